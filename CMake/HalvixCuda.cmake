@@ -1,0 +1,42 @@
+# Enables CUDA if it is wanted and there, and sets HALVIX_WITH_CUDA.
+
+set(HALVIX_CUDA AUTO CACHE STRING "Build the CUDA backend: AUTO, ON or OFF")
+set_property(CACHE HALVIX_CUDA PROPERTY STRINGS AUTO ON OFF)
+
+set(HALVIX_WITH_CUDA OFF)
+if(NOT HALVIX_CUDA)
+  return()
+endif()
+
+if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  # NVIDIA's installers do not put nvcc on the path.
+  find_program(HALVIX_NVCC nvcc PATHS /usr/local/cuda/bin /opt/cuda/bin NO_CACHE)
+  if(HALVIX_NVCC)
+    set(CMAKE_CUDA_COMPILER "${HALVIX_NVCC}" CACHE FILEPATH "CUDA compiler" FORCE)
+  elseif(HALVIX_CUDA STREQUAL "AUTO")
+    message(STATUS
+      "No nvcc: building the CPU backend alone. For the GPU, install the CUDA Toolkit 12 or later "
+      "(https://developer.nvidia.com/cuda-downloads) and build again.")
+    return()
+  endif()
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
+  if(no_gpu)
+    # Code for Hopper, and PTX that the driver compiles for any other card from Turing on.
+    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
+  endif()
+endif()
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+if(CUDAToolkit_VERSION VERSION_LESS 12)
+  message(FATAL_ERROR
+    "Halvix needs CUDA 12 or later, and found ${CUDAToolkit_VERSION}. Install a newer toolkit "
+    "(https://developer.nvidia.com/cuda-downloads), or set HALVIX_CUDA=OFF.")
+endif()
+set(HALVIX_WITH_CUDA ON)

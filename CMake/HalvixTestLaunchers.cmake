@@ -1,0 +1,40 @@
+# Starts tests in ParaView's programs, on ranks and on a virtual screen.
+
+foreach(program IN ITEMS pvpython pvbatch pvserver paraview)
+  string(TOUPPER ${program} name)
+  find_program(HALVIX_${name} ${program} HINTS "${ParaView_PREFIX_PATH}/bin" REQUIRED)
+endforeach()
+find_program(HALVIX_XVFB_RUN xvfb-run)
+
+if(PARAVIEW_USE_MPI)
+  find_program(HALVIX_MPI_LAUNCHER mpiexec)
+endif()
+
+# halvix_add_test(<name> [RANKS <count>] [SCREEN] COMMAND <command>...)
+function(halvix_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SCREEN" "RANKS" "COMMAND")
+  set(launcher)
+  if(arg_SCREEN AND HALVIX_XVFB_RUN)
+    list(APPEND launcher "${HALVIX_XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1400x1000x24")
+  endif()
+  if(arg_RANKS)
+    list(APPEND launcher "${HALVIX_MPI_LAUNCHER}" -n ${arg_RANKS})
+  endif()
+  add_test(NAME ${name} COMMAND ${launcher} ${arg_COMMAND})
+  set_property(TEST ${name} PROPERTY TIMEOUT 300)
+  # A plugin that fails in ParaView prints a message, and ParaView goes on.
+  set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "ERR\\|" "WARN\\|")
+  set_property(TEST ${name} PROPERTY ENVIRONMENT
+    "PV_PLUGIN_PATH=${HALVIX_PLUGIN_DIR}"
+    "HALVIX_DATA_DIR=${HALVIX_DATA_DIR}"
+    PYTHONDONTWRITEBYTECODE=1
+    # Open MPI otherwise refuses containers' root user, and more ranks than cores.
+    OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+  if(arg_SCREEN)
+    # Two servers that start at once may pick the same display.
+    set_property(TEST ${name} PROPERTY RESOURCE_LOCK screen)
+  endif()
+endfunction()

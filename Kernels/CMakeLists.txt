@@ -1,0 +1,53 @@
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+# Headers are included as halvix/..., here as in an installation.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include/halvix" SYMBOLIC)
+
+# The tests link these objects directly, to reach what the library hides.
+add_library(HalvixKernelObjects OBJECT)
+halvix_warn(HalvixKernelObjects)
+target_include_directories(HalvixKernelObjects PUBLIC "${PROJECT_BINARY_DIR}/include")
+target_link_libraries(HalvixKernelObjects PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(HalvixKernelObjects PUBLIC
+  "HALVIX_WITH_CUDA=$<BOOL:${HALVIX_WITH_CUDA}>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:THRUST_CUB_WRAPPED_NAMESPACE=halvix_cccl>")
+
+# Without fused multiply-adds, every processor and GPU rounds alike.
+target_compile_options(HalvixKernelObjects PUBLIC
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
+
+if(HALVIX_WITH_CUDA)
+  target_link_libraries(HalvixKernelObjects PUBLIC CUDA::cudart_static)
+endif()
+
+# Adds the calling folder's files: CUDA ones only to a build with CUDA, PUBLIC ones to the
+# installation too.
+function(halvix_kernel_sources)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "PUBLIC;SOURCES;CUDA")
+  target_sources(HalvixKernelObjects PRIVATE ${arg_SOURCES})
+  if(HALVIX_WITH_CUDA)
+    target_sources(HalvixKernelObjects PRIVATE ${arg_CUDA})
+  endif()
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  install(FILES ${arg_PUBLIC} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halvix/${folder}")
+endfunction()
+
+add_subdirectory(Runtime)
+add_subdirectory(Contour)
+
+add_library(HalvixKernels SHARED)
+add_library(Halvix::Kernels ALIAS HalvixKernels)
+set_target_properties(HalvixKernels PROPERTIES EXPORT_NAME Kernels)
+target_link_libraries(HalvixKernels PRIVATE HalvixKernelObjects)
+target_compile_features(HalvixKernels PUBLIC cxx_std_17)
+target_include_directories(HalvixKernels PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+
+# The CUDA runtime stays private, and the code stays loaded for outputs that outlive the plugin.
+target_link_options(HalvixKernels PRIVATE "LINKER:--exclude-libs,ALL" "LINKER:-z,nodelete")
+
+install(TARGETS HalvixKernels EXPORT Halvix)

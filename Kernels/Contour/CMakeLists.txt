@@ -1,0 +1,19 @@
+halvix_kernel_sources(
+  PUBLIC
+    Contour.h
+    Grid.h
+  SOURCES
+    Assembly.cxx
+    Caps.cxx
+    Cases.cxx
+    Contour.cxx
+    Emitter.cxx
+    HostKernels.cxx
+    Layout.cxx
+    Plan.cxx
+    Resident.cxx
+    Slab.cxx
+    Streamed.cxx
+    Survey.cxx
+  CUDA
+    CudaKernels.cu)

@@ -1,0 +1,163 @@
+#include "halvix/Contour/KernelList.h"
+#include "halvix/Runtime/Cuda/Launch.cuh"
+
+namespace halvix::contour
+{
+namespace
+{
+
+static_assert(groupWords == threadsPerWarp);
+
+/// The widest load that a thread can make.
+template <class T>
+struct alignas(16) Packet
+{
+  static constexpr int size = 16 / sizeof(T);
+  T values[size];
+};
+
+// Enough loads in flight to saturate the memory.
+constexpr int packetsPerThread = 4;
+
+/// Neighbouring threads load neighbouring packets, and join their bits into half words.
+template <class T>
+__global__ void __launch_bounds__(threadsPerBlock)
+  packInside(const __grid_constant__ PackInside<T> pack, Index words)
+{
+  constexpr int size = Packet<T>::size;
+  constexpr int lanesPerHalfWord = 32 / size;
+  const Index firstPacket = Index{ blockIdx.x } * threadsPerBlock * packetsPerThread + threadIdx.x;
+  const Index firstValue = firstPacket * size - pack.paddingWords * wordSamples;
+
+  Packet<T> packets[packetsPerThread] = {};
+#pragma unroll
+  for (int turn = 0; turn < packetsPerThread; ++turn)
+  {
+    const Index first = firstValue + turn * threadsPerBlock * size;
+    if (first >= 0 && first + size <= pack.count)
+    {
+      packets[turn] = *reinterpret_cast<const Packet<T>*>(pack.values + first);
+    }
+    else if (first >= 0 && first < pack.count)
+    {
+#pragma unroll
+      for (int index = 0; index < size; ++index)
+      {
+        packets[turn].values[index] = first + index < pack.count ? pack.values[first + index] : T{};
+      }
+    }
+  }
+
+  bool nonFinite = false;
+#pragma unroll
+  for (int turn = 0; turn < packetsPerThread; ++turn)
+  {
+    unsigned bits = 0;
+#pragma unroll
+    for (int index = 0; index < size; ++index)
+    {
+      bits |= (packets[turn].values[index] >= pack.threshold ? 1U : 0U) << index;
+      nonFinite |= isNonFinite(packets[turn].values[index]);
+    }
+    const Index first = firstValue + turn * threadsPerBlock * size;
+    bits &= first < 0 ? 0 : static_cast<unsigned>(bitsBelow(pack.count - first));
+    bits <<= threadIdx.x % lanesPerHalfWord * size;
+#pragma unroll
+    for (int distance = 1; distance < lanesPerHalfWord; distance *= 2)
+    {
+      bits |= __shfl_xor_sync(wholeWarp, bits, distance);
+    }
+    const Index halfWord = (firstPacket + turn * threadsPerBlock) / lanesPerHalfWord;
+    if (threadIdx.x % lanesPerHalfWord == 0 && halfWord < 2 * words)
+    {
+      reinterpret_cast<unsigned*>(pack.inside)[halfWord] = bits;
+    }
+  }
+  if (nonFinite && pack.sawNonFinite)
+  {
+    *pack.sawNonFinite = 1;
+  }
+}
+
+/// The counts of this thread's word and those before it in the group.
+__device__ Counts sumThroughLane(const Counts& own, unsigned activeWords, int lane)
+{
+  // A group has at most 6144 vertices and 10240 primitives, so one register holds both.
+  auto both = static_cast<unsigned>(own.vertices | own.primitives << 16);
+  for (int distance = 1; distance < threadsPerWarp; distance *= 2)
+  {
+    const unsigned lower = __shfl_up_sync(wholeWarp, both, distance);
+    both += lane >= distance ? lower : 0;
+  }
+  return { __popc(activeWords << (threadsPerWarp - 1 - lane)), both & 0xFFFF, both >> 16 };
+}
+
+__global__ void __launch_bounds__(threadsPerBlock)
+  countGroups(const __grid_constant__ CountGroups count, Index indices)
+{
+  const Index group = globalThread() / threadsPerWarp;
+  const int lane = threadIdx.x % threadsPerWarp;
+  if (group >= indices)
+  {
+    return;
+  }
+  const Index first = (count.firstGroup + group) * groupSamples;
+  Counts own;
+  if (group < count.groups && count.cut.mayCross(first, lane))
+  {
+    own = count.cut.count(count.cut.at(first + lane * wordSamples));
+  }
+  const unsigned active = __ballot_sync(wholeWarp, own.words != 0);
+  const Counts sum = active == 0 ? Counts{} : sumThroughLane(own, active, lane);
+  if (lane == threadsPerWarp - 1)
+  {
+    count.activeWords[group] = active;
+    count.counts[group] = sum;
+  }
+}
+
+__global__ void __launch_bounds__(threadsPerBlock)
+  listGroups(const __grid_constant__ ListGroups list, Index groups)
+{
+  const Index group = globalThread() / threadsPerWarp;
+  const int lane = threadIdx.x % threadsPerWarp;
+  const unsigned active = group < groups ? list.chunk.activeWords[group] : 0;
+  if (active == 0)
+  {
+    return;
+  }
+  const Index first = list.firstSampleOf(group, lane);
+  const WordCut found = bitOf(active, lane) != 0 ? list.cut.at(first) : WordCut{};
+  const Counts own = list.cut.count(found);
+  const Counts before = list.chunk.before[group] + sumThroughLane(own, active, lane) - own;
+  if (own.words != 0)
+  {
+    list.list(group, first, found, before);
+  }
+}
+
+} // namespace
+
+template <class T>
+void cudaLoop(const PackInside<T>& pack, Index words, cudaStream_t stream)
+{
+  const Index threads = divideUp(words * wordSamples, Packet<T>::size * packetsPerThread);
+  packInside<<<blocksFor(threads), threadsPerBlock, 0, stream>>>(pack, words);
+}
+
+void cudaLoop(const CountGroups& count, Index indices, cudaStream_t stream)
+{
+  countGroups<<<blocksFor(indices * threadsPerWarp), threadsPerBlock, 0, stream>>>(count, indices);
+}
+
+void cudaLoop(const ListGroups& list, Index groups, cudaStream_t stream)
+{
+  listGroups<<<blocksFor(groups * threadsPerWarp), threadsPerBlock, 0, stream>>>(list, groups);
+}
+
+} // namespace halvix::contour
+
+namespace halvix
+{
+HALVIX_CONTOUR_KERNELS
+} // namespace halvix

@@ -1,0 +1,89 @@
+#include "halvix/Contour/KernelList.h"
+#include "halvix/Runtime/Host/Launch.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace halvix::contour
+{
+namespace
+{
+
+/// Compilers vectorise comparing into bytes, but not into bits.
+template <class T, class Count, class Stride>
+Word packWord(const T* values, Count count, Stride stride, T threshold, unsigned& nonFinite)
+{
+  alignas(wordSamples) std::uint8_t bytes[wordSamples] = {};
+  for (Index index = 0; index < count; ++index)
+  {
+    const T value = values[index * stride];
+    bytes[index] = value >= threshold ? 1 : 0;
+    nonFinite |= isNonFinite(value) ? 1 : 0;
+  }
+  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+  constexpr Word lowBitsToTopByte = 0x0102040810204080;
+  Word word = 0;
+  for (int byte = 0; byte < wordSamples; byte += 8)
+  {
+    Word eight = 0;
+    std::memcpy(&eight, &bytes[byte], sizeof eight);
+    word |= eight * lowBitsToTopByte >> 56 << byte;
+  }
+  return word;
+}
+
+template <Index Value>
+using Constant = std::integral_constant<Index, Value>;
+
+} // namespace
+
+template <class T>
+void hostLoop(const PackInside<T>& pack, Index begin, Index end)
+{
+  // The hardware's own prefetching stops at every page.
+  constexpr Index prefetchDistance = 2 * KiB;
+  unsigned nonFinite = 0;
+  for (Index word = begin; word < end; ++word)
+  {
+    const Index first = (word - pack.paddingWords) * wordSamples;
+    const Index count = std::min<Index>(pack.count - first, wordSamples);
+    if (first < 0 || count <= 0)
+    {
+      pack.inside[word] = 0;
+      continue;
+    }
+    const T* values = pack.values + first * pack.stride;
+    if (count < wordSamples || pack.stride != 1)
+    {
+      pack.inside[word] = packWord(values, count, pack.stride, pack.threshold, nonFinite);
+      continue;
+    }
+    for (Index line = 0; line < bytesOf<T>; ++line)
+    {
+      __builtin_prefetch(reinterpret_cast<const char*>(values) + prefetchDistance + line * 64);
+    }
+    pack.inside[word] =
+      packWord(values, Constant<wordSamples>(), Constant<1>(), pack.threshold, nonFinite);
+  }
+  if (nonFinite != 0 && pack.sawNonFinite)
+  {
+    __atomic_store_n(pack.sawNonFinite, 1, __ATOMIC_RELAXED);
+  }
+}
+
+constexpr Index hostGrain(const CountGroups& /*kernel*/)
+{
+  return 128;
+}
+
+constexpr Index hostGrain(const ListGroups& /*kernel*/)
+{
+  return 64;
+}
+
+} // namespace halvix::contour
+
+namespace halvix
+{
+HALVIX_CONTOUR_KERNELS
+} // namespace halvix

@@ -1,0 +1,177 @@
+#pragma once
+
+#include "halvix/Contour/Cut.h"
+#include "halvix/Contour/Field.h"
+
+/// The kernels that find and count a surface. Only the first two read the samples.
+namespace halvix::contour
+{
+
+/// For each word: which samples are inside. This is the one pass over the whole volume, so each
+/// backend has its own loop for it.
+template <class T>
+struct PackInside
+{
+  const T* values;
+  Index stride;
+  Index count;
+
+  /// Words of zeros before that of values[0]. Those after the last value are zeros too.
+  Index paddingWords;
+
+  T threshold;
+  Word* inside;
+
+  /// If given, set to 1 when a value is NaN or infinite.
+  int* sawNonFinite;
+};
+
+template <class T>
+HALVIX_PORTABLE bool isNonFinite([[maybe_unused]] T value)
+{
+  if constexpr (std::is_same_v<T, float>)
+  {
+    return !(fabsf(value) <= FLT_MAX);
+  }
+  else if constexpr (std::is_same_v<T, double>)
+  {
+    return !isFinite(value);
+  }
+  else
+  {
+    return false;
+  }
+}
+
+/// For each word: which samples are usable.
+template <class T>
+struct MarkUsable
+{
+  Field<T> field;
+  Index firstSample;
+  Index heldEnd;
+  Word* usable;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    const Index first = firstSample + word * wordSamples;
+    Word bits = 0;
+    for (int bit = 0; bit < wordSamples && first >= field.first && first + bit < heldEnd; ++bit)
+    {
+      bits |= static_cast<Word>(field.isUsable(first + bit)) << bit;
+    }
+    usable[word] = bits;
+  }
+};
+
+/// For each word: which cells exist, have eight usable corners and are not flagged.
+struct MarkLiveCells
+{
+  Lattice lattice;
+  BitPlane usable;
+
+  /// Cells from this sample on are not needed, and their corners not held.
+  Index endSample;
+
+  const std::uint8_t* flags;
+  Index firstFlaggedCell;
+  std::uint8_t skippedMask;
+  Word* live;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    const Index first = usable.firstSample + word * wordSamples;
+    live[word] = first >= 0 && first < endSample ? liveFrom(first) : 0;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Word liveFrom(Index first) const
+  {
+    Word cells =
+      lattice.haveNext(first, 0) & lattice.haveNext(first, 1) & lattice.haveNext(first, 2);
+    if (flags && cells != 0)
+    {
+      const std::uint8_t* flag = flags + (lattice.cellsBefore(first) - firstFlaggedCell);
+      for (Word rest = cells; rest != 0; rest &= rest - 1)
+      {
+        cells &= (*flag++ & skippedMask) != 0 ? ~(rest & -rest) : allBits;
+      }
+    }
+    for (int corner = 0; corner < 8; ++corner)
+    {
+      cells &= usable.from(first + lattice.cornerOffset(corner));
+    }
+    return cells;
+  }
+};
+
+/// For each group: which words give something, and how much. One more index than there are groups
+/// leaves room for the scan's total.
+struct CountGroups
+{
+  Cut cut;
+  Index firstGroup;
+  Index groups;
+  std::uint32_t* activeWords;
+  Counts* counts;
+
+  HALVIX_PORTABLE void operator()(Index group) const
+  {
+    const Index first = (firstGroup + group) * groupSamples;
+    Word candidates = 0;
+    if (group < groups)
+    {
+      for (Word word = 0; word < groupWords; ++word)
+      {
+        candidates |= static_cast<Word>(cut.mayCross(first, static_cast<int>(word))) << word;
+      }
+    }
+    std::uint32_t active = 0;
+    Counts sum;
+    for (; candidates != 0; candidates &= candidates - 1)
+    {
+      const int word = lowestBit(candidates);
+      const Counts found = cut.count(cut.at(first + Index{ word } * wordSamples));
+      active |= static_cast<std::uint32_t>(found.words) << word;
+      sum = sum + found;
+    }
+    activeWords[group] = active;
+    counts[group] = sum;
+  }
+};
+
+/// The groups at which the host learns the running counts, to cut the output into chunks. Marks
+/// are `step` groups apart, and there is one at the end of each of the two ranges.
+struct Marks
+{
+  Index step;
+  Index ownGroups;
+  Index numberedGroups;
+
+  [[nodiscard]] HALVIX_PORTABLE Index lastOwn() const { return divideUp(ownGroups, step); }
+
+  [[nodiscard]] Index size() const
+  {
+    return lastOwn() + divideUp(numberedGroups - ownGroups, step) + 1;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index groupOf(Index mark) const
+  {
+    const Index group = mark < lastOwn() ? mark * step : ownGroups + (mark - lastOwn()) * step;
+    return group < numberedGroups ? group : numberedGroups;
+  }
+};
+
+/// For each mark: the counts before it.
+struct GatherMarks
+{
+  Marks marks;
+  const Counts* before;
+  Counts* gathered;
+
+  HALVIX_PORTABLE void operator()(Index mark) const
+  {
+    gathered[mark] = before[marks.groupOf(mark)];
+  }
+};
+
+} // namespace halvix::contour

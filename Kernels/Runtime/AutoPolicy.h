@@ -1,0 +1,50 @@
+#pragma once
+
+#include "halvix/Runtime/Basics.h"
+
+#include <optional>
+
+namespace halvix
+{
+
+/// An algorithm's estimate of one run, in seconds on the reference machine of docs/performance.md.
+struct Cost
+{
+  double onCpu = 0;
+
+  /// With CUDA started and the input on the device.
+  double onGpu = 0;
+
+  double upload = 0;
+};
+
+/// Decides between the backends for one algorithm instance. Estimates are corrected by the times
+/// measured on this machine. A one-time cost is paid when the runs still expected would repay it.
+class AutoPolicy
+{
+public:
+  struct Situation
+  {
+    bool cudaStarted = false;
+
+    /// The input is the last run's, and may be kept.
+    bool inputRepeats = false;
+
+    bool inputOnGpu = false;
+  };
+
+  [[nodiscard]] bool prefersGpu(const Cost& cost, const Situation& situation) const;
+
+  void recordCpuRun(const Cost& cost, double seconds);
+
+  /// A run that had to set the device up says nothing about later ones, and has no `seconds`.
+  void recordGpuRun(const Cost& cost, bool uploaded, std::optional<double> seconds);
+
+private:
+  /// Measured over estimated time. The least is kept: one-time costs and noise only add.
+  std::optional<double> cpuFactor_;
+  std::optional<double> gpuFactor_;
+  Index runs_ = 0;
+};
+
+} // namespace halvix

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// Marks what the shared library exports. Everything else is hidden.
+#define HALVIX_EXPORT __attribute__((visibility("default")))
+
+/// Marks arithmetic that is written once and compiled for both backends.
+#ifdef __CUDACC__
+#define HALVIX_PORTABLE __host__ __device__ __forceinline__
+#else
+#define HALVIX_PORTABLE inline
+#endif
+
+namespace halvix
+{
+
+/// Every size, count and position.
+using Index = std::int64_t;
+
+constexpr Index KiB = 1024;
+constexpr Index MiB = 1024 * KiB;
+
+template <class T>
+constexpr Index bytesOf = static_cast<Index>(sizeof(T));
+
+HALVIX_PORTABLE constexpr Index divideUp(Index value, Index divisor)
+{
+  return (value + divisor - 1) / divisor;
+}
+
+HALVIX_PORTABLE constexpr Index roundUp(Index value, Index multiple)
+{
+  return divideUp(value, multiple) * multiple;
+}
+
+} // namespace halvix

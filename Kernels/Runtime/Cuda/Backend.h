@@ -1,0 +1,30 @@
+#pragma once
+
+#include "halvix/Runtime/Device.h"
+
+#include <memory>
+#include <vector>
+
+/// All that the rest of the runtime asks of CUDA. Absent.cxx answers in a build without it.
+namespace halvix::cuda
+{
+
+/// At least 1. Throws NoDevice or DeviceUnusable, with the cause and the remedy.
+int deviceCount();
+
+/// Whether this process has already paid for starting CUDA. Makes no CUDA call.
+bool isStarted();
+
+/// Devices that may copy from each other.
+std::vector<std::unique_ptr<Device>> makeDevices(
+  const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu);
+
+/// Page-locks memory for all GPUs. Returns whether that worked.
+bool lockPages(void* memory, Index bytes) noexcept;
+void unlockPages(void* memory) noexcept;
+
+/// NVTX ranges on the calling thread.
+void pushRange(const char* name) noexcept;
+void popRange() noexcept;
+
+} // namespace halvix::cuda

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "halvix/Runtime/Device.h"
+
+#include <cuda_runtime_api.h>
+
+namespace halvix::cuda
+{
+
+/// A GPU with a private stream-ordered pool, which leaves the process's default pool alone.
+class CudaDevice final : public Device
+{
+public:
+  CudaDevice(int ordinal, Index memoryLimit, int processesPerGpu);
+  ~CudaDevice() override;
+  CudaDevice(const CudaDevice&) = delete;
+  CudaDevice& operator=(const CudaDevice&) = delete;
+
+  [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] bool isHost() const override { return false; }
+  [[nodiscard]] Index budget() const override;
+  std::unique_ptr<Partition> makePartition(int index, RunState& run) override;
+  void trim() override;
+
+  [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
+
+  /// Lets `reader` reach this pool directly, if the hardware can. Otherwise copies between the two
+  /// still work, through the host.
+  void shareWith(const CudaDevice& reader) const;
+
+private:
+  int ordinal_;
+  int processesPerGpu_;
+  std::string name_;
+  cudaMemPool_t pool_ = nullptr;
+};
+
+} // namespace halvix::cuda

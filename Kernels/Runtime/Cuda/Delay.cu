@@ -1,0 +1,33 @@
+#include "halvix/Runtime/Cuda/Delay.h"
+
+#include "halvix/Runtime/Cuda/Process.h"
+
+namespace halvix::cuda
+{
+namespace
+{
+
+__global__ void spin(long long cycles)
+{
+  const long long start = clock64();
+  while (clock64() - start < cycles)
+  {
+  }
+}
+
+} // namespace
+
+void delay(cudaStream_t stream, int microseconds)
+{
+  constexpr long long cyclesPerMicrosecond = 1500;
+  spin<<<1, 1, 0, stream>>>(microseconds * cyclesPerMicrosecond);
+  check(cudaGetLastError(), "delaying a stream");
+}
+
+void requireCodeForCurrentDevice()
+{
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, spin), "loading kernels");
+}
+
+} // namespace halvix::cuda

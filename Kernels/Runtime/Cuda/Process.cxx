@@ -1,0 +1,190 @@
+#include "halvix/Runtime/Cuda/Process.h"
+
+#include "halvix/Runtime/Cuda/Backend.h"
+#include "halvix/Runtime/Errors.h"
+
+#include <dlfcn.h>
+#include <nvtx3/nvToolsExt.h>
+
+#include <atomic>
+#include <cstdlib>
+
+namespace halvix::cuda
+{
+namespace
+{
+
+std::atomic<bool> exiting{ false };
+std::atomic<int> startedOrdinal{ -1 };
+std::atomic<cudaError_t> fatalStatus{ cudaSuccess };
+
+/// The two driver calls that the runtime has no equal of. Linking the driver would keep Halvix
+/// from loading where there is none.
+struct ContextCalls
+{
+  void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
+  int (*get)(void**) = reinterpret_cast<int (*)(void**)>(dlsym(driver, "cuCtxGetCurrent"));
+  int (*set)(void*) = reinterpret_cast<int (*)(void*)>(dlsym(driver, "cuCtxSetCurrent"));
+};
+
+const ContextCalls& contextCalls()
+{
+  static const ContextCalls calls;
+  return calls;
+}
+
+/// These errors spoil CUDA for the rest of the process.
+bool isFatal(cudaError_t status)
+{
+  switch (status)
+  {
+    case cudaErrorIllegalAddress:
+    case cudaErrorLaunchTimeout:
+    case cudaErrorAssert:
+    case cudaErrorHardwareStackError:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorMisalignedAddress:
+    case cudaErrorInvalidAddressSpace:
+    case cudaErrorInvalidPc:
+    case cudaErrorLaunchFailure:
+    case cudaErrorECCUncorrectable:
+      return true;
+    default:
+      return false;
+  }
+}
+
+std::string versionText(int version)
+{
+  return text(version / 1000, ".", version % 1000 / 10);
+}
+
+[[noreturn]] void explainMissingGpu(cudaError_t status)
+{
+  // A missing driver and an old one give the same status.
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0 || status == cudaErrorStubLibrary)
+  {
+    throw NoDevice("No NVIDIA driver is installed. Install one, or set Backend to Auto or CPU.");
+  }
+  if (status == cudaSuccess || status == cudaErrorNoDevice)
+  {
+    throw NoDevice("No NVIDIA GPU is visible. Check nvidia-smi and CUDA_VISIBLE_DEVICES, or set "
+                   "Backend to Auto or CPU.");
+  }
+  if (status == cudaErrorInsufficientDriver)
+  {
+    throw DeviceUnusable(
+      text("The NVIDIA driver supports CUDA ", versionText(driver), ", and Halvix was built with ",
+        versionText(CUDART_VERSION), ". Update the driver, or build with an older CUDA Toolkit."));
+  }
+  throw DeviceUnusable(text("CUDA does not start: ", cudaGetErrorString(status),
+    ". Check that nvidia-smi works, or set Backend to CPU."));
+}
+
+} // namespace
+
+void check(cudaError_t status, const char* doing)
+{
+  if (status == cudaSuccess)
+  {
+    return;
+  }
+  cudaGetLastError();
+  const std::string cause =
+    text("CUDA failed while ", doing, ": ", cudaGetErrorString(status), ".");
+  if (isFatal(status))
+  {
+    fatalStatus = status;
+    throw DeviceUnusable(cause + " Restart the program to use the GPU again.");
+  }
+  switch (status)
+  {
+    case cudaErrorMemoryAllocation:
+      throw OutOfDeviceMemory(cause + " Close other programs on the GPU, or set a MemoryLimit.");
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
+    case cudaErrorUnsupportedPtxVersion:
+      throw DeviceUnusable(
+        cause + " Build Halvix for this GPU, with CMAKE_CUDA_ARCHITECTURES=native.");
+    default:
+      throw DeviceError(cause + " Check nvidia-smi, or set Backend to CPU.");
+  }
+}
+
+int deviceCount()
+{
+  check(fatalStatus, "running earlier work");
+  static const auto answered = []
+  {
+    int found = 0;
+    const cudaError_t answer = cudaGetDeviceCount(&found);
+    return std::pair(answer, found);
+  }();
+  const auto [status, count] = answered;
+  if (status != cudaSuccess || count == 0)
+  {
+    explainMissingGpu(status);
+  }
+  return count;
+}
+
+DeviceGuard::DeviceGuard(int ordinal)
+{
+  contextCalls().get(&previousContext_);
+  check(cudaSetDevice(ordinal), "selecting a GPU");
+}
+
+DeviceGuard::~DeviceGuard()
+{
+  contextCalls().set(previousContext_);
+}
+
+bool isExiting() noexcept
+{
+  return exiting;
+}
+
+void noteStarted(int ordinal)
+{
+  int none = -1;
+  if (startedOrdinal.compare_exchange_strong(none, ordinal))
+  {
+    // Exit handlers run last in, first out, so this one runs before CUDA's own.
+    std::atexit([] { exiting = true; });
+  }
+}
+
+bool isStarted()
+{
+  return startedOrdinal >= 0;
+}
+
+bool lockPages(void* memory, Index bytes) noexcept
+{
+  bool locked = false;
+  if (isStarted())
+  {
+    cleanUp(startedOrdinal,
+      [&] { locked = cudaHostRegister(memory, bytes, cudaHostRegisterPortable) == cudaSuccess; });
+  }
+  return locked;
+}
+
+void unlockPages(void* memory) noexcept
+{
+  cleanUp(startedOrdinal, [&] { cudaHostUnregister(memory); });
+}
+
+void pushRange(const char* name) noexcept
+{
+  nvtxRangePushA(name);
+}
+
+void popRange() noexcept
+{
+  nvtxRangePop();
+}
+
+} // namespace halvix::cuda

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "halvix/Runtime/Basics.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace halvix
+{
+
+enum class Backend
+{
+  Auto,
+  Cuda,
+  Cpu
+};
+
+/// Where and how an algorithm runs. None of it changes the result.
+struct Execution
+{
+  /// Auto follows the variable HALVIX_BACKEND, or else takes the quicker. Cuda never falls back.
+  Backend backend = Backend::Auto;
+
+  /// GPU ordinals. Empty: this process's share of the visible ones.
+  std::vector<int> devices;
+
+  /// Pieces to split the work into, dealt round the devices. 0 chooses.
+  int partitions = 0;
+
+  /// Bytes that the algorithm may hold on each device. 0 follows what is free.
+  Index memoryLimit = 0;
+
+  /// Keep the input, and what was derived from it, on the device between runs.
+  bool keepOnDevice = true;
+
+  /// The caller's promise that runs with the same non-zero version have the very same input.
+  std::uint64_t inputVersion = 0;
+
+  /// This process's place among those that share the machine's GPUs.
+  int nodeRank = 0;
+  int nodeRanks = 1;
+
+  /// Called on the caller's thread with the fraction done. Returning false aborts the run.
+  std::function<bool(double)> progress;
+};
+
+struct PhaseTime
+{
+  std::string name;
+  double seconds = 0;
+};
+
+/// How a run went.
+struct Report
+{
+  Backend backend = Backend::Cpu;
+  int partitions = 0;
+
+  /// "CUDA" or "CPU", then the devices, the partitions and, after a fallback, its reason.
+  std::string summary;
+
+  /// What the user should be told. Each warning is given once, not on every run.
+  std::vector<std::string> warnings;
+
+  std::vector<PhaseTime> phases;
+
+  /// Whether the input was still on the device from an earlier run.
+  bool reusedInput = false;
+
+  /// The most memory that was held on any one device.
+  Index peakDeviceBytes = 0;
+};
+
+} // namespace halvix

@@ -1,0 +1,278 @@
+#include "halvix/Runtime/Executor.h"
+
+#include "halvix/Runtime/Cuda/Backend.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+
+namespace halvix
+{
+namespace
+{
+
+// Each partition on a GPU costs three streams.
+constexpr Index mostPartitions = 1024;
+
+// Below this much GPU time a second GPU costs more to start and steer than it saves.
+constexpr double secondsWorthAGpu = 0.002;
+
+void validate(const Execution& execution)
+{
+  if (execution.partitions < 0)
+  {
+    throw BadInput(
+      text("Partitions is ", execution.partitions, ". Give a positive count, or 0 to choose."));
+  }
+  if (execution.memoryLimit < 0)
+  {
+    throw BadInput(text("MemoryLimit is ", execution.memoryLimit / MiB,
+      " MiB. Give a positive size, or 0 to follow what is free."));
+  }
+  if (execution.nodeRank < 0 || execution.nodeRank >= execution.nodeRanks)
+  {
+    throw BadInput(text("nodeRank is ", execution.nodeRank, " of ", execution.nodeRanks,
+      ". It must be at least 0 and less than nodeRanks."));
+  }
+  for (const int gpu : execution.devices)
+  {
+    if (gpu < 0)
+    {
+      throw BadInput(text("Devices holds ", gpu, ". GPUs are numbered from 0."));
+    }
+  }
+}
+
+Backend backendFromEnvironment()
+{
+  const char* name = std::getenv("HALVIX_BACKEND");
+  if (!name || !*name || strcasecmp(name, "Auto") == 0)
+  {
+    return Backend::Auto;
+  }
+  if (strcasecmp(name, "CUDA") == 0)
+  {
+    return Backend::Cuda;
+  }
+  if (strcasecmp(name, "CPU") == 0)
+  {
+    return Backend::Cpu;
+  }
+  throw BadInput(text(
+    "The variable HALVIX_BACKEND is \"", name, "\". Set it to Auto, CUDA or CPU, or unset it."));
+}
+
+std::vector<int> chosenGpus(const Execution& execution)
+{
+  const int visible = cuda::deviceCount();
+  if (execution.devices.empty())
+  {
+    return shareOfGpus(visible, execution.nodeRank, execution.nodeRanks);
+  }
+  std::vector<int> gpus;
+  for (const int gpu : execution.devices)
+  {
+    if (gpu >= visible)
+    {
+      throw BadInput(text("Devices holds ", gpu, ", but the last visible GPU is number ",
+        visible - 1, ". Correct it, or leave Devices empty."));
+    }
+    if (std::find(gpus.begin(), gpus.end(), gpu) == gpus.end())
+    {
+      gpus.push_back(gpu);
+    }
+  }
+  return gpus;
+}
+
+TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& workload)
+{
+  TeamShape shape;
+  shape.memoryLimit = execution.memoryLimit;
+  Index chosen = std::min<Index>(workload.independentParts, Index{ 4 } * hostThreads());
+  if (backend == Backend::Cuda)
+  {
+    shape.gpus = chosenGpus(execution);
+    shape.processesPerGpu = execution.devices.empty()
+      ? static_cast<int>(divideUp(execution.nodeRanks, cuda::deviceCount()))
+      : execution.nodeRanks;
+    const double worthwhile = (workload.cost.onGpu + workload.cost.upload) / secondsWorthAGpu;
+    const auto gpus = static_cast<double>(shape.gpus.size());
+    chosen =
+      static_cast<Index>(execution.devices.empty() ? std::clamp(worthwhile, 1.0, gpus) : gpus);
+    chosen *= std::clamp<Index>(workload.independentParts / chosen, 1, 2);
+  }
+  const Index wanted = execution.partitions > 0 ? execution.partitions : chosen;
+  shape.partitions = static_cast<int>(
+    std::max<Index>(1, std::min({ wanted, workload.mostPartitions, mostPartitions })));
+  shape.gpus.resize(std::min<std::size_t>(shape.gpus.size(), shape.partitions));
+  return shape;
+}
+
+Report describe(const Team& team, bool reusedInput)
+{
+  Report report;
+  report.backend = team.onHost() ? Backend::Cpu : Backend::Cuda;
+  report.partitions = team.size();
+  report.reusedInput = reusedInput;
+  std::string names;
+  for (const auto& device : team.devices())
+  {
+    names += (names.empty() ? "" : ", ") + device->name();
+    report.peakDeviceBytes = std::max(report.peakDeviceBytes, device->peakBytes());
+  }
+  report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
+    team.size() == 1 ? " partition" : " partitions",
+    reusedInput && !team.onHost() ? ", input kept on the device" : "");
+  return report;
+}
+
+/// A GPU that is unusable for one filter is so for all, and is worth one warning in a process.
+bool isNews(const DeviceError& error)
+{
+  static std::atomic<bool> toldOfUnusableGpu{ false };
+  return !dynamic_cast<const DeviceUnusable*>(&error) || !toldOfUnusableGpu.exchange(true);
+}
+
+} // namespace
+
+std::vector<int> shareOfGpus(int gpus, int rank, int ranks)
+{
+  std::vector<int> share;
+  for (int gpu = rank % gpus; gpu < gpus; gpu += ranks)
+  {
+    share.push_back(gpu);
+  }
+  return share;
+}
+
+Report Executor::run(
+  const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
+{
+  validate(execution);
+  const Backend backend =
+    execution.backend == Backend::Auto ? backendFromEnvironment() : execution.backend;
+  return backend == Backend::Auto ? runAuto(execution, workload, driver)
+                                  : runOn(backend, execution, workload, driver);
+}
+
+Report Executor::runAuto(
+  const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
+{
+  AutoPolicy::Situation situation;
+  situation.cudaStarted = cuda::isStarted();
+  situation.inputRepeats = execution.keepOnDevice && execution.inputVersion != 0 &&
+    execution.inputVersion == lastInputVersion_;
+  situation.inputOnGpu = situation.inputRepeats && team_ && !team_->onHost() && team_->keepsData();
+
+  const TeamShape request{ execution.devices, execution.partitions, execution.memoryLimit };
+  const bool wouldFailAgain = setback_ && execution.inputVersion != 0 &&
+    setback_->inputVersion == execution.inputVersion && setback_->request == request;
+  std::vector<std::string> warnings;
+  std::string fallback = wouldFailAgain ? setback_->reason : "";
+  try
+  {
+    if (!wouldFailAgain && policy_.prefersGpu(workload.cost, situation))
+    {
+      Report report = runOn(Backend::Cuda, execution, workload, driver);
+      setback_.reset();
+      return report;
+    }
+    if (!execution.devices.empty())
+    {
+      // A wrong ordinal is an error now, and not only when the data has grown.
+      chosenGpus(execution);
+    }
+  }
+  catch (const NoDevice&)
+  {
+    // Nothing is amiss on a machine without a GPU.
+  }
+  catch (const DeviceError& error)
+  {
+    fallback = error.what();
+    if (!setback_ && isNews(error))
+    {
+      warnings.push_back("Running on the CPU instead of the GPU. " + fallback);
+    }
+    setback_ = Setback{ fallback, execution.inputVersion, request };
+  }
+  Report report = runOn(Backend::Cpu, execution, workload, driver);
+  report.summary += fallback.empty() ? "" : "; fell back from the GPU: " + fallback;
+  report.warnings = warnings;
+  return report;
+}
+
+Report Executor::runOn(Backend backend, const Execution& execution, const Workload& workload,
+  const std::function<void(Team&)>& driver)
+{
+  const TeamShape shape = shapeFor(backend, execution, workload);
+  const bool keeps = execution.keepOnDevice && execution.inputVersion != 0;
+  const bool sameInput = keeps && execution.inputVersion == lastInputVersion_;
+  const bool sameTeam = team_ && team_->shape() == shape;
+  lastInputVersion_ = execution.inputVersion;
+
+  Progress progress;
+  bool reusedInput = false;
+  const Stopwatch stopwatch;
+  const auto work = [&]
+  {
+    if (!sameTeam)
+    {
+      const Phase phase(progress, "set up");
+      team_.reset();
+      team_ = std::make_unique<Team>(shape);
+    }
+    team_->beginRun(progress);
+    if (!sameInput)
+    {
+      team_->forget();
+    }
+    reusedInput = team_->keepsData();
+    driver(*team_);
+    if (!keeps)
+    {
+      team_->forget();
+    }
+    if (!execution.keepOnDevice)
+    {
+      team_->trim();
+    }
+  };
+  try
+  {
+    progress.supervise(execution.progress, work);
+  }
+  catch (const Aborted&)
+  {
+    // Drivers keep only what is complete, so the next run can go on from there.
+    if (!sameInput || !sameTeam)
+    {
+      team_.reset();
+    }
+    throw;
+  }
+  catch (...)
+  {
+    team_.reset();
+    throw;
+  }
+
+  if (team_->onHost())
+  {
+    policy_.recordCpuRun(workload.cost, stopwatch.seconds());
+  }
+  else
+  {
+    policy_.recordGpuRun(
+      workload.cost, !reusedInput, sameTeam ? std::optional(stopwatch.seconds()) : std::nullopt);
+  }
+  Report report = describe(*team_, reusedInput);
+  report.phases = progress.phases();
+  return report;
+}
+
+} // namespace halvix

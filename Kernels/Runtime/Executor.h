@@ -1,0 +1,63 @@
+#pragma once
+
+#include "halvix/Runtime/AutoPolicy.h"
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/Execution.h"
+#include "halvix/Runtime/Team.h"
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace halvix
+{
+
+/// What the executor needs to know about a run, to place it.
+struct Workload
+{
+  Cost cost;
+
+  /// More partitions than this would have nothing to do.
+  Index mostPartitions = 1;
+
+  /// Separate problems, such as the blocks of a scene. Small ones overlap on partitions.
+  Index independentParts = 1;
+};
+
+/// Runs one algorithm instance: picks the backend, holds the team, falls back and reports.
+class Executor
+{
+public:
+  /// Calls `driver` on another thread, and again on the CPU if Auto's GPU fails.
+  Report run(
+    const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
+
+  /// Frees all that is held on devices.
+  void release() { team_.reset(); }
+
+private:
+  /// Why Auto is not using the GPU. It tries again once the input or the settings change.
+  struct Setback
+  {
+    std::string reason;
+    std::uint64_t inputVersion;
+    TeamShape request;
+  };
+
+  Report runAuto(
+    const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
+  Report runOn(Backend backend, const Execution& execution, const Workload& workload,
+    const std::function<void(Team&)>& driver);
+
+  HostPoolUser poolUser_;
+  std::unique_ptr<Team> team_;
+  std::uint64_t lastInputVersion_ = 0;
+  AutoPolicy policy_;
+  std::optional<Setback> setback_;
+};
+
+/// The visible GPUs that rank `rank` of a node's `ranks` uses when it is given none.
+std::vector<int> shareOfGpus(int gpus, int rank, int ranks);
+
+} // namespace halvix

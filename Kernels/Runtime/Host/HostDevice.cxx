@@ -1,0 +1,85 @@
+#include "halvix/Runtime/Host/HostDevice.h"
+
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Parallel.h"
+#include "halvix/Runtime/Partition.h"
+
+#include <cstring>
+#include <limits>
+
+namespace halvix
+{
+namespace
+{
+
+class HostPartition final : public Partition
+{
+public:
+  HostPartition(Device& device, int index, RunState& run)
+    : Partition(device, index, run)
+  {
+  }
+
+  void copyToHost(Lane /*lane*/, void* to, const void* from, Index bytes) override
+  {
+    std::memcpy(to, from, bytes);
+  }
+
+  Event record(Lane /*lane*/) override { return nullptr; }
+  void wait(Lane /*lane*/, const Event& /*event*/) override {}
+  void finish(const Event& /*event*/) override {}
+  void finish(Lane /*lane*/) override {}
+  void drain() noexcept override {}
+
+private:
+  std::shared_ptr<void> allocateBytes(Index bytes) override { return acquireHostMemory(bytes); }
+
+  void fillBytes(void* to, int byte, Index bytes) override { std::memset(to, byte, bytes); }
+
+  void upload(void* /*to*/, const ArrayView& /*values*/, double /*progress*/) override
+  {
+    throw InternalError("The host reads its input in place, and uploads nothing.");
+  }
+
+  void copyFromPeer(void* to, Partition& /*source*/, const void* from, Index bytes) override
+  {
+    std::memcpy(to, from, bytes);
+  }
+};
+
+class HostDevice final : public Device
+{
+public:
+  explicit HostDevice(Index memoryLimit)
+    : Device(memoryLimit)
+  {
+  }
+
+  [[nodiscard]] std::string name() const override
+  {
+    return text(
+      hostThreads(), hostThreads() == 1 ? " thread, " : " threads, ", nameOf(chooseVectorIsa()));
+  }
+
+  [[nodiscard]] bool isHost() const override { return true; }
+
+  [[nodiscard]] Index budget() const override
+  {
+    return limit() > 0 ? limit() : std::numeric_limits<Index>::max();
+  }
+
+  std::unique_ptr<Partition> makePartition(int index, RunState& run) override
+  {
+    return std::make_unique<HostPartition>(*this, index, run);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Device> makeHostDevice(Index memoryLimit)
+{
+  return std::make_unique<HostDevice>(memoryLimit);
+}
+
+} // namespace halvix

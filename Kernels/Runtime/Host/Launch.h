@@ -1,0 +1,78 @@
+#pragma once
+
+#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace halvix
+{
+
+/// Overload this in a kernel's namespace to tune its loop.
+template <class Kernel>
+void hostLoop(const Kernel& kernel, Index begin, Index end)
+{
+  for (Index index = begin; index < end; ++index)
+  {
+    kernel(index);
+  }
+}
+
+/// Overload this for a kernel whose indices are each much more work than a few dozen nanoseconds.
+template <class Kernel>
+constexpr Index hostGrain(const Kernel& /*kernel*/)
+{
+  return 2048;
+}
+
+template <class Kernel>
+void launchOnHost(Partition& partition, Index count, const Kernel& kernel, double progress)
+{
+  const RunState& run = partition.run();
+  const double progressPerIndex = progress / static_cast<double>(count);
+  parallelFor(count, hostGrain(kernel),
+    [&](Index begin, Index end)
+    {
+      run.progress->advance(progressPerIndex * static_cast<double>(end - begin));
+      runWith(run.isa,
+        [&]
+        {
+          // The kernel's stores cannot alias a local copy, so its members stay in registers.
+          const Kernel local = kernel;
+          hostLoop(local, begin, end);
+        });
+    });
+}
+
+template <class T>
+void exclusiveSumOnHost(T* values, Index count)
+{
+  constexpr Index grain = 16 * KiB;
+  std::vector<T> sums(divideUp(count, grain));
+  parallelFor(count, grain,
+    [&](Index begin, Index end)
+    { sums[begin / grain] = std::accumulate(values + begin, values + end, T{}); });
+  T total{};
+  for (T& sum : sums)
+  {
+    sum = std::exchange(total, total + sum);
+  }
+  parallelFor(count, grain,
+    [&](Index begin, Index end)
+    {
+      T running = sums[begin / grain];
+      for (Index index = begin; index < end; ++index)
+      {
+        values[index] = std::exchange(running, running + values[index]);
+      }
+    });
+}
+
+} // namespace halvix
+
+// Use these inside namespace halvix.
+#define HALVIX_KERNEL(...)                                                                         \
+  template void launchOnHost(Partition&, Index, const __VA_ARGS__&, double);
+#define HALVIX_EXCLUSIVE_SUM(...) template void exclusiveSumOnHost(__VA_ARGS__*, Index);

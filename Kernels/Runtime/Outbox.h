@@ -1,0 +1,55 @@
+#pragma once
+
+#include "halvix/Runtime/Partition.h"
+
+#include <deque>
+#include <vector>
+
+namespace halvix
+{
+
+/// Carries results to host memory in rounds, so that one round crosses the link while the next is
+/// computed. On the host, kernels write straight to the destination and nothing is copied.
+///
+/// It must not outlive the destinations: its destructor waits for copies still under way.
+class Outbox
+{
+public:
+  /// Holds at most `capacity` bytes on the device, or one round if that is larger.
+  Outbox(Partition& partition, Index capacity);
+  ~Outbox();
+  Outbox(const Outbox&) = delete;
+  Outbox& operator=(const Outbox&) = delete;
+
+  /// Where this round's kernels write what belongs at `destination`.
+  void* stage(void* destination, Index bytes);
+
+  /// Ends the round: its copies follow the kernels launched so far.
+  void send();
+
+  /// Returns when all that was sent has arrived.
+  void finish();
+
+private:
+  struct Parcel
+  {
+    Buffer<std::byte> staged;
+    void* destination;
+  };
+
+  struct Round
+  {
+    std::vector<Parcel> parcels;
+    Event arrived;
+  };
+
+  void retireOldestRound();
+
+  Partition& partition_;
+  Index capacity_;
+  Index heldBytes_ = 0;
+  Round open_;
+  std::deque<Round> sent_;
+};
+
+} // namespace halvix

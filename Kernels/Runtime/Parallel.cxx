@@ -1,0 +1,57 @@
+#include "halvix/Runtime/Parallel.h"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+
+namespace halvix
+{
+namespace
+{
+
+// Runs start on short-lived threads. One arena for all of them keeps TBB's workers in place.
+// It is never destroyed, since filters may outlive static destructors.
+tbb::task_arena& arena()
+{
+  static auto* const shared = new tbb::task_arena();
+  return *shared;
+}
+
+} // namespace
+
+int hostThreads()
+{
+  static const int threads = arena().max_concurrency();
+  return threads;
+}
+
+void parallelFor(Index count, Index grain, const std::function<void(Index, Index)>& body)
+{
+  if (count <= grain)
+  {
+    if (count > 0)
+    {
+      body(0, count);
+    }
+    return;
+  }
+  const auto visit = [&](const tbb::blocked_range<Index>& ranges)
+  {
+    for (Index range = ranges.begin(); range != ranges.end(); ++range)
+    {
+      body(range * grain, std::min(count, (range + 1) * grain));
+    }
+  };
+  arena().execute(
+    [&]
+    {
+      // Isolated, or a failure in a sibling loop would cancel this one without a word, and its
+      // caller would go on with half-written data.
+      tbb::task_group_context context(tbb::task_group_context::isolated);
+      tbb::parallel_for(tbb::blocked_range<Index>(0, divideUp(count, grain)), visit, context);
+    });
+}
+
+} // namespace halvix

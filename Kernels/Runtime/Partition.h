@@ -1,0 +1,185 @@
+#pragma once
+
+#include "halvix/Runtime/Arrays.h"
+#include "halvix/Runtime/Device.h"
+#include "halvix/Runtime/Host/VectorIsa.h"
+#include "halvix/Runtime/Progress.h"
+#include "halvix/Runtime/TestSwitches.h"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace halvix
+{
+
+/// What the partitions of a team share. It is set anew for each run.
+struct RunState
+{
+  Progress* progress = nullptr;
+  VectorIsa isa = VectorIsa::Baseline;
+  TestSwitches switches;
+};
+
+/// Memory that belongs to one partition, and must not outlive it. Only that partition can turn it
+/// into a pointer, so no kernel can be handed another partition's memory.
+template <class T>
+class Buffer
+{
+public:
+  Buffer() = default;
+  Buffer(Buffer&&) noexcept = default;
+  Buffer& operator=(Buffer&&) noexcept = default;
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() = default;
+
+  [[nodiscard]] Index size() const { return memory_ ? size_ : 0; }
+  explicit operator bool() const { return memory_ != nullptr; }
+
+private:
+  friend class Partition;
+
+  Buffer(const Partition* owner, std::shared_ptr<void> memory, Index size)
+    : owner_(owner)
+    , memory_(std::move(memory))
+    , size_(size)
+  {
+  }
+
+  const Partition* owner_ = nullptr;
+  std::shared_ptr<void> memory_;
+  Index size_ = 0;
+};
+
+/// The caller's values where a partition's kernels can read them: a packed copy on a GPU, and the
+/// values themselves on the host.
+struct Mirror
+{
+  Buffer<const std::byte> bytes;
+  ScalarType type = ScalarType::Float32;
+  Index stride = 1;
+};
+
+/// A partition's streams. Kernels, allocations and frees are ordered on Compute.
+enum class Lane
+{
+  Compute,
+  Upload,
+  Download
+};
+
+/// A point in a lane's work. Any partition can wait for it.
+using Event = std::shared_ptr<void>;
+
+/// A piece of a problem, with its device, streams and buffers. On a GPU its operations return
+/// before they are done; on the host they are done on return.
+class Partition
+{
+public:
+  virtual ~Partition() = default;
+  Partition(const Partition&) = delete;
+  Partition& operator=(const Partition&) = delete;
+
+  [[nodiscard]] int index() const { return index_; }
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] bool onHost() const { return device_.isHost(); }
+  [[nodiscard]] RunState& run() const { return run_; }
+
+  /// Uninitialised memory from the device's pool.
+  template <class T>
+  Buffer<T> allocate(Index count)
+  {
+    return { this, allocateCharged(count * bytesOf<T>), count };
+  }
+
+  template <class T>
+  Buffer<T> allocateZeros(Index count)
+  {
+    Buffer<T> buffer = allocate<T>(count);
+    if (buffer)
+    {
+      fillBytes(address(buffer), 0, count * bytesOf<T>);
+    }
+    return buffer;
+  }
+
+  /// The pointer to give to a kernel. Throws InternalError for another partition's buffer.
+  template <class T>
+  [[nodiscard]] T* address(const Buffer<T>& buffer) const
+  {
+    if (buffer && buffer.owner_ != this)
+    {
+      rejectBufferOf(*buffer.owner_);
+    }
+    return static_cast<T*>(buffer.memory_.get());
+  }
+
+  /// Later kernels see the values. `progress` is the fraction of the run that an upload is worth.
+  Mirror mirror(const ArrayView& values, double progress = 0);
+
+  /// Waits for the kernels so far, and returns what they wrote.
+  template <class T>
+  std::vector<T> read(const Buffer<T>& buffer)
+  {
+    std::vector<T> values(buffer.size());
+    if (buffer)
+    {
+      copyToHost(Lane::Compute, values.data(), address(buffer), buffer.size() * bytesOf<T>);
+      finish(Lane::Compute);
+    }
+    return values;
+  }
+
+  /// Copies from another partition of the team, after the kernels so far of both and before their
+  /// later ones. The path is the same whether or not they share a device.
+  template <class T>
+  void copyFrom(Partition& source, const Buffer<T>& from, Index fromFirst, const Buffer<T>& to,
+    Index toFirst, Index count)
+  {
+    T* const target = address(to) + toFirst;
+    const T* const origin = source.address(from) + fromFirst;
+    wait(Lane::Upload, record(Lane::Compute));
+    wait(Lane::Upload, source.record(Lane::Compute));
+    copyFromPeer(target, source, origin, count * bytesOf<T>);
+    const Event copied = record(Lane::Upload);
+    wait(Lane::Compute, copied);
+    source.wait(Lane::Compute, copied);
+  }
+
+  virtual void copyToHost(Lane lane, void* to, const void* from, Index bytes) = 0;
+  virtual Event record(Lane lane) = 0;
+
+  /// Makes `lane`'s later work wait for `event`.
+  virtual void wait(Lane lane, const Event& event) = 0;
+
+  /// Block the calling thread.
+  virtual void finish(const Event& event) = 0;
+  virtual void finish(Lane lane) = 0;
+
+  /// Waits for all lanes, ignoring errors: for clean-up, before memory in use by a copy is freed.
+  virtual void drain() noexcept = 0;
+
+protected:
+  Partition(Device& device, int index, RunState& run)
+    : device_(device)
+    , index_(index)
+    , run_(run)
+  {
+  }
+
+  virtual std::shared_ptr<void> allocateBytes(Index bytes) = 0;
+  virtual void fillBytes(void* to, int byte, Index bytes) = 0;
+  virtual void upload(void* to, const ArrayView& values, double progress) = 0;
+  virtual void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) = 0;
+
+private:
+  std::shared_ptr<void> allocateCharged(Index bytes);
+  [[noreturn]] void rejectBufferOf(const Partition& owner) const;
+
+  Device& device_;
+  int index_;
+  RunState& run_;
+};
+
+} // namespace halvix

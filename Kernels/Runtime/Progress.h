@@ -1,0 +1,63 @@
+#pragma once
+
+#include "halvix/Runtime/Execution.h"
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <vector>
+
+namespace halvix
+{
+
+class Stopwatch
+{
+public:
+  [[nodiscard]] double seconds() const
+  {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// What the threads of one run share: how far it is, and whether it should stop.
+class Progress
+{
+public:
+  /// Runs `work` on a thread of its own, and calls `callback` on this one until it ends.
+  /// So callbacks never run under a lock, and the caller's CUDA state is never touched.
+  void supervise(const std::function<bool(double)>& callback, const std::function<void()>& work);
+
+  /// Adds to the fraction done, from any thread. Throws Aborted once the run should stop.
+  void advance(double fraction = 0);
+
+  void stop() { stopped_ = true; }
+
+  [[nodiscard]] const std::vector<PhaseTime>& phases() const { return phases_; }
+
+private:
+  friend class Phase;
+
+  std::atomic<std::int64_t> done_{ 0 };
+  std::atomic<bool> stopped_{ false };
+  std::vector<PhaseTime> phases_;
+};
+
+/// Names a stretch of a driver, for the report and for NVTX profilers.
+class Phase
+{
+public:
+  Phase(Progress& progress, const char* name);
+  ~Phase();
+  Phase(const Phase&) = delete;
+  Phase& operator=(const Phase&) = delete;
+
+private:
+  std::vector<PhaseTime>& phases_;
+  std::size_t index_;
+  Stopwatch stopwatch_;
+};
+
+} // namespace halvix

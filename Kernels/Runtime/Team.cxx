@@ -1,0 +1,150 @@
+#include "halvix/Runtime/Team.h"
+
+#include "halvix/Runtime/Cuda/Backend.h"
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/Host/HostDevice.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <algorithm>
+#include <future>
+#include <mutex>
+
+namespace halvix
+{
+namespace
+{
+
+// More threads than this only queue up in the driver.
+constexpr int mostThreadsPerGpu = 4;
+
+/// Remembers the failure that stopped a run, rather than the aborts that it caused.
+class FirstFailure
+{
+public:
+  explicit FirstFailure(Progress& progress)
+    : progress_(progress)
+  {
+  }
+
+  template <class Work>
+  void guard(const Work& work)
+  {
+    try
+    {
+      work();
+    }
+    catch (...)
+    {
+      std::call_once(recorded_, [&] { failure_ = std::current_exception(); });
+      progress_.stop();
+    }
+  }
+
+  void rethrow() const
+  {
+    if (failure_)
+    {
+      std::rethrow_exception(failure_);
+    }
+  }
+
+private:
+  Progress& progress_;
+  std::once_flag recorded_;
+  std::exception_ptr failure_;
+};
+
+} // namespace
+
+Team::Team(TeamShape shape)
+  : shape_(std::move(shape))
+{
+  if (onHost())
+  {
+    devices_.push_back(makeHostDevice(shape_.memoryLimit));
+  }
+  else
+  {
+    devices_ = cuda::makeDevices(shape_.gpus, shape_.memoryLimit, shape_.processesPerGpu);
+  }
+  for (int index = 0; index < shape_.partitions; ++index)
+  {
+    partitions_.push_back(devices_[index % devices_.size()]->makePartition(index, run_));
+  }
+}
+
+Team::~Team()
+{
+  for (const auto& partition : partitions_)
+  {
+    partition->drain();
+  }
+}
+
+void Team::beginRun(Progress& progress)
+{
+  run_.progress = &progress;
+  run_.isa = chooseVectorIsa();
+  run_.switches.readEnvironment();
+  for (const auto& device : devices_)
+  {
+    device->resetPeak();
+  }
+}
+
+void Team::forEach(const std::function<void(Partition&)>& work)
+{
+  const int gpus = static_cast<int>(devices_.size());
+  spreadOver(onHost() ? size() : std::min(size(), gpus * mostThreadsPerGpu), work);
+}
+
+void Team::forEachInTurn(const std::function<void(Partition&)>& work)
+{
+  spreadOver(static_cast<int>(devices_.size()), work);
+}
+
+void Team::trim()
+{
+  for (const auto& partition : partitions_)
+  {
+    partition->drain();
+  }
+  for (const auto& device : devices_)
+  {
+    device->trim();
+  }
+}
+
+void Team::spreadOver(int threads, const std::function<void(Partition&)>& work)
+{
+  FirstFailure failure(progress());
+  const auto workAs = [&](Index thread)
+  {
+    failure.guard(
+      [&]
+      {
+        for (Index index = thread; index < size(); index += threads)
+        {
+          progress().advance();
+          work(*partitions_[index]);
+        }
+      });
+  };
+  if (onHost())
+  {
+    parallelFor(threads, 1, [&](Index thread, Index /*end*/) { workAs(thread); });
+  }
+  else
+  {
+    // These threads mostly wait for a GPU, so they are real ones: TBB might run them one by one.
+    std::vector<std::future<void>> others;
+    for (int thread = 1; thread < threads; ++thread)
+    {
+      others.push_back(std::async(std::launch::async, workAs, thread));
+    }
+    workAs(0);
+  }
+  failure.rethrow();
+}
+
+} // namespace halvix

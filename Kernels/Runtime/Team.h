@@ -1,0 +1,91 @@
+#pragma once
+
+#include "halvix/Runtime/Execution.h"
+#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Partition.h"
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace halvix
+{
+
+/// All that makes one team differ from another.
+struct TeamShape
+{
+  /// GPU ordinals. Empty: the host.
+  std::vector<int> gpus;
+  int partitions = 1;
+  Index memoryLimit = 0;
+
+  /// Processes that draw on each GPU's free memory at the same time.
+  int processesPerGpu = 1;
+
+  bool operator==(const TeamShape& other) const
+  {
+    return gpus == other.gpus && partitions == other.partitions &&
+      memoryLimit == other.memoryLimit && processesPerGpu == other.processesPerGpu;
+  }
+};
+
+/// The partitions that one algorithm instance works with, dealt round its devices, and the data
+/// that it keeps on them between runs.
+class Team
+{
+public:
+  explicit Team(TeamShape shape);
+  ~Team();
+  Team(const Team&) = delete;
+  Team& operator=(const Team&) = delete;
+
+  [[nodiscard]] const TeamShape& shape() const { return shape_; }
+  [[nodiscard]] bool onHost() const { return shape_.gpus.empty(); }
+  [[nodiscard]] int size() const { return shape_.partitions; }
+  [[nodiscard]] Partition& operator[](int index) const { return *partitions_[index]; }
+  [[nodiscard]] const std::vector<std::unique_ptr<Device>>& devices() const { return devices_; }
+
+  /// The pages that results should arrive in.
+  [[nodiscard]] Pages outputPages() const { return onHost() ? Pages::Ordinary : Pages::Locked; }
+
+  /// Readies the partitions for a run that reports to `progress`.
+  void beginRun(Progress& progress);
+  [[nodiscard]] Progress& progress() const { return *run_.progress; }
+
+  /// Calls `work` for all partitions at once. The first failure stops the others, and is rethrown.
+  void forEach(const std::function<void(Partition&)>& work);
+
+  /// The same, but a device's partitions take turns, so that each can have all of its memory.
+  void forEachInTurn(const std::function<void(Partition&)>& work);
+
+  /// What the algorithm keeps, made on first use. It lasts until the input or the team changes.
+  template <class T>
+  T& kept()
+  {
+    if (!kept_)
+    {
+      kept_ = std::make_shared<T>();
+    }
+    return *static_cast<T*>(kept_.get());
+  }
+
+  [[nodiscard]] bool keepsData() const { return kept_ != nullptr; }
+
+  /// Frees what is kept into the devices' pools.
+  void forget() { kept_.reset(); }
+
+  /// Returns the pools' idle memory to the system.
+  void trim();
+
+private:
+  /// Thread t takes partitions t, t + threads, and so on.
+  void spreadOver(int threads, const std::function<void(Partition&)>& work);
+
+  TeamShape shape_;
+  RunState run_;
+  std::vector<std::unique_ptr<Device>> devices_;
+  std::vector<std::unique_ptr<Partition>> partitions_;
+  std::shared_ptr<void> kept_;
+};
+
+} // namespace halvix

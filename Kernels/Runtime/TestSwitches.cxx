@@ -1,0 +1,42 @@
+#include "halvix/Runtime/TestSwitches.h"
+
+#include "halvix/Runtime/Errors.h"
+
+#include <cstdlib>
+#include <random>
+
+namespace halvix
+{
+namespace
+{
+
+Index numberIn(const char* variable)
+{
+  const char* value = std::getenv(variable);
+  return value ? std::strtoll(value, nullptr, 10) : 0;
+}
+
+} // namespace
+
+void TestSwitches::readEnvironment()
+{
+  stress_ = numberIn("HALVIX_TEST_STRESS") != 0;
+  operationsUntilFailure_ = numberIn("HALVIX_TEST_FAIL_AT");
+}
+
+int TestSwitches::nextDelayMicroseconds()
+{
+  // Mostly none and sometimes long: even delays would keep the streams in their usual order.
+  const std::uint64_t draw = std::mt19937_64(delays_++)();
+  return draw % 4 == 0 ? static_cast<int>(draw / 4 % 400) : 0;
+}
+
+void TestSwitches::countDeviceOperation()
+{
+  if (operationsUntilFailure_ > 0 && --operationsUntilFailure_ == 0)
+  {
+    throw DeviceError("A GPU operation failed because HALVIX_TEST_FAIL_AT is set. Unset it.");
+  }
+}
+
+} // namespace halvix
