@@ -1,0 +1,24 @@
+vtk_module_add_module(Halvix::Filters
+  CLASSES
+    vtkHalvixContour
+    vtkHalvixFilter
+  SOURCES
+    Common/ArrayChoice.cxx
+    Common/Arrays.cxx
+    Common/Attributes.cxx
+    Common/CellAverage.cxx
+    Common/Leaves.cxx
+    Common/Ranks.cxx
+    Contour/Contourer.cxx
+    Contour/GridInput.cxx
+    Contour/StockContour.cxx
+    Contour/SurfaceOutput.cxx)
+
+vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)
+
+# Output arrays call back into this library when they are freed, perhaps after the plugin is gone.
+vtk_module_link_options(Halvix::Filters PRIVATE "LINKER:-z,nodelete")
+
+get_property(halvix_filters_target TARGET Halvix::Filters PROPERTY ALIASED_TARGET)
+halvix_warn(${halvix_filters_target})
+set_property(TARGET ${halvix_filters_target} PROPERTY INSTALL_RPATH "$ORIGIN")

@@ -1,0 +1,56 @@
+#include "ArrayChoice.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkDataObject.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkInformation.h>
+
+namespace halvix::filters
+{
+
+ArrayChoice::ArrayChoice(vtkAlgorithm& filter, int index)
+{
+  vtkInformation* choice = filter.GetInputArrayInformation(index);
+  const char* name = choice->Get(vtkDataObject::FIELD_NAME());
+  name_ = name ? name : "";
+  attribute_ = choice->Has(vtkDataObject::FIELD_ATTRIBUTE_TYPE())
+    ? choice->Get(vtkDataObject::FIELD_ATTRIBUTE_TYPE())
+    : vtkDataSetAttributes::SCALARS;
+  const int association = choice->Get(vtkDataObject::FIELD_ASSOCIATION());
+  const bool either =
+    association == vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS || (name && name_.empty());
+  onPoints_ = either || association == vtkDataObject::FIELD_ASSOCIATION_POINTS;
+  onCells_ = either || association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
+}
+
+ArrayChoice::Found ArrayChoice::findIn(vtkDataObject& dataset) const
+{
+  for (const bool cells : { false, true })
+  {
+    vtkDataSetAttributes* arrays =
+      dataset.GetAttributes(cells ? vtkDataObject::CELL : vtkDataObject::POINT);
+    if (!arrays || !(cells ? onCells_ : onPoints_))
+    {
+      continue;
+    }
+    vtkAbstractArray* array = name_.empty() ? arrays->GetAbstractAttribute(attribute_)
+                                            : arrays->GetAbstractArray(name_.c_str());
+    if (array)
+    {
+      return { array, cells };
+    }
+  }
+  return {};
+}
+
+std::string ArrayChoice::description() const
+{
+  std::string where = onPoints_ && onCells_ ? "point or cell" : "point";
+  if (!onPoints_)
+  {
+    where = onCells_ ? "cell" : "point or cell (not field)";
+  }
+  return name_.empty() ? "active " + where + " scalars" : where + " array \"" + name_ + "\"";
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,164 @@
+#include "Arrays.h"
+
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <vtkTypeInt32Array.h>
+#include <vtkTypeInt64Array.h>
+
+#include <cstdlib>
+#include <mutex>
+#include <unordered_map>
+
+namespace halvix::filters
+{
+namespace
+{
+
+/// VTK frees an array's memory through a plain function of its address. This finds the owner.
+class Loans
+{
+public:
+  static void lend(const std::shared_ptr<void>& memory)
+  {
+    const std::lock_guard lock(instance().mutex_);
+    instance().owners_.emplace(memory.get(), memory);
+  }
+
+  static void takeBack(void* address)
+  {
+    std::unique_lock lock(instance().mutex_);
+    const auto loan = instance().owners_.extract(address);
+    lock.unlock();
+    if (!loan)
+    {
+      // VTK keeps the function when it allocates the array anew, with malloc.
+      std::free(address);
+    }
+  }
+
+private:
+  /// Never destroyed: arrays may be freed after static destructors have run.
+  static Loans& instance()
+  {
+    static auto* const loans = new Loans();
+    return *loans;
+  }
+
+  std::mutex mutex_;
+  std::unordered_multimap<void*, std::shared_ptr<void>> owners_;
+};
+
+/// `width` components from `first` on: in place if they already are plain values of type T.
+template <class T, class Array>
+HeldView viewAs(Array& array, int first, int width)
+{
+  const Index tuples = array.GetNumberOfTuples();
+  if constexpr (std::is_same_v<Array, vtkAOSDataArrayTemplate<T>>)
+  {
+    const Index stride = array.GetNumberOfComponents() / width;
+    const vtkSmartPointer<vtkDataArray> owner = &array;
+    return { ArrayView::of(array.GetPointer(first), tuples * width, stride),
+      std::make_shared<vtkSmartPointer<vtkDataArray>>(owner) };
+  }
+  else
+  {
+    const std::shared_ptr<void> copy = acquireHostMemory(tuples * width * bytesOf<T>);
+    T* const values = static_cast<T*>(copy.get());
+    parallelFor(tuples, lightGrain,
+      [&](Index begin, Index end)
+      {
+        for (Index tuple = begin; tuple < end; ++tuple)
+        {
+          for (int component = 0; component < width; ++component)
+          {
+            values[tuple * width + component] =
+              static_cast<T>(array.GetTypedComponent(tuple, first + component));
+          }
+        }
+      });
+    return { ArrayView::of(values, tuples * width), copy };
+  }
+}
+
+} // namespace
+
+HeldView viewComponent(vtkDataArray& array, int component)
+{
+  HeldView held;
+  withTypedArray(
+    array, [&](auto& typed) { held = viewAs<ValueOf<decltype(typed)>>(typed, component, 1); });
+  return held;
+}
+
+HeldView viewAsFloating(vtkDataArray& array)
+{
+  HeldView held;
+  withTypedArray(array,
+    [&](auto& typed)
+    {
+      using T = std::conditional_t<std::is_same_v<ValueOf<decltype(typed)>, float>, float, double>;
+      held = viewAs<T>(typed, 0, typed.GetNumberOfComponents());
+    });
+  return held;
+}
+
+vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name)
+{
+  vtkSmartPointer<vtkDataArray> array;
+  // Cell arrays take these two classes as they are.
+  if (values.type == ScalarType::Int32)
+  {
+    array = vtkSmartPointer<vtkTypeInt32Array>::New();
+  }
+  else if (values.type == ScalarType::Int64)
+  {
+    array = vtkSmartPointer<vtkTypeInt64Array>::New();
+  }
+  else
+  {
+    array.TakeReference(vtkDataArray::CreateDataArray(withScalarType(
+      values.type, [](auto zero) -> int { return vtkTypeTraits<decltype(zero)>::VTK_TYPE_ID; })));
+  }
+  array->SetName(name);
+  array->SetNumberOfComponents(components);
+  adoptInto(*array, values);
+  return array;
+}
+
+void adoptInto(vtkDataArray& array, const HostArray& values)
+{
+  if (values.size > 0)
+  {
+    Loans::lend(values.memory);
+    array.SetVoidArray(
+      values.memory.get(), values.size, 0, vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
+    array.SetArrayFreeFunction(&Loans::takeBack);
+  }
+}
+
+std::string nameForUser(vtkAbstractArray& array)
+{
+  return array.GetName() ? text("array \"", array.GetName(), "\"") : "array without a name";
+}
+
+void requireTuples(vtkAbstractArray& array, Index count, const char* elements)
+{
+  if (array.GetNumberOfTuples() < count)
+  {
+    throw BadInput(text("The ", nameForUser(array), " has ", array.GetNumberOfTuples(),
+      " tuples for ", count, " ", elements, ". Correct or remove it."));
+  }
+}
+
+vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array)
+{
+  const int type = array.GetDataType() == VTK_BIT ? VTK_UNSIGNED_CHAR : array.GetDataType();
+  auto copy = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
+  requireHostMemory(array.GetNumberOfValues() * copy->GetDataTypeSize());
+  copy->DeepCopy(&array);
+  return copy;
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "halvix/Runtime/Arrays.h"
+
+#include <vtkAOSDataArrayTemplate.h>
+#include <vtkSOADataArrayTemplate.h>
+#include <vtkSmartPointer.h>
+
+#include <string>
+
+/// Between VTK's arrays and those of Kernels.
+namespace halvix::filters
+{
+
+/// Values for Kernels, and the array or copy that they live in.
+struct HeldView
+{
+  ArrayView view;
+  std::shared_ptr<void> owner;
+};
+
+/// One component: in place where the array is a plain one, else through one copy.
+HeldView viewComponent(vtkDataArray& array, int component);
+
+/// All components, packed, as floats or doubles.
+HeldView viewAsFloating(vtkDataArray& array);
+
+/// A VTK array on the very memory of `values`, which goes back to its pool when VTK frees it.
+vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name);
+
+/// The same, for an empty array of the caller's choice with the right value type.
+void adoptInto(vtkDataArray& array, const HostArray& values);
+
+/// `array "name"`, for messages.
+std::string nameForUser(vtkAbstractArray& array);
+
+/// Throws BadInput unless the array has a tuple for each of `count` points or cells.
+void requireTuples(vtkAbstractArray& array, Index count, const char* elements);
+
+/// An array of the plain layout with the same values. Bits become bytes.
+vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);
+
+template <class Array>
+using ValueOf = typename std::remove_reference_t<Array>::ValueType;
+
+template <class T, class Work>
+bool tryTypedArray(vtkDataArray& array, const Work& work)
+{
+  if (auto* interleaved = vtkArrayDownCast<vtkAOSDataArrayTemplate<T>>(&array))
+  {
+    work(*interleaved);
+    return true;
+  }
+  if (auto* separate = vtkArrayDownCast<vtkSOADataArrayTemplate<T>>(&array))
+  {
+    work(*separate);
+    return true;
+  }
+  return false;
+}
+
+/// Calls `work` with the array as its own class, whose GetTypedComponent is inline and safe on
+/// several threads. Other layouts than VTK's two usual ones are copied first.
+template <class Work>
+void withTypedArray(vtkDataArray& array, const Work& work)
+{
+  vtkSmartPointer<vtkDataArray> candidate = &array;
+  for (int attempt = 0; attempt < 2; ++attempt, candidate = plainCopy(array))
+  {
+    switch (candidate->GetDataType())
+    {
+      vtkTemplateMacro(if (tryTypedArray<VTK_TT>(*candidate, work)) return );
+      default:
+        break;
+    }
+  }
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "halvix/Runtime/Arrays.h"
+
+#include <array>
+
+class vtkAbstractArray;
+class vtkDataSetAttributes;
+
+/// Carries a dataset's other arrays over to a result, on the host's cores. The work follows the
+/// result's size, so these arrays never need to cross to a GPU.
+namespace halvix::filters
+{
+
+/// Point p lies the fraction weights[p] of the way from input point keys[p] / 4 to the one
+/// strides[keys[p] % 4] further on.
+struct EdgeSources
+{
+  const Index* keys;
+  const double* weights;
+  std::array<Index, 4> strides;
+  Index count;
+};
+
+/// Interpolates all arrays but `skipped` and the ghost flags. Integers round. Strings, bits and ids
+/// take the nearer end.
+void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* skipped,
+  const EdgeSources& sources, vtkDataSetAttributes& to);
+
+/// Gives cell c the values of input cell sources[c], in all arrays but the ghost flags.
+void copyCellArrays(
+  vtkDataSetAttributes& from, const Index* sources, Index count, vtkDataSetAttributes& to);
+
+/// Whether the functions above would give any array.
+bool hasArraysToCarry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped);
+
+} // namespace halvix::filters

@@ -1,0 +1,82 @@
+#include "CellAverage.h"
+
+#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <vtkDataSetAttributes.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace halvix::filters
+{
+namespace
+{
+
+template <class T, class Mean>
+void average(const ArrayView& cells, const std::array<Index, 3>& samples,
+  const std::uint8_t* ghostFlags, std::optional<double> missingValue, Mean* means)
+{
+  const auto cellsAlong = [&](int axis) { return std::max<Index>(samples[axis] - 1, 1); };
+  const Index rowCells = cellsAlong(0);
+  // A marker in a float array was rounded when it was stored.
+  const double missing = std::is_same_v<T, float> ? static_cast<float>(missingValue.value_or(NAN))
+                                                  : missingValue.value_or(NAN);
+  parallelFor(samples[1] * samples[2], divideUp(lightGrain, samples[0]),
+    [&](Index beginRow, Index endRow)
+    {
+      // Over the up to four cell rows that touch a row of samples, with an empty one at each end.
+      std::vector<double> sums;
+      std::vector<int> counts;
+      for (Index row = beginRow; row < endRow; ++row)
+      {
+        sums.assign(rowCells + 2, 0);
+        counts.assign(rowCells + 2, 0);
+        for (int side = 0; side < 4; ++side)
+        {
+          const Index j = row % samples[1] - side % 2;
+          const Index k = row / samples[1] - side / 2;
+          if (j < 0 || k < 0 || j >= cellsAlong(1) || k >= cellsAlong(2))
+          {
+            continue;
+          }
+          for (Index i = 0, cell = (k * cellsAlong(1) + j) * rowCells; i < rowCells; ++i, ++cell)
+          {
+            if (!ghostFlags || (ghostFlags[cell] & vtkDataSetAttributes::HIDDENCELL) == 0)
+            {
+              const auto value =
+                static_cast<double>(static_cast<const T*>(cells.data)[cell * cells.stride]);
+              sums[i + 1] += value == missing ? NAN : value;
+              ++counts[i + 1];
+            }
+          }
+        }
+        for (Index i = 0; i < samples[0]; ++i)
+        {
+          means[row * samples[0] + i] =
+            static_cast<Mean>((sums[i] + sums[i + 1]) / (counts[i] + counts[i + 1]));
+        }
+      }
+    });
+}
+
+} // namespace
+
+HeldView averageCellsToSamples(const ArrayView& cells, const std::array<Index, 3>& samples,
+  const std::uint8_t* ghostFlags, std::optional<double> missingValue)
+{
+  return withScalarType(cells.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      using Mean = std::conditional_t<std::is_same_v<T, float> || sizeof(T) <= 2, float, double>;
+      const Index count = samples[0] * samples[1] * samples[2];
+      const std::shared_ptr<void> memory = acquireHostMemory(count * bytesOf<Mean>);
+      auto* const means = static_cast<Mean*>(memory.get());
+      average<T>(cells, samples, ghostFlags, missingValue, means);
+      return HeldView{ ArrayView::of(means, count), memory };
+    });
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,91 @@
+#include "Leaves.h"
+
+#include <vtkCompositeDataIterator.h>
+#include <vtkDataObjectTree.h>
+#include <vtkDataObjectTypes.h>
+#include <vtkFieldData.h>
+#include <vtkInformation.h>
+#include <vtkNew.h>
+#include <vtkStringArray.h>
+
+namespace halvix::filters
+{
+namespace
+{
+
+template <class Visit>
+void forEachBlock(vtkCompositeDataSet& composite, const Visit& visit)
+{
+  const auto block = vtk::TakeSmartPointer(composite.NewIterator());
+  for (block->InitTraversal(); !block->IsDoneWithTraversal(); block->GoToNextItem())
+  {
+    visit(*block);
+  }
+}
+
+} // namespace
+
+std::vector<vtkDataObject*> leavesOf(vtkDataObject* input)
+{
+  std::vector<vtkDataObject*> leaves;
+  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
+  {
+    forEachBlock(*composite,
+      [&](vtkCompositeDataIterator& block) { leaves.push_back(block.GetCurrentDataObject()); });
+  }
+  else if (input)
+  {
+    leaves.push_back(input);
+  }
+  return leaves;
+}
+
+void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType)
+{
+  int type = leafType;
+  if (vtkCompositeDataSet::SafeDownCast(input))
+  {
+    // An AMR dataset can only hold images.
+    type =
+      vtkDataObjectTree::SafeDownCast(input) ? input->GetDataObjectType() : VTK_MULTIBLOCK_DATA_SET;
+  }
+  vtkDataObject* current = vtkDataObject::GetData(outputInformation);
+  if (!current || current->GetDataObjectType() != type)
+  {
+    outputInformation->Set(
+      vtkDataObject::DATA_OBJECT(), vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(type)));
+  }
+}
+
+void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& results,
+  vtkDataObject* output)
+{
+  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
+  if (!composite)
+  {
+    output->ShallowCopy(results.at(0));
+    return;
+  }
+  auto* tree = vtkCompositeDataSet::SafeDownCast(output);
+  tree->CopyStructure(composite);
+  tree->GetFieldData()->PassData(input->GetFieldData());
+  std::size_t next = 0;
+  forEachBlock(*composite,
+    [&](vtkCompositeDataIterator& block) { tree->SetDataSet(&block, results.at(next++)); });
+}
+
+void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary)
+{
+  result.GetFieldData()->PassData(leaf.GetFieldData());
+  labelWithBackend(result, summary);
+}
+
+void labelWithBackend(vtkDataObject& output, const std::string& summary)
+{
+  vtkNew<vtkStringArray> label;
+  label->SetName("HalvixBackend");
+  label->InsertNextValue(summary);
+  output.GetFieldData()->AddArray(label);
+}
+
+} // namespace halvix::filters

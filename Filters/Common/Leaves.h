@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vtkDataObject.h>
+#include <vtkSmartPointer.h>
+
+#include <string>
+#include <vector>
+
+/// Lets a filter treat a plain dataset and a composite one alike.
+namespace halvix::filters
+{
+
+/// This rank's datasets: the blocks of a composite input, or the input itself.
+std::vector<vtkDataObject*> leavesOf(vtkDataObject* input);
+
+/// Makes sure that a port holds the right kind of output: for composite input a tree, else a
+/// dataset of type `leafType`.
+void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType);
+
+/// Puts one result in the place of each of leavesOf(input).
+void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& results,
+  vtkDataObject* output);
+
+/// Gives a result the field data of its leaf, and its label.
+void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary);
+
+/// Sets the field-data string HalvixBackend.
+void labelWithBackend(vtkDataObject& output, const std::string& summary);
+
+} // namespace halvix::filters

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "../Common/ArrayChoice.h"
+
+#include "halvix/Contour/Contour.h"
+
+#include <vtkDataArray.h>
+#include <vtkDataObject.h>
+
+#include <optional>
+
+class vtkIncrementalPointLocator;
+
+namespace halvix::filters
+{
+
+/// One dataset to contour, with the array chosen in it.
+struct Block
+{
+  vtkDataObject* dataset;
+  vtkDataArray* array;
+  bool onCells;
+};
+
+/// The filter's properties.
+struct ContourSettings
+{
+  ContourParameters parameters;
+  int component = 0;
+  std::optional<double> missingValue;
+  bool interpolateAttributes = true;
+
+  /// For VTK's filter only.
+  bool generateTriangles = true;
+  vtkIncrementalPointLocator* locator = nullptr;
+};
+
+} // namespace halvix::filters

@@ -1,0 +1,204 @@
+#include "Contourer.h"
+
+#include "../Common/Arrays.h"
+#include "StockContour.h"
+#include "SurfaceOutput.h"
+
+#include <vtkCompositeDataSet.h>
+
+#include <numeric>
+
+namespace halvix::filters
+{
+namespace
+{
+
+bool isEmpty(vtkDataObject& dataset)
+{
+  return dataset.GetNumberOfElements(vtkDataObject::CELL) == 0;
+}
+
+Block checkedBlock(vtkDataObject& dataset, const ArrayChoice::Found& found, int component)
+{
+  auto* numbers = vtkDataArray::SafeDownCast(found.array);
+  if (!numbers)
+  {
+    throw BadInput(text("ContourBy is the ", nameForUser(*found.array), ", which holds ",
+      found.array->GetDataTypeAsString(), " values. Choose a numeric array."));
+  }
+  if (component < 0 || component >= numbers->GetNumberOfComponents())
+  {
+    throw BadInput(text("Component is ", component, ", but the ", nameForUser(*numbers),
+      " has components 0 to ", numbers->GetNumberOfComponents() - 1, ". Choose one of them."));
+  }
+  return { &dataset, numbers, found.onCells };
+}
+
+/// Pieces of one grid share a range of ids. The blocks of a composite dataset each get their own.
+std::vector<Index> firstGlobalIds(
+  vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
+{
+  std::vector<Index> firsts(grids.size());
+  if (!parameters.globalIds || !vtkCompositeDataSet::SafeDownCast(update.input))
+  {
+    return firsts;
+  }
+  Index own = 0;
+  for (std::size_t grid = 0; grid < grids.size(); ++grid)
+  {
+    firsts[grid] = own;
+    own += globalIdCount(grids[grid], static_cast<Index>(parameters.isovalues.size()));
+  }
+  const std::vector<Index> counts = update.ranks.gather(own);
+  const Index earlier =
+    std::accumulate(counts.begin(), counts.begin() + update.ranks.rank(), Index{});
+  for (Index& first : firsts)
+  {
+    first += earlier;
+  }
+  return firsts;
+}
+
+} // namespace
+
+void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourSettings settings)
+{
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  Blocks forKernels;
+  Blocks forVtk;
+  bool hasData = false;
+  for (std::size_t place = 0; place < leaves.size(); ++place)
+  {
+    vtkDataObject& leaf = *leaves[place];
+    const ArrayChoice::Found found = choice.findIn(leaf);
+    hasData = hasData || !isEmpty(leaf);
+    if (found.array && !isEmpty(leaf))
+    {
+      (kernelExtentOf(leaf) ? forKernels : forVtk)
+        .emplace_back(checkedBlock(leaf, found, settings.component), place);
+    }
+  }
+  // Some blocks, or some ranks, may well lack the array.
+  const std::vector<Index> anywhere = update.ranks.maximum(
+    { hasData ? 1 : 0, static_cast<Index>(forKernels.size() + forVtk.size()) });
+  if (anywhere[0] > 0 && anywhere[1] == 0)
+  {
+    throw BadInput(
+      text("The input has no ", choice.description(), ". Set ContourBy to an array that it has."));
+  }
+
+  if (forKernels.empty() && !forVtk.empty())
+  {
+    // The kernels then only check the settings, and free what they kept.
+    update.execution.backend = Backend::Cpu;
+  }
+  Results results(leaves.size());
+  runKernels(update, forKernels, settings, results);
+  const std::string byVtk = runVtk(update, forVtk, settings, results);
+  for (std::size_t place = 0; place < leaves.size(); ++place)
+  {
+    if (!results[place])
+    {
+      results[place] = vtkSmartPointer<vtkPolyData>::New();
+      finishLeaf(*leaves[place], *results[place], update.report.summary);
+    }
+  }
+  if (!forVtk.empty())
+  {
+    update.report.summary = forKernels.empty()
+      ? byVtk
+      : text(update.report.summary, "; ", forVtk.size(), " of ", leaves.size(), " blocks by VTK");
+  }
+  fillOutput(update.input, results, update.output);
+}
+
+void Contourer::readGrids(
+  vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings)
+{
+  std::vector<std::uint64_t> marks{ update.rereadTime, update.input->GetMTime() };
+  for (const auto& [block, place] : blocks)
+  {
+    appendMarks(block, settings, marks);
+  }
+  if (version_.update(std::move(marks)) || !input_ || !update.execution.keepOnDevice)
+  {
+    input_.reset();
+    GridInput input;
+    for (const auto& [block, place] : blocks)
+    {
+      input.add(block, settings);
+    }
+    input_ = std::move(input);
+  }
+  update.execution.inputVersion = version_.number();
+
+  std::vector<Grid>& grids = input_->grids;
+  for (std::size_t index = 0; index < grids.size(); ++index)
+  {
+    // Averaging has already turned missing cells into NaN.
+    grids[index].missingValue = blocks[index].first.onCells ? std::nullopt : settings.missingValue;
+  }
+  const bool isPiece = !vtkCompositeDataSet::SafeDownCast(update.input) && !grids.empty();
+  const std::optional<Extent> whole =
+    wholeExtent(isPiece ? std::optional(grids[0].extent) : std::nullopt, *update.inputInformation,
+      update.ranks);
+  if (isPiece)
+  {
+    grids[0].whole = whole;
+  }
+}
+
+void Contourer::runKernels(
+  vtkHalvixUpdate& update, const Blocks& blocks, ContourSettings& settings, Results& results)
+{
+  readGrids(update, blocks, settings);
+  const std::vector<Grid>& grids = input_->grids;
+  for (std::size_t index = 0; index < blocks.size() && settings.interpolateAttributes; ++index)
+  {
+    requestSources(blocks[index].first, settings.parameters);
+  }
+  const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
+  const ContourResult result = kernels_.run(update.execution, grids, settings.parameters);
+  update.report = result.report;
+  if (!update.execution.keepOnDevice)
+  {
+    input_.reset();
+  }
+
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+  {
+    const auto& [block, place] = blocks[index];
+    results[place] = toPolyData(result.surfaces[index], block, settings, firstIds[index]);
+    finishLeaf(*block.dataset, *results[place], update.report.summary);
+  }
+}
+
+std::string Contourer::runVtk(
+  vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings, Results& results)
+{
+  std::string summary;
+  std::set<std::string> warnings;
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+  {
+    const auto& [block, place] = blocks[index];
+    const StockResult result = contourWithVtk(block, settings,
+      [&](double fraction)
+      {
+        return update.execution.progress(
+          (static_cast<double>(index) + fraction) / static_cast<double>(blocks.size()));
+      });
+    results[place] = result.surface;
+    summary = result.summary;
+    finishLeaf(*block.dataset, *result.surface, summary);
+    const std::string warning = lostOptionsWarning(block, settings);
+    if (!warning.empty() && warnings.insert(warning).second &&
+      lostOptionWarnings_.count(warning) == 0)
+    {
+      update.report.warnings.push_back(warning);
+    }
+  }
+  lostOptionWarnings_ = std::move(warnings);
+  return summary;
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "../Common/Update.h"
+#include "GridInput.h"
+
+#include <set>
+
+namespace halvix::filters
+{
+
+/// Does vtkHalvixContour's updates: sends each block to Halvix's kernels or to VTK's filter.
+class Contourer
+{
+public:
+  void run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourSettings settings);
+
+private:
+  using Results = std::vector<vtkSmartPointer<vtkDataObject>>;
+
+  /// A block, and its place among the leaves.
+  using Blocks = std::vector<std::pair<Block, std::size_t>>;
+
+  void readGrids(vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings);
+  void runKernels(
+    vtkHalvixUpdate& update, const Blocks& blocks, ContourSettings& settings, Results& results);
+  std::string runVtk(vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings,
+    Results& results);
+
+  Contour kernels_;
+  InputVersion version_;
+  std::optional<GridInput> input_;
+
+  /// Those of the last update, which are not repeated.
+  std::set<std::string> lostOptionWarnings_;
+};
+
+} // namespace halvix::filters

@@ -1,0 +1,214 @@
+#include "GridInput.h"
+
+#include "../Common/CellAverage.h"
+
+#include "halvix/Runtime/Parallel.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkMatrix3x3.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkStructuredGrid.h>
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <numeric>
+
+namespace halvix::filters
+{
+namespace
+{
+
+using Held = std::vector<std::shared_ptr<void>>;
+
+ArrayView hold(const HeldView& values, Held& held)
+{
+  held.push_back(values.owner);
+  return values.view;
+}
+
+std::optional<Extent> extentFrom(const int* bounds)
+{
+  Extent extent;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+  {
+    extent.first[axis] = bounds[2 * axis];
+    extent.size[axis] = Index{ bounds[2 * axis + 1] } - bounds[2 * axis] + 1;
+  }
+  const bool empty = *std::min_element(extent.size.begin(), extent.size.end()) < 1;
+  return empty ? std::nullopt : std::optional(extent);
+}
+
+std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
+{
+  return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };
+}
+
+decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
+{
+  if (auto* image = vtkImageData::SafeDownCast(&dataset))
+  {
+    UniformGeometry uniform;
+    for (int row = 0; row < 3; ++row)
+    {
+      uniform.origin[row] = image->GetOrigin()[row];
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        uniform.steps[axis][row] =
+          image->GetDirectionMatrix()->GetElement(row, axis) * image->GetSpacing()[axis];
+      }
+    }
+    return uniform;
+  }
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&dataset))
+  {
+    RectilinearGeometry rectilinear;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (vtkDataArray* planes = coordinatesOf(*grid)[axis])
+      {
+        rectilinear.coordinates[axis] = hold(viewComponent(*planes, 0), held);
+      }
+    }
+    return rectilinear;
+  }
+  vtkPoints* points = vtkStructuredGrid::SafeDownCast(&dataset)->GetPoints();
+  return CurvilinearGeometry{ points ? hold(viewAsFloating(*points->GetData()), held)
+                                     : ArrayView{} };
+}
+
+const std::uint8_t* ghostFlagsOf(
+  vtkDataObject& dataset, int where, Index count, const char* elements, Held& held)
+{
+  vtkDataArray* flags =
+    dataset.GetAttributes(where)->GetArray(vtkDataSetAttributes::GhostArrayName());
+  if (!flags)
+  {
+    return nullptr;
+  }
+  if (flags->GetDataType() != VTK_UNSIGNED_CHAR || flags->GetNumberOfComponents() != 1)
+  {
+    throw BadInput(text("The ", nameForUser(*flags), " has ", flags->GetNumberOfComponents(), " ",
+      flags->GetDataTypeAsString(), " a tuple. Give it one unsigned char, or remove it."));
+  }
+  requireTuples(*flags, count, elements);
+  return static_cast<const std::uint8_t*>(hold(viewComponent(*flags, 0), held).data);
+}
+
+/// Drops flags of which none is set, as most ghost arrays of points are: they cost an upload.
+Flags unlessAllClear(const Flags& flags, Index count)
+{
+  std::atomic<bool> anySet{ false };
+  parallelFor(flags.bytes ? count : 0, 4 * lightGrain,
+    [&](Index begin, Index end)
+    {
+      if (!anySet &&
+        (std::accumulate(
+           flags.bytes + begin, flags.bytes + end, std::uint8_t{}, std::bit_or<std::uint8_t>()) &
+          flags.mask) != 0)
+      {
+        anySet = true;
+      }
+    });
+  return anySet ? flags : Flags{};
+}
+
+} // namespace
+
+std::optional<Extent> kernelExtentOf(vtkDataObject& dataset)
+{
+  std::optional<Extent> extent;
+  if (auto* image = vtkImageData::SafeDownCast(&dataset))
+  {
+    extent = extentFrom(image->GetExtent());
+  }
+  else if (auto* rectilinear = vtkRectilinearGrid::SafeDownCast(&dataset))
+  {
+    extent = extentFrom(rectilinear->GetExtent());
+  }
+  else if (auto* curvilinear = vtkStructuredGrid::SafeDownCast(&dataset))
+  {
+    extent = extentFrom(curvilinear->GetExtent());
+  }
+  return extent && std::count(extent->size.begin(), extent->size.end(), 1) < 2 ? extent
+                                                                               : std::nullopt;
+}
+
+std::optional<Extent> wholeExtent(
+  const std::optional<Extent>& piece, vtkInformation& inputInformation, Ranks& ranks)
+{
+  const int* bounds = inputInformation.Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  // The lower bounds are negated, so that one maximum finds all six.
+  std::vector<Index> reach(6, std::numeric_limits<Index>::min());
+  for (const std::optional<Extent>& box : { piece, bounds ? extentFrom(bounds) : std::nullopt })
+  {
+    for (int axis = 0; box && axis < 3; ++axis)
+    {
+      reach[axis] = std::max(reach[axis], -box->first[axis]);
+      reach[axis + 3] = std::max(reach[axis + 3], box->first[axis] + box->size[axis]);
+    }
+  }
+  reach = ranks.maximum(reach);
+  if (!piece)
+  {
+    return std::nullopt;
+  }
+  return Extent{ { reach[0] + reach[3], reach[1] + reach[4], reach[2] + reach[5] },
+    { -reach[0], -reach[1], -reach[2] } };
+}
+
+void GridInput::add(const Block& block, const ContourSettings& settings)
+{
+  using Ghost = vtkDataSetAttributes;
+  vtkDataObject& dataset = *block.dataset;
+  Grid grid;
+  grid.extent = kernelExtentOf(dataset).value_or(Extent{});
+  grid.geometry = geometryOf(dataset, arrays);
+
+  const Index samples = grid.extent.size[0] * grid.extent.size[1] * grid.extent.size[2];
+  const Index cells = dataset.GetNumberOfElements(vtkDataObject::CELL);
+  const std::uint8_t* cellFlags =
+    ghostFlagsOf(dataset, vtkDataObject::CELL, cells, "cells", arrays);
+  grid.skippedCells = unlessAllClear(
+    { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
+  grid.hiddenSamples = unlessAllClear(
+    { ghostFlagsOf(dataset, vtkDataObject::POINT, samples, "points", arrays), Ghost::HIDDENPOINT },
+    samples);
+
+  requireTuples(*block.array, block.onCells ? cells : samples, block.onCells ? "cells" : "points");
+  const HeldView values = viewComponent(*block.array, settings.component);
+  grid.values = hold(block.onCells
+      ? averageCellsToSamples(values.view, grid.extent.size, cellFlags, settings.missingValue)
+      : values,
+    arrays);
+  grids.push_back(grid);
+}
+
+void appendMarks(
+  const Block& block, const ContourSettings& settings, std::vector<std::uint64_t>& marks)
+{
+  marks.insert(marks.end(),
+    { block.dataset->GetMTime(), block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
+      static_cast<std::uint64_t>(settings.component) });
+  if (block.onCells)
+  {
+    marks.push_back(std::hash<std::optional<double>>()(settings.missingValue));
+  }
+  // A dataset's own time leaves these out.
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(block.dataset))
+  {
+    for (vtkDataArray* planes : coordinatesOf(*grid))
+    {
+      marks.push_back(planes ? planes->GetMTime() : 0);
+    }
+  }
+  if (auto* image = vtkImageData::SafeDownCast(block.dataset))
+  {
+    marks.push_back(image->GetDirectionMatrix()->GetMTime());
+  }
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "../Common/Ranks.h"
+#include "Block.h"
+
+#include <memory>
+#include <vector>
+
+class vtkInformation;
+
+namespace halvix::filters
+{
+
+/// The extent of a dataset that Halvix's kernels take: an image, a rectilinear or a curvilinear
+/// grid with two or three dimensions.
+std::optional<Extent> kernelExtentOf(vtkDataObject& dataset);
+
+/// The box around the pipeline's whole extent and all the ranks' pieces.
+std::optional<Extent> wholeExtent(
+  const std::optional<Extent>& piece, vtkInformation& inputInformation, Ranks& ranks);
+
+/// Grids for Kernels, and the arrays that they point into.
+struct GridInput
+{
+  std::vector<Grid> grids;
+  std::vector<std::shared_ptr<void>> arrays;
+
+  /// The block must have a kernel extent. Throws BadInput.
+  void add(const Block& block, const ContourSettings& settings);
+};
+
+/// Adds what tells whether the block is still the same as in an earlier update.
+void appendMarks(
+  const Block& block, const ContourSettings& settings, std::vector<std::uint64_t>& marks);
+
+} // namespace halvix::filters

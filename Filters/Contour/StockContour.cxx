@@ -1,0 +1,203 @@
+#include "StockContour.h"
+
+#include "../Common/Arrays.h"
+
+#include <vtkCallbackCommand.h>
+#include <vtkCellData.h>
+#include <vtkCellDataToPointData.h>
+#include <vtkContourFilter.h>
+#include <vtkHyperTreeGrid.h>
+#include <vtkHyperTreeGridContour.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+
+namespace halvix::filters
+{
+namespace
+{
+
+using ProgressCallback = std::function<bool(double)>;
+
+// The chosen values go by this name inside VTK's filters, since they may have none of their own.
+constexpr const char* valuesName = "HalvixContourValues";
+
+/// Updates a filter, and passes its progress up and an abort down.
+void update(vtkAlgorithm& filter, const ProgressCallback& progress)
+{
+  vtkNew<vtkCallbackCommand> relay;
+  relay->SetClientData(const_cast<ProgressCallback*>(&progress));
+  relay->SetCallback(
+    [](vtkObject* caller, unsigned long /*event*/, void* callback, void* fraction)
+    {
+      if (!(*static_cast<ProgressCallback*>(callback))(*static_cast<double*>(fraction)))
+      {
+        vtkAlgorithm::SafeDownCast(caller)->SetAbortExecuteAndUpdateTime();
+      }
+    });
+  filter.AddObserver(vtkCommand::ProgressEvent, relay);
+  filter.Update();
+  if (!progress(1))
+  {
+    throw Aborted();
+  }
+}
+
+/// The chosen component alone. Integers become doubles, so that means and isovalues are not
+/// rounded.
+vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
+{
+  vtkDataArray& array = *block.array;
+  const int type = array.GetDataType() == VTK_FLOAT ? VTK_FLOAT : VTK_DOUBLE;
+  auto values = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
+  if (array.GetNumberOfComponents() == 1 && array.GetDataType() == type)
+  {
+    values->ShallowCopy(&array);
+  }
+  else
+  {
+    values->SetNumberOfTuples(array.GetNumberOfTuples());
+    values->CopyComponent(0, &array, component);
+  }
+  values->SetName(valuesName);
+  return values;
+}
+
+/// A shallow copy with the values added, and only the arrays that should reach the output.
+vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSettings& settings)
+{
+  auto copy = vtk::TakeSmartPointer(block.dataset->NewInstance());
+  copy->ShallowCopy(block.dataset);
+  const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;
+  for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkDataSetAttributes* arrays = copy->GetAttributes(where);
+    for (int index = arrays ? arrays->GetNumberOfArrays() - 1 : -1; index >= 0; --index)
+    {
+      vtkAbstractArray* array = arrays->GetAbstractArray(index);
+      const bool chosen = array == block.array;
+      if (chosen || settings.interpolateAttributes || array == arrays->GetGhostArray())
+      {
+        requireTuples(*array, copy->GetNumberOfElements(where),
+          where == vtkDataObject::POINT ? "points" : "cells");
+      }
+      if ((chosen && (isTree || !block.onCells)) ||
+        (!settings.interpolateAttributes && array != arrays->GetGhostArray()))
+      {
+        arrays->RemoveArray(index);
+      }
+    }
+  }
+  copy->GetAttributes(block.onCells ? vtkDataObject::CELL : vtkDataObject::POINT)
+    ->AddArray(valuesOf(block, settings.component));
+  return copy;
+}
+
+void moveValuesToPoints(vtkDataSet& dataset, const ProgressCallback& progress)
+{
+  vtkNew<vtkCellDataToPointData> average;
+  average->SetInputData(&dataset);
+  average->ProcessAllArraysOff();
+  average->AddCellDataArray(valuesName);
+  update(*average, progress);
+  dataset.GetPointData()->AddArray(average->GetOutput()->GetPointData()->GetArray(valuesName));
+  dataset.GetCellData()->RemoveArray(valuesName);
+}
+
+template <class Filter>
+StockResult run(Filter& filter, vtkDataObject& input, int association,
+  const ContourSettings& settings, const ProgressCallback& progress)
+{
+  const std::vector<double>& isovalues = settings.parameters.isovalues;
+  filter.SetInputDataObject(&input);
+  filter.SetInputArrayToProcess(0, 0, 0, association, valuesName);
+  filter.SetLocator(settings.locator);
+  filter.SetNumberOfContours(static_cast<int>(isovalues.size()));
+  for (int index = 0; index < static_cast<int>(isovalues.size()); ++index)
+  {
+    filter.SetValue(index, isovalues[index]);
+  }
+  update(filter, progress);
+  auto surface = vtkSmartPointer<vtkPolyData>::New();
+  surface->ShallowCopy(filter.GetOutputDataObject(0));
+  return { surface, text("VTK (", filter.GetClassName(), ")") };
+}
+
+StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSettings& settings,
+  const ProgressCallback& progress)
+{
+  if (block.onCells)
+  {
+    moveValuesToPoints(input, progress);
+  }
+  const ContourParameters& parameters = settings.parameters;
+  vtkNew<vtkContourFilter> filter;
+  filter->SetComputeNormals(parameters.normals);
+  filter->SetComputeScalars(parameters.scalars);
+  filter->SetGenerateTriangles(settings.generateTriangles);
+  static_assert(static_cast<int>(Precision::Double) == vtkAlgorithm::DOUBLE_PRECISION);
+  static_assert(static_cast<int>(Precision::Automatic) == vtkAlgorithm::DEFAULT_PRECISION);
+  filter->SetOutputPointsPrecision(static_cast<int>(parameters.precision));
+  return run(*filter, input, vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress);
+}
+
+} // namespace
+
+StockResult contourWithVtk(
+  const Block& block, const ContourSettings& settings, const ProgressCallback& progress)
+{
+  if (!vtkDataSet::SafeDownCast(block.dataset) && !vtkHyperTreeGrid::SafeDownCast(block.dataset))
+  {
+    throw BadInput(
+      text("A ", block.dataset->GetClassName(), " cannot be contoured. Extract the other blocks."));
+  }
+  const vtkSmartPointer<vtkDataObject> input = workingCopy(block, settings);
+  StockResult result;
+  if (auto* dataset = vtkDataSet::SafeDownCast(input))
+  {
+    result = runOnDataSet(*dataset, block, settings, progress);
+  }
+  else
+  {
+    const vtkNew<vtkHyperTreeGridContour> filter;
+    result = run(*filter, *input, vtkDataObject::FIELD_ASSOCIATION_CELLS, settings, progress);
+  }
+
+  vtkPolyData& surface = *result.surface;
+  if (surface.GetCellGhostArray())
+  {
+    surface.RemoveGhostCells();
+  }
+  vtkPointData& arrays = *surface.GetPointData();
+  if (const vtkSmartPointer<vtkDataArray> values = arrays.GetArray(valuesName))
+  {
+    arrays.RemoveArray(valuesName);
+    if (settings.parameters.scalars)
+    {
+      values->SetName(block.array->GetName());
+      arrays.SetActiveAttribute(arrays.AddArray(values), vtkDataSetAttributes::SCALARS);
+    }
+  }
+  return result;
+}
+
+std::string lostOptionsWarning(const Block& block, const ContourSettings& settings)
+{
+  const ContourParameters& parameters = settings.parameters;
+  const bool isTree = vtkHyperTreeGrid::SafeDownCast(block.dataset) != nullptr;
+  std::string lost;
+  for (const auto& [asked, name] :
+    { std::pair(parameters.gradients, "ComputeGradients"),
+      std::pair(settings.missingValue.has_value(), "UseMissingValue"),
+      std::pair(parameters.closeBorders, "CloseBorders"),
+      std::pair(parameters.globalIds, "GenerateGlobalIds"),
+      std::pair(isTree && parameters.precision != Precision::Automatic, "OutputPointsPrecision") })
+  {
+    lost += asked ? text(lost.empty() ? "" : ", ", name) : "";
+  }
+  return lost.empty()
+    ? lost
+    : text("A ", block.dataset->GetClassName(), " goes to VTK's own filter, which ", "ignores ",
+        lost, ". Resample it to an image to use that.");
+}
+
+} // namespace halvix::filters

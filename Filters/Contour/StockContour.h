@@ -1,0 +1,32 @@
+#pragma once
+
+#include "Block.h"
+
+#include "halvix/Runtime/Execution.h"
+
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+
+#include <string>
+#include <vector>
+
+/// VTK's own filters, for the datasets that Halvix has no kernels for.
+namespace halvix::filters
+{
+
+struct StockResult
+{
+  vtkSmartPointer<vtkPolyData> surface;
+
+  /// The report, which names the filter.
+  std::string summary;
+};
+
+/// Throws BadInput for a dataset that VTK cannot contour either, and Aborted if `progress` says so.
+StockResult contourWithVtk(
+  const Block& block, const ContourSettings& settings, const std::function<bool(double)>& progress);
+
+/// The warning for the options that VTK's filter ignores on this block, or an empty string.
+std::string lostOptionsWarning(const Block& block, const ContourSettings& settings);
+
+} // namespace halvix::filters

@@ -1,0 +1,181 @@
+#include "vtkHalvixContour.h"
+
+#include "Contour/Contourer.h"
+
+#include <vtkContourValues.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkIncrementalPointLocator.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkUnstructuredGridBase.h>
+
+#include <algorithm>
+
+struct vtkHalvixContour::vtkInternals
+{
+  vtkNew<vtkContourValues> Values;
+  vtkSmartPointer<vtkIncrementalPointLocator> Locator;
+  halvix::filters::Contourer Contourer;
+};
+
+vtkStandardNewMacro(vtkHalvixContour);
+
+vtkHalvixContour::vtkHalvixContour()
+  : Internals(std::make_unique<vtkInternals>())
+{
+  this->vtkAlgorithm::SetInputArrayToProcess(
+    0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS, vtkDataSetAttributes::SCALARS);
+}
+
+vtkHalvixContour::~vtkHalvixContour() = default;
+
+void vtkHalvixContour::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  this->Internals->Values->PrintSelf(os, indent.GetNextIndent());
+  os << indent << "Component: " << this->Component << "\n";
+  os << indent << "ComputeNormals: " << this->ComputeNormals << "\n";
+  os << indent << "ComputeGradients: " << this->ComputeGradients << "\n";
+  os << indent << "ComputeScalars: " << this->ComputeScalars << "\n";
+  os << indent << "InterpolateAttributes: " << this->InterpolateAttributes << "\n";
+  os << indent << "OutputPointsPrecision: " << this->OutputPointsPrecision << "\n";
+  os << indent << "UseMissingValue: " << this->UseMissingValue << "\n";
+  os << indent << "MissingValue: " << this->MissingValue << "\n";
+  os << indent << "CloseBorders: " << this->CloseBorders << "\n";
+  os << indent << "GenerateGlobalIds: " << this->GenerateGlobalIds << "\n";
+  os << indent << "GenerateTriangles: " << this->GenerateTriangles << "\n";
+  os << indent << "Locator: " << this->Internals->Locator << "\n";
+}
+
+void vtkHalvixContour::SetValue(int index, double value)
+{
+  this->Internals->Values->SetValue(index, value);
+}
+
+double vtkHalvixContour::GetValue(int index)
+{
+  return this->GetNumberOfContours() > 0 ? this->Internals->Values->GetValue(index) : 0;
+}
+
+double* vtkHalvixContour::GetValues()
+{
+  return this->Internals->Values->GetValues();
+}
+
+void vtkHalvixContour::GetValues(double* values)
+{
+  this->Internals->Values->GetValues(values);
+}
+
+void vtkHalvixContour::SetNumberOfContours(int count)
+{
+  this->Internals->Values->SetNumberOfContours(count);
+}
+
+vtkIdType vtkHalvixContour::GetNumberOfContours()
+{
+  return this->Internals->Values->GetNumberOfContours();
+}
+
+void vtkHalvixContour::GenerateValues(int count, double range[2])
+{
+  this->Internals->Values->GenerateValues(count, range);
+}
+
+void vtkHalvixContour::GenerateValues(int count, double first, double last)
+{
+  this->Internals->Values->GenerateValues(count, first, last);
+}
+
+void vtkHalvixContour::SetLocator(vtkIncrementalPointLocator* locator)
+{
+  this->SetProperty(this->Internals->Locator, vtkSmartPointer<vtkIncrementalPointLocator>(locator));
+}
+
+vtkIncrementalPointLocator* vtkHalvixContour::GetLocator() const
+{
+  return this->Internals->Locator;
+}
+
+vtkPolyData* vtkHalvixContour::GetOutput()
+{
+  // Programs hand the output on before they connect an input, as they do with vtkContourFilter.
+  if (this->GetNumberOfInputConnections(0) == 0)
+  {
+    halvix::filters::provideOutput(nullptr, this->GetOutputInformation(0), VTK_POLY_DATA);
+  }
+  return vtkPolyData::SafeDownCast(this->GetOutputDataObject(0));
+}
+
+vtkMTimeType vtkHalvixContour::GetMTime()
+{
+  return std::max(this->Superclass::GetMTime(), this->Internals->Values->GetMTime());
+}
+
+int vtkHalvixContour::FillInputPortInformation(int /*port*/, vtkInformation* information)
+{
+  information->Remove(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE());
+  // Composite input comes whole, so that ranks with different numbers of blocks stay in step.
+  for (const char* type : { "vtkDataSet", "vtkHyperTreeGrid", "vtkCompositeDataSet" })
+  {
+    information->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), type);
+  }
+  return 1;
+}
+
+int vtkHalvixContour::RequestDataObject(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  halvix::filters::provideOutput(
+    vtkDataObject::GetData(inputVector[0]), outputVector->GetInformationObject(0), VTK_POLY_DATA);
+  return 1;
+}
+
+int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  using Pipeline = vtkStreamingDemandDrivenPipeline;
+  vtkInformation* asked = outputVector->GetInformationObject(0);
+  if (asked->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) <= 1)
+  {
+    return 1;
+  }
+  // Central differences reach one layer into the next piece, and so does averaging cells.
+  vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
+  const bool unstructured =
+    vtkUnstructuredGridBase::SafeDownCast(input) || vtkPolyData::SafeDownCast(input);
+  const int layers = (!unstructured && (this->ComputeNormals || this->ComputeGradients) ? 1 : 0) +
+    (halvix::filters::ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0);
+  inputVector[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),
+    std::max(layers, asked->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS())));
+  return 1;
+}
+
+void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
+{
+  const int precision = this->OutputPointsPrecision;
+  if (precision < SINGLE_PRECISION || precision > DEFAULT_PRECISION)
+  {
+    throw halvix::BadInput(halvix::text("OutputPointsPrecision is ", precision,
+      ". Set it to single (0), double (1) or the input's (2)."));
+  }
+  halvix::filters::ContourSettings settings;
+  halvix::ContourParameters& parameters = settings.parameters;
+  parameters.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());
+  parameters.closeBorders = this->CloseBorders;
+  parameters.precision = static_cast<halvix::Precision>(precision);
+  parameters.normals = this->ComputeNormals;
+  parameters.gradients = this->ComputeGradients;
+  parameters.scalars = this->ComputeScalars;
+  parameters.globalIds = this->GenerateGlobalIds;
+  settings.component = this->Component;
+  settings.missingValue = this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
+  settings.interpolateAttributes = this->InterpolateAttributes;
+  settings.generateTriangles = this->GenerateTriangles;
+  settings.locator = this->Internals->Locator;
+  this->Internals->Contourer.run(update, halvix::filters::ArrayChoice(*this, 0), settings);
+}

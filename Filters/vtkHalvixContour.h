@@ -1,0 +1,191 @@
+/**
+ * @class vtkHalvixContour
+ * @brief Isosurfaces and isolines of structured data, on GPUs or on the CPU.
+ *
+ * Marching cubes with shared vertices, after rupMC (HPSCIL, International Journal of Digital Earth,
+ * 2024) and Flying Edges (Schroeder, Maynard and Geveci, 2015). One pass turns the volume into a
+ * bit for each sample. Edges and cells are counted on those bits, the counts are scanned, and only
+ * then are samples read again, where the surface is.
+ *
+ * Images, rectilinear and curvilinear grids run on Halvix's kernels, alone or as the blocks of a
+ * composite dataset. Other datasets go to VTK's own filter. Choose the array with
+ * SetInputArrayToProcess(0, ...); the default is the active scalars.
+ *
+ * The triangles are those of vtkFlyingEdges3D, in another order. Unlike vtkContourFilter, this
+ * filter keeps the zero-area triangles where a sample equals the isovalue, follows an image's
+ * direction matrix, and gives nothing for cells with a NaN corner.
+ *
+ * @sa vtkHalvixFilter vtkContourFilter vtkFlyingEdges3D
+ */
+
+#ifndef vtkHalvixContour_h
+#define vtkHalvixContour_h
+
+#include "vtkHalvixFilter.h"
+#include "vtkHalvixFiltersModule.h" // For the export macro
+
+#include <memory> // For the internals
+
+class vtkIncrementalPointLocator;
+class vtkPolyData;
+
+class VTKHALVIXFILTERS_EXPORT vtkHalvixContour : public vtkHalvixFilter
+{
+public:
+  static vtkHalvixContour* New();
+  vtkTypeMacro(vtkHalvixContour, vtkHalvixFilter);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  ///@{
+  /**
+   * The isovalues, as in vtkContourFilter. A sample is inside where it is at or above one.
+   */
+  void SetValue(int index, double value);
+  double GetValue(int index);
+  double* GetValues();
+  void GetValues(double* values);
+  void SetNumberOfContours(int count);
+  vtkIdType GetNumberOfContours();
+  void GenerateValues(int count, double range[2]);
+  void GenerateValues(int count, double first, double last);
+  ///@}
+
+  ///@{
+  /**
+   * The component of the array to contour. 0 by default.
+   */
+  void SetComponent(int component) { this->SetProperty(this->Component, component); }
+  vtkGetMacro(Component, int);
+  ///@}
+
+  ///@{
+  /**
+   * Give the point array `Normals`, pointing towards lower values. On by default.
+   */
+  void SetComputeNormals(bool compute) { this->SetProperty(this->ComputeNormals, compute); }
+  vtkGetMacro(ComputeNormals, bool);
+  vtkBooleanMacro(ComputeNormals, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Give the point array `Gradients`, in world units. Off by default.
+   */
+  void SetComputeGradients(bool compute) { this->SetProperty(this->ComputeGradients, compute); }
+  vtkGetMacro(ComputeGradients, bool);
+  vtkBooleanMacro(ComputeGradients, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Give each point's isovalue, under the input array's name. On by default.
+   */
+  void SetComputeScalars(bool compute) { this->SetProperty(this->ComputeScalars, compute); }
+  vtkGetMacro(ComputeScalars, bool);
+  vtkBooleanMacro(ComputeScalars, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Interpolate the other point arrays, and copy the cell arrays. On by default.
+   */
+  void SetInterpolateAttributes(bool interpolate)
+  {
+    this->SetProperty(this->InterpolateAttributes, interpolate);
+  }
+  vtkGetMacro(InterpolateAttributes, bool);
+  vtkBooleanMacro(InterpolateAttributes, bool);
+  ///@}
+
+  ///@{
+  /**
+   * One of vtkAlgorithm::DesiredOutputPrecision. By default points have the precision of the
+   * input's. An image gives floats, unless they cannot resolve a thousandth of its spacing.
+   */
+  void SetOutputPointsPrecision(int precision)
+  {
+    this->SetProperty(this->OutputPointsPrecision, precision);
+  }
+  vtkGetMacro(OutputPointsPrecision, int);
+  ///@}
+
+  ///@{
+  /**
+   * Treat MissingValue, by default -9999, like NaN. Off by default.
+   */
+  void SetUseMissingValue(bool use) { this->SetProperty(this->UseMissingValue, use); }
+  vtkGetMacro(UseMissingValue, bool);
+  vtkBooleanMacro(UseMissingValue, bool);
+  void SetMissingValue(double value) { this->SetProperty(this->MissingValue, value); }
+  vtkGetMacro(MissingValue, double);
+  ///@}
+
+  ///@{
+  /**
+   * Cap the surface on the grid's outer faces, so that it bounds a solid. Off by default.
+   */
+  void SetCloseBorders(bool close) { this->SetProperty(this->CloseBorders, close); }
+  vtkGetMacro(CloseBorders, bool);
+  vtkBooleanMacro(CloseBorders, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Give the point array `GlobalIds`, equal on both sides of a seam between ranks. Off by default.
+   */
+  void SetGenerateGlobalIds(bool generate) { this->SetProperty(this->GenerateGlobalIds, generate); }
+  vtkGetMacro(GenerateGlobalIds, bool);
+  vtkBooleanMacro(GenerateGlobalIds, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Passed to VTK's filter where that is used. Halvix's kernels always give triangles, and need no
+   * locator to share vertices.
+   */
+  void SetGenerateTriangles(bool generate) { this->SetProperty(this->GenerateTriangles, generate); }
+  vtkGetMacro(GenerateTriangles, bool);
+  vtkBooleanMacro(GenerateTriangles, bool);
+  void SetLocator(vtkIncrementalPointLocator* locator);
+  vtkIncrementalPointLocator* GetLocator() const;
+  ///@}
+
+  /**
+   * Null for composite input, whose output is composite too: use GetOutputDataObject(0).
+   */
+  vtkPolyData* GetOutput();
+
+  vtkMTimeType GetMTime() override;
+
+  vtkHalvixContour(const vtkHalvixContour&) = delete;
+  void operator=(const vtkHalvixContour&) = delete;
+
+protected:
+  vtkHalvixContour();
+  ~vtkHalvixContour() override;
+
+  int FillInputPortInformation(int port, vtkInformation* information) override;
+  int RequestDataObject(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector) override;
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector) override;
+  void Execute(vtkHalvixUpdate& update) override;
+
+private:
+  int Component = 0;
+  bool ComputeNormals = true;
+  bool ComputeGradients = false;
+  bool ComputeScalars = true;
+  bool InterpolateAttributes = true;
+  int OutputPointsPrecision = DEFAULT_PRECISION;
+  bool UseMissingValue = false;
+  double MissingValue = -9999;
+  bool CloseBorders = false;
+  bool GenerateGlobalIds = false;
+  bool GenerateTriangles = true;
+
+  struct vtkInternals;
+  std::unique_ptr<vtkInternals> Internals;
+};
+
+#endif

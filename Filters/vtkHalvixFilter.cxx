@@ -1,0 +1,134 @@
+#include "vtkHalvixFilter.h"
+
+#include "Common/Update.h"
+
+#include <vtkDataObject.h>
+#include <vtkErrorCode.h>
+#include <vtkInformationVector.h>
+#include <vtkLogger.h>
+#include <vtkMultiProcessController.h>
+
+using halvix::filters::Failure;
+
+vtkHalvixFilter::vtkHalvixFilter()
+  : Controller(vtkMultiProcessController::GetGlobalController())
+{
+}
+
+vtkHalvixFilter::~vtkHalvixFilter() = default;
+
+void vtkHalvixFilter::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Backend: " << this->Backend << "\n";
+  os << indent << "Devices:";
+  for (const int ordinal : this->Devices)
+  {
+    os << " " << ordinal;
+  }
+  os << "\n";
+  os << indent << "Partitions: " << this->Partitions << "\n";
+  os << indent << "MemoryLimit: " << this->MemoryLimit << "\n";
+  os << indent << "KeepOnDevice: " << this->KeepOnDevice << "\n";
+  os << indent << "Controller: " << this->Controller << "\n";
+}
+
+void vtkHalvixFilter::AddDevice(int ordinal)
+{
+  this->Devices.push_back(ordinal);
+  this->Superclass::Modified();
+}
+
+int vtkHalvixFilter::GetDevice(int index) const
+{
+  return index >= 0 && index < this->GetNumberOfDevices() ? this->Devices[index] : -1;
+}
+
+void vtkHalvixFilter::SetController(vtkMultiProcessController* controller)
+{
+  this->SetProperty(this->Controller, vtkSmartPointer<vtkMultiProcessController>(controller));
+}
+
+vtkMultiProcessController* vtkHalvixFilter::GetController() const
+{
+  return this->Controller;
+}
+
+void vtkHalvixFilter::Modified()
+{
+  this->RereadTime.Modified();
+  this->Superclass::Modified();
+}
+
+int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,
+  vtkInformationVector* outputVector)
+{
+  vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
+    inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
+    halvix::filters::Ranks(this->Controller), this->RereadTime };
+  const std::optional<Failure> failure = update.ranks.together(
+    [&]
+    {
+      this->Prepare(update);
+      this->Execute(update);
+    });
+
+  this->ErrorCode = vtkErrorCode::NoError;
+  if (!failure)
+  {
+    this->Conclude(update);
+  }
+  else if (failure->aborted)
+  {
+    update.output->Initialize();
+    this->SetAbortOutput(true);
+  }
+  else
+  {
+    update.output->Initialize();
+    this->ErrorCode = vtkErrorCode::UserError;
+    vtkErrorMacro(<< failure->message);
+  }
+  // After a 0, views would go on showing the last result, and the pipeline would keep this
+  // update's extents, which spoils the next one.
+  return 1;
+}
+
+void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
+{
+  halvix::Execution& execution = update.execution;
+  std::tie(execution.nodeRank, execution.nodeRanks) = update.ranks.placeOnNode();
+  if (this->Backend < AUTO || this->Backend > CPU)
+  {
+    throw halvix::BadInput(
+      halvix::text("Backend is ", this->Backend, ". Set it to Auto (0), CUDA (1) or CPU (2)."));
+  }
+  static_assert(static_cast<int>(halvix::Backend::Cuda) == CUDA);
+  static_assert(static_cast<int>(halvix::Backend::Cpu) == CPU);
+  execution.backend = static_cast<halvix::Backend>(this->Backend);
+  execution.devices = this->Devices;
+  execution.partitions = this->Partitions;
+  execution.memoryLimit = this->MemoryLimit * halvix::MiB;
+  execution.keepOnDevice = this->KeepOnDevice;
+  execution.progress = [this](double fraction)
+  {
+    this->UpdateProgress(fraction);
+    return !this->CheckAbort();
+  };
+}
+
+void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
+{
+  const halvix::Report& report = update.report;
+  halvix::filters::labelWithBackend(*update.output, report.summary);
+  this->PeakDeviceBytes = report.peakDeviceBytes;
+  vtkLog(TRACE, << this->GetClassName() << ": " << report.summary);
+  for (const halvix::PhaseTime& phase : report.phases)
+  {
+    vtkLog(TRACE, << "  " << phase.name << ": " << phase.seconds * 1e3 << " ms");
+  }
+  for (const std::string& warning : report.warnings)
+  {
+    vtkWarningMacro(<< warning);
+  }
+}

@@ -1,0 +1,149 @@
+/**
+ * @class vtkHalvixFilter
+ * @brief What all Halvix filters share: where they run, and how they report and fail.
+ *
+ * None of the properties here changes a result. Every output has the field-data string
+ * `HalvixBackend`, which says where it was computed. Phase times go to vtkLogger.
+ *
+ * The input stays on the GPU while only properties change. It is read again after Modified() on
+ * the array, on the dataset or on the filter.
+ *
+ * An error leaves an empty output and a non-zero GetErrorCode(). Under MPI, an error or an abort
+ * on one rank ends the update on all.
+ */
+
+#ifndef vtkHalvixFilter_h
+#define vtkHalvixFilter_h
+
+#include "vtkDataObjectAlgorithm.h"
+#include "vtkHalvixFiltersModule.h" // For the export macro
+#include "vtkSmartPointer.h"        // For the controller
+
+#include <vector> // For the devices
+
+class vtkMultiProcessController;
+struct vtkHalvixUpdate;
+
+class VTKHALVIXFILTERS_EXPORT vtkHalvixFilter : public vtkDataObjectAlgorithm
+{
+public:
+  vtkTypeMacro(vtkHalvixFilter, vtkDataObjectAlgorithm);
+  void PrintSelf(ostream& os, vtkIndent indent) override;
+
+  enum Backends
+  {
+    AUTO,
+    CUDA,
+    CPU
+  };
+
+  ///@{
+  /**
+   * AUTO, the default, follows the variable HALVIX_BACKEND or else takes the quicker backend.
+   * CUDA never falls back: it fails and says why.
+   */
+  void SetBackend(int backend) { this->SetProperty(this->Backend, backend); }
+  vtkGetMacro(Backend, int);
+  void SetBackendToAuto() { this->SetBackend(AUTO); }
+  void SetBackendToCUDA() { this->SetBackend(CUDA); }
+  void SetBackendToCPU() { this->SetBackend(CPU); }
+  ///@}
+
+  ///@{
+  /**
+   * The GPUs to use. With none, the default, all visible ones are shared among a node's ranks.
+   */
+  void AddDevice(int ordinal);
+  void ClearDevices() { this->SetProperty(this->Devices, std::vector<int>()); }
+  int GetNumberOfDevices() const { return static_cast<int>(this->Devices.size()); }
+  int GetDevice(int index) const;
+  ///@}
+
+  ///@{
+  /**
+   * Pieces to split this process's work into, dealt round the devices. 0, the default, chooses.
+   */
+  void SetPartitions(int count) { this->SetProperty(this->Partitions, count); }
+  vtkGetMacro(Partitions, int);
+  ///@}
+
+  ///@{
+  /**
+   * MiB that the filter may hold on each device. 0, the default, follows what is free.
+   */
+  void SetMemoryLimit(int mebibytes) { this->SetProperty(this->MemoryLimit, mebibytes); }
+  vtkGetMacro(MemoryLimit, int);
+  ///@}
+
+  ///@{
+  /**
+   * Keep the input on the GPU between updates. On by default.
+   */
+  void SetKeepOnDevice(bool keep) { this->SetProperty(this->KeepOnDevice, keep); }
+  vtkGetMacro(KeepOnDevice, bool);
+  vtkBooleanMacro(KeepOnDevice, bool);
+  ///@}
+
+  ///@{
+  /**
+   * The ranks that update this filter together: by default the global controller's. Set it to null
+   * for a filter that only some ranks update.
+   */
+  void SetController(vtkMultiProcessController* controller);
+  vtkMultiProcessController* GetController() const;
+  ///@}
+
+  /**
+   * The most bytes that the last update held on any one device.
+   */
+  vtkGetMacro(PeakDeviceBytes, vtkTypeInt64);
+
+  /**
+   * Also makes the next update read its input again.
+   */
+  void Modified() override;
+
+  vtkHalvixFilter(const vtkHalvixFilter&) = delete;
+  void operator=(const vtkHalvixFilter&) = delete;
+
+protected:
+  vtkHalvixFilter();
+  ~vtkHalvixFilter() override;
+
+  /**
+   * Fills the output, or throws one of Halvix's errors.
+   */
+  virtual void Execute(vtkHalvixUpdate& update) = 0;
+
+  int RequestData(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector) final;
+
+  /**
+   * Use this in place of vtkSetMacro, whose call to Modified() would drop the kept input.
+   */
+  template <class T>
+  void SetProperty(T& property, const T& value)
+  {
+    if (property != value)
+    {
+      property = value;
+      this->Superclass::Modified();
+    }
+  }
+
+private:
+  void Prepare(vtkHalvixUpdate& update);
+  void Conclude(const vtkHalvixUpdate& update);
+
+  int Backend = AUTO;
+  std::vector<int> Devices;
+  int Partitions = 0;
+  int MemoryLimit = 0;
+  bool KeepOnDevice = true;
+  vtkSmartPointer<vtkMultiProcessController> Controller;
+
+  vtkTimeStamp RereadTime;
+  vtkTypeInt64 PeakDeviceBytes = 0;
+};
+
+#endif

@@ -1,0 +1,17 @@
+set(filters Contour)
+
+# A base proxy would put the shared properties first in each panel, so they are spliced in instead.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Execution.xml)
+file(READ Execution.xml EXECUTION_PROPERTIES)
+set(xml_files)
+foreach(filter IN LISTS filters)
+  configure_file(${filter}.xml ${filter}.xml @ONLY)
+  list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${filter}.xml")
+endforeach()
+
+paraview_add_plugin(Halvix
+  VERSION "${PROJECT_VERSION}"
+  REQUIRED_ON_CLIENT
+  REQUIRED_ON_SERVER
+  MODULES Halvix::Filters
+  SERVER_MANAGER_XML ${xml_files})

@@ -1,0 +1,55 @@
+      <!-- The properties of vtkHalvixFilter, which end every filter's panel. -->
+      <IntVectorProperty name="Backend" command="SetBackend" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <EnumerationDomain name="enum">
+          <Entry text="Auto" value="0"/>
+          <Entry text="CUDA" value="1"/>
+          <Entry text="CPU" value="2"/>
+        </EnumerationDomain>
+        <Documentation>
+          Where the filter runs. Auto takes the quicker of the GPU and the CPU, unless the variable
+          HALVIX_BACKEND decides. CUDA never falls back: it fails and says why.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Devices" command="AddDevice" clean_command="ClearDevices"
+                         repeat_command="1" number_of_elements="0"
+                         number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>
+          The numbers of the GPUs to use, from 0. With none, all visible GPUs are shared among the
+          ranks of each node.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Partitions" command="SetPartitions" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          The number of pieces to split each process's work into, dealt round its GPUs. 0 chooses.
+          The result is the same for any number.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="MemoryLimit" command="SetMemoryLimit" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>
+          The memory, in MiB, that the filter may hold on each GPU. 0 follows what is free.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="KeepOnDevice" command="SetKeepOnDevice" number_of_elements="1"
+                         default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Keep the input on the GPU between updates, so that changing a property needs no upload.
+        </Documentation>
+      </IntVectorProperty>
+
+      <PropertyGroup label="Execution" panel_visibility="advanced">
+        <Property name="Backend"/>
+        <Property name="Devices"/>
+        <Property name="Partitions"/>
+        <Property name="MemoryLimit"/>
+        <Property name="KeepOnDevice"/>
+      </PropertyGroup>
