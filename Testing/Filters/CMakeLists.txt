@@ -1,0 +1,25 @@
+add_library(HalvixFilterTestSupport STATIC Datasets.cxx Surfaces.cxx)
+halvix_warn(HalvixFilterTestSupport)
+target_link_libraries(HalvixFilterTestSupport PUBLIC
+  HalvixTestSupport Halvix::Filters Halvix::Kernels VTK::FiltersCore VTK::ImagingCore)
+
+halvix_add_gtest(Filters
+  SOURCES
+    ContourAttributesTest.cxx
+    ContourCapsTest.cxx
+    ContourCasesTest.cxx
+    ContourDatasetsTest.cxx
+    ContourImageTest.cxx
+    ContourRealDataTest.cxx
+    FilterContractTest.cxx
+  LIBRARIES
+    HalvixFilterTestSupport VTK::FiltersHyperTree VTK::FiltersSources VTK::IOImage VTK::IOLegacy VTK::IOParallel)
+
+if(HALVIX_MPI_LAUNCHER)
+  add_executable(HalvixRanksTests RanksTest.cxx)
+  halvix_warn(HalvixRanksTests)
+  target_link_libraries(HalvixRanksTests PRIVATE HalvixFilterTestSupport VTK::ParallelMPI)
+  foreach(ranks IN ITEMS 1 2 3)
+    halvix_add_test(Filters.Ranks${ranks} RANKS ${ranks} COMMAND $<TARGET_FILE:HalvixRanksTests>)
+  endforeach()
+endif()

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Support/Shapes.h"
+
+#include <vtkDataArray.h>
+#include <vtkImageData.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkSmartPointer.h>
+#include <vtkStructuredGrid.h>
+#include <vtkVector.h>
+#include <vtkVectorOperators.h>
+
+#include <functional>
+
+namespace halvix::test
+{
+
+using Vector = vtkVector3d;
+using ValueAtIndex = std::function<double(Index i, Index j, Index k)>;
+
+/// An image whose active scalars are named "value".
+vtkSmartPointer<vtkImageData> imageOf(
+  const Shape& shape, const ValueAtIndex& value, int type = VTK_FLOAT);
+
+/// Whole numbers from 0 to 100.
+vtkSmartPointer<vtkImageData> noiseImage(const Shape& shape, unsigned seed, int type = VTK_FLOAT);
+
+/// An array with `value(tuple, component)`.
+vtkSmartPointer<vtkDataArray> arrayOf(const char* name, int type, Index tuples, int components,
+  const std::function<double(Index, int)>& value);
+
+/// Sets the active scalars, named "value", from the points' positions.
+void sample(vtkDataSet& dataset, const std::function<double(const Vector&)>& value);
+
+/// The image's arrays on unevenly spaced planes.
+vtkSmartPointer<vtkRectilinearGrid> rectilinearFrom(
+  vtkImageData& image, const Vector& signs = { 1, 1, 1 });
+
+/// The image's arrays on a bent and sheared grid.
+vtkSmartPointer<vtkStructuredGrid> curvilinearFrom(
+  vtkImageData& image, const Vector& signs = { 1, 1, 1 });
+
+} // namespace halvix::test

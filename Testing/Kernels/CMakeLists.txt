@@ -1,0 +1,11 @@
+halvix_add_gtest(Kernels
+  SOURCES
+    AutoPolicyTest.cxx
+    ContourExecutionTest.cxx
+    ContourLargeTest.cxx
+    ContourResultTest.cxx
+    ExecutorTest.cxx
+    HostPoolTest.cxx
+    PartitionTest.cxx
+  LIBRARIES
+    HalvixKernelObjects)

@@ -1,0 +1,161 @@
+#include "Support/Backends.h"
+
+#include "halvix/Runtime/Executor.h"
+
+#include <thread>
+
+namespace halvix::test
+{
+namespace
+{
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+const Workload heavy{ { 100, 0.1, 0.1 }, 100, 1 };
+
+void idle(Team& /*team*/) {}
+
+auto running(const Execution& execution)
+{
+  return [execution] { Executor().run(execution, heavy, idle); };
+}
+
+TEST(Executor, WrongSettingsAreNamed)
+{
+  Execution execution;
+  execution.partitions = -2;
+  EXPECT_THAT(running(execution), fails<BadInput>("Partitions is -2"));
+  execution = {};
+  execution.memoryLimit = -3 * MiB;
+  EXPECT_THAT(running(execution), fails<BadInput>("MemoryLimit is -3"));
+  execution = {};
+  execution.devices = { 0, -1 };
+  EXPECT_THAT(running(execution), fails<BadInput>("Devices holds -1"));
+  const ScopedVariable backend("HALVIX_BACKEND", "OpenCL");
+  EXPECT_THAT(running({}), fails<BadInput>("HALVIX_BACKEND is \"OpenCL\""));
+}
+
+TEST(Executor, TheVariableDecidesOnlyForAuto)
+{
+  {
+    const ScopedVariable backend("HALVIX_BACKEND", "cpu");
+    EXPECT_THAT(Executor().run({}, heavy, idle).summary, StartsWith("CPU ("));
+  }
+  const ScopedVariable backend("HALVIX_BACKEND", "CUDA");
+  Execution execution;
+  execution.backend = Backend::Cpu;
+  EXPECT_THAT(Executor().run(execution, heavy, idle).summary, StartsWith("CPU ("));
+}
+
+TEST(Executor, WithoutAGpuAutoIsSilentAndCudaFails)
+{
+  if (!whyNoGpu())
+  {
+    GTEST_SKIP() << "This machine has a GPU.";
+  }
+  const Report report = Executor().run({}, heavy, idle);
+  EXPECT_EQ(report.backend, Backend::Cpu);
+  EXPECT_THAT(report.warnings, IsEmpty());
+  const ScopedVariable backend("HALVIX_BACKEND", "CUDA");
+  EXPECT_THAT(running({}), fails<NoDevice>("set Backend to Auto or CPU"));
+}
+
+TEST(Executor, ANodesGpusAreSharedAmongItsRanks)
+{
+  EXPECT_THAT(shareOfGpus(4, 0, 1), ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(shareOfGpus(4, 1, 2), ElementsAre(1, 3));
+  EXPECT_THAT(shareOfGpus(4, 0, 3), ElementsAre(0, 3));
+  EXPECT_THAT(shareOfGpus(4, 2, 3), ElementsAre(2));
+  EXPECT_THAT(shareOfGpus(2, 5, 8), ElementsAre(1));
+}
+
+using ExecutorRuns = OnEachBackend;
+
+TEST_P(ExecutorRuns, AnAbortStopsALongRunWithinASecond)
+{
+  const Stopwatch stopwatch;
+  Execution impatient = execution(3);
+  double askedAt = 0;
+  impatient.progress = [&](double fraction)
+  {
+    askedAt = stopwatch.seconds();
+    return fraction < 0.01;
+  };
+  const auto toil = [](Team& team)
+  {
+    team.forEach(
+      [&](Partition& /*partition*/)
+      {
+        for (int step = 0; step < 10'000; ++step)
+        {
+          std::this_thread::sleep_for(std::chrono::milliseconds(1));
+          team.progress().advance(1e-4);
+        }
+      });
+  };
+  EXPECT_THROW(Executor().run(impatient, heavy, toil), Aborted);
+  EXPECT_LT(stopwatch.seconds() - askedAt, 1);
+}
+
+TEST_P(ExecutorRuns, TheFailureOfOnePartitionIsWhatTheCallerSees)
+{
+  const auto failOnOne = [](Team& team)
+  {
+    team.forEach(
+      [](Partition& partition)
+      {
+        if (partition.index() == 2)
+        {
+          throw BadInput("the third");
+        }
+      });
+  };
+  Executor executor;
+  EXPECT_THAT([&] { executor.run(execution(6), heavy, failOnOne); }, fails<BadInput>("the third"));
+  EXPECT_THAT(executor.run(execution(6), heavy, idle).summary, HasSubstr("6 partitions"));
+}
+
+HALVIX_ON_EACH_BACKEND(ExecutorRuns);
+
+using ExecutorOnGpu = OnGpu;
+
+TEST_F(ExecutorOnGpu, AutoFallsBackWithOneWarningAndCudaDoesNot)
+{
+  const auto greedy = [](Team& team) { team[0].allocate<std::byte>(2 * MiB); };
+  Execution execution;
+  EXPECT_THAT(Executor().run(execution, heavy, greedy).summary, StartsWith("CUDA (GPU 0: "));
+
+  execution.memoryLimit = MiB;
+  Executor executor;
+  const Report first = executor.run(execution, heavy, greedy);
+  EXPECT_THAT(first.summary, testing::MatchesRegex("CPU .*fell back.*MemoryLimit.*"));
+  EXPECT_THAT(first.warnings, ElementsAre(HasSubstr("Raise it")));
+  EXPECT_THAT(executor.run(execution, heavy, greedy).warnings, IsEmpty());
+
+  execution.backend = Backend::Cuda;
+  EXPECT_THROW(executor.run(execution, heavy, greedy), OutOfDeviceMemory);
+}
+
+TEST_F(ExecutorOnGpu, AnUnknownGpuIsAnErrorForAutoToo)
+{
+  Execution execution;
+  execution.devices = { 99 };
+  EXPECT_THAT(running(execution), fails<BadInput>("Devices holds 99"));
+}
+
+TEST_F(ExecutorOnGpu, MoreThanTheCardHoldsIsAnErrorAndTheNextRunWorks)
+{
+  Execution execution;
+  execution.backend = Backend::Cuda;
+  Executor executor;
+  const auto asking = [](Index bytes)
+  { return [bytes](Team& team) { team[0].allocate<std::byte>(bytes); }; };
+  EXPECT_THROW(executor.run(execution, heavy, asking(MiB * MiB)), OutOfDeviceMemory);
+  EXPECT_EQ(executor.run(execution, heavy, asking(MiB)).peakDeviceBytes, MiB);
+}
+
+} // namespace
+} // namespace halvix::test

@@ -1,0 +1,117 @@
+#include "Support/Backends.h"
+
+#include "halvix/Runtime/Executor.h"
+#include "halvix/Runtime/Outbox.h"
+
+#include <numeric>
+
+namespace halvix::test
+{
+namespace
+{
+
+class Partitions : public OnEachBackend
+{
+protected:
+  static void withTeam(const Execution& chosen, const std::function<void(Team&)>& work)
+  {
+    const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
+    Executor().run(chosen, { {}, 100, 1 }, work);
+  }
+
+  /// Hands a buffer of zeros round a ring of buffers of junk. A missing wait lets junk through.
+  static void passRound(Team& team)
+  {
+    constexpr Index size = 100'000;
+    for (int round = 0; round < 20; ++round)
+    {
+      std::vector<Buffer<int>> buffers;
+      buffers.push_back(team[0].allocateZeros<int>(size));
+      for (int index = 1; index < team.size(); ++index)
+      {
+        buffers.push_back(team[index].allocate<int>(size));
+        team[index].copyFrom(team[index - 1], buffers[index - 1], 0, buffers[index], 0, size);
+        buffers[index - 1] = {};
+      }
+      ASSERT_EQ(team[team.size() - 1].read(buffers.back()), std::vector<int>(size));
+    }
+  }
+};
+
+TEST_P(Partitions, AnotherPartitionsBufferIsRefused)
+{
+  const auto mixUp = [](Team& team) { team[1].read(team[0].allocate<int>(4)); };
+  EXPECT_THAT([&] { withTeam(execution(2), mixUp); },
+    fails<InternalError>("Partition 1 was handed a buffer of partition 0"));
+}
+
+TEST_P(Partitions, FreshBuffersHoldJunkUnderStress)
+{
+  withTeam(execution(1),
+    [](Team& team)
+    { EXPECT_THAT(team[0].read(team[0].allocate<std::uint8_t>(99)), testing::Each(junkByte)); });
+}
+
+TEST_P(Partitions, CopiesBetweenPartitionsAreOrdered)
+{
+  withTeam(execution(5), passRound);
+}
+
+TEST_P(Partitions, CopiesBetweenTwoRealGpusAreOrdered)
+{
+  if (!onGpu() || whyNoGpu(1))
+  {
+    GTEST_SKIP() << "This needs two GPUs.";
+  }
+  Execution both = execution(5);
+  both.devices = { 0, 1 };
+  withTeam(both, passRound);
+}
+
+TEST_P(Partitions, AMirrorHoldsTheValuesAtAnyStride)
+{
+  std::vector<std::int32_t> values(40'000'003);
+  std::iota(values.begin(), values.end(), 0);
+  withTeam(execution(1),
+    [&](Team& team)
+    {
+      for (const Index stride : { 1, 3 })
+      {
+        const Index size = static_cast<Index>(values.size()) / stride;
+        const Mirror mirror = team[0].mirror(ArrayView::of(values.data(), size, stride));
+        EXPECT_EQ(team[0].device().heldBytes(), onGpu() ? 4 * size : 0);
+        std::vector<std::int32_t> seen(size * mirror.stride);
+        team[0].copyToHost(
+          Lane::Compute, seen.data(), team[0].address(mirror.bytes), 4 * size * mirror.stride);
+        team[0].finish(Lane::Compute);
+        for (Index index = 0; index < size; ++index)
+        {
+          ASSERT_EQ(seen[index * mirror.stride], index * stride);
+        }
+      }
+    });
+}
+
+TEST_P(Partitions, AnOutboxStaysWithinItsCapacity)
+{
+  std::vector<std::uint8_t> arrived(20 * MiB);
+  withTeam(execution(1),
+    [&](Team& team)
+    {
+      Outbox outbox(team[0], 3 * MiB);
+      for (Index offset = 0; offset < 20 * MiB; offset += MiB)
+      {
+        EXPECT_EQ(outbox.stage(&arrived[offset], MiB) == &arrived[offset], !onGpu());
+        outbox.send();
+      }
+      outbox.finish();
+      EXPECT_EQ(team[0].device().peakBytes(), onGpu() ? 3 * MiB : 0);
+      EXPECT_EQ(team[0].device().heldBytes(), 0);
+    });
+  EXPECT_EQ(arrived, std::vector<std::uint8_t>(20 * MiB, onGpu() ? junkByte : 0));
+}
+
+HALVIX_ON_EACH_BACKEND(Partitions);
+
+} // namespace
+} // namespace halvix::test
