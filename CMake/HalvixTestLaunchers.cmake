@@ -21,7 +21,7 @@ function(halvix_add_test name)
     list(APPEND launcher "${HALVIX_MPI_LAUNCHER}" -n ${arg_RANKS})
   endif()
   add_test(NAME ${name} COMMAND ${launcher} ${arg_COMMAND})
-  set_property(TEST ${name} PROPERTY TIMEOUT 300)
+  set_property(TEST ${name} PROPERTY TIMEOUT 180)
   # A plugin that fails in ParaView prints a message, and ParaView goes on.
   set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "ERR\\|" "WARN\\|")
   set_property(TEST ${name} PROPERTY ENVIRONMENT

@@ -103,28 +103,12 @@ vtkIncrementalPointLocator* vtkHalvixContour::GetLocator() const
 
 vtkPolyData* vtkHalvixContour::GetOutput()
 {
-  // Programs hand the output on before they connect an input, as they do with vtkContourFilter.
-  if (this->GetNumberOfInputConnections(0) == 0)
-  {
-    halvix::filters::provideOutput(nullptr, this->GetOutputInformation(0), VTK_POLY_DATA);
-  }
   return vtkPolyData::SafeDownCast(this->GetOutputDataObject(0));
 }
 
 vtkMTimeType vtkHalvixContour::GetMTime()
 {
   return std::max(this->Superclass::GetMTime(), this->Internals->Values->GetMTime());
-}
-
-int vtkHalvixContour::FillInputPortInformation(int /*port*/, vtkInformation* information)
-{
-  information->Remove(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE());
-  // Composite input comes whole, so that ranks with different numbers of blocks stay in step.
-  for (const char* type : { "vtkDataSet", "vtkHyperTreeGrid", "vtkCompositeDataSet" })
-  {
-    information->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), type);
-  }
-  return 1;
 }
 
 int vtkHalvixContour::RequestDataObject(vtkInformation* /*request*/,
@@ -140,7 +124,8 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
 {
   using Pipeline = vtkStreamingDemandDrivenPipeline;
   vtkInformation* asked = outputVector->GetInformationObject(0);
-  if (asked->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) <= 1)
+  if (asked->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) <= 1 ||
+    this->GetNumberOfInputConnections(0) == 0)
   {
     return 1;
   }

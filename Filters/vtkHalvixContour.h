@@ -164,7 +164,6 @@ protected:
   vtkHalvixContour();
   ~vtkHalvixContour() override;
 
-  int FillInputPortInformation(int port, vtkInformation* information) override;
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) override;
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputVector,

@@ -4,6 +4,7 @@
 
 #include <vtkDataObject.h>
 #include <vtkErrorCode.h>
+#include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkLogger.h>
 #include <vtkMultiProcessController.h>
@@ -60,6 +61,16 @@ void vtkHalvixFilter::Modified()
   this->Superclass::Modified();
 }
 
+int vtkHalvixFilter::FillInputPortInformation(int /*port*/, vtkInformation* information)
+{
+  // Execute judges the input. If the pipeline refused it on one rank, or ran the filter once for
+  // each block, the ranks would fall out of step and wait for each other for ever.
+  information->Set(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
+  information->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
+  information->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
+  return 1;
+}
+
 int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,
   vtkInformationVector* outputVector)
 {
@@ -98,6 +109,10 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
 {
   halvix::Execution& execution = update.execution;
   std::tie(execution.nodeRank, execution.nodeRanks) = update.ranks.placeOnNode();
+  if (!update.inputInformation)
+  {
+    throw halvix::BadInput("There is no input. Call SetInputConnection or SetInputDataObject.");
+  }
   if (this->Backend < AUTO || this->Backend > CPU)
   {
     throw halvix::BadInput(

@@ -115,6 +115,7 @@ protected:
    */
   virtual void Execute(vtkHalvixUpdate& update) = 0;
 
+  int FillInputPortInformation(int port, vtkInformation* information) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) final;
 

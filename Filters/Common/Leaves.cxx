@@ -63,7 +63,10 @@ void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataO
   auto* composite = vtkCompositeDataSet::SafeDownCast(input);
   if (!composite)
   {
-    output->ShallowCopy(results.at(0));
+    if (input)
+    {
+      output->ShallowCopy(results.at(0));
+    }
     return;
   }
   auto* tree = vtkCompositeDataSet::SafeDownCast(output);

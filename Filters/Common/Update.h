@@ -16,6 +16,7 @@ class vtkInformation;
 /// What vtkHalvixFilter hands a filter for one update, and gets back.
 struct vtkHalvixUpdate
 {
+  /// Null on a rank whose source has made nothing.
   vtkDataObject* input;
   vtkInformation* inputInformation;
   vtkDataObject* output;

@@ -4,6 +4,8 @@
 #include "StockContour.h"
 #include "SurfaceOutput.h"
 
+#include "halvix/Runtime/Parallel.h"
+
 #include <vtkCompositeDataSet.h>
 
 #include <numeric>
@@ -16,6 +18,16 @@ namespace
 bool isEmpty(vtkDataObject& dataset)
 {
   return dataset.GetNumberOfElements(vtkDataObject::CELL) == 0;
+}
+
+/// Inside a composite dataset, tables and graphs pass like any block without the array.
+void requireCells(vtkDataObject* input)
+{
+  if (input && (input->IsA("vtkTable") || input->IsA("vtkGraph")))
+  {
+    throw BadInput(text("The input is a ", input->GetClassName(),
+      ", which has no cells. Convert it to a grid or a mesh."));
+  }
 }
 
 Block checkedBlock(vtkDataObject& dataset, const ArrayChoice::Found& found, int component)
@@ -64,6 +76,7 @@ std::vector<Index> firstGlobalIds(
 void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourSettings settings)
 {
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  requireCells(update.input);
   Blocks forKernels;
   Blocks forVtk;
   bool hasData = false;
@@ -115,7 +128,8 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
 void Contourer::readGrids(
   vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings)
 {
-  std::vector<std::uint64_t> marks{ update.rereadTime, update.input->GetMTime() };
+  std::vector<std::uint64_t> marks{ update.rereadTime,
+    update.input ? update.input->GetMTime() : 0 };
   for (const auto& [block, place] : blocks)
   {
     appendMarks(block, settings, marks);
@@ -165,12 +179,14 @@ void Contourer::runKernels(
     input_.reset();
   }
 
-  for (std::size_t index = 0; index < blocks.size(); ++index)
-  {
-    const auto& [block, place] = blocks[index];
-    results[place] = toPolyData(result.surfaces[index], block, settings, firstIds[index]);
-    finishLeaf(*block.dataset, *results[place], update.report.summary);
-  }
+  // For small blocks, making VTK's objects takes as long as contouring.
+  parallelFor(static_cast<Index>(blocks.size()), 1,
+    [&](Index index, Index /*end*/)
+    {
+      const auto& [block, place] = blocks[index];
+      results[place] = toPolyData(result.surfaces[index], block, settings, firstIds[index]);
+      finishLeaf(*block.dataset, *results[place], update.report.summary);
+    });
 }
 
 std::string Contourer::runVtk(

@@ -41,7 +41,8 @@ public:
   Assembly(const Job& job, const Plan& plan, const PerPart<Counts>& counts, Pages pages,
     Progress& progress);
 
-  [[nodiscard]] const Placement& placement(Index partition, Index slab, Index level) const
+  [[nodiscard]] const Placement& placement(
+    std::size_t partition, std::size_t slab, Index level) const
   {
     return placements_[partition][slab][level];
   }

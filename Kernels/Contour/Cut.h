@@ -40,6 +40,17 @@ struct WordCut
     }
     return pattern;
   }
+
+  /// A bit for each axis along which the sample's edge is crossed.
+  [[nodiscard]] HALVIX_PORTABLE int axesOf(int bit) const
+  {
+    return bitOf(edges[0], bit) | bitOf(edges[1], bit) << 1 | bitOf(edges[2], bit) << 2;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE int vertices() const
+  {
+    return countBits(edges[0]) + countBits(edges[1]) + countBits(edges[2]);
+  }
 };
 
 /// Finds the surface from one bit a sample, 64 samples at a time.
@@ -91,8 +102,7 @@ struct Cut
 
   [[nodiscard]] HALVIX_PORTABLE Counts count(const WordCut& cut) const
   {
-    const int vertices =
-      countBits(cut.edges[0]) + countBits(cut.edges[1]) + countBits(cut.edges[2]);
+    const int vertices = cut.vertices();
     int primitives = 0;
     for (Word cells = cut.cells; cells != 0; cells &= cells - 1)
     {

@@ -46,9 +46,7 @@ struct ListGroups
     for (Word active = chunk.activeWords[group]; active != 0; active &= active - 1)
     {
       const Index first = firstSampleOf(group, lowestBit(active));
-      const WordCut found = cut.at(first);
-      list(group, first, found, before);
-      before = before + cut.count(found);
+      before = list(group, first, cut.at(first), before);
     }
   }
 
@@ -57,37 +55,37 @@ struct ListGroups
     return (chunk.firstGroup + group) * groupSamples + Index{ word } * wordSamples;
   }
 
-  HALVIX_PORTABLE void list(
+  /// Returns the counts before the next word, apart from the primitives of a group that is not own.
+  HALVIX_PORTABLE Counts list(
     Index group, Index first, const WordCut& found, const Counts& before) const
   {
     const Counts at = before - chunk.base;
     edgeWords[at.words] = { { found.edges[0], found.edges[1], found.edges[2] }, before.vertices };
     if (group >= ownGroups)
     {
-      return;
+      return before + Counts{ 1, found.vertices(), 0 };
     }
     Index* edge = edges + at.vertices;
     for (Word rest = found.edges[0] | found.edges[1] | found.edges[2]; rest != 0; rest &= rest - 1)
     {
       const int bit = lowestBit(rest);
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axes = found.axesOf(bit); axes != 0; axes &= axes - 1)
       {
-        if (bitOf(found.edges[axis], bit) != 0)
-        {
-          *edge++ = edgeKey(first + bit, axis);
-        }
+        *edge++ = edgeKey(first + bit, lowestBit(axes));
       }
     }
-    Word* primitive = primitives + at.primitives;
+    Index primitive = at.primitives;
     for (Word rest = found.cells; rest != 0; rest &= rest - 1)
     {
       const int bit = lowestBit(rest);
       Case entry = cut.cases[found.caseOf(bit)];
       for (int left = primitiveCount(entry); left > 0; --left, entry >>= primitiveBits)
       {
-        *primitive++ = static_cast<Word>(first + bit) << primitiveBits | (entry & primitiveMask);
+        primitives[primitive++] =
+          static_cast<Word>(first + bit) << primitiveBits | (entry & primitiveMask);
       }
     }
+    return before + Counts{ 1, found.vertices(), primitive - at.primitives };
   }
 };
 
@@ -205,7 +203,7 @@ struct Connect
     const Word entry = primitives[primitive];
     const auto cell = static_cast<Index>(entry >> primitiveBits);
     const int corners = lattice.dimensions();
-    for (int corner = 0; corner < corners; ++corner)
+    for (int corner = 0; corner < 3 && corner < corners; ++corner)
     {
       const int edge = static_cast<int>(entry >> 4 * corner & 15);
       const Index vertex =
@@ -225,11 +223,11 @@ struct Connect
     const Word wordsBefore = (Word{ 1 } << position / wordSamples % groupWords) - 1;
     const EdgeWord word = edgeWords[chunk.before[group].words - chunk.base.words +
       countBits(chunk.activeWords[group] & wordsBefore)];
-    const Word before = (Word{ 1 } << position % wordSamples) - 1;
-    const Word through = before << 1 | 1;
+    // The sample's own edges along earlier axes come before this one too.
+    const Word bit = Word{ 1 } << position % wordSamples;
     return firstVertex + word.firstVertex +
-      countBits(word.edges[0] & (axis > 0 ? through : before)) +
-      countBits(word.edges[1] & (axis > 1 ? through : before)) + countBits(word.edges[2] & before);
+      countBits(word.edges[0] & ((bit << ((axis + 1) >> 1)) - 1)) +
+      countBits(word.edges[1] & ((bit << (axis >> 1)) - 1)) + countBits(word.edges[2] & (bit - 1));
   }
 };
 

@@ -12,7 +12,7 @@ namespace halvix::contour
 class Emitter
 {
 public:
-  /// `expectedBytes` is about how much it will be asked to write.
+  /// `expectedBytes` is about how much its device will be asked to write.
   Emitter(Partition& partition, const Mirror& cases, const Plan& plan, Index expectedBytes);
 
   void emit(const Slab& slab, const Layout& layout, const Survey& survey, double isovalue,

@@ -124,6 +124,7 @@ struct Field
   {
     double change[3] = {};
     Frame spans;
+    HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
       const Index step = lattice.stride[axis];
@@ -141,10 +142,14 @@ struct Field
       {
         spans.axis[axis] = geometry.point(high) - geometry.point(low);
       }
-      else
+      else if (geometry.coordinates)
       {
         change[axis] /=
           geometry.coordinate(axis, index + ahead) - geometry.coordinate(axis, index - back);
+      }
+      else if (back + ahead == 2)
+      {
+        change[axis] *= 0.5;
       }
     }
     const Vector gradient =

@@ -145,6 +145,7 @@ struct Geometry
       return mix(point(from.sample), point(to.sample), weight);
     }
     double amount[3];
+    HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
       amount[axis] =

@@ -71,6 +71,42 @@ void hostLoop(const PackInside<T>& pack, Index begin, Index end)
   }
 }
 
+template <class T>
+void hostLoop(const PlaceVertices<T>& place, Index begin, Index end)
+{
+  const auto loop = [&](const PlaceVertices<T>& known)
+  {
+    const Field<T>& field = known.field;
+    const Index plane = field.lattice.stride[2] * field.stride * bytesOf<T>;
+    const Index row = field.lattice.stride[1] * field.stride * bytesOf<T>;
+    for (Index vertex = begin; vertex < end; ++vertex)
+    {
+      // Earlier vertices have brought in the rows before, but not these.
+      constexpr Index lookAhead = 16;
+      const Index sample = known.edges[std::min(vertex + lookAhead, end - 1)] >> 2;
+      const char* centre =
+        reinterpret_cast<const char*>(&field.values[(sample - field.first) * field.stride]);
+      for (const Index offset : { row - plane, 2 * row, row + plane, 2 * plane })
+      {
+        __builtin_prefetch(centre + offset);
+      }
+      known(vertex);
+    }
+  };
+  const Field<T>& field = place.field;
+  if (field.hasGaps || field.geometry.points || field.geometry.coordinates)
+  {
+    loop(place);
+    return;
+  }
+  // Spelling out the usual case lets the compiler drop the others from this copy of the loop.
+  PlaceVertices<T> plain = place;
+  plain.field.hasGaps = false;
+  plain.field.geometry.points = nullptr;
+  plain.field.geometry.coordinates = nullptr;
+  loop(plain);
+}
+
 constexpr Index hostGrain(const CountGroups& /*kernel*/)
 {
   return 128;

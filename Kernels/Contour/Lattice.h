@@ -80,7 +80,7 @@ struct Lattice
 
   [[nodiscard]] HALVIX_PORTABLE Index cornerOffset(int corner) const
   {
-    return (corner & 1) + ((corner & 2) != 0 ? stride[1] : 0) + ((corner & 4) != 0 ? stride[2] : 0);
+    return (corner & 1) + (corner >> 1 & 1) * stride[1] + (corner >> 2) * stride[2];
   }
 
   [[nodiscard]] HALVIX_PORTABLE Site siteOf(Index sample) const
@@ -93,10 +93,12 @@ struct Lattice
 
   [[nodiscard]] HALVIX_PORTABLE Site moved(const Site& site, int axis, Index steps) const
   {
-    // No indexing by `axis`, which would move the site out of a GPU's registers.
+    // Indexing by `axis` would move the site out of a GPU's registers, and a processor would
+    // mispredict a branch on it.
+    const int bit = 1 << axis;
     return { site.sample + steps * stride[axis],
-      { site.along[0] + (axis == 0 ? steps : 0), site.along[1] + (axis == 1 ? steps : 0),
-        site.along[2] + (axis == 2 ? steps : 0) } };
+      { site.along[0] + steps * (bit & 1), site.along[1] + steps * (bit >> 1 & 1),
+        site.along[2] + steps * (bit >> 2 & 1) } };
   }
 
   /// How many cells start before `sample`: for a cell's first sample, that cell's id.

@@ -1,5 +1,6 @@
 #include "halvix/Contour/Drivers.h"
 #include "halvix/Contour/Emitter.h"
+#include "halvix/Runtime/Parallel.h"
 
 #include <future>
 
@@ -38,6 +39,22 @@ void keep(Team& team, Plan plan)
   team.kept<KeptInput>() = { std::move(plan), std::move(shares) };
 }
 
+void loadShare(Share& share, const Job& job, const Worth& worth, bool isNew)
+{
+  const auto slabs = static_cast<Index>(share.slabs.size());
+  // A small slab alone cannot keep the link busy.
+  parallelFor(slabs, isNew ? 1 : slabs,
+    [&](Index begin, Index end)
+    {
+      for (Index index = begin; index < end; ++index)
+      {
+        const SlabRange& range = share.slabs[index].range();
+        share.slabs[index].load(
+          job.layouts[range.grid], worth.upload * static_cast<double>(range.groups()));
+      }
+    });
+}
+
 /// Surveys every isovalue, since the output's size must be known, but keeps only the last traces.
 Surveys surveyShare(Share& share, const Job& job, const Plan& plan, const Worth& worth,
   std::vector<std::vector<Counts>>& counts)
@@ -60,25 +77,30 @@ Surveys surveyShare(Share& share, const Job& job, const Plan& plan, const Worth&
   return surveys;
 }
 
-void emitShare(Partition& partition, const Share& share, const Job& job, const Plan& plan,
-  const Worth& worth, Surveys& surveys, const Assembly& assembly)
+Index emittedBytesOf(const PerPart<Counts>& counts, const Assembly& assembly)
 {
-  const auto slabs = static_cast<Index>(share.slabs.size());
-  Index expectedBytes = 0;
-  for (Index level = 0; level < job.levels(); ++level)
+  Index bytes = 0;
+  for (std::size_t partition = 0; partition < counts.size(); ++partition)
   {
-    for (Index slab = 0; slab < slabs; ++slab)
+    for (std::size_t slab = 0; slab < counts[partition].size(); ++slab)
     {
-      const Surface& surface = *assembly.placement(partition.index(), slab, level).surface;
-      expectedBytes += emittedBytes(surface, surveys[level][slab].total);
+      for (const Counts& part : counts[partition][slab])
+      {
+        bytes += emittedBytes(*assembly.placement(partition, slab, 0).surface, part);
+      }
     }
   }
-  Emitter emitter(partition, share.cases, plan, expectedBytes);
+  return bytes;
+}
+
+void emitShare(const Share& share, const Job& job, const Worth& worth, Surveys& surveys,
+  const Assembly& assembly, Emitter& emitter)
+{
   // Backwards, so that the kept traces make room before the others are made again.
   for (Index level = job.levels() - 1; level >= 0; --level)
   {
     const double isovalue = job.parameters.isovalues[level];
-    for (Index index = 0; index < slabs; ++index)
+    for (std::size_t index = 0; index < share.slabs.size(); ++index)
     {
       const Slab& slab = share.slabs[index];
       const Layout& layout = job.layouts[slab.range().grid];
@@ -88,11 +110,10 @@ void emitShare(Partition& partition, const Share& share, const Job& job, const P
         survey.trace = traceSlab(slab, layout, isovalue, share.cases, 0);
       }
       emitter.emit(slab, layout, survey, isovalue,
-        assembly.placement(partition.index(), index, level),
+        assembly.placement(slab.partition().index(), index, level),
         worth.pass * static_cast<double>(slab.range().groups()));
     }
   }
-  emitter.finish();
 }
 
 } // namespace
@@ -106,15 +127,8 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
     keep(team, std::move(*plan));
   }
   KeptInput& input = team.kept<KeptInput>();
-  team.forEach(
-    [&](Partition& partition)
-    {
-      for (Slab& slab : input.shares[partition.index()].slabs)
-      {
-        slab.load(job.layouts[slab.range().grid],
-          worth.upload * static_cast<double>(slab.range().groups()));
-      }
-    });
+  team.forEach([&](Partition& partition)
+    { loadShare(input.shares[partition.index()], job, worth, plan.has_value()); });
 
   phase.emplace(team.progress(), "survey");
   std::vector<Surveys> surveys(team.size());
@@ -133,12 +147,21 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   // The host's cores are idle while a GPU emits.
   std::future<void> filled = std::async(team.onHost() ? std::launch::deferred : std::launch::async,
     [&] { assembly.fillRegularArrays(); });
+  const Index bytesPerDevice =
+    emittedBytesOf(counts, assembly) / static_cast<Index>(team.devices().size());
+  std::vector<std::optional<Emitter>> emitters(team.size());
   team.forEach(
     [&](Partition& partition)
     {
       const int index = partition.index();
-      emitShare(partition, input.shares[index], job, input.plan, worth, surveys[index], assembly);
+      const Share& share = input.shares[index];
+      emitShare(share, job, worth, surveys[index], assembly,
+        emitters[index].emplace(partition, share.cases, input.plan, bytesPerDevice));
     });
+  for (std::optional<Emitter>& emitter : emitters)
+  {
+    emitter->finish();
+  }
   filled.get();
   return assembly.finish();
 }

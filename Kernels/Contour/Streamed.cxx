@@ -38,30 +38,21 @@ std::vector<Surface> contourSlab(
 std::vector<std::vector<Surface>> streamShare(
   Partition& partition, const Team& team, const Job& job, const Plan& plan)
 {
-  const std::vector<SlabRange>& ranges = plan.shares[partition.index()];
   const Mirror cases = mirrorCases(partition);
-  const auto startLoading = [&](const SlabRange& range)
-  {
-    return std::async(partition.onHost() ? std::launch::deferred : std::launch::async,
-      [&, range]
-      {
-        Slab slab(partition, range);
-        slab.load(
-          job.layouts[range.grid], Worth(team, job).upload * static_cast<double>(range.groups()));
-        return slab;
-      });
-  };
   std::vector<std::vector<Surface>> pieces;
-  std::future<Slab> next;
-  for (std::size_t index = 0; index < ranges.size(); ++index)
+  // This thread only uploads, so that the link never waits for one to wake.
+  std::future<void> contouring = std::async(std::launch::deferred, [] {});
+  for (const SlabRange& range : plan.shares[partition.index()])
   {
-    Slab slab = (index == 0 ? startLoading(ranges[0]) : std::move(next)).get();
-    if (index + 1 < ranges.size())
-    {
-      next = startLoading(ranges[index + 1]);
-    }
-    pieces.push_back(contourSlab(std::move(slab), team, job, plan, cases));
+    Slab slab(partition, range);
+    slab.load(
+      job.layouts[range.grid], Worth(team, job).upload * static_cast<double>(range.groups()));
+    contouring.get();
+    contouring = std::async(partition.onHost() ? std::launch::deferred : std::launch::async,
+      [&, loaded = std::move(slab)]() mutable
+      { pieces.push_back(contourSlab(std::move(loaded), team, job, plan, cases)); });
   }
+  contouring.get();
   return pieces;
 }
 

@@ -13,6 +13,13 @@
 #define HALVIX_PORTABLE inline
 #endif
 
+/// Before a short loop whose arrays must stay in registers.
+#ifdef __CUDACC__
+#define HALVIX_UNROLL
+#else
+#define HALVIX_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 namespace halvix
 {
 

@@ -103,7 +103,6 @@ TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& 
     const auto gpus = static_cast<double>(shape.gpus.size());
     chosen =
       static_cast<Index>(execution.devices.empty() ? std::clamp(worthwhile, 1.0, gpus) : gpus);
-    chosen *= std::clamp<Index>(workload.independentParts / chosen, 1, 2);
   }
   const Index wanted = execution.partitions > 0 ? execution.partitions : chosen;
   shape.partitions = static_cast<int>(

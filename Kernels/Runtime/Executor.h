@@ -21,7 +21,7 @@ struct Workload
   /// More partitions than this would have nothing to do.
   Index mostPartitions = 1;
 
-  /// Separate problems, such as the blocks of a scene. Small ones overlap on partitions.
+  /// Separate problems, such as the blocks of a scene. The host runs them side by side.
   Index independentParts = 1;
 };
 

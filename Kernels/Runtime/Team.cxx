@@ -14,8 +14,7 @@ namespace halvix
 namespace
 {
 
-// More threads than this only queue up in the driver.
-constexpr int mostThreadsPerGpu = 4;
+constexpr int threadsPerGpuUnderStress = 4;
 
 /// Remembers the failure that stopped a run, rather than the aborts that it caused.
 class FirstFailure
@@ -94,8 +93,10 @@ void Team::beginRun(Progress& progress)
 
 void Team::forEach(const std::function<void(Partition&)>& work)
 {
+  // Threads that share a GPU only queue up in its driver, but they race as several GPUs' would.
+  const int threadsPerGpu = run_.switches.stress() ? threadsPerGpuUnderStress : 1;
   const int gpus = static_cast<int>(devices_.size());
-  spreadOver(onHost() ? size() : std::min(size(), gpus * mostThreadsPerGpu), work);
+  spreadOver(onHost() ? size() : std::min(size(), gpus * threadsPerGpu), work);
 }
 
 void Team::forEachInTurn(const std::function<void(Partition&)>& work)

@@ -52,7 +52,8 @@ public:
   void beginRun(Progress& progress);
   [[nodiscard]] Progress& progress() const { return *run_.progress; }
 
-  /// Calls `work` for all partitions at once. The first failure stops the others, and is rethrown.
+  /// Calls `work` for all partitions, on several threads, so it must not wait for another one's
+  /// call. The first failure stops the others, and is rethrown.
   void forEach(const std::function<void(Partition&)>& work);
 
   /// The same, but a device's partitions take turns, so that each can have all of its memory.

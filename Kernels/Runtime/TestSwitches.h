@@ -14,8 +14,9 @@ class TestSwitches
 public:
   void readEnvironment();
 
-  /// HALVIX_TEST_STRESS=1: fresh buffers hold junk, and each stream operation is delayed at random.
-  /// A missing wait or an unwritten element then gives a wrong result.
+  /// HALVIX_TEST_STRESS=1: fresh buffers hold junk, each stream operation is delayed at random,
+  /// and a GPU's partitions run on several threads. A missing wait or an unwritten element then
+  /// gives a wrong result.
   [[nodiscard]] bool stress() const { return stress_; }
   [[nodiscard]] int nextDelayMicroseconds();
 

@@ -7,6 +7,7 @@
 #include <vtkCompositeDataSet.h>
 #include <vtkContourFilter.h>
 #include <vtkFlyingEdges3D.h>
+#include <vtkLogger.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -256,9 +257,14 @@ int main(int argc, char** argv)
 {
   using halvix::benchmarks::Scene;
   benchmark::Initialize(&argc, argv);
-  // report.py passes this where there is no GPU. Asking CUDA here would take part of its start out
-  // of the first update.
-  const bool withGpu = !(argc > 1 && std::string(argv[1]) == "--cpu-only");
+  const auto given = [&](const std::string& flag)
+  { return std::count(argv, argv + argc, flag) > 0; };
+  // Asking CUDA whether there is a GPU would take part of its start out of the first update.
+  const bool withGpu = !given("--cpu-only");
+  if (given("--phases"))
+  {
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_TRACE);
+  }
   if (!vtkSMPTools::SetBackend("STDThread"))
   {
     return 1;

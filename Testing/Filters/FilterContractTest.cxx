@@ -2,6 +2,7 @@
 
 #include <vtkMultiBlockDataSet.h>
 #include <vtkStringArray.h>
+#include <vtkTable.h>
 #include <vtkUnstructuredGrid.h>
 
 /// What vtkHalvixFilter promises for every filter, tried on the contour.
@@ -171,6 +172,15 @@ TEST_P(FilterContract, WrongArraysAreNamedAndTheNextUpdateWorks)
   contour(image, { 1.5 });
   expectError("spacing (1, 0, 1)");
   image->SetSpacing(1, 1, 1);
+  expectRecovery();
+}
+
+TEST_P(FilterContract, NoInputOrOneWithoutCellsIsNamed)
+{
+  filter->Update();
+  expectError("There is no input");
+  contour(vtkNew<vtkTable>(), { 1.5 });
+  expectError("The input is a vtkTable");
   expectRecovery();
 }
 

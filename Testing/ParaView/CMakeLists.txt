@@ -1,0 +1,25 @@
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+set(baselines "${PROJECT_SOURCE_DIR}/Testing/Baseline")
+
+halvix_add_test(ParaView.Contour COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_contour.py")
+
+halvix_add_test(ParaView.ContourPicture SCREEN
+  COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_contour_picture.py"
+    "${baselines}/Contour.png" "${CMAKE_CURRENT_BINARY_DIR}/Contour.png")
+
+halvix_add_test(ParaView.ContourGui SCREEN
+  COMMAND ${HALVIX_PARAVIEW} --dr "--test-directory=${CMAKE_CURRENT_BINARY_DIR}"
+    "--test-script=${here}/ContourGui.xml" "--test-baseline=${baselines}/ContourGui.png" --exit)
+
+set(server ${HALVIX_PVSERVER})
+if(HALVIX_MPI_LAUNCHER)
+  list(PREPEND server "${HALVIX_MPI_LAUNCHER}" -n 2)
+  foreach(ranks IN ITEMS 1 2 3)
+    halvix_add_test(ParaView.ContourOnRanks${ranks} RANKS ${ranks}
+      COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_contour_on_ranks.py")
+  endforeach()
+endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+halvix_add_test(ParaView.ContourOnServer
+  COMMAND ${Python3_EXECUTABLE} "${here}/with_server.py" ${server} --
+    ${HALVIX_PVPYTHON} --dr "${here}/test_contour_on_server.py")

@@ -111,7 +111,7 @@ void stageThroughRing(int ordinal, const ArrayView& values, const SendPiece& sen
   const Index valueBytes = sizeOf(values.type);
   // A short array is cut finer, so that it too is packed by all the threads.
   const Index pieceBytes =
-    std::clamp(values.size * valueBytes / (Index{ 4 } * mostPackingThreads), 256 * KiB, slotBytes);
+    std::clamp(values.size * valueBytes / (Index{ 4 } * mostPackingThreads), 512 * KiB, slotBytes);
   const Index pieceSize = pieceBytes / valueBytes;
   const Index pieces = divideUp(values.size, pieceSize);
   std::atomic<Index> nextPiece{ 0 };

@@ -1,0 +1,58 @@
+"""What the ParaView tests share."""
+
+import os
+import sys
+import unittest
+from pathlib import Path
+
+import numpy as np
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+# CI has no GPU. Where one is required, the same tests run on it.
+BACKEND = "CUDA" if os.environ.get("HALVIX_REQUIRE_GPU", "0") != "0" else "CPU"
+
+
+def real_volume(test, name):
+    folder = os.environ.get("HALVIX_DATA_DIR")
+    if not folder or not Path(folder, "volumes").is_dir():
+        test.skipTest("HALVIX_DATA_DIR does not name the real datasets.")
+    return str(Path(folder, "volumes", name))
+
+
+def wavelet():
+    source = simple.Wavelet()
+    source.UpdatePipeline()
+    return source
+
+
+def size_of(source, time=None):
+    source.UpdatePipeline(time)
+    information = source.GetDataInformation()
+    return information.GetNumberOfPoints(), information.GetNumberOfCells()
+
+
+def report_of(source):
+    source.UpdatePipeline()
+    return source.FieldData["HalvixBackend"].GetStringValue(0)
+
+
+def triangles_of(surface, *arrays):
+    """One sorted row for each triangle: its corners' positions and arrays, in its own order."""
+    columns = [vtk_to_numpy(surface.GetPoints().GetData())]
+    columns += [vtk_to_numpy(surface.GetPointData().GetArray(name)) for name in arrays]
+    corners = vtk_to_numpy(surface.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+    rows = np.column_stack(columns)[corners].reshape(len(corners), -1)
+    return rows[np.lexsort(rows.T)]
+
+
+def fetched_triangles(source, *arrays):
+    return triangles_of(servermanager.Fetch(source), *arrays)
+
+
+def run(case):
+    result = unittest.TextTestRunner(verbosity=2).run(
+        unittest.defaultTestLoader.loadTestsFromTestCase(case)
+    )
+    if not result.wasSuccessful():
+        sys.exit(1)

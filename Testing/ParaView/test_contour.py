@@ -1,0 +1,166 @@
+"""Halvix Contour as a pvpython script meets it."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from paraview import servermanager, simple, smtrace
+from support import BACKEND, fetched_triangles, real_volume, report_of, run, size_of, wavelet
+
+
+def contour_of(source, **properties):
+    return simple.HalvixContour(Input=source, Backend=BACKEND, **properties)
+
+
+def area_of(source):
+    integral = servermanager.Fetch(simple.IntegrateVariables(Input=source))
+    return integral.GetCellData().GetArray("Area").GetValue(0)
+
+
+class ContourInPython(unittest.TestCase):
+    def tearDown(self):
+        for source in reversed(list(simple.GetSources().values())):
+            simple.Delete(source)
+
+    def test_defaults_are_contours(self):
+        source = wavelet()
+        ours, stock = simple.HalvixContour(Input=source), simple.Contour(Input=source)
+        for name in set(stock.ListProperties()) - {"Input", "PointMergeMethod"}:
+            self.assertEqual(str(getattr(ours, name)), str(getattr(stock, name)), name)
+        self.assertEqual(list(ours.ContourBy), ["POINTS", "RTData"])
+        self.assertAlmostEqual(ours.Isosurfaces[0], np.mean(source.PointData["RTData"].GetRange()))
+        self.assertEqual((ours.Backend, list(ours.Devices), ours.Partitions), ("Auto", [], 0))
+        self.assertEqual((ours.MemoryLimit, ours.KeepOnDevice, ours.MissingValue), (0, 1, -9999))
+
+    def test_a_traced_contour_script_runs_with_the_name_swapped(self):
+        def script(make):
+            contour = make(registrationName="Contour1", Input=wavelet())
+            contour.ContourBy = ["POINTS", "RTData"]
+            contour.ComputeGradients = 1
+            contour.OutputPointsPrecision = "Same as input"
+            contour.GenerateTriangles = 1
+            contour.Isosurfaces = [120.25, 200.5]
+            contour.PointMergeMethod = "Uniform Binning"
+            contour.PointMergeMethod.Divisions = [50, 50, 50]
+            return size_of(contour), sorted(contour.PointData.keys()), round(area_of(contour), 1)
+
+        self.assertEqual(script(simple.HalvixContour), script(simple.Contour))
+
+    def test_a_new_isovalue_reuses_the_input(self):
+        contour = contour_of(wavelet(), Isosurfaces=[157])
+        self.assertEqual(size_of(contour)[1], 5504)
+        contour.Isosurfaces = [200]
+        self.assertLess(size_of(contour)[1], 5504)
+        self.assertTrue(report_of(contour).startswith(BACKEND))
+        self.assertEqual("input kept" in report_of(contour), BACKEND == "CUDA")
+
+    def test_the_head_scan_is_the_same_in_any_number_of_partitions(self):
+        head = simple.NrrdReader(FileName=real_volume(self, "headsq/quarter.nhdr"))
+        head.UpdatePipeline()
+        contour = contour_of(head, Isosurfaces=[500.5])
+        whole = fetched_triangles(contour, "Normals")
+        for partitions in (1, 2, 3, 7):
+            contour.Partitions = partitions
+            self.assertEqual(size_of(contour), (29051, 57686))
+            self.assertRegex(report_of(contour), rf"^{BACKEND} \(.*\), {partitions} partition")
+            np.testing.assert_array_equal(fetched_triangles(contour, "Normals"), whole)
+
+    def test_the_default_isovalue_follows_the_component(self):
+        source = simple.Calculator(Input=wavelet(), Function="RTData*iHat + (coordsZ + 3)*jHat")
+        source.UpdatePipeline()
+        contour = contour_of(source, ContourBy=["POINTS", "Result"], Component=1)
+        self.assertEqual(list(contour.Isosurfaces), [3])
+        self.assertAlmostEqual(area_of(contour), 400)
+
+    def test_a_cell_array_is_offered_and_averaged(self):
+        cells = simple.PointDatatoCellData(Input=wavelet())
+        cells.UpdatePipeline()
+        contour = contour_of(cells, Isosurfaces=[157.3])
+        self.assertEqual(list(contour.ContourBy), ["CELLS", "RTData"])
+        points = simple.CellDatatoPointData(Input=cells)
+        stock = simple.Contour(Input=points, ContourBy=["POINTS", "RTData"], Isosurfaces=[157.3])
+        self.assertEqual(size_of(contour), size_of(stock))
+
+    def test_each_step_of_a_series_gives_its_own_surface(self):
+        with tempfile.TemporaryDirectory() as folder:
+            files = [str(Path(folder, f"step{step}.vtk")) for step in range(3)]
+            expected = []
+            for step, file in enumerate(files):
+                source = simple.Wavelet(Maximum=200 + 50 * step)
+                simple.SaveData(file, source)
+                expected.append(size_of(contour_of(source, ContourBy="RTData", Isosurfaces=[157])))
+            series = simple.LegacyVTKReader(FileNames=files)
+            contour = contour_of(series, ContourBy="RTData", Isosurfaces=[157])
+            self.assertEqual(len(set(expected)), 3)
+            for step in (0, 2, 1, 1, 0):
+                self.assertEqual(size_of(contour, step), expected[step])
+
+    def test_the_isovalue_is_animatable(self):
+        contour = contour_of(wavelet())
+        track = simple.GetAnimationTrack("ContourValues", index=0, proxy=contour)
+        track.KeyFrames = [
+            simple.CompositeKeyFrame(KeyTime=0, KeyValues=[57]),
+            simple.CompositeKeyFrame(KeyTime=1, KeyValues=[257]),
+        ]
+        simple.GetAnimationScene().AnimationTime = 0.5
+        self.assertEqual(size_of(contour)[1], 5504)
+
+    def test_groups_and_unstructured_data_work(self):
+        source = wavelet()
+        group = simple.GroupDatasets(Input=[source, simple.Tetrahedralize(Input=source)])
+        settings = {"Input": group, "ContourBy": "RTData", "Isosurfaces": [157.3]}
+        contour = simple.HalvixContour(**settings)
+        self.assertEqual(size_of(contour), size_of(simple.Contour(**settings)))
+
+    def test_an_error_empties_the_output_and_the_next_update_works(self):
+        contour = contour_of(wavelet(), Isosurfaces=[157])
+        errors = []
+
+        def collect(_caller, _event, message):
+            errors.append(message)
+
+        collect.CallDataType = "string0"
+        contour.GetClientSideObject().AddObserver("ErrorEvent", collect)
+        contour.Devices = [-1]
+        self.assertEqual(size_of(contour), (0, 0))
+        self.assertEqual(len(errors), 1)
+        self.assertIn("Devices holds -1", errors[0])
+        contour.Devices = []
+        self.assertEqual(size_of(contour)[1], 5504)
+
+    def test_a_state_file_restores_every_property(self):
+        changed = {
+            "Isosurfaces": [100, 200],
+            "ComputeNormals": 0,
+            "InterpolateAttributes": 0,
+            "UseMissingValue": 1,
+            "MissingValue": -1,
+            "CloseBorders": 1,
+            "GenerateGlobalIds": 1,
+            "Devices": [0],
+            "Partitions": 3,
+            "MemoryLimit": 100,
+            "KeepOnDevice": 0,
+        }
+        size = size_of(contour_of(wavelet(), registrationName="saved", **changed))
+        with tempfile.TemporaryDirectory() as folder:
+            state = str(Path(folder, "state.pvsm"))
+            servermanager.SaveState(state)
+            self.tearDown()
+            servermanager.LoadState(state)
+        loaded = simple.FindSource("saved")
+        for name, value in changed.items():
+            np.testing.assert_array_equal(getattr(loaded, name), value, name)
+        self.assertEqual(size_of(loaded), size)
+
+    def test_a_trace_names_the_filter_and_its_properties(self):
+        source = wavelet()
+        smtrace.start_trace()
+        simple.HalvixContour(Input=source, Isosurfaces=[99])
+        trace = smtrace.stop_trace()
+        self.assertIn("HalvixContour(", trace)
+        self.assertIn(".Isosurfaces = [99.0]", trace)
+
+
+run(ContourInPython)

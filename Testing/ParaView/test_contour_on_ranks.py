@@ -1,0 +1,60 @@
+"""Halvix Contour under pvbatch, on any number of ranks, against itself on one."""
+
+import unittest
+
+import numpy as np
+from paraview import servermanager, simple
+from support import BACKEND, fetched_triangles, real_volume, run, size_of, triangles_of, wavelet
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+
+def on_one_rank(source):
+    """The same data, whole on the first rank, while the others have none."""
+    producer = simple.TrivialProducer()
+    algorithm = source.GetClientSideObject().NewInstance()
+    if source.GetXMLName() == "NrrdReader":
+        algorithm.SetFileName(source.FileName)
+    algorithm.Update()
+    producer.GetClientSideObject().SetOutput(algorithm.GetOutputDataObject(0))
+    return producer
+
+
+class ContourOnRanks(unittest.TestCase):
+    def test_the_wavelet_has_its_triangles(self):
+        contour = simple.HalvixContour(Input=wavelet(), Backend=BACKEND, Isosurfaces=[157])
+        self.assertEqual(size_of(contour)[1], 5504)
+
+    def test_pieces_equal_the_serial_surface(self):
+        source = wavelet()
+        settings = {"Backend": BACKEND, "Isosurfaces": [157, 90], "ContourBy": "RTData"}
+        pieces = simple.HalvixContour(Input=source, CloseBorders=1, GenerateGlobalIds=1, **settings)
+        serial = simple.HalvixContour(
+            Input=on_one_rank(source), CloseBorders=1, GenerateGlobalIds=1, **settings
+        )
+        serial.UpdatePipeline()
+        whole = serial.GetClientSideObject().GetOutputDataObject(0)
+        np.testing.assert_array_equal(
+            fetched_triangles(pieces, "Normals", "GlobalIds"),
+            triangles_of(whole, "Normals", "GlobalIds"),
+        )
+
+        ids = vtk_to_numpy(servermanager.Fetch(pieces).GetPointData().GetArray("GlobalIds"))
+        self.assertEqual(len(np.unique(ids)), whole.GetNumberOfPoints())
+        ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
+        self.assertEqual(len(ids) > whole.GetNumberOfPoints(), ranks > 1)
+
+    def test_the_head_scan_has_its_triangles(self):
+        head = simple.NrrdReader(FileName=real_volume(self, "headsq/quarter.nhdr"))
+        head.UpdatePipeline()
+        contour = simple.HalvixContour(Input=head, Backend=BACKEND, Isosurfaces=[500.5])
+        self.assertEqual(size_of(contour)[1], 57686)
+
+    def test_unstructured_pieces_give_each_triangle_once(self):
+        mesh = simple.AppendDatasets(Input=[wavelet()])
+        settings = {"ContourBy": "RTData", "Isosurfaces": [157.3]}
+        expected = size_of(simple.Contour(Input=mesh, **settings))[1]
+        for source in (mesh, simple.GroupDatasets(Input=[mesh])):
+            self.assertEqual(size_of(simple.HalvixContour(Input=source, **settings))[1], expected)
+
+
+run(ContourOnRanks)
