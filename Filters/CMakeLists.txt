@@ -7,6 +7,7 @@ vtk_module_add_module(Halvix::Filters
     Common/Arrays.cxx
     Common/Attributes.cxx
     Common/CellAverage.cxx
+    Common/InputVersion.cxx
     Common/Leaves.cxx
     Common/Ranks.cxx
     Contour/Contourer.cxx

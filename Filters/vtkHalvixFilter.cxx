@@ -76,7 +76,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
 {
   vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
     inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
-    halvix::filters::Ranks(this->Controller), this->RereadTime };
+    halvix::filters::Ranks(this->Controller) };
   const std::optional<Failure> failure = update.ranks.together(
     [&]
     {
@@ -121,6 +121,8 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   static_assert(static_cast<int>(halvix::Backend::Cuda) == CUDA);
   static_assert(static_cast<int>(halvix::Backend::Cpu) == CPU);
   execution.backend = static_cast<halvix::Backend>(this->Backend);
+  update.inputMarks = halvix::filters::marksOfInput(*this);
+  update.inputMarks.push_back(this->RereadTime);
   execution.devices = this->Devices;
   execution.partitions = this->Partitions;
   execution.memoryLimit = this->MemoryLimit * halvix::MiB;

@@ -128,8 +128,7 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
 void Contourer::readGrids(
   vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings)
 {
-  std::vector<std::uint64_t> marks{ update.rereadTime,
-    update.input ? update.input->GetMTime() : 0 };
+  Marks marks = update.inputMarks;
   for (const auto& [block, place] : blocks)
   {
     appendMarks(block, settings, marks);

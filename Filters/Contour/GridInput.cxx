@@ -187,27 +187,14 @@ void GridInput::add(const Block& block, const ContourSettings& settings)
   grids.push_back(grid);
 }
 
-void appendMarks(
-  const Block& block, const ContourSettings& settings, std::vector<std::uint64_t>& marks)
+void appendMarks(const Block& block, const ContourSettings& settings, Marks& marks)
 {
   marks.insert(marks.end(),
-    { block.dataset->GetMTime(), block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
+    { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
       static_cast<std::uint64_t>(settings.component) });
   if (block.onCells)
   {
     marks.push_back(std::hash<std::optional<double>>()(settings.missingValue));
-  }
-  // A dataset's own time leaves these out.
-  if (auto* grid = vtkRectilinearGrid::SafeDownCast(block.dataset))
-  {
-    for (vtkDataArray* planes : coordinatesOf(*grid))
-    {
-      marks.push_back(planes ? planes->GetMTime() : 0);
-    }
-  }
-  if (auto* image = vtkImageData::SafeDownCast(block.dataset))
-  {
-    marks.push_back(image->GetDirectionMatrix()->GetMTime());
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../Common/InputVersion.h"
 #include "../Common/Ranks.h"
 #include "Block.h"
 
@@ -29,8 +30,7 @@ struct GridInput
   void add(const Block& block, const ContourSettings& settings);
 };
 
-/// Adds what tells whether the block is still the same as in an earlier update.
-void appendMarks(
-  const Block& block, const ContourSettings& settings, std::vector<std::uint64_t>& marks);
+/// Adds the marks of what is read from the block.
+void appendMarks(const Block& block, const ContourSettings& settings, Marks& marks);
 
 } // namespace halvix::filters

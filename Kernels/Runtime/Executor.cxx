@@ -124,8 +124,7 @@ Report describe(const Team& team, bool reusedInput)
     report.peakDeviceBytes = std::max(report.peakDeviceBytes, device->peakBytes());
   }
   report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
-    team.size() == 1 ? " partition" : " partitions",
-    reusedInput && !team.onHost() ? ", input kept on the device" : "");
+    team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "");
   return report;
 }
 

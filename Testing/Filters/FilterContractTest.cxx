@@ -16,7 +16,7 @@ using testing::HasSubstr;
 class FilterContract : public ContourFixture
 {
 protected:
-  /// Where the one plane lies, and whether the GPU said that it had the input already.
+  /// Where the one plane lies, and whether the input was kept from the last update.
   std::pair<double, bool> planeAt(double isovalue)
   {
     const Output plane = contour(image, { isovalue });
@@ -36,10 +36,10 @@ protected:
 TEST_P(FilterContract, InputIsKeptWhileOnlyPropertiesChange)
 {
   EXPECT_EQ(planeAt(1.5), std::pair(1.5, false));
-  EXPECT_EQ(planeAt(2.5), std::pair(2.5, onGpu()));
+  EXPECT_EQ(planeAt(2.5), std::pair(2.5, true));
   filter->ComputeGradientsOn();
   filter->UseMissingValueOn();
-  EXPECT_EQ(planeAt(2.5), std::pair(2.5, onGpu()));
+  EXPECT_EQ(planeAt(2.5), std::pair(2.5, true));
   filter->KeepOnDeviceOff();
   EXPECT_EQ(planeAt(3.5), std::pair(3.5, false));
   EXPECT_EQ(planeAt(4.5), std::pair(4.5, false));

@@ -53,7 +53,17 @@ class ContourInPython(unittest.TestCase):
         contour.Isosurfaces = [200]
         self.assertLess(size_of(contour)[1], 5504)
         self.assertTrue(report_of(contour).startswith(BACKEND))
-        self.assertEqual("input kept" in report_of(contour), BACKEND == "CUDA")
+        self.assertIn("input kept", report_of(contour))
+
+    def test_a_group_is_reused_until_a_block_changes(self):
+        source = wavelet()
+        contour = contour_of(simple.GroupDatasets(Input=[source, wavelet()]), ContourBy="RTData")
+        for isovalue in (200, 157):
+            contour.Isosurfaces = [isovalue]
+            self.assertEqual("input kept" in report_of(contour), isovalue == 157)
+        source.Maximum = 100
+        self.assertNotIn("input kept", report_of(contour))
+        self.assertEqual(size_of(contour)[1], 5504)
 
     def test_the_head_scan_is_the_same_in_any_number_of_partitions(self):
         head = simple.NrrdReader(FileName=real_volume(self, "headsq/quarter.nhdr"))

@@ -17,16 +17,12 @@ namespace halvix::cuda
 namespace
 {
 
-Index tune(const char* name, Index value)
-{
-  const char* s = std::getenv(name);
-  return s ? std::atoll(s) : value;
-} // TUNE
-const Index slotBytes = tune("TUNE_SLOT_KIB", 4096) * KiB;
-const int slotCount = int(tune("TUNE_SLOTS", 24));
+// Smaller pieces queue up in the driver, and larger ones leave the link idle at each start.
+constexpr Index slotBytes = 2 * MiB;
+constexpr Index slotCount = 24;
 
 // Enough to fill the link. More only compete with it for the host's memory.
-const int mostPackingThreads = int(tune("TUNE_THREADS", 12));
+constexpr int mostPackingThreads = 12;
 
 struct Slot
 {

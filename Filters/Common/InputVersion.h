@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+class vtkAlgorithm;
+
+namespace halvix::filters
+{
+
+/// Numbers that together identify an input. Modification times are unique in a process, so they
+/// also tell objects apart.
+using Marks = std::vector<std::uint64_t>;
+
+/// The modification times of the datasets that a filter is given, and of all that they hold.
+Marks marksOfInput(vtkAlgorithm& filter);
+
+/// Turns marks into a number that changes whenever any of them does.
+class InputVersion
+{
+public:
+  /// Returns whether the input differs from the last one.
+  bool update(Marks marks);
+
+  [[nodiscard]] std::uint64_t number() const { return number_; }
+
+private:
+  Marks marks_;
+  std::uint64_t number_ = 1;
+};
+
+} // namespace halvix::filters
