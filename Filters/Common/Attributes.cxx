@@ -39,8 +39,9 @@ T interpolate(T from, T to, double weight)
     const auto low = static_cast<std::uint64_t>(+std::min(from, to));
     const std::uint64_t span = static_cast<std::uint64_t>(+std::max(from, to)) - low;
     const double step = static_cast<double>(span) * (from < to ? weight : 1 - weight) + 0.5;
-    return static_cast<T>(
-      low + (step < static_cast<double>(span) ? static_cast<std::uint64_t>(step) : span));
+    const std::uint64_t rounded =
+      low + (step < static_cast<double>(span) ? static_cast<std::uint64_t>(step) : span);
+    return static_cast<T>(rounded);
   }
 }
 

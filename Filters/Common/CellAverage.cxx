@@ -14,6 +14,32 @@ namespace halvix::filters
 namespace
 {
 
+/// Sums over the cell rows that touch one row of samples, with an empty cell at each end.
+struct RowSums
+{
+  std::vector<double> sums;
+  std::vector<int> counts;
+
+  template <class T>
+  void add(const ArrayView& row, const std::uint8_t* ghostFlags, double missing)
+  {
+    for (Index cell = 0; cell < row.size; ++cell)
+    {
+      if (!ghostFlags || (ghostFlags[cell] & vtkDataSetAttributes::HIDDENCELL) == 0)
+      {
+        const auto value = static_cast<double>(static_cast<const T*>(row.data)[cell * row.stride]);
+        sums[cell + 1] += value == missing ? NAN : value;
+        ++counts[cell + 1];
+      }
+    }
+  }
+
+  [[nodiscard]] double meanAt(Index sample) const
+  {
+    return (sums[sample] + sums[sample + 1]) / (counts[sample] + counts[sample + 1]);
+  }
+};
+
 template <class T, class Mean>
 void average(const ArrayView& cells, const std::array<Index, 3>& samples,
   const std::uint8_t* ghostFlags, std::optional<double> missingValue, Mean* means)
@@ -26,36 +52,25 @@ void average(const ArrayView& cells, const std::array<Index, 3>& samples,
   parallelFor(samples[1] * samples[2], divideUp(lightGrain, samples[0]),
     [&](Index beginRow, Index endRow)
     {
-      // Over the up to four cell rows that touch a row of samples, with an empty one at each end.
-      std::vector<double> sums;
-      std::vector<int> counts;
+      RowSums around;
       for (Index row = beginRow; row < endRow; ++row)
       {
-        sums.assign(rowCells + 2, 0);
-        counts.assign(rowCells + 2, 0);
+        around.sums.assign(rowCells + 2, 0);
+        around.counts.assign(rowCells + 2, 0);
         for (int side = 0; side < 4; ++side)
         {
           const Index j = row % samples[1] - side % 2;
           const Index k = row / samples[1] - side / 2;
-          if (j < 0 || k < 0 || j >= cellsAlong(1) || k >= cellsAlong(2))
+          if (j >= 0 && k >= 0 && j < cellsAlong(1) && k < cellsAlong(2))
           {
-            continue;
-          }
-          for (Index i = 0, cell = (k * cellsAlong(1) + j) * rowCells; i < rowCells; ++i, ++cell)
-          {
-            if (!ghostFlags || (ghostFlags[cell] & vtkDataSetAttributes::HIDDENCELL) == 0)
-            {
-              const auto value =
-                static_cast<double>(static_cast<const T*>(cells.data)[cell * cells.stride]);
-              sums[i + 1] += value == missing ? NAN : value;
-              ++counts[i + 1];
-            }
+            const Index first = (k * cellsAlong(1) + j) * rowCells;
+            around.add<T>(
+              cells.slice(first, rowCells), ghostFlags ? ghostFlags + first : nullptr, missing);
           }
         }
         for (Index i = 0; i < samples[0]; ++i)
         {
-          means[row * samples[0] + i] =
-            static_cast<Mean>((sums[i] + sums[i + 1]) / (counts[i] + counts[i + 1]));
+          means[row * samples[0] + i] = static_cast<Mean>(around.meanAt(i));
         }
       }
     });

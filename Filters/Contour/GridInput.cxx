@@ -106,9 +106,8 @@ Flags unlessAllClear(const Flags& flags, Index count)
     [&](Index begin, Index end)
     {
       if (!anySet &&
-        (std::accumulate(
-           flags.bytes + begin, flags.bytes + end, std::uint8_t{}, std::bit_or<std::uint8_t>()) &
-          flags.mask) != 0)
+        (std::accumulate(flags.bytes + begin, flags.bytes + end, 0, std::bit_or()) & flags.mask) !=
+          0)
       {
         anySet = true;
       }

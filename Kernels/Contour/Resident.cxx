@@ -126,7 +126,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   {
     keep(team, std::move(*plan));
   }
-  KeptInput& input = team.kept<KeptInput>();
+  auto& input = team.kept<KeptInput>();
   team.forEach([&](Partition& partition)
     { loadShare(input.shares[partition.index()], job, worth, plan.has_value()); });
 

@@ -8,8 +8,6 @@ namespace halvix::test
 namespace
 {
 
-using ContourResults = OnEachBackend;
-
 /// `range` is that of the values. Gradients that nearly cancel are only known to a part of it.
 void expectEqual(const Surface& surface, const PlainMarchingCubes& plain, double range = 100)
 {
@@ -47,16 +45,71 @@ void expectEqual(const Surface& surface, const PlainMarchingCubes& plain, double
   }
 }
 
-template <class T>
-void expectPlainResult(
-  const Execution& execution, const std::vector<T>& values, const Shape& shape, double isovalue)
+class ContourResults : public OnEachBackend
 {
-  SCOPED_TRACE(text(typeid(T).name(), " ", testing::PrintToString(shape), " at ", isovalue));
-  const auto [least, most] = std::minmax_element(values.begin(), values.end());
-  expectEqual(contourOf(execution, gridOf(values, shape), withAllArrays({ isovalue })),
-    PlainMarchingCubes({ values.begin(), values.end() }, shape, isovalue),
-    std::fmax(100, static_cast<double>(static_cast<long double>(*most) - *least)));
-}
+protected:
+  /// Instances are reused, so that each run finds what the last one left in the pools.
+  Surface contourIn(int partitions, const Grid& grid, double isovalue)
+  {
+    return instances_[partitions]
+      .run(execution(partitions), { grid }, withAllArrays({ isovalue }))
+      .surfaces.at(0);
+  }
+
+  template <class T>
+  void expectPlainResult(
+    int partitions, const std::vector<T>& values, const Shape& shape, double isovalue)
+  {
+    SCOPED_TRACE(text(typeid(T).name(), " ", testing::PrintToString(shape), " at ", isovalue));
+    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    expectEqual(contourIn(partitions, gridOf(values, shape), isovalue),
+      PlainMarchingCubes({ values.begin(), values.end() }, shape, isovalue),
+      std::fmax(100, static_cast<double>(static_cast<long double>(*most) - *least)));
+  }
+
+private:
+  std::map<int, Contour> instances_;
+};
+
+/// Noise in which one sample in 32 is a gap of each of the `kinds`.
+struct GappyNoise
+{
+  enum Kind
+  {
+    NonFinite = 1,
+    Missing = 2,
+    Hidden = 4,
+    Skipped = 8
+  };
+
+  GappyNoise(const Shape& shape, unsigned kinds, unsigned seed)
+    : values(noise<float>(shape, seed))
+    , usableValues(values.begin(), values.end())
+    , flags(values.size())
+    , grid(gridOf(values, shape))
+  {
+    std::mt19937 random(seed);
+    for (std::size_t sample = 0; sample < values.size(); ++sample)
+    {
+      const unsigned kind = (1U << random() % 32) & kinds;
+      flags[sample] = kind;
+      if (kind == NonFinite || kind == Missing)
+      {
+        values[sample] =
+          kind == Missing ? -9999.9F : std::array{ NAN, INFINITY, -INFINITY }[sample % 3];
+      }
+      usableValues[sample] = kind == 0 || kind == Skipped ? usableValues[sample] : NAN;
+    }
+    grid.missingValue = (kinds & Missing) != 0 ? std::optional(-9999.9) : std::nullopt;
+    grid.hiddenSamples = { (kinds & Hidden) != 0 ? flags.data() : nullptr, Hidden };
+    grid.skippedCells = { (kinds & Skipped) != 0 ? flags.data() : nullptr, Skipped };
+  }
+
+  std::vector<float> values;
+  std::vector<long double> usableValues;
+  std::vector<std::uint8_t> flags;
+  Grid grid;
+};
 
 std::vector<Shape> allShapes()
 {
@@ -77,8 +130,8 @@ TEST_P(ContourResults, NoiseOfEveryTypeAndShapeEqualsPlainMarchingCubes)
       withScalarType(static_cast<ScalarType>(type),
         [&](auto zero)
         {
-          expectPlainResult(execution(static_cast<int>(seed % 7) + 1),
-            noise<decltype(zero)>(shape, seed), shape, isovalue);
+          expectPlainResult(
+            static_cast<int>(seed % 7) + 1, noise<decltype(zero)>(shape, seed), shape, isovalue);
         });
     }
   }
@@ -92,27 +145,10 @@ TEST_P(ContourResults, GapsAndFlagsEqualPlainMarchingCubes)
     for (int kinds = 1; kinds < 16; ++kinds)
     {
       SCOPED_TRACE(text(testing::PrintToString(shape), " kinds ", kinds));
-      std::mt19937 random(++seed);
-      std::vector<float> values = noise<float>(shape, seed);
-      std::vector<long double> plain(values.begin(), values.end());
-      std::vector<std::uint8_t> hidden(values.size(), 1);
-      std::vector<std::uint8_t> skipped(values.size(), 1);
-      Grid grid = gridOf(values, shape);
-      for (std::size_t sample = 0; sample < values.size(); ++sample)
-      {
-        const unsigned kind = (1U << random() % 4) & (random() % 12 == 0 ? kinds : 0);
-        values[sample] =
-          kind == 1 ? std::array{ NAN, INFINITY, -INFINITY }[sample % 3] : values[sample];
-        values[sample] = kind == 2 ? -9999.9F : values[sample];
-        hidden[sample] |= kind == 4 ? 2 : 0;
-        skipped[sample] |= kind == 8 ? 4 : 0;
-        plain[sample] = (kind & 7) != 0 ? NAN : plain[sample];
-      }
-      grid.missingValue = (kinds & 2) != 0 ? std::optional(-9999.9) : std::nullopt;
-      grid.hiddenSamples = { (kinds & 4) != 0 ? hidden.data() : nullptr, 2 };
-      grid.skippedCells = { (kinds & 8) != 0 ? skipped.data() : nullptr, 4 };
-      expectEqual(contourOf(execution(kinds % 4 + 1), grid, withAllArrays({ 40.5 })),
-        PlainMarchingCubes(plain, shape, 40.5, [&](Index cell) { return skipped[cell] != 1; }));
+      const GappyNoise input(shape, kinds, ++seed);
+      const auto isSkipped = [&](Index cell) { return input.flags[cell] == GappyNoise::Skipped; };
+      expectEqual(contourIn(kinds % 4 + 1, input.grid, 40.5),
+        PlainMarchingCubes(input.usableValues, shape, 40.5, isSkipped));
     }
   }
 }
@@ -124,7 +160,7 @@ TEST_P(ContourResults, OneNanIsFoundWhereverItLies)
   {
     std::vector<double> values = noise<double>(shape, 3);
     values[samplesIn(shape) - 1 - sample] = NAN;
-    expectPlainResult(execution(5), values, shape, 50.5);
+    expectPlainResult(5, values, shape, 50.5);
   }
 }
 
@@ -150,7 +186,7 @@ TEST_P(ContourResults, ValuesAtTheEndsOfEveryTypeCompareExactly)
         for (const double isovalue : { bottom - 1, bottom, bottom + 0.5, 3.25, top - 0.5, top,
                std::nextafter(top, 0), top + 0.5, 1e300, -1e300 })
         {
-          expectPlainResult(execution(), values, shape, isovalue);
+          expectPlainResult(1, values, shape, isovalue);
         }
       });
   }
@@ -165,7 +201,7 @@ TEST_P(ContourResults, CloseWideIntegersKeepTheirDifferences)
   {
     value += base - 50;
   }
-  expectPlainResult(execution(), values, shape, static_cast<double>(base));
+  expectPlainResult(1, values, shape, static_cast<double>(base));
 }
 
 TEST_P(ContourResults, AFloatIsComparedWithTheIsovalueItself)
