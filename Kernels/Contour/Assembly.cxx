@@ -93,7 +93,7 @@ Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
   return surface;
 }
 
-std::vector<HostArray*> emittedArrays(Surface& surface)
+std::array<HostArray*, emittedArrayCount> emittedArrays(Surface& surface)
 {
   return { &surface.points, &surface.normals, &surface.gradients, &surface.edges, &surface.weights,
     &surface.connectivity, &surface.cellSources };
@@ -123,13 +123,12 @@ Assembly::Assembly(
   {
     for (std::size_t partition = 0; partition < counts.size(); ++partition)
     {
-      placements_[partition].resize(counts[partition].size());
-      for (std::size_t slab = 0; slab < counts[partition].size(); ++slab)
+      std::vector<Placement>& ofLevel = placements_[partition].emplace_back();
+      for (std::size_t slab = 0; slab < plan.shares[partition].size(); ++slab)
       {
         const Index grid = plan.shares[partition][slab].grid;
-        placements_[partition][slab].push_back(
-          { &surfaces_[grid], totals[grid].vertices, totals[grid].primitives });
-        totals[grid] = totals[grid] + counts[partition][slab][level];
+        ofLevel.push_back({ &surfaces_[grid], totals[grid].vertices, totals[grid].primitives });
+        totals[grid] = totals[grid] + counts[partition][level][slab];
       }
     }
     for (std::size_t grid = 0; grid < totals.size(); ++grid)
@@ -156,7 +155,8 @@ Assembly::Assembly(
     surface.scalars =
       shaped(parameters.scalars, floatingTypeFor(layout.grid.values.type), total.vertices);
     surface.globalIds = shaped(parameters.globalIds, ScalarType::Int64, total.vertices);
-    const std::vector<HostArray*> arrays = emittedArrays(surface);
+    bytesToEmit_ += emittedBytes(surface, totals[grid]);
+    const auto arrays = emittedArrays(surface);
     emitted.insert(emitted.end(), arrays.begin(), arrays.end());
     filled.insert(filled.end(), { &surface.offsets, &surface.scalars, &surface.globalIds });
   }

@@ -19,7 +19,7 @@ struct Placement
   Index firstCell = 0;
 };
 
-/// Something for each partition, each of its slabs and each isovalue.
+/// Something for each partition, each isovalue and each of the partition's slabs.
 template <class T>
 using PerPart = std::vector<std::vector<std::vector<T>>>;
 
@@ -29,7 +29,8 @@ Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
   const Counts& counts, Index indexedVertices);
 
 /// The arrays of a surface that kernels write.
-std::vector<HostArray*> emittedArrays(Surface& surface);
+constexpr Index emittedArrayCount = 7;
+std::array<HostArray*, emittedArrayCount> emittedArrays(Surface& surface);
 
 /// What `counts` of this surface take in those arrays.
 Index emittedBytes(const Surface& surface, const Counts& counts);
@@ -41,11 +42,13 @@ public:
   Assembly(const Job& job, const Plan& plan, const PerPart<Counts>& counts, Pages pages,
     Progress& progress);
 
-  [[nodiscard]] const Placement& placement(
-    std::size_t partition, std::size_t slab, Index level) const
+  /// One for each of the partition's slabs.
+  [[nodiscard]] const std::vector<Placement>& placements(Index partition, Index level) const
   {
-    return placements_[partition][slab][level];
+    return placements_[partition][level];
   }
+
+  [[nodiscard]] Index bytesToEmit() const { return bytesToEmit_; }
 
   /// Fills the offsets and the scalars. It may run while the parts arrive.
   void fillRegularArrays();
@@ -65,6 +68,7 @@ private:
   std::vector<Surface> surfaces_;
   std::vector<Runs> runs_;
   PerPart<Placement> placements_;
+  Index bytesToEmit_ = 0;
 };
 
 } // namespace halvix::contour

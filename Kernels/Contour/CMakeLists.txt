@@ -12,7 +12,7 @@ halvix_kernel_sources(
     Layout.cxx
     Plan.cxx
     Resident.cxx
-    Slab.cxx
+    Share.cxx
     Streamed.cxx
     Survey.cxx
   CUDA

@@ -41,7 +41,7 @@ Workload workloadOf(const Job& job)
 {
   const auto threads = static_cast<double>(hostThreads());
   const auto levels = static_cast<double>(job.levels());
-  Workload workload{ { 100e-6, 300e-6, 0 }, 0, static_cast<Index>(job.layouts.size()) };
+  Workload workload{ { 100e-6, 300e-6, 0 }, 0 };
   for (const Layout& layout : job.layouts)
   {
     const contour::Lattice& lattice = layout.lattice;
@@ -49,10 +49,9 @@ Workload workloadOf(const Job& job)
     const double read = samples * static_cast<double>(sizeOf(layout.grid.values.type));
     const double vertices = 5 * std::pow(samples, 1 - 1.0 / lattice.dimensions());
     workload.cost.onCpu +=
-      levels * (read / std::min(4e9 * threads, 100e9) + (vertices * 270e-9 + 30e-6) / threads);
-    workload.cost.onGpu += levels * (read / 2.5e12 + vertices * 1e-9 + 100e-6);
-    workload.cost.upload +=
-      samples * static_cast<double>(layout.inputBytesPerSample()) / 45e9 + 120e-6;
+      levels * (read / std::min(4e9 * threads, 100e9) + vertices * 270e-9 / threads);
+    workload.cost.onGpu += levels * (read / 2.5e12 + vertices * 1e-9 + 10e-6);
+    workload.cost.upload += samples * static_cast<double>(layout.inputBytesPerSample()) / 45e9;
     workload.mostPartitions += divideUp(lattice.groups(), lattice.reach());
   }
   return workload;

@@ -19,14 +19,34 @@ struct alignas(16) Packet
 // Enough loads in flight to saturate the memory.
 constexpr int packetsPerThread = 4;
 
+/// The counts of this thread's word and those before it in the group.
+__device__ Counts sumThroughLane(const Counts& own, unsigned activeWords, int lane)
+{
+  // A group has at most 6144 vertices and 10240 primitives, so one register holds both.
+  auto both = static_cast<unsigned>(own.vertices | own.primitives << 16);
+  for (int distance = 1; distance < threadsPerWarp; distance *= 2)
+  {
+    const unsigned lower = __shfl_up_sync(wholeWarp, both, distance);
+    both += lane >= distance ? lower : 0;
+  }
+  return { __popc(activeWords << (threadsPerWarp - 1 - lane)), both & 0xFFFF, both >> 16 };
+}
+
+} // namespace
+
+template <class T>
+Index cudaThreads(const PackInside<T>& /*pack*/, Index words)
+{
+  return divideUp(words * wordSamples, Packet<T>::size * packetsPerThread);
+}
+
 /// Neighbouring threads load neighbouring packets, and join their bits into half words.
 template <class T>
-__global__ void __launch_bounds__(threadsPerBlock)
-  packInside(const __grid_constant__ PackInside<T> pack, Index words)
+__device__ __forceinline__ void cudaThread(const PackInside<T>& pack, Index words, Index thread)
 {
   constexpr int size = Packet<T>::size;
   constexpr int lanesPerHalfWord = 32 / size;
-  const Index firstPacket = Index{ blockIdx.x } * threadsPerBlock * packetsPerThread + threadIdx.x;
+  const Index firstPacket = (thread - threadIdx.x) * packetsPerThread + threadIdx.x;
   const Index firstValue = firstPacket * size - pack.paddingWords * wordSamples;
 
   Packet<T> packets[packetsPerThread] = {};
@@ -79,23 +99,14 @@ __global__ void __launch_bounds__(threadsPerBlock)
   }
 }
 
-/// The counts of this thread's word and those before it in the group.
-__device__ Counts sumThroughLane(const Counts& own, unsigned activeWords, int lane)
+Index cudaThreads(const CountGroups& /*count*/, Index indices)
 {
-  // A group has at most 6144 vertices and 10240 primitives, so one register holds both.
-  auto both = static_cast<unsigned>(own.vertices | own.primitives << 16);
-  for (int distance = 1; distance < threadsPerWarp; distance *= 2)
-  {
-    const unsigned lower = __shfl_up_sync(wholeWarp, both, distance);
-    both += lane >= distance ? lower : 0;
-  }
-  return { __popc(activeWords << (threadsPerWarp - 1 - lane)), both & 0xFFFF, both >> 16 };
+  return indices * threadsPerWarp;
 }
 
-__global__ void __launch_bounds__(threadsPerBlock)
-  countGroups(const __grid_constant__ CountGroups count, Index indices)
+__device__ __forceinline__ void cudaThread(const CountGroups& count, Index indices, Index thread)
 {
-  const Index group = globalThread() / threadsPerWarp;
+  const Index group = thread / threadsPerWarp;
   const int lane = threadIdx.x % threadsPerWarp;
   if (group >= indices)
   {
@@ -116,10 +127,14 @@ __global__ void __launch_bounds__(threadsPerBlock)
   }
 }
 
-__global__ void __launch_bounds__(threadsPerBlock)
-  listGroups(const __grid_constant__ ListGroups list, Index groups)
+Index cudaThreads(const ListGroups& /*list*/, Index groups)
 {
-  const Index group = globalThread() / threadsPerWarp;
+  return groups * threadsPerWarp;
+}
+
+__device__ __forceinline__ void cudaThread(const ListGroups& list, Index groups, Index thread)
+{
+  const Index group = thread / threadsPerWarp;
   const int lane = threadIdx.x % threadsPerWarp;
   const unsigned active = group < groups ? list.chunk.activeWords[group] : 0;
   if (active == 0)
@@ -134,25 +149,6 @@ __global__ void __launch_bounds__(threadsPerBlock)
   {
     list.list(group, first, found, before);
   }
-}
-
-} // namespace
-
-template <class T>
-void cudaLoop(const PackInside<T>& pack, Index words, cudaStream_t stream)
-{
-  const Index threads = divideUp(words * wordSamples, Packet<T>::size * packetsPerThread);
-  packInside<<<blocksFor(threads), threadsPerBlock, 0, stream>>>(pack, words);
-}
-
-void cudaLoop(const CountGroups& count, Index indices, cudaStream_t stream)
-{
-  countGroups<<<blocksFor(indices * threadsPerWarp), threadsPerBlock, 0, stream>>>(count, indices);
-}
-
-void cudaLoop(const ListGroups& list, Index groups, cudaStream_t stream)
-{
-  listGroups<<<blocksFor(groups * threadsPerWarp), threadsPerBlock, 0, stream>>>(list, groups);
 }
 
 } // namespace halvix::contour

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Contour/Plan.h"
+#include "halvix/Contour/Share.h"
 
 #include <vector>
 
@@ -13,21 +13,31 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
 /// For input that does not fit: each slab is uploaded while the one before it is contoured.
 std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& plan);
 
-/// What each step is worth, for each group, in the progress of a run.
-struct Worth
+/// What each step is worth in the progress of a run.
+class Worth
 {
-  explicit Worth(const Team& team, const Job& job)
+public:
+  Worth(const Team& team, const Job& job)
+    : groups_(static_cast<double>(std::max<Index>(job.groups, 1)))
+    , upload_(team.onHost() ? 0 : 0.6)
+    , pass_((1 - upload_) / 2 / static_cast<double>(std::max<Index>(job.levels(), 1)))
   {
-    const auto groups = static_cast<double>(std::max<Index>(job.groups, 1));
-    const double uploading = team.onHost() ? 0 : 0.6;
-    upload = uploading / groups;
-    pass = (1 - uploading) / 2 / groups / static_cast<double>(std::max<Index>(job.levels(), 1));
   }
 
-  double upload;
+  [[nodiscard]] double uploadOf(const Share& share) const { return upload_ * partOf(share); }
 
   /// Surveying or emitting one isovalue.
-  double pass;
+  [[nodiscard]] double passOver(const Share& share) const { return pass_ * partOf(share); }
+
+private:
+  [[nodiscard]] double partOf(const Share& share) const
+  {
+    return static_cast<double>(share.ownGroups()) / groups_;
+  }
+
+  double groups_;
+  double upload_;
+  double pass_;
 };
 
 } // namespace halvix::contour

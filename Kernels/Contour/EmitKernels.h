@@ -191,8 +191,8 @@ struct Connect
   const EdgeWord* edgeWords;
   const Word* primitives;
 
-  /// The surface's number for the slab's first vertex.
-  Index firstVertex;
+  /// Turns the survey's vertex numbers into the surface's.
+  Index vertexShift;
 
   bool mirrored;
   IndexOutput connectivity;
@@ -225,7 +225,7 @@ struct Connect
       countBits(chunk.activeWords[group] & wordsBefore)];
     // The sample's own edges along earlier axes come before this one too.
     const Word bit = Word{ 1 } << position % wordSamples;
-    return firstVertex + word.firstVertex +
+    return vertexShift + word.firstVertex +
       countBits(word.edges[0] & ((bit << ((axis + 1) >> 1)) - 1)) +
       countBits(word.edges[1] & ((bit << (axis >> 1)) - 1)) + countBits(word.edges[2] & (bit - 1));
   }

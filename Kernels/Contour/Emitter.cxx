@@ -10,15 +10,14 @@ namespace halvix::contour
 namespace
 {
 
-// The first chunk's kernels overlap with nothing, and each chunk costs some calls.
-constexpr Index preferredChunks = 12;
-constexpr Index smallestChunkBytes = 4 * MiB;
+// The first round's kernels overlap with nothing, and each round costs some calls.
+constexpr Index preferredRounds = 12;
+constexpr Index smallestRoundBytes = 4 * MiB;
 
-Index chunkBytesFor(const Partition& partition, const Plan& plan, Index expectedBytes)
+Index roundBytesFor(const Partition& partition, const Plan& plan, Index expectedBytes)
 {
-  return partition.onHost() ? plan.largestChunkBytes
-                            : std::min(plan.largestChunkBytes,
-                                std::max(expectedBytes / preferredChunks, smallestChunkBytes));
+  const Index preferred = std::max(expectedBytes / preferredRounds, smallestRoundBytes);
+  return partition.onHost() ? plan.largestRoundBytes : std::min(plan.largestRoundBytes, preferred);
 }
 
 /// The output, and the lists that it is made from.
@@ -30,101 +29,177 @@ Index deviceBytesOf(const Surface& surface, const Counts& counts)
 
 } // namespace
 
+/// The part of a slab between two marks.
 struct Emitter::Chunk
 {
-  const Slab& slab;
-  const Layout& layout;
-  const Survey& survey;
-  double isovalue;
-  const Placement& placement;
-  Index beginMark;
-  Index endMark;
+  Chunk(const Slab& whole, const Lattice& lattice, const Survey& survey, const Placement& slabPlace,
+    Index beginMark, Index endMark)
+    : slab(&whole)
+    , placement(slabPlace)
+    , base(survey.before(whole, beginMark))
+    , own(survey.before(whole, endMark) - base)
+  {
+    const Marks marks = whole.range.marks();
+    beginGroup = marks.groupOf(beginMark);
+    ownGroups = marks.groupOf(endMark) - beginGroup;
+    listedGroups = std::min(ownGroups + lattice.reach(), marks.numberedGroups - beginGroup);
+    Index listedMark = endMark;
+    while (marks.groupOf(listedMark) < beginGroup + listedGroups)
+    {
+      ++listedMark;
+    }
+    listedWords = survey.before(whole, listedMark).words - base.words;
+    placement.firstVertex += base.vertices - survey.before(whole, 0).vertices;
+    placement.firstCell += base.primitives - survey.before(whole, 0).primitives;
+  }
+
+  const Slab* slab;
+  Placement placement;
+  Counts base;
+  Counts own;
+  Index beginGroup;
+  Index ownGroups;
+
+  /// Its cells reach into the groups after its own. The words are an upper bound.
+  Index listedGroups;
+  Index listedWords;
 };
 
-Emitter::Emitter(Partition& partition, const Mirror& cases, const Plan& plan, Index expectedBytes)
-  : partition_(partition)
-  , cases_(cases)
-  , chunkBytes_(chunkBytesFor(partition, plan, expectedBytes))
-  , outbox_(partition, (chunksInFlight + 1) * chunkBytes_)
+/// The kernels of some chunks, and the next free entries of the lists that they share.
+struct Emitter::Round
+{
+  EdgeWord* edgeWords;
+  Index* edges;
+  Word* primitives;
+  Batch list{};
+  Batch write{};
+};
+
+Emitter::Emitter(const Share& share, const Job& job, const Plan& plan, Index expectedBytes)
+  : share_(share)
+  , job_(job)
+  , roundBytes_(roundBytesFor(share.partition(), plan, expectedBytes))
+  , outbox_(share.partition(), (roundsInFlight + 1) * roundBytes_)
 {
 }
 
-void Emitter::emit(const Slab& slab, const Layout& layout, const Survey& survey, double isovalue,
-  const Placement& placement, double progress)
+void Emitter::emit(const Survey& survey, const std::vector<Placement>& placements, double progress)
 {
-  const Index lastMark = slab.range().marks().lastOwn();
-  const auto countsBetween = [&](Index begin, Index end)
-  { return survey.beforeMark[end] - survey.beforeMark[begin]; };
-  for (Index begin = 0, end = 1; begin < lastMark; begin = end++)
+  std::vector<Chunk> chunks;
+  Index room = roundBytes_;
+  Index groupsInRound = 0;
+  const auto endRound = [&]
   {
-    while (end < lastMark &&
-      deviceBytesOf(*placement.surface, countsBetween(begin, end + 1)) <= chunkBytes_)
+    emitRound(survey, std::exchange(chunks, {}),
+      progress * static_cast<double>(std::exchange(groupsInRound, 0)) /
+        static_cast<double>(std::max<Index>(share_.ownGroups(), 1)));
+    room = roundBytes_;
+  };
+  for (std::size_t index = 0; index < placements.size(); ++index)
+  {
+    const Slab& slab = share_.slabs()[index];
+    const Index lastMark = slab.range.marks().lastOwn();
+    const auto bytesBetween = [&](Index begin, Index end)
     {
-      ++end;
-    }
-    if (countsBetween(begin, end).words > 0)
+      return deviceBytesOf(
+        *placements[index].surface, survey.before(slab, end) - survey.before(slab, begin));
+    };
+    for (Index begin = 0; begin < lastMark;)
     {
-      emitChunk({ slab, layout, survey, isovalue, placement, begin, end });
+      if (bytesBetween(begin, begin + 1) > room)
+      {
+        endRound();
+      }
+      Index end = bytesBetween(begin, lastMark) <= room ? lastMark : begin + 1;
+      while (end < lastMark && bytesBetween(begin, end + 1) <= room)
+      {
+        ++end;
+      }
+      const Chunk chunk(
+        slab, job_.layouts[slab.range.grid].lattice, survey, placements[index], begin, end);
+      if (chunk.own.words > 0)
+      {
+        chunks.push_back(chunk);
+      }
+      room -= bytesBetween(begin, end);
+      groupsInRound += chunk.ownGroups;
+      begin = end;
     }
-    partition_.run().progress->advance(
-      progress * static_cast<double>(end - begin) / static_cast<double>(lastMark));
   }
+  endRound();
 }
 
-void Emitter::emitChunk(const Chunk& chunk)
+void Emitter::emitRound(const Survey& survey, const std::vector<Chunk>& chunks, double progress)
 {
-  const Layout& layout = chunk.layout;
+  Partition& partition = share_.partition();
+  Counts listed;
+  Index bytes = 0;
+  for (const Chunk& chunk : chunks)
+  {
+    listed = listed + Counts{ chunk.listedWords, chunk.own.vertices, chunk.own.primitives };
+    bytes += emittedBytes(*chunk.placement.surface, chunk.own);
+  }
+  if (!chunks.empty())
+  {
+    outbox_.open(bytes, static_cast<Index>(chunks.size()) * emittedArrayCount);
+    const auto edgeWords = partition.allocate<EdgeWord>(listed.words);
+    const auto edges = partition.allocate<Index>(listed.vertices);
+    const auto primitives = partition.allocate<Word>(listed.primitives);
+    Round round{ partition.address(edgeWords), partition.address(edges),
+      partition.address(primitives) };
+    for (const Chunk& chunk : chunks)
+    {
+      addChunk(survey, chunk, round);
+    }
+    round.list.launch(partition);
+    round.write.launch(partition);
+    outbox_.send();
+  }
+  partition.run().progress->advance(progress);
+}
+
+void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
+{
+  const Slab& slab = *chunk.slab;
+  const Layout& layout = job_.layouts[slab.range.grid];
   const Surface& surface = *chunk.placement.surface;
-  const Survey::Trace& trace = chunk.survey.trace;
-  const Marks marks = chunk.slab.range().marks();
-  const Index beginGroup = marks.groupOf(chunk.beginMark);
-  const Index endGroup = marks.groupOf(chunk.endMark);
-  const Index listedEnd = std::min(endGroup + layout.lattice.reach(), marks.numberedGroups);
-  Index listedMark = chunk.endMark;
-  while (marks.groupOf(listedMark) < listedEnd)
-  {
-    ++listedMark;
-  }
-
-  const Counts base = chunk.survey.beforeMark[chunk.beginMark];
-  const Counts own = chunk.survey.beforeMark[chunk.endMark] - base;
   const auto perVertex = [&](const HostArray& array, Index width)
-  { return stage(array, width, chunk.placement.firstVertex + base.vertices, own.vertices); };
+  { return stage(array, width, chunk.placement.firstVertex, chunk.own.vertices); };
   const auto perCell = [&](const HostArray& array, Index width)
-  { return stage(array, width, chunk.placement.firstCell + base.primitives, own.primitives); };
+  { return stage(array, width, chunk.placement.firstCell, chunk.own.primitives); };
   const auto vectors = [&](const HostArray& array) {
     return VectorOutput{ perVertex(array, 3), array.type == ScalarType::Float64 };
   };
 
-  const ChunkGroups groups{ chunk.slab.range().begin + beginGroup,
-    partition_.address(trace.activeWords) + beginGroup,
-    partition_.address(trace.before) + beginGroup, base };
-  const auto edgeWords =
-    partition_.allocate<EdgeWord>(chunk.survey.beforeMark[listedMark].words - base.words);
-  const auto primitives = partition_.allocate<Word>(own.primitives);
-  const auto unwantedEdges = partition_.allocate<Index>(surface.edges.memory ? 0 : own.vertices);
-  Index* const edges = unwantedEdges ? partition_.address(unwantedEdges)
-                                     : static_cast<Index*>(perVertex(surface.edges, 1));
+  const Index record = slab.firstGroup + chunk.beginGroup;
+  const ChunkGroups groups{ slab.range.begin + chunk.beginGroup,
+    share_.partition().address(survey.trace.activeWords) + record,
+    share_.partition().address(survey.trace.before) + record, chunk.base };
+  Index* const edges =
+    surface.edges.memory ? static_cast<Index*>(perVertex(surface.edges, 1)) : round.edges;
 
-  launch(partition_, listedEnd - beginGroup,
-    ListGroups{ cutOf(chunk.slab, layout, trace, cases_), groups, endGroup - beginGroup,
-      partition_.address(edgeWords), edges, partition_.address(primitives) });
-  withScalarType(layout.grid.values.type,
+  round.list.add(chunk.listedGroups,
+    ListGroups{ share_.cut(slab, layout, survey.trace.inside), groups, chunk.ownGroups,
+      round.edgeWords, edges, round.primitives });
+  withScalarType(slab.values.type,
     [&](auto zero)
     {
       using T = decltype(zero);
-      launch(partition_, own.vertices,
-        PlaceVertices<T>{ chunk.slab.field<T>(layout), Level<T>(chunk.isovalue), edges,
+      round.write.add(chunk.own.vertices,
+        PlaceVertices<T>{ share_.field<T>(slab, layout), Level<T>(survey.isovalue), edges,
           vectors(surface.points), vectors(surface.normals), vectors(surface.gradients),
           static_cast<double*>(perVertex(surface.weights, 1)) });
     });
-  launch(partition_, own.primitives,
-    Connect{ layout.lattice, groups, partition_.address(edgeWords), partition_.address(primitives),
-      chunk.placement.firstVertex, layout.mirrored,
-      { perCell(surface.connectivity, surface.cornersPerCell),
-        surface.connectivity.type == ScalarType::Int64 },
+  const IndexOutput connectivity{ perCell(surface.connectivity, surface.cornersPerCell),
+    surface.connectivity.type == ScalarType::Int64 };
+  round.write.add(chunk.own.primitives,
+    Connect{ layout.lattice, groups, round.edgeWords, round.primitives,
+      chunk.placement.firstVertex - chunk.base.vertices, layout.mirrored, connectivity,
       static_cast<Index*>(perCell(surface.cellSources, 1)) });
-  outbox_.send();
+
+  round.edgeWords += chunk.listedWords;
+  round.edges += chunk.own.vertices;
+  round.primitives += chunk.own.primitives;
 }
 
 void* Emitter::stage(const HostArray& array, Index width, Index first, Index count)

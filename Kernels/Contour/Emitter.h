@@ -7,31 +7,33 @@
 namespace halvix::contour
 {
 
-/// Writes one partition's surveys out as vertices and cells. It works in chunks, so that little is
-/// held on the device, and the link is busy from the first chunk on.
+/// Writes a share's surveys out as vertices and cells. It works in rounds, so that little is held
+/// on the device, and the link is busy from the first round on.
 class Emitter
 {
 public:
   /// `expectedBytes` is about how much its device will be asked to write.
-  Emitter(Partition& partition, const Mirror& cases, const Plan& plan, Index expectedBytes);
+  Emitter(const Share& share, const Job& job, const Plan& plan, Index expectedBytes);
 
-  void emit(const Slab& slab, const Layout& layout, const Survey& survey, double isovalue,
-    const Placement& placement, double progress);
+  /// `placements` has one for each slab.
+  void emit(const Survey& survey, const std::vector<Placement>& placements, double progress);
 
   /// Returns when all has arrived in the surfaces.
   void finish() { outbox_.finish(); }
 
 private:
   struct Chunk;
+  struct Round;
 
-  void emitChunk(const Chunk& chunk);
+  void emitRound(const Survey& survey, const std::vector<Chunk>& chunks, double progress);
+  void addChunk(const Survey& survey, const Chunk& chunk, Round& round);
 
   /// Where kernels write `count` tuples of `array`, from tuple `first` on. Null for no array.
   void* stage(const HostArray& array, Index width, Index first, Index count);
 
-  Partition& partition_;
-  const Mirror& cases_;
-  Index chunkBytes_;
+  const Share& share_;
+  const Job& job_;
+  Index roundBytes_;
   Outbox outbox_;
 };
 

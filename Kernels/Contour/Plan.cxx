@@ -8,7 +8,7 @@ namespace
 {
 
 constexpr Index mostMarks = 2048;
-constexpr Index largestChunkBytes = 32 * MiB;
+constexpr Index largestRoundBytes = 32 * MiB;
 
 // Larger streamed slabs would save nothing, and the last one's output overlaps with no upload.
 constexpr Index largestStreamedSlabBytes = 2048 * MiB;
@@ -70,14 +70,14 @@ std::vector<std::vector<SlabRange>> dealEvenly(const Job& job, int partitions)
 bool fitResident(Plan& plan, const Team& team, const Job& job, const std::vector<Index>& budgets)
 {
   plan.keptSurveys = std::numeric_limits<Index>::max();
-  plan.largestChunkBytes = largestChunkBytes;
+  plan.largestRoundBytes = largestRoundBytes;
   const auto devices = static_cast<int>(budgets.size());
   for (int device = 0; device < devices; ++device)
   {
     Index needed = 0;
     Index surveyBytes = 1;
     Index denseStepBytes = 0;
-    Index chunks = 0;
+    Index rounds = 0;
     for (int partition = device; partition < team.size(); partition += devices)
     {
       Index step = 0;
@@ -89,17 +89,17 @@ bool fitResident(Plan& plan, const Team& team, const Job& job, const std::vector
       }
       needed += bytesOf<Case> * static_cast<Index>(caseTables().size());
       denseStepBytes += step * densestOutputBytesPerGroup;
-      chunks += chunksInFlight + 2;
+      rounds += roundsInFlight + 2;
     }
     const Index reserve =
-      std::min(budgets[device] / 4, chunks * largestChunkBytes + denseStepBytes);
+      std::min(budgets[device] / 4, rounds * largestRoundBytes + denseStepBytes);
     const Index spare = budgets[device] - reserve - needed;
     if (spare < 0)
     {
       return false;
     }
     plan.keptSurveys = std::min(plan.keptSurveys, 1 + std::min(spare, 64 * MiB) / surveyBytes);
-    plan.largestChunkBytes = std::min(plan.largestChunkBytes, reserve / chunks);
+    plan.largestRoundBytes = std::min(plan.largestRoundBytes, reserve / rounds);
   }
   return true;
 }
@@ -165,7 +165,7 @@ Plan makePlan(const Team& team, const Job& job)
   }
   plan.streams = true;
   plan.keptSurveys = 1;
-  plan.largestChunkBytes = largestChunkBytes;
+  plan.largestRoundBytes = largestRoundBytes;
   for (int partition = 0; partition < team.size(); ++partition)
   {
     const Index budget = budgets[partition % budgets.size()];
@@ -175,7 +175,7 @@ Plan makePlan(const Team& team, const Job& job)
       cutForStreaming(range, job.layouts[range.grid], team[partition].device(), budget, slabs);
     }
     plan.shares[partition] = std::move(slabs);
-    plan.largestChunkBytes = std::min(plan.largestChunkBytes, budget / 4 / (chunksInFlight + 2));
+    plan.largestRoundBytes = std::min(plan.largestRoundBytes, budget / 4 / (roundsInFlight + 2));
   }
   return plan;
 }

@@ -48,11 +48,11 @@ struct Plan
   Index keptSurveys = 1;
 
   /// The size that a partition's output is cut to.
-  Index largestChunkBytes = 0;
+  Index largestRoundBytes = 0;
 };
 
-/// A chunk is written while this many are on their way to the host.
-constexpr Index chunksInFlight = 2;
+/// A round is written while this many are on their way to the host.
+constexpr Index roundsInFlight = 2;
 
 /// Throws OutOfDeviceMemory if not even the thinnest slabs fit.
 Plan makePlan(const Team& team, const Job& job);

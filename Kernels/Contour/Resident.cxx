@@ -1,6 +1,5 @@
 #include "halvix/Contour/Drivers.h"
 #include "halvix/Contour/Emitter.h"
-#include "halvix/Runtime/Parallel.h"
 
 #include <future>
 
@@ -9,110 +8,71 @@ namespace halvix::contour
 namespace
 {
 
-/// One partition's input.
-struct Share
-{
-  Mirror cases;
-  std::vector<Slab> slabs;
-};
-
 struct KeptInput
 {
   Plan plan;
+
+  /// One for each partition.
   std::vector<Share> shares;
 };
 
-/// For each isovalue, and each slab of a share.
-using Surveys = std::vector<std::vector<Survey>>;
-
 void keep(Team& team, Plan plan)
 {
-  std::vector<Share> shares(team.size());
+  std::vector<Share> shares;
+  shares.reserve(team.size());
   for (int index = 0; index < team.size(); ++index)
   {
-    shares[index].cases = mirrorCases(team[index]);
-    for (const SlabRange& range : plan.shares[index])
-    {
-      shares[index].slabs.emplace_back(team[index], range);
-    }
+    shares.emplace_back(team[index], plan.shares[index]);
   }
   team.kept<KeptInput>() = { std::move(plan), std::move(shares) };
 }
 
-void loadShare(Share& share, const Job& job, const Worth& worth, bool isNew)
-{
-  const auto slabs = static_cast<Index>(share.slabs.size());
-  // A small slab alone cannot keep the link busy.
-  parallelFor(slabs, isNew ? 1 : slabs,
-    [&](Index begin, Index end)
-    {
-      for (Index index = begin; index < end; ++index)
-      {
-        const SlabRange& range = share.slabs[index].range();
-        share.slabs[index].load(
-          job.layouts[range.grid], worth.upload * static_cast<double>(range.groups()));
-      }
-    });
-}
-
 /// Surveys every isovalue, since the output's size must be known, but keeps only the last traces.
-Surveys surveyShare(Share& share, const Job& job, const Plan& plan, const Worth& worth,
-  std::vector<std::vector<Counts>>& counts)
+std::vector<Survey> surveyLevels(Share& share, const Job& job, const Plan& plan, const Worth& worth)
 {
-  Surveys surveys;
-  counts.resize(share.slabs.size());
+  std::vector<Survey> surveys;
   for (Index level = 0; level < job.levels(); ++level)
   {
     surveys.push_back(
-      surveySlabs(share.slabs, job, job.parameters.isovalues[level], share.cases, worth.pass));
-    for (std::size_t slab = 0; slab < share.slabs.size(); ++slab)
+      surveyShare(share, job, job.parameters.isovalues[level], worth.passOver(share)));
+    if (job.levels() - level > plan.keptSurveys)
     {
-      counts[slab].push_back(surveys[level][slab].total);
-      if (job.levels() - level > plan.keptSurveys)
-      {
-        surveys[level][slab].trace = {};
-      }
+      surveys.back().trace = {};
     }
   }
   return surveys;
 }
 
-Index emittedBytesOf(const PerPart<Counts>& counts, const Assembly& assembly)
+PerPart<Counts> countsOf(const KeptInput& input, const std::vector<std::vector<Survey>>& surveys)
 {
-  Index bytes = 0;
-  for (std::size_t partition = 0; partition < counts.size(); ++partition)
+  PerPart<Counts> counts(surveys.size());
+  for (std::size_t partition = 0; partition < surveys.size(); ++partition)
   {
-    for (std::size_t slab = 0; slab < counts[partition].size(); ++slab)
+    for (const Survey& survey : surveys[partition])
     {
-      for (const Counts& part : counts[partition][slab])
+      std::vector<Counts>& ofLevel = counts[partition].emplace_back();
+      for (const Slab& slab : input.shares[partition].slabs())
       {
-        bytes += emittedBytes(*assembly.placement(partition, slab, 0).surface, part);
+        ofLevel.push_back(survey.of(slab));
       }
     }
   }
-  return bytes;
+  return counts;
 }
 
-void emitShare(const Share& share, const Job& job, const Worth& worth, Surveys& surveys,
+void emitLevels(const Share& share, const Job& job, const Worth& worth, std::vector<Survey> surveys,
   const Assembly& assembly, Emitter& emitter)
 {
   // Backwards, so that the kept traces make room before the others are made again.
-  for (Index level = job.levels() - 1; level >= 0; --level)
+  for (Index level = job.levels() - 1; level >= 0; --level, surveys.pop_back())
   {
-    const double isovalue = job.parameters.isovalues[level];
-    for (std::size_t index = 0; index < share.slabs.size(); ++index)
+    Survey& survey = surveys.back();
+    if (!survey.trace.inside)
     {
-      const Slab& slab = share.slabs[index];
-      const Layout& layout = job.layouts[slab.range().grid];
-      Survey survey = std::move(surveys[level][index]);
-      if (!survey.trace.inside && survey.total.words > 0)
-      {
-        survey.trace = traceSlab(slab, layout, isovalue, share.cases, 0);
-      }
-      emitter.emit(slab, layout, survey, isovalue,
-        assembly.placement(slab.partition().index(), index, level),
-        worth.pass * static_cast<double>(slab.range().groups()));
+      survey.trace = traceShare(share, job, survey.isovalue, 0);
     }
+    emitter.emit(
+      survey, assembly.placements(share.partition().index(), level), worth.passOver(share));
   }
 }
 
@@ -127,36 +87,32 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
     keep(team, std::move(*plan));
   }
   auto& input = team.kept<KeptInput>();
-  team.forEach([&](Partition& partition)
-    { loadShare(input.shares[partition.index()], job, worth, plan.has_value()); });
+  const auto forEachShare = [&](const auto& work)
+  {
+    team.forEach(
+      [&](Partition& partition) { work(input.shares[partition.index()], partition.index()); });
+  };
+  forEachShare([&](Share& share, int /*index*/) { share.load(job, worth.uploadOf(share)); });
 
   phase.emplace(team.progress(), "survey");
-  std::vector<Surveys> surveys(team.size());
-  PerPart<Counts> counts(team.size());
-  team.forEach(
-    [&](Partition& partition)
-    {
-      const int index = partition.index();
-      surveys[index] = surveyShare(input.shares[index], job, input.plan, worth, counts[index]);
-    });
+  std::vector<std::vector<Survey>> surveys(team.size());
+  forEachShare(
+    [&](Share& share, int index) { surveys[index] = surveyLevels(share, job, input.plan, worth); });
 
   phase.emplace(team.progress(), "allocate");
-  Assembly assembly(job, input.plan, counts, team.outputPages(), team.progress());
+  Assembly assembly(job, input.plan, countsOf(input, surveys), team.outputPages(), team.progress());
 
   phase.emplace(team.progress(), "emit");
   // The host's cores are idle while a GPU emits.
   std::future<void> filled = std::async(team.onHost() ? std::launch::deferred : std::launch::async,
     [&] { assembly.fillRegularArrays(); });
-  const Index bytesPerDevice =
-    emittedBytesOf(counts, assembly) / static_cast<Index>(team.devices().size());
+  const Index bytesPerDevice = assembly.bytesToEmit() / static_cast<Index>(team.devices().size());
   std::vector<std::optional<Emitter>> emitters(team.size());
-  team.forEach(
-    [&](Partition& partition)
+  forEachShare(
+    [&](const Share& share, int index)
     {
-      const int index = partition.index();
-      const Share& share = input.shares[index];
-      emitShare(share, job, worth, surveys[index], assembly,
-        emitters[index].emplace(partition, share.cases, input.plan, bytesPerDevice));
+      emitLevels(share, job, worth, std::move(surveys[index]), assembly,
+        emitters[index].emplace(share, job, input.plan, bytesPerDevice));
     });
   for (std::optional<Emitter>& emitter : emitters)
   {

@@ -10,47 +10,41 @@ namespace halvix::contour
 namespace
 {
 
+/// For each isovalue, and each slab of a partition.
+using Pieces = std::vector<std::vector<Surface>>;
+
 /// Contours one slab into a surface of its own for each isovalue, since its place in the whole is
 /// not known until the last slab has passed.
-std::vector<Surface> contourSlab(
-  Slab slab, const Team& team, const Job& job, const Plan& plan, const Mirror& cases)
+void contourSlab(Share share, const Team& team, const Job& job, const Plan& plan, Pieces& pieces)
 {
-  const Worth worth(team, job);
-  const Layout& layout = job.layouts[slab.range().grid];
-  const double emitting = worth.pass * static_cast<double>(slab.range().groups());
-  std::vector<Slab> alone;
-  alone.push_back(std::move(slab));
-  std::vector<Surface> pieces(job.levels());
+  const double pass = Worth(team, job).passOver(share);
+  const Slab& slab = share.slabs().front();
   for (Index level = 0; level < job.levels(); ++level)
   {
-    const double isovalue = job.parameters.isovalues[level];
-    const Survey survey = std::move(surveySlabs(alone, job, isovalue, cases, worth.pass).front());
-    Surface& piece = pieces[level];
-    piece = shapeSurface(layout, job.parameters, survey.total, survey.beforeMark.back().vertices);
-    allocateArrays(emittedArrays(piece), team.outputPages());
-    Emitter emitter(alone[0].partition(), cases, plan, emittedBytes(piece, survey.total));
-    emitter.emit(alone[0], layout, survey, isovalue, { &piece, 0, 0 }, emitting);
+    const Survey survey = surveyShare(share, job, job.parameters.isovalues[level], pass);
+    Surface& piece = pieces[level].emplace_back(shapeSurface(job.layouts[slab.range.grid],
+      job.parameters, survey.of(slab), survey.beforeMark.back().vertices));
+    const auto arrays = emittedArrays(piece);
+    allocateArrays({ arrays.begin(), arrays.end() }, team.outputPages());
+    Emitter emitter(share, job, plan, emittedBytes(piece, survey.of(slab)));
+    emitter.emit(survey, { { &piece, 0, 0 } }, pass);
     emitter.finish();
   }
-  return pieces;
 }
 
-std::vector<std::vector<Surface>> streamShare(
-  Partition& partition, const Team& team, const Job& job, const Plan& plan)
+Pieces streamSlabs(Partition& partition, const Team& team, const Job& job, const Plan& plan)
 {
-  const Mirror cases = mirrorCases(partition);
-  std::vector<std::vector<Surface>> pieces;
+  Pieces pieces(job.levels());
   // This thread only uploads, so that the link never waits for one to wake.
   std::future<void> contouring = std::async(std::launch::deferred, [] {});
   for (const SlabRange& range : plan.shares[partition.index()])
   {
-    Slab slab(partition, range);
-    slab.load(
-      job.layouts[range.grid], Worth(team, job).upload * static_cast<double>(range.groups()));
+    Share share(partition, { range });
+    share.load(job, Worth(team, job).uploadOf(share));
     contouring.get();
     contouring = std::async(partition.onHost() ? std::launch::deferred : std::launch::async,
-      [&, loaded = std::move(slab)]() mutable
-      { pieces.push_back(contourSlab(std::move(loaded), team, job, plan, cases)); });
+      [&, loaded = std::move(share)]() mutable
+      { contourSlab(std::move(loaded), team, job, plan, pieces); });
   }
   contouring.get();
   return pieces;
@@ -116,21 +110,20 @@ std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& pla
   std::optional<Phase> phase(std::in_place, team.progress(), "stream");
   PerPart<Surface> pieces(team.size());
   team.forEachInTurn([&](Partition& partition)
-    { pieces[partition.index()] = streamShare(partition, team, job, plan); });
+    { pieces[partition.index()] = streamSlabs(partition, team, job, plan); });
 
   phase.emplace(team.progress(), "join");
   PerPart<Counts> counts(team.size());
   std::vector<std::array<Index, 3>> parts;
   for (int partition = 0; partition < team.size(); ++partition)
   {
-    counts[partition].resize(pieces[partition].size());
-    for (Index slab = 0; slab < static_cast<Index>(pieces[partition].size()); ++slab)
+    counts[partition].resize(job.levels());
+    for (Index level = 0; level < job.levels(); ++level)
     {
-      for (Index level = 0; level < job.levels(); ++level)
+      for (const Surface& piece : pieces[partition][level])
       {
-        const Surface& piece = pieces[partition][slab][level];
-        counts[partition][slab].push_back({ 0, piece.vertexCount(), piece.cellCount() });
-        parts.push_back({ partition, slab, level });
+        parts.push_back({ partition, level, static_cast<Index>(counts[partition][level].size()) });
+        counts[partition][level].push_back({ 0, piece.vertexCount(), piece.cellCount() });
       }
     }
   }
@@ -139,8 +132,8 @@ std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& pla
     [&](Index part, Index /*end*/)
     {
       team.progress().advance();
-      const auto [partition, slab, level] = parts[part];
-      join(pieces[partition][slab][level], assembly.placement(partition, slab, level));
+      const auto [partition, level, slab] = parts[part];
+      join(pieces[partition][level][slab], assembly.placements(partition, level)[slab]);
     });
   assembly.fillRegularArrays();
   return assembly.finish();

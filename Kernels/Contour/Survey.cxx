@@ -2,110 +2,82 @@
 
 #include "halvix/Runtime/Launch.h"
 
-#include <algorithm>
-
 namespace halvix::contour
 {
-
-Mirror mirrorCases(Partition& partition)
+namespace
 {
-  return partition.mirror(
-    ArrayView::of(caseTables().data(), static_cast<Index>(caseTables().size())));
+
+std::vector<Counts> readMarks(const Share& share, const Survey::Trace& trace)
+{
+  Partition& partition = share.partition();
+  const Buffer<Counts> gathered = partition.allocate<Counts>(share.marks());
+  Batch gather;
+  for (const Slab& slab : share.slabs())
+  {
+    const Marks marks = slab.range.marks();
+    gather.add(marks.size(),
+      GatherMarks{ marks, partition.address(trace.before) + slab.firstGroup,
+        partition.address(gathered) + slab.firstMark });
+  }
+  gather.launch(partition);
+  return partition.read(gathered);
 }
 
-Cut cutOf(const Slab& slab, const Layout& layout, const Survey::Trace& trace, const Mirror& cases)
-{
-  const auto* tables = reinterpret_cast<const Case*>(slab.partition().address(cases.bytes));
-  return { layout.lattice, slab.plane(trace.inside), slab.liveCells(),
-    tables + static_cast<Index>(layout.table) * casesPerTable };
-}
+} // namespace
 
-Survey::Trace traceSlab(const Slab& slab, const Layout& layout, double isovalue,
-  const Mirror& cases, double progress, int* sawNonFinite)
+Survey::Trace traceShare(
+  const Share& share, const Job& job, double isovalue, double progress, int* sawNonFinite)
 {
-  Partition& partition = slab.partition();
-  const SlabRange& range = slab.range();
-  const Index groups = range.numberedEnd - range.begin;
-  Survey::Trace trace{ partition.allocate<Word>(range.planeWords()),
-    partition.allocate<std::uint32_t>(groups + 1), partition.allocate<Counts>(groups + 1) };
-
-  withScalarType(layout.grid.values.type,
-    [&](auto zero)
-    {
-      using T = decltype(zero);
-      const Field<T> field = slab.field<T>(layout);
-      const Index paddingWords = range.heldBegin / wordSamples - range.planeBegin * groupWords;
-      launch(partition, range.planeWords(),
-        PackInside<T>{ field.values, field.stride, range.heldEnd - range.heldBegin, paddingWords,
-          Level<T>(isovalue).threshold, partition.address(trace.inside), sawNonFinite },
-        progress);
-    });
-  launch(partition, groups + 1,
-    CountGroups{ cutOf(slab, layout, trace, cases), range.begin, groups,
-      partition.address(trace.activeWords), partition.address(trace.before) });
+  Partition& partition = share.partition();
+  Survey::Trace trace{ partition.allocate<Word>(share.planeWords()),
+    partition.allocate<std::uint32_t>(share.groupRecords()),
+    partition.allocate<Counts>(share.groupRecords()) };
+  Batch pack;
+  Batch count;
+  for (const Slab& slab : share.slabs())
+  {
+    const SlabRange& range = slab.range;
+    withScalarType(slab.values.type,
+      [&](auto zero)
+      {
+        using T = decltype(zero);
+        pack.add(range.planeWords(),
+          PackInside<T>{ partition.address<T>(slab.values), slab.values.stride,
+            range.heldEnd - range.heldBegin,
+            range.heldBegin / wordSamples - range.planeBegin * groupWords,
+            Level<T>(isovalue).threshold, partition.address(trace.inside) + slab.firstWord,
+            sawNonFinite });
+      });
+    const Index groups = range.marks().numberedGroups;
+    count.add(groups + 1,
+      CountGroups{ share.cut(slab, job.layouts[range.grid], trace.inside), range.begin, groups,
+        partition.address(trace.activeWords) + slab.firstGroup,
+        partition.address(trace.before) + slab.firstGroup });
+  }
+  pack.launch(partition, progress);
+  count.launch(partition);
   exclusiveSum(partition, trace.before);
   return trace;
 }
 
-std::vector<Survey> surveySlabs(
-  std::vector<Slab>& slabs, const Job& job, double isovalue, const Mirror& cases, double progress)
+Survey surveyShare(Share& share, const Job& job, double isovalue, double progress)
 {
-  std::vector<Survey> surveys(slabs.size());
-  if (slabs.empty())
+  Partition& partition = share.partition();
+  const Buffer<int> sawNonFinite = partition.allocateZeros<int>(share.needsScreening() ? 1 : 0);
+  Survey survey{ isovalue,
+    traceShare(share, job, isovalue, progress, partition.address(sawNonFinite)), {} };
+  if (sawNonFinite && partition.read(sawNonFinite).front() != 0)
   {
-    return surveys;
+    survey.trace = {};
+    share.finishScreening(job, true);
+    survey.trace = traceShare(share, job, isovalue, 0);
   }
-  Partition& partition = slabs.front().partition();
-  std::vector<Index> firstMark{ 0 };
-  for (const Slab& slab : slabs)
+  else if (sawNonFinite)
   {
-    firstMark.push_back(firstMark.back() + slab.range().marks().size());
+    share.finishScreening(job, false);
   }
-  const bool screening =
-    std::any_of(slabs.begin(), slabs.end(), std::mem_fn(&Slab::needsScreening));
-  const Buffer<int> sawNonFinite =
-    partition.allocateZeros<int>(screening ? static_cast<Index>(slabs.size()) : 0);
-  const Buffer<Counts> gathered = partition.allocate<Counts>(firstMark.back());
-
-  const auto survey = [&](std::size_t index, double worth)
-  {
-    const Slab& slab = slabs[index];
-    Survey::Trace& trace = surveys[index].trace;
-    trace = traceSlab(slab, job.layouts[slab.range().grid], isovalue, cases,
-      worth * static_cast<double>(slab.range().groups()),
-      slab.needsScreening() ? partition.address(sawNonFinite) + index : nullptr);
-    const Marks marks = slab.range().marks();
-    launch(partition, marks.size(),
-      GatherMarks{
-        marks, partition.address(trace.before), partition.address(gathered) + firstMark[index] });
-  };
-  for (std::size_t index = 0; index < slabs.size(); ++index)
-  {
-    survey(index, progress);
-  }
-  const std::vector<int> findings = partition.read(sawNonFinite);
-  for (std::size_t index = 0; index < findings.size(); ++index)
-  {
-    if (slabs[index].needsScreening())
-    {
-      slabs[index].finishScreening(job.layouts[slabs[index].range().grid], findings[index] != 0);
-    }
-    if (findings[index] != 0)
-    {
-      surveys[index] = {};
-      survey(index, 0);
-    }
-  }
-
-  const std::vector<Counts> counts = partition.read(gathered);
-  for (std::size_t index = 0; index < slabs.size(); ++index)
-  {
-    Survey& done = surveys[index];
-    done.beforeMark.assign(
-      counts.begin() + firstMark[index], counts.begin() + firstMark[index + 1]);
-    done.total = done.beforeMark[slabs[index].range().marks().lastOwn()];
-  }
-  return surveys;
+  survey.beforeMark = readMarks(share, survey.trace);
+  return survey;
 }
 
 } // namespace halvix::contour

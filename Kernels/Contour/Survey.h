@@ -1,16 +1,18 @@
 #pragma once
 
-#include "halvix/Contour/Slab.h"
+#include "halvix/Contour/Share.h"
 
 #include <vector>
 
 namespace halvix::contour
 {
 
-/// Where one isovalue's surface passes through one slab.
+/// Where one isovalue's surface passes through a share. Counts run on from slab to slab.
 struct Survey
 {
-  /// On the partition. They may be dropped, and made again with traceSlab.
+  double isovalue = 0;
+
+  /// On the partition. It may be dropped, and made again with traceShare.
   struct Trace
   {
     Buffer<Word> inside;
@@ -20,22 +22,26 @@ struct Survey
     Buffer<Counts> before;
   } trace;
 
-  /// On the host: the counts before each of the slab's marks, and the slab's own in all.
+  /// On the host.
   std::vector<Counts> beforeMark;
-  Counts total;
+
+  [[nodiscard]] Counts before(const Slab& slab, Index mark) const
+  {
+    return beforeMark[slab.firstMark + mark];
+  }
+
+  /// What the slab itself gives.
+  [[nodiscard]] Counts of(const Slab& slab) const
+  {
+    return before(slab, slab.range.marks().lastOwn()) - before(slab, 0);
+  }
 };
 
-/// The case tables on a partition.
-Mirror mirrorCases(Partition& partition);
-
-Cut cutOf(const Slab& slab, const Layout& layout, const Survey::Trace& trace, const Mirror& cases);
-
 /// Classifies, counts and scans, without waiting for the result.
-Survey::Trace traceSlab(const Slab& slab, const Layout& layout, double isovalue,
-  const Mirror& cases, double progress, int* sawNonFinite = nullptr);
+Survey::Trace traceShare(const Share& share, const Job& job, double isovalue, double progress,
+  int* sawNonFinite = nullptr);
 
-/// Surveys slabs of one partition, waiting once for all of them. `progress` is for each group.
-std::vector<Survey> surveySlabs(
-  std::vector<Slab>& slabs, const Job& job, double isovalue, const Mirror& cases, double progress);
+/// Traces, and waits for the counts.
+Survey surveyShare(Share& share, const Job& job, double isovalue, double progress);
 
 } // namespace halvix::contour

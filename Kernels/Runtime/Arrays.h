@@ -124,6 +124,8 @@ struct ArrayView
       stride };
   }
 
+  [[nodiscard]] Index packedBytes() const { return size * sizeOf(type); }
+
   explicit operator bool() const { return data != nullptr; }
 };
 

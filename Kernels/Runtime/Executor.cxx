@@ -1,7 +1,6 @@
 #include "halvix/Runtime/Executor.h"
 
 #include "halvix/Runtime/Cuda/Backend.h"
-#include "halvix/Runtime/Parallel.h"
 
 #include <strings.h>
 
@@ -92,7 +91,7 @@ TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& 
 {
   TeamShape shape;
   shape.memoryLimit = execution.memoryLimit;
-  Index chosen = std::min<Index>(workload.independentParts, Index{ 4 } * hostThreads());
+  Index chosen = 1;
   if (backend == Backend::Cuda)
   {
     shape.gpus = chosenGpus(execution);

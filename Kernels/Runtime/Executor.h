@@ -20,9 +20,6 @@ struct Workload
 
   /// More partitions than this would have nothing to do.
   Index mostPartitions = 1;
-
-  /// Separate problems, such as the blocks of a scene. The host runs them side by side.
-  Index independentParts = 1;
 };
 
 /// Runs one algorithm instance: picks the backend, holds the team, falls back and reports.

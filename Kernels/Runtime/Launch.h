@@ -2,19 +2,33 @@
 
 #include "halvix/Runtime/Partition.h"
 
+#include <functional>
+#include <map>
+#include <typeindex>
+#include <vector>
+
 namespace halvix
 {
 
 // A kernel is a trivially copyable struct with `HALVIX_PORTABLE void operator()(Index) const`.
-// An algorithm instantiates these for its kernels in one .cxx file (with Host/Launch.h) and one
-// .cu file (with Cuda/Launch.cuh), where it may also give a kernel a loop tuned for the hardware.
-// Its driver then needs no CUDA compiler.
+// An algorithm instantiates the four functions below for its kernels in one .cxx file (with
+// Host/Launch.h) and one .cu file (with Cuda/Launch.cuh), where it may also give a kernel a loop
+// tuned for the hardware. Its driver then needs no CUDA compiler.
+
+/// A kernel to run for each index in [0, count).
+template <class Kernel>
+struct Task
+{
+  static_assert(std::is_trivially_copyable_v<Kernel>);
+  Kernel kernel;
+  Index count;
+};
 
 template <class Kernel>
-void launchOnHost(Partition& partition, Index count, const Kernel& kernel, double progress);
+void launchOnHost(Partition& partition, const std::vector<Task<Kernel>>& tasks, double progress);
 
 template <class Kernel>
-void launchOnCuda(Partition& partition, Index count, const Kernel& kernel);
+void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks);
 
 template <class T>
 void exclusiveSumOnHost(T* values, Index count);
@@ -24,25 +38,54 @@ void exclusiveSumOnCuda(Partition& partition, T* values, Index count);
 
 constexpr bool builtWithCuda = HALVIX_WITH_CUDA;
 
-/// Runs `kernel` for each index in [0, count). `progress` is the fraction of the run it is worth.
-template <class Kernel>
-void launch(Partition& partition, Index count, const Kernel& kernel, double progress = 0)
+/// Kernels that do not depend on each other. All those of one type share a launch, so that many
+/// small problems cost a GPU no more calls than one large one.
+class Batch
 {
-  static_assert(std::is_trivially_copyable_v<Kernel>);
-  if (count == 0)
+public:
+  template <class Kernel>
+  void add(Index count, const Kernel& kernel)
   {
-    return;
+    if (count > 0)
+    {
+      Launch& launch = launches_.try_emplace(typeid(Kernel), Launcher<Kernel>{}).first->second;
+      launch.target<Launcher<Kernel>>()->tasks.push_back({ kernel, count });
+    }
   }
-  if (partition.onHost())
+
+  /// `progress` is the fraction of the run that the batch is worth.
+  void launch(Partition& partition, double progress = 0) const
   {
-    launchOnHost(partition, count, kernel, progress);
+    for (const auto& [type, launch] : launches_)
+    {
+      launch(partition, progress / static_cast<double>(launches_.size()));
+    }
   }
-  else if constexpr (builtWithCuda)
+
+private:
+  using Launch = std::function<void(Partition&, double)>;
+
+  template <class Kernel>
+  struct Launcher
   {
-    partition.run().progress->advance(progress);
-    launchOnCuda(partition, count, kernel);
-  }
-}
+    std::vector<Task<Kernel>> tasks;
+
+    void operator()(Partition& partition, double progress) const
+    {
+      if (partition.onHost())
+      {
+        launchOnHost(partition, tasks, progress);
+      }
+      else if constexpr (builtWithCuda)
+      {
+        partition.run().progress->advance(progress);
+        launchOnCuda(partition, tasks);
+      }
+    }
+  };
+
+  std::map<std::type_index, Launch> launches_;
+};
 
 /// Replaces each value by the sum of those before it.
 template <class T>

@@ -1,7 +1,15 @@
 #include "halvix/Runtime/Outbox.h"
 
+#include "halvix/Runtime/Errors.h"
+
 namespace halvix
 {
+namespace
+{
+
+constexpr Index parcelAlignment = 16;
+
+} // namespace
 
 Outbox::Outbox(Partition& partition, Index capacity)
   : partition_(partition)
@@ -17,35 +25,53 @@ Outbox::~Outbox()
   }
 }
 
+void Outbox::open(Index bytes, Index parcels)
+{
+  if (partition_.onHost())
+  {
+    return;
+  }
+  const Index padded = bytes + (parcels - 1) * parcelAlignment;
+  while (!sent_.empty() && heldBytes_ + padded > capacity_)
+  {
+    retireOldestRound();
+  }
+  staged_ = partition_.allocate<std::byte>(padded);
+  heldBytes_ += padded;
+}
+
 void* Outbox::stage(void* destination, Index bytes)
 {
   if (partition_.onHost() || bytes == 0)
   {
     return destination;
   }
-  while (!sent_.empty() && heldBytes_ + bytes > capacity_)
+  const Index offset =
+    parcels_.empty() ? 0 : roundUp(parcels_.back().offset + parcels_.back().bytes, parcelAlignment);
+  if (offset + bytes > staged_.size())
   {
-    retireOldestRound();
+    throw InternalError(
+      "A round of output outgrew its buffer. This is a fault in Halvix: please report it.");
   }
-  open_.parcels.push_back({ partition_.allocate<std::byte>(bytes), destination });
-  heldBytes_ += bytes;
-  return partition_.address(open_.parcels.back().staged);
+  parcels_.push_back({ offset, bytes, destination });
+  return partition_.address(staged_) + offset;
 }
 
 void Outbox::send()
 {
-  if (open_.parcels.empty())
+  if (!staged_)
   {
     return;
   }
   partition_.wait(Lane::Download, partition_.record(Lane::Compute));
-  for (const Parcel& parcel : open_.parcels)
+  for (const Parcel& parcel : std::exchange(parcels_, {}))
   {
-    partition_.copyToHost(
-      Lane::Download, parcel.destination, partition_.address(parcel.staged), parcel.staged.size());
+    partition_.copyToHost(Lane::Download, parcel.destination,
+      partition_.address(staged_) + parcel.offset, parcel.bytes);
   }
-  open_.arrived = partition_.record(Lane::Download);
-  sent_.push_back(std::exchange(open_, {}));
+  Event arrived = partition_.record(Lane::Download);
+  Round& round = sent_.emplace_back();
+  round = { std::move(staged_), std::move(arrived) };
 }
 
 void Outbox::finish()
@@ -59,10 +85,7 @@ void Outbox::finish()
 void Outbox::retireOldestRound()
 {
   partition_.finish(sent_.front().arrived);
-  for (const Parcel& parcel : sent_.front().parcels)
-  {
-    heldBytes_ -= parcel.staged.size();
-  }
+  heldBytes_ -= sent_.front().staged.size();
   sent_.pop_front();
 }
 

@@ -21,6 +21,9 @@ public:
   Outbox(const Outbox&) = delete;
   Outbox& operator=(const Outbox&) = delete;
 
+  /// Starts a round of at most `parcels` parcels, with `bytes` in all.
+  void open(Index bytes, Index parcels);
+
   /// Where this round's kernels write what belongs at `destination`.
   void* stage(void* destination, Index bytes);
 
@@ -33,13 +36,14 @@ public:
 private:
   struct Parcel
   {
-    Buffer<std::byte> staged;
+    Index offset;
+    Index bytes;
     void* destination;
   };
 
   struct Round
   {
-    std::vector<Parcel> parcels;
+    Buffer<std::byte> staged;
     Event arrived;
   };
 
@@ -48,7 +52,8 @@ private:
   Partition& partition_;
   Index capacity_;
   Index heldBytes_ = 0;
-  Round open_;
+  Buffer<std::byte> staged_;
+  std::vector<Parcel> parcels_;
   std::deque<Round> sent_;
 };
 

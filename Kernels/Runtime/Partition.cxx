@@ -5,22 +5,37 @@
 namespace halvix
 {
 
-Mirror Partition::mirror(const ArrayView& values, double progress)
+std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, double progress)
 {
-  if (!values || values.size == 0)
+  Packing packing{ arrays, { 0 } };
+  for (const ArrayView& array : arrays)
   {
-    return {};
+    packing.offsets.push_back(
+      roundUp(packing.offsets.back() + array.packedBytes(), Packing::alignment));
   }
-  const Index bytes = values.size * sizeOf(values.type);
-  if (onHost())
+  const std::shared_ptr<void> copy = allocateCharged(onHost() ? 0 : packing.offsets.back());
+  if (copy)
+  {
+    upload(copy.get(), packing, progress);
+  }
+  else
   {
     run_.progress->advance(progress);
-    const std::shared_ptr<void> borrowed(std::shared_ptr<void>(), const_cast<void*>(values.data));
-    return { { this, borrowed, bytes }, values.type, values.stride };
   }
-  const std::shared_ptr<void> memory = allocateCharged(bytes);
-  upload(memory.get(), values, progress);
-  return { { this, memory, bytes }, values.type, 1 };
+
+  std::vector<Mirror> mirrors(arrays.size());
+  for (std::size_t index = 0; index < arrays.size(); ++index)
+  {
+    const ArrayView& array = arrays[index];
+    if (array.size > 0)
+    {
+      void* const start = copy ? static_cast<std::byte*>(copy.get()) + packing.offsets[index]
+                               : const_cast<void*>(array.data);
+      mirrors[index] = { { this, { copy, start }, array.packedBytes() }, array.type,
+        copy ? 1 : array.stride };
+    }
+  }
+  return mirrors;
 }
 
 std::shared_ptr<void> Partition::allocateCharged(Index bytes)

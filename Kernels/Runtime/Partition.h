@@ -61,6 +61,17 @@ struct Mirror
   Index stride = 1;
 };
 
+/// Arrays laid end to end, each packed and aligned, to be uploaded as one.
+struct Packing
+{
+  static constexpr Index alignment = 256;
+
+  const std::vector<ArrayView>& arrays;
+
+  /// Where each starts, and then the end of the last.
+  std::vector<Index> offsets;
+};
+
 /// A partition's streams. Kernels, allocations and frees are ordered on Compute.
 enum class Lane
 {
@@ -116,7 +127,14 @@ public:
   }
 
   /// Later kernels see the values. `progress` is the fraction of the run that an upload is worth.
-  Mirror mirror(const ArrayView& values, double progress = 0);
+  std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
+
+  /// Null for an empty array.
+  template <class T>
+  [[nodiscard]] const T* address(const Mirror& mirror) const
+  {
+    return static_cast<const T*>(static_cast<const void*>(address(mirror.bytes)));
+  }
 
   /// Waits for the kernels so far, and returns what they wrote.
   template <class T>
@@ -170,7 +188,7 @@ protected:
 
   virtual std::shared_ptr<void> allocateBytes(Index bytes) = 0;
   virtual void fillBytes(void* to, int byte, Index bytes) = 0;
-  virtual void upload(void* to, const ArrayView& values, double progress) = 0;
+  virtual void upload(void* to, const Packing& packing, double progress) = 0;
   virtual void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) = 0;
 
 private:

@@ -98,11 +98,50 @@ using ContourExecution = OnEachBackend;
 TEST_P(ContourExecution, AnyPartitionCountGivesTheSameBits)
 {
   const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
-  for (const int partitions : { 1, 2, 3, 7, 64 })
+  for (const int partitions : { 1, 2, 3, 7, 24 })
   {
     EXPECT_EQ(scene().check(execution(partitions)).partitions, partitions);
   }
-  EXPECT_LT(scene().check(execution(1'000'000)).partitions, 1000);
+}
+
+TEST_P(ContourExecution, MorePartitionsThanWorkAreLeftOut)
+{
+  const std::vector<float> values = waves({ 20, 20, 20 });
+  const Grid grid = gridOf(values, { 20, 20, 20 });
+  const ContourResult result = Contour().run(execution(1'000'000), { grid }, withAllArrays({ 1 }));
+  EXPECT_EQ(result.report.partitions, 4);
+  EXPECT_TRUE(sameBits(result.surfaces[0], contourOf(Scene::onCpu(), grid, withAllArrays({ 1 }))));
+}
+
+TEST_P(ContourExecution, GridsOfAllTypesInOneRunEqualEachAlone)
+{
+  const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
+  std::vector<std::shared_ptr<void>> arrays;
+  std::vector<Grid> grids;
+  for (unsigned index = 0; index < 90; ++index)
+  {
+    const Shape shape = awkwardVolumes[index % 9];
+    withScalarType(static_cast<ScalarType>(index % 10),
+      [&](auto zero)
+      {
+        const auto values =
+          std::make_shared<std::vector<decltype(zero)>>(noise<decltype(zero)>(shape, index));
+        arrays.push_back(values);
+        grids.push_back(gridOf(*values, shape));
+      });
+  }
+  const ContourParameters parameters = withAllArrays({ 50.5, 99.5 });
+  for (const bool gaps : { false, true })
+  {
+    grids[4].missingValue = gaps ? std::optional(7.0) : std::nullopt;
+    const ContourResult together = Contour().run(execution(2), grids, parameters);
+    for (std::size_t grid = 0; grid < grids.size(); ++grid)
+    {
+      EXPECT_TRUE(
+        sameBits(together.surfaces[grid], contourOf(Scene::onCpu(), grids[grid], parameters)))
+        << grid;
+    }
+  }
 }
 
 TEST_P(ContourExecution, StreamingGivesTheSameBitsWithinTheLimit)

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::StartsWith;
 
-const Workload heavy{ { 100, 0.1, 0.1 }, 100, 1 };
+const Workload heavy{ { 100, 0.1, 0.1 }, 100 };
 
 void idle(Team& /*team*/) {}
 
@@ -155,6 +155,30 @@ TEST_F(ExecutorOnGpu, MoreThanTheCardHoldsIsAnErrorAndTheNextRunWorks)
   { return [bytes](Team& team) { team[0].allocate<std::byte>(bytes); }; };
   EXPECT_THROW(executor.run(execution, heavy, asking(MiB * MiB)), OutOfDeviceMemory);
   EXPECT_EQ(executor.run(execution, heavy, asking(MiB)).peakDeviceBytes, MiB);
+}
+
+TEST_F(ExecutorOnGpu, FillingTheCardIsAnErrorAndTheNextRunWorks)
+{
+  if (!isSet("HALVIX_TEST_LARGE"))
+  {
+    GTEST_SKIP() << "Set HALVIX_TEST_LARGE=1 where nothing else needs the GPU.";
+  }
+  Execution execution;
+  execution.backend = Backend::Cuda;
+  Executor executor;
+  const auto thirds = [](int count)
+  {
+    return [count](Team& team)
+    {
+      const Index bytes = team[0].device().budget() / 3;
+      std::vector<Buffer<std::byte>> buffers(count);
+      std::generate(
+        buffers.begin(), buffers.end(), [&] { return team[0].allocate<std::byte>(bytes); });
+    };
+  };
+  EXPECT_THAT(
+    [&] { executor.run(execution, heavy, thirds(4)); }, fails<OutOfDeviceMemory>("has no room"));
+  EXPECT_GT(executor.run(execution, heavy, thirds(2)).peakDeviceBytes, 100 * MiB);
 }
 
 } // namespace

@@ -16,7 +16,7 @@ protected:
   static void withTeam(const Execution& chosen, const std::function<void(Team&)>& work)
   {
     const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
-    Executor().run(chosen, { {}, 100, 1 }, work);
+    Executor().run(chosen, { {}, 100 }, work);
   }
 
   /// Hands a buffer of zeros round a ring of buffers of junk. A missing wait lets junk through.
@@ -68,25 +68,36 @@ TEST_P(Partitions, CopiesBetweenTwoRealGpusAreOrdered)
   withTeam(both, passRound);
 }
 
-TEST_P(Partitions, AMirrorHoldsTheValuesAtAnyStride)
+TEST_P(Partitions, MirrorsHoldArraysOfAnySizeAndStride)
 {
   std::vector<std::int32_t> values(40'000'003);
   std::iota(values.begin(), values.end(), 0);
+  std::vector<ArrayView> arrays;
+  for (const Index size : { 5, 0, 13'000'001, 64, 1, 1'000'000, 0 })
+  {
+    arrays.push_back(ArrayView::of(&values[size % 7], size, 1));
+    arrays.push_back(ArrayView::of(&values[size % 7], size, 3));
+  }
   withTeam(execution(1),
     [&](Team& team)
     {
-      for (const Index stride : { 1, 3 })
+      const std::vector<Mirror> mirrors = team[0].mirror(arrays);
+      EXPECT_EQ(team[0].device().heldBytes() > 0, onGpu());
+      for (std::size_t array = 0; array < arrays.size(); ++array)
       {
-        const Index size = static_cast<Index>(values.size()) / stride;
-        const Mirror mirror = team[0].mirror(ArrayView::of(values.data(), size, stride));
-        EXPECT_EQ(team[0].device().heldBytes(), onGpu() ? 4 * size : 0);
+        const Mirror& mirror = mirrors[array];
+        const Index size = arrays[array].size;
+        ASSERT_EQ(team[0].address<void>(mirror) == nullptr, size == 0);
         std::vector<std::int32_t> seen(size * mirror.stride);
-        team[0].copyToHost(
-          Lane::Compute, seen.data(), team[0].address(mirror.bytes), 4 * size * mirror.stride);
-        team[0].finish(Lane::Compute);
+        if (size > 0)
+        {
+          team[0].copyToHost(
+            Lane::Compute, seen.data(), team[0].address<void>(mirror), 4 * size * mirror.stride);
+          team[0].finish(Lane::Compute);
+        }
         for (Index index = 0; index < size; ++index)
         {
-          ASSERT_EQ(seen[index * mirror.stride], index * stride);
+          ASSERT_EQ(seen[index * mirror.stride], size % 7 + index * arrays[array].stride);
         }
       }
     });
@@ -101,6 +112,7 @@ TEST_P(Partitions, AnOutboxStaysWithinItsCapacity)
       Outbox outbox(team[0], 3 * MiB);
       for (Index offset = 0; offset < 20 * MiB; offset += MiB)
       {
+        outbox.open(MiB, 1);
         EXPECT_EQ(outbox.stage(&arrived[offset], MiB) == &arrived[offset], !onGpu());
         outbox.send();
       }

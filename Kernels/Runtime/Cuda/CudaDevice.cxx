@@ -22,6 +22,7 @@ CudaDevice::CudaDevice(int ordinal, Index memoryLimit, int processesPerGpu)
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, ordinal), "asking about a GPU");
   name_ = text("GPU ", ordinal, ": ", &properties.name[0]);
+  totalBytes_ = static_cast<Index>(properties.totalGlobalMem);
   if (!properties.memoryPoolsSupported)
   {
     throw DeviceUnusable(

@@ -23,6 +23,7 @@ public:
   void trim() override;
 
   [[nodiscard]] int ordinal() const { return ordinal_; }
+  [[nodiscard]] Index totalBytes() const { return totalBytes_; }
   [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
 
   /// Lets `reader` reach this pool directly, if the hardware can. Otherwise copies between the two
@@ -32,6 +33,7 @@ public:
 private:
   int ordinal_;
   int processesPerGpu_;
+  Index totalBytes_ = 0;
   std::string name_;
   cudaMemPool_t pool_ = nullptr;
 };

@@ -76,6 +76,11 @@ std::shared_ptr<void> CudaPartition::allocateBytes(Index bytes)
   void* memory = nullptr;
   try
   {
+    // The pool would first take all that there is.
+    if (bytes > gpu_.totalBytes())
+    {
+      check(cudaErrorMemoryAllocation, "allocating");
+    }
     enqueue(Lane::Compute, "allocating",
       [&](cudaStream_t on) { return cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool(), on); });
   }
@@ -95,14 +100,14 @@ void CudaPartition::fillBytes(void* to, int byte, Index bytes)
     [&](cudaStream_t on) { return cudaMemsetAsync(to, byte, bytes, on); });
 }
 
-void CudaPartition::upload(void* to, const ArrayView& values, double progress)
+void CudaPartition::upload(void* to, const Packing& packing, double progress)
 {
   // The memory is only ours once Compute has reached its allocation.
   wait(Lane::Upload, record(Lane::Compute));
-  const double progressPerByte = progress / static_cast<double>(values.size * sizeOf(values.type));
+  const double progressPerByte = progress / static_cast<double>(packing.offsets.back());
   try
   {
-    stageThroughRing(gpu_.ordinal(), values,
+    stageThroughRing(gpu_.ordinal(), packing,
       [&](Index offset, const void* staged, Index bytes, cudaEvent_t copied)
       {
         run().progress->advance(progressPerByte * static_cast<double>(bytes));

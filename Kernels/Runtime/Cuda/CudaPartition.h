@@ -34,7 +34,7 @@ public:
 private:
   std::shared_ptr<void> allocateBytes(Index bytes) override;
   void fillBytes(void* to, int byte, Index bytes) override;
-  void upload(void* to, const ArrayView& values, double progress) override;
+  void upload(void* to, const Packing& packing, double progress) override;
   void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) override;
 
   [[nodiscard]] cudaStream_t stream(Lane lane) const

@@ -85,7 +85,7 @@ void pack(const ArrayView& values, std::byte* to)
 {
   if (values.stride == 1)
   {
-    std::memcpy(to, values.data, values.size * sizeOf(values.type));
+    std::memcpy(to, values.data, values.packedBytes());
     return;
   }
   withScalarType(values.type,
@@ -99,31 +99,48 @@ void pack(const ArrayView& values, std::byte* to)
     });
 }
 
+/// The bytes [begin, end) of a packing, which are multiples of its alignment.
+void packRange(const Packing& packing, Index begin, Index end, std::byte* to)
+{
+  const std::vector<Index>& offsets = packing.offsets;
+  for (auto index = std::upper_bound(offsets.begin(), offsets.end(), begin) - offsets.begin() - 1;
+       offsets[index] < end; ++index)
+  {
+    const ArrayView& array = packing.arrays[index];
+    const Index from = std::max(begin, offsets[index]);
+    const Index bytes = std::min(end, offsets[index] + array.packedBytes()) - from;
+    if (bytes > 0)
+    {
+      const Index valueBytes = sizeOf(array.type);
+      pack(
+        array.slice((from - offsets[index]) / valueBytes, bytes / valueBytes), to + (from - begin));
+    }
+  }
+}
+
 } // namespace
 
-void stageThroughRing(int ordinal, const ArrayView& values, const SendPiece& send)
+void stageThroughRing(int ordinal, const Packing& packing, const SendPiece& send)
 {
   Ring& ring = Ring::of(ordinal);
-  const Index valueBytes = sizeOf(values.type);
-  // A short array is cut finer, so that it too is packed by all the threads.
-  const Index pieceBytes =
-    std::clamp(values.size * valueBytes / (Index{ 4 } * mostPackingThreads), 512 * KiB, slotBytes);
-  const Index pieceSize = pieceBytes / valueBytes;
-  const Index pieces = divideUp(values.size, pieceSize);
-  std::atomic<Index> nextPiece{ 0 };
-  parallelFor(std::min<Index>(pieces, mostPackingThreads), 1,
+  const Index total = packing.offsets.back();
+  // A short upload is cut finer, so that it too is packed by all the threads.
+  const Index pieceBytes = std::clamp(
+    roundUp(total / (Index{ 4 } * mostPackingThreads), Packing::alignment), 512 * KiB, slotBytes);
+  std::atomic<Index> next{ 0 };
+  parallelFor(std::min<Index>(divideUp(total, pieceBytes), mostPackingThreads), 1,
     [&](Index /*begin*/, Index /*end*/)
     {
       const DeviceGuard guard(ordinal);
-      for (Index piece = nextPiece++; piece < pieces; piece = nextPiece++)
+      for (Index begin = next.fetch_add(pieceBytes); begin < total;
+           begin = next.fetch_add(pieceBytes))
       {
-        const Index first = piece * pieceSize;
-        const Index count = std::min(pieceSize, values.size - first);
+        const Index end = std::min(begin + pieceBytes, total);
         ring.withSlot(
           [&](const Slot& slot)
           {
-            pack(values.slice(first, count), slot.memory);
-            send(first * valueBytes, slot.memory, count * valueBytes, slot.copied);
+            packRange(packing, begin, end, slot.memory);
+            send(begin, slot.memory, end - begin, slot.copied);
           });
       }
     });

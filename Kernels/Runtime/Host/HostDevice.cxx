@@ -37,7 +37,7 @@ private:
 
   void fillBytes(void* to, int byte, Index bytes) override { std::memset(to, byte, bytes); }
 
-  void upload(void* /*to*/, const ArrayView& /*values*/, double /*progress*/) override
+  void upload(void* /*to*/, const Packing& /*packing*/, double /*progress*/) override
   {
     throw InternalError("The host reads its input in place, and uploads nothing.");
   }

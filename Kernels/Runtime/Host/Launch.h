@@ -3,6 +3,7 @@
 #include "halvix/Runtime/Launch.h"
 #include "halvix/Runtime/Parallel.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -28,20 +29,28 @@ constexpr Index hostGrain(const Kernel& /*kernel*/)
 }
 
 template <class Kernel>
-void launchOnHost(Partition& partition, Index count, const Kernel& kernel, double progress)
+void launchOnHost(Partition& partition, const std::vector<Task<Kernel>>& tasks, double progress)
 {
   const RunState& run = partition.run();
-  const double progressPerIndex = progress / static_cast<double>(count);
-  parallelFor(count, hostGrain(kernel),
-    [&](Index begin, Index end)
+  const Index grain = hostGrain(tasks.front().kernel);
+  std::vector<Index> firstRanges{ 0 };
+  for (const Task<Kernel>& task : tasks)
+  {
+    firstRanges.push_back(firstRanges.back() + divideUp(task.count, grain));
+  }
+  parallelFor(firstRanges.back(), 1,
+    [&](Index range, Index /*end*/)
     {
-      run.progress->advance(progressPerIndex * static_cast<double>(end - begin));
+      run.progress->advance(progress / static_cast<double>(firstRanges.back()));
+      const auto first = std::upper_bound(firstRanges.begin(), firstRanges.end(), range) - 1;
+      const Task<Kernel>& task = tasks[first - firstRanges.begin()];
+      const Index begin = (range - *first) * grain;
       runWith(run.isa,
         [&]
         {
           // The kernel's stores cannot alias a local copy, so its members stay in registers.
-          const Kernel local = kernel;
-          hostLoop(local, begin, end);
+          const Kernel local = task.kernel;
+          hostLoop(local, begin, std::min(begin + grain, task.count));
         });
     });
 }
@@ -74,5 +83,5 @@ void exclusiveSumOnHost(T* values, Index count)
 
 // Use these inside namespace halvix.
 #define HALVIX_KERNEL(...)                                                                         \
-  template void launchOnHost(Partition&, Index, const __VA_ARGS__&, double);
+  template void launchOnHost(Partition&, const std::vector<Task<__VA_ARGS__>>&, double);
 #define HALVIX_EXCLUSIVE_SUM(...) template void exclusiveSumOnHost(__VA_ARGS__*, Index);
