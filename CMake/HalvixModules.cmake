@@ -1,8 +1,10 @@
-# Builds the VTK module, and the plugin that lists it. Sets HALVIX_PLUGIN_DIR.
+# Builds the VTK modules, and the plugin that lists them. Sets HALVIX_PLUGIN_DIR.
 
 vtk_module_scan(
-  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
-  REQUEST_MODULES Halvix::Filters
+  MODULE_FILES
+    "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
+    "${PROJECT_SOURCE_DIR}/Plugin/Domains/vtk.module"
+  REQUEST_MODULES Halvix::Filters Halvix::Domains
   PROVIDES_MODULES halvix_modules
   ENABLE_TESTS OFF)
 vtk_module_build(

@@ -15,7 +15,9 @@ function(halvix_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "SCREEN" "RANKS" "COMMAND")
   set(launcher)
   if(arg_SCREEN AND HALVIX_XVFB_RUN)
-    list(APPEND launcher "${HALVIX_XVFB_RUN}" --auto-servernum "--server-args=-screen 0 1400x1000x24")
+    # ParaView connects several times, and fails if the server is resetting in between.
+    list(APPEND launcher
+      "${HALVIX_XVFB_RUN}" --auto-servernum "--server-args=-noreset -screen 0 1400x1000x24")
   endif()
   if(arg_RANKS)
     list(APPEND launcher "${HALVIX_MPI_LAUNCHER}" -n ${arg_RANKS})

@@ -47,6 +47,7 @@ void vtkHalvixContour::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "MissingValue: " << this->MissingValue << "\n";
   os << indent << "CloseBorders: " << this->CloseBorders << "\n";
   os << indent << "GenerateGlobalIds: " << this->GenerateGlobalIds << "\n";
+  os << indent << "WideConnectivity: " << this->WideConnectivity << "\n";
   os << indent << "GenerateTriangles: " << this->GenerateTriangles << "\n";
   os << indent << "Locator: " << this->Internals->Locator << "\n";
 }
@@ -129,14 +130,15 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
   {
     return 1;
   }
-  // Central differences reach one layer into the next piece, and so does averaging cells.
+  // Averaging cells reaches one layer into the next piece, and central differences one more. A
+  // "point" array may be a cell array that ParaView averages on the way, without asking for any.
   vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
-  const bool unstructured =
-    vtkUnstructuredGridBase::SafeDownCast(input) || vtkPolyData::SafeDownCast(input);
-  const int layers = (!unstructured && (this->ComputeNormals || this->ComputeGradients) ? 1 : 0) +
-    (halvix::filters::ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0);
-  inputVector[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(),
-    std::max(layers, asked->Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS())));
+  int layers = this->ComputeNormals || this->ComputeGradients ? 2 : 1;
+  if (vtkUnstructuredGridBase::SafeDownCast(input) || vtkPolyData::SafeDownCast(input))
+  {
+    layers = halvix::filters::ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0;
+  }
+  inputVector[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), layers);
   return 1;
 }
 
@@ -153,6 +155,7 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
   parameters.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());
   parameters.closeBorders = this->CloseBorders;
   parameters.precision = static_cast<halvix::Precision>(precision);
+  parameters.wideIndices = this->WideConnectivity;
   parameters.normals = this->ComputeNormals;
   parameters.gradients = this->ComputeGradients;
   parameters.scalars = this->ComputeScalars;

@@ -140,6 +140,16 @@ public:
 
   ///@{
   /**
+   * Store the cells with 64-bit ids, also where 32 bits would do. Off by default. It is slower, but
+   * some filters of VTK 9.2, such as the subdivision filters, go wrong on 32-bit cell arrays.
+   */
+  void SetWideConnectivity(bool wide) { this->SetProperty(this->WideConnectivity, wide); }
+  vtkGetMacro(WideConnectivity, bool);
+  vtkBooleanMacro(WideConnectivity, bool);
+  ///@}
+
+  ///@{
+  /**
    * Passed to VTK's filter where that is used. Halvix's kernels always give triangles, and need no
    * locator to share vertices.
    */
@@ -181,6 +191,7 @@ private:
   double MissingValue = -9999;
   bool CloseBorders = false;
   bool GenerateGlobalIds = false;
+  bool WideConnectivity = false;
   bool GenerateTriangles = true;
 
   struct vtkInternals;

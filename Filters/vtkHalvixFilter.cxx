@@ -77,6 +77,11 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
     inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
     halvix::filters::Ranks(this->Controller) };
+  // VTK leaves the flag set, which would silently empty every later update too.
+  if (std::exchange(this->WasAborted, false))
+  {
+    this->AbortExecute = 0;
+  }
   const std::optional<Failure> failure = update.ranks.together(
     [&]
     {
@@ -93,6 +98,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   {
     update.output->Initialize();
     this->SetAbortOutput(true);
+    this->WasAborted = true;
   }
   else
   {

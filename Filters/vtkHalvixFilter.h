@@ -144,6 +144,7 @@ private:
   vtkSmartPointer<vtkMultiProcessController> Controller;
 
   vtkTimeStamp RereadTime;
+  bool WasAborted = false;
   vtkTypeInt64 PeakDeviceBytes = 0;
 };
 

@@ -13,5 +13,5 @@ paraview_add_plugin(Halvix
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
-  MODULES Halvix::Filters
+  MODULES Halvix::Filters Halvix::Domains
   SERVER_MANAGER_XML ${xml_files})

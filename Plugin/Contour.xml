@@ -25,11 +25,12 @@
       <StringVectorProperty name="SelectInputScalars" label="Contour By"
                             command="SetInputArrayToProcess" number_of_elements="5"
                             element_types="0 0 0 0 2" animateable="0">
-        <ArrayListDomain name="array_list" attribute_type="Scalars" input_domain_name="input_array">
+        <HalvixScalarsDomain name="array_list" attribute_type="Scalars"
+                             input_domain_name="input_array">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </ArrayListDomain>
+        </HalvixScalarsDomain>
         <Documentation>
           The array to contour. A cell array is averaged to the points first.
         </Documentation>
@@ -115,6 +116,16 @@
         <BooleanDomain name="bool"/>
         <Documentation>
           Give the point array GlobalIds. A point on a seam between ranks has one id on both sides.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="WideConnectivity" command="SetWideConnectivity"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Store the cells with 64-bit point numbers, also where 32 bits would do. This is slower,
+          but ParaView's Subdivide, Loop Subdivision and Compute Connected Surface Properties go
+          wrong without it.
         </Documentation>
       </IntVectorProperty>
 

@@ -25,11 +25,13 @@ ArrayChoice::ArrayChoice(vtkAlgorithm& filter, int index)
 
 ArrayChoice::Found ArrayChoice::findIn(vtkDataObject& dataset) const
 {
+  // A hypertree grid has only cell arrays, and ParaView's Contour calls them point arrays.
+  const bool searchesCells = onCells_ || dataset.IsA("vtkHyperTreeGrid");
   for (const bool cells : { false, true })
   {
     vtkDataSetAttributes* arrays =
       dataset.GetAttributes(cells ? vtkDataObject::CELL : vtkDataObject::POINT);
-    if (!arrays || !(cells ? onCells_ : onPoints_))
+    if (!arrays || !(cells ? searchesCells : onPoints_))
     {
       continue;
     }

@@ -48,7 +48,7 @@ T interpolate(T from, T to, double weight)
 /// An array like `from` with `count` tuples, where `valueAt(typedFrom, tuple, component)`.
 template <class ValueAt>
 vtkSmartPointer<vtkAbstractArray> makeNumbers(
-  vtkDataArray& from, Index count, const ValueAt& valueAt)
+  vtkDataArray& from, Index count, Progress& progress, const ValueAt& valueAt)
 {
   const int width = from.GetNumberOfComponents();
   auto result = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(from.GetDataType()));
@@ -62,6 +62,7 @@ vtkSmartPointer<vtkAbstractArray> makeNumbers(
       parallelFor(count, gatherGrain,
         [&, out = values.as<T>()](Index begin, Index end)
         {
+          progress.advance();
           for (Index tuple = begin; tuple < end; ++tuple)
           {
             for (int component = 0; component < width; ++component)
@@ -83,11 +84,11 @@ vtkDataArray* asNumbers(vtkAbstractArray& array)
 /// Tuple t of the result is tuple `sourceOf(t)`.
 template <class SourceOf>
 vtkSmartPointer<vtkAbstractArray> pick(
-  vtkAbstractArray& from, Index count, const SourceOf& sourceOf)
+  vtkAbstractArray& from, Index count, Progress& progress, const SourceOf& sourceOf)
 {
   if (vtkDataArray* numbers = asNumbers(from))
   {
-    return makeNumbers(*numbers, count,
+    return makeNumbers(*numbers, count, progress,
       [&](auto& typed, Index tuple, int component)
       { return typed.GetTypedComponent(sourceOf(tuple), component); });
   }
@@ -96,6 +97,7 @@ vtkSmartPointer<vtkAbstractArray> pick(
   result->SetNumberOfTuples(count);
   for (Index tuple = 0; tuple < count; ++tuple)
   {
+    progress.advance();
     result->SetTuple(tuple, sourceOf(tuple), &from);
   }
   return result;
@@ -131,7 +133,7 @@ void carry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped, vtkDataS
 } // namespace
 
 void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* skipped,
-  const EdgeSources& sources, vtkDataSetAttributes& to)
+  const EdgeSources& sources, vtkDataSetAttributes& to, Progress& progress)
 {
   const auto end = [&](Index point, bool far)
   { return (sources.keys[point] >> 2) + (far ? sources.strides[sources.keys[point] & 3] : 0); };
@@ -142,10 +144,10 @@ void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* 
       if (!numbers || array.GetDataType() == VTK_ID_TYPE || &array == from.GetGlobalIds() ||
         &array == from.GetPedigreeIds())
       {
-        return pick(array, sources.count,
+        return pick(array, sources.count, progress,
           [&](Index point) { return end(point, sources.weights[point] >= 0.5); });
       }
-      return makeNumbers(*numbers, sources.count,
+      return makeNumbers(*numbers, sources.count, progress,
         [&](auto& typed, Index point, int component)
         {
           return interpolate(typed.GetTypedComponent(end(point, false), component),
@@ -154,12 +156,12 @@ void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* 
     });
 }
 
-void copyCellArrays(
-  vtkDataSetAttributes& from, const Index* sources, Index count, vtkDataSetAttributes& to)
+void copyCellArrays(vtkDataSetAttributes& from, const Index* sources, Index count,
+  vtkDataSetAttributes& to, Progress& progress)
 {
   carry(from, nullptr, to,
     [&](vtkAbstractArray& array)
-    { return pick(array, count, [&](Index cell) { return sources[cell]; }); });
+    { return pick(array, count, progress, [&](Index cell) { return sources[cell]; }); });
 }
 
 bool hasArraysToCarry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/Arrays.h"
+#include "halvix/Runtime/Progress.h"
 
 #include <array>
 
@@ -25,11 +26,11 @@ struct EdgeSources
 /// Interpolates all arrays but `skipped` and the ghost flags. Integers round. Strings, bits and ids
 /// take the nearer end.
 void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* skipped,
-  const EdgeSources& sources, vtkDataSetAttributes& to);
+  const EdgeSources& sources, vtkDataSetAttributes& to, Progress& progress);
 
 /// Gives cell c the values of input cell sources[c], in all arrays but the ghost flags.
-void copyCellArrays(
-  vtkDataSetAttributes& from, const Index* sources, Index count, vtkDataSetAttributes& to);
+void copyCellArrays(vtkDataSetAttributes& from, const Index* sources, Index count,
+  vtkDataSetAttributes& to, Progress& progress);
 
 /// Whether the functions above would give any array.
 bool hasArraysToCarry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped);

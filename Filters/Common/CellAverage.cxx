@@ -42,7 +42,8 @@ struct RowSums
 
 template <class T, class Mean>
 void average(const ArrayView& cells, const std::array<Index, 3>& samples,
-  const std::uint8_t* ghostFlags, std::optional<double> missingValue, Mean* means)
+  const std::uint8_t* ghostFlags, std::optional<double> missingValue, Progress& progress,
+  Mean* means)
 {
   const auto cellsAlong = [&](int axis) { return std::max<Index>(samples[axis] - 1, 1); };
   const Index rowCells = cellsAlong(0);
@@ -52,6 +53,7 @@ void average(const ArrayView& cells, const std::array<Index, 3>& samples,
   parallelFor(samples[1] * samples[2], divideUp(lightGrain, samples[0]),
     [&](Index beginRow, Index endRow)
     {
+      progress.advance();
       RowSums around;
       for (Index row = beginRow; row < endRow; ++row)
       {
@@ -79,7 +81,7 @@ void average(const ArrayView& cells, const std::array<Index, 3>& samples,
 } // namespace
 
 HeldView averageCellsToSamples(const ArrayView& cells, const std::array<Index, 3>& samples,
-  const std::uint8_t* ghostFlags, std::optional<double> missingValue)
+  const std::uint8_t* ghostFlags, std::optional<double> missingValue, Progress& progress)
 {
   return withScalarType(cells.type,
     [&](auto zero)
@@ -89,7 +91,7 @@ HeldView averageCellsToSamples(const ArrayView& cells, const std::array<Index, 3
       const Index count = samples[0] * samples[1] * samples[2];
       const std::shared_ptr<void> memory = acquireHostMemory(count * bytesOf<Mean>);
       auto* const means = static_cast<Mean*>(memory.get());
-      average<T>(cells, samples, ghostFlags, missingValue, means);
+      average<T>(cells, samples, ghostFlags, missingValue, progress, means);
       return HeldView{ ArrayView::of(means, count), memory };
     });
 }

@@ -4,12 +4,57 @@
 
 #include <vtkAlgorithm.h>
 #include <vtkDataArray.h>
+#include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
+#include <vtkPointSet.h>
 #include <vtkRectilinearGrid.h>
 
 namespace halvix::filters
 {
+namespace
+{
+
+/// Kept views point into the array, and ShallowCopy or Resize move it without modifying it.
+void markArray(vtkDataArray* array, Marks& marks)
+{
+  if (array)
+  {
+    const void* values = array->HasStandardMemoryLayout() ? array->GetVoidPointer(0) : nullptr;
+    marks.insert(marks.end(),
+      { array->GetMTime(), reinterpret_cast<std::uintptr_t>(values),
+        static_cast<std::uint64_t>(array->GetNumberOfValues()) });
+  }
+}
+
+void markLeaf(vtkDataObject& leaf, Marks& marks)
+{
+  marks.push_back(leaf.GetMTime());
+  for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
+  {
+    vtkFieldData* arrays = leaf.GetAttributesAsFieldData(where);
+    for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
+    {
+      markArray(arrays->GetArray(index), marks);
+    }
+  }
+  if (auto* set = vtkPointSet::SafeDownCast(&leaf); set && set->GetPoints())
+  {
+    markArray(set->GetPoints()->GetData(), marks);
+  }
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&leaf))
+  {
+    markArray(grid->GetXCoordinates(), marks);
+    markArray(grid->GetYCoordinates(), marks);
+    markArray(grid->GetZCoordinates(), marks);
+  }
+  if (auto* image = vtkImageData::SafeDownCast(&leaf))
+  {
+    marks.push_back(image->GetDirectionMatrix()->GetMTime());
+  }
+}
+
+} // namespace
 
 Marks marksOfInput(vtkAlgorithm& filter)
 {
@@ -18,23 +63,10 @@ Marks marksOfInput(vtkAlgorithm& filter)
   vtkAlgorithm& consumer = producer->IsA("vtkPVPostFilter") ? *producer : filter;
   vtkDataObject* input = consumer.GetInputDataObject(0, 0);
 
-  Marks marks;
-  const auto mark = [&](vtkObject* object) { marks.push_back(object ? object->GetMTime() : 0); };
-  mark(input);
+  Marks marks{ input ? input->GetMTime() : 0 };
   for (vtkDataObject* leaf : leavesOf(input))
   {
-    mark(leaf);
-    // A dataset's own time covers its points and arrays, but not these.
-    if (auto* grid = vtkRectilinearGrid::SafeDownCast(leaf))
-    {
-      mark(grid->GetXCoordinates());
-      mark(grid->GetYCoordinates());
-      mark(grid->GetZCoordinates());
-    }
-    if (auto* image = vtkImageData::SafeDownCast(leaf))
-    {
-      mark(image->GetDirectionMatrix());
-    }
+    markLeaf(*leaf, marks);
   }
   return marks;
 }

@@ -12,7 +12,8 @@ namespace halvix::filters
 /// also tell objects apart.
 using Marks = std::vector<std::uint64_t>;
 
-/// The modification times of the datasets that a filter is given, and of all that they hold.
+/// The modification times of the datasets that a filter is given, and the times and places of their
+/// arrays.
 Marks marksOfInput(vtkAlgorithm& filter);
 
 /// Turns marks into a number that changes whenever any of them does.

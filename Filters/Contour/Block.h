@@ -3,6 +3,7 @@
 #include "../Common/ArrayChoice.h"
 
 #include "halvix/Contour/Contour.h"
+#include "halvix/Runtime/Progress.h"
 
 #include <vtkDataArray.h>
 #include <vtkDataObject.h>

@@ -1,6 +1,7 @@
 #include "Contourer.h"
 
 #include "../Common/Arrays.h"
+#include "../Common/Watch.h"
 #include "StockContour.h"
 #include "SurfaceOutput.h"
 
@@ -8,6 +9,7 @@
 
 #include <vtkCompositeDataSet.h>
 
+#include <algorithm>
 #include <numeric>
 
 namespace halvix::filters
@@ -46,17 +48,21 @@ Block checkedBlock(vtkDataObject& dataset, const ArrayChoice::Found& found, int 
   return { &dataset, numbers, found.onCells };
 }
 
+bool lacksGhostsForAveraging(const Block& block, const Grid& grid)
+{
+  return block.onCells && grid.whole && grid.whole->size != grid.extent.size &&
+    !grid.skippedCells.bytes;
+}
+
 /// Pieces of one grid share a range of ids. The blocks of a composite dataset each get their own.
 std::vector<Index> firstGlobalIds(
   vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
+  // All ranks take part, since the kind of input and the properties may differ between them.
   std::vector<Index> firsts(grids.size());
-  if (!parameters.globalIds || !vtkCompositeDataSet::SafeDownCast(update.input))
-  {
-    return firsts;
-  }
   Index own = 0;
-  for (std::size_t grid = 0; grid < grids.size(); ++grid)
+  const bool ownRanges = parameters.globalIds && vtkCompositeDataSet::SafeDownCast(update.input);
+  for (std::size_t grid = 0; ownRanges && grid < grids.size(); ++grid)
   {
     firsts[grid] = own;
     own += globalIdCount(grids[grid], static_cast<Index>(parameters.isovalues.size()));
@@ -105,6 +111,7 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
     // The kernels then only check the settings, and free what they kept.
     update.execution.backend = Backend::Cpu;
   }
+  const std::set<std::string> lastWarnings = std::exchange(warnings_, {});
   Results results(leaves.size());
   runKernels(update, forKernels, settings, results);
   const std::string byVtk = runVtk(update, forVtk, settings, results);
@@ -122,6 +129,8 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
       ? byVtk
       : text(update.report.summary, "; ", forVtk.size(), " of ", leaves.size(), " blocks by VTK");
   }
+  std::set_difference(warnings_.begin(), warnings_.end(), lastWarnings.begin(), lastWarnings.end(),
+    std::back_inserter(update.report.warnings));
   fillOutput(update.input, results, update.output);
 }
 
@@ -137,10 +146,21 @@ void Contourer::readGrids(
   {
     input_.reset();
     GridInput input;
+    Index copied = 0;
     for (const auto& [block, place] : blocks)
     {
-      input.add(block, settings);
+      copied += block.onCells || !block.array->HasStandardMemoryLayout()
+        ? block.array->GetNumberOfTuples()
+        : 0;
     }
+    runWatched(update.execution.progress, copied,
+      [&](Progress& progress)
+      {
+        for (const auto& placed : blocks)
+        {
+          input.add(placed.first, settings, progress);
+        }
+      });
     input_ = std::move(input);
   }
   update.execution.inputVersion = version_.number();
@@ -173,18 +193,34 @@ void Contourer::runKernels(
   const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
   const ContourResult result = kernels_.run(update.execution, grids, settings.parameters);
   update.report = result.report;
+  if (blocks.size() == 1 && lacksGhostsForAveraging(blocks[0].first, grids[0]))
+  {
+    warnings_.insert(
+      "The input has no ghost cells, so its cell array is averaged within each piece, and the "
+      "pieces do not join. Put a ghost cells generator before this filter, or use a point array.");
+  }
   if (!update.execution.keepOnDevice)
   {
     input_.reset();
   }
 
-  // For small blocks, making VTK's objects takes as long as contouring.
-  parallelFor(static_cast<Index>(blocks.size()), 1,
-    [&](Index index, Index /*end*/)
+  Index carried = 0;
+  for (const Surface& surface : result.surfaces)
+  {
+    carried += surface.weights.size + surface.cellSources.size;
+  }
+  runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, carried,
+    [&](Progress& progress)
     {
-      const auto& [block, place] = blocks[index];
-      results[place] = toPolyData(result.surfaces[index], block, settings, firstIds[index]);
-      finishLeaf(*block.dataset, *results[place], update.report.summary);
+      // For small blocks, making VTK's objects takes as long as contouring.
+      parallelFor(static_cast<Index>(blocks.size()), 1,
+        [&](Index index, Index /*end*/)
+        {
+          const auto& [block, place] = blocks[index];
+          results[place] =
+            toPolyData(result.surfaces[index], block, settings, firstIds[index], progress);
+          finishLeaf(*block.dataset, *results[place], update.report.summary);
+        });
     });
 }
 
@@ -192,7 +228,6 @@ std::string Contourer::runVtk(
   vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings, Results& results)
 {
   std::string summary;
-  std::set<std::string> warnings;
   for (std::size_t index = 0; index < blocks.size(); ++index)
   {
     const auto& [block, place] = blocks[index];
@@ -205,14 +240,11 @@ std::string Contourer::runVtk(
     results[place] = result.surface;
     summary = result.summary;
     finishLeaf(*block.dataset, *result.surface, summary);
-    const std::string warning = lostOptionsWarning(block, settings);
-    if (!warning.empty() && warnings.insert(warning).second &&
-      lostOptionWarnings_.count(warning) == 0)
+    if (const std::string warning = lostOptionsWarning(block, settings); !warning.empty())
     {
-      update.report.warnings.push_back(warning);
+      warnings_.insert(warning);
     }
   }
-  lostOptionWarnings_ = std::move(warnings);
   return summary;
 }
 

@@ -30,8 +30,8 @@ private:
   InputVersion version_;
   std::optional<GridInput> input_;
 
-  /// Those of the last update, which are not repeated.
-  std::set<std::string> lostOptionWarnings_;
+  /// Those of the latest update. The next one does not repeat them.
+  std::set<std::string> warnings_;
 };
 
 } // namespace halvix::filters

@@ -159,8 +159,9 @@ std::optional<Extent> wholeExtent(
     { -reach[0], -reach[1], -reach[2] } };
 }
 
-void GridInput::add(const Block& block, const ContourSettings& settings)
+void GridInput::add(const Block& block, const ContourSettings& settings, Progress& progress)
 {
+  progress.advance();
   using Ghost = vtkDataSetAttributes;
   vtkDataObject& dataset = *block.dataset;
   Grid grid;
@@ -179,9 +180,9 @@ void GridInput::add(const Block& block, const ContourSettings& settings)
 
   requireTuples(*block.array, block.onCells ? cells : samples, block.onCells ? "cells" : "points");
   const HeldView values = viewComponent(*block.array, settings.component);
-  grid.values = hold(block.onCells
-      ? averageCellsToSamples(values.view, grid.extent.size, cellFlags, settings.missingValue)
-      : values,
+  grid.values = hold(block.onCells ? averageCellsToSamples(values.view, grid.extent.size, cellFlags,
+                                       settings.missingValue, progress)
+                                   : values,
     arrays);
   grids.push_back(grid);
 }

@@ -27,7 +27,7 @@ struct GridInput
   std::vector<std::shared_ptr<void>> arrays;
 
   /// The block must have a kernel extent. Throws BadInput.
-  void add(const Block& block, const ContourSettings& settings);
+  void add(const Block& block, const ContourSettings& settings, Progress& progress);
 };
 
 /// Adds the marks of what is read from the block.

@@ -42,12 +42,13 @@ void update(vtkAlgorithm& filter, const ProgressCallback& progress)
   }
 }
 
-/// The chosen component alone. Integers become doubles, so that means and isovalues are not
+/// The chosen component alone. Integers become floating, so that means and isovalues are not
 /// rounded.
 vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
 {
   vtkDataArray& array = *block.array;
-  const int type = array.GetDataType() == VTK_FLOAT ? VTK_FLOAT : VTK_DOUBLE;
+  const int type =
+    array.GetDataType() == VTK_FLOAT || array.GetDataTypeSize() <= 2 ? VTK_FLOAT : VTK_DOUBLE;
   auto values = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
   if (array.GetNumberOfComponents() == 1 && array.GetDataType() == type)
   {

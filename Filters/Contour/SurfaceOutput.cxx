@@ -35,15 +35,16 @@ void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements)
   }
 }
 
-void carryArrays(const Surface& surface, const Block& block, vtkPolyData& output)
+void carryArrays(
+  const Surface& surface, const Block& block, vtkPolyData& output, Progress& progress)
 {
   vtkDataSet& input = datasetOf(block);
   interpolatePointArrays(*input.GetPointData(), contouredPointArray(block),
     { surface.edges.as<Index>(), surface.weights.as<double>(), surface.edgeStrides,
       surface.vertexCount() },
-    *output.GetPointData());
+    *output.GetPointData(), progress);
   copyCellArrays(*input.GetCellData(), surface.cellSources.as<Index>(), surface.cellCount(),
-    *output.GetCellData());
+    *output.GetCellData(), progress);
 }
 
 vtkSmartPointer<vtkDataArray> globalIdsOf(const Surface& surface, Index firstGlobalId)
@@ -74,8 +75,8 @@ void requestSources(const Block& block, ContourParameters& parameters)
   parameters.cellSources |= hasArraysToCarry(*input.GetCellData(), nullptr);
 }
 
-vtkSmartPointer<vtkPolyData> toPolyData(
-  const Surface& surface, const Block& block, const ContourSettings& settings, Index firstGlobalId)
+vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,
+  const ContourSettings& settings, Index firstGlobalId, Progress& progress)
 {
   auto output = vtkSmartPointer<vtkPolyData>::New();
   vtkNew<vtkPoints> points;
@@ -89,7 +90,7 @@ vtkSmartPointer<vtkPolyData> toPolyData(
 
   if (settings.interpolateAttributes)
   {
-    carryArrays(surface, block, *output);
+    carryArrays(surface, block, *output, progress);
   }
   // Unlike SetScalars and the like, this keeps a carried array that had the role.
   const auto add = [data = output->GetPointData()](vtkDataArray* array, int role)

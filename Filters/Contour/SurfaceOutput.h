@@ -13,7 +13,7 @@ void requestSources(const Block& block, ContourParameters& parameters);
 
 /// Wraps a surface without copying it, and carries the block's other arrays over.
 /// `firstGlobalId` is added to its ids.
-vtkSmartPointer<vtkPolyData> toPolyData(
-  const Surface& surface, const Block& block, const ContourSettings& settings, Index firstGlobalId);
+vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,
+  const ContourSettings& settings, Index firstGlobalId, Progress& progress);
 
 } // namespace halvix::filters

@@ -23,7 +23,7 @@ private:
 };
 
 /// What the threads of one run share: how far it is, and whether it should stop.
-class Progress
+class HALVIX_EXPORT Progress
 {
 public:
   /// Runs `work` on a thread of its own, and calls `callback` on this one until it ends.

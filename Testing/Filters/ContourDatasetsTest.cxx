@@ -167,7 +167,7 @@ TEST_P(ContourOfDatasets, AHyperTreeGridGoesToVtk)
   reference->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_CELLS, "Depth");
   reference->SetValue(0, 1.5);
   reference->Update();
-  choose("Depth", vtkDataObject::FIELD_ASSOCIATION_CELLS);
+  choose("Depth", vtkDataObject::FIELD_ASSOCIATION_POINTS);
   const Output surface = contour(source->GetOutputDataObject(0), { 1.5 });
   EXPECT_TRUE(sameCells(*surface, *reference->GetPolyDataOutput()));
   EXPECT_EQ(reportOf(*surface), "VTK (vtkHyperTreeGridContour)");

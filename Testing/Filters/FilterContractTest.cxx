@@ -67,6 +67,14 @@ TEST_P(FilterContract, ModifiedOnTheArrayTheDatasetOrTheFilterReadsAgain)
   }
 }
 
+TEST_P(FilterContract, AnArrayThatMovedWithoutBeingModifiedIsReadAgain)
+{
+  EXPECT_EQ(planeAt(3).first, 3);
+  const auto doubled = imageOf({ 9, 5, 5 }, [](Index i, Index, Index) { return 2 * i; });
+  image->GetPointData()->GetScalars()->ShallowCopy(doubled->GetPointData()->GetScalars());
+  EXPECT_EQ(planeAt(5), std::pair(2.5, false));
+}
+
 TEST_P(FilterContract, ChangedCoordinatesAreReadAgain)
 {
   const auto rectilinear = rectilinearFrom(*image);
@@ -198,8 +206,28 @@ TEST_P(FilterContract, AnAbortLeavesNothingAndTheNextUpdateWorks)
   const unsigned long observer = filter->AddObserver(vtkCommand::ProgressEvent, abort);
   EXPECT_EQ(contour(image, { 1.5 })->GetNumberOfPoints(), 0);
   filter->RemoveObserver(observer);
-  filter->SetAbortExecute(0);
   expectRecovery();
+}
+
+TEST_P(FilterContract, CarryingArraysOverCanBeAborted)
+{
+  const auto noise = noiseImage({ 70, 70, 70 }, 1);
+  noise->GetCellData()->AddArray(
+    arrayOf("ids", VTK_INT, noise->GetNumberOfCells(), 1, [](Index cell, int) { return cell; }));
+  // The kernels end with one report of about 1, and then the arrays' turn begins.
+  int reportsOfTheEnd = 0;
+  vtkNew<vtkCallbackCommand> abort;
+  abort->SetClientData(&reportsOfTheEnd);
+  abort->SetCallback(
+    [](vtkObject* caller, unsigned long, void* reports, void* fraction)
+    {
+      if (*static_cast<double*>(fraction) == 1 && ++*static_cast<int*>(reports) == 2)
+      {
+        vtkAlgorithm::SafeDownCast(caller)->SetAbortExecuteAndUpdateTime();
+      }
+    });
+  filter->AddObserver(vtkCommand::ProgressEvent, abort);
+  EXPECT_EQ(contour(noise, { 50.5 })->GetNumberOfPoints(), 0);
 }
 
 HALVIX_ON_EACH_BACKEND(FilterContract);

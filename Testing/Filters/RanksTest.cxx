@@ -121,6 +121,29 @@ TEST_P(OnRanks, RanksWithoutDataOrBlocksTakePart)
   EXPECT_EQ(std::set(all->Begin(), all->End()).size(), all->GetNumberOfTuples());
 }
 
+TEST_P(OnRanks, RanksWithDifferentKindsOfInputStayInStep)
+{
+  vtkNew<vtkMultiBlockDataSet> blocks;
+  blocks->SetBlock(0, noiseImage({ 5, 5, 5 }, 1));
+  filter->GenerateGlobalIdsOn();
+  contour(isLast ? static_cast<vtkDataObject*>(blocks) : vtkNew<vtkImageData>().Get(), { 50.5 });
+  EXPECT_EQ(filter->GetOutputDataObject(0)->GetNumberOfElements(vtkDataObject::CELL) > 0, isLast);
+}
+
+TEST_P(OnRanks, ACellArrayWithoutGhostsGivesOneWarning)
+{
+  const auto piece = noiseImage({ 3, 3, 3 }, 1);
+  piece->SetExtent(2 * rank, 2 * rank + 2, 0, 2, 0, 2);
+  piece->GetCellData()->AddArray(
+    arrayOf("ids", VTK_INT, 8, 1, [](Index cell, int) { return cell; }));
+  choose("ids", vtkDataObject::FIELD_ASSOCIATION_CELLS);
+  contour(piece, { 3.2 });
+  contour(piece, { 4.2 });
+  const std::vector<std::string> given = warnings.take();
+  EXPECT_EQ(given.size(), ranks > 1 ? 1 : 0);
+  EXPECT_THAT(given, testing::Each(testing::HasSubstr("no ghost cells")));
+}
+
 TEST_P(OnRanks, AnErrorOnOneRankEndsTheUpdateOnAll)
 {
   const auto image = noiseImage({ 5, 5, 5 }, 1);
@@ -153,7 +176,6 @@ TEST_P(OnRanks, AnAbortOnOneRankEndsTheUpdateOnAll)
   const auto image = noiseImage({ 5, 5, 5 }, 1);
   EXPECT_EQ(contour(image, { 50.5 })->GetNumberOfCells(), 0);
   filter->RemoveObserver(abort);
-  filter->SetAbortExecute(0);
   EXPECT_GT(contour(image, { 50.5 })->GetNumberOfCells(), 0);
 }
 

@@ -33,6 +33,25 @@ class ContourInPython(unittest.TestCase):
         self.assertEqual((ours.Backend, list(ours.Devices), ours.Partitions), ("Auto", [], 0))
         self.assertEqual((ours.MemoryLimit, ours.KeepOnDevice, ours.MissingValue), (0, 1, -9999))
 
+    def test_the_default_array_is_contours(self):
+        for script in (
+            "points(vector, 'B'); points(scalar, 'p')",
+            "points(scalar, 'p'); cells(scalar[:8000], 'a'); output.CellData.SetActiveScalars('a')",
+            "points(scalar, 'a'); points(scalar, 'p'); output.PointData.SetActiveScalars('p')",
+        ):
+            source = simple.ProgrammableFilter(Input=wavelet())
+            source.Script = (
+                "import numpy; scalar = numpy.arange(21.0**3); vector = numpy.c_[scalar, scalar]\n"
+                "points, cells = output.PointData.append, output.CellData.append\n" + script
+            )
+            source.UpdatePipeline()
+            for make in (simple.Contour, simple.HalvixContour):
+                self.assertEqual(list(make(Input=source).ContourBy), ["POINTS", "p"], script)
+
+    def test_wide_connectivity_lets_subdivision_work(self):
+        contour = contour_of(wavelet(), Isosurfaces=[157], WideConnectivity=1)
+        self.assertEqual(size_of(simple.LoopSubdivision(Input=contour))[1], 4 * 5504)
+
     def test_a_traced_contour_script_runs_with_the_name_swapped(self):
         def script(make):
             contour = make(registrationName="Contour1", Input=wavelet())
@@ -148,6 +167,7 @@ class ContourInPython(unittest.TestCase):
             "MissingValue": -1,
             "CloseBorders": 1,
             "GenerateGlobalIds": 1,
+            "WideConnectivity": 1,
             "Devices": [0],
             "Partitions": 3,
             "MemoryLimit": 100,

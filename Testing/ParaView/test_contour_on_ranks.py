@@ -43,6 +43,21 @@ class ContourOnRanks(unittest.TestCase):
         ranks = servermanager.ActiveConnection.GetNumberOfDataPartitions()
         self.assertEqual(len(ids) > whole.GetNumberOfPoints(), ranks > 1)
 
+    def test_a_cell_array_that_paraview_averages_equals_one_that_halvix_does(self):
+        for normals in (0, 1):
+            sizes = [
+                size_of(
+                    simple.HalvixContour(
+                        Input=simple.PointDatatoCellData(Input=wavelet()),
+                        ContourBy=[where, "RTData"],
+                        Isosurfaces=[157],
+                        ComputeNormals=normals,
+                    )
+                )[1]
+                for where in ("POINTS", "CELLS")
+            ]
+            self.assertEqual(sizes, [3828, 3828])
+
     def test_the_head_scan_has_its_triangles(self):
         head = simple.NrrdReader(FileName=real_volume(self, "headsq/quarter.nhdr"))
         head.UpdatePipeline()

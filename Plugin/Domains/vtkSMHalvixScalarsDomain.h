@@ -1,0 +1,36 @@
+/**
+ * @class vtkSMHalvixScalarsDomain
+ * @brief Lists the numeric arrays, and prefers by default the one that ParaView's Contour would.
+ *
+ * Halvix also takes cell arrays and vectors. The stock domain would then default to whichever came
+ * first, and a script with the filter's name swapped would silently work on another array.
+ */
+
+#ifndef vtkSMHalvixScalarsDomain_h
+#define vtkSMHalvixScalarsDomain_h
+
+#include "vtkHalvixDomainsModule.h" // For the export macro
+#include "vtkSMArrayListDomain.h"
+
+class VTKHALVIXDOMAINS_EXPORT vtkSMHalvixScalarsDomain : public vtkSMArrayListDomain
+{
+public:
+  static vtkSMHalvixScalarsDomain* New();
+  vtkTypeMacro(vtkSMHalvixScalarsDomain, vtkSMArrayListDomain);
+
+  /**
+   * One component before several, then points before cells, then the active scalars.
+   */
+  int SetDefaultValues(vtkSMProperty* property, bool unchecked) override;
+
+  vtkSMHalvixScalarsDomain(const vtkSMHalvixScalarsDomain&) = delete;
+  void operator=(const vtkSMHalvixScalarsDomain&) = delete;
+
+protected:
+  vtkSMHalvixScalarsDomain() = default;
+  ~vtkSMHalvixScalarsDomain() override = default;
+
+  bool IsFilteredArray(vtkPVDataInformation* data, int association, const char* name) override;
+};
+
+#endif
