@@ -22,6 +22,11 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR
 # The build folder can then be copied to a machine with a GPU.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
+# For Halvix's libraries. Their code stays loaded, since outputs call back into it when they are
+# freed, perhaps after the plugin is gone.
+set(HALVIX_LIBRARY_LINK_OPTIONS
+  "LINKER:--version-script,${CMAKE_CURRENT_LIST_DIR}/OwnSymbols.map" "LINKER:-z,nodelete")
+
 # For Halvix's own sources, and not for those that VTK generates.
 function(halvix_warn target)
   target_compile_options(${target} PRIVATE

@@ -16,9 +16,7 @@ vtk_module_add_module(Halvix::Filters
     Contour/SurfaceOutput.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)
-
-# Output arrays call back into this library when they are freed, perhaps after the plugin is gone.
-vtk_module_link_options(Halvix::Filters PRIVATE "LINKER:-z,nodelete")
+vtk_module_link_options(Halvix::Filters PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})
 
 get_property(halvix_filters_target TARGET Halvix::Filters PROPERTY ALIASED_TARGET)
 halvix_warn(${halvix_filters_target})

@@ -46,8 +46,6 @@ target_compile_features(HalvixKernels PUBLIC cxx_std_17)
 target_include_directories(HalvixKernels PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-
-# The CUDA runtime stays private, and the code stays loaded for outputs that outlive the plugin.
-target_link_options(HalvixKernels PRIVATE "LINKER:--exclude-libs,ALL" "LINKER:-z,nodelete")
+target_link_options(HalvixKernels PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})
 
 install(TARGETS HalvixKernels EXPORT Halvix)

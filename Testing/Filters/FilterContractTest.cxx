@@ -232,6 +232,26 @@ TEST_P(FilterContract, CarryingArraysOverCanBeAborted)
 
 HALVIX_ON_EACH_BACKEND(FilterContract);
 
+using FilterOnGpu = OnGpu;
+
+TEST_F(FilterOnGpu, AutoMovesALargeVolumeThereForRepeatsAndLeavesASmallOne)
+{
+  for (const Index size : { 8, 320 })
+  {
+    const auto image = imageOf({ size, size, size }, [](Index i, Index, Index) { return i; });
+    vtkNew<vtkHalvixContour> filter;
+    // Whether it stays depends on the times that it measures, so only the first move is checked.
+    bool moved = false;
+    for (int update = 0; update < 60 && !moved; ++update)
+    {
+      const Output plane = surfaceFrom(*filter, image, { 0.1 * update + 0.05 });
+      ASSERT_EQ(plane->GetNumberOfPoints(), size * size);
+      moved = reportOf(*plane).rfind("CUDA", 0) == 0;
+    }
+    EXPECT_EQ(moved, size > 8);
+  }
+}
+
 TEST(FilterWithoutGpu, CudaFailsAndSaysWhyWhileAutoRuns)
 {
   const std::optional<std::string> reason = whyNoGpu();

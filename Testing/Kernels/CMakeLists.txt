@@ -9,3 +9,9 @@ halvix_add_gtest(Kernels
     PartitionTest.cxx
   LIBRARIES
     HalvixKernelObjects)
+
+add_test(NAME Kernels.ExportsOnlyItsOwnSymbols
+  COMMAND "${CMAKE_NM}" --dynamic --defined-only --demangle $<TARGET_FILE:HalvixKernels>)
+set_tests_properties(Kernels.ExportsOnlyItsOwnSymbols PROPERTIES
+  PASS_REGULAR_EXPRESSION "halvix::Contour::run"
+  FAIL_REGULAR_EXPRESSION "cuda;cub::;nvtx;tbb::;std::vector<int")
