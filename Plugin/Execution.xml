@@ -12,15 +12,6 @@
         </Documentation>
       </IntVectorProperty>
 
-      <IntVectorProperty name="Devices" command="AddDevice" clean_command="ClearDevices"
-                         repeat_command="1" number_of_elements="0"
-                         number_of_elements_per_command="1" panel_visibility="advanced">
-        <Documentation>
-          The numbers of the GPUs to use, from 0. With none, all visible GPUs are shared among the
-          ranks of each node.
-        </Documentation>
-      </IntVectorProperty>
-
       <IntVectorProperty name="Partitions" command="SetPartitions" number_of_elements="1"
                          default_values="0" panel_visibility="advanced">
         <IntRangeDomain name="range" min="0"/>
@@ -46,10 +37,23 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="Devices" command="AddDevice" clean_command="ClearDevices"
+                         repeat_command="1" number_of_elements="0"
+                         number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>
+          The numbers of the GPUs to use, from 0. With none, all visible GPUs are shared among the
+          ranks of each node.
+        </Documentation>
+      </IntVectorProperty>
+
       <PropertyGroup label="Execution" panel_visibility="advanced">
         <Property name="Backend"/>
-        <Property name="Devices"/>
         <Property name="Partitions"/>
         <Property name="MemoryLimit"/>
         <Property name="KeepOnDevice"/>
+      </PropertyGroup>
+
+      <!-- ParaView shows no label beside a list, so this one gets a heading. -->
+      <PropertyGroup label="Execution: Devices (none for all)" panel_visibility="advanced">
+        <Property name="Devices"/>
       </PropertyGroup>
