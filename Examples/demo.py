@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 from paraview import simple
 from paraview.servermanager import SourceProxy
+from vtkmodules.util.misc import calldata_type
 from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.util.vtkConstants import VTK_STRING
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 ISOVALUES = (0.33, 0.32, 0.31, 0.3)
@@ -45,6 +47,20 @@ def time_isovalues(name: str, contour: SourceProxy) -> None:
     )
 
 
+def why_not_cuda() -> str | None:
+    """The error that a filter gives when it must use CUDA, if it gives one."""
+    errors: list[str] = []
+
+    @calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
+    def collect(_caller: object, _event: str, message: str) -> None:
+        errors.append(message.strip().split("): ", 1)[-1])
+
+    probe = simple.HalvixContour(Input=gyroid(4), Backend="CUDA")
+    probe.GetClientSideObject().AddObserver("ErrorEvent", collect)
+    probe.UpdatePipeline()
+    return errors[0] if errors else None
+
+
 def save_picture(source: SourceProxy, path: Path) -> None:
     view = simple.CreateRenderView(OrientationAxesVisibility=0)
     display = simple.Show(source, view)
@@ -69,7 +85,11 @@ def main() -> None:
     title = f"Gyroid, {arguments.size}^3"
     print(f"{title:18}{'first':>12}{'new isovalue':>14}{'triangles':>12}  backend")
     contour = simple.HalvixContour(Input=volume)
-    time_isovalues("Halvix Contour", contour)
+    time_isovalues("Halvix, Auto", contour)
+    if reason := why_not_cuda():
+        print(f"{'Halvix, CUDA':18}not run: {reason}")
+    else:
+        time_isovalues("Halvix, CUDA", simple.HalvixContour(Input=volume, Backend="CUDA"))
     time_isovalues("ParaView Contour", simple.Contour(Input=volume))
 
     save_picture(contour, arguments.pictures / "contour.png")

@@ -12,9 +12,12 @@ constexpr double cudaStartSeconds = 0.4;
 // Someone who has updated a filter once more is likely to go on: turning a knob, playing a series.
 constexpr double runsExpectedPerRunSeen = 8;
 
+// A shorter run's time is mostly that of waking threads, and says nothing about a backend's rate.
+constexpr double shortestTellingRun = 0.002;
+
 void keepLeast(std::optional<double>& factor, double seconds, double estimate)
 {
-  if (estimate > 0)
+  if (estimate >= shortestTellingRun)
   {
     factor = std::min(factor.value_or(seconds / estimate), seconds / estimate);
   }

@@ -34,6 +34,15 @@ TEST(AutoPolicy, LeavesASeriesOnTheCpuWhenUploadingTakesLonger)
   EXPECT_FALSE(policy.prefersGpu(large, { true, false, false }));
 }
 
+TEST(AutoPolicy, LearnsNothingFromTheOverheadOfTinyRuns)
+{
+  constexpr Cost tiny{ 1e-4, 3e-4, 0 };
+  AutoPolicy policy;
+  policy.recordCpuRun(tiny, 1e-3);
+  EXPECT_FALSE(policy.prefersGpu(tiny, { true, true, false }));
+  EXPECT_FALSE(policy.prefersGpu(large, { true, false, false }));
+}
+
 TEST(AutoPolicy, BelievesMeasurementsOverEstimates)
 {
   AutoPolicy slowCpu;
