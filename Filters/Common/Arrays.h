@@ -64,15 +64,18 @@ bool tryTypedArray(vtkDataArray& array, const Work& work)
 template <class Work>
 void withTypedArray(vtkDataArray& array, const Work& work)
 {
-  vtkSmartPointer<vtkDataArray> candidate = &array;
-  for (int attempt = 0; attempt < 2; ++attempt, candidate = plainCopy(array))
+  const auto tryOn = [&](vtkDataArray& candidate)
   {
-    switch (candidate->GetDataType())
+    switch (candidate.GetDataType())
     {
-      vtkTemplateMacro(if (tryTypedArray<VTK_TT>(*candidate, work)) return );
+      vtkTemplateMacro(return tryTypedArray<VTK_TT>(candidate, work));
       default:
-        break;
+        return false;
     }
+  };
+  if (!tryOn(array))
+  {
+    tryOn(*plainCopy(array));
   }
 }
 

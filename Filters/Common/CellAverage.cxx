@@ -87,7 +87,7 @@ HeldView averageCellsToSamples(const ArrayView& cells, const std::array<Index, 3
     [&](auto zero)
     {
       using T = decltype(zero);
-      using Mean = std::conditional_t<std::is_same_v<T, float> || sizeof(T) <= 2, float, double>;
+      using Mean = FloatingFor<T>;
       const Index count = samples[0] * samples[1] * samples[2];
       const std::shared_ptr<void> memory = acquireHostMemory(count * bytesOf<Mean>);
       auto* const means = static_cast<Mean*>(memory.get());

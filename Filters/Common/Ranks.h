@@ -30,7 +30,6 @@ public:
   explicit Ranks(vtkMultiProcessController* controller);
 
   [[nodiscard]] int rank() const { return rank_; }
-  [[nodiscard]] int size() const { return size_; }
 
   /// Runs `work` on every rank. If it throws on any, all return that failure.
   std::optional<Failure> together(const std::function<void()>& work);

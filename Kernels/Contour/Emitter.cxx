@@ -136,7 +136,9 @@ void Emitter::emitRound(const Survey& survey, const std::vector<Chunk>& chunks, 
   Index bytes = 0;
   for (const Chunk& chunk : chunks)
   {
-    listed = listed + Counts{ chunk.listedWords, chunk.own.vertices, chunk.own.primitives };
+    // Edges that the surface wants are listed straight into it.
+    const Index unwantedEdges = chunk.placement.surface->edges.memory ? 0 : chunk.own.vertices;
+    listed = listed + Counts{ chunk.listedWords, unwantedEdges, chunk.own.primitives };
     bytes += emittedBytes(*chunk.placement.surface, chunk.own);
   }
   if (!chunks.empty())
@@ -175,8 +177,9 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
   const ChunkGroups groups{ slab.range.begin + chunk.beginGroup,
     share_.partition().address(survey.trace.activeWords) + record,
     share_.partition().address(survey.trace.before) + record, chunk.base };
-  Index* const edges =
-    surface.edges.memory ? static_cast<Index*>(perVertex(surface.edges, 1)) : round.edges;
+  Index* const edges = surface.edges.memory
+    ? static_cast<Index*>(perVertex(surface.edges, 1))
+    : std::exchange(round.edges, round.edges + chunk.own.vertices);
 
   round.list.add(chunk.listedGroups,
     ListGroups{ share_.cut(slab, layout, survey.trace.inside), groups, chunk.ownGroups,
@@ -198,7 +201,6 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
       static_cast<Index*>(perCell(surface.cellSources, 1)) });
 
   round.edgeWords += chunk.listedWords;
-  round.edges += chunk.own.vertices;
   round.primitives += chunk.own.primitives;
 }
 

@@ -67,7 +67,7 @@ void emitLevels(const Share& share, const Job& job, const Worth& worth, std::vec
   for (Index level = job.levels() - 1; level >= 0; --level, surveys.pop_back())
   {
     Survey& survey = surveys.back();
-    if (!survey.trace.inside)
+    if (!survey.trace.inside && !survey.isEmpty())
     {
       survey.trace = traceShare(share, job, survey.isovalue, 0);
     }

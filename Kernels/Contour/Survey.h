@@ -30,6 +30,8 @@ struct Survey
     return beforeMark[slab.firstMark + mark];
   }
 
+  [[nodiscard]] bool isEmpty() const { return beforeMark.empty() || beforeMark.back().words == 0; }
+
   /// What the slab itself gives.
   [[nodiscard]] Counts of(const Slab& slab) const
   {

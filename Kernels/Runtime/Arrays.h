@@ -97,11 +97,14 @@ inline Index sizeOf(ScalarType type)
   return withScalarType(type, [](auto zero) { return bytesOf<decltype(zero)>; });
 }
 
-/// Float where it holds every value of `type` exactly, else double.
+/// Float where it holds every value of T exactly, else double.
+template <class T>
+using FloatingFor = std::conditional_t<std::is_same_v<T, float> || sizeof(T) <= 2, float, double>;
+
 inline ScalarType floatingTypeFor(ScalarType type)
 {
-  return type == ScalarType::Float32 || sizeOf(type) <= 2 ? ScalarType::Float32
-                                                          : ScalarType::Float64;
+  return withScalarType(
+    type, [](auto zero) { return scalarTypeOf<FloatingFor<decltype(zero)>>(); });
 }
 
 /// Values in the caller's memory, `stride` elements apart.
