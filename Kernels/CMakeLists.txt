@@ -14,10 +14,10 @@ target_compile_definitions(HalvixKernelObjects PUBLIC
   "HALVIX_WITH_CUDA=$<BOOL:${HALVIX_WITH_CUDA}>"
   "$<$<COMPILE_LANGUAGE:CUDA>:THRUST_CUB_WRAPPED_NAMESPACE=halvix_cccl>")
 
-# Without fused multiply-adds, every processor and GPU rounds alike.
+# With no fused multiply-add but those written out, every processor and GPU rounds alike.
 target_compile_options(HalvixKernelObjects PUBLIC
-  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-lineinfo>")
+  "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-lineinfo>")
 
 if(HALVIX_WITH_CUDA)
   target_link_libraries(HalvixKernelObjects PUBLIC CUDA::cudart_static)
@@ -37,6 +37,7 @@ endfunction()
 
 add_subdirectory(Runtime)
 add_subdirectory(Contour)
+add_subdirectory(Relaxation)
 
 add_library(HalvixKernels SHARED)
 add_library(Halvix::Kernels ALIAS HalvixKernels)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/Arrays.h"
+#include "halvix/Runtime/Extent.h"
 
 #include <array>
 #include <optional>
@@ -10,13 +11,6 @@ namespace halvix
 {
 
 using Point = std::array<double, 3>;
-
-/// A box of sample indices.
-struct Extent
-{
-  std::array<Index, 3> size{};
-  std::array<Index, 3> first{};
-};
 
 /// Index (i, j, k) lies at origin + i steps[0] + j steps[1] + k steps[2].
 struct UniformGeometry
@@ -35,13 +29,6 @@ struct RectilinearGeometry
 struct CurvilinearGeometry
 {
   ArrayView points;
-};
-
-/// One byte for each sample or cell, or none. A byte counts as set if it has a bit of `mask`.
-struct Flags
-{
-  const std::uint8_t* bytes = nullptr;
-  std::uint8_t mask = 0xFF;
 };
 
 /// Values on a structured grid in the caller's memory, with i running fastest.

@@ -132,6 +132,19 @@ struct ArrayView
   explicit operator bool() const { return data != nullptr; }
 };
 
+/// One byte for each sample or cell, or none. A byte counts as set if it has a bit of `mask`.
+struct Flags
+{
+  const std::uint8_t* bytes = nullptr;
+  std::uint8_t mask = 0xFF;
+};
+
+/// A no-data marker as an array of `type` holds it: storing it in floats has rounded it.
+inline double markerAsStored(double marker, ScalarType type)
+{
+  return type == ScalarType::Float32 ? static_cast<float>(marker) : marker;
+}
+
 /// Values that an algorithm returns. Copies share the memory, which the last of them recycles.
 struct HostArray
 {

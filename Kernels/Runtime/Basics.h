@@ -14,10 +14,19 @@
 #endif
 
 /// Before a short loop whose arrays must stay in registers.
-#ifdef __CUDACC__
+#if defined(__CUDA_ARCH__)
+#define HALVIX_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
 #define HALVIX_UNROLL
 #else
 #define HALVIX_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+/// Before a host loop whose iterations touch no memory of each other's, so that it is vectorised.
+#ifdef __clang__
+#define HALVIX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define HALVIX_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
 namespace halvix

@@ -9,6 +9,8 @@
 namespace halvix
 {
 
+class Communicator;
+
 enum class Backend
 {
   Auto,
@@ -43,6 +45,9 @@ struct Execution
 
   /// Called on the caller's thread with the fraction done. Returning false aborts the run.
   std::function<bool(double)> progress;
+
+  /// The ranks that share the problem, for an algorithm that spans them. Null: this one is alone.
+  Communicator* communicator = nullptr;
 };
 
 struct PhaseTime

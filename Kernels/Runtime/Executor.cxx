@@ -190,6 +190,10 @@ Report Executor::runAuto(
   }
   catch (const DeviceError& error)
   {
+    if (execution.communicator)
+    {
+      execution.communicator->restart();
+    }
     fallback = error.what();
     if (!setback_ && isNews(error))
     {
@@ -204,6 +208,22 @@ Report Executor::runAuto(
 }
 
 Report Executor::runOn(Backend backend, const Execution& execution, const Workload& workload,
+  const std::function<void(Team&)>& driver)
+{
+  for (;;)
+  {
+    try
+    {
+      return attemptOn(backend, execution, workload, driver);
+    }
+    catch (const Restarted&)
+    {
+      // Another rank has fallen back, which each does at most once.
+    }
+  }
+}
+
+Report Executor::attemptOn(Backend backend, const Execution& execution, const Workload& workload,
   const std::function<void(Team&)>& driver)
 {
   const TeamShape shape = shapeFor(backend, execution, workload);
@@ -223,13 +243,15 @@ Report Executor::runOn(Backend backend, const Execution& execution, const Worklo
       team_.reset();
       team_ = std::make_unique<Team>(shape);
     }
-    team_->beginRun(progress);
+    team_->beginRun(progress, execution.communicator);
     if (!sameInput)
     {
       team_->forget();
     }
     reusedInput = team_->keepsData();
     driver(*team_);
+    // No rank may leave while another could still ask to start again.
+    team_->peers().meet();
     if (!keeps)
     {
       team_->forget();

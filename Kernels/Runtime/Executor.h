@@ -26,7 +26,7 @@ struct Workload
 class Executor
 {
 public:
-  /// Calls `driver` on another thread, and again on the CPU if Auto's GPU fails.
+  /// Calls `driver` on another thread, and again if Auto's GPU fails, on this rank or another.
   Report run(
     const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
 
@@ -45,6 +45,8 @@ private:
   Report runAuto(
     const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
   Report runOn(Backend backend, const Execution& execution, const Workload& workload,
+    const std::function<void(Team&)>& driver);
+  Report attemptOn(Backend backend, const Execution& execution, const Workload& workload,
     const std::function<void(Team&)>& driver);
 
   HostPoolUser poolUser_;

@@ -11,7 +11,7 @@ namespace halvix
 {
 
 // A kernel is a trivially copyable struct with `HALVIX_PORTABLE void operator()(Index) const`.
-// An algorithm instantiates the four functions below for its kernels in one .cxx file (with
+// An algorithm instantiates the functions declared below for its kernels in one .cxx file (with
 // Host/Launch.h) and one .cu file (with Cuda/Launch.cuh), where it may also give a kernel a loop
 // tuned for the hardware. Its driver then needs no CUDA compiler.
 
@@ -30,6 +30,9 @@ void launchOnHost(Partition& partition, const std::vector<Task<Kernel>>& tasks, 
 template <class Kernel>
 void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks);
 
+template <class Kernel>
+void launchOnCuda(Partition& partition, const Task<Kernel>& task);
+
 template <class T>
 void exclusiveSumOnHost(T* values, Index count);
 
@@ -37,6 +40,24 @@ template <class T>
 void exclusiveSumOnCuda(Partition& partition, T* values, Index count);
 
 constexpr bool builtWithCuda = HALVIX_WITH_CUDA;
+
+/// Runs a kernel for each index in [0, count).
+template <class Kernel>
+void launch(Partition& partition, Index count, const Kernel& kernel)
+{
+  if (count == 0)
+  {
+    return;
+  }
+  if (partition.onHost())
+  {
+    launchOnHost<Kernel>(partition, { { kernel, count } }, 0);
+  }
+  else if constexpr (builtWithCuda)
+  {
+    launchOnCuda(partition, Task<Kernel>{ kernel, count });
+  }
+}
 
 /// Kernels that do not depend on each other. All those of one type share a launch, so that many
 /// small problems cost a GPU no more calls than one large one.
@@ -48,8 +69,8 @@ public:
   {
     if (count > 0)
     {
-      Launch& launch = launches_.try_emplace(typeid(Kernel), Launcher<Kernel>{}).first->second;
-      launch.target<Launcher<Kernel>>()->tasks.push_back({ kernel, count });
+      Launch& ofType = launches_.try_emplace(typeid(Kernel), Launcher<Kernel>{}).first->second;
+      ofType.target<Launcher<Kernel>>()->tasks.push_back({ kernel, count });
     }
   }
 

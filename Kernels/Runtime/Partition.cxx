@@ -2,8 +2,60 @@
 
 #include "halvix/Runtime/Errors.h"
 
+#include <cstring>
+
 namespace halvix
 {
+namespace
+{
+
+/// Arrays laid end to end, each packed and aligned, to be uploaded as one.
+struct Packing
+{
+  const std::vector<ArrayView>& arrays;
+
+  /// Where each starts, and then the end of the last.
+  std::vector<Index> offsets;
+};
+
+void pack(const ArrayView& values, std::byte* to)
+{
+  if (values.stride == 1)
+  {
+    std::memcpy(to, values.data, values.packedBytes());
+    return;
+  }
+  withScalarType(values.type,
+    [&](auto zero)
+    {
+      using T = decltype(zero);
+      for (Index index = 0; index < values.size; ++index)
+      {
+        reinterpret_cast<T*>(to)[index] = static_cast<const T*>(values.data)[index * values.stride];
+      }
+    });
+}
+
+/// The bytes [begin, end) of a packing, which are aligned.
+void packRange(const Packing& packing, Index begin, Index end, std::byte* to)
+{
+  const std::vector<Index>& offsets = packing.offsets;
+  for (auto index = std::upper_bound(offsets.begin(), offsets.end(), begin) - offsets.begin() - 1;
+       offsets[index] < end; ++index)
+  {
+    const ArrayView& array = packing.arrays[index];
+    const Index from = std::max(begin, offsets[index]);
+    const Index bytes = std::min(end, offsets[index] + array.packedBytes()) - from;
+    if (bytes > 0)
+    {
+      const Index valueBytes = sizeOf(array.type);
+      pack(
+        array.slice((from - offsets[index]) / valueBytes, bytes / valueBytes), to + (from - begin));
+    }
+  }
+}
+
+} // namespace
 
 std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, double progress)
 {
@@ -11,12 +63,15 @@ std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, doub
   for (const ArrayView& array : arrays)
   {
     packing.offsets.push_back(
-      roundUp(packing.offsets.back() + array.packedBytes(), Packing::alignment));
+      roundUp(packing.offsets.back() + array.packedBytes(), Filling::alignment));
   }
   const std::shared_ptr<void> copy = allocateCharged(onHost() ? 0 : packing.offsets.back());
   if (copy)
   {
-    upload(copy.get(), packing, progress);
+    fill({ { { copy.get(), 1 } }, packing.offsets.back(),
+           [&](Index begin, Index end, const std::vector<void*>& to)
+           { packRange(packing, begin, end, static_cast<std::byte*>(to[0])); } },
+      progress);
   }
   else
   {

@@ -6,6 +6,8 @@
 #include "halvix/Runtime/Progress.h"
 #include "halvix/Runtime/TestSwitches.h"
 
+#include <algorithm>
+#include <functional>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -61,15 +63,23 @@ struct Mirror
   Index stride = 1;
 };
 
-/// Arrays laid end to end, each packed and aligned, to be uploaded as one.
-struct Packing
+/// Arrays on a partition that the host writes, all with `count` elements.
+struct Filling
 {
+  struct Target
+  {
+    void* address;
+    Index elementBytes;
+  };
+
+  std::vector<Target> targets;
+  Index count = 0;
+
+  /// Writes the elements from `begin` up to `end` of each target, where `to` says. It is called on
+  /// several threads, with a `begin` that is a multiple of `alignment`.
+  std::function<void(Index begin, Index end, const std::vector<void*>& to)> write;
+
   static constexpr Index alignment = 256;
-
-  const std::vector<ArrayView>& arrays;
-
-  /// Where each starts, and then the end of the last.
-  std::vector<Index> offsets;
 };
 
 /// A partition's streams. Kernels, allocations and frees are ordered on Compute.
@@ -108,11 +118,17 @@ public:
   Buffer<T> allocateZeros(Index count)
   {
     Buffer<T> buffer = allocate<T>(count);
+    setBytes(buffer, 0);
+    return buffer;
+  }
+
+  template <class T>
+  void setBytes(const Buffer<T>& buffer, int byte)
+  {
     if (buffer)
     {
-      fillBytes(address(buffer), 0, count * bytesOf<T>);
+      fillBytes(address(buffer), byte, buffer.size() * bytesOf<T>);
     }
-    return buffer;
   }
 
   /// The pointer to give to a kernel. Throws InternalError for another partition's buffer.
@@ -128,6 +144,24 @@ public:
 
   /// Later kernels see the values. `progress` is the fraction of the run that an upload is worth.
   std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
+
+  /// Later kernels see what was written. On a GPU it goes straight into the staging ring, so
+  /// converting and rearranging cost no further pass and no device memory.
+  virtual void fill(const Filling& filling, double progress) = 0;
+
+  template <class T>
+  Buffer<T> copyOf(const std::vector<T>& values)
+  {
+    Buffer<T> buffer = allocate<T>(static_cast<Index>(values.size()));
+    if (buffer)
+    {
+      fill({ { { address(buffer), bytesOf<T> } }, buffer.size(),
+             [&](Index begin, Index end, const std::vector<void*>& to)
+             { std::copy(values.data() + begin, values.data() + end, static_cast<T*>(to[0])); } },
+        0);
+    }
+    return buffer;
+  }
 
   /// Null for an empty array.
   template <class T>
@@ -149,23 +183,28 @@ public:
     return values;
   }
 
-  /// Copies from another partition of the team, after the kernels so far of both and before their
-  /// later ones. The path is the same whether or not they share a device.
+  /// The same for one value, such as the total at the end of a scan.
+  template <class T>
+  T readLast(const Buffer<T>& buffer)
+  {
+    T value{};
+    copyToHost(Lane::Compute, &value, address(buffer) + buffer.size() - 1, bytesOf<T>);
+    finish(Lane::Compute);
+    return value;
+  }
+
+  /// Copies from another partition of the team, on the Upload lane. The path is the same whether or
+  /// not they share a device.
   template <class T>
   void copyFrom(Partition& source, const Buffer<T>& from, Index fromFirst, const Buffer<T>& to,
     Index toFirst, Index count)
   {
-    T* const target = address(to) + toFirst;
-    const T* const origin = source.address(from) + fromFirst;
-    wait(Lane::Upload, record(Lane::Compute));
-    wait(Lane::Upload, source.record(Lane::Compute));
-    copyFromPeer(target, source, origin, count * bytesOf<T>);
-    const Event copied = record(Lane::Upload);
-    wait(Lane::Compute, copied);
-    source.wait(Lane::Compute, copied);
+    copyFromPeer(
+      address(to) + toFirst, source, source.address(from) + fromFirst, count * bytesOf<T>);
   }
 
   virtual void copyToHost(Lane lane, void* to, const void* from, Index bytes) = 0;
+  virtual void copyFromHost(Lane lane, void* to, const void* from, Index bytes) = 0;
   virtual Event record(Lane lane) = 0;
 
   /// Makes `lane`'s later work wait for `event`.
@@ -188,7 +227,6 @@ protected:
 
   virtual std::shared_ptr<void> allocateBytes(Index bytes) = 0;
   virtual void fillBytes(void* to, int byte, Index bytes) = 0;
-  virtual void upload(void* to, const Packing& packing, double progress) = 0;
   virtual void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) = 0;
 
 private:

@@ -4,7 +4,8 @@
 #include "halvix/Runtime/Errors.h"
 
 #include <algorithm>
-#include <future>
+#include <thread>
+#include <utility>
 
 namespace halvix
 {
@@ -14,6 +15,18 @@ namespace
 // The fraction is kept in fixed point, which threads can add to without a lock.
 constexpr double wholeRun = 1e12;
 constexpr std::chrono::milliseconds callbackInterval{ 20 };
+
+/// Calls come in quick succession, and waking a sleeping thread can take longer than one of them.
+template <class Condition>
+void spinBriefly(const Condition& isMet)
+{
+  constexpr double longestSpin = 0.002;
+  const Stopwatch stopwatch;
+  while (!isMet() && stopwatch.seconds() < longestSpin)
+  {
+    std::this_thread::yield();
+  }
+}
 
 } // namespace
 
@@ -29,22 +42,72 @@ void Progress::supervise(
   };
   report();
   advance();
-  std::future<void> running = std::async(std::launch::async, work);
+  ended_ = false;
+  std::packaged_task<void()> task(work);
+  std::future<void> outcome = task.get_future();
+  const std::future<void> running = std::async(std::launch::async,
+    [&]
+    {
+      task();
+      const std::lock_guard lock(mutex_);
+      ended_ = true;
+      handedOver_.notify_one();
+    });
   try
   {
-    while (running.wait_for(callbackInterval) != std::future_status::ready)
-    {
-      report();
-    }
+    serveUntilEnded(report);
   }
   catch (...)
   {
     stop();
+    serveUntilEnded([] {});
     throw;
   }
-  running.get();
+  outcome.get();
   report();
   advance();
+}
+
+void Progress::serveUntilEnded(const std::function<void()>& report)
+{
+  using Clock = std::chrono::steady_clock;
+  for (Clock::time_point due = Clock::now() + callbackInterval;;)
+  {
+    std::unique_lock lock(mutex_);
+    handedOver_.wait_until(lock, due, [&] { return ended_ || hasCall_; });
+    if (ended_)
+    {
+      return;
+    }
+    std::packaged_task<void()> call = std::move(call_);
+    hasCall_ = false;
+    lock.unlock();
+    if (call.valid())
+    {
+      call();
+      spinBriefly([&] { return hasCall_.load(); });
+    }
+    if (Clock::now() >= due)
+    {
+      report();
+      due = Clock::now() + callbackInterval;
+    }
+  }
+}
+
+void Progress::onCallerThread(const std::function<void()>& call)
+{
+  advance();
+  std::future<void> outcome;
+  {
+    const std::lock_guard lock(mutex_);
+    call_ = std::packaged_task<void()>(call);
+    outcome = call_.get_future();
+    hasCall_ = true;
+  }
+  handedOver_.notify_one();
+  spinBriefly([&] { return outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+  outcome.get();
 }
 
 void Progress::advance(double fraction)

@@ -4,7 +4,10 @@
 
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <functional>
+#include <future>
+#include <mutex>
 #include <vector>
 
 namespace halvix
@@ -30,6 +33,9 @@ public:
   /// So callbacks never run under a lock, and the caller's CUDA state is never touched.
   void supervise(const std::function<bool(double)>& callback, const std::function<void()>& work);
 
+  /// From the work: has the supervising thread make a call, waits for it, and rethrows its error.
+  void onCallerThread(const std::function<void()>& call);
+
   /// Adds to the fraction done, from any thread. Throws Aborted once the run should stop.
   void advance(double fraction = 0);
 
@@ -39,6 +45,15 @@ public:
 
 private:
   friend class Phase;
+
+  void serveUntilEnded(const std::function<void()>& report);
+
+  /// What the work hands to the supervising thread: a call, or the news that it has ended.
+  std::mutex mutex_;
+  std::condition_variable handedOver_;
+  std::packaged_task<void()> call_;
+  std::atomic<bool> hasCall_{ false };
+  bool ended_ = false;
 
   std::atomic<std::int64_t> done_{ 0 };
   std::atomic<bool> stopped_{ false };

@@ -80,8 +80,9 @@ Team::~Team()
   }
 }
 
-void Team::beginRun(Progress& progress)
+void Team::beginRun(Progress& progress, Communicator* communicator)
 {
+  peers_ = Peers(communicator, progress);
   run_.progress = &progress;
   run_.isa = chooseVectorIsa();
   run_.switches.readEnvironment();

@@ -3,6 +3,7 @@
 #include "halvix/Runtime/Execution.h"
 #include "halvix/Runtime/HostPool.h"
 #include "halvix/Runtime/Partition.h"
+#include "halvix/Runtime/Peers.h"
 
 #include <functional>
 #include <memory>
@@ -49,8 +50,9 @@ public:
   [[nodiscard]] Pages outputPages() const { return onHost() ? Pages::Ordinary : Pages::Locked; }
 
   /// Readies the partitions for a run that reports to `progress`.
-  void beginRun(Progress& progress);
+  void beginRun(Progress& progress, Communicator* communicator);
   [[nodiscard]] Progress& progress() const { return *run_.progress; }
+  [[nodiscard]] const Peers& peers() const { return peers_; }
 
   /// Calls `work` for all partitions, on several threads, so it must not wait for another one's
   /// call. The first failure stops the others, and is rethrown.
@@ -84,6 +86,7 @@ private:
 
   TeamShape shape_;
   RunState run_;
+  Peers peers_;
   std::vector<std::unique_ptr<Device>> devices_;
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::shared_ptr<void> kept_;

@@ -30,7 +30,13 @@ protected:
       for (int index = 1; index < team.size(); ++index)
       {
         buffers.push_back(team[index].allocate<int>(size));
-        team[index].copyFrom(team[index - 1], buffers[index - 1], 0, buffers[index], 0, size);
+        Partition& from = team[index - 1];
+        Partition& to = team[index];
+        to.wait(Lane::Upload, to.record(Lane::Compute));
+        to.wait(Lane::Upload, from.record(Lane::Compute));
+        to.copyFrom(from, buffers[index - 1], 0, buffers[index], 0, size);
+        to.wait(Lane::Compute, to.record(Lane::Upload));
+        from.wait(Lane::Compute, to.record(Lane::Upload));
         buffers[index - 1] = {};
       }
       ASSERT_EQ(team[team.size() - 1].read(buffers.back()), std::vector<int>(size));

@@ -28,6 +28,12 @@ void CudaPartition::copyToHost(Lane lane, void* to, const void* from, Index byte
     [&](cudaStream_t on) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, on); });
 }
 
+void CudaPartition::copyFromHost(Lane lane, void* to, const void* from, Index bytes)
+{
+  enqueue(lane, "uploading",
+    [&](cudaStream_t on) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, on); });
+}
+
 Event CudaPartition::record(Lane lane)
 {
   const int ordinal = gpu_.ordinal();
@@ -100,24 +106,24 @@ void CudaPartition::fillBytes(void* to, int byte, Index bytes)
     [&](cudaStream_t on) { return cudaMemsetAsync(to, byte, bytes, on); });
 }
 
-void CudaPartition::upload(void* to, const Packing& packing, double progress)
+void CudaPartition::fill(const Filling& filling, double progress)
 {
   // The memory is only ours once Compute has reached its allocation.
   wait(Lane::Upload, record(Lane::Compute));
-  const double progressPerByte = progress / static_cast<double>(packing.offsets.back());
+  const double progressEach = progress / static_cast<double>(filling.count);
   try
   {
-    stageThroughRing(gpu_.ordinal(), packing,
-      [&](Index offset, const void* staged, Index bytes, cudaEvent_t copied)
+    stageThroughRing(gpu_.ordinal(), filling,
+      [&](Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)
       {
-        run().progress->advance(progressPerByte * static_cast<double>(bytes));
-        enqueue(Lane::Upload, "uploading",
-          [&](cudaStream_t on)
-          {
-            const cudaError_t status = cudaMemcpyAsync(
-              static_cast<std::byte*>(to) + offset, staged, bytes, cudaMemcpyHostToDevice, on);
-            return status == cudaSuccess ? cudaEventRecord(copied, on) : status;
-          });
+        run().progress->advance(progressEach * static_cast<double>(end - begin));
+        for (std::size_t index = 0; index < staged.size(); ++index)
+        {
+          const auto& [address, elementBytes] = filling.targets[index];
+          copyFromHost(Lane::Upload, static_cast<std::byte*>(address) + begin * elementBytes,
+            staged[index], (end - begin) * elementBytes);
+        }
+        check(cudaEventRecord(copied, stream(Lane::Upload)), "uploading");
       });
     wait(Lane::Compute, record(Lane::Upload));
   }

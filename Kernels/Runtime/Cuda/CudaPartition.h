@@ -24,7 +24,9 @@ public:
     check(call(stream(lane)), doing);
   }
 
+  void fill(const Filling& filling, double progress) override;
   void copyToHost(Lane lane, void* to, const void* from, Index bytes) override;
+  void copyFromHost(Lane lane, void* to, const void* from, Index bytes) override;
   Event record(Lane lane) override;
   void wait(Lane lane, const Event& event) override;
   void finish(const Event& event) override;
@@ -34,7 +36,6 @@ public:
 private:
   std::shared_ptr<void> allocateBytes(Index bytes) override;
   void fillBytes(void* to, int byte, Index bytes) override;
-  void upload(void* to, const Packing& packing, double progress) override;
   void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) override;
 
   [[nodiscard]] cudaStream_t stream(Lane lane) const

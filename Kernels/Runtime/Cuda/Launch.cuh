@@ -2,7 +2,9 @@
 
 #include "halvix/Runtime/Cuda/CudaPartition.h"
 #include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Reduce.h"
 
+#include <cub/block/block_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
 namespace halvix
@@ -29,8 +31,12 @@ __device__ __forceinline__ void cudaThread(const Kernel& kernel, Index count, In
   }
 }
 
+/// Specialise this for a kernel that should give up registers for more threads.
 template <class Kernel>
-__global__ void __launch_bounds__(threadsPerBlock)
+constexpr int cudaBlocksPerProcessor = 0;
+
+template <class Kernel>
+__global__ void __launch_bounds__(threadsPerBlock, cudaBlocksPerProcessor<Kernel>)
   runTask(const __grid_constant__ Task<Kernel> task)
 {
   cudaThread(task.kernel, task.count, Index{ blockIdx.x } * threadsPerBlock + threadIdx.x);
@@ -51,8 +57,26 @@ __global__ void __launch_bounds__(threadsPerBlock) runTasks(
 }
 
 template <class Kernel>
+void launchOnCuda(Partition& partition, const Task<Kernel>& task)
+{
+  const auto blocks =
+    static_cast<unsigned>(divideUp(cudaThreads(task.kernel, task.count), threadsPerBlock));
+  static_cast<cuda::CudaPartition&>(partition).enqueue(Lane::Compute, "launching a kernel",
+    [&](cudaStream_t stream)
+    {
+      runTask<<<blocks, threadsPerBlock, 0, stream>>>(task);
+      return cudaGetLastError();
+    });
+}
+
+template <class Kernel>
 void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks)
 {
+  if (tasks.size() == 1)
+  {
+    launchOnCuda(partition, tasks.front());
+    return;
+  }
   std::vector<unsigned> firstBlocks;
   unsigned blocks = 0;
   for (const Task<Kernel>& task : tasks)
@@ -61,25 +85,74 @@ void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks)
     blocks += divideUp(cudaThreads(task.kernel, task.count), threadsPerBlock);
   }
   const auto count = static_cast<unsigned>(tasks.size());
-  std::vector<Mirror> table;
-  if (count > 1)
-  {
-    table = partition.mirror({ ArrayView::of(reinterpret_cast<const std::uint8_t*>(tasks.data()),
-                                 count * bytesOf<Task<Kernel>>),
+  const std::vector<Mirror> table =
+    partition.mirror({ ArrayView::of(reinterpret_cast<const std::uint8_t*>(tasks.data()),
+                         count * bytesOf<Task<Kernel>>),
       ArrayView::of(firstBlocks.data(), count) });
-  }
   static_cast<cuda::CudaPartition&>(partition).enqueue(Lane::Compute, "launching a kernel",
     [&](cudaStream_t stream)
     {
-      if (count == 1)
-      {
-        runTask<<<blocks, threadsPerBlock, 0, stream>>>(tasks.front());
-      }
-      else
-      {
-        runTasks<<<blocks, threadsPerBlock, 0, stream>>>(
-          partition.address<Task<Kernel>>(table[0]), partition.address<unsigned>(table[1]), count);
-      }
+      runTasks<<<blocks, threadsPerBlock, 0, stream>>>(
+        partition.address<Task<Kernel>>(table[0]), partition.address<unsigned>(table[1]), count);
+      return cudaGetLastError();
+    });
+}
+
+/// Each block leaves its share, and the last to arrive merges them all.
+template <class Kernel, class Value = typename Kernel::Value>
+__global__ void __launch_bounds__(threadsPerBlock)
+  runReduction(const __grid_constant__ Task<Kernel> task, Value* values, unsigned* arrivals)
+{
+  using BlockReduce = halvix_cccl::cub::BlockReduce<Value, threadsPerBlock>;
+  __shared__ typename BlockReduce::TempStorage scratch;
+  __shared__ bool arrivedLast;
+  const auto merged = [](Value left, const Value& right)
+  {
+    left.merge(right);
+    return left;
+  };
+
+  Value share{};
+  for (Index index = Index{ blockIdx.x } * threadsPerBlock + threadIdx.x; index < task.count;
+       index += Index{ gridDim.x } * threadsPerBlock)
+  {
+    task.kernel(index, share);
+  }
+  share = BlockReduce(scratch).Reduce(share, merged);
+  if (threadIdx.x == 0)
+  {
+    values[1 + blockIdx.x] = share;
+    __threadfence();
+    // It wraps round to zero, ready for the next launch.
+    arrivedLast = atomicInc(arrivals, gridDim.x - 1) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (arrivedLast)
+  {
+    __threadfence();
+    Value total{};
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += threadsPerBlock)
+    {
+      total.merge(values[1 + block]);
+    }
+    total = BlockReduce(scratch).Reduce(total, merged);
+    if (threadIdx.x == 0)
+    {
+      values[0] = total;
+    }
+  }
+}
+
+template <class Kernel>
+void reduceOnCuda(Partition& partition, const Task<Kernel>& task, typename Kernel::Value* values,
+  unsigned* arrivals)
+{
+  const auto blocks = static_cast<unsigned>(
+    std::clamp<Index>(divideUp(task.count, threadsPerBlock), 1, mostReducingBlocks));
+  static_cast<cuda::CudaPartition&>(partition).enqueue(Lane::Compute, "launching a kernel",
+    [&](cudaStream_t stream)
+    {
+      runReduction<<<blocks, threadsPerBlock, 0, stream>>>(task, values, arrivals);
       return cudaGetLastError();
     });
 }
@@ -117,7 +190,10 @@ void exclusiveSumOnCuda(Partition& partition, T* values, Index count)
 
 } // namespace halvix
 
-// Use these inside namespace halvix.
+// Use these inside namespace halvix. A lone kernel is one for launch(), and not for a Batch.
 #define HALVIX_KERNEL(...)                                                                         \
   template void launchOnCuda(Partition&, const std::vector<Task<__VA_ARGS__>>&);
+#define HALVIX_LONE_KERNEL(...) template void launchOnCuda(Partition&, const Task<__VA_ARGS__>&);
+#define HALVIX_REDUCTION(...)                                                                      \
+  template void reduceOnCuda(Partition&, const Task<__VA_ARGS__>&, __VA_ARGS__::Value*, unsigned*);
 #define HALVIX_EXCLUSIVE_SUM(...) template void exclusiveSumOnCuda(Partition&, __VA_ARGS__*, Index);

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -81,66 +80,40 @@ private:
   tbb::concurrent_bounded_queue<Slot> slots_;
 };
 
-void pack(const ArrayView& values, std::byte* to)
-{
-  if (values.stride == 1)
-  {
-    std::memcpy(to, values.data, values.packedBytes());
-    return;
-  }
-  withScalarType(values.type,
-    [&](auto zero)
-    {
-      using T = decltype(zero);
-      for (Index index = 0; index < values.size; ++index)
-      {
-        reinterpret_cast<T*>(to)[index] = static_cast<const T*>(values.data)[index * values.stride];
-      }
-    });
-}
-
-/// The bytes [begin, end) of a packing, which are multiples of its alignment.
-void packRange(const Packing& packing, Index begin, Index end, std::byte* to)
-{
-  const std::vector<Index>& offsets = packing.offsets;
-  for (auto index = std::upper_bound(offsets.begin(), offsets.end(), begin) - offsets.begin() - 1;
-       offsets[index] < end; ++index)
-  {
-    const ArrayView& array = packing.arrays[index];
-    const Index from = std::max(begin, offsets[index]);
-    const Index bytes = std::min(end, offsets[index] + array.packedBytes()) - from;
-    if (bytes > 0)
-    {
-      const Index valueBytes = sizeOf(array.type);
-      pack(
-        array.slice((from - offsets[index]) / valueBytes, bytes / valueBytes), to + (from - begin));
-    }
-  }
-}
-
 } // namespace
 
-void stageThroughRing(int ordinal, const Packing& packing, const SendPiece& send)
+void stageThroughRing(int ordinal, const Filling& filling, const SendPiece& send)
 {
   Ring& ring = Ring::of(ordinal);
-  const Index total = packing.offsets.back();
-  // A short upload is cut finer, so that it too is packed by all the threads.
+  Index elementBytes = 0;
+  for (const Filling::Target& target : filling.targets)
+  {
+    elementBytes += target.elementBytes;
+  }
+  // A short upload is cut finer, so that it too is written by all the threads.
   const Index pieceBytes = std::clamp(
-    roundUp(total / (Index{ 4 } * mostPackingThreads), Packing::alignment), 512 * KiB, slotBytes);
+    filling.count * elementBytes / (Index{ 4 } * mostPackingThreads), 512 * KiB, slotBytes);
+  const Index piece = pieceBytes / elementBytes / Filling::alignment * Filling::alignment;
   std::atomic<Index> next{ 0 };
-  parallelFor(std::min<Index>(divideUp(total, pieceBytes), mostPackingThreads), 1,
+  parallelFor(std::min<Index>(divideUp(filling.count, piece), mostPackingThreads), 1,
     [&](Index /*begin*/, Index /*end*/)
     {
       const DeviceGuard guard(ordinal);
-      for (Index begin = next.fetch_add(pieceBytes); begin < total;
-           begin = next.fetch_add(pieceBytes))
+      for (Index begin = next.fetch_add(piece); begin < filling.count;
+           begin = next.fetch_add(piece))
       {
-        const Index end = std::min(begin + pieceBytes, total);
+        const Index end = std::min(begin + piece, filling.count);
         ring.withSlot(
           [&](const Slot& slot)
           {
-            packRange(packing, begin, end, slot.memory);
-            send(begin, slot.memory, end - begin, slot.copied);
+            std::vector<void*> staged;
+            std::byte* place = slot.memory;
+            for (const Filling::Target& target : filling.targets)
+            {
+              staged.push_back(std::exchange(place, place + piece * target.elementBytes));
+            }
+            filling.write(begin, end, staged);
+            send(begin, end, staged, slot.copied);
           });
       }
     });

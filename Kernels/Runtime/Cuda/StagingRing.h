@@ -9,14 +9,13 @@
 namespace halvix::cuda
 {
 
-/// Queues the copy of `bytes` at `staged` to `offset` in the packing, then records `copied`.
-using SendPiece =
-  std::function<void(Index offset, const void* staged, Index bytes, cudaEvent_t copied)>;
+/// Queues the copies of the elements from `begin` up to `end`, then records `copied`.
+using SendPiece = std::function<void(
+  Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)>;
 
-/// Packs the arrays piece by piece into a GPU's ring of page-locked buffers, on several threads,
-/// and calls `send` for each. The driver's own staging uses one thread, and is several times
-/// slower. On return the arrays are no longer needed, though the last copies may still be under
-/// way.
-void stageThroughRing(int ordinal, const Packing& packing, const SendPiece& send);
+/// Has the arrays written piece by piece into a GPU's ring of page-locked buffers, on several
+/// threads, and calls `send` for each. The driver's own staging uses one thread, and is several
+/// times slower. On return the last copies may still be under way.
+void stageThroughRing(int ordinal, const Filling& filling, const SendPiece& send);
 
 } // namespace halvix::cuda

@@ -21,6 +21,27 @@ public:
   {
   }
 
+  void fill(const Filling& filling, double progress) override
+  {
+    parallelFor(filling.count, lightGrain,
+      [&](Index begin, Index end)
+      {
+        run().progress->advance(
+          progress * static_cast<double>(end - begin) / static_cast<double>(filling.count));
+        std::vector<void*> to;
+        for (const auto& [address, elementBytes] : filling.targets)
+        {
+          to.push_back(static_cast<std::byte*>(address) + begin * elementBytes);
+        }
+        filling.write(begin, end, to);
+      });
+  }
+
+  void copyFromHost(Lane /*lane*/, void* to, const void* from, Index bytes) override
+  {
+    std::memcpy(to, from, bytes);
+  }
+
   void copyToHost(Lane /*lane*/, void* to, const void* from, Index bytes) override
   {
     std::memcpy(to, from, bytes);
@@ -35,12 +56,14 @@ public:
 private:
   std::shared_ptr<void> allocateBytes(Index bytes) override { return acquireHostMemory(bytes); }
 
-  void fillBytes(void* to, int byte, Index bytes) override { std::memset(to, byte, bytes); }
-
-  void upload(void* /*to*/, const Packing& /*packing*/, double /*progress*/) override
+  void fillBytes(void* to, int byte, Index bytes) override
   {
-    throw InternalError("The host reads its input in place, and uploads nothing.");
+    parallelFor(bytes, MiB,
+      [&](Index begin, Index end)
+      { std::memset(static_cast<std::byte*>(to) + begin, byte, end - begin); });
   }
+
+  
 
   void copyFromPeer(void* to, Partition& /*source*/, const void* from, Index bytes) override
   {

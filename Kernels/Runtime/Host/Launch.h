@@ -2,6 +2,7 @@
 
 #include "halvix/Runtime/Launch.h"
 #include "halvix/Runtime/Parallel.h"
+#include "halvix/Runtime/Reduce.h"
 
 #include <algorithm>
 #include <numeric>
@@ -55,6 +56,37 @@ void launchOnHost(Partition& partition, const std::vector<Task<Kernel>>& tasks, 
     });
 }
 
+template <class Kernel>
+typename Kernel::Value reduceOnHost(Partition& partition, const Task<Kernel>& task)
+{
+  using Value = typename Kernel::Value;
+  const RunState& run = partition.run();
+  const Index grain = hostGrain(task.kernel);
+  std::vector<Value> shares(divideUp(task.count, grain));
+  parallelFor(task.count, grain,
+    [&](Index begin, Index end)
+    {
+      run.progress->advance();
+      runWith(run.isa,
+        [&]
+        {
+          const Kernel local = task.kernel;
+          Value share{};
+          for (Index index = begin; index < end; ++index)
+          {
+            local(index, share);
+          }
+          shares[begin / grain] = share;
+        });
+    });
+  Value total{};
+  for (const Value& share : shares)
+  {
+    total.merge(share);
+  }
+  return total;
+}
+
 template <class T>
 void exclusiveSumOnHost(T* values, Index count)
 {
@@ -84,4 +116,7 @@ void exclusiveSumOnHost(T* values, Index count)
 // Use these inside namespace halvix.
 #define HALVIX_KERNEL(...)                                                                         \
   template void launchOnHost(Partition&, const std::vector<Task<__VA_ARGS__>>&, double);
+#define HALVIX_LONE_KERNEL HALVIX_KERNEL
+#define HALVIX_REDUCTION(...)                                                                      \
+  template __VA_ARGS__::Value reduceOnHost(Partition&, const Task<__VA_ARGS__>&);
 #define HALVIX_EXCLUSIVE_SUM(...) template void exclusiveSumOnHost(__VA_ARGS__*, Index);

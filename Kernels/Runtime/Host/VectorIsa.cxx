@@ -16,7 +16,7 @@ VectorIsa widestSupported()
 {
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-    __builtin_cpu_supports("bmi2"))
+    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"))
   {
     const bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl");

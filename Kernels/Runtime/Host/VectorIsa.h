@@ -19,13 +19,13 @@ const char* nameOf(VectorIsa isa);
 
 // `flatten` inlines the whole loop, so each wrapper is a copy compiled for its instructions.
 template <class Loop>
-__attribute__((target("avx2,bmi,bmi2,popcnt"), flatten)) void runWithAvx2(const Loop& loop)
+__attribute__((target("avx2,fma,bmi,bmi2,popcnt"), flatten)) void runWithAvx2(const Loop& loop)
 {
   loop();
 }
 
 template <class Loop>
-__attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,popcnt"), flatten)) void
+__attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,fma,bmi,bmi2,popcnt"), flatten)) void
 runWithAvx512(const Loop& loop)
 {
   loop();

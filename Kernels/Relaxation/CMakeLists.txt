@@ -1,0 +1,22 @@
+halvix_kernel_sources(
+  PUBLIC
+    Relaxation.h
+  SOURCES
+    HostKernels.cxx
+    Inputs.cxx
+    Jacobi/HostSweeps.cxx
+    Jacobi/Jacobi.cxx
+    Job.cxx
+    Multigrid/Coarsening.cxx
+    Multigrid/Gathering.cxx
+    Multigrid/Hierarchy.cxx
+    Multigrid/Inverse.cxx
+    Multigrid/Multigrid.cxx
+    Output.cxx
+    Regions.cxx
+    Relaxation.cxx
+    System.cxx
+    Tiling.cxx
+  CUDA
+    CudaKernels.cu
+    Jacobi/CudaSweeps.cu)

@@ -1,0 +1,19 @@
+#include "halvix/Relaxation/KernelList.h"
+
+#include "halvix/Runtime/Host/Launch.h"
+
+namespace halvix
+{
+namespace relaxation
+{
+
+constexpr Index hostGrain(const TallyRegions& /*kernel*/)
+{
+  return 64;
+}
+
+} // namespace relaxation
+
+HALVIX_RELAXATION_KERNELS
+
+} // namespace halvix

@@ -1,0 +1,284 @@
+#include "halvix/Relaxation/Inputs.h"
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+/// Samples converted at a time, few enough for the first cache.
+constexpr Index longestRun = 512;
+
+/// Sweeps between exchanges. A deeper halo means fewer messages, and more samples computed twice.
+Index haloDepthFor(const Job& job)
+{
+  if (job.usesMultigrid())
+  {
+    return 1;
+  }
+  return job.dimensions == 2 ? 16 : 4;
+}
+
+/// Roughly what a run holds for each sample, to refuse early what cannot fit.
+Index bytesPerSample(const Job& job)
+{
+  const Makeup& makeup = job.makeup;
+  const Index inputs = makeup.components + makeup.sourceComponents + makeup.conductivity +
+    (job.isStencil() ? 2 * job.dimensions : 0);
+  return inputs * job.realBytes() + 1 + (job.usesMultigrid() ? 64 : 2 * job.realBytes());
+}
+
+void requireRoom(const Tiling& tiling, const Job& job)
+{
+  for (const auto& device : tiling.pieces.team().devices())
+  {
+    Index needed = 0;
+    for (int tile = 0; tile < tiling.pieces.size(); ++tile)
+    {
+      const bool isThere = &tiling.pieces[tile].device() == device.get();
+      needed += isThere ? tiling.tiles[tile].padded.samples() * bytesPerSample(job) : 0;
+    }
+    if (device->isHost())
+    {
+      requireHostMemory(needed - hostPoolUsage().idleBytes);
+    }
+    else if (const Index budget = device->budget(); needed > budget)
+    {
+      throw OutOfDeviceMemory(text("This needs at least ", mebibytes(needed), " on ",
+        device->name(), ", and ", mebibytes(budget),
+        " are free or allowed by MemoryLimit. Raise that, use more GPUs, or set Backend to CPU."));
+    }
+  }
+}
+
+/// Consecutive samples of the caller's arrays.
+struct Run
+{
+  Index first;
+  Index count;
+
+  /// Calls `use(offset, value)` for each.
+  template <class Use>
+  void read(const ArrayView& array, const Use& use) const
+  {
+    withScalarType(array.type,
+      [&](auto zero)
+      {
+        const auto* const values = static_cast<const decltype(zero)*>(array.slice(first, count).data);
+        const Index stride = array.stride;
+        const Index end = count;
+        for (Index offset = 0; offset < end; ++offset)
+        {
+          use(offset, values[offset * stride]);
+        }
+      });
+  }
+};
+
+/// Turns runs of the caller's arrays into what the tiles hold.
+template <class Real>
+class Converter
+{
+public:
+  explicit Converter(const Job& job)
+    : job_(job)
+    , problem_(job.problem)
+  {
+  }
+
+  /// `to` has the targets in the order of Inputs' members.
+  void convert(const Run& run, void* const* to)
+  {
+    if (job_.isStencil())
+    {
+      run.read(problem_.coefficients[problem_.coefficients.size() / 2],
+        [&](Index at, double centre) { overCentre_[at] = 1 / centre; });
+    }
+    for (const ArrayView& component : problem_.field)
+    {
+      auto* const field = static_cast<Real*>(*to++);
+      run.read(component, [=](Index at, auto value) { field[at] = static_cast<Real>(value); });
+    }
+    for (const ArrayView& component : problem_.source)
+    {
+      auto* const source = static_cast<Real*>(*to++);
+      run.read(component,
+        [&, isStencil = job_.isStencil()](Index at, double value)
+        { source[at] = static_cast<Real>(isStencil ? value * overCentre_[at] : value); });
+    }
+    if (job_.makeup.conductivity)
+    {
+      invertConductivity(run, static_cast<Real*>(*to++));
+    }
+    if (job_.isStencil())
+    {
+      divideCoefficients(run, static_cast<Real*>(*to++));
+    }
+    if (hasFlags(job_))
+    {
+      mergeFlags(run, static_cast<std::uint8_t*>(*to));
+    }
+  }
+
+  static bool hasFlags(const Job& job)
+  {
+    return job.isStencil() || job.problem.mask || job.problem.domain || job.problem.hidden.bytes;
+  }
+
+private:
+  void invertConductivity(const Run& run, Real* resistivity) const
+  {
+    // Two resistivities must still add up.
+    constexpr double least = 4 * double{ std::numeric_limits<Real>::min() };
+    run.read(problem_.conductivity,
+      [=](Index at, double conductivity)
+      {
+        const bool isValid = conductivity == 0 || (conductivity > least && conductivity < 1 / least);
+        resistivity[at] = static_cast<Real>(isValid ? 1 / std::abs(conductivity) : NAN);
+      });
+  }
+
+  void divideCoefficients(const Run& run, Real* weights) const
+  {
+    const int centre = static_cast<int>(problem_.coefficients.size()) / 2;
+    const int count = 2 * job_.dimensions;
+    for (int direction = 0; direction < count; ++direction)
+    {
+      const int distance = direction / 2 + 1;
+      run.read(problem_.coefficients[direction % 2 == 0 ? centre - distance : centre + distance],
+        [&](Index at, double coefficient)
+        { weights[at * count + direction] = static_cast<Real>(-coefficient * overCentre_[at]); });
+    }
+  }
+
+  void mergeFlags(const Run& run, std::uint8_t* flags) const
+  {
+    std::fill_n(flags, run.count, 0);
+    if (problem_.mask)
+    {
+      run.read(problem_.mask, [=](Index at, auto value) { flags[at] |= value != 0 ? flag::masked : 0; });
+    }
+    if (problem_.domain)
+    {
+      run.read(
+        problem_.domain, [=](Index at, auto value) { flags[at] |= value == 0 ? flag::excluded : 0; });
+    }
+    for (Index at = 0; problem_.hidden.bytes && at < run.count; ++at)
+    {
+      flags[at] |= problem_.hidden.bytes[run.first + at] & problem_.hidden.mask ? flag::excluded : 0;
+    }
+    for (Index at = 0; job_.isStencil() && at < run.count; ++at)
+    {
+      flags[at] |= std::isnormal(overCentre_[at]) ? 0 : flag::badCentre;
+    }
+  }
+
+  const Job& job_;
+  const RelaxationProblem& problem_;
+  std::array<double, longestRun> overCentre_{};
+};
+
+/// Writes a stretch of a tile's padded box: converted samples, and zeros in the padding.
+template <class Real>
+void writeStretch(const Job& job, const Tile& tile, const std::vector<Filling::Target>& targets,
+  Index begin, Index end, std::vector<void*> to)
+{
+  Converter<Real> converter(job);
+  for (Index next = begin; next < end;)
+  {
+    const Place place = tile.padded.placeOf(next);
+    const bool isOwn = tile.own.contains(place);
+    Index rowEnd = place[0] < tile.own.first[0] ? tile.own.first[0] : tile.padded.end(0);
+    rowEnd = isOwn ? std::min(tile.own.end(0), place[0] + longestRun) : rowEnd;
+    const Index count = std::min(rowEnd - place[0], end - next);
+    if (isOwn)
+    {
+      converter.convert({ job.held[job.rank].numberOf(place), count }, to.data());
+    }
+    for (std::size_t target = 0; target < targets.size(); ++target)
+    {
+      const Index bytes = count * targets[target].elementBytes;
+      std::memset(to[target], 0, isOwn ? 0 : bytes);
+      to[target] = static_cast<std::byte*>(to[target]) + bytes;
+    }
+    next += count;
+  }
+}
+
+} // namespace
+
+Inputs::Inputs(Team& team, const Job& job, double progress)
+  : tiling(team, job, haloDepthFor(job))
+  , field(job.makeup.components)
+  , source(std::max(job.makeup.sourceComponents, 1))
+  , layout_(layoutOf(job))
+  , inDouble_(job.inDouble())
+{
+  requireRoom(tiling, job);
+  inDouble_ ? load<double>(job, progress) : load<float>(job, progress);
+}
+
+Inputs::Layout Inputs::layoutOf(const Job& job)
+{
+  return { job.parameters.equation, job.usesMultigrid(), job.parameters.decomposition, job.periodic,
+    job.held };
+}
+
+template <class Real>
+void Inputs::load(const Job& job, double progress)
+{
+  std::vector<std::pair<Spread<std::byte>*, Index>> arrays;
+  const auto add = [&](Spread<std::byte>& array, Index width)
+  {
+    array = tiling.allocate<std::byte>(width * bytesOf<Real>);
+    arrays.emplace_back(&array, width * bytesOf<Real>);
+  };
+  for (Spread<std::byte>& component : field)
+  {
+    add(component, 1);
+  }
+  for (int component = 0; component < job.makeup.sourceComponents; ++component)
+  {
+    add(source[component], 1);
+  }
+  if (job.makeup.conductivity)
+  {
+    add(resistivity, 1);
+  }
+  if (job.isStencil())
+  {
+    add(neighbourWeights, 2 * job.dimensions);
+  }
+  if (Converter<Real>::hasFlags(job))
+  {
+    flags = tiling.allocate<std::uint8_t>();
+  }
+
+  const Pieces& pieces = tiling.pieces;
+  for (int tile = 0; tile < pieces.size(); ++tile)
+  {
+    Filling filling;
+    for (const auto& [array, elementBytes] : arrays)
+    {
+      filling.targets.push_back({ pieces.address(*array, tile), elementBytes });
+    }
+    if (!flags.empty())
+    {
+      filling.targets.push_back({ pieces.address(flags, tile), 1 });
+    }
+    filling.count = tiling.tiles[tile].padded.samples();
+    filling.write = [&](Index begin, Index end, const std::vector<void*>& to)
+    { writeStretch<Real>(job, tiling.tiles[tile], filling.targets, begin, end, to); };
+    pieces[tile].fill(filling, progress / pieces.size());
+  }
+  // The flags are only read on a tile's own samples.
+  for (const auto& [array, elementBytes] : arrays)
+  {
+    tiling.halo.exchange(*array, elementBytes);
+  }
+}
+
+} // namespace halvix::relaxation

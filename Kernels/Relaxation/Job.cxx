@@ -1,0 +1,275 @@
+#include "halvix/Relaxation/Job.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+using Parameters = RelaxationParameters;
+
+// Beyond it, the weakest axis's weight is lost in a float.
+constexpr double largestSpacingRatio = 1e12;
+
+template <class Choice>
+void requireChoice(const char* property, Choice choice, Choice last, const char* choices)
+{
+  if (choice < Choice{} || choice > last)
+  {
+    throw BadInput(text(property, " is ", static_cast<int>(choice), ". Set it to ", choices, "."));
+  }
+}
+
+void requireSamples(const char* property, const std::vector<ArrayView>& arrays, Index samples)
+{
+  for (const ArrayView& array : arrays)
+  {
+    if (!array || array.size < samples)
+    {
+      throw BadInput(text(property, " has ", array ? array.size : 0, " values for ", samples,
+        " samples. Give it one for each."));
+    }
+  }
+}
+
+Makeup makeupOf(const RelaxationProblem& problem, const Parameters& parameters)
+{
+  const bool stencil = parameters.equation == Parameters::Equation::Stencil;
+  return { static_cast<int>(problem.field.size()), static_cast<int>(problem.source.size()),
+    problem.field.empty() ? ScalarType::Float32 : problem.field[0].type,
+    stencil ? static_cast<int>(problem.coefficients.size()) : 0, !stencil && problem.conductivity,
+    static_cast<bool>(problem.mask), static_cast<bool>(problem.domain), problem.spacing };
+}
+
+auto fieldsOf(const Makeup& makeup)
+{
+  return std::tie(makeup.components, makeup.sourceComponents, makeup.fieldType, makeup.coefficients,
+    makeup.conductivity, makeup.mask, makeup.domain);
+}
+
+std::size_t fingerprintOf(const Parameters& parameters)
+{
+  const auto number = [](auto choice) { return static_cast<int>(choice); };
+  return std::hash<std::string>()(text(std::hexfloat, number(parameters.equation),
+    number(parameters.fixed), parameters.missingValue.value_or(NAN), parameters.keepOpenGaps,
+    parameters.filledMask, parameters.periodic[0], parameters.periodic[1], parameters.periodic[2],
+    number(parameters.method), parameters.weight, ' ', parameters.maximumIterations,
+    parameters.tolerance, ' ', number(parameters.decomposition)));
+}
+
+struct Introduction
+{
+  Extent held;
+  Extent claimed;
+  Makeup makeup;
+  std::size_t settings;
+};
+
+} // namespace
+
+bool usesMultigrid(const Parameters& parameters)
+{
+  return parameters.equation == Parameters::Equation::Diffusion &&
+    parameters.method != Parameters::Method::Jacobi;
+}
+
+void validate(const Parameters& parameters)
+{
+  requireChoice(
+    "Equation", parameters.equation, Parameters::Equation::Stencil, "Diffusion (0) or Stencil (1)");
+  requireChoice("Fixed", parameters.fixed, Parameters::Fixed::None,
+    "Automatic (0), Known (1), Border (2), Mask (3) or None (4)");
+  requireChoice("Method", parameters.method, Parameters::Method::Multigrid,
+    "Automatic (0), Jacobi (1) or Multigrid (2)");
+  requireChoice("Decomposition", parameters.decomposition, Parameters::Decomposition::Blocks,
+    "Automatic (0), Slabs (1) or Blocks (2)");
+  if (parameters.method == Parameters::Method::Multigrid && !usesMultigrid(parameters))
+  {
+    throw BadInput("Method is Multigrid, which the equation Stencil does not have. Set Method to "
+                   "Automatic or Jacobi.");
+  }
+  if (!usesMultigrid(parameters) && !(parameters.weight > 0 && std::isfinite(parameters.weight)))
+  {
+    throw BadInput(text("Weight is ", parameters.weight, ". Give a value above 0, and as a rule at most 1."));
+  }
+  if (parameters.maximumIterations < 0)
+  {
+    throw BadInput(
+      text("MaximumIterations is ", parameters.maximumIterations, ". Give 0 or more."));
+  }
+  if (!(parameters.tolerance >= 0) || std::isinf(parameters.tolerance))
+  {
+    throw BadInput(text("Tolerance is ", parameters.tolerance,
+      ". Give a small positive value, or 0 to run exactly MaximumIterations."));
+  }
+}
+
+void validate(const RelaxationProblem& problem, const Parameters& parameters)
+{
+  Index samples = 1;
+  for (const Index size : problem.extent.size)
+  {
+    if (size < 0 || size > INT32_MAX || __builtin_mul_overflow(samples, size, &samples))
+    {
+      throw BadInput(text("The extent has a size of ", size, ". Give the samples along each axis."));
+    }
+  }
+  if (samples == 0)
+  {
+    return;
+  }
+  const Makeup makeup = makeupOf(problem, parameters);
+  requireSamples("Field", problem.field.empty() ? std::vector<ArrayView>(1) : problem.field, samples);
+  if (std::any_of(problem.field.begin(), problem.field.end(),
+        [&](const ArrayView& component) { return component.type != makeup.fieldType; }))
+  {
+    throw BadInput("The components of Field differ in type. Give them one type.");
+  }
+  requireSamples("Source", problem.source, samples);
+  if (makeup.sourceComponents > 1 && makeup.sourceComponents != makeup.components)
+  {
+    throw BadInput(text("Source has ", makeup.sourceComponents, " components, and Field has ",
+      makeup.components, ". Give Source as many, or one."));
+  }
+  for (const auto& [property, array] :
+    { std::pair("Conductivity", makeup.conductivity ? problem.conductivity : ArrayView{}),
+      std::pair("Mask", problem.mask), std::pair("Domain", problem.domain) })
+  {
+    requireSamples(property, std::vector<ArrayView>(array ? 1 : 0, array), samples);
+  }
+  if (parameters.equation == Parameters::Equation::Stencil)
+  {
+    if (makeup.coefficients != 5 && makeup.coefficients != 7)
+    {
+      throw BadInput(text("Equation is Stencil, and Coefficients ",
+        makeup.coefficients == 0 ? "is not set" : text("has ", makeup.coefficients, " components"),
+        ". Choose an array of 5 components for a 2D image, or 7 for a 3D one."));
+    }
+    requireSamples("Coefficients", problem.coefficients, samples);
+  }
+  if (parameters.fixed == Parameters::Fixed::Mask && !problem.mask)
+  {
+    throw BadInput("Fixed is Mask, and Mask is not set. Choose an array, or change Fixed.");
+  }
+}
+
+Job::Job(const RelaxationProblem& ownProblem, const Parameters& ownParameters, const Peers& peers)
+  : problem(ownProblem)
+  , parameters(ownParameters)
+  , rank(peers.rank())
+{
+  const std::vector<Introduction> ranks = peers.concatenate(std::vector<Introduction>{
+    { problem.extent, overlap(problem.extent, problem.owned.value_or(problem.extent)),
+      makeupOf(problem, parameters), fingerprintOf(parameters) } });
+  for (const Introduction& other : ranks)
+  {
+    if (other.settings != ranks[0].settings)
+    {
+      throw BadInput("The properties differ between the ranks. Give all the same.");
+    }
+    if (other.held.empty())
+    {
+      continue;
+    }
+    if (imageWhole_.empty())
+    {
+      makeup = other.makeup;
+    }
+    else if (fieldsOf(makeup) != fieldsOf(other.makeup))
+    {
+      throw BadInput("The ranks' pieces differ in their arrays, or in the arrays' types or "
+                     "components. Give all the same.");
+    }
+    imageWhole_ = hull(imageWhole_, other.held);
+  }
+  chooseAxes();
+  whole = inSolverAxes(imageWhole_);
+  for (const Introduction& other : ranks)
+  {
+    held.push_back(inSolverAxes(other.held));
+    claimed.push_back(inSolverAxes(other.claimed));
+  }
+  if (dimensions == 3 && makeup.coefficients == 5)
+  {
+    throw BadInput("Coefficients has 5 components, and the image is 3D. Choose an array of 7: "
+                   "below, south, west, centre, east, north, above.");
+  }
+  if (!isStencil())
+  {
+    weighAxes();
+  }
+}
+
+void Job::chooseAxes()
+{
+  std::stable_partition(
+    imageAxes_.begin(), imageAxes_.end(), [&](int axis) { return imageWhole_.size[axis] > 1; });
+  dimensions = imageWhole_.size[imageAxes_[2]] > 1 ? 3 : 2;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    periodic[axis] = parameters.periodic[imageAxes_[axis]] && imageWhole_.size[imageAxes_[axis]] > 1;
+  }
+}
+
+void Job::weighAxes()
+{
+  std::vector<double> steps;
+  for (int axis = 0; axis < 3 && whole.size[axis] > 1; ++axis)
+  {
+    steps.push_back(std::abs(makeup.spacing[imageAxes_[axis]]));
+  }
+  const double least = steps.empty() ? 1 : *std::min_element(steps.begin(), steps.end());
+  stepSquared = least * least;
+  for (std::size_t axis = 0; axis < steps.size(); ++axis)
+  {
+    if (!std::isnormal(stepSquared) || !(steps[axis] / least <= largestSpacingRatio))
+    {
+      throw BadInput(text("The image's spacing is ", makeup.spacing[0], ", ", makeup.spacing[1],
+        ", ", makeup.spacing[2], ". Diffusion needs finite, non-zero steps within a factor of ",
+        largestSpacingRatio, " of each other."));
+    }
+    axisWeights[axis] = (least / steps[axis]) * (least / steps[axis]);
+  }
+}
+
+Extent Job::inSolverAxes(const Extent& extent) const
+{
+  Extent moved;
+  for (int axis = 0; axis < 3 && !extent.empty(); ++axis)
+  {
+    moved.size[axis] = extent.size[imageAxes_[axis]];
+    moved.first[axis] = extent.first[imageAxes_[axis]] - imageWhole_.first[imageAxes_[axis]];
+  }
+  return moved;
+}
+
+bool Job::isStencil() const
+{
+  return parameters.equation == Parameters::Equation::Stencil;
+}
+
+bool Job::usesMultigrid() const
+{
+  return relaxation::usesMultigrid(parameters);
+}
+
+bool Job::inDouble() const
+{
+  return floatingTypeFor(makeup.fieldType) == ScalarType::Float64;
+}
+
+std::string Job::nameOf(Index sample) const
+{
+  const Place place = imageWhole_.placeOf(sample);
+  return text("sample (", place[0], ", ", place[1], ", ", place[2], ")");
+}
+
+std::string Job::ofComponent(int component) const
+{
+  return makeup.components > 1 ? text(" of component ", component) : "";
+}
+
+} // namespace halvix::relaxation

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "halvix/Relaxation/Multigrid/Level.h"
+
+namespace halvix::relaxation
+{
+
+/// The dense inverse of a small matrix that has no copies of nodes. It is symmetric.
+Buffer<double> invert(Partition& partition, const Graph& graph);
+
+} // namespace halvix::relaxation

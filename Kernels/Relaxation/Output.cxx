@@ -1,0 +1,202 @@
+#include "halvix/Relaxation/Output.h"
+
+#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Outbox.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <cstring>
+#include <deque>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+// The device holds two rounds: one being written, and one on the link.
+constexpr Index mostSamplesInARound = 2 * MiB;
+
+/// Where a tile's values arrive: in the result if they are one stretch of it, else in a copy.
+template <class Real>
+struct Arrival
+{
+  Real* values = nullptr;
+  std::uint8_t* filled = nullptr;
+  std::shared_ptr<void> copy;
+};
+
+template <class Real>
+Arrival<Real> arrivalFor(const Job& job, const Extent& own, Pages pages, RelaxedField& result)
+{
+  const Extent& held = job.held[job.rank];
+  const Index first = held.numberOf(own.first);
+  const Index last = held.numberOf(own.placeOf(own.samples() - 1));
+  const bool wantsFilled = job.parameters.filledMask;
+  if (job.makeup.components == 1 && last - first + 1 == own.samples())
+  {
+    return { result.values.as<Real>() + first,
+      wantsFilled ? result.filled.as<std::uint8_t>() + first : nullptr, nullptr };
+  }
+  const std::shared_ptr<void> copy = acquireHostMemory(own.samples() * (bytesOf<Real> + 1), pages);
+  Real* const values = static_cast<Real*>(copy.get());
+  return { values, wantsFilled ? reinterpret_cast<std::uint8_t*>(values + own.samples()) : nullptr,
+    copy };
+}
+
+template <class Real>
+void interleave(
+  const System& system, const Extent& own, const Arrival<Real>& arrival, RelaxedField& result)
+{
+  const Job& job = system.job;
+  const Index components = job.makeup.components;
+  const Index length = own.size[0];
+  parallelFor(own.samples() / length, divideUp(lightGrain, length),
+    [&](Index beginRow, Index endRow)
+    {
+      for (Index from = beginRow * length; from < endRow * length; from += length)
+      {
+        const Index to = job.held[job.rank].numberOf(own.placeOf(from));
+        Real* const values = result.values.as<Real>() + to * components + system.component;
+        for (Index at = 0; at < length; ++at)
+        {
+          values[at * components] = arrival.values[from + at];
+        }
+        for (Index at = 0; arrival.filled && at < length; ++at)
+        {
+          std::uint8_t& filled = result.filled.as<std::uint8_t>()[to + at];
+          filled = arrival.filled[from + at] | (system.component > 0 ? filled : 0);
+        }
+      }
+    });
+}
+
+template <class Real>
+void downloadAs(const System& system, const std::vector<Reals>& solution, RelaxedField& result)
+{
+  const Pieces& pieces = system.tiling.pieces;
+  std::vector<Arrival<Real>> arrivals;
+  std::deque<Outbox> outboxes;
+  for (int index = 0; index < pieces.size(); ++index)
+  {
+    const Tile& tile = system.tiling.tiles[index];
+    const Arrival<Real>& arrival = arrivals.emplace_back(
+      arrivalFor<Real>(system.job, tile.own, pieces.team().outputPages(), result));
+    // An eighth at a time, so that the rounds take less room than the solver has just freed.
+    const Index round = std::clamp<Index>(tile.own.samples() / 8, lightGrain, mostSamplesInARound);
+    const Index bytesEach = bytesOf<Real> + (arrival.filled ? 1 : 0);
+    Outbox& outbox = outboxes.emplace_back(pieces[index], 5 * round * bytesEach / 2);
+    for (Index first = 0; first < tile.own.samples(); first += round)
+    {
+      const Index count = std::min(round, tile.own.samples() - first);
+      outbox.open(count * bytesEach, 2);
+      void* const values = outbox.stage(arrival.values + first, count * bytesOf<Real>);
+      void* const filled = arrival.filled ? outbox.stage(arrival.filled + first, count) : nullptr;
+      const Reals field = system.inputs.reals(system.inputs.field[system.component], index);
+      launch(pieces[index], count,
+        WriteResult<Real>{ tile, first, static_cast<const Real*>(field.values), solution[index],
+          pieces.address(system.states, index), static_cast<Real*>(values),
+          static_cast<std::uint8_t*>(filled) });
+      outbox.send();
+    }
+  }
+  for (int index = 0; index < pieces.size(); ++index)
+  {
+    outboxes[index].finish();
+    if (arrivals[index].copy)
+    {
+      interleave(system, system.tiling.tiles[index].own, arrivals[index], result);
+    }
+  }
+}
+
+/// Part of a rank's array on its way to or from another rank.
+struct Parcel
+{
+  int rank;
+  Extent extent;
+  std::vector<std::byte> bytes;
+};
+
+void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, Index sampleBytes)
+{
+  const Extent& held = job.held[job.rank];
+  std::vector<Parcel> outgoing;
+  std::vector<Parcel> incoming;
+  for (int number = 0; number < tiling.pieces.total(); ++number)
+  {
+    const int owner = tiling.pieces.rankOf(number);
+    for (int holder = 0; holder < static_cast<int>(job.held.size()); ++holder)
+    {
+      const Extent shared = overlap(tiling.everywhere[number], job.held[holder]);
+      if ((owner == job.rank) != (holder == job.rank) && !shared.empty())
+      {
+        (owner == job.rank ? outgoing : incoming)
+          .push_back({ owner == job.rank ? holder : owner, shared,
+            std::vector<std::byte>(shared.samples() * sampleBytes) });
+      }
+    }
+  }
+  const auto copyRows = [&](std::vector<Parcel>& parcels, bool packs)
+  {
+    for (Parcel& parcel : parcels)
+    {
+      forEachRow(parcel.extent,
+        [&](const Place& start)
+        {
+          std::byte* const inArray = array.as<std::byte>() + held.numberOf(start) * sampleBytes;
+          std::byte* const inParcel = &parcel.bytes[parcel.extent.numberOf(start) * sampleBytes];
+          std::memcpy(packs ? inParcel : inArray, packs ? inArray : inParcel,
+            parcel.extent.size[0] * sampleBytes);
+        });
+    }
+  };
+  const auto messagesOf = [](std::vector<Parcel>& parcels)
+  {
+    std::vector<Communicator::Message> messages;
+    messages.reserve(parcels.size());
+    for (Parcel& parcel : parcels)
+    {
+      messages.push_back({ parcel.rank, parcel.bytes.data(), static_cast<Index>(parcel.bytes.size()) });
+    }
+    return messages;
+  };
+  copyRows(outgoing, true);
+  tiling.pieces.peers().exchange(messagesOf(outgoing), messagesOf(incoming));
+  copyRows(incoming, false);
+}
+
+} // namespace
+
+void allocateOutput(const Job& job, Pages pages, RelaxedField& result)
+{
+  const Index samples = job.held[job.rank].samples();
+  result.values = { nullptr, floatingTypeFor(job.makeup.fieldType), samples * job.makeup.components };
+  result.filled = { nullptr, ScalarType::UInt8, job.parameters.filledMask ? samples : 0 };
+  allocateArrays({ &result.values, &result.filled }, pages);
+}
+
+template <class Solved>
+void download(const System& system, const Spread<Solved>& solution, RelaxedField& result)
+{
+  std::vector<Reals> values;
+  values.reserve(solution.size());
+  for (int tile = 0; tile < system.tiling.pieces.size(); ++tile)
+  {
+    values.push_back({ system.tiling.pieces.address(solution, tile), sizeof(Solved) == 8 });
+  }
+  system.job.inDouble() ? downloadAs<double>(system, values, result)
+                        : downloadAs<float>(system, values, result);
+}
+
+template void download(const System&, const Spread<float>&, RelaxedField&);
+template void download(const System&, const Spread<double>&, RelaxedField&);
+
+void shareWithRanks(const Job& job, const Tiling& tiling, RelaxedField& result)
+{
+  shareArray(job, tiling, result.values, job.makeup.components * job.realBytes());
+  if (job.parameters.filledMask)
+  {
+    shareArray(job, tiling, result.filled, 1);
+  }
+}
+
+} // namespace halvix::relaxation

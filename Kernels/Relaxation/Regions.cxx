@@ -1,0 +1,116 @@
+#include "halvix/Relaxation/Regions.h"
+
+#include "halvix/Runtime/Launch.h"
+
+#include <numeric>
+
+namespace halvix::relaxation
+{
+
+Regions::Regions(
+  Tiling& tiling, const Spread<std::uint8_t>& traits, std::uint8_t mask, std::uint8_t wanted)
+  : tiling_(tiling)
+{
+  const Pieces& pieces = tiling.pieces;
+  std::vector<Index> counts;
+  for (int tile = 0; tile < pieces.size(); ++tile)
+  {
+    Partition& partition = pieces[tile];
+    const Index samples = tiling.tiles[tile].padded.samples();
+    const Buffer<Local> parents = partition.allocate<Local>(samples);
+    const Buffer<Local>& labels = labels_.emplace_back(partition.allocate<Local>(samples + 1));
+    const Forest forest{ tiling.tiles[tile], pieces.address(traits, tile), mask, wanted,
+      partition.address(parents) };
+    launch(partition, samples, PlantForest{ forest });
+    launch(partition, samples, GrowForest{ forest });
+    launch(partition, samples + 1, MarkRoots{ forest, partition.address(labels) });
+    exclusiveSum(partition, labels);
+    launch(partition, samples, LabelRegions{ forest, partition.address(labels) });
+  }
+  for (int tile = 0; tile < pieces.size(); ++tile)
+  {
+    counts.push_back(pieces[tile].readLast(labels_[tile]));
+  }
+  for (const Index count : pieces.peers().concatenate(counts))
+  {
+    firstLabels_.push_back(firstLabels_.back() + count);
+  }
+  join(pieces.peers().concatenate(findMeetings()));
+}
+
+/// A sample in a halo has two labels: its owner's, and that of the tile with the copy.
+std::vector<Regions::Meeting> Regions::findMeetings()
+{
+  const std::vector<Routes> traded = tiling_.halo.trade(labels_);
+  std::vector<Meeting> meetings;
+  for (int tile = 0; tile < tiling_.pieces.size(); ++tile)
+  {
+    const std::vector<Local> own = tiling_.halo.readReceivers(labels_, tile);
+    auto copy = own.begin();
+    for (const Route& route : traded[tile].receives)
+    {
+      for (const Local original : route.elements)
+      {
+        const Meeting meeting{ firstLabels_[route.peer] + original,
+          firstLabels_[tiling_.pieces.numberOf(tile)] + *copy++ };
+        if (original >= 0 && (meetings.empty() || meetings.back() != meeting))
+        {
+          meetings.push_back(meeting);
+        }
+      }
+    }
+  }
+  return meetings;
+}
+
+void Regions::join(const std::vector<Meeting>& meetings)
+{
+  std::vector<Index>& parents = regionOfLabel_;
+  parents.resize(firstLabels_.back());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto rootOf = [&](Index label)
+  {
+    while (parents[label] != label)
+    {
+      label = parents[label] = parents[parents[label]];
+    }
+    return label;
+  };
+  for (const auto& [one, other] : meetings)
+  {
+    const auto [earlier, later] = std::minmax({ rootOf(one), rootOf(other) });
+    parents[later] = earlier;
+  }
+  // A parent comes before its children, so it has its region by the time they ask.
+  for (Index label = 0; label < firstLabels_.back(); ++label)
+  {
+    regionOfLabel_[label] = parents[label] == label ? count_++ : regionOfLabel_[parents[label]];
+  }
+}
+
+std::vector<Tally> Regions::tally(const std::function<TallyRegions(int)>& kernelFor) const
+{
+  const Pieces& pieces = tiling_.pieces;
+  std::vector<Tally> own;
+  for (int tile = 0; tile < pieces.size(); ++tile)
+  {
+    const int number = pieces.numberOf(tile);
+    const Buffer<Tally> tallies =
+      pieces[tile].allocateZeros<Tally>(firstLabels_[number + 1] - firstLabels_[number]);
+    TallyRegions kernel = kernelFor(tile);
+    kernel.labels = labelsOn(tile);
+    kernel.tallies = pieces[tile].address(tallies);
+    launch(pieces[tile], divideUp(kernel.tile.own.samples(), TallyRegions::stretch), kernel);
+    const std::vector<Tally> byLabel = pieces[tile].read(tallies);
+    own.insert(own.end(), byLabel.begin(), byLabel.end());
+  }
+  std::vector<Tally> byRegion(count_);
+  auto region = regionOfLabel_.begin();
+  for (const Tally& part : pieces.peers().concatenate(own))
+  {
+    part.addTo(byRegion[*region++]);
+  }
+  return byRegion;
+}
+
+} // namespace halvix::relaxation

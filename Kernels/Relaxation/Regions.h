@@ -1,0 +1,52 @@
+#pragma once
+
+#include "halvix/Relaxation/RegionKernels.h"
+
+#include <functional>
+
+namespace halvix::relaxation
+{
+
+/// The connected regions of the samples with some traits, across tiles, ranks and periodic faces.
+/// Each tile labels its own on its device, and the host joins those that meet in a halo. Every rank
+/// has the list of all regions, and all make the same calls.
+class Regions
+{
+public:
+  /// The members are the samples with `traits & mask == wanted`.
+  Regions(Tiling& tiling, const Spread<std::uint8_t>& traits, std::uint8_t mask, std::uint8_t wanted);
+
+  /// One for each region. `kernelFor` says what to count on a tile.
+  [[nodiscard]] std::vector<Tally> tally(const std::function<TallyRegions(int)>& kernelFor) const;
+
+  [[nodiscard]] const Local* labelsOn(int tile) const { return tiling_.pieces.address(labels_, tile); }
+
+  /// Of something for each region, a table for a tile's kernels to look its labels up in.
+  template <class T>
+  [[nodiscard]] Buffer<T> tableOn(int tile, const std::vector<T>& byRegion) const
+  {
+    const int number = tiling_.pieces.numberOf(tile);
+    std::vector<T> byLabel;
+    for (Index label = firstLabels_[number]; label < firstLabels_[number + 1]; ++label)
+    {
+      byLabel.push_back(byRegion[regionOfLabel_[label]]);
+    }
+    return tiling_.pieces[tile].copyOf(byLabel);
+  }
+
+private:
+  using Meeting = std::array<Index, 2>;
+
+  std::vector<Meeting> findMeetings();
+  void join(const std::vector<Meeting>& meetings);
+
+  Tiling& tiling_;
+  Spread<Local> labels_;
+
+  /// All tiles' labels are counted end to end.
+  std::vector<Index> firstLabels_{ 0 };
+  std::vector<Index> regionOfLabel_;
+  Index count_ = 0;
+};
+
+} // namespace halvix::relaxation

@@ -1,0 +1,224 @@
+#include "halvix/Relaxation/Relaxation.h"
+
+#include "halvix/Relaxation/Output.h"
+#include "halvix/Relaxation/Solvers.h"
+#include "halvix/Runtime/Executor.h"
+#include "halvix/Runtime/Parallel.h"
+
+namespace halvix
+{
+namespace
+{
+
+using namespace relaxation;
+using Fixed = RelaxationParameters::Fixed;
+
+// Of a problem's progress.
+constexpr double uploadShare = 0.1;
+
+/// The rates are those of docs/performance.md, rounded.
+Workload workloadOf(
+  const std::vector<RelaxationProblem>& problems, const RelaxationParameters& parameters)
+{
+  const auto threads = static_cast<double>(hostThreads());
+  Workload workload{ { 0, 500e-6, 0 }, 0 };
+  for (const RelaxationProblem& problem : problems)
+  {
+    if (problem.extent.empty())
+    {
+      continue;
+    }
+    const auto samples = static_cast<double>(problem.extent.samples());
+    const auto components = static_cast<double>(problem.field.size());
+    const auto bytes = static_cast<double>(sizeOf(floatingTypeFor(problem.field[0].type)));
+    const double arrays = components +
+      static_cast<double>(problem.source.size() + problem.coefficients.size()) +
+      (problem.conductivity ? 1 : 0);
+    const auto iterations = static_cast<double>(parameters.maximumIterations);
+    if (usesMultigrid(parameters))
+    {
+      const double cycles = parameters.tolerance > 0 ? std::min(iterations, 12.0) : iterations;
+      workload.cost.onCpu += components * (cycles + 4) * samples * (90e-9 / threads + 1e-9);
+      workload.cost.onGpu +=
+        components * (cycles + 4) * (samples * 0.1e-9 + std::min(std::sqrt(samples), 1e3) * 2e-6);
+    }
+    else
+    {
+      const double cost = bytes / 4 * (arrays > components ? 2 : 1);
+      workload.cost.onCpu += components * samples * (iterations * cost + 50) * 0.8e-9 / threads;
+      workload.cost.onGpu += components * iterations * (samples * cost * 0.8e-12 + 2e-6);
+    }
+    workload.cost.upload += samples * arrays * bytes / 45e9;
+    workload.mostPartitions = std::max(workload.mostPartitions, problem.extent.samples());
+  }
+  return workload;
+}
+
+/// It is chosen once for all components, so that one without holes is not solved away.
+Fixed fixedSamplesOf(const Job& job, const std::vector<Survey>& surveys)
+{
+  if (job.parameters.fixed != Fixed::Automatic)
+  {
+    return job.parameters.fixed;
+  }
+  if (job.makeup.mask || job.isStencil())
+  {
+    return job.makeup.mask ? Fixed::Mask : Fixed::None;
+  }
+  const bool anyMissing = std::any_of(
+    surveys.begin(), surveys.end(), [](const Survey& survey) { return survey.missing > 0; });
+  return anyMissing ? Fixed::Known : Fixed::Border;
+}
+
+std::string missedToleranceWarning(
+  const System& system, const Convergence& convergence, bool atRoundingFloor)
+{
+  const Job& job = system.job;
+  std::string advice = "Raise MaximumIterations.";
+  if (atRoundingFloor)
+  {
+    advice = job.usesMultigrid() || job.inDouble()
+      ? "That is the rounding floor of double. Raise Tolerance."
+      : "That is the rounding floor of float. Raise Tolerance, or give Field in double.";
+    advice += job.usesMultigrid() || job.parameters.weight < 1
+      ? ""
+      : " If the sweeps swing between two states, set Weight below 1.";
+  }
+  else if (!job.usesMultigrid() && !job.isStencil())
+  {
+    advice = "Set Method to Multigrid, or raise MaximumIterations.";
+  }
+  return text("Not converged: the residual", job.ofComponent(system.component), " is ",
+    convergence.residual, " after ", convergence.iterations,
+    convergence.iterations == 1 ? " iteration" : " iterations", ", and Tolerance is ",
+    job.parameters.tolerance,
+    convergence.residual <= job.parameters.tolerance ? ", but the estimated error is too large. "
+                                                     : ". ",
+    advice);
+}
+
+/// Keeps the worse of the two at each check. One that has stopped keeps its last residual.
+void mergeInto(Convergence& worst, const Convergence& other)
+{
+  worst.history.resize(std::max(worst.history.size(), other.history.size()), worst.residual);
+  for (std::size_t check = 0; check < worst.history.size(); ++check)
+  {
+    worst.history[check] = std::max(
+      worst.history[check], check < other.history.size() ? other.history[check] : other.residual);
+  }
+  worst.iterations = std::max(worst.iterations, other.iterations);
+  worst.residual = std::max(worst.residual, other.residual);
+  worst.converged = worst.converged && other.converged;
+}
+
+template <class Real>
+void conclude(const System& system, const Solution<Real>& solution, RelaxedField& result)
+{
+  const Phase phase(system.tiling.pieces.team().progress(), "download");
+  download(system, solution.values, result);
+  mergeInto(result.convergence, solution.convergence);
+  if (!solution.convergence.converged && system.job.parameters.tolerance > 0)
+  {
+    result.warnings.push_back(
+      missedToleranceWarning(system, solution.convergence, solution.atRoundingFloor));
+  }
+  if (system.stranded > 0)
+  {
+    result.warnings.push_back(text(system.stranded, system.stranded == 1 ? " sample" : " samples",
+      system.job.ofComponent(system.component), system.stranded == 1 ? " stays" : " stay",
+      " missing, with no known value connected. Check Domain and MissingValue."));
+  }
+}
+
+RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, double progress)
+{
+  if (!team.peers().all(kept && kept->suit(job)))
+  {
+    const Phase phase(team.progress(), "upload");
+    kept.reset();
+    kept = std::make_unique<Inputs>(team, job, progress * uploadShare);
+  }
+  RelaxedField result;
+  allocateOutput(job, team.outputPages(), result);
+
+  std::optional<Phase> classifying(std::in_place, team.progress(), "classify");
+  const int components = job.makeup.components;
+  std::vector<Survey> surveys;
+  surveys.reserve(components);
+  for (int component = 0; component < components; ++component)
+  {
+    surveys.push_back(surveyOf(job, *kept, component));
+  }
+  for (int component = 0; component < components; ++component)
+  {
+    System system(job, *kept, component, surveys[component], fixedSamplesOf(job, surveys));
+    classifying.reset();
+    const double share = progress * (1 - uploadShare) / components;
+    if (job.usesMultigrid())
+    {
+      conclude(system, solveByMultigrid(system, share), result);
+    }
+    else if (job.inDouble())
+    {
+      conclude(system, solveByJacobi<double>(system, share), result);
+    }
+    else
+    {
+      conclude(system, solveByJacobi<float>(system, share), result);
+    }
+  }
+  shareWithRanks(job, kept->tiling, result);
+  return result;
+}
+
+std::vector<RelaxedField> drive(Team& team, const std::vector<RelaxationProblem>& problems,
+  const RelaxationParameters& parameters, bool keepsInputs)
+{
+  auto& kept = team.kept<std::vector<std::unique_ptr<Inputs>>>();
+  kept.resize(problems.size());
+  std::vector<RelaxedField> fields(problems.size());
+  for (std::size_t index = 0; index < problems.size(); ++index)
+  {
+    const Job job(problems[index], parameters, team.peers());
+    if (!job.whole.empty())
+    {
+      fields[index] = solve(team, job, kept[index], 1 / static_cast<double>(problems.size()));
+    }
+    if (!keepsInputs)
+    {
+      kept[index].reset();
+    }
+  }
+  return fields;
+}
+
+} // namespace
+
+Relaxation::Relaxation()
+  : executor_(std::make_unique<Executor>())
+{
+}
+
+Relaxation::~Relaxation() = default;
+
+RelaxationResult Relaxation::run(const Execution& execution,
+  const std::vector<RelaxationProblem>& problems, const RelaxationParameters& parameters)
+{
+  validate(parameters);
+  for (const RelaxationProblem& problem : problems)
+  {
+    validate(problem, parameters);
+  }
+  const bool keepsInputs = execution.keepOnDevice && execution.inputVersion != 0;
+  RelaxationResult result;
+  result.report = executor_->run(execution, workloadOf(problems, parameters),
+    [&](Team& team) { result.fields = drive(team, problems, parameters, keepsInputs); });
+  return result;
+}
+
+void Relaxation::release()
+{
+  executor_->release();
+}
+
+} // namespace halvix

@@ -1,0 +1,169 @@
+#pragma once
+
+#include "halvix/Runtime/Arrays.h"
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/Execution.h"
+#include "halvix/Runtime/Extent.h"
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace halvix
+{
+
+class Executor;
+
+/// Arrays on a box of samples in the caller's memory, with the first axis running fastest. Only
+/// `field` is required. A list has one view for each component.
+struct RelaxationProblem
+{
+  Extent extent;
+
+  /// Under a communicator: the part of the extent that is not a copy of another rank's. Samples
+  /// that several ranks claim are taken from the first.
+  std::optional<Extent> owned;
+
+  std::array<double, 3> spacing{ 1, 1, 1 };
+
+  /// The first guess and the fixed values.
+  std::vector<ArrayView> field;
+
+  /// One component for all of the field's, or one for each.
+  std::vector<ArrayView> source;
+
+  ArrayView conductivity;
+
+  /// South, west, centre, east, north; or below, those five, above.
+  std::vector<ArrayView> coefficients;
+
+  /// Non-zero where fixed, and non-zero inside.
+  ArrayView mask;
+  ArrayView domain;
+
+  /// Hidden samples are outside.
+  Flags hidden;
+};
+
+struct RelaxationParameters
+{
+  enum class Equation
+  {
+    Diffusion,
+    Stencil
+  };
+
+  enum class Fixed
+  {
+    /// Mask if there is one; else None for Stencil; else Known if a value is missing; else Border.
+    Automatic,
+    Known,
+    Border,
+    Mask,
+    None
+  };
+
+  enum class Method
+  {
+    /// Multigrid for Diffusion, and Jacobi for Stencil.
+    Automatic,
+    Jacobi,
+    Multigrid
+  };
+
+  enum class Decomposition
+  {
+    Automatic,
+    Slabs,
+    Blocks
+  };
+
+  Equation equation = Equation::Diffusion;
+  Fixed fixed = Fixed::Automatic;
+
+  /// A value that stands for "no data", like NaN.
+  std::optional<double> missingValue;
+
+  /// Missing regions that touch the border stay missing.
+  bool keepOpenGaps = false;
+
+  bool filledMask = false;
+  std::array<bool, 3> periodic{};
+  Method method = Method::Automatic;
+
+  /// Jacobi's damping.
+  double weight = 1;
+
+  Index maximumIterations = 1000;
+
+  /// On Convergence::residual. 0 runs exactly `maximumIterations`.
+  double tolerance = 1e-6;
+
+  Decomposition decomposition = Decomposition::Automatic;
+};
+
+/// For a field of several components, the worst of them.
+struct Convergence
+{
+  Index iterations = 0;
+
+  /// The 2-norm of the residual over the diagonal, relative to its first value.
+  double residual = 0;
+
+  bool converged = true;
+
+  /// The residual at the start, and then at each check.
+  std::vector<double> history;
+};
+
+struct RelaxedField
+{
+  /// On the problem's extent, with the components interleaved. Float64 for a field of doubles or of
+  /// integers wider than 16 bits, else Float32.
+  HostArray values;
+
+  /// If asked for: 1 where a missing value of any component was replaced (UInt8).
+  HostArray filled;
+
+  Convergence convergence;
+
+  /// A missed tolerance, and samples that stay missing.
+  std::vector<std::string> warnings;
+};
+
+struct RelaxationResult
+{
+  /// One for each problem.
+  std::vector<RelaxedField> fields;
+  Report report;
+};
+
+/// Solves five- and seven-point linear systems on images, by Jacobi sweeps or by conjugate
+/// gradients with multigrid. docs/relaxation.md gives the rules and the methods.
+///
+/// An instance keeps its input on the device between runs, and serves one thread at a time.
+/// Jacobi's result is the same, bit for bit, for every Execution.
+class HALVIX_EXPORT Relaxation
+{
+public:
+  Relaxation();
+  ~Relaxation();
+  Relaxation(const Relaxation&) = delete;
+  Relaxation& operator=(const Relaxation&) = delete;
+
+  /// The problems are solved one by one. With a communicator, every rank gives the same number of
+  /// them, each its own piece of the whole, which may be empty.
+  ///
+  /// Throws the errors of Errors.h, after which the instance can run again.
+  RelaxationResult run(const Execution& execution, const std::vector<RelaxationProblem>& problems,
+    const RelaxationParameters& parameters);
+
+  /// Frees what is kept on devices.
+  void release();
+
+private:
+  std::unique_ptr<Executor> executor_;
+};
+
+} // namespace halvix

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "halvix/Runtime/Extent.h"
+#include "halvix/Runtime/HaloPlan.h"
+
+namespace halvix::relaxation
+{
+
+/// Direction 2a points down axis a, and 2a + 1 up it.
+constexpr int directions = 6;
+
+/// The samples that one piece solves, in a padded box that all its arrays share. The padding is a
+/// halo on sides with a neighbour, and one layer of outside samples on the others. So a kernel can
+/// read the neighbours of any sample but the outermost without a test.
+struct Tile
+{
+  Extent own;
+  Extent padded;
+  int dimensions = 2;
+
+  [[nodiscard]] HALVIX_PORTABLE Local stride(int axis) const
+  {
+    return static_cast<Local>((axis > 0 ? padded.size[0] : 1) * (axis > 1 ? padded.size[1] : 1));
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Local step(int direction) const
+  {
+    return direction % 2 == 0 ? -stride(direction / 2) : stride(direction / 2);
+  }
+
+  /// The padded box without its outermost layer.
+  [[nodiscard]] HALVIX_PORTABLE Extent inner() const
+  {
+    const Index deep = dimensions == 3 ? 1 : 0;
+    return { { padded.size[0] - 2, padded.size[1] - 2, padded.size[2] - 2 * deep },
+      { padded.first[0] + 1, padded.first[1] + 1, padded.first[2] + deep } };
+  }
+};
+
+/// Floats or doubles, for kernels that are not worth a copy for each.
+struct Reals
+{
+  const void* values = nullptr;
+  bool inDouble = false;
+
+  HALVIX_PORTABLE explicit operator bool() const { return values != nullptr; }
+
+  HALVIX_PORTABLE double operator[](Index index) const
+  {
+    return inDouble ? static_cast<const double*>(values)[index]
+                    : static_cast<const float*>(values)[index];
+  }
+};
+
+/// All that the solvers know of a sample, in one byte: its role, and for a free sample a bit for
+/// each direction in which it has a neighbour in the domain.
+namespace state
+{
+constexpr std::uint8_t links = (1U << directions) - 1;
+constexpr std::uint8_t role = 0xC0;
+
+constexpr std::uint8_t outside = 0x00;
+constexpr std::uint8_t fixed = 0x40;
+constexpr std::uint8_t free = 0x80;
+
+/// Free, and missing in the input.
+constexpr std::uint8_t filled = 0xC0;
+} // namespace state
+
+} // namespace halvix::relaxation

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "halvix/Runtime/Basics.h"
+
+/// Relaxed atomic operations on plain memory, for kernels on either backend.
+namespace halvix::atomic
+{
+
+HALVIX_PORTABLE std::int32_t load(const std::int32_t* address)
+{
+#ifdef __CUDA_ARCH__
+  return *static_cast<const volatile std::int32_t*>(address);
+#else
+  return __atomic_load_n(address, __ATOMIC_RELAXED);
+#endif
+}
+
+HALVIX_PORTABLE void store(std::int32_t* address, std::int32_t value)
+{
+#ifdef __CUDA_ARCH__
+  *static_cast<volatile std::int32_t*>(address) = value;
+#else
+  __atomic_store_n(address, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Stores `value` if `expected` is there, and returns what was.
+HALVIX_PORTABLE std::int32_t compareAndSwap(
+  std::int32_t* address, std::int32_t expected, std::int32_t value)
+{
+#ifdef __CUDA_ARCH__
+  return atomicCAS(address, expected, value);
+#else
+  return __sync_val_compare_and_swap(address, expected, value);
+#endif
+}
+
+HALVIX_PORTABLE void add(Index* address, Index value)
+{
+#ifdef __CUDA_ARCH__
+  atomicAdd(reinterpret_cast<unsigned long long*>(address), value);
+#else
+  __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
+#endif
+}
+
+HALVIX_PORTABLE void raise(Index* address, Index value)
+{
+#ifdef __CUDA_ARCH__
+  atomicMax(reinterpret_cast<long long*>(address), static_cast<long long>(value));
+#else
+  Index seen = __atomic_load_n(address, __ATOMIC_RELAXED);
+  while (seen < value &&
+    !__atomic_compare_exchange_n(address, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+  {
+  }
+#endif
+}
+
+} // namespace halvix::atomic

@@ -1,0 +1,10 @@
+#include "halvix/Runtime/SharedKernels.h"
+
+#include "halvix/Runtime/Cuda/Launch.cuh"
+
+namespace halvix
+{
+
+HALVIX_SHARED_KERNELS
+
+} // namespace halvix
