@@ -1,19 +1,23 @@
 vtk_module_add_module(Halvix::Filters
   CLASSES
     vtkHalvixContour
+    vtkHalvixFieldRelaxation
     vtkHalvixFilter
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
     Common/Attributes.cxx
     Common/CellAverage.cxx
+    Common/Grids.cxx
     Common/InputVersion.cxx
     Common/Leaves.cxx
     Common/Ranks.cxx
     Contour/Contourer.cxx
     Contour/GridInput.cxx
     Contour/StockContour.cxx
-    Contour/SurfaceOutput.cxx)
+    Contour/SurfaceOutput.cxx
+    Relaxation/ImageProblem.cxx
+    Relaxation/Relaxer.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)
 vtk_module_link_options(Halvix::Filters PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})

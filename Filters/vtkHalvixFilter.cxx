@@ -8,6 +8,7 @@
 #include <vtkInformationVector.h>
 #include <vtkLogger.h>
 #include <vtkMultiProcessController.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 using halvix::filters::Failure;
 
@@ -69,6 +70,23 @@ int vtkHalvixFilter::FillInputPortInformation(int /*port*/, vtkInformation* info
   information->Append(vtkAlgorithm::INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet");
   information->Set(vtkAlgorithm::INPUT_IS_OPTIONAL(), 1);
   return 1;
+}
+
+void vtkHalvixFilter::RequestOwnPieceOfWhole(vtkInformation* inputInformation) const
+{
+  using Pipeline = vtkStreamingDemandDrivenPipeline;
+  if (!inputInformation)
+  {
+    return;
+  }
+  const halvix::filters::Ranks ranks(this->Controller);
+  inputInformation->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks.rank());
+  inputInformation->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), ranks.size());
+  if (inputInformation->Has(Pipeline::WHOLE_EXTENT()))
+  {
+    inputInformation->Set(
+      Pipeline::UPDATE_EXTENT(), inputInformation->Get(Pipeline::WHOLE_EXTENT()), 6);
+  }
 }
 
 int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,

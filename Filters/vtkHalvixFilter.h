@@ -2,8 +2,9 @@
  * @class vtkHalvixFilter
  * @brief What all Halvix filters share: where they run, and how they report and fail.
  *
- * None of the properties here changes a result. Every output has the field-data string
- * `HalvixBackend`, which says where it was computed. Phase times go to vtkLogger.
+ * None of the properties here changes a result, unless a filter's page says so. Every output has
+ * the field-data string `HalvixBackend`, which says where it was computed. Phase times go to
+ * vtkLogger.
  *
  * The input stays on the GPU while only properties change. It is read again after Modified() on
  * the array, on the dataset or on the filter.
@@ -118,6 +119,12 @@ protected:
   int FillInputPortInformation(int port, vtkInformation* information) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) final;
+
+  /**
+   * For RequestUpdateExtent of a filter whose result depends on the other ranks: asks for this
+   * rank's piece of the whole, whatever was asked of the filter.
+   */
+  void RequestOwnPieceOfWhole(vtkInformation* inputInformation) const;
 
   /**
    * Use this in place of vtkSetMacro, whose call to Modified() would drop the kept input.

@@ -17,7 +17,7 @@
         <IntRangeDomain name="range" min="0"/>
         <Documentation>
           The number of pieces to split each process's work into, dealt round its GPUs. 0 chooses.
-          The result is the same for any number.
+          The result is the same for any number, for multigrid to its tolerance.
         </Documentation>
       </IntVectorProperty>
 

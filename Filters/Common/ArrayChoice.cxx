@@ -23,6 +23,29 @@ ArrayChoice::ArrayChoice(vtkAlgorithm& filter, int index)
   onCells_ = either || association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
 }
 
+std::optional<ArrayChoice> ArrayChoice::ifMade(vtkAlgorithm& filter, int index)
+{
+  const ArrayChoice choice(filter, index);
+  const bool isMade = choice.name_.empty()
+    ? filter.GetInputArrayInformation(index)->Has(vtkDataObject::FIELD_ATTRIBUTE_TYPE())
+    : choice.name_ != "None";
+  return isMade ? std::optional(choice) : std::nullopt;
+}
+
+ArrayChoice ArrayChoice::on(bool cells) const
+{
+  ArrayChoice narrowed = *this;
+  narrowed.onPoints_ = !cells;
+  narrowed.onCells_ = cells;
+  return narrowed;
+}
+
+bool ArrayChoice::mayBePointScalars(const char* name) const
+{
+  return onPoints_ &&
+    (name_.empty() ? attribute_ == vtkDataSetAttributes::SCALARS : !name || name_ == name);
+}
+
 ArrayChoice::Found ArrayChoice::findIn(vtkDataObject& dataset) const
 {
   // A hypertree grid has only cell arrays, and ParaView's Contour calls them point arrays.

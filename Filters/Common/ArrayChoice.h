@@ -2,6 +2,7 @@
 
 #include <vtkAbstractArray.h>
 
+#include <optional>
 #include <string>
 
 class vtkAlgorithm;
@@ -22,6 +23,15 @@ public:
   };
 
   ArrayChoice(vtkAlgorithm& filter, int index);
+
+  /// For an optional array: nothing while it is unset, or has no name, or is ParaView's "None".
+  static std::optional<ArrayChoice> ifMade(vtkAlgorithm& filter, int index);
+
+  /// The same choice, among the cells' arrays alone or the points'.
+  [[nodiscard]] ArrayChoice on(bool cells) const;
+
+  /// Before there is data: for active point scalars whose name, if known, is `name`.
+  [[nodiscard]] bool mayBePointScalars(const char* name) const;
 
   [[nodiscard]] Found findIn(vtkDataObject& dataset) const;
   [[nodiscard]] bool mayBeOnCells() const { return onCells_; }

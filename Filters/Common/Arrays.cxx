@@ -143,6 +143,27 @@ std::string nameForUser(vtkAbstractArray& array)
   return array.GetName() ? text("array \"", array.GetName(), "\"") : "array without a name";
 }
 
+vtkDataArray& requireNumbers(const char* property, vtkAbstractArray& array)
+{
+  auto* numbers = vtkDataArray::SafeDownCast(&array);
+  if (!numbers)
+  {
+    throw BadInput(text(property, " is the ", nameForUser(array), ", which holds ",
+      array.GetDataTypeAsString(), " values. Choose a numeric array."));
+  }
+  return *numbers;
+}
+
+int floatingVtkTypeFor(int type)
+{
+  switch (type)
+  {
+    vtkTemplateMacro(return vtkTypeTraits<FloatingFor<VTK_TT>>::VTK_TYPE_ID); // NOLINT
+    default:
+      return VTK_FLOAT;
+  }
+}
+
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements)
 {
   if (array.GetNumberOfTuples() < count)

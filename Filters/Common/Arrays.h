@@ -7,6 +7,7 @@
 #include <vtkSmartPointer.h>
 
 #include <string>
+#include <vector>
 
 /// Between VTK's arrays and those of Kernels.
 namespace halvix::filters
@@ -18,6 +19,15 @@ struct HeldView
   ArrayView view;
   std::shared_ptr<void> owner;
 };
+
+/// The owners of views that are still in use.
+using Held = std::vector<std::shared_ptr<void>>;
+
+inline ArrayView hold(const HeldView& values, Held& held)
+{
+  held.push_back(values.owner);
+  return values.view;
+}
 
 /// One component: in place where the array is a plain one, else through one copy.
 HeldView viewComponent(vtkDataArray& array, int component);
@@ -33,6 +43,12 @@ void adoptInto(vtkDataArray& array, const HostArray& values);
 
 /// `array "name"`, for messages.
 std::string nameForUser(vtkAbstractArray& array);
+
+/// Throws BadInput, naming the property that chose the array, unless it holds numbers.
+vtkDataArray& requireNumbers(const char* property, vtkAbstractArray& array);
+
+/// VTK_FLOAT where that holds every value of one of VTK's types exactly, else VTK_DOUBLE.
+int floatingVtkTypeFor(int type);
 
 /// Throws BadInput unless the array has a tuple for each of `count` points or cells.
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements);

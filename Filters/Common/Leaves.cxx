@@ -49,6 +49,11 @@ void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int 
     type =
       vtkDataObjectTree::SafeDownCast(input) ? input->GetDataObjectType() : VTK_MULTIBLOCK_DATA_SET;
   }
+  provideOutputOfType(outputInformation, type);
+}
+
+void provideOutputOfType(vtkInformation* outputInformation, int type)
+{
   vtkDataObject* current = vtkDataObject::GetData(outputInformation);
   if (!current || current->GetDataObjectType() != type)
   {

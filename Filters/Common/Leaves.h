@@ -17,6 +17,8 @@ std::vector<vtkDataObject*> leavesOf(vtkDataObject* input);
 /// dataset of type `leafType`.
 void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType);
 
+void provideOutputOfType(vtkInformation* outputInformation, int type);
+
 /// Puts one result in the place of each of leavesOf(input).
 void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& results,
   vtkDataObject* output);

@@ -7,11 +7,29 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <numeric>
 
 namespace halvix::filters
 {
 namespace
 {
+
+// MPI counts in int.
+constexpr Index longestMessage = 1024 * MiB;
+
+// Apart from those of VTK and ParaView.
+constexpr int messageTag = 0x48414C;
+
+/// Calls `transfer(start, length)` for each part that fits a message.
+template <class Transfer>
+void inParts(void* data, Index bytes, const Transfer& transfer)
+{
+  for (Index first = 0; first < bytes; first += longestMessage)
+  {
+    transfer(static_cast<char*>(data) + first, std::min(longestMessage, bytes - first));
+  }
+}
 
 /// Unwinds the work of a rank that has heard of another's failure.
 struct FailedElsewhere : std::exception
@@ -90,6 +108,70 @@ std::vector<Index> Ranks::gather(Index value)
   return values;
 }
 
+std::vector<std::vector<std::byte>> Ranks::allGather(const std::vector<std::byte>& own)
+{
+  const std::vector<Index> sizes = gather(static_cast<Index>(own.size()));
+  std::vector<vtkIdType> lengths(sizes.begin(), sizes.end());
+  std::vector<vtkIdType> offsets{ 0 };
+  std::partial_sum(lengths.begin(), lengths.end(), std::back_inserter(offsets));
+  std::vector<std::byte> all(offsets.back());
+  std::copy(own.begin(), own.end(), all.begin() + offsets[rank_]);
+  if (offsets.back() > longestMessage)
+  {
+    // One rank may have had no room for so much.
+    stopIfAnyFailed();
+    for (int rank = 0; rank < size_ && size_ > 1; ++rank)
+    {
+      inParts(all.data() + offsets[rank], lengths[rank],
+        [&](char* part, Index bytes) { controller_->Broadcast(part, bytes, rank); });
+    }
+  }
+  else if (size_ > 1 && !all.empty())
+  {
+    controller_->AllGatherV(reinterpret_cast<const char*>(own.data()),
+      reinterpret_cast<char*>(all.data()), lengths[rank_], lengths.data(), offsets.data());
+  }
+  std::vector<std::vector<std::byte>> byRank;
+  byRank.reserve(size_);
+  for (int rank = 0; rank < size_; ++rank)
+  {
+    byRank.emplace_back(all.begin() + offsets[rank], all.begin() + offsets[rank + 1]);
+  }
+  return byRank;
+}
+
+void Ranks::exchange(const std::vector<Message>& sends, const std::vector<Message>& receives)
+{
+  // Sends may block, so both ends of each must come to it in the same turn. The exclusive or of two
+  // ranks pairs all ranks off at once; within a pair the lower one sends first.
+  std::multimap<std::pair<int, int>, std::pair<Message, bool>> turns;
+  for (const Message& message : sends)
+  {
+    turns.insert({ { rank_ ^ message.rank, rank_ }, { message, true } });
+  }
+  for (const Message& message : receives)
+  {
+    turns.insert({ { rank_ ^ message.rank, message.rank }, { message, false } });
+  }
+  stopIfAnyFailed();
+  for (const auto& turn : turns)
+  {
+    const Message& message = turn.second.first;
+    const bool isSend = turn.second.second;
+    inParts(message.data, message.bytes,
+      [&](char* part, Index bytes)
+      {
+        isSend ? controller_->Send(part, bytes, message.rank, messageTag)
+               : controller_->Receive(part, bytes, message.rank, messageTag);
+      });
+  }
+}
+
+void Ranks::restart()
+{
+  stopIfAnyFailed(true);
+}
+
 std::pair<int, int> Ranks::placeOnNode()
 {
   std::array<char, 256> name{};
@@ -100,17 +182,22 @@ std::pair<int, int> Ranks::placeOnNode()
     std::count(nodes.begin(), nodes.end(), node) };
 }
 
-std::optional<Failure> Ranks::agree(const std::optional<Failure>& own)
+std::optional<Failure> Ranks::agree(const std::optional<Failure>& own, bool restarts)
 {
   if (size_ == 1)
   {
     return own;
   }
-  // An error outranks an abort, and among equals the first rank speaks.
-  const int claim = own ? (own->aborted ? 0 : size_) + size_ - rank_ : 0;
+  // An error outranks an abort, and that a restart. Among equals the first rank speaks.
+  const int claimWithoutFailure = restarts ? 0 : -1;
+  const int claim = own ? (own->aborted ? 0 : size_) + size_ - rank_ : claimWithoutFailure;
   int gravest = 0;
   controller_->AllReduce(&claim, &gravest, 1, vtkCommunicator::MAX_OP);
-  if (gravest == 0)
+  if (gravest == 0 && !restarts)
+  {
+    throw Restarted();
+  }
+  if (gravest <= 0)
   {
     return std::nullopt;
   }
@@ -123,9 +210,9 @@ std::optional<Failure> Ranks::agree(const std::optional<Failure>& own)
   return Failure{ gravest <= size_, text("On rank ", speaker, ": ", message) };
 }
 
-void Ranks::stopIfAnyFailed()
+void Ranks::stopIfAnyFailed(bool restarts)
 {
-  if (std::optional<Failure> failure = agree(std::nullopt))
+  if (std::optional<Failure> failure = agree(std::nullopt, restarts))
   {
     throw FailedElsewhere(std::move(*failure));
   }

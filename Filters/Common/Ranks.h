@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/Communicator.h"
 
 #include <functional>
 #include <optional>
@@ -23,13 +23,14 @@ struct Failure
 ///
 /// Every exchange starts by asking whether any rank has failed. A rank that fails answers that
 /// question once, wherever the others have got to, so none is left waiting.
-class Ranks
+class Ranks final : public Communicator
 {
 public:
   /// Without a controller, this process is alone.
   explicit Ranks(vtkMultiProcessController* controller);
 
-  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int rank() const override { return rank_; }
+  [[nodiscard]] int size() const override { return size_; }
 
   /// Runs `work` on every rank. If it throws on any, all return that failure.
   std::optional<Failure> together(const std::function<void()>& work);
@@ -37,15 +38,19 @@ public:
   /// The rest may only be called from that work, by all ranks in the same order.
   std::vector<Index> maximum(const std::vector<Index>& values);
   std::vector<Index> gather(Index value);
+  std::vector<std::vector<std::byte>> allGather(const std::vector<std::byte>& own) override;
+  void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) override;
+  void restart() override;
 
   /// This process's number among those on its machine, and how many they are.
   std::pair<int, int> placeOnNode();
 
 private:
-  /// The gravest failure of any rank, if there is one.
-  std::optional<Failure> agree(const std::optional<Failure>& own);
+  /// The gravest failure of any rank, if there is one. If there is none, but another rank restarts,
+  /// it throws Restarted.
+  std::optional<Failure> agree(const std::optional<Failure>& own, bool restarts = false);
 
-  void stopIfAnyFailed();
+  void stopIfAnyFailed(bool restarts = false);
 
   vtkMultiProcessController* controller_;
   int rank_ = 0;

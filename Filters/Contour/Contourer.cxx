@@ -34,12 +34,7 @@ void requireCells(vtkDataObject* input)
 
 Block checkedBlock(vtkDataObject& dataset, const ArrayChoice::Found& found, int component)
 {
-  auto* numbers = vtkDataArray::SafeDownCast(found.array);
-  if (!numbers)
-  {
-    throw BadInput(text("ContourBy is the ", nameForUser(*found.array), ", which holds ",
-      found.array->GetDataTypeAsString(), " values. Choose a numeric array."));
-  }
+  vtkDataArray* numbers = &requireNumbers("ContourBy", *found.array);
   if (component < 0 || component >= numbers->GetNumberOfComponents())
   {
     throw BadInput(text("Component is ", component, ", but the ", nameForUser(*numbers),

@@ -1,8 +1,7 @@
 #include "GridInput.h"
 
 #include "../Common/CellAverage.h"
-
-#include "halvix/Runtime/Parallel.h"
+#include "../Common/Grids.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -13,34 +12,12 @@
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
-#include <atomic>
 #include <limits>
-#include <numeric>
 
 namespace halvix::filters
 {
 namespace
 {
-
-using Held = std::vector<std::shared_ptr<void>>;
-
-ArrayView hold(const HeldView& values, Held& held)
-{
-  held.push_back(values.owner);
-  return values.view;
-}
-
-std::optional<Extent> extentFrom(const int* bounds)
-{
-  Extent extent;
-  for (std::size_t axis = 0; axis < 3; ++axis)
-  {
-    extent.first[axis] = bounds[2 * axis];
-    extent.size[axis] = Index{ bounds[2 * axis + 1] } - bounds[2 * axis] + 1;
-  }
-  const bool empty = *std::min_element(extent.size.begin(), extent.size.end()) < 1;
-  return empty ? std::nullopt : std::optional(extent);
-}
 
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
 {
@@ -78,41 +55,6 @@ decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
   vtkPoints* points = vtkStructuredGrid::SafeDownCast(&dataset)->GetPoints();
   return CurvilinearGeometry{ points ? hold(viewAsFloating(*points->GetData()), held)
                                      : ArrayView{} };
-}
-
-const std::uint8_t* ghostFlagsOf(
-  vtkDataObject& dataset, int where, Index count, const char* elements, Held& held)
-{
-  vtkDataArray* flags =
-    dataset.GetAttributes(where)->GetArray(vtkDataSetAttributes::GhostArrayName());
-  if (!flags)
-  {
-    return nullptr;
-  }
-  if (flags->GetDataType() != VTK_UNSIGNED_CHAR || flags->GetNumberOfComponents() != 1)
-  {
-    throw BadInput(text("The ", nameForUser(*flags), " has ", flags->GetNumberOfComponents(), " ",
-      flags->GetDataTypeAsString(), " a tuple. Give it one unsigned char, or remove it."));
-  }
-  requireTuples(*flags, count, elements);
-  return static_cast<const std::uint8_t*>(hold(viewComponent(*flags, 0), held).data);
-}
-
-/// Drops flags of which none is set, as most ghost arrays of points are: they cost an upload.
-Flags unlessAllClear(const Flags& flags, Index count)
-{
-  std::atomic<bool> anySet{ false };
-  parallelFor(flags.bytes ? count : 0, 4 * lightGrain,
-    [&](Index begin, Index end)
-    {
-      if (!anySet &&
-        (std::accumulate(flags.bytes + begin, flags.bytes + end, 0, std::bit_or()) & flags.mask) !=
-          0)
-      {
-        anySet = true;
-      }
-    });
-  return anySet ? flags : Flags{};
 }
 
 } // namespace
@@ -170,13 +112,11 @@ void GridInput::add(const Block& block, const ContourSettings& settings, Progres
 
   const Index samples = grid.extent.size[0] * grid.extent.size[1] * grid.extent.size[2];
   const Index cells = dataset.GetNumberOfElements(vtkDataObject::CELL);
-  const std::uint8_t* cellFlags =
-    ghostFlagsOf(dataset, vtkDataObject::CELL, cells, "cells", arrays);
+  const std::uint8_t* cellFlags = ghostFlagsOf(dataset, true, cells, arrays);
   grid.skippedCells = unlessAllClear(
     { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
-  grid.hiddenSamples = unlessAllClear(
-    { ghostFlagsOf(dataset, vtkDataObject::POINT, samples, "points", arrays), Ghost::HIDDENPOINT },
-    samples);
+  grid.hiddenSamples =
+    unlessAllClear({ ghostFlagsOf(dataset, false, samples, arrays), Ghost::HIDDENPOINT }, samples);
 
   requireTuples(*block.array, block.onCells ? cells : samples, block.onCells ? "cells" : "points");
   const HeldView values = viewComponent(*block.array, settings.component);

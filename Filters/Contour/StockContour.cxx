@@ -47,8 +47,7 @@ void update(vtkAlgorithm& filter, const ProgressCallback& progress)
 vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
 {
   vtkDataArray& array = *block.array;
-  const int type =
-    array.GetDataType() == VTK_FLOAT || array.GetDataTypeSize() <= 2 ? VTK_FLOAT : VTK_DOUBLE;
+  const int type = floatingVtkTypeFor(array.GetDataType());
   auto values = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(type));
   if (array.GetNumberOfComponents() == 1 && array.GetDataType() == type)
   {

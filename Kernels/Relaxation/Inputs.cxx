@@ -67,7 +67,8 @@ struct Run
     withScalarType(array.type,
       [&](auto zero)
       {
-        const auto* const values = static_cast<const decltype(zero)*>(array.slice(first, count).data);
+        const auto* const values =
+          static_cast<const decltype(zero)*>(array.slice(first, count).data);
         const Index stride = array.stride;
         const Index end = count;
         for (Index offset = 0; offset < end; ++offset)
@@ -136,7 +137,8 @@ private:
     run.read(problem_.conductivity,
       [=](Index at, double conductivity)
       {
-        const bool isValid = conductivity == 0 || (conductivity > least && conductivity < 1 / least);
+        const bool isValid =
+          conductivity == 0 || (conductivity > least && conductivity < 1 / least);
         resistivity[at] = static_cast<Real>(isValid ? 1 / std::abs(conductivity) : NAN);
       });
   }
@@ -159,16 +161,18 @@ private:
     std::fill_n(flags, run.count, 0);
     if (problem_.mask)
     {
-      run.read(problem_.mask, [=](Index at, auto value) { flags[at] |= value != 0 ? flag::masked : 0; });
+      run.read(
+        problem_.mask, [=](Index at, auto value) { flags[at] |= value != 0 ? flag::masked : 0; });
     }
     if (problem_.domain)
     {
-      run.read(
-        problem_.domain, [=](Index at, auto value) { flags[at] |= value == 0 ? flag::excluded : 0; });
+      run.read(problem_.domain,
+        [=](Index at, auto value) { flags[at] |= value == 0 ? flag::excluded : 0; });
     }
     for (Index at = 0; problem_.hidden.bytes && at < run.count; ++at)
     {
-      flags[at] |= problem_.hidden.bytes[run.first + at] & problem_.hidden.mask ? flag::excluded : 0;
+      flags[at] |=
+        problem_.hidden.bytes[run.first + at] & problem_.hidden.mask ? flag::excluded : 0;
     }
     for (Index at = 0; job_.isStencil() && at < run.count; ++at)
     {

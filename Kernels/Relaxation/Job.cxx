@@ -93,7 +93,8 @@ void validate(const Parameters& parameters)
   }
   if (!usesMultigrid(parameters) && !(parameters.weight > 0 && std::isfinite(parameters.weight)))
   {
-    throw BadInput(text("Weight is ", parameters.weight, ". Give a value above 0, and as a rule at most 1."));
+    throw BadInput(
+      text("Weight is ", parameters.weight, ". Give a value above 0, and as a rule at most 1."));
   }
   if (parameters.maximumIterations < 0)
   {
@@ -114,7 +115,8 @@ void validate(const RelaxationProblem& problem, const Parameters& parameters)
   {
     if (size < 0 || size > INT32_MAX || __builtin_mul_overflow(samples, size, &samples))
     {
-      throw BadInput(text("The extent has a size of ", size, ". Give the samples along each axis."));
+      throw BadInput(
+        text("The extent has a size of ", size, ". Give the samples along each axis."));
     }
   }
   if (samples == 0)
@@ -122,7 +124,8 @@ void validate(const RelaxationProblem& problem, const Parameters& parameters)
     return;
   }
   const Makeup makeup = makeupOf(problem, parameters);
-  requireSamples("Field", problem.field.empty() ? std::vector<ArrayView>(1) : problem.field, samples);
+  requireSamples(
+    "Field", problem.field.empty() ? std::vector<ArrayView>(1) : problem.field, samples);
   if (std::any_of(problem.field.begin(), problem.field.end(),
         [&](const ArrayView& component) { return component.type != makeup.fieldType; }))
   {
@@ -210,7 +213,8 @@ void Job::chooseAxes()
   dimensions = imageWhole_.size[imageAxes_[2]] > 1 ? 3 : 2;
   for (int axis = 0; axis < 3; ++axis)
   {
-    periodic[axis] = parameters.periodic[imageAxes_[axis]] && imageWhole_.size[imageAxes_[axis]] > 1;
+    periodic[axis] =
+      parameters.periodic[imageAxes_[axis]] && imageWhole_.size[imageAxes_[axis]] > 1;
   }
 }
 

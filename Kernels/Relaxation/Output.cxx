@@ -155,7 +155,8 @@ void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, In
     messages.reserve(parcels.size());
     for (Parcel& parcel : parcels)
     {
-      messages.push_back({ parcel.rank, parcel.bytes.data(), static_cast<Index>(parcel.bytes.size()) });
+      messages.push_back(
+        { parcel.rank, parcel.bytes.data(), static_cast<Index>(parcel.bytes.size()) });
     }
     return messages;
   };
@@ -169,7 +170,8 @@ void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, In
 void allocateOutput(const Job& job, Pages pages, RelaxedField& result)
 {
   const Index samples = job.held[job.rank].samples();
-  result.values = { nullptr, floatingTypeFor(job.makeup.fieldType), samples * job.makeup.components };
+  result.values = { nullptr, floatingTypeFor(job.makeup.fieldType),
+    samples * job.makeup.components };
   result.filled = { nullptr, ScalarType::UInt8, job.parameters.filledMask ? samples : 0 };
   allocateArrays({ &result.values, &result.filled }, pages);
 }

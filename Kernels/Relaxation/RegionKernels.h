@@ -20,7 +20,10 @@ struct Forest
   std::uint8_t wanted;
   Local* parents;
 
-  [[nodiscard]] HALVIX_PORTABLE bool isMember(Index at) const { return (traits[at] & mask) == wanted; }
+  [[nodiscard]] HALVIX_PORTABLE bool isMember(Index at) const
+  {
+    return (traits[at] & mask) == wanted;
+  }
 
   [[nodiscard]] HALVIX_PORTABLE Local rootOf(Local at) const
   {

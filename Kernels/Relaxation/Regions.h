@@ -14,12 +14,16 @@ class Regions
 {
 public:
   /// The members are the samples with `traits & mask == wanted`.
-  Regions(Tiling& tiling, const Spread<std::uint8_t>& traits, std::uint8_t mask, std::uint8_t wanted);
+  Regions(
+    Tiling& tiling, const Spread<std::uint8_t>& traits, std::uint8_t mask, std::uint8_t wanted);
 
   /// One for each region. `kernelFor` says what to count on a tile.
   [[nodiscard]] std::vector<Tally> tally(const std::function<TallyRegions(int)>& kernelFor) const;
 
-  [[nodiscard]] const Local* labelsOn(int tile) const { return tiling_.pieces.address(labels_, tile); }
+  [[nodiscard]] const Local* labelsOn(int tile) const
+  {
+    return tiling_.pieces.address(labels_, tile);
+  }
 
   /// Of something for each region, a table for a tile's kernels to look its labels up in.
   template <class T>

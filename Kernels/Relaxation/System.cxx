@@ -127,7 +127,8 @@ void System::excludeOpenGaps(const Spread<std::uint8_t>& traits)
   const Regions gaps(tiling, traits, trait::missing, trait::missing);
   std::vector<std::uint8_t> isOpen;
   for (const Tally& gap : gaps.tally(
-         [&](int tile) {
+         [&](int tile)
+         {
            return TallyRegions{ tiling.tiles[tile], job.whole, tiling.pieces.address(traits, tile),
              {}, {} };
          }))
@@ -216,15 +217,15 @@ void System::findStates(const Spread<std::uint8_t>& traits)
   if (faults.centre != noSample)
   {
     const std::vector<ArrayView>& all = job.problem.coefficients;
-    const double value = valueAt(
-      job, pieces.peers(), all.empty() ? ArrayView{} : all[all.size() / 2], faults.centre);
+    const double value =
+      valueAt(job, pieces.peers(), all.empty() ? ArrayView{} : all[all.size() / 2], faults.centre);
     throw BadInput(text("The centre of Coefficients is ", value == 0 ? "zero" : text(value), " at ",
       job.nameOf(faults.centre), remedy));
   }
   if (faults.coefficient != noSample)
   {
-    throw BadInput(text("Coefficients has a value that is not finite at ",
-      job.nameOf(faults.coefficient), remedy));
+    throw BadInput(text(
+      "Coefficients has a value that is not finite at ", job.nameOf(faults.coefficient), remedy));
   }
   if (faults.source != noSample)
   {
@@ -266,8 +267,8 @@ Reals System::sourceOn(int tile) const
 double System::unit() const
 {
   const double resistivity = survey.known + survey.missing > 0 ? survey.resistivities.low : 1;
-  return scaleFor(
-    std::max(survey.values.magnitude(), survey.sources.magnitude() * job.stepSquared * resistivity));
+  return scaleFor(std::max(
+    survey.values.magnitude(), survey.sources.magnitude() * job.stepSquared * resistivity));
 }
 
 void System::pinFloatingRegions(const Spread<double>& values)

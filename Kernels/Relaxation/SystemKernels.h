@@ -152,7 +152,8 @@ struct FindTraits
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
-      onBorder |= hasBorder[axis] && (place[axis] == 0 || place[axis] + 1 == samples.whole.size[axis]);
+      onBorder |=
+        hasBorder[axis] && (place[axis] == 0 || place[axis] + 1 == samples.whole.size[axis]);
     }
     const bool isInside = samples.isInside(at);
     const bool isMissing = samples.isMissing(at);

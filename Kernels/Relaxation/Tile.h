@@ -61,7 +61,8 @@ constexpr std::uint8_t role = 0xC0;
 
 constexpr std::uint8_t outside = 0x00;
 constexpr std::uint8_t fixed = 0x40;
-constexpr std::uint8_t free = 0x80;
+constexpr int freeBit = 7;
+constexpr std::uint8_t free = 1U << freeBit;
 
 /// Free, and missing in the input.
 constexpr std::uint8_t filled = 0xC0;

@@ -104,8 +104,8 @@ std::vector<Extent> cutShare(const Job& job, int partitions, Index wantedDepth)
     {
       withHalos *= part.size[axis] + 2 * std::min(part.size[axis], wantedDepth);
     }
-    const Index count = std::max(
-      (partitions * part.samples() + samples / 2) / samples, divideUp(withHalos, mostSamplesInATile));
+    const Index count = std::max((partitions * part.samples() + samples / 2) / samples,
+      divideUp(withHalos, mostSamplesInATile));
     bisect(part, count, job.parameters.decomposition, tiles);
   }
   return tiles;
@@ -117,7 +117,8 @@ Index depthFor(const Job& job, const std::vector<Extent>& everywhere, Index dept
   {
     for (int axis = 0; axis < 3; ++axis)
     {
-      while ((job.periodic[axis] || own.size[axis] < job.whole.size[axis]) && depth > own.size[axis])
+      while (
+        (job.periodic[axis] || own.size[axis] < job.whole.size[axis]) && depth > own.size[axis])
       {
         depth /= 2;
       }
@@ -169,11 +170,13 @@ std::vector<Place> periodicShifts(const Job& job)
 
 Extent shifted(Extent extent, const Place& shift)
 {
-  std::transform(shift.begin(), shift.end(), extent.first.begin(), extent.first.begin(), std::plus());
+  std::transform(
+    shift.begin(), shift.end(), extent.first.begin(), extent.first.begin(), std::plus());
   return extent;
 }
 
-/// The samples of `from` in the halo of `to`, as positions in the sender's arrays or the receiver's.
+/// The samples of `from` in the halo of `to`, as positions in the sender's arrays or the
+/// receiver's.
 std::vector<Local> haloElements(
   const Tile& from, const Tile& to, const std::vector<Place>& shifts, bool atSender)
 {
@@ -207,7 +210,8 @@ std::vector<Routes> routesBetween(
       for (int peer = 0; peer < static_cast<int>(all.size()); ++peer)
       {
         routes[tile].sends.push_back({ peer, haloElements(own[tile], all[peer], shifts, true) });
-        routes[tile].receives.push_back({ peer, haloElements(all[peer], own[tile], shifts, false) });
+        routes[tile].receives.push_back(
+          { peer, haloElements(all[peer], own[tile], shifts, false) });
       }
     });
   return routes;

@@ -34,8 +34,17 @@ struct Extent
 
   [[nodiscard]] HALVIX_PORTABLE Place placeOf(Index number) const
   {
-    const Index row = number / size[0];
-    return { first[0] + number % size[0], first[1] + row % size[1], first[2] + row / size[1] };
+    const auto countedIn = [&](auto zero) -> Place
+    {
+      using Count = decltype(zero);
+      const Count row = static_cast<Count>(number) / static_cast<Count>(size[0]);
+      const Index layer = row / static_cast<Count>(size[1]);
+      return { first[0] + number - Index{ row } * size[0], first[1] + row - layer * size[1],
+        first[2] + layer };
+    };
+    // Division is several times quicker in 32 bits.
+    return (number | size[0] | size[1]) >> 32 == 0 ? countedIn(std::uint32_t{})
+                                                   : countedIn(Index{});
   }
 
   /// The part from `low` up to `high` along one axis, which may also be the larger.

@@ -106,7 +106,8 @@ void Progress::onCallerThread(const std::function<void()>& call)
     hasCall_ = true;
   }
   handedOver_.notify_one();
-  spinBriefly([&] { return outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+  spinBriefly(
+    [&] { return outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
   outcome.get();
 }
 

@@ -62,8 +62,8 @@ public:
     }
     else if constexpr (builtWithCuda)
     {
-      reduceOnCuda(
-        partition, Task<Kernel>{ kernel, count }, address(local), pieces_.address(arrivals_, local));
+      reduceOnCuda(partition, Task<Kernel>{ kernel, count }, address(local),
+        pieces_.address(arrivals_, local));
     }
   }
 
@@ -75,8 +75,8 @@ public:
   {
     if (!staged_)
     {
-      staged_ = acquireHostMemory(
-        (pieces_.size() + 1) * bytesOf<Value>, pieces_.team().outputPages());
+      staged_ =
+        acquireHostMemory((pieces_.size() + 1) * bytesOf<Value>, pieces_.team().outputPages());
     }
     copying_ = true;
     for (int local = 0; local < pieces_.size(); ++local)

@@ -2,6 +2,7 @@
 
 #include "halvix/Runtime/Basics.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -15,6 +16,13 @@ HALVIX_PORTABLE std::uint64_t bitsOf(double value)
   return bits;
 }
 
+HALVIX_PORTABLE double doubleOf(std::uint64_t bits)
+{
+  double value = 0;
+  memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+
 /// A sum of up to 2^35 finite doubles whose bits do not depend on their order or grouping.
 ///
 /// Each term is cut into digits at fixed binary places, which add exactly as integers. The four
@@ -25,25 +33,29 @@ class ReproducibleSum
 public:
   HALVIX_PORTABLE void add(double term)
   {
-    const std::uint64_t bits = bitsOf(term);
-    const int stored = static_cast<int>(bits >> fractionBits) & 0x7FF;
-    const std::uint64_t implicitOne = std::uint64_t{ 1 } << fractionBits;
-    const std::uint64_t mantissa = (bits & (implicitOne - 1)) | (stored > 0 ? implicitOne : 0);
-    const unsigned exponent = stored > 0 ? stored : 1;
-    const int highPlace = static_cast<int>(exponent / digitBits) + 2;
-    const unsigned shift = exponent % digitBits;
-    const int sign = term < 0 ? -1 : 1;
-    const int high = sign * static_cast<int>(mantissa >> (2 * digitBits - shift));
-    const int middle = sign * static_cast<int>((mantissa >> (digitBits - shift)) & digitMask);
-    const int low = sign * static_cast<int>((mantissa << shift) & digitMask);
+    makeRoomFor(term);
+    addWithin(term);
+  }
 
-    raiseTo(highPlace);
-    const int below = top_ - highPlace;
-    HALVIX_UNROLL
-    for (int place = 0; place < places; ++place)
+  /// The two halves of add(). After the first for the largest term, a loop of the second can be
+  /// vectorised.
+  HALVIX_PORTABLE void makeRoomFor(double term)
+  {
+    if (std::abs(term) * scale() >= radix)
     {
-      digits_[place] += (below == place ? high : 0) + (below == place - 1 ? middle : 0) +
-        (below == place - 2 ? low : 0);
+      raiseTo((static_cast<int>(bitsOf(std::abs(term)) >> fractionBits) - 1) / digitBits);
+    }
+  }
+
+  HALVIX_PORTABLE void addWithin(double term)
+  {
+    double rest = term * scale();
+    HALVIX_UNROLL
+    for (std::int64_t& sum : digits_)
+    {
+      const auto digit = static_cast<std::int32_t>(rest);
+      sum += digit;
+      rest = (rest - digit) * radix;
     }
   }
 
@@ -60,21 +72,25 @@ public:
 
   [[nodiscard]] double value() const
   {
-    constexpr int exponentOfLastBit = -1023 - fractionBits;
     long double sum = 0;
-    for (const std::int64_t digit : digits_)
+    for (int place = places - 1; place >= 0; --place)
     {
-      sum = std::ldexp(sum, digitBits) + static_cast<long double>(digit);
+      sum = sum / radix + static_cast<long double>(digits_[place]);
     }
-    return static_cast<double>(
-      std::ldexp(sum, (top_ - places + 1) * digitBits + exponentOfLastBit));
+    return static_cast<double>(sum / scale());
   }
 
 private:
   static constexpr int fractionBits = 52;
   static constexpr int digitBits = 28;
-  static constexpr std::uint64_t digitMask = (1U << digitBits) - 1;
+  static constexpr double radix = 1 << digitBits;
   static constexpr int places = 4;
+
+  /// One over the worth of the highest place, which is 2^(28 top - 1022).
+  [[nodiscard]] HALVIX_PORTABLE double scale() const
+  {
+    return doubleOf(static_cast<std::uint64_t>(2045 - top_ * digitBits) << fractionBits);
+  }
 
   HALVIX_PORTABLE void raiseTo(int top)
   {

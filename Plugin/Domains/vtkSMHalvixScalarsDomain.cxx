@@ -1,5 +1,6 @@
 #include "vtkSMHalvixScalarsDomain.h"
 
+#include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVArrayInformation.h>
@@ -15,6 +16,13 @@ vtkStandardNewMacro(vtkSMHalvixScalarsDomain);
 
 int vtkSMHalvixScalarsDomain::SetDefaultValues(vtkSMProperty* property, bool unchecked)
 {
+  vtkSMPropertyHelper helper(property);
+  helper.SetUseUnchecked(unchecked);
+  if (const char* none = this->GetNoneString())
+  {
+    helper.SetInputArrayToProcess(vtkDataObject::FIELD_ASSOCIATION_POINTS, none);
+    return 1;
+  }
   vtkPVDataInformation* data = this->GetInputDataInformation("Input");
   std::set<std::tuple<bool, int, bool, unsigned>> ranking;
   for (unsigned index = 0; data && index < this->GetNumberOfStrings(); ++index)
@@ -32,8 +40,6 @@ int vtkSMHalvixScalarsDomain::SetDefaultValues(vtkSMProperty* property, bool unc
     return this->Superclass::SetDefaultValues(property, unchecked);
   }
   const unsigned best = std::get<unsigned>(*ranking.begin());
-  vtkSMPropertyHelper helper(property);
-  helper.SetUseUnchecked(unchecked);
   helper.SetInputArrayToProcess(this->GetFieldAssociation(best), this->GetString(best));
   return 1;
 }

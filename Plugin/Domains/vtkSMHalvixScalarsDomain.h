@@ -19,7 +19,8 @@ public:
   vtkTypeMacro(vtkSMHalvixScalarsDomain, vtkSMArrayListDomain);
 
   /**
-   * One component before several, then points before cells, then the active scalars.
+   * One component before several, then points before cells, then the active scalars. An optional
+   * array, which has a none_string, starts unset.
    */
   int SetDefaultValues(vtkSMProperty* property, bool unchecked) override;
 

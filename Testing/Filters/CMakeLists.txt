@@ -12,14 +12,15 @@ halvix_add_gtest(Filters
     ContourImageTest.cxx
     ContourRealDataTest.cxx
     FilterContractTest.cxx
+    RelaxationFilterTest.cxx
   LIBRARIES
     HalvixFilterTestSupport VTK::FiltersHyperTree VTK::FiltersSources VTK::IOImage VTK::IOLegacy VTK::IOParallel)
 
 if(HALVIX_MPI_LAUNCHER)
-  add_executable(HalvixRanksTests RanksTest.cxx)
+  add_executable(HalvixRanksTests ContourRanksTest.cxx RanksMain.cxx RelaxationRanksTest.cxx)
   halvix_warn(HalvixRanksTests)
   target_link_libraries(HalvixRanksTests PRIVATE HalvixFilterTestSupport VTK::ParallelMPI)
-  foreach(ranks IN ITEMS 1 2 3)
+  foreach(ranks IN ITEMS 1 2 3 4)
     halvix_add_test(Filters.Ranks${ranks} RANKS ${ranks} COMMAND $<TARGET_FILE:HalvixRanksTests>)
   endforeach()
 endif()

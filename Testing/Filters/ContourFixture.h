@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Messages.h"
 #include "Support/Backends.h"
 #include "Surfaces.h"
 
@@ -15,25 +16,6 @@ namespace halvix::test
 {
 
 using Output = vtkSmartPointer<vtkPolyData>;
-
-/// Collects the messages of one kind of event, in place of VTK's output window.
-class Messages
-{
-public:
-  Messages(vtkObject& source, unsigned long event)
-  {
-    vtkNew<vtkCallbackCommand> collect;
-    collect->SetClientData(this);
-    collect->SetCallback([](vtkObject*, unsigned long, void* self, void* message)
-      { static_cast<Messages*>(self)->all_.emplace_back(static_cast<const char*>(message)); });
-    source.AddObserver(event, collect);
-  }
-
-  std::vector<std::string> take() { return std::exchange(all_, {}); }
-
-private:
-  std::vector<std::string> all_;
-};
 
 /// Runs any of the contour filters, and returns a result that later updates leave alone.
 template <class Filter>

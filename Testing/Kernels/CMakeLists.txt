@@ -5,8 +5,14 @@ halvix_add_gtest(Kernels
     ContourLargeTest.cxx
     ContourResultTest.cxx
     ExecutorTest.cxx
+    HaloPlanTest.cxx
     HostPoolTest.cxx
     PartitionTest.cxx
+    PlainRelaxation.cxx
+    RelaxationCasesTest.cxx
+    RelaxationExecutionTest.cxx
+    RelaxationResultTest.cxx
+    ReproducibleSumTest.cxx
   LIBRARIES
     HalvixKernelObjects)
 

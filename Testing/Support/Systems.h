@@ -91,7 +91,8 @@ System<Real> wave(Index n, int dimensions)
   }
   System<Real> system{ cube(n, dimensions) };
   system.field = sampled<Real>(system.extent,
-    [&](const Place& at) { return sines[2 * at[0]] * sines[at[1] + n / 4] + sines[at[1] + at[2]]; });
+    [&](const Place& at)
+    { return sines[2 * at[0]] * sines[at[1] + n / 4] + sines[at[1] + at[2]]; });
   return system;
 }
 
@@ -145,7 +146,8 @@ System<Real> diagonals(const Extent& extent, int dimensions, int seed = 0)
     {
       for (Index sample = begin; sample < end; ++sample)
       {
-        const auto draw = [&](int which) { return noiseOf(16 * sample + which + (Index{ seed } << 40)); };
+        const auto draw = [&](int which)
+        { return noiseOf(16 * sample + which + (Index{ seed } << 40)); };
         double others = 0;
         for (int which = 0; which < count; ++which)
         {

@@ -4,10 +4,50 @@
 
 namespace halvix
 {
+
+template <class Rule>
+constexpr int cudaBlockThreads<relaxation::Sweep<Rule>> =
+  relaxation::GpuPatch<Rule>::warps* threadsPerWarp;
+
 namespace relaxation
 {
 namespace
 {
+
+/// The terms for every set of links, in shared memory, for a rule that needs nothing else.
+template <class Rule>
+class TermsTable
+{
+public:
+  /// For all threads of a block.
+  __device__ static void fill(const Rule& rule)
+  {
+    for (unsigned links = threadIdx.x; links < count; links += blockDim.x)
+    {
+      entries()[links].terms = rule.prepare(static_cast<std::uint8_t>(links), 0);
+    }
+    __syncthreads();
+  }
+
+  __device__ static typename Rule::Terms lookUp(std::uint8_t state)
+  {
+    return entries()[state % count].terms;
+  }
+
+private:
+  static constexpr unsigned count = 1U << 2 * Rule::dimensions;
+
+  struct alignas(16) Entry
+  {
+    typename Rule::Terms terms;
+  };
+
+  __device__ static Entry* entries()
+  {
+    __shared__ Entry table[count];
+    return table;
+  }
+};
 
 /// One thread's part of a patch. All sweeps' layers stay in its registers. It gets its neighbours
 /// along a row from the next lanes, and in 3D those in other rows through shared memory.
@@ -44,21 +84,20 @@ public:
 
   __device__ void run()
   {
-    Arriving next = fetch(begin_ - sweeps);
-#pragma unroll unrolled
-    for (int layer = begin_ - sweeps; layer < end_ + sweeps; ++layer)
-    {
-      const Arriving now = next;
-      next = fetch(layer + 1);
-      const Layer result = advance(now, layer & 1);
-      const Local start = (layer - sweeps) * kernel_.tile.stride(lastAxis);
+    std::array<Arriving, lookahead> queue;
 #pragma unroll
-      for (int cell = 0; cell < cells; ++cell)
+    for (int early = 0; early < lookahead; ++early)
+    {
+      queue[early] = fetch(begin_ - sweeps + early);
+    }
+    for (int first = begin_ - sweeps; first < end_ + sweeps; first += unrolled)
+    {
+#pragma unroll
+      for (int step = 0; step < unrolled; ++step)
       {
-        if (isKept_[cell] && layer - sweeps >= begin_)
-        {
-          kernel_.to[start + offsets_[cell]] = result[cell];
-        }
+        const Arriving now = queue[step % lookahead];
+        queue[step % lookahead] = fetch(first + step + lookahead);
+        store(first + step - sweeps, advance(now, step % 2));
       }
     }
   }
@@ -68,10 +107,12 @@ private:
   static constexpr int sweeps = Shape::sweeps;
   static constexpr int columns = Shape::columns;
   static constexpr int rows = Shape::rows;
+  static constexpr int lookahead = Shape::lookahead;
   static constexpr int cells = columns * rows;
 
   /// Over this many layers, the terms pass through all sweeps with no copy.
-  static constexpr int unrolled = sweeps;
+  static constexpr int unrolled = Shape::isFlat ? sweeps : 4;
+  static_assert(unrolled % lookahead == 0 && unrolled % 2 == 0);
 
   using Layer = std::array<Real, cells>;
 
@@ -85,8 +126,14 @@ private:
   /// Each warp's first and last row, for each sweep.
   using Edges = Real[sweeps][Shape::warps][2][columns][threadsPerWarp];
 
-  __device__ static int lane() { return static_cast<int>(threadIdx.x % threadsPerWarp); }
-  __device__ static int warp() { return static_cast<int>(threadIdx.x / threadsPerWarp); }
+  __device__ static int lane()
+  {
+    return static_cast<int>(threadIdx.x % threadsPerWarp);
+  }
+  __device__ static int warp()
+  {
+    return static_cast<int>(threadIdx.x / threadsPerWarp);
+  }
 
   __device__ static int within(int index, Index size, int margin)
   {
@@ -109,6 +156,30 @@ private:
         startOf(layer - 1, 0) + offsets_[cell], startOf(layer - 1, 1) + innerOffsets_[cell]);
     }
     return arriving;
+  }
+
+  __device__ void store(int layer, const Layer& values) const
+  {
+#pragma unroll
+    for (int cell = 0; cell < cells; ++cell)
+    {
+      if (isKept_[cell] && layer >= begin_ && layer < end_)
+      {
+        kernel_.to[layer * kernel_.tile.stride(lastAxis) + offsets_[cell]] = values[cell];
+      }
+    }
+  }
+
+  __device__ typename Rule::Terms termsOf(const typename Rule::Fetched& equation, Real value) const
+  {
+    if constexpr (needsOnlyState<Rule>)
+    {
+      return TermsTable<Rule>::lookUp(equation);
+    }
+    else
+    {
+      return kernel_.rule.prepare(equation, value);
+    }
   }
 
   /// Two sets take turns, so that one barrier a layer is enough.
@@ -140,7 +211,7 @@ private:
 #pragma unroll
     for (int cell = 0; cell < cells; ++cell)
     {
-      terms_[0][cell] = kernel_.rule.prepare(arriving.equations[cell], middle_[0][cell]);
+      terms_[0][cell] = termsOf(arriving.equations[cell], middle_[0][cell]);
     }
     const Edges* edges = nullptr;
     if constexpr (!Shape::isFlat)
@@ -182,8 +253,8 @@ private:
       }
       around[2 * lastAxis] = behind_[sweep][cell];
       around[2 * lastAxis + 1] = ahead[cell];
-      swept[cell] = std::fma(
-        kernel_.weight, kernel_.rule.change(terms_[sweep][cell], middle[cell], around), middle[cell]);
+      swept[cell] =
+        kernel_.rule.change(terms_[sweep][cell], middle[cell], around).addedTo(middle[cell]);
     }
     return swept;
   }
@@ -202,34 +273,30 @@ private:
 } // namespace
 
 template <class Rule>
-constexpr int threadsPerPatch = GpuPatch<Rule>::warps * threadsPerWarp;
-
-template <class Rule>
 Index cudaThreads(const Sweep<Rule>& /*kernel*/, Index patches)
 {
-  static_assert(GpuPatch<Rule>::isFlat || threadsPerPatch<Rule> == threadsPerBlock);
-  return patches * threadsPerPatch<Rule>;
+  return patches * cudaBlockThreads<Sweep<Rule>>;
 }
 
+/// A block for each patch.
 template <class Rule>
-__device__ __forceinline__ void cudaThread(const Sweep<Rule>& kernel, Index patches, Index thread)
+__device__ __forceinline__ void cudaThread(
+  const Sweep<Rule>& kernel, Index /*patches*/, Index /*thread*/)
 {
-  if (thread >= patches * threadsPerPatch<Rule>)
-  {
-    return;
-  }
-  const Extent patch = kernel.patches[thread / threadsPerPatch<Rule>];
+  const Extent patch = kernel.patches[blockIdx.x];
   if (kernel.sweeps > 1)
   {
+    if constexpr (needsOnlyState<Rule>)
+    {
+      TermsTable<Rule>::fill(kernel.rule);
+    }
     Wavefront<Rule>(kernel, patch).run();
     return;
   }
-  for (Index index = thread % threadsPerPatch<Rule>; index < patch.samples();
-       index += threadsPerPatch<Rule>)
+  for (Index sample = threadIdx.x; sample < patch.samples(); sample += blockDim.x)
   {
-    const Index at = Extent{ kernel.tile.padded.size }.numberOf(patch.placeOf(index));
-    kernel.to[at] =
-      std::fma(kernel.weight, changeAt(kernel.rule, kernel.tile, kernel.from, at), kernel.from[at]);
+    const Index at = Extent{ kernel.tile.padded.size }.numberOf(patch.placeOf(sample));
+    kernel.to[at] = changeAt(kernel.rule, kernel.tile, kernel.from, at).addedTo(kernel.from[at]);
   }
 }
 

@@ -35,7 +35,8 @@ public:
     }
     requireBounded(measures);
     const double firstSum = first_.squaredChanges.value();
-    const double residual = firstSum > 0 ? std::sqrt(measures.squaredChanges.value() / firstSum) : 0;
+    const double residual =
+      firstSum > 0 ? std::sqrt(measures.squaredChanges.value() / firstSum) : 0;
     // A field that is back where it was will only repeat itself.
     atRoundingFloor = !isFirst && residual >= convergence.residual &&
       (measures.checksum == lastChecksum_ ||
@@ -53,15 +54,17 @@ private:
   {
     const Job& job = system_.job;
     const double noise = 1e3 * epsilon_ * first_.largestValue;
-    if (std::isinf(measures.largestChange) ||
+    const bool overflows = measures.largestChange == Measures::largestMeasured;
+    if (overflows ||
       measures.largestChange > growthOfDivergence * std::max(first_.largestChange, noise))
     {
-      throw BadInput(text("The sweeps diverge: after ", convergence.iterations,
-        " of them, the change at ", job.nameOf(measures.sampleOfLargest),
-        job.ofComponent(system_.component), " is ", measures.largestChange / system_.unit(),
-        ". Weight is ", job.parameters.weight, ": keep it at most 1",
-        job.isStencil() ? ", and each centre coefficient at least the sum of the others' sizes."
-                        : ", and the values within the range of Field's type."));
+      throw BadInput(
+        text("The sweeps diverge: after ", convergence.iterations, " of them, the change at ",
+          job.nameOf(measures.sampleOfLargest), job.ofComponent(system_.component), " is ",
+          overflows ? HUGE_VAL : measures.largestChange / system_.unit(), ". Weight is ",
+          job.parameters.weight, ": keep it at most 1",
+          job.isStencil() ? ", and each centre coefficient at least the sum of the others' sizes."
+                          : ", and the values within the range of Field's type."));
     }
   }
 
@@ -118,6 +121,7 @@ Solution<Real> iterateByRule(const System& system, double progress)
       static_cast<Real>(job.axisWeights[1] / reference),
       static_cast<Real>(job.axisWeights[2] / reference) };
   };
+  const auto weight = static_cast<Real>(job.parameters.weight);
   std::vector<UniformRule<Real, dimensions>> uniform;
   std::vector<ConductiveRule<Real, dimensions>> conductive;
   std::vector<StencilRule<Real, dimensions>> stencil;
@@ -128,12 +132,12 @@ Solution<Real> iterateByRule(const System& system, double progress)
     const Tile& tile = system.tiling.tiles[index];
     const std::uint8_t* const states = pieces.address(system.states, index);
     const auto* const sources = static_cast<const Real*>(system.sourceOn(index).values);
-    uniform.push_back({ states, weightsOver(job.axisWeights[0]) });
+    uniform.push_back({ weight, states, weightsOver(job.axisWeights[0]) });
     conductive.push_back(
-      { states, static_cast<const Real*>(inputs.reals(inputs.resistivity, index).values), sources,
-        { tile.stride(0), tile.stride(1), tile.stride(2) }, weightsOver(1),
+      { weight, states, static_cast<const Real*>(inputs.reals(inputs.resistivity, index).values),
+        sources, { tile.stride(0), tile.stride(1), tile.stride(2) }, weightsOver(1),
         static_cast<Real>(job.stepSquared) });
-    stencil.push_back({ states,
+    stencil.push_back({ weight, states,
       static_cast<const Weights*>(inputs.reals(inputs.neighbourWeights, index).values), sources });
   }
   if (job.isStencil())

@@ -3,6 +3,8 @@
 #include "halvix/Relaxation/Tile.h"
 
 #include <cmath>
+#include <cstring>
+#include <type_traits>
 
 /// The arithmetic of a sweep, for each kind of system. A rule has three steps, so that a kernel can
 /// do the first early and the second once for several sweeps:
@@ -10,16 +12,58 @@
 /// - `fetch(at, inner)` loads what a sample's equation is made of. `inner` is `at`, or for an
 ///   outermost sample, whose result is never used, some place with neighbours.
 /// - `prepare(fetched, value)` turns that into the equation's terms.
-/// - `change(terms, value, neighbours)` is the residual over the diagonal: what a plain sweep adds.
-///   It is exactly 0 for a sample that is not free.
+/// - `change(terms, value, neighbours)` is what a sweep adds: the weight times the residual over
+///   the diagonal. It is exactly 0 for a sample that is not free.
 ///
 /// Every fused multiply-add is written out, so that all kernels round alike.
 namespace halvix::relaxation
 {
 
-HALVIX_PORTABLE bool isLinked(unsigned state, int direction)
+/// A product that is not yet rounded.
+template <class Real>
+struct Change
 {
-  return (state >> direction & 1U) != 0;
+  Real gain;
+  Real imbalance;
+
+  [[nodiscard]] HALVIX_PORTABLE Real value() const { return gain * imbalance; }
+  [[nodiscard]] HALVIX_PORTABLE Real addedTo(Real old) const
+  {
+    return std::fma(gain, imbalance, old);
+  }
+};
+
+/// `value` if the state has the bit, and else 0, also in place of NaN.
+template <class Real>
+HALVIX_PORTABLE Real ifSet(unsigned state, int bit, Real value)
+{
+#ifdef __CUDA_ARCH__
+  return state >> bit & 1U ? value : 0;
+#else
+  // Without a branch, or the loop round it would not be vectorised.
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  Bits bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  bits &= Bits{} - (state >> bit & 1U);
+  std::memcpy(&value, &bits, sizeof bits);
+  return value;
+#endif
+}
+
+/// Of a normal number whose reciprocal is normal too. A GPU's own division tests for the others,
+/// which makes it several times as dear; the results differ in rare last bits.
+template <class Real>
+HALVIX_PORTABLE Real reciprocal(Real value)
+{
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, float>)
+  {
+    float guess = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+    return std::fma(guess, std::fma(-value, guess, 1.0F), guess);
+  }
+#endif
+  return 1 / value;
 }
 
 /// Diffusion with no conductivity and no source.
@@ -30,15 +74,20 @@ struct UniformRule
   static constexpr int dimensions = Dimensions;
   using Fetched = std::uint8_t;
 
-  /// Minus the number of neighbours along each axis, and then one over the diagonal.
+  /// Minus the number of neighbours along each axis, and then the weight over the diagonal.
   using Terms = std::array<Real, dimensions + 1>;
 
+  Real weight;
   const std::uint8_t* states;
 
   /// Relative to the first axis.
   std::array<Real, 3> axisWeights;
 
-  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Index at, Index /*inner*/) const { return states[at]; }
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position /*inner*/) const
+  {
+    return states[at];
+  }
 
   [[nodiscard]] HALVIX_PORTABLE Terms prepare(Fetched state, Real /*value*/) const
   {
@@ -50,13 +99,13 @@ struct UniformRule
       terms[axis] = static_cast<Real>(-((state >> 2 * axis & 1) + (state >> (2 * axis + 1) & 1)));
       diagonal = std::fma(-terms[axis], axisWeights[axis], diagonal);
     }
-    const Real inverse = 1 / (diagonal > 0 ? diagonal : Real{ 1 });
-    terms[dimensions] = diagonal > 0 ? inverse : 0;
+    const Real inverse = reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
+    terms[dimensions] = diagonal > 0 ? weight * inverse : 0;
     return terms;
   }
 
   /// Differences along each axis come first, so that a constant field stays exactly as it is.
-  [[nodiscard]] HALVIX_PORTABLE Real change(
+  [[nodiscard]] HALVIX_PORTABLE Change<Real> change(
     const Terms& terms, Real value, const std::array<Real, 2 * dimensions>& neighbours) const
   {
     Real sum = std::fma(terms[0], value, neighbours[0] + neighbours[1]);
@@ -66,7 +115,7 @@ struct UniformRule
       sum = std::fma(axisWeights[axis],
         std::fma(terms[axis], value, neighbours[2 * axis] + neighbours[2 * axis + 1]), sum);
     }
-    return terms[dimensions] * sum;
+    return { terms[dimensions], sum };
   }
 };
 
@@ -89,6 +138,7 @@ struct ConductiveRule
   /// Each neighbour's weight, and then the source, all over the diagonal.
   using Terms = std::array<Real, sides + 1>;
 
+  Real weight;
   const std::uint8_t* states;
   const Real* resistivities;
   const Real* sources;
@@ -96,14 +146,15 @@ struct ConductiveRule
   std::array<Real, 3> axisWeights;
   Real stepSquared;
 
-  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Index at, Index inner) const
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position inner) const
   {
     Fetched fetched{ {}, resistivities ? resistivities[at] : 1, sources ? sources[at] : 0,
       states[at] };
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      const Index beside = side % 2 == 0 ? inner - strides[side / 2] : inner + strides[side / 2];
+      const Position beside = side % 2 == 0 ? inner - strides[side / 2] : inner + strides[side / 2];
       fetched.around[side] = resistivities ? resistivities[beside] : 1;
     }
     return fetched;
@@ -117,12 +168,12 @@ struct ConductiveRule
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      const Real weight = 2 * axisWeights[side / 2] *
-        (fetched.resistivity / (fetched.resistivity + fetched.around[side]));
-      terms[side] = isLinked(fetched.state, side) ? weight : 0;
+      const Real conductance = 2 * axisWeights[side / 2] *
+        (fetched.resistivity * reciprocal(fetched.resistivity + fetched.around[side]));
+      terms[side] = ifSet(fetched.state, side, conductance);
       diagonal += terms[side];
     }
-    const Real inverse = 1 / (diagonal > 0 ? diagonal : Real{ 1 });
+    const Real inverse = reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
@@ -133,7 +184,7 @@ struct ConductiveRule
     return terms;
   }
 
-  [[nodiscard]] HALVIX_PORTABLE Real change(
+  [[nodiscard]] HALVIX_PORTABLE Change<Real> change(
     const Terms& terms, Real value, const std::array<Real, sides>& neighbours) const
   {
     Real sum = terms[sides];
@@ -142,7 +193,7 @@ struct ConductiveRule
     {
       sum = std::fma(terms[side], neighbours[side] - value, sum);
     }
-    return sum;
+    return { weight, sum };
   }
 };
 
@@ -170,13 +221,26 @@ struct StencilRule
   /// Each neighbour's weight, and then the source.
   using Terms = std::array<Real, sides + 1>;
 
+  Real weight;
   const std::uint8_t* states;
   const Weights* weights;
   const Real* sources;
 
-  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Index at, Index /*inner*/) const
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position /*inner*/) const
   {
-    return { weights[at], sources ? sources[at] : 0, states[at] };
+    Fetched fetched{ {}, sources ? sources[at] : 0, states[at] };
+#ifdef __CUDA_ARCH__
+    fetched.weights = weights[at];
+#else
+    // A host's compiler vectorises only loads of single values.
+    HALVIX_UNROLL
+    for (int side = 0; side < sides; ++side)
+    {
+      fetched.weights.bySide[side] = weights[at].bySide[side];
+    }
+#endif
+    return fetched;
   }
 
   [[nodiscard]] HALVIX_PORTABLE Terms prepare(const Fetched& fetched, Real value) const
@@ -185,13 +249,14 @@ struct StencilRule
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      terms[side] = isLinked(fetched.state, side) ? fetched.weights.bySide[side] : 0;
+      terms[side] = ifSet(fetched.state, side, fetched.weights.bySide[side]);
     }
-    terms[sides] = fetched.state & state::free ? fetched.source : value;
+    terms[sides] = ifSet(fetched.state, state::freeBit, fetched.source) +
+      ifSet(~fetched.state, state::freeBit, value);
     return terms;
   }
 
-  [[nodiscard]] HALVIX_PORTABLE Real change(
+  [[nodiscard]] HALVIX_PORTABLE Change<Real> change(
     const Terms& terms, Real value, const std::array<Real, sides>& neighbours) const
   {
     Real sum = terms[sides];
@@ -200,9 +265,13 @@ struct StencilRule
     {
       sum = std::fma(terms[side], neighbours[side], sum);
     }
-    return sum - value;
+    return { weight, sum - value };
   }
 };
+
+/// Whether a sample's terms follow from its state alone.
+template <class Rule>
+constexpr bool needsOnlyState = std::is_same_v<typename Rule::Fetched, std::uint8_t>;
 
 /// Calls X(rule) for each, to instantiate a kernel for all of them.
 #define HALVIX_FOR_EACH_RULE(X)                                                                    \

@@ -15,53 +15,61 @@ public:
   Patches(const Tile& tile, const std::vector<Extent>& boxes, const Place& patchSize)
     : size_(patchSize)
   {
-    for (Extent box : boxes)
+    for (std::size_t index = 0; index < boxes.size(); ++index)
     {
+      Box& box = boxes_[index];
+      box.samples = boxes[index];
       for (int axis = 0; axis < 3; ++axis)
       {
-        box.first[axis] -= tile.padded.first[axis];
+        box.samples.first[axis] -= tile.padded.first[axis];
+        box.patches[axis] = divideUp(box.samples.size[axis], size_[axis]);
       }
-      boxes_[boxCount_++] = box;
-      count_ += gridOf(box).samples();
+      count_ += box.count();
     }
   }
 
   [[nodiscard]] Index count() const { return count_; }
 
-  HALVIX_PORTABLE Extent operator[](Index index) const
+  /// In 32 bits, since after a GPU's 64-bit division its compiler no longer sees that all threads
+  /// have the same patch.
+  HALVIX_PORTABLE Extent operator[](std::uint32_t index) const
   {
-    int box = 0;
-    for (; index >= gridOf(boxes_[box]).samples(); ++box)
+    const Box* box = boxes_.data();
+    for (; index >= box->count(); ++box)
     {
-      index -= gridOf(boxes_[box]).samples();
+      index -= box->count();
     }
-    const Place place = gridOf(boxes_[box]).placeOf(index);
     Extent patch;
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
-      patch.first[axis] = boxes_[box].first[axis] + place[axis] * size_[axis];
-      patch.size[axis] = std::min(size_[axis], boxes_[box].end(axis) - patch.first[axis]);
+      patch.first[axis] = box->samples.first[axis] + index % box->patches[axis] * size_[axis];
+      patch.size[axis] = std::min(size_[axis], box->samples.end(axis) - patch.first[axis]);
+      index /= box->patches[axis];
     }
     return patch;
   }
 
 private:
-  [[nodiscard]] HALVIX_PORTABLE Extent gridOf(const Extent& box) const
+  struct Box
   {
-    return { { divideUp(box.size[0], size_[0]), divideUp(box.size[1], size_[1]),
-      divideUp(box.size[2], size_[2]) } };
-  }
+    Extent samples;
+    std::array<std::uint32_t, 3> patches{};
 
-  std::array<Extent, directions> boxes_;
+    [[nodiscard]] HALVIX_PORTABLE std::uint32_t count() const
+    {
+      return patches[0] * patches[1] * patches[2];
+    }
+  };
+
+  std::array<Box, directions> boxes_;
   Place size_;
-  int boxCount_ = 0;
   Index count_ = 0;
 };
 
-/// What a sweep would add to one sample that is not outermost.
-template <class Rule, class Real = typename Rule::Real>
-HALVIX_PORTABLE Real changeAt(const Rule& rule, const Tile& tile, const Real* values, Index at)
+template <class Rule, class Real, class Position>
+HALVIX_PORTABLE Change<Real> changeAt(
+  const Rule& rule, const Tile& tile, const Real* values, Position at)
 {
   std::array<Real, 2 * Rule::dimensions> neighbours{};
   HALVIX_UNROLL
@@ -84,27 +92,30 @@ struct Sweep
   Tile tile;
   Patches patches;
   int sweeps;
-  Real weight;
   const Real* from;
   Real* to;
 };
 
 /// How a GPU's threads share a patch: a warp spans its rows, and in 3D a block's warps lie side by
-/// side. The sizes are the largest for which all sweeps' terms stay in registers.
+/// side. The sizes are the quickest on an H200 of those that keep all sweeps' terms in registers.
 template <class Rule>
 struct GpuPatch
 {
   static constexpr bool isFlat = Rule::dimensions == 2;
   static constexpr bool inDouble = sizeof(typename Rule::Real) == 8;
+  static constexpr bool isLight = needsOnlyState<Rule>;
 
   /// A pass does this many sweeps, or else one.
   static constexpr int sweeps = isFlat ? (inDouble ? 4 : 8) : 2;
 
   /// For each thread.
   static constexpr int columns = !isFlat && inDouble ? 1 : 2;
-  static constexpr int rows = isFlat ? 1 : 2;
+  static constexpr int rows = !isFlat && isLight ? 2 : 1;
 
-  static constexpr int warps = isFlat ? 1 : 8;
+  static constexpr int warps = isFlat ? 1 : 20 / rows;
+
+  /// Layers that are on their way from memory.
+  static constexpr int lookahead = isLight ? (isFlat ? 4 : 2) : (isFlat && !inDouble ? 4 : 1);
 
   /// Without the margin.
   static constexpr int width = 32 * columns - 2 * sweeps;
@@ -114,6 +125,9 @@ struct GpuPatch
 /// The state of the iteration. Nothing in it depends on the order of the samples.
 struct Measures
 {
+  /// Its square still fits.
+  static constexpr double largestMeasured = 1e140;
+
   ReproducibleSum squaredChanges;
   double largestChange = 0;
   Index sampleOfLargest = noSample;
@@ -121,6 +135,13 @@ struct Measures
 
   /// Equal for equal fields.
   std::uint64_t checksum = 0;
+
+  /// Adding 0 makes the two zeros one. The high bits are folded down, or they could cancel.
+  HALVIX_PORTABLE static std::uint64_t checksumOf(double value, Index sample)
+  {
+    const std::uint64_t bits = bitsOf(value + 0.0);
+    return (bits ^ bits >> 32) * (2 * static_cast<std::uint64_t>(sample) + 1);
+  }
 
   HALVIX_PORTABLE void note(double change, Index sample)
   {
@@ -158,26 +179,48 @@ struct Measure
     return { { tile.own.size[0], divideUp(tile.own.size[1], height), tile.own.size[2] } };
   }
 
-  HALVIX_PORTABLE void operator()(Index column, Measures& measures) const
+  [[nodiscard]] HALVIX_PORTABLE Extent column(Index index) const
   {
-    const Place offset = columns().placeOf(column);
-    const Place start{ tile.own.first[0] + offset[0], tile.own.first[1] + offset[1] * height,
-      tile.own.first[2] + offset[2] };
-    Index at = tile.padded.numberOf(start);
-    Index sample = whole.numberOf(start);
-    for (Index left = std::min(Index{ height }, tile.own.end(1) - start[1]); left > 0; --left)
+    const Place offset = columns().placeOf(index);
+    const Index first = tile.own.first[1] + offset[1] * height;
+    return { { 1, std::min(Index{ height }, tile.own.end(1) - first), 1 },
+      { tile.own.first[0] + offset[0], first, tile.own.first[2] + offset[2] } };
+  }
+
+  /// One that is NaN counts as the largest.
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE double sizeOfChange(Position at) const
+  {
+    const double size = std::abs(changeAt(rule, tile, values, at).value()) * unit;
+    return size < Measures::largestMeasured ? size : Measures::largestMeasured;
+  }
+
+  HALVIX_PORTABLE void operator()(Index index, Measures& measures) const
+  {
+    const Extent samples = column(index);
+    const auto firstAt = static_cast<Local>(tile.padded.numberOf(samples.first));
+    const Index firstSample = whole.numberOf(samples.first);
+    // All loads come first, to be under way together.
+    std::array<double, height> changes{};
+    std::array<double, height> own{};
+    HALVIX_UNROLL
+    for (int row = 0; row < height; ++row)
     {
-      const double change = std::abs(changeAt(rule, tile, values, at)) * unit;
-      const bool isTame = change < 1e150;
-      measures.squaredChanges.add(isTame ? change * change : 0);
-      measures.note(isTame ? change : HUGE_VAL, sample);
-      const double value = values[at];
-      measures.largestValue = std::max(measures.largestValue, std::abs(value) * unit);
-      // Adding 0 makes the two zeros one. The high bits are folded down, or they could cancel.
-      const std::uint64_t bits = bitsOf(value + 0.0);
-      measures.checksum += (bits ^ bits >> 32) * (2 * static_cast<std::uint64_t>(sample) + 1);
-      at += tile.stride(1);
-      sample += whole.size[0];
+      const Local at = firstAt + std::min<Local>(row, samples.size[1] - 1) * tile.stride(1);
+      changes[row] = sizeOfChange(at);
+      own[row] = values[at];
+    }
+    HALVIX_UNROLL
+    for (int row = 0; row < height; ++row)
+    {
+      if (row < samples.size[1])
+      {
+        const Index sample = firstSample + row * whole.size[0];
+        measures.squaredChanges.add(changes[row] * changes[row]);
+        measures.note(changes[row], sample);
+        measures.largestValue = std::max(measures.largestValue, std::abs(own[row]) * unit);
+        measures.checksum += Measures::checksumOf(own[row], sample);
+      }
     }
   }
 };

@@ -25,7 +25,7 @@ public:
     , pieces_(system.tiling.pieces)
     , rules_(std::move(rules))
     , current_(system.firstGuess<Real>())
-    , previous_(system.firstGuess<Real>())
+    , previous_(pieces_.allocateZeros<Real>(tiling_.paddedSizes()))
   {
   }
 
@@ -42,7 +42,8 @@ public:
     std::swap(current_, previous_);
     if (leftInRound_ > 0)
     {
-      sweepEach(sweeps, [&](const Tile& tile) { return std::vector{ withMargin(tile, leftInRound_) }; });
+      sweepEach(
+        sweeps, [&](const Tile& tile) { return std::vector{ withMargin(tile, leftInRound_) }; });
     }
     else
     {
@@ -112,19 +113,22 @@ private:
     const Team& team = pieces_.team();
     using Gpu = GpuPatch<Rule>;
     Place size{ Gpu::width, Gpu::height, 1 };
-    Index wanted = 16 * KiB / Gpu::warps * static_cast<Index>(team.devices().size());
+    Index wanted = (Gpu::isFlat ? 6 * KiB : KiB) * static_cast<Index>(team.devices().size());
     if (team.onHost())
     {
-      size = lastAxis == 1 ? Place{ 4 * KiB / bytesOf<Real>, 1, 1 }
-                           : Place{ KiB / bytesOf<Real>, 24, 1 };
+      // Even shares of a row, since a short remainder would be mostly margin.
+      const Index widest =
+        (lastAxis == 1 ? 2 : 1) * (needsOnlyState<Rule> ? 2 : 1) * KiB / bytesOf<Real>;
+      size = { divideUp(tile.own.size[0], divideUp(tile.own.size[0], widest)),
+        needsOnlyState<Rule> ? 32 : 16, 1 };
       wanted = Index{ 4 } * hostThreads();
     }
     // On a GPU, all its tiles run at once.
     const Index alongside = team.onHost() ? 1 : pieces_.size();
     const Index inALayer = divideUp(tile.own.size[0], size[0]) *
       (lastAxis == 1 ? 1 : divideUp(tile.own.size[1], size[1]));
-    size[lastAxis] = std::clamp(
-      tile.own.size[lastAxis] * inALayer * alongside / wanted, 4 * sweeps, Index{ 256 });
+    size[lastAxis] =
+      std::clamp(tile.own.size[lastAxis] * inALayer * alongside / wanted, 4 * sweeps, Index{ 256 });
     return size;
   }
 
@@ -137,8 +141,7 @@ private:
       const Patches patches(tile, boxesOf(tile), patchSize(tile, sweeps));
       launch(pieces_[index], patches.count(),
         Sweep<Rule>{ rules_[index], tile, patches, static_cast<int>(sweeps),
-          static_cast<Real>(system_.job.parameters.weight), pieces_.address(previous_, index),
-          pieces_.address(current_, index) });
+          pieces_.address(previous_, index), pieces_.address(current_, index) });
     }
   }
 

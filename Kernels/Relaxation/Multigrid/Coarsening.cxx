@@ -194,12 +194,10 @@ void append(Aggregation& level, Aggregation later, const Pieces& pieces)
 
 } // namespace
 
-double tune(const char* name, double value) { const char* set = getenv(name); return set ? atof(set) : value; }
-
 Coarsened coarsen(Network& fine, int dimensions, Index fewEnough)
 {
   // Each pass towards a box of 2^dimensions uniform samples costs `dimensions`.
-  float goodCost = tune("GOOD", 1.2F) * static_cast<float>(dimensions);
+  float goodCost = 1.2F * static_cast<float>(dimensions);
   fine.bulks = fine.allocate<float>();
   Spread<float> inverseDiagonal = fine.allocateZeros<float>();
   Pass first(fine, goodCost, inverseDiagonal);
@@ -207,8 +205,9 @@ Coarsened coarsen(Network& fine, int dimensions, Index fewEnough)
   fine.bulks.clear();
   Coarsened level{ first.contract(), std::move(first.aggregation), std::move(inverseDiagonal) };
 
-  const Index before = fine.graphs.empty() && fine.unknowns == 0 ? 2 * level.coarse.unknowns : fine.unknowns;
-  const Index wanted = std::max<Index>(fewEnough, before / (dimensions == 2 ? tune("R2", 3.) : tune("R3", 5.5)));
+  // A little short of 2^dimensions, or ragged edges would call for a whole further pass.
+  const Index before = fine.unknowns > 0 ? fine.unknowns : 2 * level.coarse.unknowns;
+  const Index wanted = std::max(fewEnough, dimensions == 2 ? before / 3 : 2 * before / 11);
   for (int passes = 1; passes < mostPasses && level.coarse.unknowns > wanted; ++passes)
   {
     Pass pass(level.coarse, goodCost, {});

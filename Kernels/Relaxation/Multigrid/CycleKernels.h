@@ -7,8 +7,8 @@
 namespace halvix::relaxation
 {
 
-/// The weights of two Jacobi sweeps that together damp the upper part of the spectrum most: one over
-/// the roots of the Chebyshev polynomial for 0.4 to 2.
+/// The weights of two Jacobi sweeps that together damp the upper part of the spectrum most: one
+/// over the roots of the Chebyshev polynomial for 0.4 to 2.
 constexpr double lightSweep = 0.5664;
 constexpr double heavySweep = 1.5765;
 

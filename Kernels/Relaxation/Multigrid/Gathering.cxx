@@ -37,8 +37,8 @@ std::vector<std::vector<Local>> numberNodes(const Network& split, const std::vec
 /// Through a periodic face, a node may have had a link to itself, or two to one neighbour.
 void appendRow(Local node, std::vector<Link> row, std::vector<Link>& links)
 {
-  std::stable_sort(
-    row.begin(), row.end(), [](const Link& one, const Link& other) { return one.node < other.node; });
+  std::stable_sort(row.begin(), row.end(),
+    [](const Link& one, const Link& other) { return one.node < other.node; });
   for (auto link = row.begin(); link != row.end();)
   {
     const Local neighbour = link->node;

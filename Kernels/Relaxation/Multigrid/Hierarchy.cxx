@@ -4,7 +4,6 @@
 
 namespace halvix::relaxation
 {
-double tune(const char* name, double value);
 namespace
 {
 
@@ -13,6 +12,10 @@ constexpr Index mostSolvedDirectly = 400;
 
 // With fewer unknowns, the exchanges take longer than solving all of a level in one place.
 constexpr Index mostGathered = 50'000;
+
+// To a level in one cycle. More would save an iteration at best, and small levels cost a launch's
+// time whatever their size.
+constexpr double mostVisits = 8;
 
 template <class Matrix>
 using OperatorOf = std::decay_t<Matrix>;
@@ -54,9 +57,8 @@ Hierarchy::Hierarchy(Network image, int dimensions, bool isSplit)
       // first coarse one, however slowly they shrink.
       const auto unknowns = static_cast<double>(network.unknowns);
       work = work == 0 ? 2 * unknowns : work;
-      level.steps = !isImage && 2 * visits * unknowns <= work && visits < tune("VISITS", 1e9) ? 2 : 1;
+      level.steps = !isImage && 2 * visits * unknowns <= work && visits < mostVisits ? 2 : 1;
       visits *= level.steps;
-      if (getenv("SHOW")) fprintf(stderr, "%ld(%d) ", coarsened.coarse.unknowns, level.steps);
       levels_.emplace_back(std::move(coarsened.coarse));
     }
     network.codes.clear();

@@ -22,7 +22,10 @@ public:
   Hierarchy(Network image, int dimensions, bool isSplit);
 
   /// Where step() finds the image's residual.
-  [[nodiscard]] Residuals residualsOn(int piece) const { return levels_.front().residualsOn(piece); }
+  [[nodiscard]] Residuals residualsOn(int piece) const
+  {
+    return levels_.front().residualsOn(piece);
+  }
 
   /// One iteration: adds its step, times `scale`, to `solution`. Returns the size of the cycle's
   /// largest correction, which is close to that of the error before the step.

@@ -41,7 +41,8 @@ struct GridOperator
       {
         const Local other = static_cast<Local>(node) + tile.step(direction);
         const double weight = axisWeights[direction / 2];
-        visit(other, resistivities ? 2 * weight / (resistivities[node] + resistivities[other]) : weight);
+        visit(other,
+          resistivities ? 2 * weight / (resistivities[node] + resistivities[other]) : weight);
       }
     }
   }
@@ -82,7 +83,8 @@ HALVIX_PORTABLE double multiply(const Operator& matrix, Index node, const double
 {
   const double own = values[node];
   double sum = matrix.leak(node) * own;
-  matrix.forEachLink(node, [&](Local other, double weight) { sum += weight * (own - values[other]); });
+  matrix.forEachLink(
+    node, [&](Local other, double weight) { sum += weight * (own - values[other]); });
   return sum;
 }
 

@@ -31,15 +31,15 @@ __device__ __forceinline__ void cudaThread(const Kernel& kernel, Index count, In
   }
 }
 
-/// Specialise this for a kernel that should give up registers for more threads.
+/// Specialise this for a lone kernel that needs blocks of its own size.
 template <class Kernel>
-constexpr int cudaBlocksPerProcessor = 0;
+constexpr int cudaBlockThreads = threadsPerBlock;
 
 template <class Kernel>
-__global__ void __launch_bounds__(threadsPerBlock, cudaBlocksPerProcessor<Kernel>)
+__global__ void __launch_bounds__(cudaBlockThreads<Kernel>)
   runTask(const __grid_constant__ Task<Kernel> task)
 {
-  cudaThread(task.kernel, task.count, Index{ blockIdx.x } * threadsPerBlock + threadIdx.x);
+  cudaThread(task.kernel, task.count, Index{ blockIdx.x } * cudaBlockThreads<Kernel> + threadIdx.x);
 }
 
 /// Task t has the blocks from firstBlocks[t] on.
@@ -60,11 +60,11 @@ template <class Kernel>
 void launchOnCuda(Partition& partition, const Task<Kernel>& task)
 {
   const auto blocks =
-    static_cast<unsigned>(divideUp(cudaThreads(task.kernel, task.count), threadsPerBlock));
+    static_cast<unsigned>(divideUp(cudaThreads(task.kernel, task.count), cudaBlockThreads<Kernel>));
   static_cast<cuda::CudaPartition&>(partition).enqueue(Lane::Compute, "launching a kernel",
     [&](cudaStream_t stream)
     {
-      runTask<<<blocks, threadsPerBlock, 0, stream>>>(task);
+      runTask<<<blocks, cudaBlockThreads<Kernel>, 0, stream>>>(task);
       return cudaGetLastError();
     });
 }

@@ -10,8 +10,8 @@ namespace halvix::cuda
 {
 
 /// Queues the copies of the elements from `begin` up to `end`, then records `copied`.
-using SendPiece = std::function<void(
-  Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)>;
+using SendPiece =
+  std::function<void(Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)>;
 
 /// Has the arrays written piece by piece into a GPU's ring of page-locked buffers, on several
 /// threads, and calls `send` for each. The driver's own staging uses one thread, and is several

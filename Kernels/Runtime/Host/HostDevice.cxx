@@ -63,8 +63,6 @@ private:
       { std::memset(static_cast<std::byte*>(to) + begin, byte, end - begin); });
   }
 
-  
-
   void copyFromPeer(void* to, Partition& /*source*/, const void* from, Index bytes) override
   {
     std::memcpy(to, from, bytes);

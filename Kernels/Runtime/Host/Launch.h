@@ -22,6 +22,16 @@ void hostLoop(const Kernel& kernel, Index begin, Index end)
   }
 }
 
+/// The same for a reduction.
+template <class Kernel>
+void hostLoop(const Kernel& kernel, Index begin, Index end, typename Kernel::Value& value)
+{
+  for (Index index = begin; index < end; ++index)
+  {
+    kernel(index, value);
+  }
+}
+
 /// Overload this for a kernel whose indices are each much more work than a few dozen nanoseconds.
 template <class Kernel>
 constexpr Index hostGrain(const Kernel& /*kernel*/)
@@ -72,10 +82,7 @@ typename Kernel::Value reduceOnHost(Partition& partition, const Task<Kernel>& ta
         {
           const Kernel local = task.kernel;
           Value share{};
-          for (Index index = begin; index < end; ++index)
-          {
-            local(index, share);
-          }
+          hostLoop(local, begin, end, share);
           shares[begin / grain] = share;
         });
     });

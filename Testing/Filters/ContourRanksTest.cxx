@@ -2,8 +2,8 @@
 
 #include <vtkAppendPolyData.h>
 #include <vtkIdTypeArray.h>
-#include <vtkMPIController.h>
 #include <vtkMultiBlockDataSet.h>
+#include <vtkMultiProcessController.h>
 #include <vtkPointDataToCellData.h>
 #include <vtkRTAnalyticSource.h>
 
@@ -183,14 +183,3 @@ HALVIX_ON_EACH_BACKEND(OnRanks);
 
 } // namespace
 } // namespace halvix::test
-
-int main(int argc, char** argv)
-{
-  vtkNew<vtkMPIController> world;
-  world->Initialize(&argc, &argv);
-  vtkMultiProcessController::SetGlobalController(world);
-  testing::InitGoogleTest(&argc, argv);
-  const int status = RUN_ALL_TESTS();
-  world->Finalize();
-  return status;
-}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Arrays.h"
+
+#include "halvix/Runtime/Extent.h"
+
+#include <optional>
+#include <vector>
+
+class vtkDataObject;
+
+/// What filters on structured datasets share.
+namespace halvix::filters
+{
+
+/// From VTK's six bounds. Nothing for an empty extent.
+std::optional<Extent> extentFrom(const int* bounds);
+
+/// The ghost flags of `count` points or cells, or null. Throws BadInput for a malformed array.
+const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held);
+
+/// Drops flags of which none is set, as most ghost arrays of points are: they cost an upload.
+Flags unlessAllClear(const Flags& flags, Index count);
+
+} // namespace halvix::filters

@@ -1,0 +1,195 @@
+#include "ImageProblem.h"
+
+#include "../Common/Grids.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkDoubleArray.h>
+#include <vtkImageData.h>
+#include <vtkIntArray.h>
+#include <vtkNew.h>
+
+namespace halvix::filters
+{
+namespace
+{
+
+using Ghost = vtkDataSetAttributes;
+
+Extent samplesOf(vtkImageData& image, bool onCells)
+{
+  Extent extent = extentFrom(image.GetExtent()).value_or(Extent{});
+  for (Index& size : extent.size)
+  {
+    size -= onCells && size > 1 ? 1 : 0;
+  }
+  return extent;
+}
+
+/// The smallest extent that holds all samples without the flag.
+Extent hullOfUnflagged(const Extent& extent, const std::uint8_t* flags, std::uint8_t flag)
+{
+  const auto isClear = [flag](std::uint8_t flagged) { return (flagged & flag) == 0; };
+  const Index length = extent.size[0];
+  Extent around;
+  for (Index start = 0; start < extent.samples(); start += length)
+  {
+    const std::uint8_t* const row = flags + start;
+    const std::uint8_t* const first = std::find_if(row, row + length, isClear);
+    const std::uint8_t* const end =
+      std::find_if(std::reverse_iterator(row + length), std::reverse_iterator(first), isClear)
+        .base();
+    if (first != end)
+    {
+      around = hull(around, { { end - first, 1, 1 }, extent.placeOf(first - flags) });
+    }
+  }
+  return around;
+}
+
+template <class Array, class Value>
+void setFieldData(vtkDataObject& output, const char* name, const std::vector<Value>& values)
+{
+  vtkNew<Array> array;
+  array->SetName(name);
+  for (const Value value : values)
+  {
+    array->InsertNextValue(value);
+  }
+  output.GetFieldData()->AddArray(array);
+}
+
+} // namespace
+
+ImageProblem::ImageProblem(
+  vtkImageData& image, const RelaxationArrays& arrays, bool isSharedByRanks)
+  : image_(&image)
+  , field_(arrays.field.findIn(image))
+{
+  problem.extent = samplesOf(image, onCells());
+  std::copy_n(image.GetSpacing(), 3, problem.spacing.begin());
+  marks.push_back(onCells() ? 1 : 0);
+  const char* name = field_.array->GetName();
+  if (name && std::string(name) == Ghost::GhostArrayName())
+  {
+    throw BadInput(
+      text("Field is the ", nameForUser(*field_.array), ". Choose one that holds data."));
+  }
+  problem.field = componentsOf("Field", *field_.array);
+  problem.source = componentsOf("Source", arrays.source);
+  problem.conductivity = scalarsOf("Conductivity", arrays.conductivity);
+  problem.coefficients = componentsOf("Coefficients", arrays.coefficients);
+  problem.mask = scalarsOf("Mask", arrays.mask);
+  problem.domain = scalarsOf("Domain", arrays.domain);
+
+  const Index samples = problem.extent.samples();
+  problem.hidden = unlessAllClear(
+    { ghostFlagsOf(image, onCells(), samples, held_),
+      onCells() ? std::uint8_t{ Ghost::HIDDENCELL } : std::uint8_t{ Ghost::HIDDENPOINT } },
+    samples);
+  if (isSharedByRanks)
+  {
+    problem.owned = extentWithoutGhosts();
+  }
+}
+
+std::vector<ArrayView> ImageProblem::componentsOf(const char* property, vtkAbstractArray& array)
+{
+  vtkDataArray& numbers = requireNumbers(property, array);
+  requireTuples(array, problem.extent.samples(), elements());
+  marks.push_back(array.GetMTime());
+  std::vector<ArrayView> components;
+  for (int component = 0; component < numbers.GetNumberOfComponents(); ++component)
+  {
+    components.push_back(hold(viewComponent(numbers, component), held_));
+  }
+  return components;
+}
+
+std::vector<ArrayView> ImageProblem::componentsOf(
+  const char* property, const std::optional<ArrayChoice>& choice)
+{
+  if (!choice)
+  {
+    marks.push_back(0);
+    return {};
+  }
+  const ArrayChoice beside = choice->on(onCells());
+  vtkAbstractArray* array = beside.findIn(*image_).array;
+  if (!array)
+  {
+    throw BadInput(text(property, " is set, and the input has no ", beside.description(),
+      ". Choose an array of the ", elements(), ", like Field, or none."));
+  }
+  return componentsOf(property, *array);
+}
+
+ArrayView ImageProblem::scalarsOf(const char* property, const std::optional<ArrayChoice>& choice)
+{
+  const std::vector<ArrayView> components = componentsOf(property, choice);
+  if (choice && components.size() > 1)
+  {
+    throw BadInput(text(property, " is the ", choice->on(onCells()).description(), ", which has ",
+      components.size(), " components. Choose an array of one."));
+  }
+  return components.empty() ? ArrayView{} : components.front();
+}
+
+std::optional<Extent> ImageProblem::extentWithoutGhosts()
+{
+  static_assert(int{ Ghost::DUPLICATEPOINT } == int{ Ghost::DUPLICATECELL });
+  for (const bool cells : { onCells(), true })
+  {
+    const Extent extent = samplesOf(*image_, cells);
+    if (const std::uint8_t* flags = ghostFlagsOf(*image_, cells, extent.samples(), held_))
+    {
+      Extent owned = hullOfUnflagged(extent, flags, Ghost::DUPLICATECELL);
+      for (int axis = 0; axis < 3 && !owned.empty(); ++axis)
+      {
+        // The points of cells are one more.
+        owned.size[axis] += problem.extent.size[axis] - extent.size[axis];
+      }
+      return owned;
+    }
+  }
+  return std::nullopt;
+}
+
+void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) const
+{
+  vtkDataSetAttributes& arrays =
+    *copy.GetAttributes(onCells() ? vtkDataObject::CELL : vtkDataObject::POINT);
+  vtkAbstractArray& original = *field_.array;
+  const auto relaxed = adopt(result.values, original.GetNumberOfComponents(), original.GetName());
+  relaxed->CopyComponentNames(&original);
+  if (original.GetName())
+  {
+    arrays.AddArray(relaxed);
+  }
+  for (int role = 0; !original.GetName() && role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  {
+    if (arrays.GetAbstractAttribute(role) == &original)
+    {
+      arrays.SetAttribute(relaxed, role);
+    }
+  }
+  if (result.filled.size > 0)
+  {
+    if (original.GetName() && std::string(original.GetName()) == "Filled")
+    {
+      throw BadInput(
+        "Field is called \"Filled\", and GenerateFilledMask would replace it. Rename it.");
+    }
+    arrays.AddArray(adopt(result.filled, 1, "Filled"));
+  }
+}
+
+void labelWithConvergence(vtkDataObject& output, const Convergence& convergence)
+{
+  setFieldData<vtkIntArray, int>(
+    output, "Iterations", { static_cast<int>(convergence.iterations) });
+  setFieldData<vtkDoubleArray, double>(output, "Residual", { convergence.residual });
+  setFieldData<vtkIntArray, int>(output, "Converged", { convergence.converged ? 1 : 0 });
+  setFieldData<vtkDoubleArray, double>(output, "ResidualHistory", convergence.history);
+}
+
+} // namespace halvix::filters

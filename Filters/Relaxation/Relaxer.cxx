@@ -1,0 +1,159 @@
+#include "Relaxer.h"
+
+#include <vtkCompositeDataSet.h>
+#include <vtkImageData.h>
+
+#include <map>
+
+namespace halvix::filters
+{
+namespace
+{
+
+// A dataset of many blocks would otherwise bury the user.
+constexpr std::size_t mostWarnings = 4;
+
+/// By their place among the leaves.
+using Images = std::map<std::size_t, ImageProblem>;
+
+bool hasElements(vtkDataObject& leaf)
+{
+  return leaf.GetNumberOfElements(vtkDataObject::POINT) +
+    leaf.GetNumberOfElements(vtkDataObject::CELL) + leaf.GetNumberOfElements(vtkDataObject::ROW) +
+    leaf.GetNumberOfElements(vtkDataObject::VERTEX) >
+    0;
+}
+
+[[noreturn]] void refuseKindOf(vtkDataObject& leaf)
+{
+  throw BadInput(text("The input is or holds a ", leaf.GetClassName(),
+    ", and only images can be relaxed. Put Resample To Image before this filter."));
+}
+
+[[noreturn]] void refuseWithout(const ArrayChoice& field)
+{
+  throw BadInput(
+    text("The input has no ", field.description(), ". Set Field to an array that it has."));
+}
+
+/// Blocks without the field pass as they are, unless no rank has a block with it.
+Images findImages(vtkHalvixUpdate& update, const RelaxationArrays& arrays, bool isComposite)
+{
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  Images images;
+  bool hasData = false;
+  for (std::size_t place = 0; place < leaves.size(); ++place)
+  {
+    vtkDataObject& leaf = *leaves[place];
+    const bool hasField = arrays.field.findIn(leaf).array;
+    auto* image = vtkImageData::SafeDownCast(&leaf);
+    hasData = hasData || hasElements(leaf);
+    if (!hasElements(leaf) || (isComposite && !hasField))
+    {
+      continue;
+    }
+    if (!image)
+    {
+      refuseKindOf(leaf);
+    }
+    if (!hasField)
+    {
+      refuseWithout(arrays.field);
+    }
+    images.try_emplace(place, *image, arrays, !isComposite && update.ranks.size() > 1);
+  }
+  const std::vector<Index> anywhere =
+    update.ranks.maximum({ hasData ? 1 : 0, static_cast<Index>(images.size()) });
+  if (anywhere[0] > 0 && anywhere[1] == 0)
+  {
+    refuseWithout(arrays.field);
+  }
+  return images;
+}
+
+/// Whether the ranks have pieces of one image.
+bool isShared(Ranks& ranks, const Images& images, bool isComposite)
+{
+  const bool hasPiece = !isComposite && !images.empty();
+  const bool onCells = hasPiece && images.begin()->second.onCells();
+  const std::vector<Index> anywhere =
+    ranks.maximum({ hasPiece && !onCells, onCells, isComposite && !images.empty() });
+  if (anywhere[0] + anywhere[1] + anywhere[2] > 1)
+  {
+    throw BadInput("The ranks differ in whether the input is composite, or in whether Field is on "
+                   "its points or its cells. Give all the same kind.");
+  }
+  return anywhere[0] + anywhere[1] > 0;
+}
+
+void collectWarnings(const Images& images, const std::vector<RelaxedField>& fields,
+  bool isComposite, std::vector<std::string>& to)
+{
+  std::size_t count = 0;
+  auto image = images.begin();
+  for (const RelaxedField& field : fields)
+  {
+    const std::string where = isComposite ? text("Leaf ", (image++)->first, ": ") : "";
+    for (const std::string& warning : field.warnings)
+    {
+      if (++count <= mostWarnings)
+      {
+        to.push_back(where + warning);
+      }
+    }
+  }
+  if (count > mostWarnings)
+  {
+    to.back() += text(" Further warnings left out: ", count - mostWarnings, ".");
+  }
+}
+
+} // namespace
+
+void Relaxer::run(
+  vtkHalvixUpdate& update, const RelaxationArrays& arrays, const RelaxationParameters& parameters)
+{
+  const bool isComposite = vtkCompositeDataSet::SafeDownCast(update.input);
+  const Images images = findImages(update, arrays, isComposite);
+  const bool shared = isShared(update.ranks, images, isComposite);
+
+  Marks marks = update.inputMarks;
+  std::vector<RelaxationProblem> problems;
+  for (const auto& [place, image] : images)
+  {
+    marks.insert(marks.end(), image.marks.begin(), image.marks.end());
+    problems.push_back(image.problem);
+  }
+  // A rank with no piece takes part all the same.
+  problems.resize(shared ? 1 : problems.size());
+  version_.update(std::move(marks));
+  update.execution.inputVersion = version_.number();
+  update.execution.communicator = shared ? &update.ranks : nullptr;
+  const RelaxationResult result = kernels_.run(update.execution, problems, parameters);
+  update.report = result.report;
+  if (!shared || update.ranks.rank() == 0)
+  {
+    collectWarnings(images, result.fields, isComposite && !shared, update.report.warnings);
+  }
+
+  std::vector<vtkSmartPointer<vtkDataObject>> copies;
+  for (vtkDataObject* leaf : leavesOf(update.input))
+  {
+    copies.push_back(vtk::TakeSmartPointer(leaf->NewInstance()));
+    copies.back()->ShallowCopy(leaf);
+    labelWithBackend(*copies.back(), update.report.summary);
+  }
+  auto field = result.fields.begin();
+  for (const auto& [place, image] : images)
+  {
+    image.putInto(*copies[place], *field);
+    labelWithConvergence(*copies[place], (field++)->convergence);
+  }
+  fillOutput(update.input, copies, update.output);
+  if (shared && images.empty())
+  {
+    labelWithConvergence(*update.output, field->convergence);
+  }
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,114 @@
+#include "vtkHalvixFieldRelaxation.h"
+
+#include "Relaxation/Relaxer.h"
+
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+
+struct vtkHalvixFieldRelaxation::vtkInternals
+{
+  halvix::filters::Relaxer Relaxer;
+};
+
+vtkStandardNewMacro(vtkHalvixFieldRelaxation);
+
+vtkHalvixFieldRelaxation::vtkHalvixFieldRelaxation()
+  : Internals(std::make_unique<vtkInternals>())
+{
+  this->vtkAlgorithm::SetInputArrayToProcess(FIELD_ARRAY, 0, 0,
+    vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS, vtkDataSetAttributes::SCALARS);
+}
+
+vtkHalvixFieldRelaxation::~vtkHalvixFieldRelaxation() = default;
+
+void vtkHalvixFieldRelaxation::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Equation: " << this->Equation << "\n";
+  os << indent << "Fixed: " << this->Fixed << "\n";
+  os << indent << "UseMissingValue: " << this->UseMissingValue << "\n";
+  os << indent << "MissingValue: " << this->MissingValue << "\n";
+  os << indent << "KeepOpenGaps: " << this->KeepOpenGaps << "\n";
+  os << indent << "GenerateFilledMask: " << this->GenerateFilledMask << "\n";
+  os << indent << "Periodic: " << this->Periodic[0] << " " << this->Periodic[1] << " "
+     << this->Periodic[2] << "\n";
+  os << indent << "Method: " << this->Method << "\n";
+  os << indent << "Weight: " << this->Weight << "\n";
+  os << indent << "MaximumIterations: " << this->MaximumIterations << "\n";
+  os << indent << "Tolerance: " << this->Tolerance << "\n";
+  os << indent << "Decomposition: " << this->Decomposition << "\n";
+}
+
+vtkImageData* vtkHalvixFieldRelaxation::GetOutput()
+{
+  return vtkImageData::SafeDownCast(this->GetOutputDataObject(0));
+}
+
+int vtkHalvixFieldRelaxation::RequestDataObject(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
+  halvix::filters::provideOutputOfType(
+    outputVector->GetInformationObject(0), input ? input->GetDataObjectType() : VTK_IMAGE_DATA);
+  return 1;
+}
+
+int vtkHalvixFieldRelaxation::RequestInformation(vtkInformation* /*request*/,
+  vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
+{
+  // VTK's imaging filters allocate by the type that is announced, and not by the one that arrives.
+  vtkInformation* scalars =
+    vtkDataObject::GetActiveFieldInformation(outputVector->GetInformationObject(0),
+      vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS);
+  if (scalars && scalars->Has(vtkDataObject::FIELD_ARRAY_TYPE()) &&
+    halvix::filters::ArrayChoice(*this, FIELD_ARRAY)
+      .mayBePointScalars(scalars->Get(vtkDataObject::FIELD_NAME())))
+  {
+    scalars->Set(vtkDataObject::FIELD_ARRAY_TYPE(),
+      halvix::filters::floatingVtkTypeFor(scalars->Get(vtkDataObject::FIELD_ARRAY_TYPE())));
+  }
+  return 1;
+}
+
+int vtkHalvixFieldRelaxation::RequestUpdateExtent(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* /*outputVector*/)
+{
+  this->RequestOwnPieceOfWhole(inputVector[0]->GetInformationObject(0));
+  return 1;
+}
+
+void vtkHalvixFieldRelaxation::Execute(vtkHalvixUpdate& update)
+{
+  using Parameters = halvix::RelaxationParameters;
+  static_assert(static_cast<int>(Parameters::Equation::Stencil) == STENCIL);
+  static_assert(static_cast<int>(Parameters::Fixed::None) == FIXED_NONE);
+  static_assert(static_cast<int>(Parameters::Method::Multigrid) == MULTIGRID);
+  static_assert(static_cast<int>(Parameters::Decomposition::Blocks) == BLOCKS);
+  Parameters parameters;
+  parameters.equation = static_cast<Parameters::Equation>(this->Equation);
+  parameters.fixed = static_cast<Parameters::Fixed>(this->Fixed);
+  parameters.missingValue =
+    this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
+  parameters.keepOpenGaps = this->KeepOpenGaps;
+  parameters.filledMask = this->GenerateFilledMask;
+  parameters.periodic = { this->Periodic[0] != 0, this->Periodic[1] != 0, this->Periodic[2] != 0 };
+  parameters.method = static_cast<Parameters::Method>(this->Method);
+  parameters.weight = this->Weight;
+  parameters.maximumIterations = this->MaximumIterations;
+  parameters.tolerance = this->Tolerance;
+  parameters.decomposition = static_cast<Parameters::Decomposition>(this->Decomposition);
+
+  // An array that the settings do not use may be left chosen, and need not exist.
+  const auto chosen = [this](int index, bool isUsed)
+  { return isUsed ? halvix::filters::ArrayChoice::ifMade(*this, index) : std::nullopt; };
+  this->Internals->Relaxer.run(update,
+    { halvix::filters::ArrayChoice(*this, FIELD_ARRAY), chosen(SOURCE_ARRAY, true),
+      chosen(CONDUCTIVITY_ARRAY, this->Equation == DIFFUSION),
+      chosen(COEFFICIENTS_ARRAY, this->Equation == STENCIL),
+      chosen(MASK_ARRAY, this->Fixed == FIXED_AUTOMATIC || this->Fixed == FIXED_MASK),
+      chosen(DOMAIN_ARRAY, true) },
+    parameters);
+}

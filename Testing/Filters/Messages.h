@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vtkCallbackCommand.h>
+#include <vtkNew.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace halvix::test
+{
+
+/// Collects the messages of one kind of event, in place of VTK's output window.
+class Messages
+{
+public:
+  Messages(vtkObject& source, unsigned long event)
+  {
+    vtkNew<vtkCallbackCommand> collect;
+    collect->SetClientData(this);
+    collect->SetCallback([](vtkObject*, unsigned long, void* self, void* message)
+      { static_cast<Messages*>(self)->all_.emplace_back(static_cast<const char*>(message)); });
+    source.AddObserver(event, collect);
+  }
+
+  std::vector<std::string> take() { return std::exchange(all_, {}); }
+
+private:
+  std::vector<std::string> all_;
+};
+
+} // namespace halvix::test

@@ -1,0 +1,14 @@
+#include <gtest/gtest.h>
+#include <vtkMPIController.h>
+#include <vtkNew.h>
+
+int main(int argc, char** argv)
+{
+  vtkNew<vtkMPIController> world;
+  world->Initialize(&argc, &argv);
+  vtkMultiProcessController::SetGlobalController(world);
+  testing::InitGoogleTest(&argc, argv);
+  const int status = RUN_ALL_TESTS();
+  world->Finalize();
+  return status;
+}

@@ -1,0 +1,329 @@
+#include "RelaxationFixture.h"
+
+#include <numeric>
+
+/// Small problems whose answers are known, and input that has none.
+namespace halvix::test
+{
+namespace
+{
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class RelaxationCases : public RelaxationFixture
+{
+protected:
+  template <class Function>
+  static System<float> fieldOf(const Shape& shape, const Function& valueAt)
+  {
+    return { { shape }, { 1, 1, 1 }, sampled<float>({ shape }, valueAt) };
+  }
+
+  static System<float> constant(const Shape& shape, float value)
+  {
+    return fieldOf(shape, [=](const Place& /*at*/) { return value; });
+  }
+
+  template <class Real>
+  static void expectRefusal(
+    const System<Real>& system, const Parameters& parameters, const char* part)
+  {
+    for (const int partitions : { 1, 3 })
+    {
+      EXPECT_THAT([&] { relax(system, parameters, partitions); }, fails<BadInput>(part));
+    }
+  }
+
+  static Parameters jacobi()
+  {
+    Parameters parameters;
+    parameters.method = Parameters::Method::Jacobi;
+    return parameters;
+  }
+
+  const std::vector<Parameters> bothMethods{ Parameters{}, jacobi() };
+};
+
+TEST_P(RelaxationCases, OneSweepSpreadsAnImpulseToItsFourNeighbours)
+{
+  System<float> system = constant({ 7, 7, 1 }, 0);
+  system.field[24] = 1;
+  std::vector<double> expected(49);
+  expected[17] = expected[23] = expected[25] = expected[31] = 0.25;
+  EXPECT_EQ(valuesOf(relax(system, sweeps(1))), expected);
+}
+
+TEST_P(RelaxationCases, AGapAtACornerOfAConstantFieldGetsThatConstant)
+{
+  for (const Parameters& parameters : bothMethods)
+  {
+    const RelaxedField field = relax(
+      fieldOf({ 8, 8, 1 }, [](const Place& at) { return at[0] < 3 && at[1] < 4 ? NAN : 2000; }),
+      parameters);
+    EXPECT_THAT(valuesOf(field), Each(2000));
+    EXPECT_TRUE(field.convergence.converged);
+    EXPECT_THAT(field.warnings, testing::IsEmpty());
+  }
+}
+
+TEST_P(RelaxationCases, AHoleBetweenOppositeValuesIsZeroAndFilled)
+{
+  System<float> system = constant({ 3, 3, 1 }, 0);
+  system.field = { 9, -2, 9, -2, NAN, 2, 9, 2, 9 };
+  for (Parameters parameters : bothMethods)
+  {
+    parameters.filledMask = true;
+    const RelaxedField field = relax(system, parameters);
+    EXPECT_EQ(valuesOf(field)[4], 0);
+    EXPECT_EQ(field.filled.as<std::uint8_t>()[4], 1);
+    EXPECT_TRUE(field.convergence.converged);
+  }
+}
+
+TEST_P(RelaxationCases, ALinearBorderGivesALinearField)
+{
+  for (const Shape& shape : { Shape{ 129, 129, 1 }, Shape{ 37, 211, 5 } })
+  {
+    const System<float> exact = fieldOf(shape, [](const Place& at) { return at[0]; });
+    const Index deep = shape[2] > 1 ? 1 : 0;
+    const Extent interior{ { shape[0] - 2, shape[1] - 2, shape[2] - 2 * deep }, { 1, 1, deep } };
+    const RelaxedField field =
+      relax(fieldOf(shape, [&](const Place& at) { return interior.contains(at) ? 0 : at[0]; }));
+    EXPECT_TRUE(field.convergence.converged);
+    EXPECT_TRUE(agree(valuesOf(field), converted<double>(exact).field, 1e-5));
+  }
+}
+
+TEST_P(RelaxationCases, TwoMaterialsInSeriesShareTheDropByTheirResistance)
+{
+  for (const Shape& shape : { Shape{ 128, 1, 1 }, Shape{ 128, 5, 3 } })
+  {
+    System<float> system = fieldOf(shape, [](const Place& at) { return at[0] == 127; });
+    system.conductivity =
+      sampled<float>({ shape }, [](const Place& at) { return at[0] < 64 ? 1 : 100; });
+    system.mask =
+      sampled<std::uint8_t>({ shape }, [](const Place& at) { return at[0] % 127 == 0; });
+    const std::vector<double> values = valuesOf(relax(system));
+    EXPECT_NEAR(values[63], 0.9823, 1e-4);
+    EXPECT_NEAR(values[64], 0.9902, 1e-4);
+  }
+}
+
+TEST_P(RelaxationCases, NothingOutsideTheDomainIsRead)
+{
+  System<float> system = constant({ 20, 17, 1 }, 5);
+  const Extent island{ { 4, 3, 1 }, { 6, 6, 0 } };
+  system.domain =
+    sampled<std::uint8_t>(system.extent, [&](const Place& at) { return !island.contains(at); });
+  system.conductivity =
+    sampled<float>(system.extent, [&](const Place& at) { return island.contains(at) ? NAN : 3; });
+  for (const Parameters& parameters : { Parameters{}, sweeps(100) })
+  {
+    EXPECT_THAT(valuesOf(relax(system, parameters)), Each(5));
+  }
+}
+
+TEST_P(RelaxationCases, StoppingShortGivesAWarningWithTheResidual)
+{
+  for (Parameters parameters : bothMethods)
+  {
+    parameters.maximumIterations = 1;
+    const RelaxedField field = relax(inclusions<float>(100, 2), parameters);
+    EXPECT_FALSE(field.convergence.converged);
+    EXPECT_THAT(field.convergence.history, ElementsAre(1, field.convergence.residual));
+    EXPECT_THAT(field.warnings,
+      ElementsAre(
+        HasSubstr(text("residual is ", field.convergence.residual, " after 1 iteration,"))));
+  }
+}
+
+TEST_P(RelaxationCases, HalvingTheSpacingQuartersTheError)
+{
+  const auto errorWith = [](Index steps)
+  {
+    const double h = 1 / static_cast<double>(steps);
+    const auto exact = [=](const Place& at)
+    {
+      return std::sin(M_PI * h * static_cast<double>(at[0])) *
+        std::sin(M_PI * h * static_cast<double>(at[1]));
+    };
+    System<double> system{ cube(steps + 1, 2), { h, h, 1 } };
+    system.field.assign(system.samples(), 0);
+    system.source =
+      sampled<double>(system.extent, [&](const Place& at) { return 2 * M_PI * M_PI * exact(at); });
+    return valuesOf(relax(system))[system.samples() / 2] - 1;
+  };
+  EXPECT_NEAR(errorWith(32) / errorWith(64), 4, 0.02);
+}
+
+TEST_P(RelaxationCases, ARegionWithNoFixedSampleKeepsItsMeanAndNeedsABalancedSource)
+{
+  System<float> system = wave<float>(64, 2);
+  system.source = sampled<float>(system.extent,
+    [](const Place& at) { return std::cos(2 * M_PI * static_cast<double>(at[0]) / 64); });
+  std::transform(system.field.begin(), system.field.end(), system.field.begin(),
+    [](float value) { return value + 7; });
+  Parameters parameters;
+  parameters.periodic = { true, true, false };
+  const double eigenvalue = 2 - 2 * std::cos(2 * M_PI / 64);
+  std::vector<double> expected;
+  for (const float source : system.source)
+  {
+    expected.push_back(7 + source / eigenvalue);
+  }
+  EXPECT_TRUE(agree(valuesOf(relax(system, parameters)), expected, 1e-5));
+
+  system.source[5] += 1;
+  expectRefusal(system, parameters, "Source sums to 1 over the region of 4096 samples");
+}
+
+TEST_P(RelaxationCases, AFieldWithNothingKnownStaysMissing)
+{
+  for (const Parameters& parameters : bothMethods)
+  {
+    const RelaxedField field = relax(constant({ 5, 4, 3 }, NAN), parameters);
+    EXPECT_THAT(valuesOf(field), Each(testing::IsNan()));
+    EXPECT_THAT(field.warnings, ElementsAre(HasSubstr("60 samples stay missing")));
+  }
+}
+
+TEST_P(RelaxationCases, JacobiStopsAtTheRoundingFloorOfFloatAndSaysSo)
+{
+  Parameters parameters = jacobi();
+  parameters.tolerance = 1e-12;
+  parameters.maximumIterations = 1'000'000;
+  const RelaxedField field = relax(wave<float>(40, 2), parameters);
+  EXPECT_FALSE(field.convergence.converged);
+  EXPECT_LT(field.convergence.iterations, 100'000);
+  EXPECT_LT(field.convergence.residual, 1e-3);
+  EXPECT_THAT(field.warnings, ElementsAre(HasSubstr("rounding floor of float")));
+  EXPECT_TRUE(relax(wave<double>(40, 2), parameters).convergence.converged);
+}
+
+TEST_P(RelaxationCases, AFrontThatOnlyMovesIsNotTakenForTheFloor)
+{
+  // Each sample copies its western neighbour, so the residual stays the same until the end.
+  System<float> system = fieldOf({ 400, 1, 1 }, [](const Place& at) { return at[0] == 0; });
+  system.mask.assign(system.field.begin(), system.field.end());
+  for (Index sample = 0; sample < 400; ++sample)
+  {
+    system.coefficients.insert(system.coefficients.end(), { 0, -1, 1, 0, 0 });
+  }
+  Parameters parameters;
+  parameters.equation = Parameters::Equation::Stencil;
+  EXPECT_THAT(valuesOf(relax(system, parameters)), Each(1));
+}
+
+TEST_P(RelaxationCases, MultigridKnowsAnAnswerWhenItStartsFromOne)
+{
+  const RelaxedField field = relax(System<double>{ cube(50, 2), { 1, 3, 1 },
+    sampled<double>(
+      cube(50, 2), [](const Place& at) { return 0.1 * static_cast<double>(at[0] + at[1]); }) });
+  EXPECT_TRUE(field.convergence.converged);
+  EXPECT_LE(field.convergence.iterations, 2);
+
+  Parameters impossible;
+  impossible.tolerance = 1e-25;
+  EXPECT_THAT(
+    relax(holes<double>(50, 2), impossible).warnings, ElementsAre(HasSubstr("rounding floor")));
+
+  Parameters exactly;
+  exactly.tolerance = 0;
+  exactly.maximumIterations = 150;
+  const RelaxedField longRun = relax(holes<double>(50, 2), exactly);
+  EXPECT_EQ(longRun.convergence.iterations, 150);
+  EXPECT_TRUE(agree(valuesOf(longRun), PlainRelaxation(holes<double>(50, 2), {}).solved(), 1e-12));
+}
+
+TEST_P(RelaxationCases, ComponentsAreSolvedAloneButAgreeOnWhatIsFixed)
+{
+  const System<float> holed = holes<float>(40, 2);
+  const System<float> whole = wave<float>(40, 2);
+  RelaxationProblem problem = whole.problem();
+  problem.field.push_back(holed.problem().field[0]);
+  Parameters parameters;
+  parameters.filledMask = true;
+  const RelaxedField both = Relaxation().run(execution(), { problem }, parameters).fields[0];
+  const RelaxedField alone = relax(holed, parameters);
+  for (Index sample = 0; sample < whole.samples(); ++sample)
+  {
+    ASSERT_EQ(both.values.as<float>()[2 * sample], whole.field[sample]);
+    ASSERT_EQ(both.values.as<float>()[2 * sample + 1], alone.values.as<float>()[sample]);
+  }
+  EXPECT_TRUE(sameBits(both.filled, alone.filled));
+  EXPECT_EQ(both.convergence.history, alone.convergence.history);
+}
+
+TEST_P(RelaxationCases, BadValuesAreNamedWithTheirSample)
+{
+  System<float> good = wave<float>(9, 2);
+  good.extent = { { 9, 1, 9 }, { 100, 5, -4 } };
+  const auto with = [&](std::vector<float> System<float>::*array, float value)
+  {
+    System<float> bad = good;
+    (bad.*array).resize(81, 1);
+    (bad.*array)[21] = (bad.*array)[60] = value;
+    return bad;
+  };
+  for (const Parameters& parameters : bothMethods)
+  {
+    expectRefusal(
+      with(&System<float>::conductivity, -2), parameters, "is -2 at sample (103, 5, -2)");
+    expectRefusal(with(&System<float>::conductivity, NAN), parameters, "Conductivity is nan at");
+    expectRefusal(
+      with(&System<float>::conductivity, 1e33F), parameters, "varies by a factor of 1e+33");
+    expectRefusal(
+      with(&System<float>::field, INFINITY), parameters, "infinite at sample (103, 5, -2)");
+    expectRefusal(
+      with(&System<float>::source, NAN), parameters, "not finite at sample (103, 5, -2)");
+  }
+
+  Parameters stencil;
+  stencil.equation = Parameters::Equation::Stencil;
+  System<float> system = diagonals<float>(good.extent, 2);
+  system.coefficients[5 * 21 + 2] = 0;
+  expectRefusal(system, stencil, "centre of Coefficients is zero at sample (103, 5, -2)");
+  system.coefficients[5 * 21 + 2] = 9;
+  system.coefficients[5 * 21 + 3] = NAN;
+  expectRefusal(system, stencil, "not finite at sample (103, 5, -2)");
+  system.coefficients[5 * 21 + 3] = system.coefficients[5 * 22 + 1] = -1000;
+  expectRefusal(system, stencil, "The sweeps diverge: after 64 of them, the change at sample (");
+  Parameters overdriven = jacobi();
+  overdriven.weight = 1.5;
+  expectRefusal(good, overdriven, "Weight is 1.5");
+}
+
+TEST_P(RelaxationCases, BadSettingsAreNamed)
+{
+  const System<float> system = wave<float>(4, 3);
+  const auto with = [](auto Parameters::*setting, auto value)
+  {
+    Parameters parameters = jacobi();
+    parameters.*setting = value;
+    return parameters;
+  };
+  expectRefusal(system, with(&Parameters::weight, 0), "Weight is 0");
+  expectRefusal(system, with(&Parameters::tolerance, NAN), "Tolerance is nan");
+  expectRefusal(system, with(&Parameters::maximumIterations, -1), "MaximumIterations is -1");
+  expectRefusal(system, with(&Parameters::fixed, Parameters::Fixed::Mask), "Mask is not set");
+  expectRefusal(system, with(&Parameters::fixed, Parameters::Fixed{ 9 }), "Fixed is 9");
+
+  Parameters stencil = with(&Parameters::equation, Parameters::Equation::Stencil);
+  expectRefusal(system, stencil, "Coefficients is not set");
+  expectRefusal(diagonals<float>(system.extent, 2), stencil, "5 components, and the image is 3D");
+  stencil.method = Parameters::Method::Multigrid;
+  expectRefusal(diagonals<float>(system.extent, 3), stencil, "Method is Multigrid");
+
+  System<float> wrong = system;
+  wrong.spacing[1] = 0;
+  expectRefusal(wrong, {}, "spacing is 1, 0, 1");
+  wrong.source.resize(3 * 64);
+  expectRefusal(wrong, {}, "Source has 3 components, and Field has 1");
+}
+
+HALVIX_ON_EACH_BACKEND(RelaxationCases);
+
+} // namespace
+} // namespace halvix::test
