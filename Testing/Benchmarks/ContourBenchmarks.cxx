@@ -1,26 +1,19 @@
 #include "Floors.h"
+#include "Harness.h"
 #include "Scenes.h"
 
 #include "vtkHalvixContour.h"
 
-#include <benchmark/benchmark.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkContourFilter.h>
 #include <vtkFlyingEdges3D.h>
-#include <vtkLogger.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
-#include <vtkSMPTools.h>
 #include <vtkStringArray.h>
 
-#include <unistd.h>
-
-#include <chrono>
 #include <functional>
-#include <optional>
 
-/// Each benchmark is named "scene/what". report.py turns their results into tables.
 namespace halvix::benchmarks
 {
 namespace
@@ -35,12 +28,7 @@ class Stage
 public:
   static Stage& of(const Scene& scene)
   {
-    static std::optional<Stage> current;
-    if (!current || current->scene.name != scene.name)
-    {
-      current.emplace(scene);
-    }
-    return *current;
+    return *static_cast<Stage*>(staged(scene.name, [&] { return std::make_shared<Stage>(scene); }));
   }
 
   explicit Stage(Scene shown)
@@ -89,30 +77,6 @@ struct Trial
   /// Limits the device's memory to this part of the volume.
   int limitDivisor = 0;
 };
-
-double secondsToUpdate(vtkAlgorithm& filter)
-{
-  const auto start = std::chrono::steady_clock::now();
-  filter.Update();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// Runs `update(step)` with steps that count down to 0, and reports their median.
-void reportMedian(benchmark::State& state, int runs, const std::function<double(int)>& update)
-{
-  std::vector<double> seconds;
-  for (int step = runs - 1; step >= 0; --step)
-  {
-    seconds.push_back(update(step));
-  }
-  std::sort(seconds.begin(), seconds.end());
-  while (state.KeepRunning())
-  {
-    state.SetIterationTime(seconds[seconds.size() / 2]);
-  }
-  state.counters["least_ms"] = 1e3 * seconds.front();
-  state.counters["most_ms"] = 1e3 * seconds.back();
-}
 
 void checkSurface(benchmark::State& state, const Stage& stage, vtkAlgorithm& filter, double slack)
 {
@@ -176,17 +140,10 @@ void timePeer(benchmark::State& state, const Scene& scene)
   checkSurface(state, stage, *filter, 1e-3);
 }
 
-void add(const Scene& scene, const char* what, const std::function<void(benchmark::State&)>& body)
-{
-  benchmark::RegisterBenchmark((scene.name + "/" + what).c_str(), body)
-    ->Iterations(1)
-    ->UseManualTime()
-    ->Unit(benchmark::kMillisecond);
-}
-
 void addHalvix(const Scene& scene, const char* what, const Trial& trial, bool firstOnly = false)
 {
-  add(scene, what, [=](benchmark::State& state) { timeHalvix(state, scene, trial, firstOnly); });
+  add(
+    scene.name, what, [=](benchmark::State& state) { timeHalvix(state, scene, trial, firstOnly); });
 }
 
 void addGpuTrials([[maybe_unused]] const Scene& scene)
@@ -205,7 +162,7 @@ void addGpuTrials([[maybe_unused]] const Scene& scene)
   {
     return;
   }
-  add(scene, "isovalue floor",
+  add(scene.name, "isovalue floor",
     [=](benchmark::State& state)
     {
       const Stage& stage = Stage::of(scene);
@@ -214,7 +171,7 @@ void addGpuTrials([[maybe_unused]] const Scene& scene)
       reportMedian(state, timedPeerRuns,
         [&](int) { return floors::readAndDownload(stage.volumeBytes(), surfaceBytes); });
     });
-  add(scene, "volume floor",
+  add(scene.name, "volume floor",
     [=](benchmark::State& state)
     {
       const Stage& stage = Stage::of(scene);
@@ -228,8 +185,7 @@ void addGpuTrials([[maybe_unused]] const Scene& scene)
 void addScene(const Scene& scene, bool withGpu)
 {
   // Two copies of the volume, and as much again for Flying Edges.
-  if (16 * std::pow(scene.size, 3) >
-    static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)))
+  if (!hostHas(16 * std::pow(scene.size, 3)))
   {
     return;
   }
@@ -240,35 +196,20 @@ void addScene(const Scene& scene, bool withGpu)
   addHalvix(scene, "cpu", { true, vtkHalvixFilter::CPU });
   if (scene.kind == Scene::Floats || scene.kind == Scene::Shorts)
   {
-    add(scene, "flying edges",
+    add(scene.name, "flying edges",
       [=](benchmark::State& state) { timePeer<vtkFlyingEdges3D>(state, scene); });
   }
   else
   {
-    add(
-      scene, "contour", [=](benchmark::State& state) { timePeer<vtkContourFilter>(state, scene); });
+    add(scene.name, "contour",
+      [=](benchmark::State& state) { timePeer<vtkContourFilter>(state, scene); });
   }
 }
 
 } // namespace
-} // namespace halvix::benchmarks
 
-int main(int argc, char** argv)
+void addContourBenchmarks(bool withGpu)
 {
-  using halvix::benchmarks::Scene;
-  benchmark::Initialize(&argc, argv);
-  const auto given = [&](const std::string& flag)
-  { return std::count(argv, argv + argc, flag) > 0; };
-  // Asking CUDA whether there is a GPU would take part of its start out of the first update.
-  const bool withGpu = !given("--cpu-only");
-  if (given("--phases"))
-  {
-    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_TRACE);
-  }
-  if (!vtkSMPTools::SetBackend("STDThread"))
-  {
-    return 1;
-  }
   for (const Scene& scene : { Scene{ "gyroid 256 x 1", Scene::Floats, 256, 1 },
          Scene{ "gyroid 512 x 8", Scene::Floats, 512, 8 },
          Scene{ "gyroid 1024 x 1", Scene::Floats, 1024, 1 },
@@ -278,9 +219,8 @@ int main(int argc, char** argv)
          Scene{ "image 384, two more arrays", Scene::TwoMoreArrays, 384, 1 },
          Scene{ "512 blocks of 64", Scene::Blocks, 505, 1 } })
   {
-    halvix::benchmarks::addScene(scene, withGpu);
+    addScene(scene, withGpu);
   }
-  benchmark::RunSpecifiedBenchmarks();
-  benchmark::Shutdown();
-  return 0;
 }
+
+} // namespace halvix::benchmarks

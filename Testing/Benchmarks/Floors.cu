@@ -68,7 +68,95 @@ __global__ void readAll(uint4* values, std::size_t count)
   }
 }
 
+__global__ void copyAll(const uint4* from, uint4* to, std::size_t count)
+{
+  if (const std::size_t at = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x; at < count)
+  {
+    to[at] = from[at];
+  }
+}
+
+/// No zeros, which a GPU moves with less power and so may move faster.
+template <class Real>
+__global__ void fillUnevenly(Real* values, std::size_t count)
+{
+  if (const std::size_t at = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x; at < count)
+  {
+    values[at] = 1 + static_cast<Real>(at * 2654435761U % 9973) / 9973;
+  }
+}
+
+/// `given` holds the five coefficients and the source, each an array of its own.
+template <class Real>
+__global__ void sweepOnce(
+  const Real* __restrict__ given, const Real* __restrict__ from, Real* __restrict__ to, int size)
+{
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int j = blockIdx.y;
+  if (i > 0 && i < size - 1 && j > 0 && j < size - 1)
+  {
+    const std::size_t count = std::size_t(size) * size;
+    const std::size_t at = std::size_t(j) * size + i;
+    const Real* const own = given + at;
+    to[at] = (own[5 * count] - own[0] * from[at - size] - own[count] * from[at - 1] -
+               own[3 * count] * from[at + 1] - own[4 * count] * from[at + size]) /
+      own[2 * count];
+  }
+}
+
+template <class Real>
+std::shared_ptr<Real> unevenOnDevice(std::size_t count)
+{
+  const auto values = std::reinterpret_pointer_cast<Real>(onDevice(count * sizeof(Real)));
+  fillUnevenly<<<count / 256 + 1, 256>>>(values.get(), count);
+  return values;
+}
+
+/// Of one of many calls in a row, so that the wait at the end does not count.
+template <class Work>
+double secondsEach(const Work& work)
+{
+  constexpr int calls = 20;
+  return warmSeconds(
+           [&]
+           {
+             for (int call = 0; call < calls; ++call)
+             {
+               work();
+             }
+           }) /
+    calls;
+}
+
 } // namespace
+
+double deviceCopy(std::size_t bytes)
+{
+  const auto values = unevenOnDevice<float>(bytes / 2);
+  auto* const from = reinterpret_cast<uint4*>(values.get());
+  const std::size_t count = bytes / sizeof(uint4);
+  return std::min(
+    secondsEach(
+      [&] { check(cudaMemcpyAsync(from + count, from, bytes, cudaMemcpyDeviceToDevice)); }),
+    secondsEach([&] { copyAll<<<count / 256 + 1, 256>>>(from, from + count, count); }));
+}
+
+template <class Real>
+double plainSweep(int size)
+{
+  const std::size_t count = std::size_t(size) * size;
+  const auto values = unevenOnDevice<Real>(8 * count);
+  Real* const given = values.get();
+  return secondsEach(
+    [&]
+    {
+      sweepOnce<<<dim3(size / 256 + 1, size), 256>>>(
+        given, given + 6 * count, given + 7 * count, size);
+    });
+}
+
+template double plainSweep<float>(int);
+template double plainSweep<double>(int);
 
 double readAndDownload(std::size_t readBytes, std::size_t downloadBytes)
 {

@@ -12,4 +12,12 @@ double readAndDownload(std::size_t readBytes, std::size_t downloadBytes);
 /// Ordinary memory to the device, through a ring of 4 MiB page-locked buffers on eight threads.
 double stagedUpload(const void* data, std::size_t bytes);
 
+/// One copy of `bytes` on the device, by the quicker of the driver and a plain kernel.
+double deviceCopy(std::size_t bytes);
+
+/// One Jacobi sweep on `size` squared samples, by a plain kernel that reads five coefficients and a
+/// source for each.
+template <class Real>
+double plainSweep(int size);
+
 } // namespace halvix::floors

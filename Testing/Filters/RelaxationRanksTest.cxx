@@ -1,6 +1,5 @@
 #include "RelaxationFixture.h"
 
-#include <vtkExtractVOI.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiProcessController.h>
 #include <vtkPointDataToCellData.h>
@@ -82,12 +81,12 @@ TEST_P(RelaxationOnRanks, TheRanksShareTheWholeWhateverIsAskedOfThem)
   filter->UpdatePiece(0, 1, 0);
   expectSerialResult(false, 2e-3);
 
-  vtkNew<vtkExtractVOI> corner;
-  corner->SetInputConnection(filter->GetOutputPort());
-  for (const int last : { -15, -10 })
+  // Each lies within the first rank's piece alone, and still all ranks or none must run.
+  for (const int last : { -15, -10, -12 })
   {
-    corner->SetVOI(-20, last, -9, -5, 0, 3);
-    corner->UpdatePiece(rank, ranks, 0);
+    const int corner[] = { -20, last, -9, -5, 0, 3 };
+    filter->UpdatePiece(rank, ranks, 0, corner);
+    filter->UpdatePiece(0, 1, 0, corner);
   }
   expectSerialResult(false, 2e-3);
 }
@@ -97,6 +96,7 @@ TEST_P(RelaxationOnRanks, RanksWithNothingOrWithTheSameImageTakePart)
   const auto image =
     imageOf({ 9, 5, 1 }, [](Index i, Index j, Index) { return j == 2 && i == 4 ? NAN : i; });
   EXPECT_NEAR(relax(image)->GetScalarComponentAsDouble(4, 2, 0, 0), 4, 1e-5);
+  filter->Modified();
   vtkImageData* output = relax(isLast ? image : vtkSmartPointer<vtkImageData>::New());
   EXPECT_EQ(output->GetNumberOfPoints(), isLast ? 45 : 0);
   EXPECT_EQ(figureOf(output, "Converged"), 1);

@@ -11,12 +11,28 @@ halvix_add_test(ParaView.ContourGui SCREEN
   COMMAND ${HALVIX_PARAVIEW} --dr "--test-directory=${CMAKE_CURRENT_BINARY_DIR}"
     "--test-script=${here}/ContourGui.xml" "--test-baseline=${baselines}/ContourGui.png" --exit)
 
+halvix_add_test(ParaView.Relaxation COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_relaxation.py")
+
+halvix_add_test(ParaView.RelaxationGui SCREEN
+  COMMAND ${HALVIX_PARAVIEW} --dr "--test-script=${here}/RelaxationGui.xml" --exit)
+
+foreach(example IN ITEMS fill_holes two_materials)
+  halvix_add_test(ParaView.ExamplePicture.${example} SCREEN
+    COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_example_picture.py"
+      "${PROJECT_SOURCE_DIR}/Examples/${example}.py" "${baselines}/${example}.png"
+      "${CMAKE_CURRENT_BINARY_DIR}/${example}.png")
+endforeach()
+
 set(server ${HALVIX_PVSERVER})
 if(HALVIX_MPI_LAUNCHER)
   list(PREPEND server "${HALVIX_MPI_LAUNCHER}" -n 2)
   foreach(ranks IN ITEMS 1 2 3)
     halvix_add_test(ParaView.ContourOnRanks${ranks} RANKS ${ranks}
       COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_contour_on_ranks.py")
+  endforeach()
+  foreach(ranks IN ITEMS 2 4)
+    halvix_add_test(ParaView.RelaxationOnRanks${ranks} RANKS ${ranks}
+      COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_relaxation_on_ranks.py")
   endforeach()
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

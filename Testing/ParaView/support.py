@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOImage import vtkPNGReader
 
 # CI has no GPU. Where one is required, the same tests run on it.
 BACKEND = "CUDA" if os.environ.get("HALVIX_REQUIRE_GPU", "0") != "0" else "CPU"
@@ -48,6 +49,19 @@ def triangles_of(surface, *arrays):
 
 def fetched_triangles(source, *arrays):
     return triangles_of(servermanager.Fetch(source), *arrays)
+
+
+def pixels_of(path):
+    reader = vtkPNGReader()
+    reader.SetFileName(path)
+    reader.Update()
+    return vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars()).astype(int)
+
+
+def assert_same_picture(test, picture, baseline):
+    differing = np.abs(pixels_of(picture) - pixels_of(baseline)).max(axis=1) > 24
+    # Other renderers smooth edges differently.
+    test.assertLess(differing.mean(), 0.01)
 
 
 def run(case):

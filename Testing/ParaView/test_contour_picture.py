@@ -3,20 +3,10 @@
 import sys
 import unittest
 
-import numpy as np
 from paraview import simple
-from support import BACKEND, run, wavelet
-from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkIOImage import vtkPNGReader
+from support import BACKEND, assert_same_picture, run, wavelet
 
 BASELINE, PICTURE = sys.argv[1:]
-
-
-def pixels_of(path):
-    reader = vtkPNGReader()
-    reader.SetFileName(path)
-    reader.Update()
-    return vtk_to_numpy(reader.GetOutput().GetPointData().GetScalars()).astype(int)
 
 
 class ContourPicture(unittest.TestCase):
@@ -35,10 +25,7 @@ class ContourPicture(unittest.TestCase):
         view.CameraPosition = [36, 25, 48]
         simple._DisableFirstRenderCameraReset()
         simple.SaveScreenshot(PICTURE, view)
-
-        differing = np.abs(pixels_of(PICTURE) - pixels_of(BASELINE)).max(axis=1) > 24
-        # Other renderers smooth edges differently.
-        self.assertLess(differing.mean(), 0.01)
+        assert_same_picture(self, PICTURE, BASELINE)
 
 
 run(ContourPicture)
