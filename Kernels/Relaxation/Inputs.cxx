@@ -116,7 +116,11 @@ public:
     }
     if (job_.isStencil())
     {
-      divideCoefficients(run, static_cast<Real*>(*to++));
+      divideCoefficients(run, 0, planeDirections, static_cast<Real*>(*to++));
+    }
+    if (job_.isStencil() && job_.dimensions == 3)
+    {
+      divideCoefficients(run, planeDirections, directions, static_cast<Real*>(*to++));
     }
     if (hasFlags(job_))
     {
@@ -143,16 +147,18 @@ private:
       });
   }
 
-  void divideCoefficients(const Run& run, Real* weights) const
+  void divideCoefficients(const Run& run, int first, int end, Real* weights) const
   {
     const int centre = static_cast<int>(problem_.coefficients.size()) / 2;
-    const int count = 2 * job_.dimensions;
-    for (int direction = 0; direction < count; ++direction)
+    for (int direction = first; direction < end; ++direction)
     {
       const int distance = direction / 2 + 1;
       run.read(problem_.coefficients[direction % 2 == 0 ? centre - distance : centre + distance],
         [&](Index at, double coefficient)
-        { weights[at * count + direction] = static_cast<Real>(-coefficient * overCentre_[at]); });
+        {
+          weights[at * (end - first) + direction - first] =
+            static_cast<Real>(-coefficient * overCentre_[at]);
+        });
     }
   }
 
@@ -254,7 +260,11 @@ void Inputs::load(const Job& job, double progress)
   }
   if (job.isStencil())
   {
-    add(neighbourWeights, 2 * job.dimensions);
+    add(planeWeights, planeDirections);
+  }
+  if (job.isStencil() && job.dimensions == 3)
+  {
+    add(depthWeights, directions - planeDirections);
   }
   if (Converter<Real>::hasFlags(job))
   {

@@ -44,8 +44,10 @@ public:
   /// One over the conductivity: infinite where that is 0, and NaN where it is not valid.
   Spread<std::byte> resistivity;
 
-  /// For each direction, minus its coefficient over the centre's.
-  Spread<std::byte> neighbourWeights;
+  /// For each direction, minus its coefficient over the centre's: the first two axes' four, and in
+  /// 3D the third's two. Six together would suit neither backend's vector loads.
+  Spread<std::byte> planeWeights;
+  Spread<std::byte> depthWeights;
 
   Spread<std::uint8_t> flags;
 

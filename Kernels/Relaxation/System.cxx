@@ -208,8 +208,8 @@ void System::findStates(const Spread<std::uint8_t>& traits)
   for (int tile = 0; tile < pieces.size(); ++tile)
   {
     total.reduce(tile, states[tile].size(),
-      FindStates{ samplesOf(job, inputs, component, tile),
-        inputs.reals(inputs.neighbourWeights, tile), pieces.address(traits, tile),
+      FindStates{ samplesOf(job, inputs, component, tile), inputs.reals(inputs.planeWeights, tile),
+        inputs.reals(inputs.depthWeights, tile), pieces.address(traits, tile),
         pieces.address(states, tile) });
   }
   const Faults faults = total.read();

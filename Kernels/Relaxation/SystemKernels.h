@@ -190,9 +190,16 @@ struct FindStates
   using Value = Faults;
 
   Samples samples;
-  Reals neighbourWeights;
+  Reals planeWeights;
+  Reals depthWeights;
   const std::uint8_t* traits;
   std::uint8_t* states;
+
+  [[nodiscard]] HALVIX_PORTABLE double weightOf(Index at, int direction) const
+  {
+    return direction < planeDirections ? planeWeights[at * planeDirections + direction]
+                                       : depthWeights[2 * at + direction - planeDirections];
+  }
 
   HALVIX_PORTABLE void operator()(Index at, Faults& faults) const
   {
@@ -213,8 +220,7 @@ struct FindStates
       if (direction < neighbours && (traits[at + tile.step(direction)] & trait::inside))
       {
         links |= 1U << direction;
-        hasBadWeight |=
-          neighbourWeights && !std::isfinite(neighbourWeights[at * neighbours + direction]);
+        hasBadWeight |= planeWeights && !std::isfinite(weightOf(at, direction));
       }
     }
     states[at] = links | (own & trait::missing ? state::filled : state::free);

@@ -8,6 +8,7 @@ namespace halvix::relaxation
 
 /// Direction 2a points down axis a, and 2a + 1 up it.
 constexpr int directions = 6;
+constexpr int planeDirections = 4;
 
 /// The samples that one piece solves, in a padded box that all its arrays share. The padding is a
 /// halo on sides with a neighbour, and one layer of outside samples on the others. So a kernel can

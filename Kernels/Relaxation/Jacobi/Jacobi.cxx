@@ -127,18 +127,18 @@ Solution<Real> iterateByRule(const System& system, double progress)
   std::vector<StencilRule<Real, dimensions>> stencil;
   for (int index = 0; index < pieces.size(); ++index)
   {
-    using Weights = typename StencilRule<Real, dimensions>::Weights;
     const Inputs& inputs = system.inputs;
     const Tile& tile = system.tiling.tiles[index];
     const std::uint8_t* const states = pieces.address(system.states, index);
-    const auto* const sources = static_cast<const Real*>(system.sourceOn(index).values);
+    const auto addressOf = [&](const Spread<std::byte>& array)
+    { return static_cast<const Real*>(inputs.reals(array, index).values); };
+    const Real* const sources = addressOf(inputs.sourceOf(system.component));
     uniform.push_back({ weight, states, weightsOver(job.axisWeights[0]) });
-    conductive.push_back(
-      { weight, states, static_cast<const Real*>(inputs.reals(inputs.resistivity, index).values),
-        sources, { tile.stride(0), tile.stride(1), tile.stride(2) }, weightsOver(1),
-        static_cast<Real>(job.stepSquared) });
-    stencil.push_back({ weight, states,
-      static_cast<const Weights*>(inputs.reals(inputs.neighbourWeights, index).values), sources });
+    conductive.push_back({ weight, states, addressOf(inputs.resistivity), sources,
+      { tile.stride(0), tile.stride(1), tile.stride(2) }, weightsOver(1),
+      static_cast<Real>(job.stepSquared) });
+    stencil.push_back(
+      { weight, states, addressOf(inputs.planeWeights), addressOf(inputs.depthWeights), sources });
   }
   if (job.isStencil())
   {

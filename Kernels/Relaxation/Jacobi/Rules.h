@@ -135,8 +135,8 @@ struct ConductiveRule
     std::uint8_t state;
   };
 
-  /// Each neighbour's weight, and then the source, all over the diagonal.
-  using Terms = std::array<Real, sides + 1>;
+  /// The conductance to each neighbour, the source, and the weight over the diagonal.
+  using Terms = std::array<Real, sides + 2>;
 
   Real weight;
   const std::uint8_t* states;
@@ -149,38 +149,43 @@ struct ConductiveRule
   template <class Position>
   [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position inner) const
   {
-    Fetched fetched{ {}, resistivities ? resistivities[at] : 1, sources ? sources[at] : 0,
-      states[at] };
+    Fetched fetched{ {}, 1, sources ? sources[at] : 0, states[at] };
     HALVIX_UNROLL
-    for (int side = 0; side < sides; ++side)
+    for (Real& resistivity : fetched.around)
     {
-      const Position beside = side % 2 == 0 ? inner - strides[side / 2] : inner + strides[side / 2];
-      fetched.around[side] = resistivities ? resistivities[beside] : 1;
+      resistivity = 1;
+    }
+    if (resistivities)
+    {
+      const Real* const own = resistivities + inner;
+      fetched.resistivity = *own;
+      HALVIX_UNROLL
+      for (int side = 0; side < sides; ++side)
+      {
+        const Local stride = side < 2 ? 1 : strides[side / 2];
+        fetched.around[side] = own[side % 2 == 0 ? -stride : stride];
+      }
     }
     return fetched;
   }
 
   [[nodiscard]] HALVIX_PORTABLE Terms prepare(const Fetched& fetched, Real /*value*/) const
   {
-    // The equation is divided by the sample's own conductivity, which keeps it in range.
+    // The equation is divided by twice the sample's own conductivity, which keeps it in range.
     Terms terms{};
     Real diagonal = 0;
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      const Real conductance = 2 * axisWeights[side / 2] *
-        (fetched.resistivity * reciprocal(fetched.resistivity + fetched.around[side]));
-      terms[side] = ifSet(fetched.state, side, conductance);
+      const Real share =
+        fetched.resistivity * reciprocal(fetched.resistivity + fetched.around[side]);
+      terms[side] = ifSet(fetched.state, side, axisWeights[side / 2] * share);
       diagonal += terms[side];
     }
-    const Real inverse = reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
-    HALVIX_UNROLL
-    for (int side = 0; side < sides; ++side)
-    {
-      terms[side] *= inverse;
-    }
-    const Real source = fetched.source * fetched.resistivity * stepSquared * inverse;
+    const Real source = fetched.source * fetched.resistivity * (stepSquared / 2);
+    const Real gain = weight * reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
     terms[sides] = diagonal > 0 ? source : 0;
+    terms[sides + 1] = gain;
     return terms;
   }
 
@@ -193,9 +198,30 @@ struct ConductiveRule
     {
       sum = std::fma(terms[side], neighbours[side] - value, sum);
     }
-    return { weight, sum };
+    return { terms[sides + 1], sum };
   }
 };
+
+/// Group `at` of an array of groups of `count` values, on a GPU with the widest loads.
+template <int count, class Real, class Position>
+HALVIX_PORTABLE void loadGroup(const Real* groups, Position at, Real* to)
+{
+#ifdef __CUDA_ARCH__
+  struct alignas(count * sizeof(Real)) Group
+  {
+    Real values[count];
+  };
+  const Group group = reinterpret_cast<const Group*>(groups)[at];
+  const Real* const values = group.values;
+#else
+  const Real* const values = groups + at * count;
+#endif
+  HALVIX_UNROLL
+  for (int index = 0; index < count; ++index)
+  {
+    to[index] = values[index];
+  }
+}
 
 /// Coefficients for each sample.
 template <class RealType, int Dimensions>
@@ -205,15 +231,9 @@ struct StencilRule
   static constexpr int dimensions = Dimensions;
   static constexpr int sides = 2 * dimensions;
 
-  /// Aligned for the widest loads.
-  struct alignas(sides * sizeof(Real) % 16 == 0 ? 16 : 8) Weights
-  {
-    std::array<Real, sides> bySide;
-  };
-
   struct Fetched
   {
-    Weights weights;
+    std::array<Real, sides> weights;
     Real source;
     std::uint8_t state;
   };
@@ -223,23 +243,19 @@ struct StencilRule
 
   Real weight;
   const std::uint8_t* states;
-  const Weights* weights;
+  const Real* planeWeights;
+  const Real* depthWeights;
   const Real* sources;
 
   template <class Position>
   [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position /*inner*/) const
   {
     Fetched fetched{ {}, sources ? sources[at] : 0, states[at] };
-#ifdef __CUDA_ARCH__
-    fetched.weights = weights[at];
-#else
-    // A host's compiler vectorises only loads of single values.
-    HALVIX_UNROLL
-    for (int side = 0; side < sides; ++side)
+    loadGroup<planeDirections>(planeWeights, at, fetched.weights.data());
+    if constexpr (dimensions == 3)
     {
-      fetched.weights.bySide[side] = weights[at].bySide[side];
+      loadGroup<directions - planeDirections>(depthWeights, at, &fetched.weights[planeDirections]);
     }
-#endif
     return fetched;
   }
 
@@ -249,7 +265,7 @@ struct StencilRule
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      terms[side] = ifSet(fetched.state, side, fetched.weights.bySide[side]);
+      terms[side] = ifSet(fetched.state, side, fetched.weights[side]);
     }
     terms[sides] = ifSet(fetched.state, state::freeBit, fetched.source) +
       ifSet(~fetched.state, state::freeBit, value);
