@@ -26,4 +26,19 @@ struct vtkHalvixUpdate
 
   /// For the filter to fill.
   halvix::Report report{};
+
+  /// For long work that each rank does alone. The ranks stay in touch through the progress
+  /// callback, so that an error or an abort on one still ends it on all.
+  template <class Work>
+  void workApart(const Work& work)
+  {
+    const auto anyIsBusy = [this](bool isBusy) { return ranks.maximum({ isBusy })[0] > 0; };
+    halvix::Execution watched = execution;
+    watched.progress = [&](double fraction)
+    { return anyIsBusy(true) && execution.progress(fraction); };
+    work(watched);
+    while (anyIsBusy(false))
+    {
+    }
+  }
 };

@@ -2,6 +2,9 @@
 
 #include "../Common/Grids.h"
 
+#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Parallel.h"
+
 #include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
@@ -81,11 +84,7 @@ ImageProblem::ImageProblem(
   problem.mask = scalarsOf("Mask", arrays.mask);
   problem.domain = scalarsOf("Domain", arrays.domain);
 
-  const Index samples = problem.extent.samples();
-  problem.hidden = unlessAllClear(
-    { ghostFlagsOf(image, onCells(), samples, held_),
-      onCells() ? std::uint8_t{ Ghost::HIDDENCELL } : std::uint8_t{ Ghost::HIDDENPOINT } },
-    samples);
+  problem.hidden = hiddenSamples();
   if (isSharedByRanks)
   {
     problem.owned = extentWithoutGhosts();
@@ -132,6 +131,40 @@ ArrayView ImageProblem::scalarsOf(const char* property, const std::optional<Arra
       components.size(), " components. Choose an array of one."));
   }
   return components.empty() ? ArrayView{} : components.front();
+}
+
+Flags ImageProblem::hiddenSamples()
+{
+  const auto flagsOf = [&](bool cells, std::uint8_t mask)
+  {
+    const Index count = samplesOf(*image_, cells).samples();
+    return unlessAllClear({ ghostFlagsOf(*image_, cells, count, held_), mask }, count);
+  };
+  const Flags points = flagsOf(false, Ghost::HIDDENPOINT);
+  const Flags cells = onCells() ? flagsOf(true, Ghost::HIDDENCELL) : Flags{};
+  if (!onCells() || !points.bytes)
+  {
+    return onCells() ? cells : points;
+  }
+  // As in VTK, a hidden point hides its cells.
+  const Extent corners = samplesOf(*image_, false);
+  const Index count = problem.extent.samples();
+  auto* const hidden =
+    static_cast<std::uint8_t*>(held_.emplace_back(acquireHostMemory(count)).get());
+  parallelFor(count, lightGrain,
+    [&](Index begin, Index end)
+    {
+      for (Index cell = begin; cell < end; ++cell)
+      {
+        const Extent own = overlap({ { 2, 2, 2 }, problem.extent.placeOf(cell) }, corners);
+        hidden[cell] = cells.bytes ? cells.bytes[cell] & cells.mask : 0;
+        for (Index corner = 0; corner < own.samples(); ++corner)
+        {
+          hidden[cell] |= points.bytes[corners.numberOf(own.placeOf(corner))] & points.mask;
+        }
+      }
+    });
+  return { hidden };
 }
 
 std::optional<Extent> ImageProblem::extentWithoutGhosts()

@@ -46,6 +46,7 @@ private:
   std::vector<ArrayView> componentsOf(
     const char* property, const std::optional<ArrayChoice>& choice);
   ArrayView scalarsOf(const char* property, const std::optional<ArrayChoice>& choice);
+  Flags hiddenSamples();
   std::optional<Extent> extentWithoutGhosts();
 
   vtkImageData* image_;

@@ -3,6 +3,7 @@
 #include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
 
+#include <limits>
 #include <map>
 
 namespace halvix::filters
@@ -86,6 +87,49 @@ bool isShared(Ranks& ranks, const Images& images, bool isComposite)
   return anywhere[0] + anywhere[1] > 0;
 }
 
+/// Null on a rank with nothing.
+vtkImageData* pieceOf(vtkHalvixUpdate& update)
+{
+  auto* image = vtkImageData::SafeDownCast(update.input);
+  return image && hasElements(*image) ? image : nullptr;
+}
+
+/// Pieces are placed by their extents alone.
+void requireOneOrigin(vtkHalvixUpdate& update)
+{
+  std::vector<Index> bounds(2, std::numeric_limits<Index>::min());
+  if (vtkImageData* image = pieceOf(update))
+  {
+    const double* const origin = image->GetOrigin();
+    const auto mark = static_cast<Index>(std::hash<std::string>()(text(std::hexfloat,
+                                           origin[0] + 0.0, origin[1] + 0.0, origin[2] + 0.0)) /
+      2);
+    bounds = { mark, -mark };
+  }
+  bounds = update.ranks.maximum(bounds);
+  if (bounds[0] != -bounds[1])
+  {
+    throw BadInput(
+      "The ranks' images differ in their origin, so they are not pieces of one. Give "
+      "them one origin and their own extents, or make them blocks of a composite dataset.");
+  }
+}
+
+/// Split among many ranks, a small image leaves some a mere face. VTK gives that cells of its own.
+void dropCellsOfFlatPiece(vtkHalvixUpdate& update, Images& images)
+{
+  std::vector<Index> isThick(3);
+  for (int axis = 0; axis < 3 && pieceOf(update); ++axis)
+  {
+    isThick[axis] = pieceOf(update)->GetDimensions()[axis] > 1;
+  }
+  if (update.ranks.maximum(isThick) != isThick && !images.empty() &&
+    images.begin()->second.onCells())
+  {
+    images.clear();
+  }
+}
+
 void collectWarnings(const Images& images, const std::vector<RelaxedField>& fields,
   bool isComposite, std::vector<std::string>& to)
 {
@@ -114,8 +158,14 @@ void Relaxer::run(
   vtkHalvixUpdate& update, const RelaxationArrays& arrays, const RelaxationParameters& parameters)
 {
   const bool isComposite = vtkCompositeDataSet::SafeDownCast(update.input);
-  const Images images = findImages(update, arrays, isComposite);
+  Images images = findImages(update, arrays, isComposite);
   const bool shared = isShared(update.ranks, images, isComposite);
+
+  if (shared)
+  {
+    requireOneOrigin(update);
+    dropCellsOfFlatPiece(update, images);
+  }
 
   Marks marks = update.inputMarks;
   std::vector<RelaxationProblem> problems;
@@ -128,8 +178,18 @@ void Relaxer::run(
   problems.resize(shared ? 1 : problems.size());
   version_.update(std::move(marks));
   update.execution.inputVersion = version_.number();
-  update.execution.communicator = shared ? &update.ranks : nullptr;
-  const RelaxationResult result = kernels_.run(update.execution, problems, parameters);
+  RelaxationResult result;
+  const auto solve = [&](const Execution& execution)
+  { result = kernels_.run(execution, problems, parameters); };
+  if (shared)
+  {
+    update.execution.communicator = &update.ranks;
+    solve(update.execution);
+  }
+  else
+  {
+    update.workApart(solve);
+  }
   update.report = result.report;
   if (!shared || update.ranks.rank() == 0)
   {

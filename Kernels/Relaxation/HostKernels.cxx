@@ -7,7 +7,8 @@ namespace halvix
 namespace relaxation
 {
 
-constexpr Index hostGrain(const TallyRegions& /*kernel*/)
+template <class Counter>
+constexpr Index hostGrain(const TallyRegions<Counter>& /*kernel*/)
 {
   return 64;
 }

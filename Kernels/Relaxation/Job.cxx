@@ -47,7 +47,7 @@ Makeup makeupOf(const RelaxationProblem& problem, const Parameters& parameters)
 auto fieldsOf(const Makeup& makeup)
 {
   return std::tie(makeup.components, makeup.sourceComponents, makeup.fieldType, makeup.coefficients,
-    makeup.conductivity, makeup.mask, makeup.domain);
+    makeup.conductivity, makeup.mask, makeup.domain, makeup.spacing);
 }
 
 std::size_t fingerprintOf(const Parameters& parameters)
@@ -91,10 +91,10 @@ void validate(const Parameters& parameters)
     throw BadInput("Method is Multigrid, which the equation Stencil does not have. Set Method to "
                    "Automatic or Jacobi.");
   }
-  if (!usesMultigrid(parameters) && !(parameters.weight > 0 && std::isfinite(parameters.weight)))
+  if (!usesMultigrid(parameters) && !(parameters.weight >= 1e-6 && parameters.weight <= 1e6))
   {
-    throw BadInput(
-      text("Weight is ", parameters.weight, ". Give a value above 0, and as a rule at most 1."));
+    throw BadInput(text("Weight is ", parameters.weight,
+      ". Give a value of at least 1e-6, and as a rule at most 1."));
   }
   if (parameters.maximumIterations < 0)
   {
@@ -183,8 +183,9 @@ Job::Job(const RelaxationProblem& ownProblem, const Parameters& ownParameters, c
     }
     else if (fieldsOf(makeup) != fieldsOf(other.makeup))
     {
-      throw BadInput("The ranks' pieces differ in their arrays, or in the arrays' types or "
-                     "components. Give all the same.");
+      throw BadInput(
+        "The ranks' pieces differ in their arrays, the arrays' types or components, or "
+        "their spacing. Give all the same.");
     }
     imageWhole_ = hull(imageWhole_, other.held);
   }
@@ -210,7 +211,9 @@ void Job::chooseAxes()
 {
   std::stable_partition(
     imageAxes_.begin(), imageAxes_.end(), [&](int axis) { return imageWhole_.size[axis] > 1; });
-  dimensions = imageWhole_.size[imageAxes_[2]] > 1 ? 3 : 2;
+  const auto longAxes = 3 - std::count(imageWhole_.size.begin(), imageWhole_.size.end(), 1);
+  dimensions =
+    std::max(imageWhole_.empty() ? 0 : static_cast<int>(longAxes), usesMultigrid() ? 1 : 2);
   for (int axis = 0; axis < 3; ++axis)
   {
     periodic[axis] =

@@ -41,7 +41,7 @@ public:
   std::vector<Extent> claimed;
   int rank;
 
-  /// 2 or 3. A line of samples is a plane of one row.
+  /// For Jacobi, whose kernels need two, a line of samples is a plane of one row.
   int dimensions = 2;
 
   std::array<bool, 3> periodic{};

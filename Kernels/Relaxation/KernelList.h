@@ -16,7 +16,8 @@
   HALVIX_LONE_KERNEL(relaxation::GrowForest)                                                       \
   HALVIX_LONE_KERNEL(relaxation::MarkRoots)                                                        \
   HALVIX_LONE_KERNEL(relaxation::LabelRegions)                                                     \
-  HALVIX_LONE_KERNEL(relaxation::TallyRegions)                                                     \
+  HALVIX_LONE_KERNEL(relaxation::TallyRegions<relaxation::TakeCensus>)                             \
+  HALVIX_LONE_KERNEL(relaxation::TallyRegions<relaxation::AddUp>)                                  \
   HALVIX_LONE_KERNEL(relaxation::ExcludeRegions)                                                   \
   HALVIX_LONE_KERNEL(relaxation::PinRegions)                                                       \
   HALVIX_LONE_KERNEL(relaxation::ShiftRegions)                                                     \

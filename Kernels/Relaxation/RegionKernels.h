@@ -130,7 +130,62 @@ struct LabelRegions
   }
 };
 
-/// A sum of numbers between -1 and 1 to 60 binary places, in integers, which add in any order.
+/// What a region's fate depends on. Like all tallies it is made of integers, which add in any
+/// order.
+struct Census
+{
+  Index samples = 0;
+  Index missing = 0;
+
+  /// 1 or 0.
+  Index touchesBorder = 0;
+  Index touchesFixed = 0;
+
+  /// The bits of the largest sizes, which are in the sizes' own order.
+  Index largestValue = 0;
+  Index largestSource = 0;
+
+  /// The number of its last sample in the whole.
+  Index last = 0;
+
+  HALVIX_PORTABLE void addTo(Census& total) const
+  {
+    atomic::add(&total.samples, samples);
+    atomic::add(&total.missing, missing);
+    atomic::raise(&total.touchesBorder, touchesBorder);
+    atomic::raise(&total.touchesFixed, touchesFixed);
+    atomic::raise(&total.largestValue, largestValue);
+    atomic::raise(&total.largestSource, largestSource);
+    atomic::raise(&total.last, last);
+  }
+};
+
+struct TakeCensus
+{
+  using Tally = Census;
+
+  Samples samples;
+  const std::uint8_t* traits;
+
+  HALVIX_PORTABLE void count(const Place& place, Index at, Local /*label*/, Census& census) const
+  {
+    const auto raise = [](Index& largest, double value)
+    { largest = std::max<Index>(largest, std::isfinite(value) ? bitsOf(std::abs(value)) : 0); };
+    const bool isMissing = traits[at] & trait::missing;
+    ++census.samples;
+    census.missing += isMissing ? 1 : 0;
+    census.touchesBorder |= traits[at] & trait::border ? 1 : 0;
+    for (int direction = 0; direction < 2 * samples.tile.dimensions; ++direction)
+    {
+      census.touchesFixed |= traits[at + samples.tile.step(direction)] & trait::fixed ? 1 : 0;
+    }
+    raise(census.largestValue, isMissing ? 0 : samples.field[at]);
+    raise(census.largestSource, samples.source ? samples.source[at] : 0);
+    census.last = samples.whole.numberOf(place);
+  }
+};
+
+/// A sum of numbers between -1 and 1, to 60 binary places.
 struct FixedSum
 {
   static constexpr double radix = 1 << 30;
@@ -145,75 +200,64 @@ struct FixedSum
     low += static_cast<Index>((term * radix - static_cast<double>(whole)) * radix);
   }
 
+  HALVIX_PORTABLE void addTo(FixedSum& total) const
+  {
+    atomic::add(&total.high, high);
+    atomic::add(&total.low, low);
+  }
+
   [[nodiscard]] double value() const
   {
     return (static_cast<double>(high) + static_cast<double>(low) / radix) / radix;
   }
 };
 
-/// What a region's fate depends on.
-struct Tally
+struct Sums
 {
-  Index samples = 0;
-  Index missing = 0;
-  Index onBorder = 0;
-  Index besideFixed = 0;
-  FixedSum values;
-  FixedSum sources;
-  FixedSum sourceSizes;
+  FixedSum numbers;
+  FixedSum sizes;
 
-  /// The number of its last sample in the whole.
-  Index last = 0;
-
-  HALVIX_PORTABLE void addTo(Tally& total) const
+  HALVIX_PORTABLE void addTo(Sums& total) const
   {
-    const auto add = [](Index& to, Index term)
-    {
-      if (term != 0)
-      {
-        atomic::add(&to, term);
-      }
-    };
-    const auto addSum = [&](FixedSum& to, const FixedSum& term)
-    {
-      add(to.high, term.high);
-      add(to.low, term.low);
-    };
-    add(total.samples, samples);
-    add(total.missing, missing);
-    add(total.onBorder, onBorder);
-    add(total.besideFixed, besideFixed);
-    addSum(total.values, values);
-    addSum(total.sources, sources);
-    addSum(total.sourceSizes, sourceSizes);
-    atomic::raise(&total.last, last);
+    numbers.addTo(total.numbers);
+    sizes.addTo(total.sizes);
   }
 };
 
-/// Numbers to tally, and a power of two that brings them below 1.
-struct Scaled
+struct AddUp
 {
+  using Tally = Sums;
+
   Reals numbers;
-  double scale = 1;
+
+  /// For each label: a power of two that brings its numbers below 1, or 0 to skip it.
+  const double* scales;
+
+  HALVIX_PORTABLE void count(const Place& /*place*/, Index at, Local label, Sums& sums) const
+  {
+    if (scales[label] > 0)
+    {
+      sums.numbers.add(numbers[at] * scales[label]);
+      sums.sizes.add(std::abs(numbers[at]) * scales[label]);
+    }
+  }
 };
 
 /// Over stretches of a tile's own samples. A stretch adds to a region's tally once for each run.
+template <class Counter>
 struct TallyRegions
 {
   static constexpr Index stretch = 128;
 
+  Counter counter;
   Tile tile;
-  Extent whole;
-  const std::uint8_t* traits;
-  Scaled values;
-  Scaled sources;
-  const Local* labels = nullptr;
-  Tally* tallies = nullptr;
+  const Local* labels;
+  typename Counter::Tally* tallies;
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    Local region = -1;
-    Tally run;
+    Local label = -1;
+    typename Counter::Tally run;
     for (Index own = index * stretch; own < std::min((index + 1) * stretch, tile.own.samples());
          ++own)
     {
@@ -223,41 +267,17 @@ struct TallyRegions
       {
         continue;
       }
-      if (labels[at] != region && region >= 0)
+      if (labels[at] != label && label >= 0)
       {
-        run.addTo(tallies[region]);
+        run.addTo(tallies[label]);
         run = {};
       }
-      region = labels[at];
-      run.last = whole.numberOf(place);
-      count(at, run);
+      label = labels[at];
+      counter.count(place, at, label, run);
     }
-    if (region >= 0)
+    if (label >= 0)
     {
-      run.addTo(tallies[region]);
-    }
-  }
-
-  HALVIX_PORTABLE void count(Index at, Tally& tally) const
-  {
-    ++tally.samples;
-    if (traits)
-    {
-      tally.missing += traits[at] & trait::missing ? 1 : 0;
-      tally.onBorder += traits[at] & trait::border ? 1 : 0;
-      for (int direction = 0; direction < 2 * tile.dimensions; ++direction)
-      {
-        tally.besideFixed += traits[at + tile.step(direction)] & trait::fixed ? 1 : 0;
-      }
-    }
-    if (values.numbers && !(traits && (traits[at] & trait::missing)))
-    {
-      tally.values.add(values.numbers[at] * values.scale);
-    }
-    if (sources.numbers && std::isfinite(sources.numbers[at]))
-    {
-      tally.sources.add(sources.numbers[at] * sources.scale);
-      tally.sourceSizes.add(std::abs(sources.numbers[at]) * sources.scale);
+      run.addTo(tallies[label]);
     }
   }
 };
@@ -283,6 +303,7 @@ struct Floating
 {
   /// The sample that is held while it is solved, or none for a region that does not float.
   Index pin = noSample;
+  Index samples = 0;
   double mean = 0;
   double meanSource = 0;
 };
@@ -302,7 +323,7 @@ struct PinRegions
   HALVIX_PORTABLE void operator()(Index at) const
   {
     const Floating region = labels[at] >= 0 ? regions[labels[at]] : Floating{};
-    if (source)
+    if (balancedSource)
     {
       balancedSource[at] = source[at] - region.meanSource;
     }

@@ -88,29 +88,51 @@ void Regions::join(const std::vector<Meeting>& meetings)
   }
 }
 
-std::vector<Tally> Regions::tally(const std::function<TallyRegions(int)>& kernelFor) const
+template <class Counter, class Tally>
+std::vector<Tally> Regions::tally(const std::function<Counter(int)>& counterOn) const
 {
   const Pieces& pieces = tiling_.pieces;
-  std::vector<Tally> own;
-  for (int tile = 0; tile < pieces.size(); ++tile)
+  std::vector<Tally> byLabel(
+    firstLabels_[pieces.numberOf(pieces.size())] - firstLabels_[pieces.numberOf(0)]);
+  for (int index = 0; index < pieces.size(); ++index)
   {
-    const int number = pieces.numberOf(tile);
+    Partition& partition = pieces[index];
+    const Tile& tile = tiling_.tiles[index];
+    const Index first = firstLabels_[pieces.numberOf(index)];
     const Buffer<Tally> tallies =
-      pieces[tile].allocateZeros<Tally>(firstLabels_[number + 1] - firstLabels_[number]);
-    TallyRegions kernel = kernelFor(tile);
-    kernel.labels = labelsOn(tile);
-    kernel.tallies = pieces[tile].address(tallies);
-    launch(pieces[tile], divideUp(kernel.tile.own.samples(), TallyRegions::stretch), kernel);
-    const std::vector<Tally> byLabel = pieces[tile].read(tallies);
-    own.insert(own.end(), byLabel.begin(), byLabel.end());
+      partition.allocateZeros<Tally>(firstLabels_[pieces.numberOf(index) + 1] - first);
+    launch(partition, divideUp(tile.own.samples(), TallyRegions<Counter>::stretch),
+      TallyRegions<Counter>{ counterOn(index), tile, labelsOn(index), partition.address(tallies) });
+    partition.readInto(byLabel.data() + first - firstLabels_[pieces.numberOf(0)], tallies);
   }
-  std::vector<Tally> byRegion(count_);
-  auto region = regionOfLabel_.begin();
-  for (const Tally& part : pieces.peers().concatenate(own))
+  if (!pieces.peers().alone())
   {
-    part.addTo(byRegion[*region++]);
+    byLabel = pieces.peers().concatenate(byLabel);
   }
-  return byRegion;
+  // In place: a region's number is never above that of its first label.
+  for (std::size_t label = 0; label < byLabel.size(); ++label)
+  {
+    std::exchange(byLabel[label], {}).addTo(byLabel[regionOfLabel_[label]]);
+  }
+  byLabel.resize(count_);
+  return byLabel;
+}
+
+std::vector<Census> Regions::census(const std::function<TakeCensus(int)>& counterOn) const
+{
+  return tally(counterOn);
+}
+
+std::vector<Sums> Regions::sums(
+  const std::function<Reals(int)>& numbersOn, const std::vector<double>& scales) const
+{
+  Buffer<double> table;
+  return tally<AddUp>(
+    [&](int tile)
+    {
+      table = tableOn(tile, scales);
+      return AddUp{ numbersOn(tile), tiling_.pieces[tile].address(table) };
+    });
 }
 
 } // namespace halvix::relaxation

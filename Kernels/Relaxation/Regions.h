@@ -17,8 +17,14 @@ public:
   Regions(
     Tiling& tiling, const Spread<std::uint8_t>& traits, std::uint8_t mask, std::uint8_t wanted);
 
-  /// One for each region. `kernelFor` says what to count on a tile.
-  [[nodiscard]] std::vector<Tally> tally(const std::function<TallyRegions(int)>& kernelFor) const;
+  // These give one for each region.
+
+  /// `counterOn` gives each tile's.
+  [[nodiscard]] std::vector<Census> census(const std::function<TakeCensus(int)>& counterOn) const;
+
+  /// Each region's numbers are first multiplied by its scale, as in AddUp.
+  [[nodiscard]] std::vector<Sums> sums(
+    const std::function<Reals(int)>& numbersOn, const std::vector<double>& scales) const;
 
   [[nodiscard]] const Local* labelsOn(int tile) const
   {
@@ -40,6 +46,9 @@ public:
 
 private:
   using Meeting = std::array<Index, 2>;
+
+  template <class Counter, class Tally = typename Counter::Tally>
+  std::vector<Tally> tally(const std::function<Counter(int)>& counterOn) const;
 
   std::vector<Meeting> findMeetings();
   void join(const std::vector<Meeting>& meetings);

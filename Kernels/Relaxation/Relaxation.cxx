@@ -66,23 +66,24 @@ Fixed fixedSamplesOf(const Job& job, const std::vector<Survey>& surveys)
     return job.makeup.mask ? Fixed::Mask : Fixed::None;
   }
   const bool anyMissing = std::any_of(
-    surveys.begin(), surveys.end(), [](const Survey& survey) { return survey.missing > 0; });
+    surveys.begin(), surveys.end(), [](const Survey& survey) { return survey.anyMissing; });
   return anyMissing ? Fixed::Known : Fixed::Border;
 }
 
 std::string missedToleranceWarning(
-  const System& system, const Convergence& convergence, bool atRoundingFloor)
+  const System& system, const Convergence& convergence, Ending ending)
 {
   const Job& job = system.job;
   std::string advice = "Raise MaximumIterations.";
-  if (atRoundingFloor)
+  if (ending == Ending::Swinging)
+  {
+    advice = "The sweeps swing between two fields. Set Weight below 1.";
+  }
+  else if (ending == Ending::RoundingFloor)
   {
     advice = job.usesMultigrid() || job.inDouble()
       ? "That is the rounding floor of double. Raise Tolerance."
       : "That is the rounding floor of float. Raise Tolerance, or give Field in double.";
-    advice += job.usesMultigrid() || job.parameters.weight < 1
-      ? ""
-      : " If the sweeps swing between two states, set Weight below 1.";
   }
   else if (!job.usesMultigrid() && !job.isStencil())
   {
@@ -120,7 +121,7 @@ void conclude(const System& system, const Solution<Real>& solution, RelaxedField
   if (!solution.convergence.converged && system.job.parameters.tolerance > 0)
   {
     result.warnings.push_back(
-      missedToleranceWarning(system, solution.convergence, solution.atRoundingFloor));
+      missedToleranceWarning(system, solution.convergence, solution.ending));
   }
   if (system.stranded > 0)
   {

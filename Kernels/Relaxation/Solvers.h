@@ -5,15 +5,23 @@
 namespace halvix::relaxation
 {
 
+/// Why a solver stopped, if it has not converged.
+enum class Ending
+{
+  OutOfIterations,
+  RoundingFloor,
+
+  /// Undamped sweeps go to and fro between two fields.
+  Swinging
+};
+
 template <class Real>
 struct Solution
 {
   /// On the padded boxes.
   Spread<Real> values;
   Convergence convergence;
-
-  /// Whether it stopped because rounding allows no more progress.
-  bool atRoundingFloor = false;
+  Ending ending = Ending::OutOfIterations;
 };
 
 // All ranks call these. `progress` is the fraction of the run that they are worth.

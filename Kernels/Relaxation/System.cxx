@@ -13,12 +13,6 @@ constexpr double largestContrast = 1e30;
 // What rounding may leave of a source that is meant to balance, against the sum of its sizes.
 constexpr double largestImbalance = 1e-5;
 
-/// A power of two that brings `magnitude` to just below 1.
-double scaleFor(double magnitude)
-{
-  return magnitude > 0 ? std::ldexp(1.0, -std::clamp(std::ilogb(magnitude), -1000, 1023) - 1) : 1;
-}
-
 Samples samplesOf(const Job& job, const Inputs& inputs, int component, int tile)
 {
   return { inputs.tiling.tiles[tile], job.whole, inputs.reals(inputs.field[component], tile),
@@ -93,7 +87,7 @@ System::System(const Job& ownJob, Inputs& ownInputs, int ownComponent, const Sur
   // In a whole box with a fixed sample, every free region borders on one. An open gap never
   // borders on a closed one, but it may cut off known samples that are free.
   const bool allAnchored = survey.known + survey.missing == job.whole.samples() &&
-    fixedValues.low <= fixedValues.high &&
+    !givens.values.empty() &&
     (!job.parameters.keepOpenGaps || fixed == RelaxationParameters::Fixed::Known);
   if (!allAnchored && (job.usesMultigrid() || survey.missing > 0))
   {
@@ -110,7 +104,7 @@ Spread<std::uint8_t> System::findTraits(RelaxationParameters::Fixed fixed)
     hasBorder[axis] = job.whole.size[axis] > 1 && !job.periodic[axis];
   }
   Spread<std::uint8_t> traits = tiling.pieces.allocateZeros<std::uint8_t>(tiling.paddedSizes());
-  Total<Range> total(tiling.pieces);
+  Total<Givens> total(tiling.pieces);
   for (int tile = 0; tile < tiling.pieces.size(); ++tile)
   {
     total.reduce(tile, tiling.tiles[tile].own.samples(),
@@ -118,22 +112,28 @@ Spread<std::uint8_t> System::findTraits(RelaxationParameters::Fixed fixed)
         tiling.pieces.address(traits, tile) });
   }
   tiling.halo.exchange(traits);
-  fixedValues = total.read();
+  givens = total.read();
   return traits;
+}
+
+std::vector<Census> System::censusOf(
+  const Regions& regions, const Spread<std::uint8_t>& traits) const
+{
+  return regions.census(
+    [&](int tile)
+    {
+      return TakeCensus{ samplesOf(job, inputs, component, tile),
+        tiling.pieces.address(traits, tile) };
+    });
 }
 
 void System::excludeOpenGaps(const Spread<std::uint8_t>& traits)
 {
   const Regions gaps(tiling, traits, trait::missing, trait::missing);
   std::vector<std::uint8_t> isOpen;
-  for (const Tally& gap : gaps.tally(
-         [&](int tile)
-         {
-           return TallyRegions{ tiling.tiles[tile], job.whole, tiling.pieces.address(traits, tile),
-             {}, {} };
-         }))
+  for (const Census& gap : censusOf(gaps, traits))
   {
-    isOpen.push_back(gap.onBorder > 0);
+    isOpen.push_back(gap.touchesBorder);
   }
   exclude(gaps, isOpen, traits);
 }
@@ -142,42 +142,22 @@ void System::judgeFreeRegions(const Spread<std::uint8_t>& traits)
 {
   const Regions& regions =
     freeRegions_.emplace(tiling, traits, trait::inside | trait::fixed, trait::inside);
-  const double valueScale = scaleFor(survey.values.magnitude());
-  const double sourceScale = scaleFor(survey.sources.magnitude());
-  const std::vector<Tally> tallies = regions.tally(
-    [&](int tile)
-    {
-      const Samples samples = samplesOf(job, inputs, component, tile);
-      return TallyRegions{ samples.tile, job.whole, tiling.pieces.address(traits, tile),
-        { samples.field, valueScale }, { samples.source, sourceScale } };
-    });
-
-  std::vector<std::uint8_t> isStranded(tallies.size());
-  floating_.resize(tallies.size());
+  std::vector<std::uint8_t> isStranded;
   bool anyFloats = false;
-  for (std::size_t index = 0; index < tallies.size(); ++index)
+  for (const Census& region : censusOf(regions, traits))
   {
-    const Tally& region = tallies[index];
-    const auto samples = static_cast<double>(region.samples);
-    if (region.besideFixed == 0 && region.missing == region.samples)
+    isStranded.push_back(!region.touchesFixed && region.missing == region.samples);
+    stranded += isStranded.back() ? region.samples : 0;
+    if (job.usesMultigrid())
     {
-      isStranded[index] = 1;
-      stranded += region.samples;
-    }
-    else if (region.besideFixed == 0 && job.usesMultigrid())
-    {
-      if (std::abs(region.sources.value()) > largestImbalance * region.sourceSizes.value())
-      {
-        throw BadInput(text("Source", job.ofComponent(component), " sums to ",
-          region.sources.value() / sourceScale, " over the region of ", region.samples,
-          " samples that holds ", job.nameOf(region.last),
-          ". With no fixed sample there, only a sum of zero has a steady state. Fix a sample, or "
-          "subtract the source's mean."));
-      }
-      const double guessed = static_cast<double>(region.missing) * (meanOfKnown() * valueScale);
-      floating_[index] = { region.last, (region.values.value() + guessed) / samples / valueScale,
-        region.sources.value() / samples / sourceScale };
-      anyFloats = true;
+      // Each has its own scales, so that a huge number in one costs the others no digits.
+      const bool floats = !region.touchesFixed && !isStranded.back();
+      const double largestGuess =
+        std::max(doubleOf(region.largestValue), region.missing > 0 ? std::abs(meanOfKnown()) : 0);
+      floating_.push_back({ floats ? region.last : noSample, region.samples });
+      valueScales_.push_back(floats ? scaleFor(largestGuess) : 0);
+      sourceScales_.push_back(floats ? scaleFor(doubleOf(region.largestSource)) : 0);
+      anyFloats = anyFloats || floats;
     }
   }
   exclude(regions, isStranded, traits);
@@ -229,8 +209,8 @@ void System::findStates(const Spread<std::uint8_t>& traits)
   }
   if (faults.source != noSample)
   {
-    throw BadInput(text("Source", job.ofComponent(component), " is not finite at ",
-      job.nameOf(faults.source), remedy));
+    throw BadInput(text("Source", job.ofComponent(component),
+      " is not finite, or too large for Field's type, at ", job.nameOf(faults.source), remedy));
   }
 }
 
@@ -243,16 +223,23 @@ double System::meanOfKnown() const
 }
 
 template <class Real>
-Spread<Real> System::firstGuess() const
+Spread<Real> System::guessWith(std::uint8_t levelled, double level) const
 {
   Spread<Real> values = tiling.allocate<Real>();
   for (int tile = 0; tile < tiling.pieces.size(); ++tile)
   {
     launch(tiling.pieces[tile], values[tile].size(),
       WriteFirstGuess<Real>{ inputs.reals(inputs.field[component], tile),
-        tiling.pieces.address(states, tile), meanOfKnown(), tiling.pieces.address(values, tile) });
+        tiling.pieces.address(states, tile), levelled, level,
+        tiling.pieces.address(values, tile) });
   }
   return values;
+}
+
+template <class Real>
+Spread<Real> System::firstGuess() const
+{
+  return guessWith<Real>(state::filled, meanOfKnown());
 }
 
 template Spread<float> System::firstGuess() const;
@@ -264,22 +251,67 @@ Reals System::sourceOn(int tile) const
                                  : Reals{ tiling.pieces.address(balancedSource_, tile), true };
 }
 
-double System::unit() const
+double System::unitFor(double magnitude) const
 {
-  const double resistivity = survey.known + survey.missing > 0 ? survey.resistivities.low : 1;
-  return scaleFor(std::max(
-    survey.values.magnitude(), survey.sources.magnitude() * job.stepSquared * resistivity));
+  const double resistivity = survey.resistivities.empty() ? 1 : survey.resistivities.low;
+  return scaleFor(std::max(magnitude, givens.sources.magnitude() * job.stepSquared * resistivity));
 }
 
-void System::pinFloatingRegions(const Spread<double>& values)
+void System::balanceSources(const Regions& regions)
 {
+  const std::vector<Sums> sums =
+    regions.sums([&](int tile) { return sourceOn(tile); }, sourceScales_);
+  for (std::size_t index = 0; index < sums.size(); ++index)
+  {
+    Floating& region = floating_[index];
+    const double sum =
+      region.pin == noSample ? 0 : sums[index].numbers.value() / sourceScales_[index];
+    if (std::abs(sums[index].numbers.value()) > largestImbalance * sums[index].sizes.value())
+    {
+      throw BadInput(text("Source", job.ofComponent(component), " sums to ", sum,
+        " over the region of ", region.samples, region.samples == 1 ? " sample" : " samples",
+        " that holds ", job.nameOf(region.pin),
+        ". With no fixed sample there, only a sum of zero has a steady state. Fix a sample, or "
+        "subtract the source's mean."));
+    }
+    region.meanSource = sum / static_cast<double>(region.samples);
+  }
+}
+
+Spread<double> System::pinnedGuess()
+{
+  const Pieces& pieces = tiling.pieces;
+  Spread<double> values = firstGuess<double>();
+  if (freeRegions_)
+  {
+    const std::vector<Sums> sums = freeRegions_->sums(
+      [&](int tile) {
+        return Reals{ pieces.address(values, tile), true };
+      },
+      valueScales_);
+    for (std::size_t index = 0; index < sums.size(); ++index)
+    {
+      Floating& region = floating_[index];
+      region.mean = region.pin == noSample
+        ? 0
+        : sums[index].numbers.value() / static_cast<double>(region.samples) / valueScales_[index];
+    }
+  }
+  const bool hasSource = givens.sources.magnitude() > 0;
+  if (!hasSource && !givens.values.empty() && givens.values.width() == 0)
+  {
+    values = guessWith<double>(state::free, givens.values.low);
+  }
   if (!freeRegions_)
   {
-    return;
+    return values;
   }
-  const Pieces& pieces = tiling.pieces;
-  Spread<double> balanced =
-    job.makeup.sourceComponents > 0 ? tiling.allocate<double>() : Spread<double>();
+  Spread<double> balanced;
+  if (hasSource)
+  {
+    balanceSources(*freeRegions_);
+    balanced = tiling.allocate<double>();
+  }
   for (int tile = 0; tile < pieces.size(); ++tile)
   {
     const Buffer<Floating> table = freeRegions_->tableOn(tile, floating_);
@@ -289,29 +321,36 @@ void System::pinFloatingRegions(const Spread<double>& values)
         pieces.address(states, tile), pieces.address(values, tile) });
   }
   balancedSource_ = std::move(balanced);
+  return values;
 }
 
 void System::restoreMeans(const Spread<double>& values, double magnitude) const
 {
   // Without a source, they were solved when they started level.
-  if (!freeRegions_ || job.makeup.sourceComponents == 0)
+  if (!freeRegions_ || givens.sources.magnitude() == 0)
   {
     return;
   }
   const Pieces& pieces = tiling.pieces;
-  const double scale = scaleFor(std::max(magnitude, survey.values.magnitude()));
-  const std::vector<Tally> tallies = freeRegions_->tally(
-    [&](int tile)
-    {
-      return TallyRegions{ tiling.tiles[tile], job.whole, nullptr,
-        { { pieces.address(values, tile), true }, scale }, {} };
-    });
-  std::vector<double> shifts;
-  for (std::size_t index = 0; index < tallies.size(); ++index)
+  std::vector<double> scales;
+  scales.reserve(floating_.size());
+  for (const Floating& region : floating_)
   {
-    const double mean =
-      tallies[index].values.value() / static_cast<double>(tallies[index].samples) / scale;
-    shifts.push_back(floating_[index].pin == noSample ? 0 : floating_[index].mean - mean);
+    scales.push_back(
+      region.pin == noSample ? 0 : scaleFor(std::max(magnitude, std::abs(region.mean))));
+  }
+  const std::vector<Sums> sums = freeRegions_->sums(
+    [&](int tile) {
+      return Reals{ pieces.address(values, tile), true };
+    },
+    scales);
+  std::vector<double> shifts;
+  shifts.reserve(sums.size());
+  for (std::size_t index = 0; index < sums.size(); ++index)
+  {
+    const Floating& region = floating_[index];
+    const double scaledMean = sums[index].numbers.value() / static_cast<double>(region.samples);
+    shifts.push_back(region.pin == noSample ? 0 : region.mean - scaledMean / scales[index]);
   }
   for (int tile = 0; tile < pieces.size(); ++tile)
   {

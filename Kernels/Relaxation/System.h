@@ -25,7 +25,7 @@ public:
   const int component;
   const Survey survey;
   Spread<std::uint8_t> states;
-  Range fixedValues;
+  Givens givens;
 
   /// Missing samples with nothing to be filled from.
   Index stranded = 0;
@@ -36,17 +36,27 @@ public:
 
   [[nodiscard]] Reals sourceOn(int tile) const;
 
-  /// A power of two that brings the problem's numbers near 1, where their squares are safe.
-  [[nodiscard]] double unit() const;
+  /// A power of two that brings the numbers of an iteration near 1, where their squares are safe.
+  /// No value is larger than `magnitude`.
+  [[nodiscard]] double unitFor(double magnitude) const;
 
-  /// Makes the system regular, by holding one sample of each region that has no fixed one.
-  void pinFloatingRegions(const Spread<double>& values);
+  /// Multigrid's first guess. Regions with no fixed sample get one that is held, which makes the
+  /// system regular. Where the solution is level it starts so, since no error is small against a
+  /// range of 0.
+  [[nodiscard]] Spread<double> pinnedGuess();
 
-  /// Gives those regions their mean back. No value is larger than `magnitude`.
+  /// Gives those regions their mean back.
   void restoreMeans(const Spread<double>& values, double magnitude) const;
 
 private:
   [[nodiscard]] double meanOfKnown() const;
+
+  template <class Real>
+  [[nodiscard]] Spread<Real> guessWith(std::uint8_t levelled, double level) const;
+
+  [[nodiscard]] std::vector<Census> censusOf(
+    const Regions& regions, const Spread<std::uint8_t>& traits) const;
+  void balanceSources(const Regions& regions);
   [[nodiscard]] Spread<std::uint8_t> findTraits(RelaxationParameters::Fixed fixed);
   void excludeOpenGaps(const Spread<std::uint8_t>& traits);
   void judgeFreeRegions(const Spread<std::uint8_t>& traits);
@@ -57,6 +67,8 @@ private:
   /// Only while a region floats.
   std::optional<Regions> freeRegions_;
   std::vector<Floating> floating_;
+  std::vector<double> valueScales_;
+  std::vector<double> sourceScales_;
   Spread<double> balancedSource_;
 };
 

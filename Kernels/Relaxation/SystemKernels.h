@@ -20,6 +20,12 @@ constexpr std::uint8_t fixed = 4;
 constexpr std::uint8_t border = 8;
 } // namespace trait
 
+/// A power of two that brings `magnitude` to just below 1.
+inline double scaleFor(double magnitude)
+{
+  return magnitude > 0 ? std::ldexp(1.0, -std::clamp(std::ilogb(magnitude), -1000, 1023) - 1) : 1;
+}
+
 struct Range
 {
   double low = HUGE_VAL;
@@ -33,6 +39,7 @@ struct Range
     high = other.high > high ? other.high : high;
   }
 
+  [[nodiscard]] bool empty() const { return low > high; }
   [[nodiscard]] double width() const { return std::max(high - low, 0.0); }
   [[nodiscard]] double magnitude() const { return std::max({ high, -low, 0.0 }); }
 };
@@ -66,14 +73,14 @@ struct Samples
   }
 };
 
-/// Of the samples in the domain.
+/// Of the samples in the domain, but for `anyMissing`.
 struct Survey
 {
   Index known = 0;
   Index missing = 0;
   ReproducibleSum knownSum;
   Range values;
-  Range sources;
+  bool anyMissing = false;
   Range resistivities;
   Index infiniteValue = noSample;
   Index badConductivity = noSample;
@@ -84,7 +91,7 @@ struct Survey
     missing += other.missing;
     knownSum.merge(other.knownSum);
     values.merge(other.values);
-    sources.merge(other.sources);
+    anyMissing = anyMissing || other.anyMissing;
     resistivities.merge(other.resistivities);
     infiniteValue = std::min(infiniteValue, other.infiniteValue);
     badConductivity = std::min(badConductivity, other.badConductivity);
@@ -101,6 +108,7 @@ struct SurveySamples
   {
     const Place place = samples.tile.own.placeOf(index);
     const Index at = samples.tile.padded.numberOf(place);
+    survey.anyMissing = survey.anyMissing || samples.isMissing(at);
     if (!samples.isInside(at))
     {
       return;
@@ -126,17 +134,26 @@ struct SurveySamples
     {
       survey.badConductivity = std::min(survey.badConductivity, samples.whole.numberOf(place));
     }
-    if (samples.source && std::isfinite(samples.source[at]))
-    {
-      survey.sources.add(samples.source[at]);
-    }
   }
 };
 
-/// Over a tile's own samples. It returns the range of the fixed values.
+/// What the solution depends on: the fixed samples' values, and the free samples' sources.
+struct Givens
+{
+  Range values;
+  Range sources;
+
+  HALVIX_PORTABLE void merge(const Givens& other)
+  {
+    values.merge(other.values);
+    sources.merge(other.sources);
+  }
+};
+
+/// Over a tile's own samples.
 struct FindTraits
 {
-  using Value = Range;
+  using Value = Givens;
   using Fixed = RelaxationParameters::Fixed;
 
   Samples samples;
@@ -144,7 +161,7 @@ struct FindTraits
   std::array<bool, 3> hasBorder;
   std::uint8_t* traits;
 
-  HALVIX_PORTABLE void operator()(Index index, Range& fixedValues) const
+  HALVIX_PORTABLE void operator()(Index index, Givens& givens) const
   {
     const Place place = samples.tile.own.placeOf(index);
     const Index at = samples.tile.padded.numberOf(place);
@@ -164,7 +181,11 @@ struct FindTraits
       (isFixed ? trait::fixed : 0) | (onBorder ? trait::border : 0);
     if (isFixed)
     {
-      fixedValues.add(samples.field[at]);
+      givens.values.add(samples.field[at]);
+    }
+    else if (isInside && samples.source && std::isfinite(samples.source[at]))
+    {
+      givens.sources.add(samples.source[at]);
     }
   }
 };
@@ -240,13 +261,16 @@ struct WriteFirstGuess
 {
   Reals field;
   const std::uint8_t* states;
-  double mean;
+
+  /// Samples with all these bits of a state start at `level`.
+  std::uint8_t levelled;
+  double level;
   Real* values;
 
   HALVIX_PORTABLE void operator()(Index at) const
   {
     const int role = states[at] & state::role;
-    const double guess = role == state::filled ? mean : field[at];
+    const double guess = (role & levelled) == levelled ? level : field[at];
     values[at] = static_cast<Real>(role == state::outside ? 0 : guess);
   }
 };

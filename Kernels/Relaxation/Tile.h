@@ -32,9 +32,14 @@ struct Tile
   /// The padded box without its outermost layer.
   [[nodiscard]] HALVIX_PORTABLE Extent inner() const
   {
-    const Index deep = dimensions == 3 ? 1 : 0;
-    return { { padded.size[0] - 2, padded.size[1] - 2, padded.size[2] - 2 * deep },
-      { padded.first[0] + 1, padded.first[1] + 1, padded.first[2] + deep } };
+    Extent box = padded;
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      box.first[axis] += axis < dimensions ? 1 : 0;
+      box.size[axis] -= axis < dimensions ? 2 : 0;
+    }
+    return box;
   }
 };
 

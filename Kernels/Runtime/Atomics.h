@@ -37,6 +37,10 @@ HALVIX_PORTABLE std::int32_t compareAndSwap(
 
 HALVIX_PORTABLE void add(Index* address, Index value)
 {
+  if (value == 0)
+  {
+    return;
+  }
 #ifdef __CUDA_ARCH__
   atomicAdd(reinterpret_cast<unsigned long long*>(address), value);
 #else
@@ -47,7 +51,10 @@ HALVIX_PORTABLE void add(Index* address, Index value)
 HALVIX_PORTABLE void raise(Index* address, Index value)
 {
 #ifdef __CUDA_ARCH__
-  atomicMax(reinterpret_cast<long long*>(address), static_cast<long long>(value));
+  if (*static_cast<volatile Index*>(address) < value)
+  {
+    atomicMax(reinterpret_cast<long long*>(address), static_cast<long long>(value));
+  }
 #else
   Index seen = __atomic_load_n(address, __ATOMIC_RELAXED);
   while (seen < value &&

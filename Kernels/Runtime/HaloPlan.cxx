@@ -110,6 +110,11 @@ void HaloPlan::makeRoomFor(Index elementBytes)
 
 void HaloPlan::start(const std::vector<void*>& from, Index elementBytes)
 {
+  // An abort may have cut the last exchange short.
+  for (int local = 0; copying_ && local < pieces_.size(); ++local)
+  {
+    pieces_[local].drain();
+  }
   makeRoomFor(elementBytes);
   copying_ = true;
   for (int local = 0; local < pieces_.size(); ++local)

@@ -175,12 +175,18 @@ public:
   std::vector<T> read(const Buffer<T>& buffer)
   {
     std::vector<T> values(buffer.size());
+    readInto(values.data(), buffer);
+    return values;
+  }
+
+  template <class T>
+  void readInto(T* values, const Buffer<T>& buffer)
+  {
     if (buffer)
     {
-      copyToHost(Lane::Compute, values.data(), address(buffer), buffer.size() * bytesOf<T>);
+      copyToHost(Lane::Compute, values, address(buffer), buffer.size() * bytesOf<T>);
       finish(Lane::Compute);
     }
-    return values;
   }
 
   /// The same for one value, such as the total at the end of a scan.

@@ -135,6 +135,12 @@ TEST_P(RelaxationFilter, HiddenSamplesKeepTheirValueAndGiveNone)
     25, 1, [](Index point, int) { return point == 12 ? vtkDataSetAttributes::HIDDENPOINT : 0; }));
   EXPECT_EQ(valueAt(relax(image), 12), 100);
   EXPECT_EQ(valueAt(filter->GetOutput(), 11), 3);
+
+  // The point's four cells are all that is not border.
+  image->GetCellData()->AddArray(
+    arrayOf("u", VTK_FLOAT, 16, 1, [](Index cell, int) { return cell == 5 ? 9 : 1; }));
+  choose(Relaxing::FIELD_ARRAY, "u", vtkDataObject::FIELD_ASSOCIATION_CELLS);
+  EXPECT_EQ(relax(image)->GetCellData()->GetArray("u")->GetTuple1(5), 9);
 }
 
 TEST_P(RelaxationFilter, LeavesAreSeparateProblemsAndOthersPass)

@@ -102,6 +102,37 @@ TEST_P(RelaxationOnRanks, RanksWithNothingOrWithTheSameImageTakePart)
   EXPECT_EQ(figureOf(output, "Converged"), 1);
 }
 
+TEST_P(RelaxationOnRanks, APieceThatIsOnlyAFaceHasNoSayInTheCells)
+{
+  const auto image = imageOf({ 3, 3, isLast ? 3 : 1 }, [](Index, Index, Index) { return 0; });
+  image->GetCellData()->AddArray(arrayOf(
+    "u", VTK_FLOAT, image->GetNumberOfCells(), 1, [&](Index, int) { return isLast ? 1 : 50; }));
+  choose(Relaxing::FIELD_ARRAY, "u", vtkDataObject::FIELD_ASSOCIATION_CELLS);
+  EXPECT_EQ(relax(image)->GetCellData()->GetArray("u")->GetTuple1(0), isLast ? 1 : 50);
+}
+
+TEST_P(RelaxationOnRanks, ImagesInDifferentPlacesAreNotTakenForCopies)
+{
+  const auto image = noiseImage({ 4, 4, 4 }, rank);
+  image->SetOrigin(rank, 0, 0);
+  relax(image);
+  EXPECT_THAT(errors.take(),
+    testing::Contains(testing::HasSubstr("differ in their origin")).Times(ranks > 1 ? 1 : 0));
+}
+
+TEST_P(RelaxationOnRanks, AnErrorInOneRanksBlocksEndsTheOthersLongWork)
+{
+  vtkNew<vtkMultiBlockDataSet> blocks;
+  blocks->SetBlock(0,
+    imageOf({ 50, 50, 1 },
+      [&](Index i, Index, Index) { return isLast ? HUGE_VAL : static_cast<double>(i); }));
+  filter->SetMethodToJacobi();
+  filter->SetTolerance(0);
+  filter->SetMaximumIterations(VTK_INT_MAX);
+  relax(blocks);
+  expectError("Field is infinite");
+}
+
 TEST_P(RelaxationOnRanks, BlocksAreSolvedWhereTheyAre)
 {
   vtkNew<vtkMultiBlockDataSet> blocks;

@@ -48,7 +48,7 @@ void PlainRelaxation::chooseFixed()
     fixed = Fixed::Border;
     for (Index sample = 0; sample < system_.samples(); ++sample)
     {
-      fixed = inside_[sample] && missing_[sample] ? Fixed::Known : fixed;
+      fixed = missing_[sample] ? Fixed::Known : fixed;
     }
     fixed = system_.coefficients.empty() ? fixed : Fixed::None;
     fixed = system_.mask.empty() ? fixed : Fixed::Mask;

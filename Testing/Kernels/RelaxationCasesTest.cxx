@@ -237,6 +237,61 @@ TEST_P(RelaxationCases, MultigridKnowsAnAnswerWhenItStartsFromOne)
   EXPECT_TRUE(agree(valuesOf(longRun), PlainRelaxation(holes<double>(50, 2), {}).solved(), 1e-12));
 }
 
+TEST_P(RelaxationCases, NumbersThatTheSolutionDoesNotDependOnDoNotSpoilIt)
+{
+  const System<double> system = wave<double>(33, 2);
+  const std::vector<double> expected = PlainRelaxation(system, {}).solved();
+  for (const double wild : { 1e15, 9.96921e36, -1e300 })
+  {
+    System<double> spoilt = system;
+    spoilt.field[500] = wild;
+    spoilt.source.assign(system.samples(), 0);
+    spoilt.source[0] = wild;
+    const RelaxedField field = relax(spoilt);
+    EXPECT_TRUE(field.convergence.converged);
+    EXPECT_TRUE(agree(valuesOf(field), expected, 1e-4)) << wild;
+  }
+
+  // The island beyond the gap has a mean, and a source that does not balance, of its own size.
+  System<double> line{ { { 6, 1, 1 } }, { 1, 1, 1 }, { 1, 1e37, 1, 0, 2, 5 } };
+  line.mask = { 1, 0, 1, 0, 0, 0 };
+  line.domain = { 1, 1, 1, 0, 1, 1 };
+  EXPECT_THAT(valuesOf(relax(line)), ElementsAre(1, 1, 1, 0, 3.5, 3.5));
+  line.source = { 0, 1e37, 0, 0, 1, 1 };
+  expectRefusal(line, {}, "Source sums to 2 over the region of 2 samples");
+}
+
+TEST_P(RelaxationCases, AnOffsetBeyondDoublesDigitsIsNotCalledConverged)
+{
+  for (const auto& [offset, canConverge] : { std::pair(1e9, true), std::pair(1e13, false) })
+  {
+    System<double> system = holes<double>(60, 2);
+    std::vector<double> expected = PlainRelaxation(system, {}).solved();
+    for (double& value : system.field)
+    {
+      value += offset;
+    }
+    const RelaxedField field = relax(system);
+    std::vector<double> values = valuesOf(field);
+    for (double& value : values)
+    {
+      value -= offset;
+    }
+    EXPECT_EQ(field.convergence.converged, canConverge);
+    EXPECT_TRUE(agree(values, expected, canConverge ? 1e-4 : 1e-2));
+  }
+}
+
+TEST_P(RelaxationCases, UndampedSweepsOfARegionWithNoFixedSampleAreToldToBeDamped)
+{
+  System<double> system{ { { 2, 1, 1 } }, { 1, 1, 1 }, { 1, 3 } };
+  Parameters parameters = jacobi();
+  parameters.fixed = Parameters::Fixed::None;
+  EXPECT_THAT(relax(system, parameters).warnings, ElementsAre(HasSubstr("Set Weight below 1")));
+  parameters.weight = 0.5;
+  EXPECT_THAT(valuesOf(relax(system, parameters)), Each(2));
+}
+
 TEST_P(RelaxationCases, ComponentsAreSolvedAloneButAgreeOnWhatIsFixed)
 {
   const System<float> holed = holes<float>(40, 2);
@@ -276,8 +331,7 @@ TEST_P(RelaxationCases, BadValuesAreNamedWithTheirSample)
       with(&System<float>::conductivity, 1e33F), parameters, "varies by a factor of 1e+33");
     expectRefusal(
       with(&System<float>::field, INFINITY), parameters, "infinite at sample (103, 5, -2)");
-    expectRefusal(
-      with(&System<float>::source, NAN), parameters, "not finite at sample (103, 5, -2)");
+    expectRefusal(with(&System<float>::source, NAN), parameters, "type, at sample (103, 5, -2)");
   }
 
   Parameters stencil;
@@ -293,6 +347,13 @@ TEST_P(RelaxationCases, BadValuesAreNamedWithTheirSample)
   Parameters overdriven = jacobi();
   overdriven.weight = 1.5;
   expectRefusal(good, overdriven, "Weight is 1.5");
+  overdriven.weight = 1.003;
+  overdriven.fixed = Parameters::Fixed::None;
+  good.field[40] += 5;
+  expectRefusal(good, overdriven, "The sweeps diverge: after 1000 of them");
+  expectRefusal(constant({ 5, 5, 1 }, 3e38F), jacobi(), "too large to add up");
+  good.source.assign(81, 3e38F);
+  expectRefusal(good, {}, "The solution is too large");
 }
 
 TEST_P(RelaxationCases, BadSettingsAreNamed)

@@ -205,6 +205,24 @@ TEST_P(RelaxationResults, AWindingCorridorGetsItsLengthAsCoordinate)
   }
 }
 
+TEST_P(RelaxationResults, LayersOfGoodAndPoorConductorsAreNotMergedAcross)
+{
+  for (int seed = 0; seed < 12; ++seed)
+  {
+    System<double> system{ { { 4, 2500, 1 } }, { seed % 2 == 0 ? 3.0 : 10.0, 1, 1 } };
+    const auto draw = [&](Index number) { return noiseOf(number + 100'000 * seed); };
+    system.field =
+      sampled<double>(system.extent, [&](const Place& at) { return draw(4 * at[1] + at[0]); });
+    system.conductivity = sampled<double>(
+      system.extent, [&](const Place& at) { return draw(20'000 + at[1]) < 0.5 ? 1 : 1e6; });
+    system.mask = sampled<std::uint8_t>(
+      system.extent, [&](const Place& at) { return draw(30'000 + 4 * at[1] + at[0]) < 0.001; });
+    const RelaxedField field = relax(system, {}, 1 + seed % 3);
+    EXPECT_LE(field.convergence.iterations, 45) << seed;
+    EXPECT_TRUE(agree(valuesOf(field), PlainRelaxation(system, {}).solved(), 3e-5)) << seed;
+  }
+}
+
 TEST_P(RelaxationResults, TheScaleOfTheNumbersDoesNotMatter)
 {
   const System<double> system = inclusions<double>(40, 2, 3);

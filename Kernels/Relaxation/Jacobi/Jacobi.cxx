@@ -8,8 +8,13 @@ namespace
 
 constexpr Index sweepsBetweenChecks = 64;
 
-// With dominant centres and a weight of at most 1, the largest change never grows at all.
-constexpr double growthOfDivergence = 1e4;
+// With dominant centres and a weight of at most 1, the largest change never grows at all. Other
+// systems may let it grow for a while, so only much growth ends a run early.
+constexpr double hopelessGrowth = 1e8;
+constexpr double tellingGrowth = 4;
+
+// A swing that rounding keeps up stays below this many last bits of the largest value.
+constexpr double widestRoundingSwing = 1e4;
 
 /// Decides at each check whether to go on.
 class Referee
@@ -22,7 +27,7 @@ public:
   }
 
   Convergence convergence;
-  bool atRoundingFloor = false;
+  Ending ending = Ending::OutOfIterations;
 
   /// Throws BadInput if the sweeps diverge.
   bool shouldStop(const Measures& measures)
@@ -33,39 +38,55 @@ public:
     {
       first_ = measures;
     }
-    requireBounded(measures);
     const double firstSum = first_.squaredChanges.value();
     const double residual =
       firstSum > 0 ? std::sqrt(measures.squaredChanges.value() / firstSum) : 0;
+    const bool isLast = convergence.iterations == parameters.maximumIterations;
+    const bool endsRising =
+      isLast && convergence.history.size() >= 2 && residual > convergence.residual;
+    requireGrowthBelow(endsRising ? tellingGrowth : hopelessGrowth, measures);
+
     // A field that is back where it was will only repeat itself.
-    atRoundingFloor = !isFirst && residual >= convergence.residual &&
-      (measures.checksum == lastChecksum_ ||
-        measures.largestChange <= 4 * epsilon_ * measures.largestValue);
+    const double lastBit = epsilon_ * measures.largestValue;
+    if (!isFirst && residual >= convergence.residual &&
+      (measures.checksum == lastChecksum_ || measures.largestChange <= 4 * lastBit))
+    {
+      ending = measures.largestChange > widestRoundingSwing * lastBit ? Ending::Swinging
+                                                                      : Ending::RoundingFloor;
+    }
     lastChecksum_ = measures.checksum;
     convergence.residual = residual;
     convergence.history.push_back(residual);
     convergence.converged = residual <= parameters.tolerance;
-    return convergence.iterations == parameters.maximumIterations ||
-      (parameters.tolerance > 0 && (convergence.converged || atRoundingFloor));
+    return isLast ||
+      (parameters.tolerance > 0 && (convergence.converged || ending != Ending::OutOfIterations));
   }
 
 private:
-  void requireBounded(const Measures& measures) const
+  void requireGrowthBelow(double growth, const Measures& measures) const
   {
     const Job& job = system_.job;
-    const double noise = 1e3 * epsilon_ * first_.largestValue;
     const bool overflows = measures.largestChange == Measures::largestMeasured;
-    if (overflows ||
-      measures.largestChange > growthOfDivergence * std::max(first_.largestChange, noise))
+    const double noise = widestRoundingSwing * epsilon_ * first_.largestValue;
+    if (!overflows && measures.largestChange <= growth * std::max(first_.largestChange, noise))
     {
-      throw BadInput(
-        text("The sweeps diverge: after ", convergence.iterations, " of them, the change at ",
-          job.nameOf(measures.sampleOfLargest), job.ofComponent(system_.component), " is ",
-          overflows ? HUGE_VAL : measures.largestChange / system_.unit(), ". Weight is ",
-          job.parameters.weight, ": keep it at most 1",
-          job.isStencil() ? ", and each centre coefficient at least the sum of the others' sizes."
-                          : ", and the values within the range of Field's type."));
+      return;
     }
+    const std::string where =
+      job.nameOf(measures.sampleOfLargest) + job.ofComponent(system_.component);
+    if (convergence.iterations == 0)
+    {
+      throw BadInput(text("The values at or beside ", where,
+        " are too large to add up in Field's type. If they stand for no data, set MissingValue."));
+    }
+    throw BadInput(text("The sweeps diverge: after ", convergence.iterations,
+      " of them, the change at ", where,
+      overflows
+        ? " overflows"
+        : text(" is ", measures.largestChange / first_.largestChange, " times the first's largest"),
+      ". Weight is ", job.parameters.weight, ": keep it at most 1",
+      job.isStencil() ? ", and each centre coefficient at least the sum of the others' sizes."
+                      : "."));
   }
 
   const System& system_;
@@ -74,12 +95,20 @@ private:
   std::uint64_t lastChecksum_ = 0;
 };
 
-template <class Rule, class Real = typename Rule::Real>
-Solution<Real> iterate(const System& system, std::vector<Rule> rules, double share)
+/// `ruleOn` gives each tile's rule.
+template <class RuleOn, class Rule = std::invoke_result_t<RuleOn, int>,
+  class Real = typename Rule::Real>
+Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
 {
   const Pieces& pieces = system.tiling.pieces;
   const Phase phase(pieces.team().progress(), "sweeps");
   IterationProgress progress(system, share);
+  std::vector<Rule> rules;
+  rules.reserve(pieces.size());
+  for (int tile = 0; tile < pieces.size(); ++tile)
+  {
+    rules.push_back(ruleOn(tile));
+  }
   Sweeper<Rule> sweeper(system, std::move(rules));
   Referee referee(system, std::numeric_limits<Real>::epsilon());
   Total<Measures> measures(pieces);
@@ -99,7 +128,7 @@ Solution<Real> iterate(const System& system, std::vector<Rule> rules, double sha
       {
         sweeper.undo();
       }
-      return { sweeper.takeValues(), referee.convergence, referee.atRoundingFloor };
+      return { sweeper.takeValues(), referee.convergence, referee.ending };
     }
     progress.report(referee.convergence);
     while (swept < due)
@@ -122,31 +151,38 @@ Solution<Real> iterateByRule(const System& system, double progress)
       static_cast<Real>(job.axisWeights[2] / reference) };
   };
   const auto weight = static_cast<Real>(job.parameters.weight);
-  std::vector<UniformRule<Real, dimensions>> uniform;
-  std::vector<ConductiveRule<Real, dimensions>> conductive;
-  std::vector<StencilRule<Real, dimensions>> stencil;
-  for (int index = 0; index < pieces.size(); ++index)
-  {
-    const Inputs& inputs = system.inputs;
-    const Tile& tile = system.tiling.tiles[index];
-    const std::uint8_t* const states = pieces.address(system.states, index);
-    const auto addressOf = [&](const Spread<std::byte>& array)
-    { return static_cast<const Real*>(inputs.reals(array, index).values); };
-    const Real* const sources = addressOf(inputs.sourceOf(system.component));
-    uniform.push_back({ weight, states, weightsOver(job.axisWeights[0]) });
-    conductive.push_back({ weight, states, addressOf(inputs.resistivity), sources,
-      { tile.stride(0), tile.stride(1), tile.stride(2) }, weightsOver(1),
-      static_cast<Real>(job.stepSquared) });
-    stencil.push_back(
-      { weight, states, addressOf(inputs.planeWeights), addressOf(inputs.depthWeights), sources });
-  }
+  const Inputs& inputs = system.inputs;
+  const Spread<std::byte>& sources = inputs.sourceOf(system.component);
+  const auto statesOn = [&](int tile) { return pieces.address(system.states, tile); };
+  const auto on = [&](int tile, const Spread<std::byte>& array)
+  { return static_cast<const Real*>(inputs.reals(array, tile).values); };
   if (job.isStencil())
   {
-    return iterate(system, stencil, progress);
+    return iterate(system, progress,
+      [&](int tile)
+      {
+        return StencilRule<Real, dimensions>{ weight, statesOn(tile), on(tile, inputs.planeWeights),
+          on(tile, inputs.depthWeights), on(tile, sources) };
+      });
   }
-  return job.makeup.conductivity || job.makeup.sourceComponents > 0
-    ? iterate(system, conductive, progress)
-    : iterate(system, uniform, progress);
+  if (job.makeup.conductivity || job.makeup.sourceComponents > 0)
+  {
+    return iterate(system, progress,
+      [&](int tile)
+      {
+        const Tile& box = system.tiling.tiles[tile];
+        return ConductiveRule<Real, dimensions>{ weight, statesOn(tile),
+          on(tile, inputs.resistivity), on(tile, sources),
+          { box.stride(0), box.stride(1), box.stride(2) }, weightsOver(1),
+          static_cast<Real>(job.stepSquared) };
+      });
+  }
+  return iterate(system, progress,
+    [&](int tile)
+    {
+      return UniformRule<Real, dimensions>{ weight, statesOn(tile),
+        weightsOver(job.axisWeights[0]) };
+    });
 }
 
 } // namespace

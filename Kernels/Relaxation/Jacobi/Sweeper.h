@@ -63,7 +63,7 @@ public:
     for (int tile = 0; tile < pieces_.size(); ++tile)
     {
       const Measure<Rule> kernel{ rules_[tile], tiling_.tiles[tile], system_.job.whole,
-        system_.unit(), pieces_.address(current_, tile) };
+        system_.unitFor(system_.survey.values.magnitude()), pieces_.address(current_, tile) };
       total.reduce(tile, kernel.columns().samples(), kernel);
     }
   }

@@ -197,7 +197,7 @@ void append(Aggregation& level, Aggregation later, const Pieces& pieces)
 Coarsened coarsen(Network& fine, int dimensions, Index fewEnough)
 {
   // Each pass towards a box of 2^dimensions uniform samples costs `dimensions`.
-  float goodCost = 1.2F * static_cast<float>(dimensions);
+  float goodCost = 1.2F * static_cast<float>(std::max(dimensions, 2));
   fine.bulks = fine.allocate<float>();
   Spread<float> inverseDiagonal = fine.allocateZeros<float>();
   Pass first(fine, goodCost, inverseDiagonal);
@@ -207,15 +207,21 @@ Coarsened coarsen(Network& fine, int dimensions, Index fewEnough)
 
   // A little short of 2^dimensions, or ragged edges would call for a whole further pass.
   const Index before = fine.unknowns > 0 ? fine.unknowns : 2 * level.coarse.unknowns;
-  const Index wanted = std::max(fewEnough, dimensions == 2 ? before / 3 : 2 * before / 11);
+  const Index wanted = std::max(fewEnough, dimensions < 3 ? before / 3 : 2 * before / 11);
   for (int passes = 1; passes < mostPasses && level.coarse.unknowns > wanted; ++passes)
   {
     Pass pass(level.coarse, goodCost, {});
     Network coarser = pass.contract();
     append(level.aggregation, std::move(pass.aggregation), fine.pieces);
-    // Poor aggregates are better than none.
-    goodCost *= 5 * coarser.unknowns > 4 * level.coarse.unknowns ? 2 : 1;
+    const bool hasStalled = 5 * coarser.unknowns > 4 * level.coarse.unknowns;
     level.coarse = std::move(coarser);
+    // What is left may be good conductors that are whole by now. The next level sees their true
+    // diagonals, and merges them safely. Only if that would not end are poorer pairs allowed.
+    if (hasStalled && 3 * level.coarse.unknowns <= 2 * before)
+    {
+      break;
+    }
+    goodCost *= hasStalled ? 2 : 1;
   }
   return level;
 }

@@ -31,7 +31,7 @@ Hierarchy::Hierarchy(Network image, int dimensions, bool isSplit)
     Network& network = level.network;
     const bool isImage = levels_.size() == 1;
     const bool hasStalled =
-      levels_.size() > 2 && 2 * network.unknowns > levels_[levels_.size() - 2].network.unknowns;
+      levels_.size() > 2 && 3 * network.unknowns > 2 * levels_[levels_.size() - 2].network.unknowns;
     if (!isImage && isSplit && (network.unknowns <= mostGathered || hasStalled))
     {
       Gathered gathered = gather(network);

@@ -6,12 +6,11 @@ namespace halvix::relaxation
 namespace
 {
 
-// The promise is an error below 100 times Tolerance, over the range. The cycle's estimate of it
-// must be this much smaller still.
-constexpr double estimatePerTolerance = 10;
+// The promise is an error below 100 times Tolerance, over the range. The estimate of it must be
+// below this many times.
+constexpr double estimatePerTolerance = 25;
 
-// What rounding leaves in a correction, against the largest value.
-constexpr double roundingNoise = 32 * std::numeric_limits<double>::epsilon();
+constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
 /// The weights are scaled so that the largest is 1.
 Network imageOf(const System& system, double leastResistivity)
@@ -45,40 +44,83 @@ public:
   }
 
   Convergence convergence;
-  bool atRoundingFloor = false;
+  Ending ending = Ending::OutOfIterations;
 
-  /// `estimate` is of the largest error before the last step. There is none before the first.
-  bool shouldStop(Misfit misfit, std::optional<double> estimate)
+  /// The largest of the cycle's corrections in the step just taken.
+  void noteCorrection(double size) { corrections_.push_back(size); }
+
+  /// `values` is the range of the whole solution so far.
+  bool shouldStop(double residualNorm, const Range& values)
   {
     const RelaxationParameters& parameters = system_.job.parameters;
-    if (!std::isfinite(misfit.squaredChanges))
-    {
-      throw BadInput(text("The solution", system_.job.ofComponent(system_.component),
-        " is too large for a double. Rescale Field, Source or Conductivity."));
-    }
-    firstSum_ = estimate ? firstSum_ : misfit.squaredChanges;
-    convergence.residual = firstSum_ > 0 ? std::sqrt(misfit.squaredChanges / firstSum_) : 0;
+    firstNorm_ = corrections_.empty() ? residualNorm : firstNorm_;
+    convergence.residual = firstNorm_ > 0 ? residualNorm / firstNorm_ : 0;
     convergence.history.push_back(convergence.residual);
+    convergence.converged = residualNorm == 0;
 
-    misfit.values.merge(system_.fixedValues);
-    const double noise =
-      roundingNoise * std::max(misfit.values.magnitude(), system_.survey.values.magnitude());
-    const double range = misfit.values.width();
-    const double error = estimate.value_or(HUGE_VAL);
-    const bool isAccurate = error <= estimatePerTolerance * parameters.tolerance * range;
-    atRoundingFloor = error <= noise;
-    // A first guess that was right to rounding leaves the residual no room to fall.
-    convergence.converged = convergence.residual == 0 ||
-      (isAccurate && convergence.residual <= parameters.tolerance) ||
-      (parameters.tolerance > 0 && atRoundingFloor && (isAccurate || range <= 1e6 * noise));
+    const double allowed = estimatePerTolerance * parameters.tolerance * values.width();
+    const double rounding = 2 * epsilon * values.magnitude();
+    ending = isAtFloor(rounding) ? Ending::RoundingFloor : Ending::OutOfIterations;
+    if (ending == Ending::RoundingFloor)
+    {
+      // A first guess that was right leaves the residual no room to fall.
+      convergence.converged |= parameters.tolerance > 0 &&
+        (corrections_.back() <= allowed || values.width() <= 4 * rounding);
+    }
+    else if (!corrections_.empty())
+    {
+      convergence.converged |= convergence.residual <= parameters.tolerance &&
+        conditionNumber() * corrections_.back() <= allowed;
+    }
     return convergence.iterations == parameters.maximumIterations ||
-      (parameters.tolerance > 0 && (convergence.converged || atRoundingFloor));
+      (parameters.tolerance > 0 && (convergence.converged || ending == Ending::RoundingFloor));
   }
 
 private:
+  /// Corrections that are near the values' last bit and have stopped falling count too.
+  [[nodiscard]] bool isAtFloor(double rounding) const
+  {
+    constexpr std::size_t patience = 5;
+    const std::size_t count = corrections_.size();
+    return count > 0 &&
+      (corrections_.back() <= rounding ||
+        (count > patience && corrections_.back() <= 1000 * rounding &&
+          corrections_.back() >= corrections_[count - 1 - patience]));
+  }
+
+  /// By how much the cycle's correction can fall short of the error. Conjugate gradients converge
+  /// at a rate that depends on it, here the worse of the whole run's and its second half's.
+  [[nodiscard]] double conditionNumber() const
+  {
+    const std::size_t last = corrections_.size() - 1;
+    double rate = last == 0 ? 0.5 : 0;
+    for (const std::size_t first : { std::size_t{}, last / 2 })
+    {
+      if (first < last)
+      {
+        rate = std::max(rate,
+          std::pow(
+            corrections_[last] / corrections_[first], 1 / static_cast<double>(last - first)));
+      }
+    }
+    return rate < 1 ? std::pow((1 + rate) / (1 - rate), 2) : HUGE_VAL;
+  }
+
   const System& system_;
-  double firstSum_ = 0;
+  double firstNorm_ = 0;
+  std::vector<double> corrections_;
 };
+
+void requireRepresentable(const System& system, double residualNorm, double magnitude)
+{
+  const Job& job = system.job;
+  if (!std::isfinite(residualNorm) ||
+    (!job.inDouble() && magnitude > std::numeric_limits<float>::max()))
+  {
+    throw BadInput(text("The solution", job.ofComponent(system.component),
+      " is too large for Field's type. Rescale Field, Source or Conductivity."));
+  }
+}
 
 } // namespace
 
@@ -87,11 +129,9 @@ Solution<double> solveByMultigrid(System& system, double progress)
   const Job& job = system.job;
   const Pieces& pieces = system.tiling.pieces;
   const double leastResistivity = job.makeup.conductivity ? system.survey.resistivities.low : 1;
-  const double unit = system.unit();
 
   std::optional<Phase> phase(std::in_place, pieces.team().progress(), "coarsen");
-  Spread<double> values = system.firstGuess<double>();
-  system.pinFloatingRegions(values);
+  Spread<double> values = system.pinnedGuess();
   Network image = imageOf(system, leastResistivity);
   const std::vector<GridOperator> grids = image.grids;
   const bool isSplit =
@@ -102,7 +142,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
   IterationProgress iterationProgress(system, progress);
   Referee referee(system);
   Total<Misfit> total(pieces);
-  for (std::optional<double> estimate;; ++referee.convergence.iterations)
+  const auto findResidual = [&](double unit)
   {
     for (int tile = 0; tile < pieces.size(); ++tile)
     {
@@ -110,14 +150,32 @@ Solution<double> solveByMultigrid(System& system, double progress)
         FindResidual{ grids[tile], system.sourceOn(tile), job.stepSquared * leastResistivity, unit,
           pieces.address(values, tile), hierarchy.residualsOn(tile) });
     }
-    const Misfit misfit = total.read();
-    if (referee.shouldStop(misfit, estimate))
+    Misfit misfit = total.read();
+    misfit.values.merge(system.givens.values);
+    return misfit;
+  };
+  for (double unit = system.unitFor(system.survey.values.magnitude());;
+       ++referee.convergence.iterations)
+  {
+    Misfit misfit = findResidual(unit);
+    const double magnitude = misfit.values.magnitude();
+    // After a wild first guess the values shrink by any number of digits, and squares would vanish.
+    if (system.unitFor(magnitude) > 1e20 * unit)
     {
-      system.restoreMeans(values, misfit.values.magnitude());
-      return { std::move(values), referee.convergence, referee.atRoundingFloor };
+      unit = system.unitFor(magnitude);
+      misfit = findResidual(unit);
+    }
+    const double residualNorm = std::sqrt(misfit.squaredChanges) / unit;
+    const bool stops = referee.shouldStop(residualNorm, misfit.values);
+    requireRepresentable(system, residualNorm, stops ? magnitude : 0);
+    if (stops)
+    {
+      system.restoreMeans(values, magnitude);
+      return { std::move(values), referee.convergence, referee.ending };
     }
     iterationProgress.report(referee.convergence);
-    estimate = hierarchy.step(values, 1 / unit, !estimate) / unit;
+    referee.noteCorrection(
+      hierarchy.step(values, 1 / unit, referee.convergence.iterations == 0) / unit);
   }
 }
 
