@@ -7,7 +7,7 @@ import sys
 
 from paraview import simple
 
-# The plate has a bore. Its left edge is held at 100 degrees and its right at 20; the rest insulates.
+# A plate with a bore. Its left edge is held at 100 degrees and its right at 20. The rest insulates.
 plate = simple.Wavelet(WholeExtent=[0, 300, 0, 140, 0, 0])
 for name, function in {
     "Conductivity": "if(coordsX > 50 & coordsX < 200 & abs(coordsY-105) < 12, 400, 15)",

@@ -97,6 +97,7 @@ std::vector<ArrayView> ImageProblem::componentsOf(const char* property, vtkAbstr
   requireTuples(array, problem.extent.samples(), elements());
   marks.push_back(array.GetMTime());
   std::vector<ArrayView> components;
+  components.reserve(numbers.GetNumberOfComponents());
   for (int component = 0; component < numbers.GetNumberOfComponents(); ++component)
   {
     components.push_back(hold(viewComponent(numbers, component), held_));

@@ -2,9 +2,7 @@
 
 #include "halvix/Runtime/Host/Launch.h"
 
-namespace halvix
-{
-namespace relaxation
+namespace halvix::relaxation
 {
 
 template <class Counter>
@@ -13,7 +11,10 @@ constexpr Index hostGrain(const TallyRegions<Counter>& /*kernel*/)
   return 64;
 }
 
-} // namespace relaxation
+} // namespace halvix::relaxation
+
+namespace halvix
+{
 
 HALVIX_RELAXATION_KERNELS
 

@@ -116,25 +116,33 @@ struct Parcel
   std::vector<std::byte> bytes;
 };
 
-void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, Index sampleBytes)
+/// What this rank has solved and others hold, or the reverse. Both ends list them by tile.
+std::vector<Parcel> parcelsOf(
+  const Job& job, const Tiling& tiling, bool outgoing, Index sampleBytes)
 {
-  const Extent& held = job.held[job.rank];
-  std::vector<Parcel> outgoing;
-  std::vector<Parcel> incoming;
+  std::vector<Parcel> parcels;
   for (int number = 0; number < tiling.pieces.total(); ++number)
   {
     const int owner = tiling.pieces.rankOf(number);
     for (int holder = 0; holder < static_cast<int>(job.held.size()); ++holder)
     {
       const Extent shared = overlap(tiling.everywhere[number], job.held[holder]);
-      if ((owner == job.rank) != (holder == job.rank) && !shared.empty())
+      const auto [self, other] = outgoing ? std::pair(owner, holder) : std::pair(holder, owner);
+      if (self == job.rank && other != job.rank && !shared.empty())
       {
-        (owner == job.rank ? outgoing : incoming)
-          .push_back({ owner == job.rank ? holder : owner, shared,
-            std::vector<std::byte>(shared.samples() * sampleBytes) });
+        parcels.push_back(
+          { other, shared, std::vector<std::byte>(shared.samples() * sampleBytes) });
       }
     }
   }
+  return parcels;
+}
+
+void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, Index sampleBytes)
+{
+  const Extent& held = job.held[job.rank];
+  std::vector<Parcel> outgoing = parcelsOf(job, tiling, true, sampleBytes);
+  std::vector<Parcel> incoming = parcelsOf(job, tiling, false, sampleBytes);
   const auto copyRows = [&](std::vector<Parcel>& parcels, bool packs)
   {
     for (Parcel& parcel : parcels)

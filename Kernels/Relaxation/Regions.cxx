@@ -12,7 +12,7 @@ Regions::Regions(
   : tiling_(tiling)
 {
   const Pieces& pieces = tiling.pieces;
-  std::vector<Index> counts;
+  std::vector<Index> counts(pieces.size());
   for (int tile = 0; tile < pieces.size(); ++tile)
   {
     Partition& partition = pieces[tile];
@@ -29,7 +29,7 @@ Regions::Regions(
   }
   for (int tile = 0; tile < pieces.size(); ++tile)
   {
-    counts.push_back(pieces[tile].readLast(labels_[tile]));
+    counts[tile] = pieces[tile].readLast(labels_[tile]);
   }
   for (const Index count : pieces.peers().concatenate(counts))
   {

@@ -15,7 +15,7 @@ def noise_of(number: int) -> float:
 
 
 def seconds_to_fill_holes(size: int) -> tuple[float, int]:
-    """The time to set up and solve, and the number of unknowns. Making the matrix is not counted."""
+    """The time to set up and solve, without making the matrix, and the number of unknowns."""
     y, x = np.ogrid[:size, :size]
     step = 2 * np.pi / size
     field = (np.sin(2 * step * x) * np.cos(step * y) + np.sin(step * y)).ravel()

@@ -253,6 +253,32 @@ TEST_P(RelaxationExecution, EveryVectorInstructionSetGivesTheSameBits)
   }
 }
 
+TEST_P(RelaxationExecution, AVolumeOnTheScaleOfTwoBillionSamplesIsSweptRight)
+{
+  if (!isSet("HALVIX_TEST_LARGE"))
+  {
+    GTEST_SKIP() << "Set HALVIX_TEST_LARGE=1 to run this. It needs 48 GiB.";
+  }
+  const Extent extent = cube(1301, 3);
+  const auto valueAt = [&](const Place& at) { return 255 * noiseOf(extent.numberOf(at)); };
+  const std::vector<std::uint8_t> bytes = sampled<std::uint8_t>(extent, valueAt);
+  RelaxationProblem problem;
+  problem.extent = extent;
+  problem.field = { ArrayView::of(bytes.data(), extent.samples()) };
+  const RelaxedField field = Relaxation().run(execution(), { problem }, sweeps(5)).fields[0];
+
+  // A column through all tiles, in a box too wide for its sides to matter yet.
+  System<double> column{ { { 11, 11, 1301 }, { 1200, 1280, 0 } } };
+  column.field =
+    sampled<double>(column.extent, [&](const Place& at) { return std::floor(valueAt(at)); });
+  const std::vector<double> expected = PlainRelaxation(column, sweeps(5)).swept(5);
+  for (Place at{ 1205, 1285, 0 }; at[2] < 1301; ++at[2])
+  {
+    ASSERT_NEAR(
+      field.values.as<float>()[extent.numberOf(at)], expected[column.extent.numberOf(at)], 1e-3);
+  }
+}
+
 HALVIX_ON_EACH_BACKEND(RelaxationExecution);
 
 using RelaxationOnGpu = OnGpu;

@@ -1,4 +1,4 @@
-"""Runs an example that draws. The arguments are the script, its baseline and the picture to write."""
+"""Runs an example. The arguments are the script, its baseline and the picture to write."""
 
 import runpy
 import sys

@@ -2,9 +2,7 @@
 
 #include "halvix/Runtime/Host/Launch.h"
 
-namespace halvix
-{
-namespace relaxation
+namespace halvix::relaxation
 {
 namespace
 {
@@ -342,7 +340,10 @@ void hostLoop(const Sweep<Rule>& kernel, Index patch, Index /*end*/)
   Wavefront<Rule>(kernel, kernel.patches[patch]).run();
 }
 
-} // namespace relaxation
+} // namespace halvix::relaxation
+
+namespace halvix
+{
 
 HALVIX_FOR_EACH_RULE(HALVIX_JACOBI_KERNELS_FOR)
 
