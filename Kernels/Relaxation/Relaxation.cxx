@@ -65,8 +65,8 @@ Fixed fixedSamplesOf(const Job& job, const std::vector<Survey>& surveys)
   {
     return job.makeup.mask ? Fixed::Mask : Fixed::None;
   }
-  const bool anyMissing = std::any_of(
-    surveys.begin(), surveys.end(), [](const Survey& survey) { return survey.anyMissing; });
+  const bool anyMissing = std::any_of(surveys.begin(), surveys.end(),
+    [](const Survey& survey) { return survey.missingAnywhere > 0; });
   return anyMissing ? Fixed::Known : Fixed::Border;
 }
 

@@ -73,14 +73,14 @@ struct Samples
   }
 };
 
-/// Of the samples in the domain, but for `anyMissing`.
+/// Of the samples in the domain, but for `missingAnywhere`.
 struct Survey
 {
   Index known = 0;
   Index missing = 0;
   ReproducibleSum knownSum;
   Range values;
-  bool anyMissing = false;
+  Index missingAnywhere = 0;
   Range resistivities;
   Index infiniteValue = noSample;
   Index badConductivity = noSample;
@@ -91,7 +91,7 @@ struct Survey
     missing += other.missing;
     knownSum.merge(other.knownSum);
     values.merge(other.values);
-    anyMissing = anyMissing || other.anyMissing;
+    missingAnywhere += other.missingAnywhere;
     resistivities.merge(other.resistivities);
     infiniteValue = std::min(infiniteValue, other.infiniteValue);
     badConductivity = std::min(badConductivity, other.badConductivity);
@@ -108,7 +108,7 @@ struct SurveySamples
   {
     const Place place = samples.tile.own.placeOf(index);
     const Index at = samples.tile.padded.numberOf(place);
-    survey.anyMissing = survey.anyMissing || samples.isMissing(at);
+    survey.missingAnywhere += samples.isMissing(at) ? 1 : 0;
     if (!samples.isInside(at))
     {
       return;

@@ -92,7 +92,7 @@ private:
     return doubleOf(static_cast<std::uint64_t>(2045 - top_ * digitBits) << fractionBits);
   }
 
-  HALVIX_PORTABLE void raiseTo(int top)
+  HALVIX_PORTABLE void raiseTo(std::int64_t top)
   {
     if (top > top_)
     {
@@ -109,7 +109,9 @@ private:
 
   /// The highest place comes first.
   std::int64_t digits_[places] = {};
-  int top_ = 0;
+
+  /// As wide as the rest, or copies from a GPU would carry padding that nothing wrote.
+  std::int64_t top_ = 0;
 };
 
 } // namespace halvix
