@@ -145,15 +145,8 @@
 
       <IntVectorProperty name="Periodic" command="SetPeriodic" number_of_elements="3"
                          default_values="0 0 0">
-        <Hints>
-          <ShowComponentLabels>
-            <ComponentLabel component="0" label="X"/>
-            <ComponentLabel component="1" label="Y"/>
-            <ComponentLabel component="2" label="Z"/>
-          </ShowComponentLabels>
-        </Hints>
         <Documentation>
-          1 for each axis on which the last sample neighbours the first. It then has no border.
+          For X, Y and Z: 1 if the last sample neighbours the first. That axis then has no border.
         </Documentation>
       </IntVectorProperty>
 
