@@ -6,6 +6,15 @@ add_executable(HalvixKernelsExample kernels.cxx)
 halvix_warn(HalvixKernelsExample)
 target_link_libraries(HalvixKernelsExample PRIVATE Halvix::Kernels)
 
+# The same source runs on the host where there is no CUDA compiler.
+if(NOT HALVIX_WITH_CUDA)
+  set_source_files_properties(time_steps.cu PROPERTIES LANGUAGE CXX)
+endif()
+add_executable(HalvixTimeStepsExample time_steps.cu)
+halvix_warn(HalvixTimeStepsExample)
+target_link_libraries(HalvixTimeStepsExample PRIVATE Halvix::Kernels)
+
+halvix_add_test(Examples.TimeSteps COMMAND $<TARGET_FILE:HalvixTimeStepsExample>)
 halvix_add_test(Examples.ContourInCxx COMMAND $<TARGET_FILE:HalvixContourExample>)
 halvix_add_test(Examples.KernelsInCxx COMMAND $<TARGET_FILE:HalvixKernelsExample>)
 halvix_add_test(Examples.ContourInPython

@@ -3,6 +3,10 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixContour
     vtkHalvixFieldRelaxation
     vtkHalvixFilter
+    vtkHalvixGhostExchange
+    vtkHalvixParticleFilter
+    vtkHalvixParticleGhosts
+    vtkHalvixParticlesToGrid
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
@@ -16,6 +20,13 @@ vtk_module_add_module(Halvix::Filters
     Contour/GridInput.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx
+    Particles/Exchanger.cxx
+    Particles/GhostMaker.cxx
+    Particles/Gridder.cxx
+    Particles/ParticleInput.cxx
+    Particles/Schema.cxx
+    Particles/Text.cxx
+    Particles/Vertices.cxx
     Relaxation/ImageProblem.cxx
     Relaxation/Relaxer.cxx)
 

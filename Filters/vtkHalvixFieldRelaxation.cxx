@@ -33,8 +33,7 @@ void vtkHalvixFieldRelaxation::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "MissingValue: " << this->MissingValue << "\n";
   os << indent << "KeepOpenGaps: " << this->KeepOpenGaps << "\n";
   os << indent << "GenerateFilledMask: " << this->GenerateFilledMask << "\n";
-  os << indent << "Periodic: " << this->Periodic[0] << " " << this->Periodic[1] << " "
-     << this->Periodic[2] << "\n";
+  PrintList(os, indent, "Periodic", this->Periodic);
   os << indent << "Method: " << this->Method << "\n";
   os << indent << "Weight: " << this->Weight << "\n";
   os << indent << "MaximumIterations: " << this->MaximumIterations << "\n";

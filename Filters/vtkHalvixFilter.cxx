@@ -23,12 +23,7 @@ void vtkHalvixFilter::PrintSelf(ostream& os, vtkIndent indent)
 {
   this->Superclass::PrintSelf(os, indent);
   os << indent << "Backend: " << this->Backend << "\n";
-  os << indent << "Devices:";
-  for (const int ordinal : this->Devices)
-  {
-    os << " " << ordinal;
-  }
-  os << "\n";
+  PrintList(os, indent, "Devices", this->Devices);
   os << indent << "Partitions: " << this->Partitions << "\n";
   os << indent << "MemoryLimit: " << this->MemoryLimit << "\n";
   os << indent << "KeepOnDevice: " << this->KeepOnDevice << "\n";
@@ -39,6 +34,15 @@ void vtkHalvixFilter::AddDevice(int ordinal)
 {
   this->Devices.push_back(ordinal);
   this->Superclass::Modified();
+}
+
+void vtkHalvixFilter::AddName(std::vector<std::string>& names, const char* name)
+{
+  if (name && *name)
+  {
+    names.emplace_back(name);
+    this->Superclass::Modified();
+  }
 }
 
 int vtkHalvixFilter::GetDevice(int index) const

@@ -20,6 +20,7 @@
 #include "vtkHalvixFiltersModule.h" // For the export macro
 #include "vtkSmartPointer.h"        // For the controller
 
+#include <string> // For lists of arrays
 #include <vector> // For the devices
 
 class vtkMultiProcessController;
@@ -137,6 +138,22 @@ protected:
       property = value;
       this->Superclass::Modified();
     }
+  }
+
+  /**
+   * The same, to add to a list. A null or empty name is ignored.
+   */
+  void AddName(std::vector<std::string>& names, const char* name);
+
+  template <class List>
+  static void PrintList(ostream& os, vtkIndent indent, const char* name, const List& values)
+  {
+    os << indent << name << ":";
+    for (const auto& value : values)
+    {
+      os << " " << value;
+    }
+    os << "\n";
   }
 
 private:

@@ -38,6 +38,7 @@ endfunction()
 add_subdirectory(Runtime)
 add_subdirectory(Contour)
 add_subdirectory(Relaxation)
+add_subdirectory(Particles)
 
 add_library(HalvixKernels SHARED)
 add_library(Halvix::Kernels ALIAS HalvixKernels)

@@ -1,8 +1,9 @@
-set(filters Contour FieldRelaxation)
+set(filters Contour FieldRelaxation GhostExchange ParticleGhosts ParticlesToGrid)
 
 # A base proxy would put the shared properties first in each panel, so they are spliced in instead.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Execution.xml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Execution.xml ParticleDomain.xml)
 file(READ Execution.xml EXECUTION_PROPERTIES)
+file(READ ParticleDomain.xml DOMAIN_PROPERTIES)
 set(xml_files)
 foreach(filter IN LISTS filters)
   configure_file(${filter}.xml ${filter}.xml @ONLY)

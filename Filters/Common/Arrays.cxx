@@ -92,6 +92,15 @@ HeldView viewComponent(vtkDataArray& array, int component)
   return held;
 }
 
+HeldView viewValues(vtkDataArray& array)
+{
+  HeldView held;
+  withTypedArray(array,
+    [&](auto& typed)
+    { held = viewAs<ValueOf<decltype(typed)>>(typed, 0, typed.GetNumberOfComponents()); });
+  return held;
+}
+
 HeldView viewAsFloating(vtkDataArray& array)
 {
   HeldView held;

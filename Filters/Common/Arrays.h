@@ -32,6 +32,9 @@ inline ArrayView hold(const HeldView& values, Held& held)
 /// One component: in place where the array is a plain one, else through one copy.
 HeldView viewComponent(vtkDataArray& array, int component);
 
+/// All components, packed, in the array's own type. Bits become bytes.
+HeldView viewValues(vtkDataArray& array);
+
 /// All components, packed, as floats or doubles.
 HeldView viewAsFloating(vtkDataArray& array);
 

@@ -40,6 +40,14 @@ std::vector<vtkDataObject*> leavesOf(vtkDataObject* input)
   return leaves;
 }
 
+bool hasElements(vtkDataObject& leaf)
+{
+  return leaf.GetNumberOfElements(vtkDataObject::POINT) +
+    leaf.GetNumberOfElements(vtkDataObject::CELL) + leaf.GetNumberOfElements(vtkDataObject::ROW) +
+    leaf.GetNumberOfElements(vtkDataObject::VERTEX) >
+    0;
+}
+
 void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType)
 {
   int type = leafType;
@@ -86,6 +94,28 @@ void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& s
 {
   result.GetFieldData()->PassData(leaf.GetFieldData());
   labelWithBackend(result, summary);
+}
+
+void passOtherFieldData(vtkDataObject* input, vtkDataObject& result)
+{
+  vtkDataObject* firstLeaf = nullptr;
+  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
+  {
+    const auto block = vtk::TakeSmartPointer(composite->NewIterator());
+    block->InitTraversal();
+    firstLeaf = block->IsDoneWithTraversal() ? nullptr : block->GetCurrentDataObject();
+  }
+  for (vtkDataObject* source : { input, firstLeaf })
+  {
+    vtkFieldData* arrays = source ? source->GetFieldData() : nullptr;
+    for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
+    {
+      if (!result.GetFieldData()->HasArray(arrays->GetArrayName(index)))
+      {
+        result.GetFieldData()->AddArray(arrays->GetAbstractArray(index));
+      }
+    }
+  }
 }
 
 void labelWithBackend(vtkDataObject& output, const std::string& summary)

@@ -13,6 +13,9 @@ namespace halvix::filters
 /// This rank's datasets: the blocks of a composite input, or the input itself.
 std::vector<vtkDataObject*> leavesOf(vtkDataObject* input);
 
+/// Whether it has points, cells, rows or vertices.
+bool hasElements(vtkDataObject& leaf);
+
 /// Makes sure that a port holds the right kind of output: for composite input a tree, else a
 /// dataset of type `leafType`.
 void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType);
@@ -25,6 +28,10 @@ void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataO
 
 /// Gives a result the field data of its leaf, and its label.
 void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary);
+
+/// Gives a result of the whole input those field arrays that it does not have yet: the input's own,
+/// and those of its first leaf.
+void passOtherFieldData(vtkDataObject* input, vtkDataObject& result);
 
 /// Sets the field-data string HalvixBackend.
 void labelWithBackend(vtkDataObject& output, const std::string& summary);

@@ -17,14 +17,6 @@ constexpr std::size_t mostWarnings = 4;
 /// By their place among the leaves.
 using Images = std::map<std::size_t, ImageProblem>;
 
-bool hasElements(vtkDataObject& leaf)
-{
-  return leaf.GetNumberOfElements(vtkDataObject::POINT) +
-    leaf.GetNumberOfElements(vtkDataObject::CELL) + leaf.GetNumberOfElements(vtkDataObject::ROW) +
-    leaf.GetNumberOfElements(vtkDataObject::VERTEX) >
-    0;
-}
-
 [[noreturn]] void refuseKindOf(vtkDataObject& leaf)
 {
   throw BadInput(text("The input is or holds a ", leaf.GetClassName(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Runtime/Basics.h"
+#include "halvix/Runtime/BitCounts.h"
 
 namespace halvix::contour
 {
@@ -15,24 +15,6 @@ constexpr Word allBits = ~Word{ 0 };
 /// The unit of counting and splitting: one word for each thread of a warp.
 constexpr int groupWords = 32;
 constexpr Index groupSamples = Index{ groupWords } * wordSamples;
-
-HALVIX_PORTABLE int countBits(Word word)
-{
-#ifdef __CUDA_ARCH__
-  return __popcll(word);
-#else
-  return __builtin_popcountll(word);
-#endif
-}
-
-HALVIX_PORTABLE int lowestBit(Word word)
-{
-#ifdef __CUDA_ARCH__
-  return __ffsll(static_cast<long long>(word)) - 1;
-#else
-  return __builtin_ctzll(word);
-#endif
-}
 
 HALVIX_PORTABLE int bitOf(Word word, int bit)
 {

@@ -210,10 +210,9 @@ RelaxationResult Relaxation::run(const Execution& execution,
   {
     validate(problem, parameters);
   }
-  const bool keepsInputs = execution.keepOnDevice && execution.inputVersion != 0;
   RelaxationResult result;
   result.report = executor_->run(execution, workloadOf(problems, parameters),
-    [&](Team& team) { result.fields = drive(team, problems, parameters, keepsInputs); });
+    [&](Team& team) { result.fields = drive(team, problems, parameters, execution.keepsInput()); });
   return result;
 }
 

@@ -13,6 +13,8 @@ halvix_kernel_sources(
     HaloPlan.cxx
     Host/HostDevice.cxx
     Host/SharedKernels.cxx
+    Host/ShipmentKernels.cxx
+    Host/Sort.cxx
     Host/SystemMemory.cxx
     Host/VectorIsa.cxx
     HostPool.cxx
@@ -20,14 +22,18 @@ halvix_kernel_sources(
     Parallel.cxx
     Partition.cxx
     Progress.cxx
+    Shipment.cxx
     Team.cxx
     TestSwitches.cxx
+    Transfer.cxx
   CUDA
     Cuda/CudaDevice.cxx
     Cuda/CudaPartition.cxx
     Cuda/Delay.cu
     Cuda/Process.cxx
     Cuda/SharedKernels.cu
+    Cuda/ShipmentKernels.cu
+    Cuda/Sort.cu
     Cuda/StagingRing.cxx)
 
 if(NOT HALVIX_WITH_CUDA)

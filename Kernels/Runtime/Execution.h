@@ -48,6 +48,9 @@ struct Execution
 
   /// The ranks that share the problem, for an algorithm that spans them. Null: this one is alone.
   Communicator* communicator = nullptr;
+
+  /// Whether a later run could use what this one leaves on the devices.
+  [[nodiscard]] bool keepsInput() const { return keepOnDevice && inputVersion != 0; }
 };
 
 struct PhaseTime

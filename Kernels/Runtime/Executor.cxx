@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <limits>
 
 namespace halvix
 {
@@ -64,6 +65,22 @@ Backend backendFromEnvironment()
     "The variable HALVIX_BACKEND is \"", name, "\". Set it to Auto, CUDA or CPU, or unset it."));
 }
 
+Backend backendOf(const Execution& execution)
+{
+  validate(execution);
+  return execution.backend == Backend::Auto ? backendFromEnvironment() : execution.backend;
+}
+
+std::string fallbackNote(const std::string& reason)
+{
+  return "; fell back from the GPU: " + reason;
+}
+
+std::string fallbackWarning(const std::string& reason)
+{
+  return "Running on the CPU instead of the GPU. " + reason;
+}
+
 std::vector<int> chosenGpus(const Execution& execution)
 {
   const int visible = cuda::deviceCount();
@@ -116,11 +133,11 @@ Report describe(const Team& team, bool reusedInput)
   report.backend = team.onHost() ? Backend::Cpu : Backend::Cuda;
   report.partitions = team.size();
   report.reusedInput = reusedInput;
+  report.peakDeviceBytes = team.peakDeviceBytes();
   std::string names;
   for (const auto& device : team.devices())
   {
     names += (names.empty() ? "" : ", ") + device->name();
-    report.peakDeviceBytes = std::max(report.peakDeviceBytes, device->peakBytes());
   }
   report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
     team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "");
@@ -146,12 +163,41 @@ std::vector<int> shareOfGpus(int gpus, int rank, int ranks)
   return share;
 }
 
+LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
+{
+  const Backend backend = backendOf(execution);
+  const auto on = [&](Backend chosen)
+  {
+    const Workload endless{ { 0, std::numeric_limits<double>::infinity(), 0 }, mostPartitions };
+    auto team = std::make_unique<Team>(shapeFor(chosen, execution, endless));
+    Report report = describe(*team, false);
+    return LastingTeam{ std::move(team), std::move(report) };
+  };
+  if (backend != Backend::Auto)
+  {
+    return on(backend);
+  }
+  try
+  {
+    return on(Backend::Cuda);
+  }
+  catch (const NoDevice&)
+  {
+    return on(Backend::Cpu);
+  }
+  catch (const DeviceError& error)
+  {
+    LastingTeam made = on(Backend::Cpu);
+    made.report.summary += fallbackNote(error.what());
+    made.report.warnings = { fallbackWarning(error.what()) };
+    return made;
+  }
+}
+
 Report Executor::run(
   const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
-  validate(execution);
-  const Backend backend =
-    execution.backend == Backend::Auto ? backendFromEnvironment() : execution.backend;
+  const Backend backend = backendOf(execution);
   return backend == Backend::Auto ? runAuto(execution, workload, driver)
                                   : runOn(backend, execution, workload, driver);
 }
@@ -161,8 +207,7 @@ Report Executor::runAuto(
 {
   AutoPolicy::Situation situation;
   situation.cudaStarted = cuda::isStarted();
-  situation.inputRepeats = execution.keepOnDevice && execution.inputVersion != 0 &&
-    execution.inputVersion == lastInputVersion_;
+  situation.inputRepeats = execution.keepsInput() && execution.inputVersion == lastInputVersion_;
   situation.inputOnGpu = situation.inputRepeats && team_ && !team_->onHost() && team_->keepsData();
 
   const TeamShape request{ execution.devices, execution.partitions, execution.memoryLimit };
@@ -197,12 +242,12 @@ Report Executor::runAuto(
     fallback = error.what();
     if (!setback_ && isNews(error))
     {
-      warnings.push_back("Running on the CPU instead of the GPU. " + fallback);
+      warnings.push_back(fallbackWarning(fallback));
     }
     setback_ = Setback{ fallback, execution.inputVersion, request };
   }
   Report report = runOn(Backend::Cpu, execution, workload, driver);
-  report.summary += fallback.empty() ? "" : "; fell back from the GPU: " + fallback;
+  report.summary += fallback.empty() ? "" : fallbackNote(fallback);
   report.warnings = warnings;
   return report;
 }
@@ -227,7 +272,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   const std::function<void(Team&)>& driver)
 {
   const TeamShape shape = shapeFor(backend, execution, workload);
-  const bool keeps = execution.keepOnDevice && execution.inputVersion != 0;
+  const bool keeps = execution.keepsInput();
   const bool sameInput = keeps && execution.inputVersion == lastInputVersion_;
   const bool sameTeam = team_ && team_->shape() == shape;
   lastInputVersion_ = execution.inputVersion;
@@ -250,6 +295,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
     }
     reusedInput = team_->keepsData();
     driver(*team_);
+    reusedInput = reusedInput && !team_->inputWasRead();
     // No rank may leave while another could still ask to start again.
     team_->peers().meet();
     if (!keeps)

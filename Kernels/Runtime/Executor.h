@@ -56,6 +56,16 @@ private:
   std::optional<Setback> setback_;
 };
 
+/// Partitions for data that stays on them from call to call, and so cannot fall back later.
+struct LastingTeam
+{
+  std::unique_ptr<Team> team;
+  Report report;
+};
+
+/// Auto takes the GPUs if it can use them.
+LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions);
+
 /// The visible GPUs that rank `rank` of a node's `ranks` uses when it is given none.
 std::vector<int> shareOfGpus(int gpus, int rank, int ranks);
 

@@ -217,7 +217,9 @@ std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages)
 {
   if (bytes < smallestBlock && pages == Pages::Ordinary)
   {
-    return { ::operator new(bytes), [](void* memory) { ::operator delete(memory); } };
+    static constexpr auto alignment = static_cast<std::align_val_t>(cacheLine);
+    return { ::operator new(bytes, alignment),
+      [](void* memory) { ::operator delete(memory, alignment); } };
   }
   const auto loan = std::make_shared<Loan>();
   loan->block = Pool::instance().take(bytes, pages);

@@ -16,7 +16,8 @@ enum class Pages
 };
 
 /// Uninitialised host memory from the process's pool: fresh pages cost more than filling them.
-/// Throws OutOfHostMemory, before allocating, if the machine does not have that much.
+/// It starts at a cache line. Throws OutOfHostMemory, before allocating, if the machine does not
+/// have that much.
 HALVIX_EXPORT std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages = Pages::Ordinary);
 
 /// Gives memory to arrays whose type and size are set. Small ones share a block.

@@ -209,6 +209,9 @@ public:
       address(to) + toFirst, source, source.address(from) + fromFirst, count * bytesOf<T>);
   }
 
+  /// A GPU's Compute stream, for a caller's own kernels. Null on the host.
+  [[nodiscard]] virtual void* computeStream() const = 0;
+
   virtual void copyToHost(Lane lane, void* to, const void* from, Index bytes) = 0;
   virtual void copyFromHost(Lane lane, void* to, const void* from, Index bytes) = 0;
   virtual Event record(Lane lane) = 0;

@@ -75,6 +75,61 @@ public:
     return total;
   }
 
+  /// Merges lists of one length, entry by entry. Each rank merges a slice, so that none gets all.
+  template <class T, class Merged>
+  [[nodiscard]] std::vector<T> combine(const std::vector<T>& own, const Merged& merged) const
+  {
+    std::vector<std::vector<T>> slices;
+    slices.reserve(size_);
+    for (int rank = 0; rank < size_; ++rank)
+    {
+      slices.emplace_back(
+        own.begin() + own.size() * rank / size_, own.begin() + own.size() * (rank + 1) / size_);
+    }
+    slices = allToAll(slices);
+    for (int rank = 1; rank < size_; ++rank)
+    {
+      std::transform(
+        slices[0].begin(), slices[0].end(), slices[rank].begin(), slices[0].begin(), merged);
+    }
+    return concatenate(slices[0]);
+  }
+
+  /// Sends a list to each rank, and returns the one that each sent here.
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> allToAll(const std::vector<std::vector<T>>& lists) const
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<Index> sizes;
+    sizes.reserve(size_);
+    for (const std::vector<T>& list : lists)
+    {
+      sizes.push_back(static_cast<Index>(list.size()));
+    }
+    const std::vector<std::vector<Index>> allSizes = gather(sizes);
+    std::vector<std::vector<T>> arrived(size_);
+    std::vector<Communicator::Message> sends;
+    std::vector<Communicator::Message> receives;
+    for (int rank = 0; rank < size_; ++rank)
+    {
+      if (rank != rank_)
+      {
+        arrived[rank].resize(allSizes[rank][rank_]);
+        sends.push_back({ rank, const_cast<T*>(lists[rank].data()), sizes[rank] * bytesOf<T> });
+        receives.push_back({ rank, arrived[rank].data(), allSizes[rank][rank_] * bytesOf<T> });
+      }
+    }
+    for (auto* messages : { &sends, &receives })
+    {
+      messages->erase(std::remove_if(messages->begin(), messages->end(),
+                        [](const Communicator::Message& message) { return message.bytes == 0; }),
+        messages->end());
+    }
+    arrived[rank_] = lists[rank_];
+    exchange(sends, receives);
+    return arrived;
+  }
+
   /// Whether it holds on every rank.
   [[nodiscard]] bool all(bool own) const
   {

@@ -98,6 +98,11 @@ void Progress::serveUntilEnded(const std::function<void()>& report)
 void Progress::onCallerThread(const std::function<void()>& call)
 {
   advance();
+  if (ended_)
+  {
+    call();
+    return;
+  }
   std::future<void> outcome;
   {
     const std::lock_guard lock(mutex_);

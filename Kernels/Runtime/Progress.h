@@ -34,6 +34,7 @@ public:
   void supervise(const std::function<bool(double)>& callback, const std::function<void()>& work);
 
   /// From the work: has the supervising thread make a call, waits for it, and rethrows its error.
+  /// Work that nothing supervises is on the caller's thread already.
   void onCallerThread(const std::function<void()>& call);
 
   /// Adds to the fraction done, from any thread. Throws Aborted once the run should stop.
@@ -53,7 +54,7 @@ private:
   std::condition_variable handedOver_;
   std::packaged_task<void()> call_;
   std::atomic<bool> hasCall_{ false };
-  bool ended_ = false;
+  bool ended_ = true;
 
   std::atomic<std::int64_t> done_{ 0 };
   std::atomic<bool> stopped_{ false };

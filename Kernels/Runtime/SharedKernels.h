@@ -1,6 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/HaloPlan.h"
+#include "halvix/Runtime/Selection.h"
 
 namespace halvix
 {
@@ -30,6 +31,8 @@ struct MoveElements
 #define HALVIX_SHARED_KERNELS                                                                      \
   HALVIX_EXCLUSIVE_SUM(std::int32_t)                                                               \
   HALVIX_EXCLUSIVE_SUM(std::uint32_t)                                                              \
+  HALVIX_EXCLUSIVE_SUM(Index)                                                                      \
+  HALVIX_LONE_KERNEL(ListMarked)                                                                   \
   HALVIX_LONE_KERNEL(MoveElements<std::uint8_t>)                                                   \
   HALVIX_LONE_KERNEL(MoveElements<std::uint32_t>)
 

@@ -83,6 +83,7 @@ Team::~Team()
 void Team::beginRun(Progress& progress, Communicator* communicator)
 {
   peers_ = Peers(communicator, progress);
+  inputRead_ = false;
   run_.progress = &progress;
   run_.isa = chooseVectorIsa();
   run_.switches.readEnvironment();
@@ -103,6 +104,16 @@ void Team::forEach(const std::function<void(Partition&)>& work)
 void Team::forEachInTurn(const std::function<void(Partition&)>& work)
 {
   spreadOver(static_cast<int>(devices_.size()), work);
+}
+
+Index Team::peakDeviceBytes() const
+{
+  Index peak = 0;
+  for (const auto& device : devices_)
+  {
+    peak = std::max(peak, device->peakBytes());
+  }
+  return peak;
 }
 
 void Team::trim()

@@ -74,6 +74,13 @@ public:
 
   [[nodiscard]] bool keepsData() const { return kept_ != nullptr; }
 
+  /// A driver says so if it reads the input although data was kept.
+  void noteInputRead() { inputRead_ = true; }
+  [[nodiscard]] bool inputWasRead() const { return inputRead_; }
+
+  /// The most that any one device has held in this run.
+  [[nodiscard]] Index peakDeviceBytes() const;
+
   /// Frees what is kept into the devices' pools.
   void forget() { kept_.reset(); }
 
@@ -90,6 +97,7 @@ private:
   std::vector<std::unique_ptr<Device>> devices_;
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::shared_ptr<void> kept_;
+  bool inputRead_ = false;
 };
 
 } // namespace halvix

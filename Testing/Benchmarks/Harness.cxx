@@ -79,7 +79,7 @@ int main(int argc, char** argv)
   }
   using namespace halvix::benchmarks;
   const std::map<std::string, void (*)(bool)> filters{ { "contour", addContourBenchmarks },
-    { "relaxation", addRelaxationBenchmarks } };
+    { "particles", addParticleBenchmarks }, { "relaxation", addRelaxationBenchmarks } };
   const bool anyNamed = std::any_of(
     filters.begin(), filters.end(), [&](const auto& filter) { return given(filter.first); });
   for (const auto& [name, addBenchmarks] : filters)

@@ -12,6 +12,7 @@ namespace halvix::benchmarks
 {
 
 void addContourBenchmarks(bool withGpu);
+void addParticleBenchmarks(bool withGpu);
 void addRelaxationBenchmarks(bool withGpu);
 
 void add(

@@ -6,10 +6,11 @@ import subprocess
 from pathlib import Path
 
 import contour_tables
+import particles_tables
 import relaxation_tables
 from results import Results, Row
 
-FILTERS = {"contour": contour_tables, "relaxation": relaxation_tables}
+FILTERS = {"contour": contour_tables, "relaxation": relaxation_tables, "particles": particles_tables}
 
 
 def has_gpu() -> bool:

@@ -7,12 +7,16 @@ halvix_add_gtest(Kernels
     ExecutorTest.cxx
     HaloPlanTest.cxx
     HostPoolTest.cxx
+    ParticleGhostsTest.cxx
+    ParticleSetTest.cxx
+    ParticlesToGridTest.cxx
     PartitionTest.cxx
     PlainRelaxation.cxx
     RelaxationCasesTest.cxx
     RelaxationExecutionTest.cxx
     RelaxationResultTest.cxx
     ReproducibleSumTest.cxx
+    SortTest.cxx
   LIBRARIES
     HalvixKernelObjects)
 

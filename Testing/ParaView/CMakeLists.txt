@@ -16,7 +16,12 @@ halvix_add_test(ParaView.Relaxation COMMAND ${HALVIX_PVPYTHON} --dr "${here}/tes
 halvix_add_test(ParaView.RelaxationGui SCREEN
   COMMAND ${HALVIX_PARAVIEW} --dr "--test-script=${here}/RelaxationGui.xml" --exit)
 
-foreach(example IN ITEMS fill_holes two_materials)
+halvix_add_test(ParaView.ParticlesGui SCREEN
+  COMMAND ${HALVIX_PARAVIEW} --dr "--test-script=${here}/ParticlesGui.xml" --exit)
+
+halvix_add_test(ParaView.Particles COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_particles.py")
+
+foreach(example IN ITEMS fill_holes splash two_materials)
   halvix_add_test(ParaView.ExamplePicture.${example} SCREEN
     COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_example_picture.py"
       "${PROJECT_SOURCE_DIR}/Examples/${example}.py" "${baselines}/${example}.png"
@@ -34,6 +39,14 @@ if(HALVIX_MPI_LAUNCHER)
     halvix_add_test(ParaView.RelaxationOnRanks${ranks} RANKS ${ranks}
       COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_relaxation_on_ranks.py")
   endforeach()
+  foreach(ranks IN ITEMS 2 3 4)
+    halvix_add_test(ParaView.ParticlesOnRanks${ranks} RANKS ${ranks}
+      COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_particles.py")
+  endforeach()
+  halvix_add_test(ParaView.SplashOnRanks SCREEN RANKS 4
+    COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_example_picture.py"
+      "${PROJECT_SOURCE_DIR}/Examples/splash.py" "${baselines}/splash.png"
+      "${CMAKE_CURRENT_BINARY_DIR}/splash_on_ranks.png")
 endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 halvix_add_test(ParaView.ContourOnServer

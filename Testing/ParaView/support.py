@@ -14,11 +14,15 @@ from vtkmodules.vtkIOImage import vtkPNGReader
 BACKEND = "CUDA" if os.environ.get("HALVIX_REQUIRE_GPU", "0") != "0" else "CPU"
 
 
-def real_volume(test, name):
+def real_data(test, kind, name):
     folder = os.environ.get("HALVIX_DATA_DIR")
-    if not folder or not Path(folder, "volumes").is_dir():
+    if not folder or not Path(folder, kind).is_dir():
         test.skipTest("HALVIX_DATA_DIR does not name the real datasets.")
-    return str(Path(folder, "volumes", name))
+    return str(Path(folder, kind, name))
+
+
+def real_volume(test, name):
+    return real_data(test, "volumes", name)
 
 
 def wavelet():

@@ -108,6 +108,17 @@ void CudaPartition::fillBytes(void* to, int byte, Index bytes)
 
 void CudaPartition::fill(const Filling& filling, double progress)
 {
+  // The driver takes a small table along in the stream, for a fraction of the ring's fixed cost.
+  constexpr Index mostInlineBytes = 32 * KiB;
+  if (const Index bytes = filling.count * filling.targets[0].elementBytes;
+      filling.targets.size() == 1 && bytes <= mostInlineBytes)
+  {
+    std::vector<std::byte> staged(bytes);
+    filling.write(0, filling.count, { staged.data() });
+    run().progress->advance(progress);
+    copyFromHost(Lane::Compute, filling.targets[0].address, staged.data(), bytes);
+    return;
+  }
   // The memory is only ours once Compute has reached its allocation.
   wait(Lane::Upload, record(Lane::Compute));
   const double progressEach = progress / static_cast<double>(filling.count);

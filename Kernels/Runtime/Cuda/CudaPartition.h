@@ -25,6 +25,7 @@ public:
   }
 
   void fill(const Filling& filling, double progress) override;
+  [[nodiscard]] void* computeStream() const override { return stream(Lane::Compute); }
   void copyToHost(Lane lane, void* to, const void* from, Index bytes) override;
   void copyFromHost(Lane lane, void* to, const void* from, Index bytes) override;
   Event record(Lane lane) override;

@@ -13,6 +13,16 @@ namespace halvix
 namespace
 {
 
+void copyInParallel(void* to, const void* from, Index bytes)
+{
+  parallelFor(bytes, MiB,
+    [&](Index begin, Index end)
+    {
+      std::memcpy(static_cast<std::byte*>(to) + begin, static_cast<const std::byte*>(from) + begin,
+        end - begin);
+    });
+}
+
 class HostPartition final : public Partition
 {
 public:
@@ -39,14 +49,15 @@ public:
 
   void copyFromHost(Lane /*lane*/, void* to, const void* from, Index bytes) override
   {
-    std::memcpy(to, from, bytes);
+    copyInParallel(to, from, bytes);
   }
 
   void copyToHost(Lane /*lane*/, void* to, const void* from, Index bytes) override
   {
-    std::memcpy(to, from, bytes);
+    copyInParallel(to, from, bytes);
   }
 
+  [[nodiscard]] void* computeStream() const override { return nullptr; }
   Event record(Lane /*lane*/) override { return nullptr; }
   void wait(Lane /*lane*/, const Event& /*event*/) override {}
   void finish(const Event& /*event*/) override {}
@@ -65,7 +76,7 @@ private:
 
   void copyFromPeer(void* to, Partition& /*source*/, const void* from, Index bytes) override
   {
-    std::memcpy(to, from, bytes);
+    copyInParallel(to, from, bytes);
   }
 };
 

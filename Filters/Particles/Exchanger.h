@@ -1,0 +1,19 @@
+#pragma once
+
+#include "GhostMaker.h"
+
+namespace halvix::filters
+{
+
+/// The work of vtkHalvixGhostExchange.
+class Exchanger
+{
+public:
+  void run(vtkHalvixUpdate& update, const ArrayNames& arrays, std::optional<Merge> merge,
+    bool removesGhosts);
+
+private:
+  GhostExchange kernels_;
+};
+
+} // namespace halvix::filters

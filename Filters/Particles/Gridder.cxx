@@ -1,0 +1,272 @@
+#include "Gridder.h"
+
+#include "../Common/Grids.h"
+#include "ParticleInput.h"
+
+#include <vtkAlgorithm.h>
+#include <vtkCharArray.h>
+#include <vtkDoubleArray.h>
+#include <vtkExtentTranslator.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+namespace halvix::filters
+{
+namespace
+{
+
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+using Bounds = std::array<int, 6>;
+
+constexpr const char* densityName = "Density";
+constexpr const char* maskName = "vtkValidPointMask";
+
+Bounds boundsOf(const Extent& extent)
+{
+  Bounds bounds{ 0, -1, 0, -1, 0, -1 };
+  for (int axis = 0; axis < 3 && !extent.empty(); ++axis)
+  {
+    bounds[2 * axis] = static_cast<int>(extent.first[axis]);
+    bounds[2 * axis + 1] = static_cast<int>(extent.end(axis) - 1);
+  }
+  return bounds;
+}
+
+/// What the pipeline asks for. It is split here, since a flat axis may only show in the data.
+struct Request
+{
+  int piece;
+  int pieces;
+  int ghostLevels;
+  Bounds announced{};
+  Bounds extent{};
+
+  explicit Request(vtkInformation& information)
+    : piece(information.Get(Pipeline::UPDATE_PIECE_NUMBER()))
+    , pieces(std::max(1, information.Get(Pipeline::UPDATE_NUMBER_OF_PIECES())))
+    , ghostLevels(pieces > 1 ? information.Get(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS()) : 0)
+  {
+    information.Get(Pipeline::WHOLE_EXTENT(), announced.data());
+    extent = announced;
+    information.Get(Pipeline::UPDATE_EXTENT(), extent.data());
+  }
+
+  [[nodiscard]] Extent pieceOf(const Extent& whole, int layers) const
+  {
+    const Extent asked = extentFrom(extent.data()).value_or(Extent{});
+    Bounds wanted = boundsOf(extent == announced ? whole : overlap(asked, whole));
+    Bounds split{};
+    const vtkNew<vtkExtentTranslator> translator;
+    translator->PieceToExtentThreadSafe(
+      piece, pieces, layers, wanted.data(), split.data(), vtkExtentTranslator::BLOCK_MODE, 0);
+    return extentFrom(split.data()).value_or(Extent{});
+  }
+};
+
+/// VTK's imaging filters read the extent that was announced, whatever arrives.
+bool feedsImagingFilter(vtkInformation& outputInformation)
+{
+  for (std::vector pending{ &outputInformation }; !pending.empty();)
+  {
+    vtkInformation* const port = pending.back();
+    pending.pop_back();
+    for (int index = 0; index < vtkExecutive::CONSUMERS()->Length(port); ++index)
+    {
+      vtkAlgorithm& consumer =
+        *vtkExecutive::CONSUMERS()->GetExecutives(port)[index]->GetAlgorithm();
+      if (consumer.IsA("vtkImageAlgorithm"))
+      {
+        return true;
+      }
+      for (int output = 0; output < consumer.GetNumberOfOutputPorts(); ++output)
+      {
+        pending.push_back(consumer.GetOutputInformation(output));
+      }
+    }
+  }
+  return false;
+}
+
+/// The place in the schema of the chosen array, which a rank without data must learn from another.
+/// -1 if there are no particles.
+Index findMass(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayChoice& choice)
+{
+  const std::vector<ArraySpec>& arrays = input.schema.arrays;
+  Index found = -1;
+  for (std::size_t leaf = 0; leaf < input.size() && found < 0; ++leaf)
+  {
+    vtkDataSet& dataset = input.dataset(leaf);
+    const vtkAbstractArray* const array = choice.on(false).findIn(dataset).array;
+    const auto spec = std::find_if(arrays.begin(), arrays.end(),
+      [&](const ArraySpec& candidate) { return candidate.findIn(dataset) == array; });
+    found = array && spec != arrays.end() ? spec - arrays.begin() : -1;
+  }
+  found = update.ranks.maximum({ found })[0];
+  if (input.schema.datasets == 0)
+  {
+    return -1;
+  }
+  if (found < 0)
+  {
+    throw BadInput(text("The input has no ", choice.on(false).description(),
+      ". Set Mass to an array that it has, or to None."));
+  }
+  if (!arrays[found].holdsNumbers() || arrays[found].components != 1)
+  {
+    throw BadInput(text("Mass is the ", arrays[found].description(),
+      ". Choose one with a single number for each particle."));
+  }
+  return found;
+}
+
+std::vector<bool> chooseAveraged(const Schema& schema, const ArrayNames& names)
+{
+  std::vector<bool> chosen = schema.named("Arrays", names.value_or(std::vector<std::string>()));
+  for (std::size_t index = 0; index < chosen.size(); ++index)
+  {
+    const ArraySpec& spec = schema.arrays[index];
+    if (chosen[index] && !spec.holdsNumbers())
+    {
+      throw BadInput(
+        text("Arrays names the ", spec.description(), ", which holds text. Choose numbers."));
+    }
+    chosen[index] = spec.name != maskName &&
+      (names ? chosen[index] : spec.vtkType == VTK_FLOAT || spec.vtkType == VTK_DOUBLE);
+  }
+  return chosen;
+}
+
+void addArrays(const Schema& schema, const GridParameters& parameters, const GridResult& result,
+  vtkPointData& data)
+{
+  data.SetScalars(adopt(result.density, 1, densityName));
+  for (std::size_t index = 0; index < result.averages.size(); ++index)
+  {
+    ArraySpec spec = schema.arrays[parameters.averaged[index]];
+    spec.vtkType = result.averages[index].type == ScalarType::Float32 ? VTK_FLOAT : VTK_DOUBLE;
+    // An average of ids identifies nothing.
+    spec.roles &=
+      ~(1U << vtkDataSetAttributes::GLOBALIDS | 1U << vtkDataSetAttributes::PEDIGREEIDS);
+    const auto isTaken = [&](const ArraySpec& other) { return other.name == spec.name; };
+    for (bool clashes = spec.name == densityName; clashes;)
+    {
+      spec.name = "Particle" + spec.name;
+      clashes = std::any_of(schema.arrays.begin(), schema.arrays.end(), isTaken);
+    }
+    spec.addTo(data, *spec.adopt(result.averages[index]));
+  }
+  const vtkNew<vtkCharArray> mask;
+  mask->SetName(maskName);
+  adoptInto(*mask, result.reached);
+  data.AddArray(mask);
+}
+
+} // namespace
+
+void Gridder::announce(const GridParameters& parameters, vtkInformation& outputInformation) const
+{
+  const std::optional<Box>& box = parameters.domain.box;
+  Extent whole;
+  std::array<double, 3> origin{};
+  std::array<double, 3> spacing{ 1, 1, 1 };
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const bool flat = box ? box->low[axis] == box->high[axis] : flatParticles_[axis];
+    whole.size[axis] = flat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
+    if (box)
+    {
+      std::tie(origin[axis], spacing[axis]) =
+        originAndSpacing(box->low[axis], box->high[axis], whole.size[axis]);
+    }
+  }
+  outputInformation.Set(Pipeline::WHOLE_EXTENT(), boundsOf(whole).data(), 6);
+  outputInformation.Set(vtkDataObject::ORIGIN(), origin.data(), 3);
+  outputInformation.Set(vtkDataObject::SPACING(), spacing.data(), 3);
+  outputInformation.Remove(vtkDataObject::DIRECTION());
+  outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
+  outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
+  vtkDataObject::SetPointDataActiveScalarInfo(&outputInformation, densityType_, 1);
+}
+
+void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
+  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays,
+  vtkInformation& outputInformation)
+{
+  ParticleInput input(update, false);
+  const Index massArray = mass ? findMass(update, input, *mass) : -1;
+  std::vector<bool> used = chooseAveraged(input.schema, arrays);
+  Marks marks = update.inputMarks;
+  int property = 0;
+  for (std::size_t index = 0; index < used.size(); ++index)
+  {
+    if (used[index])
+    {
+      parameters.averaged.push_back(property);
+    }
+    if (static_cast<Index>(index) == massArray)
+    {
+      parameters.mass = property;
+      used[index] = true;
+    }
+    property += used[index] ? 1 : 0;
+    marks.push_back(used[index] ? 1 : 0);
+  }
+  std::vector<std::string> warnings;
+  input.schema.keep(used, warnings);
+
+  const Request request(outputInformation);
+  parameters.piece = [&](const Extent& whole)
+  { return request.pieceOf(whole, request.ghostLevels); };
+  version_.update(std::move(marks));
+  update.execution.inputVersion = version_.number();
+  update.execution.communicator = &update.ranks;
+  const GridResult result =
+    kernels_.run(update.execution, input.layout(), input.sources(), parameters);
+  update.report = result.report;
+  warnOfNotFinite(result.notFinite, warnings);
+  warnOnce(update, warnings);
+
+  if (!result.whole.empty() && boundsOf(result.whole) != request.announced &&
+    feedsImagingFilter(outputInformation))
+  {
+    const auto [x, y, z] = result.whole.size;
+    throw BadInput(text("The particles give a grid of ", x, ", ", y, ", ", z,
+      " samples, and an imaging filter further on was promised another. Set Dimensions to these, "
+      "or turn UseBox on."));
+  }
+
+  vtkImageData& image = *vtkImageData::SafeDownCast(update.output);
+  image.SetExtent(boundsOf(result.extent).data());
+  image.SetOrigin(result.origin.data());
+  image.SetSpacing(result.spacing.data());
+  addArrays(input.schema, parameters, result, *image.GetPointData());
+  if (request.ghostLevels > 0 && !result.extent.empty())
+  {
+    image.GenerateGhostArray(boundsOf(request.pieceOf(result.whole, 0)).data());
+  }
+  const vtkNew<vtkDoubleArray> radius;
+  radius->SetName("Radius");
+  radius->InsertNextValue(result.radius);
+  image.GetFieldData()->AddArray(radius);
+  passOtherFieldData(update.input, image);
+
+  // Or the pipeline would find this rank's piece too small, and update it again without the others.
+  image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), request.extent.data(), 6);
+  if (!result.whole.empty())
+  {
+    for (int axis = 0; axis < 3 && !parameters.domain.box; ++axis)
+    {
+      flatParticles_[axis] = result.whole.size[axis] < parameters.dimensions[axis];
+    }
+    densityType_ = image.GetScalarType();
+    announce(parameters, outputInformation);
+    outputInformation.Set(vtkDataObject::ORIGIN(), result.origin.data(), 3);
+    outputInformation.Set(vtkDataObject::SPACING(), result.spacing.data(), 3);
+  }
+}
+
+} // namespace halvix::filters

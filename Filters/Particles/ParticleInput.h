@@ -1,0 +1,60 @@
+#pragma once
+
+#include "../Common/Arrays.h"
+#include "../Common/Update.h"
+#include "Schema.h"
+#include "Vertices.h"
+
+namespace halvix::filters
+{
+
+/// This rank's datasets as one list of particles.
+class ParticleInput
+{
+public:
+  /// All ranks call this. With `withCells`, the arrays of one-point cells count as their points'.
+  ParticleInput(vtkHalvixUpdate& update, bool withCells);
+
+  [[nodiscard]] std::size_t size() const { return leaves_.size(); }
+  [[nodiscard]] vtkDataSet& dataset(std::size_t leaf) const { return *leaves_[leaf].dataset; }
+
+  /// A leaf's array with a tuple for each point, or null if it has none.
+  [[nodiscard]] vtkSmartPointer<vtkAbstractArray> arrayOf(
+    std::size_t leaf, const ArraySpec& spec) const;
+
+  /// The properties are the schema's arrays of numbers and then, if it has any of text, the origins
+  /// that fetchText() needs. The views last as long as this object.
+  [[nodiscard]] std::vector<ParticleProperty> properties() const;
+  std::vector<ArrayView> viewsOf(std::size_t leaf);
+
+  /// With those properties, and without the input's ghosts.
+  [[nodiscard]] ParticleLayout layout() const;
+  std::vector<ParticleSource> sources();
+
+  Schema schema;
+
+private:
+  struct Leaf
+  {
+    vtkDataSet* dataset;
+
+    /// The points of the leaves before it.
+    Index firstPoint;
+
+    VertexCells vertices;
+  };
+
+  Flags ghostsOf(const Leaf& leaf);
+
+  int rank_;
+  std::vector<Leaf> leaves_;
+  Held held_;
+};
+
+/// A warning for particles that were left out for their position, or nothing.
+void warnOfNotFinite(Index count, std::vector<std::string>& warnings);
+
+/// All ranks know of the same troubles, and one of them tells.
+void warnOnce(vtkHalvixUpdate& update, const std::vector<std::string>& warnings);
+
+} // namespace halvix::filters

@@ -1,0 +1,187 @@
+#include "Vertices.h"
+
+#include "../Common/Arrays.h"
+#include "Schema.h"
+
+#include "halvix/Runtime/ArraysTogether.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+#include <vtkPoints.h>
+#include <vtkTypeInt64Array.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <atomic>
+#include <numeric>
+
+namespace halvix::filters
+{
+namespace
+{
+
+/// The cells that are numbered first, among which any of one point are.
+vtkCellArray* firstCellsOf(vtkDataSet& dataset)
+{
+  if (auto* const poly = vtkPolyData::SafeDownCast(&dataset))
+  {
+    return poly->GetVerts();
+  }
+  auto* const grid = vtkUnstructuredGrid::SafeDownCast(&dataset);
+  return grid ? grid->GetCells() : nullptr;
+}
+
+/// Whether the first `count` values are 0, 1, 2 and so on.
+bool countsUp(vtkDataArray& array, Index count)
+{
+  std::atomic<bool> does{ array.GetNumberOfValues() >= count };
+  withTypedArray(array,
+    [&](auto& typed)
+    {
+      parallelFor(does ? count : 0, lightGrain,
+        [&](Index begin, Index end)
+        {
+          while (begin < end && static_cast<Index>(typed.GetTypedComponent(begin, 0)) == begin)
+          {
+            ++begin;
+          }
+          if (begin < end)
+          {
+            does = false;
+          }
+        });
+    });
+  return does;
+}
+
+/// An array for each block, with `extra` values more than it has points. `write(block, first,
+/// begin, end)` fills them on the host's cores.
+template <class T, class Write>
+std::vector<HostArray> arraysFor(
+  const std::vector<PointBlock>& blocks, Index extra, const Write& write)
+{
+  std::vector<HostArray> arrays;
+  arrays.reserve(blocks.size());
+  for (const PointBlock& block : blocks)
+  {
+    arrays.push_back({ nullptr, scalarTypeOf<T>(), block.positions->GetNumberOfTuples() + extra });
+  }
+  allocateTogether(arrays);
+  parallelFor(static_cast<Index>(blocks.size()), 1,
+    [&](Index block, Index /*end*/)
+    {
+      parallelFor(arrays[block].size, 4 * lightGrain,
+        [&](Index begin, Index end) { write(blocks[block], arrays[block].as<T>(), begin, end); });
+    });
+  return arrays;
+}
+
+std::vector<HostArray> countingUp(const std::vector<PointBlock>& blocks, Index extra)
+{
+  const auto count = [](const PointBlock& /*block*/, auto* ids, Index begin, Index end)
+  { std::iota(ids + begin, ids + end, static_cast<std::remove_pointer_t<decltype(ids)>>(begin)); };
+  const bool isWide = std::any_of(blocks.begin(), blocks.end(),
+    [](const PointBlock& block)
+    { return block.positions->GetNumberOfTuples() >= std::numeric_limits<std::int32_t>::max(); });
+  return isWide ? arraysFor<std::int64_t>(blocks, extra, count)
+                : arraysFor<std::int32_t>(blocks, extra, count);
+}
+
+std::vector<HostArray> ghostFlags(const std::vector<PointBlock>& blocks, std::uint8_t flag)
+{
+  return arraysFor<std::uint8_t>(blocks, 0,
+    [&](const PointBlock& block, std::uint8_t* flags, Index begin, Index end)
+    {
+      const Index firstGhost = std::clamp(block.owned, begin, end);
+      std::fill(flags + begin, flags + firstGhost, 0);
+      std::fill(flags + firstGhost, flags + end, flag);
+    });
+}
+
+} // namespace
+
+VertexCells::VertexCells(vtkDataSet& dataset)
+  : cellCount_(dataset.GetNumberOfCells())
+{
+  vtkCellArray* const cells = firstCellsOf(dataset);
+  const Index points = dataset.GetNumberOfPoints();
+  inStep_ = cells && countsUp(*cells->GetOffsetsArray(), points + 1) &&
+    countsUp(*cells->GetConnectivityArray(), points);
+  const vtkNew<vtkIdList> corners;
+  for (Index cell = cells && !inStep_ ? cells->GetNumberOfCells() - 1 : -1; cell >= 0; --cell)
+  {
+    if (cells->GetCellSize(cell) == 1)
+    {
+      cells->GetCellAtId(cell, corners);
+      const Index point = corners->GetId(0);
+      if (point < 0 || point >= points)
+      {
+        throw BadInput(text("Cell ", cell, " holds point ", point, ", and there are ", points,
+          " points. Correct or remove the cells."));
+      }
+      cells_.resize(points, -1);
+      cells_[point] = cell;
+    }
+  }
+}
+
+vtkSmartPointer<vtkAbstractArray> VertexCells::onPoints(vtkAbstractArray& array) const
+{
+  requireTuples(array, cellCount_, "cells");
+  if (inStep_)
+  {
+    return &array;
+  }
+  auto moved = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(array.GetDataType()));
+  moved->SetName(array.GetName());
+  moved->SetNumberOfComponents(array.GetNumberOfComponents());
+  moved->SetNumberOfTuples(static_cast<Index>(cells_.size()));
+  if (auto* const numbers = vtkDataArray::SafeDownCast(moved))
+  {
+    numbers->Fill(0);
+  }
+  for (std::size_t point = 0; point < cells_.size(); ++point)
+  {
+    if (cells_[point] >= 0)
+    {
+      moved->SetTuple(static_cast<Index>(point), cells_[point], &array);
+    }
+  }
+  return moved;
+}
+
+std::vector<vtkSmartPointer<vtkPolyData>> verticesAt(const std::vector<PointBlock>& blocks)
+{
+  const std::vector<HostArray> offsets = countingUp(blocks, 1);
+  const std::vector<HostArray> connectivity = countingUp(blocks, 0);
+  const std::vector<HostArray> pointFlags =
+    ghostFlags(blocks, vtkDataSetAttributes::DUPLICATEPOINT);
+  const std::vector<HostArray> cellFlags = ghostFlags(blocks, vtkDataSetAttributes::DUPLICATECELL);
+  std::vector<vtkSmartPointer<vtkPolyData>> outputs;
+  for (const auto& [positions, owned] : blocks)
+  {
+    const std::size_t block = outputs.size();
+    vtkPolyData& output = *outputs.emplace_back(vtkSmartPointer<vtkPolyData>::New());
+    const vtkNew<vtkPoints> points;
+    points->SetData(positions);
+    output.SetPoints(points);
+    const vtkNew<vtkCellArray> cells;
+    cells->SetData(adopt(offsets[block], 1, nullptr), adopt(connectivity[block], 1, nullptr));
+    output.SetVerts(cells);
+    output.GetPointData()->AddArray(
+      adopt(pointFlags[block], 1, vtkDataSetAttributes::GhostArrayName()));
+    output.GetCellData()->AddArray(
+      adopt(cellFlags[block], 1, vtkDataSetAttributes::GhostArrayName()));
+
+    const vtkNew<vtkTypeInt64Array> counts;
+    counts->SetName(particleCountsName);
+    counts->InsertNextValue(owned);
+    counts->InsertNextValue(positions->GetNumberOfTuples() - owned);
+    output.GetFieldData()->AddArray(counts);
+  }
+  return outputs;
+}
+
+} // namespace halvix::filters

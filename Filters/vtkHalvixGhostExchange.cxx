@@ -1,0 +1,67 @@
+#include "vtkHalvixGhostExchange.h"
+
+#include "Particles/Exchanger.h"
+
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPolyData.h>
+
+struct vtkHalvixGhostExchange::vtkInternals
+{
+  halvix::filters::Exchanger Exchanger;
+};
+
+vtkStandardNewMacro(vtkHalvixGhostExchange);
+
+vtkHalvixGhostExchange::vtkHalvixGhostExchange()
+  : Internals(std::make_unique<vtkInternals>())
+{
+}
+
+vtkHalvixGhostExchange::~vtkHalvixGhostExchange() = default;
+
+void vtkHalvixGhostExchange::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "AllArrays: " << this->AllArrays << "\n";
+  PrintList(os, indent, "Arrays", this->Arrays);
+  os << indent << "Operation: " << this->Operation << "\n";
+  os << indent << "RemoveGhosts: " << this->RemoveGhosts << "\n";
+}
+
+vtkPolyData* vtkHalvixGhostExchange::GetOutput()
+{
+  return vtkPolyData::SafeDownCast(this->GetOutputDataObject(0));
+}
+
+int vtkHalvixGhostExchange::RequestDataObject(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
+  const bool keepsType = !this->RemoveGhosts && vtkDataSet::SafeDownCast(input);
+  halvix::filters::provideOutput(input, outputVector->GetInformationObject(0),
+    keepsType ? input->GetDataObjectType() : VTK_POLY_DATA);
+  return 1;
+}
+
+int vtkHalvixGhostExchange::RequestUpdateExtent(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* /*outputVector*/)
+{
+  this->RequestOwnPieceOfWhole(inputVector[0]->GetInformationObject(0));
+  return 1;
+}
+
+void vtkHalvixGhostExchange::Execute(vtkHalvixUpdate& update)
+{
+  using halvix::Merge;
+  if (this->Operation < REFRESH || this->Operation > MAXIMUM)
+  {
+    throw halvix::BadInput(halvix::text("Operation is ", this->Operation,
+      ". Set it to Refresh (0), Sum (1), Minimum (2) or Maximum (3)."));
+  }
+  constexpr std::array<std::optional<Merge>, MAXIMUM + 1> merges{ std::nullopt, Merge::Sum,
+    Merge::Minimum, Merge::Maximum };
+  this->Internals->Exchanger.run(update,
+    this->AllArrays ? std::nullopt : std::optional(this->Arrays), merges[this->Operation],
+    this->RemoveGhosts);
+}

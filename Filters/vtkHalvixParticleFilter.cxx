@@ -1,0 +1,47 @@
+#include "vtkHalvixParticleFilter.h"
+
+#include "halvix/Particles/Particles.h"
+
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+void vtkHalvixParticleFilter::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "UseBox: " << this->UseBox << "\n";
+  PrintList(os, indent, "Box", this->Box);
+  PrintList(os, indent, "Periodic", this->Periodic);
+}
+
+int vtkHalvixParticleFilter::RequestInformation(vtkInformation* /*request*/,
+  vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
+{
+  vtkInformation* information = outputVector->GetInformationObject(0);
+  information->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+  information->Remove(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  return 1;
+}
+
+int vtkHalvixParticleFilter::RequestUpdateExtent(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* /*outputVector*/)
+{
+  if (vtkInformation* information = inputVector[0]->GetInformationObject(0))
+  {
+    this->RequestOwnPieceOfWhole(information);
+    information->Set(vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+  }
+  return 1;
+}
+
+halvix::ParticleDomain vtkHalvixParticleFilter::GetDomain() const
+{
+  halvix::ParticleDomain domain;
+  if (this->UseBox)
+  {
+    domain.box = { { this->Box[0], this->Box[2], this->Box[4] },
+      { this->Box[1], this->Box[3], this->Box[5] } };
+  }
+  domain.periodic = { this->Periodic[0] != 0, this->Periodic[1] != 0, this->Periodic[2] != 0 };
+  return domain;
+}

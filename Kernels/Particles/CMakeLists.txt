@@ -1,0 +1,27 @@
+halvix_kernel_sources(
+  PUBLIC
+    ParticleGhosts.h
+    Particles.h
+    ParticleSet.h
+    ParticlesToGrid.h
+  SOURCES
+    Balance.cxx
+    BoxTree.cxx
+    Cloud.cxx
+    Decomposition.cxx
+    Download.cxx
+    GhostExchange.cxx
+    GhostPlan.cxx
+    Grid/Lattice.cxx
+    Grid/ParticlesToGrid.cxx
+    Grid/Slab.cxx
+    HostKernels.cxx
+    Images.cxx
+    Migration.cxx
+    Ordering.cxx
+    ParticleGhosts.cxx
+    ParticleSet.cxx
+    Upload.cxx
+    Validation.cxx
+  CUDA
+    CudaKernels.cu)

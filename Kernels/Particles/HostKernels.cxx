@@ -1,0 +1,21 @@
+#include "halvix/Particles/KernelList.h"
+
+#include "halvix/Runtime/Host/Launch.h"
+
+namespace halvix
+{
+namespace particles
+{
+
+/// Some milliseconds of work, however large the radius.
+template <class Real>
+Index hostGrain(const SumSamples<Real>& kernel)
+{
+  return static_cast<Index>(std::clamp(1e6 / (kernel.lattice.neighbours + 1), 1.0, 2048.0));
+}
+
+} // namespace particles
+
+HALVIX_PARTICLE_KERNELS
+
+} // namespace halvix

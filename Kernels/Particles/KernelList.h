@@ -1,0 +1,40 @@
+#pragma once
+
+#include "halvix/Particles/BalanceKernels.h"
+#include "halvix/Particles/GhostKernels.h"
+#include "halvix/Particles/Grid/SlabKernels.h"
+#include "halvix/Particles/ImageKernels.h"
+#include "halvix/Particles/MigrationKernels.h"
+#include "halvix/Particles/OrderingKernels.h"
+#include "halvix/Runtime/Selection.h"
+
+#define HALVIX_PARTICLE_KERNELS_IN(Real)                                                           \
+  HALVIX_LONE_KERNEL(particles::LabelOwners<Real>)                                                 \
+  HALVIX_REDUCTION(particles::TakeCensus<Real>)                                                    \
+  HALVIX_LONE_KERNEL(Tallying<particles::Descend<Real>>)                                           \
+  HALVIX_LONE_KERNEL(Tallying<particles::CountKeys<Real>>)                                         \
+  HALVIX_LONE_KERNEL(Mark<particles::IsNearAFace<Real>>)                                           \
+  HALVIX_LONE_KERNEL(particles::CountImages<Real>)                                                 \
+  HALVIX_LONE_KERNEL(particles::ListImages<Real>)                                                  \
+  HALVIX_LONE_KERNEL(particles::MoveImages<Real>)                                                  \
+  HALVIX_LONE_KERNEL(particles::CurveKeys<Real>)                                                   \
+  HALVIX_LONE_KERNEL(particles::CellKeys<Real>)                                                    \
+  HALVIX_LONE_KERNEL(particles::MakeQuads<Real>)                                                   \
+  HALVIX_LONE_KERNEL(particles::SumSamples<Real>)
+
+#define HALVIX_MERGE_KERNEL(T) HALVIX_LONE_KERNEL(particles::MergeGhosts<T>)
+
+/// Instantiates all kernels for the backend whose Launch header was included.
+#define HALVIX_PARTICLE_KERNELS                                                                    \
+  HALVIX_PARTICLE_KERNELS_IN(float)                                                                \
+  HALVIX_PARTICLE_KERNELS_IN(double)                                                               \
+  HALVIX_FOR_EACH_SCALAR(HALVIX_MERGE_KERNEL)                                                      \
+  HALVIX_LONE_KERNEL(Mark<particles::IsFlagged>)                                                   \
+  HALVIX_LONE_KERNEL(particles::LabelUnflagged)                                                    \
+  HALVIX_LONE_KERNEL(particles::FindSlots)                                                         \
+  HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
+  HALVIX_REDUCTION(particles::Summarise)                                                           \
+  HALVIX_LONE_KERNEL(particles::Number)                                                            \
+  HALVIX_LONE_KERNEL(particles::Invert)                                                            \
+  HALVIX_LONE_KERNEL(particles::FollowItems)                                                       \
+  HALVIX_LONE_KERNEL(particles::FindCellStarts)

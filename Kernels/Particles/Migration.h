@@ -1,0 +1,17 @@
+#pragma once
+
+#include "halvix/Particles/Cloud.h"
+#include "halvix/Particles/Decomposition.h"
+
+namespace halvix::particles
+{
+
+/// Wraps the positions, and takes each particle to its owner. Nothing has moved if it throws
+/// BadInput.
+ParticleLosses migrate(
+  Cloud& cloud, const Decomposition& decomposition, ParticleDistribution::Outside outside);
+
+/// Removes the owned particles whose flag is not zero, and returns how many all ranks had.
+Index removeFlagged(Cloud& cloud, const Column& flags);
+
+} // namespace halvix::particles

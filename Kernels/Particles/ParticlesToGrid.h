@@ -1,0 +1,92 @@
+#pragma once
+
+#include "halvix/Particles/Particles.h"
+#include "halvix/Runtime/Extent.h"
+
+#include <functional>
+#include <memory>
+
+namespace halvix
+{
+
+class Executor;
+
+struct GridParameters
+{
+  /// Samples from face to face of the box. A flat axis has one; a single one lies in the middle.
+  std::array<Index, 3> dimensions{ 100, 100, 100 };
+
+  /// Without a box: the particles' bounds, grown by the radius.
+  ParticleDomain domain;
+
+  /// Where the kernel ends. 0 is twice the larger of the mean particle spacing and the grid's.
+  double radius = 0;
+
+  /// A property of one component. Without one, each particle has mass 1.
+  std::optional<int> mass;
+
+  /// The properties to put on the grid.
+  std::vector<int> averaged;
+
+  /// The part of the whole grid that this rank wants. Without it, all. It is called on any thread.
+  std::function<Extent(const Extent& whole)> piece;
+};
+
+/// The first of `samples` from face to face, and their spacing, which is 1 on a flat axis.
+inline std::pair<double, double> originAndSpacing(double low, double high, Index samples)
+{
+  const double side = high - low;
+  return { samples > 1 ? low : low + side / 2,
+    side > 0 ? side / static_cast<double>(std::max<Index>(1, samples - 1)) : 1 };
+}
+
+/// Arrays on the samples of `extent`. Without particles, both extents are empty.
+struct GridResult
+{
+  Extent whole;
+  Extent extent;
+  std::array<double, 3> origin{};
+  std::array<double, 3> spacing{ 1, 1, 1 };
+  double radius = 0;
+
+  /// The sum of m W. Float64 if the positions or the masses need it, else Float32.
+  HostArray density;
+
+  /// 1 where a particle is nearer than the radius (Int8).
+  HostArray reached;
+
+  /// For each averaged property: the sum of m W a over the density, or 0 where that is 0. Float64
+  /// for doubles and for integers wider than 16 bits, else Float32.
+  std::vector<HostArray> averages;
+
+  /// Particles of all ranks that were left out for their position.
+  Index notFinite = 0;
+
+  Report report;
+};
+
+/// Sums particles on a regular grid with the cubic spline kernel W (Monaghan and Lattanzio, 1985).
+/// Each particle goes to every piece of the grid that it reaches.
+///
+/// An instance keeps its input on the device between runs, and serves one thread at a time. The
+/// result is the same, bit for bit, for every Execution.
+class HALVIX_EXPORT ParticlesToGrid
+{
+public:
+  ParticlesToGrid();
+  ~ParticlesToGrid();
+  ParticlesToGrid(const ParticlesToGrid&) = delete;
+  ParticlesToGrid& operator=(const ParticlesToGrid&) = delete;
+
+  /// Throws the errors of Errors.h, after which the instance can run again.
+  GridResult run(const Execution& execution, const ParticleLayout& layout,
+    const std::vector<ParticleSource>& sources, const GridParameters& parameters);
+
+  /// Frees what is kept on devices.
+  void release();
+
+private:
+  std::unique_ptr<Executor> executor_;
+};
+
+} // namespace halvix

@@ -1,0 +1,262 @@
+#include "halvix/Runtime/ShipmentKernels.h"
+
+#include "halvix/Runtime/Cuda/Launch.cuh"
+
+namespace halvix
+{
+namespace
+{
+
+/// A thread makes this many loads before it uses the first, which is what fills the memory bus.
+constexpr int loadsInFlight = 8;
+constexpr int itemsPerWarp = loadsInFlight * threadsPerWarp;
+
+constexpr Slot mostSharedBins = 512;
+
+/// A warp's counters for its chunk: in shared memory if they fit, else the table's own entries.
+class Counters
+{
+public:
+  __device__ Counters(const BinChunks& chunks, Index chunk)
+    : shared_(chunks.bins <= mostSharedBins)
+  {
+    __shared__ Slot ofWarps[threadsPerBlock / threadsPerWarp][mostSharedBins];
+    first_ = shared_ ? ofWarps[threadIdx.x / threadsPerWarp] : &chunks.entry(0, chunk);
+    stride_ = shared_ ? 1 : chunks.chunks;
+  }
+
+  [[nodiscard]] __device__ bool areShared() const { return shared_; }
+  __device__ Slot& operator[](Slot bin) const { return first_[bin * stride_]; }
+
+private:
+  bool shared_;
+  Slot* first_;
+  Index stride_;
+};
+
+/// Calls `visit(item, label)` on all lanes for a chunk's items, 32 at a time and in order. Lanes
+/// past its end have the label `nowhere`.
+template <class Visit>
+__device__ __forceinline__ void forEachLabel(
+  const BinChunks& chunks, Index chunk, int lane, const Visit& visit)
+{
+  const Index end = chunks.end(chunk);
+  for (Index first = chunk * chunks.length; first < end; first += itemsPerWarp)
+  {
+    Slot labels[loadsInFlight];
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      const Index item = first + step * threadsPerWarp + lane;
+      labels[step] = item < end ? chunks.labels[item] : nowhere;
+    }
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      visit(first + step * threadsPerWarp + lane, labels[step]);
+    }
+  }
+}
+
+/// Lane b keeps the counts of bin b. The items that are dropped share the bin after the last.
+__device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index chunk, int lane)
+{
+  static_assert(tileItems == itemsPerWarp && mostTiledBins < threadsPerWarp);
+  const Index end = kernel.end(chunk);
+  Slot next = lane < kernel.keptBins ? kernel.entry(lane, chunk) + kernel.shifts[lane] : 0;
+  for (Index first = chunk * kernel.length; first < end; first += tileItems)
+  {
+    Slot bins[loadsInFlight];
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      const Index item = first + step * threadsPerWarp + lane;
+      bins[step] = min(item < end ? kernel.labels[item] : nowhere, kernel.keptBins);
+    }
+    Slot ranks[loadsInFlight];
+    Slot count = 0;
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      unsigned inOwnBin = wholeWarp;
+      HALVIX_UNROLL
+      for (int bit = 0; bit < bitsFor(threadsPerWarp); ++bit)
+      {
+        const unsigned lanes = __ballot_sync(wholeWarp, bins[step] >> bit & 1U);
+        inOwnBin &= lane >> bit & 1 ? lanes : ~lanes;
+      }
+      const unsigned alike = __shfl_sync(wholeWarp, inOwnBin, bins[step]);
+      ranks[step] = __shfl_sync(wholeWarp, count, bins[step]) + __popc(alike & ((1U << lane) - 1));
+      count += __popc(inOwnBin);
+    }
+    Slot through = count;
+    HALVIX_UNROLL
+    for (int distance = 1; distance < threadsPerWarp; distance *= 2)
+    {
+      const Slot earlier = __shfl_up_sync(wholeWarp, through, distance);
+      through += lane >= distance ? earlier : 0;
+    }
+    __syncwarp();
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      const Index entry = first + __shfl_sync(wholeWarp, through - count, bins[step]) + ranks[step];
+      const Slot place = __shfl_sync(wholeWarp, next, bins[step]) + ranks[step];
+      if (entry < end)
+      {
+        kernel.labels[entry] = bins[step] < kernel.keptBins ? place : nowhere;
+        kernel.inTile[entry] = static_cast<std::uint8_t>(step * threadsPerWarp + lane);
+      }
+    }
+    next += count;
+  }
+}
+
+} // namespace
+
+static Index cudaThreads(const CountBins& /*kernel*/, Index chunks)
+{
+  return chunks * threadsPerWarp;
+}
+
+__device__ __forceinline__ void cudaThread(const CountBins& kernel, Index chunks, Index thread)
+{
+  const Index chunk = thread / threadsPerWarp;
+  const int lane = static_cast<int>(thread % threadsPerWarp);
+  if (chunk >= chunks)
+  {
+    return;
+  }
+  const Counters counts(kernel, chunk);
+  for (Slot bin = lane; counts.areShared() && bin < kernel.bins; bin += threadsPerWarp)
+  {
+    counts[bin] = 0;
+  }
+  __syncwarp();
+  forEachLabel(kernel, chunk, lane,
+    [&](Index /*item*/, Slot bin)
+    {
+      if (bin != nowhere)
+      {
+        atomicAdd(&counts[bin], 1);
+      }
+    });
+  __syncwarp();
+  for (Slot bin = lane; counts.areShared() && bin < kernel.bins; bin += threadsPerWarp)
+  {
+    kernel.entry(bin, chunk) = counts[bin];
+  }
+}
+
+static Index cudaThreads(const PlaceInBins& /*kernel*/, Index chunks)
+{
+  return chunks * threadsPerWarp;
+}
+
+__device__ __forceinline__ void cudaThread(const PlaceInBins& kernel, Index chunks, Index thread)
+{
+  const Index chunk = thread / threadsPerWarp;
+  const int lane = static_cast<int>(thread % threadsPerWarp);
+  if (chunk >= chunks)
+  {
+    return;
+  }
+  if (kernel.inTile)
+  {
+    placeInTiles(kernel, chunk, lane);
+    return;
+  }
+  const Counters next(kernel, chunk);
+  for (Slot bin = lane; bin < kernel.keptBins; bin += threadsPerWarp)
+  {
+    next[bin] = kernel.entry(bin, chunk) + kernel.shifts[bin];
+  }
+  __syncwarp();
+  forEachLabel(kernel, chunk, lane,
+    [&](Index item, Slot bin)
+    {
+      const bool kept = bin < kernel.keptBins;
+      unsigned alike = __ballot_sync(wholeWarp, kept);
+      for (int bit = 0; bit < kernel.labelBits; ++bit)
+      {
+        const bool isSet = bin >> bit & 1U;
+        const unsigned lanes = __ballot_sync(wholeWarp, isSet);
+        alike &= isSet ? lanes : ~lanes;
+      }
+      const Slot place = kept ? next[bin] + __popc(alike & ((1U << lane) - 1)) : nowhere;
+      __syncwarp();
+      if (kept && alike >> lane == 1)
+      {
+        next[bin] = place + 1;
+      }
+      __syncwarp();
+      if (bin != nowhere)
+      {
+        kernel.labels[item] = place;
+      }
+    });
+}
+
+template <class Word>
+Index cudaThreads(const MoveItems<Word>& /*kernel*/, Index items)
+{
+  return divideUp(items, itemsPerWarp) * threadsPerWarp;
+}
+
+/// Neighbouring lanes take neighbouring words, so that reads coalesce for items of any width.
+template <class Word>
+__device__ __forceinline__ void moveWords(
+  MoveItems<Word> kernel, int width, Index items, Index thread)
+{
+  kernel.words = width;
+  const Index first = thread / threadsPerWarp * itemsPerWarp;
+  const int count = static_cast<int>(std::min<Index>(items - first, itemsPerWarp));
+  const int lane = static_cast<int>(thread % threadsPerWarp);
+  const int itemsPerStep = threadsPerWarp / kernel.words;
+  const int wordsPerStep = threadsPerWarp % kernel.words;
+  int item = lane / kernel.words;
+  int word = lane % kernel.words;
+  while (item < count)
+  {
+    Slot places[loadsInFlight];
+    int words[loadsInFlight];
+    Word values[loadsInFlight];
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      places[step] = item < count ? kernel.to.placeOf(first + item) : nowhere;
+      values[step] = item < count ? kernel.read(first + item, word) : Word{};
+      words[step] = word;
+      word += wordsPerStep;
+      item += itemsPerStep + (word >= kernel.words ? 1 : 0);
+      word -= word >= kernel.words ? kernel.words : 0;
+    }
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      if (places[step] != nowhere)
+      {
+        kernel.to.template at<Word>(places[step], kernel.words)[words[step]] = values[step];
+      }
+    }
+  }
+}
+
+template <class Word>
+__device__ __forceinline__ void cudaThread(const MoveItems<Word>& kernel, Index items, Index thread)
+{
+  // Scalars and vectors get loops of their own, with little arithmetic for each word.
+  if (kernel.words == 1)
+  {
+    moveWords(kernel, 1, items, thread);
+  }
+  else
+  {
+    kernel.words == 3 ? moveWords(kernel, 3, items, thread)
+                      : moveWords(kernel, kernel.words, items, thread);
+  }
+}
+
+HALVIX_SHIPMENT_KERNELS
+
+} // namespace halvix

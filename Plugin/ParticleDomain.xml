@@ -1,0 +1,31 @@
+      <IntVectorProperty name="UseBox" command="SetUseBox"
+                         number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Take the domain from Box, and not from the particles' bounds. Periodic axes need it.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Box" command="SetBox" number_of_elements="6"
+                            default_values="0 1 0 1 0 1">
+        <BoundsDomain name="bounds" mode="normal">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </BoundsDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="UseBox" value="1"/>
+        </Hints>
+        <Documentation>
+          The domain, as the least and the greatest X, then Y, then Z. On a periodic axis give the
+          simulation's own faces: the particles' bounds are a little smaller.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <IntVectorProperty name="Periodic" command="SetPeriodic" number_of_elements="3"
+                         default_values="0 0 0">
+        <Documentation>
+          For X, Y and Z: 1 if the domain repeats. Positions are wrapped into Box, so it needs UseBox.
+        </Documentation>
+      </IntVectorProperty>

@@ -1,0 +1,100 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="filters">
+    <SourceProxy name="HalvixParticlesToGrid" label="Halvix Particles To Grid"
+                 class="vtkHalvixParticlesToGrid">
+      <Documentation short_help="Sums particles on an image, on the GPU."
+                     long_help="Turns particles into density and averaged arrays on an image, the same on any number of ranks, on GPUs or on the CPU.">
+        Sums particles on a regular grid with the cubic spline kernel of SPH, across ranks and
+        periodic faces. The image has Density, each array as a mass-weighted average, and
+        vtkValidPointMask, which is 0 where no particle reaches. It is ready for Halvix Contour or
+        volume rendering.
+      </Documentation>
+
+      <InputProperty name="Input" command="SetInputConnection">
+        <ProxyGroupDomain name="groups">
+          <Group name="sources"/>
+          <Group name="filters"/>
+        </ProxyGroupDomain>
+        <DataTypeDomain name="input_type">
+          <DataType value="vtkDataSet"/>
+        </DataTypeDomain>
+        <InputArrayDomain name="input_array" attribute_type="point" optional="1"/>
+        <Documentation>
+          The particles: the points of any dataset, with or without cells. All blocks form one set.
+        </Documentation>
+      </InputProperty>
+
+      <IntVectorProperty name="Dimensions" command="SetDimensions" number_of_elements="3"
+                         default_values="100 100 100">
+        <IntRangeDomain name="range" min="1 1 1"/>
+        <Documentation>
+          Samples from face to face of the box. A flat axis has one. Without UseBox, the box is the
+          particles' bounds grown by the radius, so that a fluid's surface closes.
+        </Documentation>
+      </IntVectorProperty>
+
+      <DoubleVectorProperty name="Radius" command="SetRadius" number_of_elements="1"
+                            default_values="0">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>
+          Where the kernel ends, in world units. 0 is twice the larger of the mean particle spacing
+          and the grid's. The field array Radius gives what was used.
+        </Documentation>
+      </DoubleVectorProperty>
+
+      <StringVectorProperty name="Mass" command="SetInputArrayToProcess" animateable="0"
+                            number_of_elements="5" element_types="0 0 0 0 2"
+                            default_values="0">
+        <HalvixScalarsDomain name="array_list" input_domain_name="input_array" none_string="None">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </HalvixScalarsDomain>
+        <Documentation>The particles' masses. None is 1.</Documentation>
+      </StringVectorProperty>
+
+@DOMAIN_PROPERTIES@
+      <IntVectorProperty name="AllArrays" command="SetAllArrays"
+                         number_of_elements="1" default_values="1">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Put all floating-point point arrays on the grid.
+        </Documentation>
+      </IntVectorProperty>
+
+      <StringVectorProperty name="Arrays" command="AddArray" clean_command="ClearArrays"
+                            repeat_command="1" number_of_elements_per_command="1"
+                            animateable="0">
+        <ArrayListDomain name="array_list" input_domain_name="input_array">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </ArrayListDomain>
+        <Hints>
+          <NoDefault/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="AllArrays" value="0"/>
+        </Hints>
+        <Documentation>
+          The point arrays to put on the grid while AllArrays is off. Integers work too.
+        </Documentation>
+      </StringVectorProperty>
+
+      <PropertyGroup label="Domain">
+        <Property name="UseBox"/>
+        <Property name="Box"/>
+        <Property name="Periodic"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="Arrays">
+        <Property name="AllArrays"/>
+        <Property name="Arrays"/>
+      </PropertyGroup>
+
+@EXECUTION_PROPERTIES@
+      <Hints>
+        <ShowInMenu category="Halvix"/>
+      </Hints>
+    </SourceProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
