@@ -46,7 +46,7 @@ public:
   ///@{
   /**
    * REFRESH, the default, copies owners to ghosts. The others first merge the ghosts into their
-   * owner, in a fixed order. Strings are only refreshed.
+   * owner, in a fixed order. Strings, global ids and pedigree ids are only refreshed.
    */
   void SetOperation(int operation) { this->SetProperty(this->Operation, operation); }
   vtkGetMacro(Operation, int);

@@ -71,6 +71,9 @@ public:
 
   vtkImageData* GetOutput();
 
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector, int port, vtkMTimeType* time) override;
+
   vtkHalvixParticlesToGrid(const vtkHalvixParticlesToGrid&) = delete;
   void operator=(const vtkHalvixParticlesToGrid&) = delete;
 

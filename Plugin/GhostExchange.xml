@@ -33,7 +33,7 @@
         </EnumerationDomain>
         <Documentation>
           Refresh copies owners to ghosts. The others first merge the ghosts into their owner, in a
-          fixed order. Choose the arrays for Sum: it adds up ids and masses too.
+          fixed order. Choose the arrays for Sum: it adds up masses and ordinary id arrays too.
         </Documentation>
       </IntVectorProperty>
 

@@ -23,13 +23,14 @@
         </Documentation>
       </InputProperty>
 
+      <!-- The domain replaces the -1. With 0 there, it would replace a 0 given in Python too. -->
       <DoubleVectorProperty name="GhostWidth" command="SetGhostWidth" number_of_elements="1"
-                            default_values="0">
-        <BoundsDomain name="bounds" mode="scaled_extent" scale_factor="0.01" default_mode="max">
+                            default_values="-1">
+        <HalvixWidthDomain name="bounds" mode="scaled_extent" scale_factor="0.01">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </HalvixWidthDomain>
         <Documentation>
           How far ghosts reach beyond a block's box, in world units: at least the reach of whatever
           follows. It starts at 1% of the longest side.

@@ -85,7 +85,8 @@ std::vector<ExchangedProperty> exchangedProperties(
     {
       // A sum of bits is whether any is set.
       const bool addsBits = spec.vtkType == VTK_BIT && merge == Merge::Sum;
-      properties.push_back({ spec.property(), addsBits ? Merge::Maximum : merge });
+      const std::optional<Merge> own = addsBits ? Merge::Maximum : merge;
+      properties.push_back({ spec.property(), spec.identifies() ? std::nullopt : own });
     }
   }
   if (const std::vector<ParticleProperty> all = input.properties(); all.size() > properties.size())

@@ -67,24 +67,25 @@ struct Request
   }
 };
 
-/// VTK's imaging filters read the extent that was announced, whatever arrives.
+/// VTK's imaging filters go by what was announced, whatever arrives.
 bool feedsImagingFilter(vtkInformation& outputInformation)
 {
+  vtkInformationExecutivePortVectorKey& consumers = *vtkExecutive::CONSUMERS();
   for (std::vector pending{ &outputInformation }; !pending.empty();)
   {
     vtkInformation* const port = pending.back();
     pending.pop_back();
-    for (int index = 0; index < vtkExecutive::CONSUMERS()->Length(port); ++index)
+    for (int index = 0; vtkImageData::GetData(port) && index < consumers.Length(port); ++index)
     {
-      vtkAlgorithm& consumer =
-        *vtkExecutive::CONSUMERS()->GetExecutives(port)[index]->GetAlgorithm();
-      if (consumer.IsA("vtkImageAlgorithm"))
+      // A deleted filter's executive may still be listed.
+      vtkAlgorithm* const consumer = consumers.GetExecutives(port)[index]->GetAlgorithm();
+      if (consumer && consumer->IsA("vtkImageAlgorithm"))
       {
         return true;
       }
-      for (int output = 0; output < consumer.GetNumberOfOutputPorts(); ++output)
+      for (int output = 0; consumer && output < consumer->GetNumberOfOutputPorts(); ++output)
       {
-        pending.push_back(consumer.GetOutputInformation(output));
+        pending.push_back(consumer->GetOutputInformation(output));
       }
     }
   }
@@ -149,8 +150,7 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
     ArraySpec spec = schema.arrays[parameters.averaged[index]];
     spec.vtkType = result.averages[index].type == ScalarType::Float32 ? VTK_FLOAT : VTK_DOUBLE;
     // An average of ids identifies nothing.
-    spec.roles &=
-      ~(1U << vtkDataSetAttributes::GLOBALIDS | 1U << vtkDataSetAttributes::PEDIGREEIDS);
+    spec.roles = spec.identifies() ? 0 : spec.roles;
     const auto isTaken = [&](const ArraySpec& other) { return other.name == spec.name; };
     for (bool clashes = spec.name == densityName; clashes;)
     {
@@ -167,7 +167,7 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
 
 } // namespace
 
-void Gridder::announce(const GridParameters& parameters, vtkInformation& outputInformation) const
+void Gridder::announce(const GridParameters& parameters, vtkInformation& outputInformation)
 {
   const std::optional<Box>& box = parameters.domain.box;
   Extent whole;
@@ -175,7 +175,7 @@ void Gridder::announce(const GridParameters& parameters, vtkInformation& outputI
   std::array<double, 3> spacing{ 1, 1, 1 };
   for (int axis = 0; axis < 3; ++axis)
   {
-    const bool flat = box ? box->low[axis] == box->high[axis] : flatParticles_[axis];
+    const bool flat = box && box->low[axis] == box->high[axis];
     whole.size[axis] = flat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
     if (box)
     {
@@ -189,13 +189,22 @@ void Gridder::announce(const GridParameters& parameters, vtkInformation& outputI
   outputInformation.Remove(vtkDataObject::DIRECTION());
   outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
   outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
-  vtkDataObject::SetPointDataActiveScalarInfo(&outputInformation, densityType_, 1);
+  vtkDataObject::SetPointDataActiveScalarInfo(&outputInformation, VTK_DOUBLE, 1);
 }
 
 void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   const std::optional<ArrayChoice>& mass, const ArrayNames& arrays,
   vtkInformation& outputInformation)
 {
+  const bool feedsImaging = feedsImagingFilter(outputInformation);
+  parameters.flattens = !feedsImaging;
+  std::vector<std::string> warnings;
+  if (feedsImaging && !parameters.domain.box)
+  {
+    warnings.emplace_back(
+      "An imaging filter follows, which must know the grid before the particles are read. It gets "
+      "a 3D grid, and will misplace it. Turn UseBox on.");
+  }
   ParticleInput input(update, false);
   const Index massArray = mass ? findMass(update, input, *mass) : -1;
   std::vector<bool> used = chooseAveraged(input.schema, arrays);
@@ -215,7 +224,6 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
     property += used[index] ? 1 : 0;
     marks.push_back(used[index] ? 1 : 0);
   }
-  std::vector<std::string> warnings;
   input.schema.keep(used, warnings);
 
   const Request request(outputInformation);
@@ -230,20 +238,18 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   warnOfNotFinite(result.notFinite, warnings);
   warnOnce(update, warnings);
 
-  if (!result.whole.empty() && boundsOf(result.whole) != request.announced &&
-    feedsImagingFilter(outputInformation))
-  {
-    const auto [x, y, z] = result.whole.size;
-    throw BadInput(text("The particles give a grid of ", x, ", ", y, ", ", z,
-      " samples, and an imaging filter further on was promised another. Set Dimensions to these, "
-      "or turn UseBox on."));
-  }
-
   vtkImageData& image = *vtkImageData::SafeDownCast(update.output);
   image.SetExtent(boundsOf(result.extent).data());
   image.SetOrigin(result.origin.data());
   image.SetSpacing(result.spacing.data());
   addArrays(input.schema, parameters, result, *image.GetPointData());
+  if (feedsImaging && result.density.type != ScalarType::Float64)
+  {
+    const vtkNew<vtkDoubleArray> announced;
+    announced->DeepCopy(image.GetPointData()->GetScalars());
+    announced->SetName(densityName);
+    image.GetPointData()->SetScalars(announced);
+  }
   if (request.ghostLevels > 0 && !result.extent.empty())
   {
     image.GenerateGhostArray(boundsOf(request.pieceOf(result.whole, 0)).data());
@@ -256,17 +262,14 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
 
   // Or the pipeline would find this rank's piece too small, and update it again without the others.
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), request.extent.data(), 6);
-  if (!result.whole.empty())
-  {
-    for (int axis = 0; axis < 3 && !parameters.domain.box; ++axis)
-    {
-      flatParticles_[axis] = result.whole.size[axis] < parameters.dimensions[axis];
-    }
-    densityType_ = image.GetScalarType();
-    announce(parameters, outputInformation);
-    outputInformation.Set(vtkDataObject::ORIGIN(), result.origin.data(), 3);
-    outputInformation.Set(vtkDataObject::SPACING(), result.spacing.data(), 3);
-  }
+  servesImaging_ = feedsImaging;
+}
+
+bool Gridder::mustRunAgain(vtkInformation& outputInformation)
+{
+  const bool must = !servesImaging_ && feedsImagingFilter(outputInformation);
+  servesImaging_ = servesImaging_ || must;
+  return must;
 }
 
 } // namespace halvix::filters

@@ -14,8 +14,11 @@ namespace halvix::filters
 class Gridder
 {
 public:
-  /// Says what the output will be. What only the data can tell is taken from the last run.
-  void announce(const GridParameters& parameters, vtkInformation& outputInformation) const;
+  /// Says what the output will be, as far as the settings tell.
+  static void announce(const GridParameters& parameters, vtkInformation& outputInformation);
+
+  /// Whether an imaging filter was attached to an output that was not made for one.
+  bool mustRunAgain(vtkInformation& outputInformation);
 
   void run(vtkHalvixUpdate& update, GridParameters parameters,
     const std::optional<ArrayChoice>& mass, const ArrayNames& arrays,
@@ -24,8 +27,7 @@ public:
 private:
   ParticlesToGrid kernels_;
   InputVersion version_;
-  std::array<bool, 3> flatParticles_{};
-  int densityType_ = VTK_FLOAT;
+  bool servesImaging_ = true;
 };
 
 } // namespace halvix::filters

@@ -7,8 +7,10 @@
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkCellData.h>
+#include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <numeric>
 
@@ -39,6 +41,28 @@ HeldView positionsOf(vtkDataSet& dataset)
   return { ArrayView::of(positions, 3 * count), memory };
 }
 
+/// Pieces of a structured dataset share their faces. Each leaves its upper ones to its neighbours.
+const std::uint8_t* seamsOf(vtkDataSet& piece, const Extent& whole, Held& held)
+{
+  const Extent own = *extentFrom(piece.GetInformation()->Get(vtkDataObject::DATA_EXTENT()));
+  Extent kept = own;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    kept.size[axis] -= own.end(axis) < whole.end(axis) ? 1 : 0;
+  }
+  held.push_back(acquireHostMemory(own.samples()));
+  auto* const flags = static_cast<std::uint8_t*>(held.back().get());
+  parallelFor(own.samples(), lightGrain,
+    [&](Index begin, Index end)
+    {
+      for (Index point = begin; point < end; ++point)
+      {
+        flags[point] = kept.contains(own.placeOf(point)) ? 0 : vtkDataSetAttributes::DUPLICATEPOINT;
+      }
+    });
+  return flags;
+}
+
 bool hasText(const Schema& schema)
 {
   return !std::all_of(
@@ -50,6 +74,13 @@ bool hasText(const Schema& schema)
 ParticleInput::ParticleInput(vtkHalvixUpdate& update, bool withCells)
   : rank_(update.ranks.rank())
 {
+  const int* const whole =
+    update.inputInformation->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
+  if (whole && update.ranks.size() > 1 && update.input &&
+    update.input->GetExtentType() == VTK_3D_EXTENT)
+  {
+    whole_ = extentFrom(whole);
+  }
   std::vector<SchemaSource> sources;
   Index points = 0;
   for (vtkDataObject* const leaf : leavesOf(update.input))
@@ -143,6 +174,10 @@ Flags ParticleInput::ghostsOf(const Leaf& leaf)
   const Index count = dataset.GetNumberOfPoints();
   Flags flags{ ghostFlagsOf(dataset, false, count, held_),
     vtkDataSetAttributes::DUPLICATEPOINT | vtkDataSetAttributes::HIDDENPOINT };
+  if (!flags.bytes && whole_)
+  {
+    flags.bytes = seamsOf(dataset, *whole_, held_);
+  }
   if (!flags.bytes && leaf.vertices && dataset.GetCellGhostArray() &&
     ghostFlagsOf(dataset, true, dataset.GetNumberOfCells(), held_))
   {

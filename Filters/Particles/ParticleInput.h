@@ -5,6 +5,8 @@
 #include "Schema.h"
 #include "Vertices.h"
 
+#include "halvix/Runtime/Extent.h"
+
 namespace halvix::filters
 {
 
@@ -47,6 +49,10 @@ private:
   Flags ghostsOf(const Leaf& leaf);
 
   int rank_;
+
+  /// Of a structured dataset that the ranks hold pieces of.
+  std::optional<Extent> whole_;
+
   std::vector<Leaf> leaves_;
   Held held_;
 };

@@ -186,6 +186,12 @@ bool ArraySpec::holdsNumbers() const
   return vtkType != VTK_STRING && vtkType != VTK_VARIANT;
 }
 
+bool ArraySpec::identifies() const
+{
+  return (roles &
+           (1U << vtkDataSetAttributes::GLOBALIDS | 1U << vtkDataSetAttributes::PEDIGREEIDS)) != 0;
+}
+
 ParticleProperty ArraySpec::property() const
 {
   switch (vtkType)

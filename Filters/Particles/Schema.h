@@ -48,6 +48,9 @@ struct ArraySpec
   /// Else strings or variants.
   [[nodiscard]] bool holdsNumbers() const;
 
+  /// Whether it holds the global or the pedigree ids.
+  [[nodiscard]] bool identifies() const;
+
   /// For numbers. Bits are bytes.
   [[nodiscard]] ParticleProperty property() const;
 

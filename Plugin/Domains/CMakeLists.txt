@@ -1,1 +1,1 @@
-vtk_module_add_module(Halvix::Domains CLASSES vtkSMHalvixScalarsDomain)
+vtk_module_add_module(Halvix::Domains CLASSES vtkSMHalvixScalarsDomain vtkSMHalvixWidthDomain)

@@ -10,7 +10,11 @@ import particles_tables
 import relaxation_tables
 from results import Results, Row
 
-FILTERS = {"contour": contour_tables, "relaxation": relaxation_tables, "particles": particles_tables}
+FILTERS = {
+    "contour": contour_tables,
+    "relaxation": relaxation_tables,
+    "particles": particles_tables,
+}
 
 
 def has_gpu() -> bool:

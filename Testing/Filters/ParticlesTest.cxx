@@ -15,6 +15,7 @@
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
+#include <vtkRTAnalyticSource.h>
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkStringArray.h>
 #include <vtkTable.h>
@@ -230,10 +231,14 @@ TEST_P(ParticleFilters, ACornerHasSevenGhostsAndAWideHaloMany)
   {
     givePeriodic({ { at, at, at } }, width);
     given.masses = { 1 };
-    ghosts->SetInputDataObject(polyDataOf(given));
+    given.ids = { 5 };
+    const vtkSmartPointer<vtkPolyData> input = polyDataOf(given);
+    input->GetPointData()->SetActiveGlobalIds("Id");
+    ghosts->SetInputDataObject(input);
     exchange->SetOperationToSum();
     vtkPolyData* const block = blocksOf(*exchange)[0];
     EXPECT_EQ(copiesOf(block, true).size(), count);
+    EXPECT_EQ(valueOf(block, "Id", 0), 5);
     EXPECT_THAT(std::vector(block->GetScalarRange(), block->GetScalarRange() + 2),
       ElementsAre(count + 1, count + 1));
   }
@@ -434,16 +439,34 @@ TEST_P(ParticleFilters, ThePiecesOfAGridHaveTheBruteForceSums)
   }
 }
 
-TEST_P(ParticleFilters, AnImagingFilterIsNotHandedLessThanWasAnnounced)
+TEST_P(ParticleFilters, AnImagingFilterGetsWhatWasAnnounced)
 {
   Swarm<float> sheet = uniformSwarm<float>(50, 8, { { 0, 0, 2 }, { 1, 1, 2 } });
   grid->SetInputDataObject(shareOf(sheet));
+  grid->Update();
+  EXPECT_EQ(grid->GetOutput()->GetNumberOfPoints(), 100 * 100);
   const vtkNew<vtkImageShiftScale> imaging;
   imaging->SetInputConnection(grid->GetOutputPort());
-  expectError(2, "a grid of 100, 100, 1 samples");
-  grid->SetDimensions(100, 100, 1);
+  Messages advice(*grid, vtkCommand::WarningEvent);
   imaging->Update();
-  EXPECT_EQ(imaging->GetOutput()->GetNumberOfPoints(), 100 * 100);
+  EXPECT_EQ(advice.take().size(), rank == 0 ? 1 : 0);
+  EXPECT_EQ(grid->GetOutput()->GetNumberOfPoints(), 100 * 100 * 100);
+  grid->UseBoxOn();
+  grid->SetBox(-1, 2, 0, 1, 2, 2);
+  imaging->Update();
+  vtkImageData& image = *imaging->GetOutput();
+  EXPECT_THAT(std::vector(image.GetBounds(), image.GetBounds() + 6),
+    testing::Pointwise(testing::DoubleEq(), { -1, 2, 0, 1, 2, 2 }));
+  EXPECT_EQ(image.GetScalarRange()[1], grid->GetOutput()->GetScalarRange()[1]);
+}
+
+TEST_P(ParticleFilters, ThePointsBetweenPiecesOfAnImageCountOnce)
+{
+  const vtkNew<vtkRTAnalyticSource> wavelet;
+  ghosts->SetInputConnection(wavelet->GetOutputPort());
+  const std::vector<double> counts =
+    gathered({ static_cast<double>(ownedIn(blocksOf(*ghosts)[0])) });
+  EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), 0.0), 21 * 21 * 21);
 }
 
 TEST_P(ParticleFilters, MoreThanTwoGibibytesCrossBetweenRanks)

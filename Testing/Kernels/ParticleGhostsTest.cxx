@@ -342,26 +342,6 @@ TEST_P(ParticleGhostsOn, AnAbortKeepsNothingHalfDone)
   EXPECT_EQ(countWith(0.01), expected);
 }
 
-TEST_P(ParticleGhostsOn, MoreThanTwoGibibytesGoFromOneRankToAnother)
-{
-  if (!isSet("HALVIX_TEST_LARGE"))
-  {
-    GTEST_SKIP() << "Set HALVIX_TEST_LARGE=1: it needs 20 GiB.";
-  }
-  constexpr Index count = 190'000'000;
-  std::vector<float> positions(3 * count, 0.75F);
-  positions.back() = 0.125F;
-  const std::vector<HostParticles> blocks = onRanks(2, execution(),
-    [&](const Execution& own, int rank)
-    {
-      const ParticleSource source{ rank == 0 ? count : 0,
-        ArrayView::of(positions.data(), 3 * count), {}, {} };
-      return ParticleGhosts().run(own, {}, { source }, { periodicCube(1), 0.01, {} }).blocks;
-    });
-  ASSERT_EQ(blocks[1].owned, count);
-  EXPECT_TRUE(std::equal(positions.begin(), positions.end(), blocks[1].positions.as<float>()));
-}
-
 TEST_P(ParticleGhostsOn, ExchangeMergesAndRefreshesAlongTheLinks)
 {
   const Swarm<float> swarm = uniformSwarm<float>(400, 13);

@@ -42,7 +42,7 @@ def fetched(source, *names):
     source.UpdatePipeline()
     columns = []
     for rank in range(RANKS):
-        data = servermanager.Fetch(source, rank if RANKS > 1 else None)
+        data = servermanager.Fetch(source, rank)
         blocks = [data]
         if isinstance(data, vtkCompositeDataSet):
             blocks = [block.VTKObject for block in dataset_adapter.WrapDataObject(data)]
@@ -88,7 +88,7 @@ class Particles(unittest.TestCase):
         self.assertEqual(len(points), 8000)
         q = distances(points[::7], points)
         terms = [weight * np.maximum(end - q, 0) ** 5 for weight, end in ((1, 3), (-6, 2), (15, 1))]
-        np.testing.assert_allclose(values[::7], sum(terms).sum(axis=1) / 120 / np.pi, atol=1e-5)
+        np.testing.assert_allclose(values[::7], np.sum(terms, axis=(0, 2)) / 120 / np.pi, atol=1e-5)
         self.assertAlmostEqual(values.max(), 1, places=3)
 
     def test_periodic_neighbours_equal_a_minimum_image_count(self):
@@ -103,7 +103,9 @@ class Particles(unittest.TestCase):
         self.assertEqual(len(starts) + 1, 3 * RANKS)
         counts = [
             (distances(block[is_ghost == 0], block) < 2.5).sum(axis=1)
-            for block, is_ghost in zip(np.split(points, starts), np.split(flags, starts), strict=True)
+            for block, is_ghost in zip(
+                np.split(points, starts), np.split(flags, starts), strict=True
+            )
         ]
         apart = (owned[:, None] - owned[None] + 10) % 20 - 10
         expected = (np.linalg.norm(apart, axis=2) < 2.5).sum(axis=1)
@@ -114,7 +116,9 @@ class Particles(unittest.TestCase):
         points, velocities = fetched(reader, "velocity")
         grid = simple.HalvixParticlesToGrid(Input=reader, Dimensions=[15, 14, 13], Backend=BACKEND)
         grid.Radius = 0.2
-        places, density, velocity = fetched(grid, "Density", "velocity")
+        # An image's origin and spacing are rounded on their way between ranks.
+        placed = simple.Calculator(Input=grid, Function="coords")
+        _, places, density, velocity = fetched(placed, "Result", "Density", "velocity")
         self.assertEqual(len(np.unique(places.round(6), axis=0)), 15 * 14 * 13)
         weights = spline(distances(places, points), 0.2)
         np.testing.assert_allclose(density, weights.sum(axis=1), rtol=1e-5, atol=1e-2)
@@ -131,16 +135,24 @@ class Particles(unittest.TestCase):
         self.assertEqual((len(points), value.sum()), (8000, 8000))
         self.assertEqual(result.sum(), 2 * size_of(ghosts)[0])
 
-    def test_flat_particles_give_a_flat_grid_to_the_filters_that_follow(self):
-        sheet = particles("np.mgrid[0:20, 0:20, 5:6].reshape(3, -1).T")
+    def test_flat_particles_give_a_flat_grid_at_every_update(self):
+        sheet = simple.Plane(XResolution=19, YResolution=19)
         grid = simple.HalvixParticlesToGrid(Input=sheet, Dimensions=[30] * 3, Backend=BACKEND)
-        grid.UpdatePipeline()
-        median = simple.Median(Input=grid, SelectInputScalars=["POINTS", "Density"])
-        median.UpdatePipeline()
-        self.assertEqual(grid.GetDataInformation().GetExtent(), (0, 29, 0, 29, 0, 0))
-        self.assertEqual(median.GetDataInformation().GetExtent(), (0, 29, 0, 29, 0, 0))
-        self.assertAlmostEqual(median.PointData["Density"].GetRange()[1], 1, delta=0.01)
+        for height in (0, 5):
+            sheet.Origin, sheet.Point1, sheet.Point2 = [[*at, height] for at in np.eye(3)[:, 1:]]
+            places, _ = fetched(simple.Calculator(Input=grid, Function="Density"), "Result")
+            self.assertEqual(grid.GetDataInformation().GetExtent(), (0, 29, 0, 29, 0, 0))
+            self.assertEqual(set(places[:, 2]), {height})
 
+    def test_given_settings_stand_and_the_width_needs_no_earlier_update(self):
+        self.assertAlmostEqual(simple.HalvixParticleGhosts(Input=simple.Wavelet()).GhostWidth, 0.2)
+        self.assertEqual(
+            simple.HalvixParticleGhosts(Input=particles("np.ones((0, 3))")).GhostWidth, 0
+        )
+        ghosts = simple.HalvixParticleGhosts(Input=lattice(), GhostWidth=0, Box=[0, 1] * 3)
+        self.assertEqual((ghosts.GhostWidth, list(ghosts.Box)), (0, [0, 1] * 3))
+
+    @unittest.skipIf(RANKS > 1, "pvbatch cannot reset its session on several ranks.")
     def test_a_state_file_keeps_the_settings(self):
         simple.ResetSession()
         ghosts = simple.HalvixParticleGhosts(Input=lattice(), registrationName="ghosts")
