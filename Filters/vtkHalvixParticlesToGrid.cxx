@@ -35,17 +35,6 @@ vtkImageData* vtkHalvixParticlesToGrid::GetOutput()
   return vtkImageData::SafeDownCast(this->GetOutputDataObject(0));
 }
 
-int vtkHalvixParticlesToGrid::ComputePipelineMTime(vtkInformation* request,
-  vtkInformationVector** inputVector, vtkInformationVector* outputVector, int port,
-  vtkMTimeType* time)
-{
-  if (this->Internals->Gridder.mustRunAgain(*outputVector->GetInformationObject(0)))
-  {
-    this->MTime.Modified();
-  }
-  return this->Superclass::ComputePipelineMTime(request, inputVector, outputVector, port, time);
-}
-
 int vtkHalvixParticlesToGrid::FillOutputPortInformation(int /*port*/, vtkInformation* information)
 {
   information->Set(vtkDataObject::DATA_TYPE_NAME(), "vtkImageData");
@@ -56,7 +45,9 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   this->Superclass::RequestInformation(request, inputVector, outputVector);
-  halvix::filters::Gridder::announce(this->GetParameters(), *outputVector->GetInformationObject(0));
+  halvix::filters::Gridder::announce(this->GetParameters(), halvix::filters::presentInputOf(*this),
+    halvix::filters::Ranks(this->GetController()).size() == 1,
+    *outputVector->GetInformationObject(0));
   return 1;
 }
 

@@ -71,9 +71,6 @@ public:
 
   vtkImageData* GetOutput();
 
-  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputVector,
-    vtkInformationVector* outputVector, int port, vtkMTimeType* time) override;
-
   vtkHalvixParticlesToGrid(const vtkHalvixParticlesToGrid&) = delete;
   void operator=(const vtkHalvixParticlesToGrid&) = delete;
 

@@ -56,13 +56,21 @@ void markLeaf(vtkDataObject& leaf, Marks& marks)
 
 } // namespace
 
-Marks marksOfInput(vtkAlgorithm& filter)
+vtkDataObject* presentInputOf(vtkAlgorithm& filter)
 {
+  if (filter.GetNumberOfInputConnections(0) == 0)
+  {
+    return nullptr;
+  }
   // ParaView puts this before every filter, and has it make a new shallow copy for each update.
   vtkAlgorithm* producer = filter.GetInputAlgorithm(0, 0);
   vtkAlgorithm& consumer = producer->IsA("vtkPVPostFilter") ? *producer : filter;
-  vtkDataObject* input = consumer.GetInputDataObject(0, 0);
+  return consumer.GetInputDataObject(0, 0);
+}
 
+Marks marksOfInput(vtkAlgorithm& filter)
+{
+  vtkDataObject* input = presentInputOf(filter);
   Marks marks{ input ? input->GetMTime() : 0 };
   for (vtkDataObject* leaf : leavesOf(input))
   {

@@ -4,6 +4,7 @@
 #include <vector>
 
 class vtkAlgorithm;
+class vtkDataObject;
 
 namespace halvix::filters
 {
@@ -11,6 +12,9 @@ namespace halvix::filters
 /// Numbers that together identify an input. Modification times are unique in a process, so they
 /// also tell objects apart.
 using Marks = std::vector<std::uint64_t>;
+
+/// What the filter before this one holds now, if there is one.
+vtkDataObject* presentInputOf(vtkAlgorithm& filter);
 
 /// The modification times of the datasets that a filter is given, and the times and places of their
 /// arrays.

@@ -3,13 +3,12 @@
 #include "../Common/Grids.h"
 #include "ParticleInput.h"
 
-#include <vtkAlgorithm.h>
+#include <vtkBoundingBox.h>
 #include <vtkCharArray.h>
 #include <vtkDoubleArray.h>
 #include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
-#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
@@ -67,29 +66,36 @@ struct Request
   }
 };
 
-/// VTK's imaging filters go by what was announced, whatever arrives.
-bool feedsImagingFilter(vtkInformation& outputInformation)
+/// What an input that is there already suggests of the grid.
+struct Forecast
 {
-  vtkInformationExecutivePortVectorKey& consumers = *vtkExecutive::CONSUMERS();
-  for (std::vector pending{ &outputInformation }; !pending.empty();)
+  std::array<bool, 3> flat{};
+  int densityType = VTK_FLOAT;
+};
+
+Forecast forecastFrom(vtkDataObject* input, bool needsBounds)
+{
+  Forecast forecast;
+  vtkBoundingBox bounds;
+  for (vtkDataObject* const leaf : leavesOf(input))
   {
-    vtkInformation* const port = pending.back();
-    pending.pop_back();
-    for (int index = 0; vtkImageData::GetData(port) && index < consumers.Length(port); ++index)
+    auto* const dataset = vtkDataSet::SafeDownCast(leaf);
+    if (dataset && dataset->GetNumberOfPoints() > 0)
     {
-      // A deleted filter's executive may still be listed.
-      vtkAlgorithm* const consumer = consumers.GetExecutives(port)[index]->GetAlgorithm();
-      if (consumer && consumer->IsA("vtkImageAlgorithm"))
+      forecast.densityType = hasDoublePositions(*dataset) ? VTK_DOUBLE : forecast.densityType;
+      if (needsBounds)
       {
-        return true;
-      }
-      for (int output = 0; consumer && output < consumer->GetNumberOfOutputPorts(); ++output)
-      {
-        pending.push_back(consumer->GetOutputInformation(output));
+        bounds.AddBounds(dataset->GetBounds());
       }
     }
   }
-  return false;
+  if (bounds.IsValid())
+  {
+    const std::array flat{ bounds.GetLength(0) == 0, bounds.GetLength(1) == 0,
+      bounds.GetLength(2) == 0 };
+    forecast.flat = std::count(flat.begin(), flat.end(), true) == 1 ? flat : forecast.flat;
+  }
+  return forecast;
 }
 
 /// The place in the schema of the chosen array, which a rank without data must learn from another.
@@ -167,15 +173,18 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
 
 } // namespace
 
-void Gridder::announce(const GridParameters& parameters, vtkInformation& outputInformation)
+void Gridder::announce(const GridParameters& parameters, vtkDataObject* input, bool isAlone,
+  vtkInformation& outputInformation)
 {
   const std::optional<Box>& box = parameters.domain.box;
+  // Ranks must announce the same extent, and cannot ask each other here.
+  const Forecast forecast = forecastFrom(input, isAlone && !box);
   Extent whole;
   std::array<double, 3> origin{};
   std::array<double, 3> spacing{ 1, 1, 1 };
   for (int axis = 0; axis < 3; ++axis)
   {
-    const bool flat = box && box->low[axis] == box->high[axis];
+    const bool flat = box ? box->low[axis] == box->high[axis] : forecast.flat[axis];
     whole.size[axis] = flat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
     if (box)
     {
@@ -189,22 +198,14 @@ void Gridder::announce(const GridParameters& parameters, vtkInformation& outputI
   outputInformation.Remove(vtkDataObject::DIRECTION());
   outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
   outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
-  vtkDataObject::SetPointDataActiveScalarInfo(&outputInformation, VTK_DOUBLE, 1);
+  vtkDataObject::SetPointDataActiveScalarInfo(&outputInformation, forecast.densityType, 1);
 }
 
 void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   const std::optional<ArrayChoice>& mass, const ArrayNames& arrays,
   vtkInformation& outputInformation)
 {
-  const bool feedsImaging = feedsImagingFilter(outputInformation);
-  parameters.flattens = !feedsImaging;
   std::vector<std::string> warnings;
-  if (feedsImaging && !parameters.domain.box)
-  {
-    warnings.emplace_back(
-      "An imaging filter follows, which must know the grid before the particles are read. It gets "
-      "a 3D grid, and will misplace it. Turn UseBox on.");
-  }
   ParticleInput input(update, false);
   const Index massArray = mass ? findMass(update, input, *mass) : -1;
   std::vector<bool> used = chooseAveraged(input.schema, arrays);
@@ -243,13 +244,6 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   image.SetOrigin(result.origin.data());
   image.SetSpacing(result.spacing.data());
   addArrays(input.schema, parameters, result, *image.GetPointData());
-  if (feedsImaging && result.density.type != ScalarType::Float64)
-  {
-    const vtkNew<vtkDoubleArray> announced;
-    announced->DeepCopy(image.GetPointData()->GetScalars());
-    announced->SetName(densityName);
-    image.GetPointData()->SetScalars(announced);
-  }
   if (request.ghostLevels > 0 && !result.extent.empty())
   {
     image.GenerateGhostArray(boundsOf(request.pieceOf(result.whole, 0)).data());
@@ -262,14 +256,6 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
 
   // Or the pipeline would find this rank's piece too small, and update it again without the others.
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), request.extent.data(), 6);
-  servesImaging_ = feedsImaging;
-}
-
-bool Gridder::mustRunAgain(vtkInformation& outputInformation)
-{
-  const bool must = !servesImaging_ && feedsImagingFilter(outputInformation);
-  servesImaging_ = servesImaging_ || must;
-  return must;
 }
 
 } // namespace halvix::filters

@@ -14,11 +14,10 @@ namespace halvix::filters
 class Gridder
 {
 public:
-  /// Says what the output will be, as far as the settings tell.
-  static void announce(const GridParameters& parameters, vtkInformation& outputInformation);
-
-  /// Whether an imaging filter was attached to an output that was not made for one.
-  bool mustRunAgain(vtkInformation& outputInformation);
+  /// Says what the output will be, as far as the settings and the present input tell. VTK's imaging
+  /// filters go by that, whatever arrives.
+  static void announce(const GridParameters& parameters, vtkDataObject* input, bool isAlone,
+    vtkInformation& outputInformation);
 
   void run(vtkHalvixUpdate& update, GridParameters parameters,
     const std::optional<ArrayChoice>& mass, const ArrayNames& arrays,
@@ -27,7 +26,6 @@ public:
 private:
   ParticlesToGrid kernels_;
   InputVersion version_;
-  bool servesImaging_ = true;
 };
 
 } // namespace halvix::filters

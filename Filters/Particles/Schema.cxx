@@ -118,9 +118,7 @@ Schema schemaOf(const SchemaSource& source)
   vtkDataSet& dataset = *source.dataset;
   Schema schema;
   schema.datasets = dataset.GetNumberOfPoints() > 0 ? 1 : 0;
-  auto* const set = vtkPointSet::SafeDownCast(&dataset);
-  schema.doublePositions =
-    !set || (set->GetPoints() && set->GetPoints()->GetDataType() != VTK_FLOAT);
+  schema.doublePositions = hasDoublePositions(dataset);
   addSpecsOf(dataset, false, schema.arrays);
   if (source.withCells)
   {
@@ -313,6 +311,12 @@ void Schema::keep(const std::vector<bool>& chosen, std::vector<std::string>& war
     warnings.push_back(
       text("Some blocks or ranks lack these, so their particles have zeros there: ", partial, "."));
   }
+}
+
+bool hasDoublePositions(vtkDataSet& dataset)
+{
+  auto* const set = vtkPointSet::SafeDownCast(&dataset);
+  return !set || (set->GetPoints() && set->GetPoints()->GetDataType() != VTK_FLOAT);
 }
 
 Schema agreeOnSchema(Ranks& ranks, const std::vector<SchemaSource>& sources)

@@ -85,6 +85,9 @@ struct Schema
   void keep(const std::vector<bool>& chosen, std::vector<std::string>& warnings);
 };
 
+/// All but floats become doubles.
+bool hasDoublePositions(vtkDataSet& dataset);
+
 /// A dataset, and whether its cell arrays count.
 struct SchemaSource
 {

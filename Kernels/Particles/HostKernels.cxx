@@ -2,9 +2,7 @@
 
 #include "halvix/Runtime/Host/Launch.h"
 
-namespace halvix
-{
-namespace particles
+namespace halvix::particles
 {
 
 /// Some milliseconds of work, however large the radius.
@@ -14,7 +12,10 @@ Index hostGrain(const SumSamples<Real>& kernel)
   return static_cast<Index>(std::clamp(1e6 / (kernel.lattice.neighbours + 1), 1.0, 2048.0));
 }
 
-} // namespace particles
+} // namespace halvix::particles
+
+namespace halvix
+{
 
 HALVIX_PARTICLE_KERNELS
 

@@ -8,6 +8,7 @@
 #include "halvix/Particles/OrderingKernels.h"
 #include "halvix/Runtime/Selection.h"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_PARTICLE_KERNELS_IN(Real)                                                           \
   HALVIX_LONE_KERNEL(particles::LabelOwners<Real>)                                                 \
   HALVIX_REDUCTION(particles::TakeCensus<Real>)                                                    \
@@ -21,6 +22,7 @@
   HALVIX_LONE_KERNEL(particles::CellKeys<Real>)                                                    \
   HALVIX_LONE_KERNEL(particles::MakeQuads<Real>)                                                   \
   HALVIX_LONE_KERNEL(particles::SumSamples<Real>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define HALVIX_MERGE_KERNEL(T) HALVIX_LONE_KERNEL(particles::MergeGhosts<T>)
 

@@ -30,9 +30,6 @@ struct GridParameters
 
   /// The part of the whole grid that this rank wants. Without it, all. It is called on any thread.
   std::function<Extent(const Extent& whole)> piece;
-
-  /// Without a box: whether particles that are flat on one axis give a 2D grid.
-  bool flattens = true;
 };
 
 /// The first of `samples` from face to face, and their spacing, which is 1 on a flat axis.

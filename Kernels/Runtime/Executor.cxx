@@ -15,7 +15,7 @@ namespace
 {
 
 // Each partition on a GPU costs three streams.
-constexpr Index mostPartitions = 1024;
+constexpr Index partitionLimit = 1024;
 
 // Below this much GPU time a second GPU costs more to start and steer than it saves.
 constexpr double secondsWorthAGpu = 0.002;
@@ -122,7 +122,7 @@ TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& 
   }
   const Index wanted = execution.partitions > 0 ? execution.partitions : chosen;
   shape.partitions = static_cast<int>(
-    std::max<Index>(1, std::min({ wanted, workload.mostPartitions, mostPartitions })));
+    std::max<Index>(1, std::min({ wanted, workload.mostPartitions, partitionLimit })));
   shape.gpus.resize(std::min<std::size_t>(shape.gpus.size(), shape.partitions));
   return shape;
 }

@@ -441,16 +441,13 @@ TEST_P(ParticleFilters, ThePiecesOfAGridHaveTheBruteForceSums)
 
 TEST_P(ParticleFilters, AnImagingFilterGetsWhatWasAnnounced)
 {
-  Swarm<float> sheet = uniformSwarm<float>(50, 8, { { 0, 0, 2 }, { 1, 1, 2 } });
-  grid->SetInputDataObject(shareOf(sheet));
-  grid->Update();
-  EXPECT_EQ(grid->GetOutput()->GetNumberOfPoints(), 100 * 100);
+  Swarm<double> sheet = uniformSwarm<double>(50, 8, { { 0, 0, 2 }, { 1, 1, 2 } });
+  grid->SetInputDataObject(polyDataOf(sheet));
+  grid->SetController(nullptr);
   const vtkNew<vtkImageShiftScale> imaging;
   imaging->SetInputConnection(grid->GetOutputPort());
-  Messages advice(*grid, vtkCommand::WarningEvent);
   imaging->Update();
-  EXPECT_EQ(advice.take().size(), rank == 0 ? 1 : 0);
-  EXPECT_EQ(grid->GetOutput()->GetNumberOfPoints(), 100 * 100 * 100);
+  EXPECT_EQ(imaging->GetOutput()->GetNumberOfPoints(), 100 * 100);
   grid->UseBoxOn();
   grid->SetBox(-1, 2, 0, 1, 2, 2);
   imaging->Update();

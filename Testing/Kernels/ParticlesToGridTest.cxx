@@ -11,8 +11,6 @@ namespace halvix::test
 namespace
 {
 
-using testing::ElementsAre;
-
 double valueOf(const HostArray& array, Index index)
 {
   return array.type == ScalarType::Float32 ? array.as<float>()[index] : array.as<double>()[index];

@@ -105,7 +105,7 @@ Lattice latticeFor(
     throw BadInput("Box is a single point. Give it a length on at least one axis.");
   }
   // Particles in a plane are 2D data, whereas one or two of them are simply few.
-  thick = hasBox || (parameters.flattens && countOf(thick) == 2) ? thick : Axes{ true, true, true };
+  thick = hasBox || countOf(thick) == 2 ? thick : Axes{ true, true, true };
 
   Lattice lattice;
   const double radius =

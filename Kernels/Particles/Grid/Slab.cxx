@@ -111,7 +111,7 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
   const std::size_t passes = std::max<std::size_t>(1, sorted.values.size());
   const double affordable = mostTestsInARound / (lattice.neighbours * passes + 1);
   const Index round = static_cast<Index>(
-    std::max(4096.0, std::min(affordable, static_cast<double>(24 * MiB / sampleBytes))));
+    std::max(4096.0, std::min(affordable, 24.0 * MiB / static_cast<double>(sampleBytes))));
 
   Outbox outbox(partition, 3 * round * sampleBytes + KiB);
   for (Index first = 0; first < slab.samples.samples(); first += round)
