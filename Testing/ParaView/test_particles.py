@@ -152,7 +152,6 @@ class Particles(unittest.TestCase):
         ghosts = simple.HalvixParticleGhosts(Input=lattice(), GhostWidth=0, Box=[0, 1] * 3)
         self.assertEqual((ghosts.GhostWidth, list(ghosts.Box)), (0, [0, 1] * 3))
 
-    @unittest.skipIf(RANKS > 1, "pvbatch cannot reset its session on several ranks.")
     def test_a_state_file_keeps_the_settings(self):
         simple.ResetSession()
         ghosts = simple.HalvixParticleGhosts(Input=lattice(), registrationName="ghosts")
