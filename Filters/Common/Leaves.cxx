@@ -98,13 +98,9 @@ void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& s
 
 void passOtherFieldData(vtkDataObject* input, vtkDataObject& result)
 {
-  vtkDataObject* firstLeaf = nullptr;
-  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
-  {
-    const auto block = vtk::TakeSmartPointer(composite->NewIterator());
-    block->InitTraversal();
-    firstLeaf = block->IsDoneWithTraversal() ? nullptr : block->GetCurrentDataObject();
-  }
+  const std::vector<vtkDataObject*> leaves = leavesOf(input);
+  vtkDataObject* const firstLeaf =
+    leaves.empty() || leaves.front() == input ? nullptr : leaves.front();
   for (vtkDataObject* source : { input, firstLeaf })
   {
     vtkFieldData* arrays = source ? source->GetFieldData() : nullptr;

@@ -13,7 +13,7 @@ std::vector<Index> leftBehindOnAllRanks(const Shipment& shipment)
 }
 
 template <class Real>
-Spread<Slot> labelOwners(const Cloud& cloud, const Decomposition& decomposition, bool confines)
+Spread<Slot> labelOwners(const Cloud& cloud, const Decomposition& decomposition)
 {
   const Pieces& shards = cloud.shards();
   const Spread<BoxNode<Real>> nodes = decomposition.tree.copyTo<Real>(shards);
@@ -22,8 +22,9 @@ Spread<Slot> labelOwners(const Cloud& cloud, const Decomposition& decomposition,
   {
     launch(shards[shard], cloud.items()[shard],
       LabelOwners<Real>{ cloud.positions<Real>(shard),
-        Frame<Real>::of(decomposition.space, confines), searchOn(shards[shard], nodes[shard]),
-        static_cast<Slot>(cloud.blocks().total()), shards.address(labels, shard) });
+        Frame<Real>::of(decomposition.space, decomposition.confines),
+        searchOn(shards[shard], nodes[shard]), static_cast<Slot>(cloud.blocks().total()),
+        shards.address(labels, shard) });
   }
   return labels;
 }
@@ -40,8 +41,7 @@ ParticleLosses migrate(
 {
   Shipment shipment(cloud.blocks(),
     withReal(cloud.positionType(),
-      [&](auto zero)
-      { return labelOwners<decltype(zero)>(cloud, decomposition, decomposition.confines); }),
+      [&](auto zero) { return labelOwners<decltype(zero)>(cloud, decomposition); }),
     LossKinds);
   const std::vector<Index> lost = leftBehindOnAllRanks(shipment);
   if (lost[Outside] > 0 && outside == ParticleDistribution::Outside::Error)

@@ -1,6 +1,7 @@
 #include "halvix/Particles/Upload.h"
 
 #include "halvix/Particles/Migration.h"
+#include "halvix/Runtime/Pack.h"
 
 #include <cstring>
 
@@ -39,15 +40,9 @@ void convert(const ArrayView& values, To* to)
 
 void write(const ArrayView& values, ScalarType type, std::byte* to)
 {
-  const Index bytes = sizeOf(type);
   if (values.type == type)
   {
-    const bool packed = values.stride == 1;
-    for (Index index = 0; index < (packed ? 1 : values.size); ++index)
-    {
-      std::memcpy(
-        to + index * bytes, values.slice(index, 1).data, packed ? values.packedBytes() : bytes);
-    }
+    pack(values, to);
   }
   else if (type == ScalarType::Int64)
   {

@@ -7,11 +7,12 @@
 namespace halvix
 {
 
+constexpr Index cacheLine = 64;
+
 /// Gives one piece of memory to arrays whose type and size are set. However many they are, the pool
 /// then has one block to recycle.
 inline void allocateTogether(std::vector<HostArray>& arrays, Pages pages = Pages::Ordinary)
 {
-  constexpr Index cacheLine = 64;
   Index bytes = 0;
   for (const HostArray& array : arrays)
   {

@@ -1,5 +1,6 @@
 #include "halvix/Runtime/HostPool.h"
 
+#include "halvix/Runtime/ArraysTogether.h"
 #include "halvix/Runtime/Cuda/Backend.h"
 #include "halvix/Runtime/Errors.h"
 #include "halvix/Runtime/Host/SystemMemory.h"
@@ -20,7 +21,6 @@ namespace
 
 constexpr Index smallestBlock = 64 * KiB;
 constexpr Index hugePage = 2 * MiB;
-constexpr Index cacheLine = 64;
 constexpr Index sharedBlockBelow = 1 * MiB;
 constexpr Index idleLimitWithoutUsers = 256 * MiB;
 constexpr std::size_t mostIdleBlocks = 256;
@@ -251,25 +251,20 @@ void allocateArrays(const std::vector<HostArray*>& arrays, Pages pages)
   // Untouched pages do not count as used, so the arrays could each pass and together not fit.
   requireHostMemory(arrays);
 
-  Index sharedBytes = 0;
+  const auto isSmall = [](const HostArray* array) { return array->bytes() < sharedBlockBelow; };
+  std::vector<HostArray> small;
   for (const HostArray* array : arrays)
   {
-    sharedBytes += array->bytes() < sharedBlockBelow ? roundUp(array->bytes(), cacheLine) : 0;
+    if (isSmall(array))
+    {
+      small.push_back(*array);
+    }
   }
-  const std::shared_ptr<void> shared =
-    sharedBytes > 0 ? acquireHostMemory(sharedBytes, pages) : nullptr;
-  auto* next = static_cast<std::byte*>(shared.get());
+  allocateTogether(small, pages);
+  auto next = small.begin();
   for (HostArray* array : arrays)
   {
-    if (array->bytes() >= sharedBlockBelow)
-    {
-      array->memory = acquireHostMemory(array->bytes(), pages);
-    }
-    else if (array->size > 0)
-    {
-      array->memory = { shared, next };
-      next += roundUp(array->bytes(), cacheLine);
-    }
+    array->memory = isSmall(array) ? (next++)->memory : acquireHostMemory(array->bytes(), pages);
   }
 }
 

@@ -1,8 +1,7 @@
 #include "halvix/Runtime/Partition.h"
 
 #include "halvix/Runtime/Errors.h"
-
-#include <cstring>
+#include "halvix/Runtime/Pack.h"
 
 namespace halvix
 {
@@ -17,24 +16,6 @@ struct Packing
   /// Where each starts, and then the end of the last.
   std::vector<Index> offsets;
 };
-
-void pack(const ArrayView& values, std::byte* to)
-{
-  if (values.stride == 1)
-  {
-    std::memcpy(to, values.data, values.packedBytes());
-    return;
-  }
-  withScalarType(values.type,
-    [&](auto zero)
-    {
-      using T = decltype(zero);
-      for (Index index = 0; index < values.size; ++index)
-      {
-        reinterpret_cast<T*>(to)[index] = static_cast<const T*>(values.data)[index * values.stride];
-      }
-    });
-}
 
 /// The bytes [begin, end) of a packing, which are aligned.
 void packRange(const Packing& packing, Index begin, Index end, std::byte* to)
