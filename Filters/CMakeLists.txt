@@ -13,6 +13,7 @@ vtk_module_add_module(Halvix::Filters
     Common/Arrays.cxx
     Common/Attributes.cxx
     Common/CellAverage.cxx
+    Common/Downstream.cxx
     Common/Grids.cxx
     Common/InputVersion.cxx
     Common/Leaves.cxx

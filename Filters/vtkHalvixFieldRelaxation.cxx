@@ -7,6 +7,7 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkPointData.h>
 
 struct vtkHalvixFieldRelaxation::vtkInternals
 {
@@ -63,9 +64,13 @@ int vtkHalvixFieldRelaxation::RequestInformation(vtkInformation* /*request*/,
   vtkInformation* scalars =
     vtkDataObject::GetActiveFieldInformation(outputVector->GetInformationObject(0),
       vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS);
+  // Few sources announce the name.
+  auto* const input = vtkDataSet::SafeDownCast(halvix::filters::presentInputOf(*this));
+  vtkDataArray* const present = input ? input->GetPointData()->GetScalars() : nullptr;
+  const char* const name = scalars ? scalars->Get(vtkDataObject::FIELD_NAME()) : nullptr;
   if (scalars && scalars->Has(vtkDataObject::FIELD_ARRAY_TYPE()) &&
     halvix::filters::ArrayChoice(*this, FIELD_ARRAY)
-      .mayBePointScalars(scalars->Get(vtkDataObject::FIELD_NAME())))
+      .mayBePointScalars(name || !present ? name : present->GetName()))
   {
     scalars->Set(vtkDataObject::FIELD_ARRAY_TYPE(),
       halvix::filters::floatingVtkTypeFor(scalars->Get(vtkDataObject::FIELD_ARRAY_TYPE())));

@@ -15,6 +15,7 @@ using halvix::filters::Failure;
 
 vtkHalvixFilter::vtkHalvixFilter()
   : Controller(vtkMultiProcessController::GetGlobalController())
+  , Downstream(std::make_unique<halvix::filters::Downstream>())
 {
 }
 
@@ -94,6 +95,19 @@ void vtkHalvixFilter::RequestOwnPieceOfWhole(vtkInformation* inputInformation) c
   }
 }
 
+int vtkHalvixFilter::ComputePipelineMTime(vtkInformation* request,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector, int requestFromOutputPort,
+  vtkMTimeType* time)
+{
+  // Every update of a filter downstream comes through here, even if this one is up to date.
+  if (!vtkDataObject::GetData(outputVector) || vtkImageData::GetData(outputVector))
+  {
+    this->Downstream->survey(*this);
+  }
+  return this->Superclass::ComputePipelineMTime(
+    request, inputVector, outputVector, requestFromOutputPort, time);
+}
+
 int vtkHalvixFilter::ModifyRequest(vtkInformation* request, int when)
 {
   halvix::filters::Ranks ranks(this->Controller);
@@ -133,7 +147,8 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
 {
   vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
     inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
-    outputVector->GetInformationObject(0), halvix::filters::Ranks(this->Controller) };
+    outputVector->GetInformationObject(0), halvix::filters::Ranks(this->Controller),
+    *this->Downstream };
   // VTK leaves the flag set, which would silently empty every later update too.
   if (std::exchange(this->WasAborted, false))
   {
@@ -144,6 +159,10 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
     {
       this->Prepare(update);
       this->Execute(update);
+      if (update.downstream.mayTrustType())
+      {
+        halvix::filters::requireAnnouncedType(*update.outputInformation);
+      }
     });
 
   this->ErrorCode = vtkErrorCode::NoError;
@@ -162,9 +181,9 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
     this->Fail(failure->message);
   }
   // After a 0, views would go on showing the last result, and the pipeline would keep this
-  // update's extents. But only a 0 keeps an imaging filter from reading the empty image.
+  // update's extents. But only a 0 keeps a filter from reading past the empty image.
   return !failure || !vtkImageData::SafeDownCast(update.output) ||
-    !halvix::filters::feedsImagingFilter(*this);
+    !this->Downstream->mayTrustExtent();
 }
 
 void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
@@ -185,7 +204,10 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   execution.backend = static_cast<halvix::Backend>(this->Backend);
   for (vtkDataObject* leaf : halvix::filters::leavesOf(update.input))
   {
-    halvix::filters::requireCountable(*leaf);
+    if (const std::string flaw = halvix::filters::flawOfGrid(*leaf); !flaw.empty())
+    {
+      throw halvix::BadInput(flaw);
+    }
   }
   update.inputMarks = halvix::filters::marksOfInput(*this);
   update.inputMarks.push_back(this->RereadTime);

@@ -20,11 +20,20 @@
 #include "vtkHalvixFiltersModule.h" // For the export macro
 #include "vtkSmartPointer.h"        // For the controller
 
+#include <memory> // For the private state
 #include <string> // For lists of arrays
 #include <vector> // For the devices
 
 class vtkMultiProcessController;
 struct vtkHalvixUpdate;
+
+namespace halvix
+{
+namespace filters
+{
+class Downstream;
+}
+} // namespace halvix
 
 class VTKHALVIXFILTERS_EXPORT vtkHalvixFilter : public vtkDataObjectAlgorithm
 {
@@ -110,6 +119,12 @@ public:
    */
   int ModifyRequest(vtkInformation* request, int when) override;
 
+  /**
+   * Also notes which filters lie downstream.
+   */
+  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector, int requestFromOutputPort, vtkMTimeType* time) override;
+
   vtkHalvixFilter(const vtkHalvixFilter&) = delete;
   void operator=(const vtkHalvixFilter&) = delete;
 
@@ -173,6 +188,7 @@ private:
   bool KeepOnDevice = true;
   vtkSmartPointer<vtkMultiProcessController> Controller;
 
+  std::unique_ptr<halvix::filters::Downstream> Downstream;
   vtkTimeStamp RereadTime;
   bool WasAborted = false;
   vtkTypeInt64 PeakDeviceBytes = 0;

@@ -2,6 +2,7 @@
 
 #include "Particles/Gridder.h"
 
+#include <vtkAlgorithmOutput.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -45,9 +46,16 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   this->Superclass::RequestInformation(request, inputVector, outputVector);
+  // The grid's shape and type follow the particles. Ranks may not all be here, and so cannot read
+  // them.
+  const bool isAlone = halvix::filters::Ranks(this->GetController()).size() == 1;
+  if (isAlone && this->GetNumberOfInputConnections(0) > 0)
+  {
+    this->RequestOwnPieceOfWhole(inputVector[0]->GetInformationObject(0));
+    this->GetInputAlgorithm(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex());
+  }
   halvix::filters::Gridder::announce(this->GetParameters(), halvix::filters::presentInputOf(*this),
-    halvix::filters::Ranks(this->GetController()).size() == 1,
-    *outputVector->GetInformationObject(0));
+    isAlone, *outputVector->GetInformationObject(0));
   return 1;
 }
 
@@ -64,5 +72,5 @@ void vtkHalvixParticlesToGrid::Execute(vtkHalvixUpdate& update)
 {
   this->Internals->Gridder.run(update, this->GetParameters(),
     halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY),
-    this->AllArrays ? std::nullopt : std::optional(this->Arrays), *this);
+    this->AllArrays ? std::nullopt : std::optional(this->Arrays));
 }

@@ -6,6 +6,7 @@
 #include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
+#include <vtkPointSet.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
 
@@ -44,9 +45,7 @@ std::optional<Extent> extentOf(vtkDataObject& dataset)
 Bounds boundsOf(const Extent& extent)
 {
   Bounds bounds{ 0, -1, 0, -1, 0, -1 };
-  // Settings that are yet to be refused may have more samples than can be counted.
-  const bool isEmpty = std::count(extent.size.begin(), extent.size.end(), 0) > 0;
-  for (int axis = 0; axis < 3 && !isEmpty; ++axis)
+  for (int axis = 0; axis < 3 && !extent.empty(); ++axis)
   {
     bounds[2 * axis] = static_cast<int>(extent.first[axis]);
     bounds[2 * axis + 1] = static_cast<int>(extent.end(axis) - 1);
@@ -54,16 +53,37 @@ Bounds boundsOf(const Extent& extent)
   return bounds;
 }
 
-void requireCountable(vtkDataObject& dataset)
+std::string flawOfGrid(vtkDataObject& dataset)
 {
-  const auto [x, y, z] = extentOf(dataset).value_or(Extent{}).size;
+  const Extent extent = extentOf(dataset).value_or(Extent{});
+  const auto [x, y, z] = extent.size;
+  const auto butIt = [&](const std::string& lacks)
+  {
+    return text("The input's extent has ", extent.size[0], " x ", extent.size[1], " x ",
+      extent.size[2], " samples, ", lacks, ". Correct it.");
+  };
   // Far more than any memory holds, and few enough for every count of bytes.
   constexpr double mostSamples = 0x1p48;
   if (static_cast<double>(x) * static_cast<double>(y) * static_cast<double>(z) > mostSamples)
   {
-    throw BadInput(text("The input's extent has ", x, " x ", y, " x ", z,
-      " samples, which no machine holds. Correct it."));
+    return butIt("which no machine holds");
   }
+  if (auto* const grid = vtkRectilinearGrid::SafeDownCast(&dataset); grid && !extent.empty())
+  {
+    const std::array planes{ grid->GetXCoordinates(), grid->GetYCoordinates(),
+      grid->GetZCoordinates() };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (const Index count = planes[axis] ? planes[axis]->GetNumberOfTuples() : 0;
+          count < extent.size[axis])
+      {
+        return butIt(text("but ", count, " coordinates along ", "xyz"[axis]));
+      }
+    }
+  }
+  auto* const set = vtkPointSet::SafeDownCast(&dataset);
+  const Index points = set && set->GetPoints() ? set->GetPoints()->GetNumberOfPoints() : 0;
+  return set && points < extent.samples() ? butIt(text("but ", points, " points")) : "";
 }
 
 const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held)

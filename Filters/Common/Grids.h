@@ -5,6 +5,7 @@
 #include "halvix/Runtime/Extent.h"
 
 #include <optional>
+#include <string>
 #include <vector>
 
 class vtkDataObject;
@@ -24,8 +25,8 @@ std::optional<Extent> extentOf(vtkDataObject& dataset);
 
 Bounds boundsOf(const Extent& extent);
 
-/// Throws BadInput for an extent so large that its counts would overflow.
-void requireCountable(vtkDataObject& dataset);
+/// For the user: why a grid cannot be read, being absurdly large or short of positions. Or nothing.
+std::string flawOfGrid(vtkDataObject& dataset);
 
 /// The ghost flags of `count` points or cells, or null. Throws BadInput for a malformed array.
 const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held);

@@ -1,18 +1,19 @@
 #include "Pipeline.h"
 
+#include "halvix/Runtime/Errors.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkAlgorithmOutput.h>
 #include <vtkExecutive.h>
 #include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
-#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkInformationIntegerKey.h>
 #include <vtkNew.h>
+#include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <set>
-#include <vector>
+#include <algorithm>
 
 namespace halvix::filters
 {
@@ -49,6 +50,19 @@ void PieceRequest::finish(vtkImageData& image, const Extent& whole) const
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), extent.data(), 6);
 }
 
+void requireAnnouncedType(vtkInformation& outputInformation)
+{
+  vtkImageData* const image = vtkImageData::GetData(&outputInformation);
+  vtkDataArray* const scalars = image ? image->GetPointData()->GetScalars() : nullptr;
+  if (scalars && vtkImageData::HasScalarType(&outputInformation) &&
+    scalars->GetDataType() != vtkImageData::GetScalarType(&outputInformation))
+  {
+    throw BadInput(text("The scalars turn out to be ", scalars->GetDataTypeAsString(),
+      ", which the imaging filter downstream had to know before the input was read. Update the "
+      "input before you connect this filter."));
+  }
+}
+
 bool updateInput(vtkAlgorithm& filter, vtkInformation& request)
 {
   if (filter.GetNumberOfInputConnections(0) == 0)
@@ -62,38 +76,6 @@ bool updateInput(vtkAlgorithm& filter, vtkInformation& request)
     &request, producer.GetInputInformation(), producer.GetOutputInformation());
   request.Set(vtkExecutive::FROM_OUTPUT_PORT(), ownPort);
   return worked;
-}
-
-bool feedsImagingFilter(vtkAlgorithm& filter)
-{
-  std::set<vtkAlgorithm*> seen;
-  for (std::vector<vtkAlgorithm*> open{ &filter }; !open.empty();)
-  {
-    vtkAlgorithm& producer = *open.back();
-    open.pop_back();
-    for (int port = 0; port < producer.GetNumberOfOutputPorts(); ++port)
-    {
-      vtkInformation* const output = producer.GetOutputInformation(port);
-      // VTK leaves deleted consumers in the list. Each living one holds a reference to the port, as
-      // does the producer, so the count tells whether the list is safe to follow.
-      const int consumers = vtkExecutive::CONSUMERS()->Length(output);
-      for (int index = 0; index < consumers && output->GetReferenceCount() == consumers + 1;
-           ++index)
-      {
-        vtkAlgorithm* const consumer =
-          vtkExecutive::CONSUMERS()->GetExecutives(output)[index]->GetAlgorithm();
-        if (consumer && consumer->IsA("vtkImageAlgorithm"))
-        {
-          return true;
-        }
-        if (consumer && seen.insert(consumer).second)
-        {
-          open.push_back(consumer);
-        }
-      }
-    }
-  }
-  return false;
 }
 
 } // namespace halvix::filters

@@ -28,12 +28,11 @@ struct PieceRequest
   Bounds extent{};
 };
 
+/// Throws BadInput if the output is an image with other scalars than were announced.
+void requireAnnouncedType(vtkInformation& outputInformation);
+
 /// Passes a request for data to the filter's input, as its executive is about to. Returns whether
 /// that worked, which the executive would not tell.
 bool updateInput(vtkAlgorithm& filter, vtkInformation& request);
-
-/// Whether one of VTK's imaging filters is known to lie downstream. They trust what was announced,
-/// and read past the end of an image that is smaller. Ask only when there is such an image.
-bool feedsImagingFilter(vtkAlgorithm& filter);
 
 } // namespace halvix::filters

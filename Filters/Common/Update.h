@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Downstream.h"
 #include "InputVersion.h"
 #include "Leaves.h"
 #include "Pipeline.h"
@@ -19,6 +20,7 @@ struct vtkHalvixUpdate
   vtkDataObject* output;
   vtkInformation* outputInformation;
   halvix::filters::Ranks ranks;
+  const halvix::filters::Downstream& downstream;
 
   /// They change when the input does, or the user asks for it to be read again.
   halvix::filters::Marks inputMarks{};

@@ -3,6 +3,7 @@
 #include "../Common/Arrays.h"
 
 #include <vtkCallbackCommand.h>
+#include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkCellDataToPointData.h>
 #include <vtkContourFilter.h>
@@ -10,6 +11,9 @@
 #include <vtkHyperTreeGridContour.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <array>
 
 namespace halvix::filters
 {
@@ -62,9 +66,38 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
   return values;
 }
 
+/// VTK's filters would follow such a cell out of the points.
+void requireCellsWithinPoints(vtkDataObject& dataset)
+{
+  std::vector<vtkCellArray*> lists;
+  if (auto* const mesh = vtkPolyData::SafeDownCast(&dataset))
+  {
+    lists = { mesh->GetVerts(), mesh->GetLines(), mesh->GetPolys(), mesh->GetStrips() };
+  }
+  else if (auto* const grid = vtkUnstructuredGrid::SafeDownCast(&dataset))
+  {
+    lists = { grid->GetCells() };
+  }
+  const Index points = dataset.GetNumberOfElements(vtkDataObject::POINT);
+  for (vtkCellArray* const cells : lists)
+  {
+    std::array range{ 0.0, -1.0 };
+    if (cells && cells->GetNumberOfConnectivityIds() > 0)
+    {
+      cells->GetConnectivityArray()->GetRange(range.data());
+    }
+    if (range[0] < 0 || range[1] >= static_cast<double>(points))
+    {
+      throw BadInput(text("The input's cells name points ", range[0], " to ", range[1],
+        ", and it has ", points, ". Correct the mesh."));
+    }
+  }
+}
+
 /// A shallow copy with the values added, and only the arrays that should reach the output.
 vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSettings& settings)
 {
+  requireCellsWithinPoints(*block.dataset);
   auto copy = vtk::TakeSmartPointer(block.dataset->NewInstance());
   copy->ShallowCopy(block.dataset);
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;

@@ -36,7 +36,7 @@ Forecast forecastFrom(vtkDataObject* input, bool needsBounds)
   for (vtkDataObject* const leaf : leavesOf(input))
   {
     auto* const dataset = vtkDataSet::SafeDownCast(leaf);
-    if (dataset && dataset->GetNumberOfPoints() > 0)
+    if (dataset && flawOfGrid(*leaf).empty() && dataset->GetNumberOfPoints() > 0)
     {
       forecast.densityType = hasDoublePositions(*dataset) ? VTK_DOUBLE : forecast.densityType;
       if (needsBounds)
@@ -158,7 +158,7 @@ void Gridder::announce(const GridParameters& parameters, vtkDataObject* input, b
 }
 
 void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
-  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays, vtkAlgorithm& filter)
+  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays)
 {
   std::vector<std::string> warnings;
   ParticleInput input(update, false);
@@ -190,12 +190,13 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   const GridResult result =
     kernels_.run(update.execution, input.layout(), input.sources(), parameters);
   update.report = result.report;
-  if (boundsOf(result.whole) != request.announced && feedsImagingFilter(filter))
+  if (boundsOf(result.whole) != request.announced && update.downstream.mayTrustExtent())
   {
-    throw BadInput(result.whole.empty()
-        ? "There are no particles, and the imaging filter downstream cannot take an empty image."
-        : "The particles are flat, which the imaging filter downstream had to know before they "
-          "were read. Turn UseBox on, and set Box.");
+    throw BadInput(result.whole.empty() ? "There are no particles, and the writer or imaging "
+                                          "filter downstream cannot take an empty image."
+                                        : "The writer or imaging filter downstream had to know "
+                                          "whether the particles are flat before they "
+                                          "were read. Turn UseBox on, and set Box.");
   }
   warnOfNotFinite(result.notFinite, warnings);
   warnOnce(update, warnings);

@@ -20,7 +20,7 @@ public:
     vtkInformation& outputInformation);
 
   void run(vtkHalvixUpdate& update, GridParameters parameters,
-    const std::optional<ArrayChoice>& mass, const ArrayNames& arrays, vtkAlgorithm& filter);
+    const std::optional<ArrayChoice>& mass, const ArrayNames& arrays);
 
 private:
   ParticlesToGrid kernels_;

@@ -1,7 +1,10 @@
 #include "halvix/Particles/Images.h"
 
+#include "halvix/Runtime/HostPool.h"
 #include "halvix/Runtime/Room.h"
 #include "halvix/Runtime/Selection.h"
+
+#include <numeric>
 
 namespace halvix::particles
 {
@@ -53,20 +56,30 @@ void requireRoomForWholePeriods(
   const Cloud& cloud, const Space& space, const Margin& margin, bool areGhosts)
 {
   double images = 1;
+  // A particle's own block gets an image for each period that the margins span.
+  double ownImages = 1;
   for (const double period : space.period)
   {
-    images *= period > 0 ? std::floor(1 + 2 * margin.width / period) : 1;
+    const double spanned = period > 0 ? std::floor(2 * margin.width / period) : 0;
+    images *= 1 + spanned;
+    ownImages *= std::max(1.0, spanned);
   }
-  if (images > 1)
+  if (images == 1)
   {
-    std::vector<double> counts;
-    for (const Index items : cloud.items())
-    {
-      counts.push_back(static_cast<double>(items) * (images - 1));
-    }
-    const double ghostBytes = areGhosts ? leastBytesOfGhosts(cloud, space, margin.width) : 0;
-    requireRoomForEntries(cloud, counts, margin, static_cast<Index>(ghostBytes / (images - 1)));
+    return;
   }
+  std::vector<double> counts;
+  for (const Index items : cloud.items())
+  {
+    counts.push_back(static_cast<double>(items) * (images - 1));
+  }
+  const Index ghostBytes =
+    areGhosts ? static_cast<Index>(ownImages - 1) * cloud.particleBytes() : 0;
+  requireRoomForEntries(cloud, counts, margin, ghostBytes / static_cast<Index>(images - 1));
+  // A GPU may have room for ghosts that the host could never take back.
+  requireHostMemory(
+    ghostBytes * std::accumulate(cloud.items().begin(), cloud.items().end(), Index{}) -
+    hostPoolUsage().idleBytes);
 }
 
 /// Most particles are deep inside their box, and one test of each spares them the search.
@@ -141,21 +154,6 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
 }
 
 } // namespace
-
-double leastBytesOfGhosts(const Cloud& cloud, const Space& space, double width)
-{
-  double periods = 1;
-  for (const double period : space.period)
-  {
-    periods *= period > 0 ? std::max(1.0, std::floor(2 * width / period)) : 1;
-  }
-  Index bytes = 0;
-  for (const Column& column : cloud.columns)
-  {
-    bytes += column.itemBytes();
-  }
-  return (periods - 1) * static_cast<double>(bytes);
-}
 
 Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,
   const std::vector<Box>* owners)

@@ -34,10 +34,6 @@ struct Margin
   double width;
 };
 
-/// The least that each particle's ghosts take: its own block gets one for each period that the
-/// margins span.
-double leastBytesOfGhosts(const Cloud& cloud, const Space& space, double width);
-
 /// Finds the images in the boxes of a tree, grown by a margin. With `owners`, the boxes are those
 /// of the cloud's own blocks, and a particle itself is no image for its block.
 Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,

@@ -59,18 +59,6 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
     Distributed{ distribution, std::move(cloud), std::move(decomposition), losses });
 }
 
-/// A GPU may have room for ghosts that the host has none for, and would make them in vain.
-void requireHostRoomForWholePeriods(const Cloud& cloud, const Space& space, double width)
-{
-  const double bytes = leastBytesOfGhosts(cloud, space, width) *
-    std::accumulate(cloud.items().begin(), cloud.items().end(), 0.0);
-  // What no GPU holds either is refused later, with the width's name.
-  if (!cloud.shards().team().onHost() && bytes < 0x1p37)
-  {
-    requireHostMemory(static_cast<Index>(bytes) - hostPoolUsage().idleBytes);
-  }
-}
-
 void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleSource>& sources,
   const GhostParameters& parameters, GhostResult& result)
 {
@@ -87,7 +75,6 @@ void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleS
   Cloud& cloud = particles->cloud;
 
   std::optional<Phase> phase(std::in_place, team.progress(), "ghosts");
-  requireHostRoomForWholePeriods(cloud, particles->decomposition.space, parameters.width);
   GhostPlan plan(cloud, particles->decomposition, parameters.width);
   plan.beginFirst(cloud, chosenColumns(layout, true, parameters.properties));
   plan.wait();

@@ -19,7 +19,10 @@ struct Extent
 
   [[nodiscard]] HALVIX_PORTABLE Index end(int axis) const { return first[axis] + size[axis]; }
   [[nodiscard]] HALVIX_PORTABLE Index samples() const { return size[0] * size[1] * size[2]; }
-  [[nodiscard]] HALVIX_PORTABLE bool empty() const { return samples() == 0; }
+  [[nodiscard]] HALVIX_PORTABLE bool empty() const
+  {
+    return size[0] == 0 || size[1] == 0 || size[2] == 0;
+  }
 
   [[nodiscard]] HALVIX_PORTABLE bool contains(const Place& place) const
   {

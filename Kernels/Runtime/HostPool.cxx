@@ -137,10 +137,17 @@ public:
     return taken;
   }
 
+  void noteLent(Index bytes)
+  {
+    const std::lock_guard lock(mutex_);
+    mostLent_ = std::max(mostLent_.load(), hooks::lentBytes += bytes);
+  }
+
   void giveBack(BlockList& block)
   {
     {
       const std::lock_guard lock(mutex_);
+      hooks::lentBytes -= block.front().capacity();
       idleBytes_ += block.front().capacity();
       idle_.splice(idle_.end(), block);
     }
@@ -162,6 +169,10 @@ public:
   void addUsers(int change)
   {
     users_ += change;
+    if (change < 0)
+    {
+      mostLent_ = hooks::lentBytes.load();
+    }
     shrinkTo(idleLimit());
   }
 
@@ -174,10 +185,14 @@ public:
 private:
   [[nodiscard]] Index idleLimit() const
   {
-    return users_ > 0 ? idleLimitWithUsers_ : std::min(idleLimitWithUsers_, idleLimitWithoutUsers);
+    // An update gives its last output back just before it asks for as much again.
+    return users_ > 0 ? std::clamp(mostLent_ - hooks::lentBytes, total_ / 8, total_ / 2)
+                      : std::min(total_ / 8, idleLimitWithoutUsers);
   }
 
-  const Index idleLimitWithUsers_ = totalHostMemory() / 8;
+  const Index total_ = totalHostMemory();
+  /// Since a user last went.
+  std::atomic<Index> mostLent_{ 0 };
   std::atomic<int> users_{ 0 };
   std::mutex mutex_;
   BlockList idle_;
@@ -197,7 +212,6 @@ struct Loan
   {
     if (!block.empty())
     {
-      hooks::lentBytes -= block.front().capacity();
       Pool::instance().giveBack(block);
     }
   }
@@ -236,7 +250,7 @@ std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages)
     // Headroom lets the next, slightly larger result reuse the block.
     loan->block.emplace_back(bytes + std::min(bytes / 4, 128 * MiB) + 1);
   }
-  hooks::lentBytes += loan->block.front().capacity();
+  Pool::instance().noteLent(loan->block.front().capacity());
   if (pages == Pages::Locked)
   {
     loan->block.front().lock();

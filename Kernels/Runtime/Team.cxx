@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <future>
 #include <mutex>
+#include <numeric>
 
 namespace halvix
 {
@@ -53,6 +54,25 @@ private:
   std::exception_ptr failure_;
 };
 
+/// With an IOMMU, and with some drivers, direct copies lose their data without any error.
+void requireSoundCopies(Partition& sender, Partition& receiver)
+{
+  std::vector<int> pattern(4 * KiB);
+  std::iota(pattern.begin(), pattern.end(), 1);
+  const Buffer<int> sent = sender.copyOf(pattern);
+  const Buffer<int> arrived = receiver.allocateZeros<int>(sent.size());
+  sender.finish(Lane::Compute);
+  receiver.finish(Lane::Compute);
+  receiver.copyFrom(sender, sent, 0, arrived, 0, sent.size());
+  receiver.finish(Lane::Upload);
+  if (receiver.read(arrived) != pattern)
+  {
+    throw DeviceUnusable(
+      text("A copy from ", sender.device().name(), " to ", receiver.device().name(),
+        " arrived wrong. Set the variable HALVIX_PEER_ACCESS to 0, or put one GPU in Devices."));
+  }
+}
+
 } // namespace
 
 Team::Team(TeamShape shape)
@@ -70,6 +90,20 @@ Team::Team(TeamShape shape)
   {
     partitions_.push_back(devices_[index % devices_.size()]->makePartition(index, run_));
   }
+
+  Progress unwatched;
+  run_.progress = &unwatched;
+  // Two partitions of one GPU take this path too.
+  const int probed =
+    onHost() ? 0 : std::min(size(), std::max(2, static_cast<int>(devices_.size())));
+  for (int pair = 0; pair < probed * probed; ++pair)
+  {
+    if (pair / probed != pair % probed)
+    {
+      requireSoundCopies(*partitions_[pair / probed], *partitions_[pair % probed]);
+    }
+  }
+  run_.progress = nullptr;
 }
 
 Team::~Team()
@@ -139,6 +173,9 @@ void Team::spreadOver(int threads, const std::function<void(Partition&)>& work)
         for (Index index = thread; index < size(); index += threads)
         {
           progress().advance();
+          // Selecting the GPU for each call would take a good part of a launch's time.
+          const std::shared_ptr<void> selected =
+            onHost() ? nullptr : cuda::select(shape_.gpus[index % devices_.size()]);
           work(*partitions_[index]);
         }
       });

@@ -21,7 +21,7 @@ Index numberIn(const char* variable)
 void TestSwitches::readEnvironment()
 {
   stress_ = numberIn("HALVIX_TEST_STRESS") != 0;
-  operationsUntilFailure_ = numberIn("HALVIX_TEST_FAIL_AT");
+  deviceOperations_.blowAt(numberIn("HALVIX_TEST_FAIL_AT"));
 }
 
 int TestSwitches::nextDelayMicroseconds()
@@ -33,7 +33,7 @@ int TestSwitches::nextDelayMicroseconds()
 
 void TestSwitches::countDeviceOperation()
 {
-  if (operationsUntilFailure_ > 0 && --operationsUntilFailure_ == 0)
+  if (deviceOperations_.blows())
   {
     throw DeviceError("A GPU operation failed because HALVIX_TEST_FAIL_AT is set. Unset it.");
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Runtime/Basics.h"
+#include "halvix/Runtime/TestHooks.h"
 
 #include <atomic>
 
@@ -25,7 +25,7 @@ public:
 
 private:
   bool stress_ = false;
-  std::atomic<Index> operationsUntilFailure_{ 0 };
+  hooks::Fuse deviceOperations_;
   std::atomic<std::uint64_t> delays_{ 0 };
 };
 

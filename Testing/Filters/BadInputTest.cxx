@@ -311,6 +311,40 @@ TEST_P(BadInputs, AnEmptyObjectOfAnyClassGivesNothingAloneOrAsABlock)
   }
 }
 
+TEST_P(BadInputs, AGridThatIsShortOfPositionsIsNamed)
+{
+  const vtkNew<vtkRectilinearGrid> rectilinear;
+  rectilinear->SetDimensions(2'000'000, 1, 1);
+  const vtkNew<vtkRectilinearGrid> bare;
+  bare->SetDimensions(3, 3, 3);
+  bare->SetXCoordinates(nullptr);
+  const vtkNew<vtkStructuredGrid> curvilinear;
+  curvilinear->SetDimensions(4, 1, 1);
+  Subject subject(job, backend);
+  if (auto* const particles = vtkHalvixParticleFilter::SafeDownCast(subject.filter))
+  {
+    particles->UseBoxOff();
+  }
+  for (const auto& [grid, cause] :
+    { std::pair<vtkDataSet*, const char*>(rectilinear, "1 coordinates along x"),
+      { bare, "0 coordinates along x" }, { curvilinear, "but 0 points" } })
+  {
+    EXPECT_THAT(subject.update(grid), testing::IsEmpty());
+    EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::HasSubstr(cause)));
+  }
+}
+
+TEST(BadMeshes, ACellThatNamesAMissingPointIsAnError)
+{
+  const auto mesh = datasetOf(latticeScan<float>(2, 2, 1));
+  sample(*mesh, [](const Vector& point) { return 100 * point[0]; });
+  mesh->SetPolys(vtkNew<vtkCellArray>());
+  mesh->GetPolys()->InsertNextCell({ 0, 1, 2'000'000'000 });
+  Subject subject(Job::Contour, Backend::Cpu);
+  EXPECT_THAT(subject.update(mesh), testing::IsEmpty());
+  EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::HasSubstr("cells name points")));
+}
+
 HALVIX_FOR_EVERY_FILTER(BadInputs);
 
 using TooMuch = OnEachBackend;

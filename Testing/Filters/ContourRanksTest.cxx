@@ -1,9 +1,9 @@
 #include "ContourFixture.h"
+#include "World.h"
 
 #include <vtkAppendPolyData.h>
 #include <vtkIdTypeArray.h>
 #include <vtkMultiBlockDataSet.h>
-#include <vtkMultiProcessController.h>
 #include <vtkPointDataToCellData.h>
 #include <vtkRTAnalyticSource.h>
 
@@ -15,7 +15,9 @@ namespace halvix::test
 namespace
 {
 
-class OnRanks : public ContourFixture
+class OnRanks
+  : public ContourFixture
+  , protected World
 {
 protected:
   void updatePiece() { filter->UpdatePiece(rank, ranks, 0); }
@@ -24,7 +26,7 @@ protected:
   Output joined(vtkPolyData* own)
   {
     std::vector<vtkSmartPointer<vtkDataObject>> pieces;
-    world.AllGather(own, pieces);
+    controller->AllGather(own, pieces);
     vtkNew<vtkAppendPolyData> append;
     for (vtkDataObject* piece : pieces)
     {
@@ -42,14 +44,10 @@ protected:
     filter->SetController(nullptr);
     filter->UpdatePiece(0, 1, 0);
     EXPECT_TRUE(sameCells(*pieces, *filter->GetOutput(), comparison));
-    filter->SetController(&world);
+    filter->SetController(controller);
     return pieces;
   }
 
-  vtkMultiProcessController& world = *vtkMultiProcessController::GetGlobalController();
-  const int rank = world.GetLocalProcessId();
-  const int ranks = world.GetNumberOfProcesses();
-  const bool isLast = rank == ranks - 1;
   vtkNew<vtkRTAnalyticSource> wavelet;
 };
 
@@ -116,7 +114,7 @@ TEST_P(OnRanks, RanksWithoutDataOrBlocksTakePart)
       surface->GetPointData()->GetGlobalIds());
   }
   vtkNew<vtkIdTypeArray> all;
-  world.AllGatherV(own, all);
+  controller->AllGatherV(own, all);
   EXPECT_EQ(own->GetNumberOfTuples() > 0, rank > 0);
   EXPECT_EQ(std::set(all->Begin(), all->End()).size(), all->GetNumberOfTuples());
 }

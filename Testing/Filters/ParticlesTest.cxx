@@ -3,6 +3,7 @@
 #include "Support/Backends.h"
 #include "Support/PlainParticles.h"
 #include "Support/SwarmData.h"
+#include "World.h"
 
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixParticleGhosts.h"
@@ -13,7 +14,6 @@
 #include <vtkImageData.h>
 #include <vtkImageShiftScale.h>
 #include <vtkMultiBlockDataSet.h>
-#include <vtkMultiProcessController.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkRTAnalyticSource.h>
 #include <vtkSOADataArrayTemplate.h>
@@ -68,7 +68,9 @@ std::vector<Copy> copiesOf(vtkPolyData* block, bool ghosts)
   return copies;
 }
 
-class ParticleFilters : public OnEachBackend
+class ParticleFilters
+  : public OnEachBackend
+  , protected World
 {
 protected:
   ParticleFilters()
@@ -116,11 +118,11 @@ protected:
     {
       std::vector<double> part = own;
       auto size = static_cast<Index>(part.size());
-      if (world)
+      if (controller)
       {
-        world->Broadcast(&size, 1, from);
+        controller->Broadcast(&size, 1, from);
         part.resize(size);
-        world->Broadcast(part.data(), size, from);
+        controller->Broadcast(part.data(), size, from);
       }
       all.insert(all.end(), part.begin(), part.end());
     }
@@ -153,10 +155,6 @@ protected:
       warnings.take(), testing::ElementsAreArray(std::vector(rank == 0 ? 1 : 0, HasSubstr(part))));
   }
 
-  vtkMultiProcessController* world = vtkMultiProcessController::GetGlobalController();
-  const int rank = world ? world->GetLocalProcessId() : 0;
-  const int ranks = world ? world->GetNumberOfProcesses() : 1;
-  const bool isLast = rank == ranks - 1;
   Swarm<float> given;
   vtkNew<Ghosts> ghosts;
   vtkNew<vtkHalvixGhostExchange> exchange;

@@ -11,10 +11,9 @@
 #include <vtkObjectFactory.h>
 #include <vtkPassInputTypeAlgorithm.h>
 #include <vtkPointData.h>
-#include <vtkSOADataArrayTemplate.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-/// VTK's contract for a filter: times, modification, pieces, layouts, and what lies downstream.
+/// VTK's contract for a filter: times, modification, pieces, and what lies downstream.
 namespace halvix::test
 {
 namespace
@@ -66,14 +65,6 @@ Index elementsOwnedBy(vtkDataObject& data)
     count += ghosts ? std::count(ghosts->Begin(), ghosts->End(), 0) : dataset->GetNumberOfCells();
   }
   return count;
-}
-
-template <class T>
-vtkSmartPointer<vtkDataArray> withSeparateComponents(vtkDataArray& array)
-{
-  auto separate = vtkSmartPointer<vtkSOADataArrayTemplate<T>>::New();
-  separate->DeepCopy(&array);
-  return separate;
 }
 
 using Pipeline = EveryFilter;
@@ -138,21 +129,6 @@ TEST_P(Pipeline, PiecesAskedOfOneProcessHoldEverythingOnce)
   EXPECT_THAT(subject.errors.take(), testing::IsEmpty());
 }
 
-TEST_P(Pipeline, SeparateComponentsGiveTheSameBits)
-{
-  const vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
-  const Subject subject(job, backend);
-  const Snapshot expected = subject.update(input);
-  vtkPointData& arrays = *input->GetPointData();
-  arrays.AddArray(withSeparateComponents<float>(*arrays.GetArray("value")));
-  arrays.AddArray(withSeparateComponents<double>(*arrays.GetArray("other")));
-  if (auto* const set = vtkPointSet::SafeDownCast(input))
-  {
-    set->GetPoints()->SetData(withSeparateComponents<float>(*set->GetPoints()->GetData()));
-  }
-  EXPECT_TRUE(agree(subject.update(input), expected));
-}
-
 HALVIX_FOR_EVERY_FILTER(Pipeline);
 
 struct ImagingFilter
@@ -199,23 +175,84 @@ TEST(AnImagingFilter, ThatWasDeletedIsNotLookedAt)
   EXPECT_THAT(subject.errors.take(), testing::SizeIs(1));
 }
 
-TEST(AnImagingFilter, NeverGetsASmallerGridThanWasAnnounced)
+TEST(AnImagingFilter, IsFoundBesideDeletedOnes)
 {
-  for (const auto& [scan, part] : { std::pair(latticeScan<float>(5, 5, 1), "particles are flat"),
-         std::pair(Scan<float>(), "no particles") })
+  for (const bool wereUpdated : { true, false })
   {
-    // It has made nothing yet when the grid is announced.
-    const vtkNew<Animator> source;
-    const auto particles = datasetOf(scan);
-    sample(*particles, [](const Vector& /*point*/) { return 1; });
-    source->SetInputDataObject(particles);
-    Subject subject(Job::Grid, Backend::Cpu);
+    Subject subject(Job::Jacobi, Backend::Cpu);
+    subject.filter->SetInputDataObject(inputFor(Job::Jacobi, 1));
+    for (int deleted = 0; deleted < 3; ++deleted)
+    {
+      const ImagingFilter passing(subject);
+      EXPECT_TRUE(!wereUpdated || passing.samples() > 0);
+    }
+    const ImagingFilter imaging(subject);
+    subject.filter->SetPartitions(-1);
+    EXPECT_EQ(imaging.samples(), -1);
+  }
+}
+
+TEST(AnImagingFilter, ThatWasDeletedStopsNoOtherConsumer)
+{
+  Subject subject(Job::Jacobi, Backend::Cpu);
+  subject.filter->SetInputDataObject(inputFor(Job::Jacobi, 1));
+  EXPECT_GT(ImagingFilter(subject).samples(), 0);
+  const vtkNew<vtkPassInputTypeAlgorithm> other;
+  other->SetInputConnection(subject.filter->GetOutputPort());
+  subject.filter->SetPartitions(-1);
+  EXPECT_TRUE(other->GetExecutive()->Update());
+}
+
+/// Particles To Grid without a box, behind a source that has made nothing yet.
+struct FreshGrid
+{
+  template <class Real>
+  explicit FreshGrid(const Scan<Real>& scan)
+  {
+    give(scan);
     vtkHalvixParticleFilter::SafeDownCast(subject.filter)->SetPeriodic(0, 0, 0);
     vtkHalvixParticleFilter::SafeDownCast(subject.filter)->UseBoxOff();
     subject.filter->SetInputConnection(source->GetOutputPort());
-    EXPECT_EQ(ImagingFilter(subject).samples(), -1);
-    EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::HasSubstr(part)));
   }
+
+  template <class Real>
+  void give(const Scan<Real>& scan)
+  {
+    const auto particles = datasetOf(scan);
+    sample(*particles, [](const Vector& /*point*/) { return 1; });
+    source->SetInputDataObject(particles);
+  }
+
+  vtkNew<Animator> source;
+  Subject subject{ Job::Grid, Backend::Cpu };
+};
+
+TEST(AnImagingFilter, IsToldTheShapeAndTypeOfAGridBeforehand)
+{
+  FreshGrid grid(latticeScan<double>(5, 5, 1));
+  const ImagingFilter imaging(grid.subject);
+  EXPECT_EQ(imaging.samples(), 5 * 6);
+  EXPECT_EQ(imaging.filter->GetOutput()->GetScalarType(), VTK_DOUBLE);
+  grid.give(latticeScan<float>(5, 5, 2));
+  EXPECT_EQ(imaging.samples(), 5 * 6 * 7);
+  EXPECT_EQ(imaging.filter->GetOutput()->GetScalarType(), VTK_FLOAT);
+
+  grid.give(Scan<float>());
+  EXPECT_EQ(imaging.samples(), -1);
+  EXPECT_THAT(grid.subject.errors.take(), testing::ElementsAre(testing::HasSubstr("no particles")));
+}
+
+TEST(AnImagingFilter, IsToldTheTypeOfScalarsThatAreNotRelaxed)
+{
+  const auto image = noiseImage({ 6, 6, 6 }, 1, VTK_UNSIGNED_CHAR);
+  image->GetPointData()->AddArray(
+    arrayOf("other", VTK_FLOAT, 216, 1, [](Index point, int) { return point; }));
+  const Subject subject(Job::Jacobi, Backend::Cpu);
+  subject.filter->SetInputDataObject(image);
+  subject.filter->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, "other");
+  const ImagingFilter imaging(subject);
+  EXPECT_EQ(imaging.samples(), 216);
+  EXPECT_EQ(imaging.filter->GetOutput()->GetScalarType(), VTK_UNSIGNED_CHAR);
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "RelaxationFixture.h"
+#include "World.h"
 
 #include <vtkMultiBlockDataSet.h>
-#include <vtkMultiProcessController.h>
 #include <vtkPointDataToCellData.h>
 #include <vtkRTAnalyticSource.h>
 
@@ -11,7 +11,9 @@ namespace halvix::test
 namespace
 {
 
-class RelaxationOnRanks : public RelaxationFixture
+class RelaxationOnRanks
+  : public RelaxationFixture
+  , protected World
 {
 protected:
   RelaxationOnRanks() { wavelet->SetWholeExtent(-20, 21, -9, 30, 0, 24); }
@@ -44,13 +46,9 @@ protected:
     }
     EXPECT_LE(worst, tolerance);
     EXPECT_NEAR(figureOf(piece, "Residual"), figureOf(&whole, "Residual"), tolerance);
-    filter->SetController(&world);
+    filter->SetController(controller);
   }
 
-  vtkMultiProcessController& world = *vtkMultiProcessController::GetGlobalController();
-  const int rank = world.GetLocalProcessId();
-  const int ranks = world.GetNumberOfProcesses();
-  const bool isLast = rank == ranks - 1;
   vtkNew<vtkRTAnalyticSource> wavelet;
 };
 

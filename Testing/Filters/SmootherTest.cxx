@@ -2,6 +2,7 @@
 #include "Support/Backends.h"
 #include "Support/PlainSmoothing.h"
 #include "Support/ScanData.h"
+#include "World.h"
 
 #include "vtkHalvixPointSmoother.h"
 
@@ -9,7 +10,6 @@
 #include <vtkImageData.h>
 #include <vtkIntArray.h>
 #include <vtkMultiBlockDataSet.h>
-#include <vtkMultiProcessController.h>
 #include <vtkPointData.h>
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkStringArray.h>
@@ -25,7 +25,9 @@ namespace
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class SmootherFilter : public OnEachBackend
+class SmootherFilter
+  : public OnEachBackend
+  , protected World
 {
 protected:
   SmootherFilter()
@@ -92,9 +94,6 @@ protected:
 
   /// One to four ranks share them evenly, and so do 8 and 16.
   static constexpr Index count = 816;
-  vtkMultiProcessController* controller = vtkMultiProcessController::GetGlobalController();
-  int rank = controller ? controller->GetLocalProcessId() : 0;
-  int ranks = controller ? controller->GetNumberOfProcesses() : 1;
   Scan<float> scan = sphereScan<float>(count);
   SmoothingParameters parameters{ 4 };
   vtkNew<vtkHalvixPointSmoother> filter;

@@ -13,6 +13,7 @@ struct World
   vtkMultiProcessController* controller = vtkMultiProcessController::GetGlobalController();
   int rank = controller ? controller->GetLocalProcessId() : 0;
   int ranks = controller ? controller->GetNumberOfProcesses() : 1;
+  bool isLast = rank == ranks - 1;
 
   [[nodiscard]] bool any(bool own) const
   {

@@ -28,6 +28,19 @@ TEST(HostPool, IdleMemoryShrinksWhenTheLastUserGoes)
   EXPECT_LE(hostPoolUsage().idleBytes, 256 * MiB);
 }
 
+TEST(HostPool, ALargeOutputIsKeptForTheNextUpdateUntilAUserGoes)
+{
+  const HostPoolUser staying;
+  const Index usualLimit = hostPoolUsage().idleLimit;
+  {
+    const HostPoolUser going;
+    // Its pages are never touched.
+    acquireHostMemory(usualLimit + MiB);
+    EXPECT_GT(hostPoolUsage().idleBytes, usualLimit);
+  }
+  EXPECT_LE(hostPoolUsage().idleBytes, usualLimit);
+}
+
 TEST(HostPool, WhatCannotFitIsRefusedBeforeItIsAllocated)
 {
   HostArray small{ nullptr, ScalarType::Int8, 10 };

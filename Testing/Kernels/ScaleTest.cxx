@@ -46,6 +46,11 @@ protected:
       const auto result = run();
       use = { std::min(use.seconds, stopwatch.seconds()),
         static_cast<double>(result.report.peakDeviceBytes) };
+      for (const PhaseTime& phase : result.report.phases)
+      {
+        std::cout << phase.name << " " << phase.seconds << " s; ";
+      }
+      std::cout << "\n";
     }
     return use;
   }

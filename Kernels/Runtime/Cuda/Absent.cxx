@@ -4,21 +4,30 @@
 namespace halvix::cuda
 {
 
-int deviceCount()
+namespace
+{
+
+[[noreturn]] void refuse()
 {
   throw NoDevice("This build of Halvix has no CUDA backend. Install the CUDA Toolkit and build "
                  "again, or set Backend to Auto or CPU.");
 }
 
+} // namespace
+
+int deviceCount()
+{
+  refuse();
+}
+
 const std::vector<int>& suitableGpus()
 {
-  static const std::vector<int> none(deviceCount());
-  return none;
+  refuse();
 }
 
 Index freeBytes(int /*ordinal*/)
 {
-  return deviceCount();
+  refuse();
 }
 
 std::shared_ptr<void> select(int /*ordinal*/)
@@ -33,7 +42,7 @@ std::string describeDriver()
 
 std::vector<Gpu> describeGpus()
 {
-  return std::vector<Gpu>(deviceCount());
+  refuse();
 }
 
 bool isStarted()
@@ -44,8 +53,7 @@ bool isStarted()
 std::vector<std::unique_ptr<Device>> makeDevices(
   const std::vector<int>& /*ordinals*/, Index /*memoryLimit*/, int /*processesPerGpu*/)
 {
-  deviceCount();
-  return {};
+  refuse();
 }
 
 bool lockPages(void* /*memory*/, Index /*bytes*/) noexcept

@@ -42,7 +42,22 @@ CudaDevice::CudaDevice(int ordinal, Index memoryLimit, int processesPerGpu)
 
 CudaDevice::~CudaDevice()
 {
-  cleanUp(ordinal_, [&] { cudaMemPoolDestroy(pool_); });
+  cleanUp(ordinal_,
+    [&]
+    {
+      // Some drivers hand a pool's peers on to the next pool that is made.
+      for (int peer = 0; peer < deviceCount(); ++peer)
+      {
+        cudaMemAccessDesc access{ { cudaMemLocationTypeDevice, peer }, cudaMemAccessFlagsProtNone };
+        cudaMemAccessFlags granted = access.flags;
+        cudaMemPoolGetAccess(&granted, pool_, &access.location);
+        if (peer != ordinal_ && granted != access.flags)
+        {
+          cudaMemPoolSetAccess(pool_, &access, 1);
+        }
+      }
+      cudaMemPoolDestroy(pool_);
+    });
 }
 
 Index CudaDevice::budget() const

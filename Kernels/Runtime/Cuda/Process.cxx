@@ -162,6 +162,15 @@ const std::vector<int>& suitableGpus()
     std::iota(all.begin(), all.end(), 0);
     std::vector<int> suitable;
     std::copy_if(all.begin(), all.end(), std::back_inserter(suitable), isSuitable);
+    // Shares are equal, so a small card would limit the large ones.
+    const std::vector<Gpu> described = suitable.size() > 1 ? describeGpus() : std::vector<Gpu>();
+    Index largest = 0;
+    for (const Gpu& gpu : described)
+    {
+      largest = std::max(largest, isSuitable(gpu.ordinal) ? gpu.bytes : 0);
+    }
+    const auto isSmall = [&](int gpu) { return largest > 0 && 2 * described[gpu].bytes < largest; };
+    suitable.erase(std::remove_if(suitable.begin(), suitable.end(), isSmall), suitable.end());
     return suitable.empty() ? all : suitable;
   }();
   return gpus;
