@@ -89,7 +89,7 @@ void printChoicesOfAuto(const Machine& machine, const std::vector<Trial>& trials
   }
   constexpr Index size = 400;
   std::cout << "\nWhat Auto picks as the isovalue of " << size << "^3 samples is turned\n";
-  const std::vector<Report> reports = check::turnIsovalue(size, 40);
+  const std::vector<Report> reports = check::turnIsovalue(size, 400);
   printLine("Update 1", choiceIn(reports.front()));
   if (reports.size() > 1)
   {

@@ -1,6 +1,7 @@
 #include "Trials.h"
 
 #include "halvix/Contour/Contour.h"
+#include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Relaxation/Relaxation.h"

@@ -11,14 +11,15 @@ vtk_module_add_module(Halvix::Filters
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
-    Common/Attributes.cxx
-    Common/CellAverage.cxx
     Common/Downstream.cxx
     Common/Grids.cxx
     Common/InputVersion.cxx
     Common/Leaves.cxx
     Common/Pipeline.cxx
+    Common/QuickRanges.cxx
     Common/Ranks.cxx
+    Contour/CarriedArrays.cxx
+    Contour/CellAverage.cxx
     Contour/Contourer.cxx
     Contour/GridInput.cxx
     Contour/StockContour.cxx
@@ -28,7 +29,7 @@ vtk_module_add_module(Halvix::Filters
     Particles/Gridder.cxx
     Particles/ParticleInput.cxx
     Particles/Schema.cxx
-    Particles/Text.cxx
+    Particles/StringArrays.cxx
     Particles/Vertices.cxx
     Relaxation/ImageProblem.cxx
     Relaxation/Relaxer.cxx

@@ -15,6 +15,8 @@
 
 #include <algorithm>
 
+#include "halvix/Runtime/Choices.h"
+
 struct vtkHalvixContour::vtkInternals
 {
   vtkNew<vtkContourValues> Values;
@@ -145,11 +147,8 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
 void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
 {
   const int precision = this->OutputPointsPrecision;
-  if (precision < SINGLE_PRECISION || precision > DEFAULT_PRECISION)
-  {
-    throw halvix::BadInput(halvix::text("OutputPointsPrecision is ", precision,
-      ". Set it to single (0), double (1) or the input's (2)."));
-  }
+  halvix::requireChoice(
+    "OutputPointsPrecision", precision, { "Single", "Double", "Same as input" });
   halvix::filters::ContourSettings settings;
   halvix::ContourParameters& parameters = settings.parameters;
   parameters.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());

@@ -11,11 +11,24 @@
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include "halvix/Runtime/Choices.h"
+
 using halvix::filters::Failure;
 
+/// What one update leaves for the next, and for a filter downstream.
+struct vtkHalvixFilter::vtkHistory
+{
+  halvix::filters::Downstream Downstream;
+  halvix::filters::InputVersion Version;
+
+  std::weak_ptr<const halvix::Handover> Handover;
+  halvix::filters::Marks OutputMarks;
+  vtkTimeStamp OutputTime;
+};
+
 vtkHalvixFilter::vtkHalvixFilter()
-  : Controller(vtkMultiProcessController::GetGlobalController())
-  , Downstream(std::make_unique<halvix::filters::Downstream>())
+  : History(std::make_unique<vtkHistory>())
+  , Controller(vtkMultiProcessController::GetGlobalController())
 {
 }
 
@@ -100,10 +113,7 @@ int vtkHalvixFilter::ComputePipelineMTime(vtkInformation* request,
   vtkMTimeType* time)
 {
   // Every update of a filter downstream comes through here, even if this one is up to date.
-  if (!vtkDataObject::GetData(outputVector) || vtkImageData::GetData(outputVector))
-  {
-    this->Downstream->survey(*this);
-  }
+  this->History->Downstream.survey(*this);
   return this->Superclass::ComputePipelineMTime(
     request, inputVector, outputVector, requestFromOutputPort, time);
 }
@@ -148,7 +158,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
     inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
     outputVector->GetInformationObject(0), halvix::filters::Ranks(this->Controller),
-    *this->Downstream };
+    this->History->Downstream, this->History->Version };
   // VTK leaves the flag set, which would silently empty every later update too.
   if (std::exchange(this->WasAborted, false))
   {
@@ -183,7 +193,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   // After a 0, views would go on showing the last result, and the pipeline would keep this
   // update's extents. But only a 0 keeps a filter from reading past the empty image.
   return !failure || !vtkImageData::SafeDownCast(update.output) ||
-    !this->Downstream->mayTrustExtent();
+    !update.downstream.mayTrustExtent();
 }
 
 void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
@@ -194,11 +204,7 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   {
     throw halvix::BadInput("There is no input. Call SetInputConnection or SetInputDataObject.");
   }
-  if (this->Backend < AUTO || this->Backend > CPU)
-  {
-    throw halvix::BadInput(
-      halvix::text("Backend is ", this->Backend, ". Set it to Auto (0), CUDA (1) or CPU (2)."));
-  }
+  halvix::requireChoice("Backend", this->Backend, { "Auto", "CUDA", "CPU" });
   static_assert(static_cast<int>(halvix::Backend::Cuda) == CUDA);
   static_assert(static_cast<int>(halvix::Backend::Cpu) == CPU);
   execution.backend = static_cast<halvix::Backend>(this->Backend);
@@ -209,7 +215,15 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
       throw halvix::BadInput(flaw);
     }
   }
-  update.inputMarks = halvix::filters::marksOfInput(*this);
+  update.inputMarks = halvix::filters::marksOf(halvix::filters::presentInputOf(*this));
+  // The copy on the GPU is stale if anything has modified the input since it was made.
+  if (const vtkHalvixFilter* maker = SafeDownCast(halvix::filters::producerOf(*this)); maker &&
+      maker->History->OutputMarks == update.inputMarks &&
+      maker->History->OutputTime > this->RereadTime)
+  {
+    execution.handover = maker->History->Handover;
+  }
+  execution.handsOver = update.downstream.takesHandoverFrom(*this);
   update.inputMarks.push_back(this->RereadTime);
   execution.devices = this->Devices;
   execution.partitions = this->Partitions;
@@ -227,6 +241,10 @@ void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
   const halvix::Report& report = update.report;
   halvix::filters::labelWithBackend(*update.output, report.summary);
   this->PeakDeviceBytes = report.peakDeviceBytes;
+  this->History->Handover = report.handover;
+  this->History->OutputMarks =
+    halvix::filters::marksOf(report.handover.expired() ? nullptr : update.output);
+  this->History->OutputTime.Modified();
   vtkLog(TRACE, << this->GetClassName() << ": " << report.summary << ". " << report.reason);
   for (const halvix::PhaseTime& phase : report.phases)
   {

@@ -27,14 +27,6 @@
 class vtkMultiProcessController;
 struct vtkHalvixUpdate;
 
-namespace halvix
-{
-namespace filters
-{
-class Downstream;
-}
-} // namespace halvix
-
 class VTKHALVIXFILTERS_EXPORT vtkHalvixFilter : public vtkDataObjectAlgorithm
 {
 public:
@@ -181,6 +173,9 @@ private:
   void Conclude(const vtkHalvixUpdate& update);
   void Fail(const std::string& message);
 
+  struct vtkHistory;
+  std::unique_ptr<vtkHistory> History;
+
   int Backend = AUTO;
   std::vector<int> Devices;
   int Partitions = 0;
@@ -188,7 +183,6 @@ private:
   bool KeepOnDevice = true;
   vtkSmartPointer<vtkMultiProcessController> Controller;
 
-  std::unique_ptr<halvix::filters::Downstream> Downstream;
   vtkTimeStamp RereadTime;
   bool WasAborted = false;
   vtkTypeInt64 PeakDeviceBytes = 0;

@@ -6,6 +6,8 @@
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
+#include "halvix/Runtime/Choices.h"
+
 struct vtkHalvixGhostExchange::vtkInternals
 {
   halvix::filters::Exchanger Exchanger;
@@ -55,11 +57,7 @@ int vtkHalvixGhostExchange::RequestUpdateExtent(vtkInformation* /*request*/,
 void vtkHalvixGhostExchange::Execute(vtkHalvixUpdate& update)
 {
   using halvix::Merge;
-  if (this->Operation < REFRESH || this->Operation > MAXIMUM)
-  {
-    throw halvix::BadInput(halvix::text("Operation is ", this->Operation,
-      ". Set it to Refresh (0), Sum (1), Minimum (2) or Maximum (3)."));
-  }
+  halvix::requireChoice("Operation", this->Operation, { "Refresh", "Sum", "Minimum", "Maximum" });
   constexpr std::array<std::optional<Merge>, MAXIMUM + 1> merges{ std::nullopt, Merge::Sum,
     Merge::Minimum, Merge::Maximum };
   update.leaveLaterPiecesEmpty();

@@ -6,6 +6,8 @@
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
+#include "halvix/Runtime/Choices.h"
+
 struct vtkHalvixParticleGhosts::vtkInternals
 {
   halvix::filters::GhostMaker Maker;
@@ -49,11 +51,7 @@ void vtkHalvixParticleGhosts::Execute(vtkHalvixUpdate& update)
   using Distribution = halvix::ParticleDistribution;
   static_assert(static_cast<int>(Distribution::Decomposition::Uniform) == UNIFORM);
   static_assert(static_cast<int>(Distribution::Outside::Error) == OUTSIDE_ERROR);
-  if (this->Decomposition != BALANCED && this->Decomposition != UNIFORM)
-  {
-    throw halvix::BadInput(halvix::text(
-      "Decomposition is ", this->Decomposition, ". Set it to Balanced (0) or Uniform (1)."));
-  }
+  halvix::requireChoice("Decomposition", this->Decomposition, { "Balanced", "Uniform" });
   halvix::GhostParameters parameters;
   parameters.width = this->GhostWidth;
   Distribution& distribution = parameters.distribution;

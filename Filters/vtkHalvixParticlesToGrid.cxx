@@ -7,6 +7,7 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkExecutive.h>
 
 struct vtkHalvixParticlesToGrid::vtkInternals
 {
@@ -52,7 +53,10 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   if (isAlone && this->GetNumberOfInputConnections(0) > 0)
   {
     this->RequestOwnPieceOfWhole(inputVector[0]->GetInformationObject(0));
-    this->GetInputAlgorithm(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex());
+    if (!this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
+    {
+      return 0;
+    }
   }
   halvix::filters::Gridder::announce(this->GetParameters(), halvix::filters::presentInputOf(*this),
     isAlone, *outputVector->GetInformationObject(0));

@@ -1,9 +1,10 @@
 #include "Arrays.h"
 
 #include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
+#include <vtkFieldData.h>
 #include <vtkTypeInt32Array.h>
 #include <vtkTypeInt64Array.h>
 
@@ -127,7 +128,7 @@ vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, con
   }
   else
   {
-    array.TakeReference(vtkDataArray::CreateDataArray(withScalarType(
+    array = vtkDataArray::SafeDownCast(newArray(withScalarType(
       values.type, [](auto zero) -> int { return vtkTypeTraits<decltype(zero)>::VTK_TYPE_ID; })));
   }
   array->SetName(name);
@@ -179,6 +180,14 @@ void requireTuples(vtkAbstractArray& array, Index count, const char* elements)
   {
     throw BadInput(text("The ", nameForUser(array), " has ", array.GetNumberOfTuples(),
       " tuples for ", count, " ", elements, ". Correct or remove it."));
+  }
+}
+
+void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements)
+{
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    requireTuples(*arrays.GetAbstractArray(index), count, elements);
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "QuickRanges.h"
 #include "halvix/Runtime/Arrays.h"
 
 #include <vtkAOSDataArrayTemplate.h>
+#include <vtkFieldData.h>
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkSmartPointer.h>
 
@@ -55,6 +57,7 @@ int floatingVtkTypeFor(int type);
 
 /// Throws BadInput unless the array has a tuple for each of `count` points or cells.
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements);
+void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements);
 
 /// An array of the plain layout with the same values. Bits become bytes.
 vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);

@@ -1,5 +1,7 @@
 #include "Downstream.h"
 
+#include "InputVersion.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkExecutive.h>
 #include <vtkImageData.h>
@@ -31,8 +33,7 @@ void Downstream::survey(vtkAlgorithm& filter)
   // The list grows as it is followed.
   for (std::size_t next = 0; next != consumers_.size();)
   {
-    vtkExecutive* const consumer = consumers_[next++].ifAlive;
-    follow(consumer ? consumer->GetAlgorithm() : nullptr);
+    follow(consumers_[next++].filter());
   }
 }
 
@@ -70,12 +71,27 @@ void Downstream::note(vtkInformation& output, std::vector<Consumer>& earlier)
   }
 }
 
+bool Downstream::takesHandoverFrom(const vtkAlgorithm& filter) const
+{
+  return std::any_of(consumers_.begin(), consumers_.end(),
+    [&](const Consumer& consumer)
+    {
+      vtkAlgorithm* const next = consumer.filter();
+      return next && next->IsA("vtkHalvixFilter") && producerOf(*next) == &filter;
+    });
+}
+
+vtkAlgorithm* Downstream::Consumer::filter() const
+{
+  return ifAlive ? ifAlive->GetAlgorithm() : nullptr;
+}
+
 bool Downstream::mayGiveImageTo(std::initializer_list<const char*> names) const
 {
   const auto holdsImage = [](vtkInformation* output) { return vtkImageData::GetData(output); };
   const auto trusts = [&](const Consumer& consumer)
   {
-    vtkAlgorithm* const filter = consumer.ifAlive ? consumer.ifAlive->GetAlgorithm() : nullptr;
+    vtkAlgorithm* const filter = consumer.filter();
     const auto isNamed = [&](const char* name)
     { return std::strstr(filter->GetClassName(), name); };
     return filter && holdsImage(consumer.output) &&

@@ -27,6 +27,9 @@ public:
   [[nodiscard]] bool mayTrustType() const { return mayGiveImageTo({}); }
   [[nodiscard]] bool mayTrustExtent() const { return mayGiveImageTo({ "Writer", "ExtractVOI" }); }
 
+  /// Whether the surveyed filter feeds one of Halvix's directly.
+  [[nodiscard]] bool takesHandoverFrom(const vtkAlgorithm& filter) const;
+
 private:
   struct Consumer
   {
@@ -34,6 +37,9 @@ private:
     /// Its entry in VTK's list.
     const void* address;
     vtkWeakPointer<vtkExecutive> ifAlive;
+
+    /// Null once it is deleted.
+    [[nodiscard]] vtkAlgorithm* filter() const;
   };
 
   void note(vtkInformation& output, std::vector<Consumer>& earlier);

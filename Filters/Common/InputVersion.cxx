@@ -54,25 +54,31 @@ void markLeaf(vtkDataObject& leaf, Marks& marks)
   }
 }
 
+/// ParaView puts a filter before every other, and has it make a new shallow copy for each update.
+vtkAlgorithm& firstConsumerFor(vtkAlgorithm& filter)
+{
+  vtkAlgorithm& producer = *filter.GetInputAlgorithm(0, 0);
+  return producer.IsA("vtkPVPostFilter") ? producer : filter;
+}
+
 } // namespace
+
+vtkAlgorithm* producerOf(vtkAlgorithm& filter)
+{
+  return filter.GetTotalNumberOfInputConnections() > 0
+    ? firstConsumerFor(filter).GetInputAlgorithm(0, 0)
+    : nullptr;
+}
 
 vtkDataObject* presentInputOf(vtkAlgorithm& filter)
 {
-  if (filter.GetNumberOfInputConnections(0) == 0)
-  {
-    return nullptr;
-  }
-  // ParaView puts this before every filter, and has it make a new shallow copy for each update.
-  vtkAlgorithm* producer = filter.GetInputAlgorithm(0, 0);
-  vtkAlgorithm& consumer = producer->IsA("vtkPVPostFilter") ? *producer : filter;
-  return consumer.GetInputDataObject(0, 0);
+  return producerOf(filter) ? firstConsumerFor(filter).GetInputDataObject(0, 0) : nullptr;
 }
 
-Marks marksOfInput(vtkAlgorithm& filter)
+Marks marksOf(vtkDataObject* data)
 {
-  vtkDataObject* input = presentInputOf(filter);
-  Marks marks{ input ? input->GetMTime() : 0 };
-  for (vtkDataObject* leaf : leavesOf(input))
+  Marks marks{ data ? data->GetMTime() : 0 };
+  for (vtkDataObject* leaf : leavesOf(data))
   {
     markLeaf(*leaf, marks);
   }

@@ -13,12 +13,14 @@ namespace halvix::filters
 /// also tell objects apart.
 using Marks = std::vector<std::uint64_t>;
 
+/// The filter before this one, if there is one. What ParaView puts between them does not count.
+vtkAlgorithm* producerOf(vtkAlgorithm& filter);
+
 /// What the filter before this one holds now, if there is one.
 vtkDataObject* presentInputOf(vtkAlgorithm& filter);
 
-/// The modification times of the datasets that a filter is given, and the times and places of their
-/// arrays.
-Marks marksOfInput(vtkAlgorithm& filter);
+/// The modification times of datasets, and the times and places of their arrays.
+Marks marksOf(vtkDataObject* data);
 
 /// Turns marks into a number that changes whenever any of them does.
 class InputVersion

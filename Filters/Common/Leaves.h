@@ -1,6 +1,8 @@
 #pragma once
 
 #include <vtkDataObject.h>
+#include <vtkFieldData.h>
+#include <vtkNew.h>
 #include <vtkSmartPointer.h>
 
 #include <string>
@@ -39,5 +41,25 @@ void passOtherFieldData(vtkDataObject* input, vtkDataObject& result);
 
 /// Sets the field-data string HalvixBackend.
 void labelWithBackend(vtkDataObject& output, const std::string& summary);
+
+template <class DataObject>
+vtkSmartPointer<DataObject> shallowCopyOf(DataObject& leaf)
+{
+  auto copy = vtk::TakeSmartPointer(leaf.NewInstance());
+  copy->ShallowCopy(&leaf);
+  return copy;
+}
+
+template <class Array, class Value = typename Array::ValueType>
+void setFieldData(vtkDataObject& output, const char* name, const std::vector<Value>& values)
+{
+  const vtkNew<Array> array;
+  array->SetName(name);
+  for (const Value value : values)
+  {
+    array->InsertNextValue(value);
+  }
+  output.GetFieldData()->AddArray(array);
+}
 
 } // namespace halvix::filters

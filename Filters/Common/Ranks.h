@@ -37,6 +37,14 @@ public:
 
   /// The rest may only be called from that work, by all ranks in the same order.
   std::vector<Index> maximum(const std::vector<Index>& values);
+
+  /// Whether some rank has data, and none has what a filter needs of it.
+  bool allLack(bool hasData, bool hasWhatIsNeeded)
+  {
+    const std::vector<Index> anywhere = maximum({ hasData, hasWhatIsNeeded });
+    return anywhere[0] > anywhere[1];
+  }
+
   std::vector<Index> gather(Index value);
   std::vector<std::vector<std::byte>> allGather(const std::vector<std::byte>& own) override;
   void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) override;

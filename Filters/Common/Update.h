@@ -21,6 +21,7 @@ struct vtkHalvixUpdate
   vtkInformation* outputInformation;
   halvix::filters::Ranks ranks;
   const halvix::filters::Downstream& downstream;
+  halvix::filters::InputVersion& version;
 
   /// They change when the input does, or the user asks for it to be read again.
   halvix::filters::Marks inputMarks{};
@@ -30,6 +31,24 @@ struct vtkHalvixUpdate
 
   /// For the filter to fill.
   halvix::Report report{};
+
+  /// Completes the execution, once the filter has added the marks of what it reads. Returns whether
+  /// the input differs from the last one.
+  bool identifyInput()
+  {
+    const bool isNew = version.update(inputMarks);
+    execution.inputVersion = version.number();
+    return isNew;
+  }
+
+  /// For a warning that all ranks have.
+  void warnOnFirstRank(const std::vector<std::string>& warnings)
+  {
+    if (ranks.rank() == 0)
+    {
+      report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
+    }
+  }
 
   /// For a filter whose result has no pieces of its own. If a lone process is asked for several, as
   /// a streaming writer does, the first holds all.

@@ -1,9 +1,9 @@
 #include "Contourer.h"
 
 #include "../Common/Arrays.h"
-#include "../Common/Watch.h"
 #include "StockContour.h"
 #include "SurfaceOutput.h"
+#include "Watch.h"
 
 #include "halvix/Runtime/Parallel.h"
 
@@ -93,9 +93,7 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
     }
   }
   // Some blocks, or some ranks, may well lack the array.
-  const std::vector<Index> anywhere = update.ranks.maximum(
-    { hasData ? 1 : 0, static_cast<Index>(forKernels.size() + forVtk.size()) });
-  if (anywhere[0] > 0 && anywhere[1] == 0)
+  if (update.ranks.allLack(hasData, !forKernels.empty() || !forVtk.empty()))
   {
     throw BadInput(
       text("The input has no ", choice.description(), ". Set ContourBy to an array that it has."));
@@ -132,12 +130,12 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
 void Contourer::readGrids(
   vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings)
 {
-  Marks marks = update.inputMarks;
+  Marks& marks = update.inputMarks;
   for (const auto& [block, place] : blocks)
   {
     appendMarks(block, settings, marks);
   }
-  if (version_.update(std::move(marks)) || !input_ || !update.execution.keepOnDevice)
+  if (update.identifyInput() || !input_ || !update.execution.keepOnDevice)
   {
     input_.reset();
     GridInput input;
@@ -158,7 +156,6 @@ void Contourer::readGrids(
       });
     input_ = std::move(input);
   }
-  update.execution.inputVersion = version_.number();
 
   std::vector<Grid>& grids = input_->grids;
   for (std::size_t index = 0; index < grids.size(); ++index)

@@ -27,7 +27,6 @@ private:
     Results& results);
 
   Contour kernels_;
-  InputVersion version_;
   std::optional<GridInput> input_;
 
   /// Those of the latest update. The next one does not repeat them.

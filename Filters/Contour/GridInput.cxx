@@ -1,7 +1,7 @@
 #include "GridInput.h"
 
-#include "../Common/CellAverage.h"
 #include "../Common/Grids.h"
+#include "CellAverage.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>

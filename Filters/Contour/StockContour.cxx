@@ -1,6 +1,7 @@
 #include "StockContour.h"
 
 #include "../Common/Arrays.h"
+#include "../Common/Leaves.h"
 
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
@@ -98,8 +99,7 @@ void requireCellsWithinPoints(vtkDataObject& dataset)
 vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSettings& settings)
 {
   requireCellsWithinPoints(*block.dataset);
-  auto copy = vtk::TakeSmartPointer(block.dataset->NewInstance());
-  copy->ShallowCopy(block.dataset);
+  auto copy = shallowCopyOf(*block.dataset);
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;
   for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
   {

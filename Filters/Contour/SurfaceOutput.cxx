@@ -1,7 +1,7 @@
 #include "SurfaceOutput.h"
 
 #include "../Common/Arrays.h"
-#include "../Common/Attributes.h"
+#include "CarriedArrays.h"
 
 #include "halvix/Runtime/Parallel.h"
 
@@ -25,14 +25,6 @@ vtkDataSet& datasetOf(const Block& block)
 const vtkAbstractArray* contouredPointArray(const Block& block)
 {
   return block.onCells ? nullptr : block.array;
-}
-
-void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements)
-{
-  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
-  {
-    requireTuples(*arrays.GetAbstractArray(index), count, elements);
-  }
 }
 
 void carryArrays(

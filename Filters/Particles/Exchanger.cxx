@@ -1,7 +1,7 @@
 #include "Exchanger.h"
 
 #include "../Common/Grids.h"
-#include "Text.h"
+#include "StringArrays.h"
 
 #include <vtkCellData.h>
 #include <vtkNew.h>
@@ -170,8 +170,7 @@ std::vector<vtkSmartPointer<vtkDataSet>> withArrays(
   std::vector<TextRequest> requests;
   for (std::size_t leaf = 0; leaf < input.size(); ++leaf)
   {
-    copies.push_back(vtk::TakeSmartPointer(input.dataset(leaf).NewInstance()));
-    copies.back()->ShallowCopy(&input.dataset(leaf));
+    copies.push_back(shallowCopyOf(input.dataset(leaf)));
     if (!result.blocks[leaf].empty())
     {
       requests.push_back({ &result.blocks[leaf].back(), copies.back()->GetNumberOfPoints() });
@@ -217,7 +216,7 @@ void Exchanger::run(
   const ExchangeResult result =
     kernels_.run(update.execution, exchangedProperties(input, merge), blocks);
   update.report = result.report;
-  warnOnce(update, warnings);
+  update.warnOnFirstRank(warnings);
 
   const std::vector<vtkSmartPointer<vtkDataSet>> copies = withArrays(update, input, result);
   std::vector<vtkSmartPointer<vtkDataObject>> outputs;

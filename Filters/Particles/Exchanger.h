@@ -2,6 +2,8 @@
 
 #include "GhostMaker.h"
 
+#include "halvix/Particles/GhostExchange.h"
+
 namespace halvix::filters
 {
 

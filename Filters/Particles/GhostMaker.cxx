@@ -1,6 +1,6 @@
 #include "GhostMaker.h"
 
-#include "Text.h"
+#include "StringArrays.h"
 
 #include <vtkCellData.h>
 #include <vtkDoubleArray.h>
@@ -68,14 +68,9 @@ void addLinks(const HostParticles& block, vtkPolyData& output)
   data.AddArray(adopt(block.ownerBlocks, 1, ownerBlockName));
   data.AddArray(adopt(block.ownerIndices, 1, ownerIndexName));
   data.AddArray(adopt(block.images, 3, periodicImageName));
-  const vtkNew<vtkDoubleArray> bounds;
-  bounds->SetName("OwnedBounds");
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    bounds->InsertNextValue(block.box.low[axis]);
-    bounds->InsertNextValue(block.box.high[axis]);
-  }
-  output.GetFieldData()->AddArray(bounds);
+  const auto& [low, high] = block.box;
+  setFieldData<vtkDoubleArray>(
+    output, "OwnedBounds", { low[0], high[0], low[1], high[1], low[2], high[2] });
 }
 
 } // namespace
@@ -91,8 +86,7 @@ void GhostMaker::run(
     ghostArrays ? input.schema.named("GhostArrays", *ghostArrays) : all;
   parameters.properties = propertiesOf(input, onGhosts);
 
-  version_.update(update.inputMarks);
-  update.execution.inputVersion = version_.number();
+  update.identifyInput();
   update.execution.communicator = &update.ranks;
   const GhostResult result =
     kernels_.run(update.execution, input.layout(), input.sources(), parameters);
@@ -103,7 +97,7 @@ void GhostMaker::run(
     warnings.push_back(text(count, count == 1 ? " particle" : " particles", " outside Box ",
       count == 1 ? "was" : "were", " removed."));
   }
-  warnOnce(update, warnings);
+  update.warnOnFirstRank(warnings);
 
   std::vector<PointBlock> points;
   points.reserve(result.blocks.size());

@@ -18,7 +18,6 @@ public:
 
 private:
   ParticleGhosts kernels_;
-  InputVersion version_;
 };
 
 } // namespace halvix::filters

@@ -164,7 +164,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   ParticleInput input(update, false);
   const Index massArray = mass ? findMass(update, input, *mass) : -1;
   std::vector<bool> used = chooseAveraged(input.schema, arrays);
-  Marks marks = update.inputMarks;
+  Marks& marks = update.inputMarks;
   int property = 0;
   for (std::size_t index = 0; index < used.size(); ++index)
   {
@@ -184,8 +184,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
 
   const PieceRequest request(*update.outputInformation);
   parameters.piece = [&](const Extent& whole) { return request.of(whole, true); };
-  version_.update(std::move(marks));
-  update.execution.inputVersion = version_.number();
+  update.identifyInput();
   update.execution.communicator = &update.ranks;
   const GridResult result =
     kernels_.run(update.execution, input.layout(), input.sources(), parameters);
@@ -199,7 +198,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
                                           "were read. Turn UseBox on, and set Box.");
   }
   warnOfNotFinite(result.notFinite, warnings);
-  warnOnce(update, warnings);
+  update.warnOnFirstRank(warnings);
 
   vtkImageData& image = *vtkImageData::SafeDownCast(update.output);
   image.SetExtent(boundsOf(result.extent).data());
@@ -207,10 +206,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   image.SetSpacing(result.spacing.data());
   addArrays(input.schema, parameters, result, *image.GetPointData());
   request.finish(image, result.whole);
-  const vtkNew<vtkDoubleArray> radius;
-  radius->SetName("Radius");
-  radius->InsertNextValue(result.radius);
-  image.GetFieldData()->AddArray(radius);
+  setFieldData<vtkDoubleArray>(image, "Radius", { result.radius });
   passOtherFieldData(update.input, image);
 }
 

@@ -24,7 +24,6 @@ public:
 
 private:
   ParticlesToGrid kernels_;
-  InputVersion version_;
 };
 
 } // namespace halvix::filters

@@ -1,9 +1,9 @@
 #include "ParticleInput.h"
 
 #include "../Common/Grids.h"
-#include "Text.h"
+#include "StringArrays.h"
 
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkCellData.h>
@@ -209,14 +209,6 @@ void warnOfNotFinite(Index count, std::vector<std::string>& warnings)
   {
     warnings.push_back(text(count, count == 1 ? " particle was" : " particles were",
       " left out for a position that is not finite."));
-  }
-}
-
-void warnOnce(vtkHalvixUpdate& update, const std::vector<std::string>& warnings)
-{
-  if (update.ranks.rank() == 0)
-  {
-    update.report.warnings.insert(update.report.warnings.end(), warnings.begin(), warnings.end());
   }
 }
 

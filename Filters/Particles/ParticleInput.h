@@ -60,7 +60,4 @@ private:
 /// A warning for particles that were left out for their position, or nothing.
 void warnOfNotFinite(Index count, std::vector<std::string>& warnings);
 
-/// All ranks know of the same troubles, and one of them tells.
-void warnOnce(vtkHalvixUpdate& update, const std::vector<std::string>& warnings);
-
 } // namespace halvix::filters

@@ -3,7 +3,8 @@
 #include "../Common/Arrays.h"
 #include "Schema.h"
 
-#include "halvix/Runtime/ArraysTogether.h"
+#include "../Common/Leaves.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkCellArray.h>
@@ -175,11 +176,8 @@ std::vector<vtkSmartPointer<vtkPolyData>> verticesAt(const std::vector<PointBloc
     output.GetCellData()->AddArray(
       adopt(cellFlags[block], 1, vtkDataSetAttributes::GhostArrayName()));
 
-    const vtkNew<vtkTypeInt64Array> counts;
-    counts->SetName(particleCountsName);
-    counts->InsertNextValue(owned);
-    counts->InsertNextValue(positions->GetNumberOfTuples() - owned);
-    output.GetFieldData()->AddArray(counts);
+    setFieldData<vtkTypeInt64Array>(
+      output, particleCountsName, { owned, positions->GetNumberOfTuples() - owned });
   }
   return outputs;
 }

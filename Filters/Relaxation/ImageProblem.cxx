@@ -2,7 +2,8 @@
 
 #include "../Common/Grids.h"
 
-#include "halvix/Runtime/HostPool.h"
+#include "../Common/Leaves.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkDataSetAttributes.h>
@@ -47,18 +48,6 @@ Extent hullOfUnflagged(const Extent& extent, const std::uint8_t* flags, std::uin
     }
   }
   return around;
-}
-
-template <class Array, class Value>
-void setFieldData(vtkDataObject& output, const char* name, const std::vector<Value>& values)
-{
-  vtkNew<Array> array;
-  array->SetName(name);
-  for (const Value value : values)
-  {
-    array->InsertNextValue(value);
-  }
-  output.GetFieldData()->AddArray(array);
 }
 
 } // namespace

@@ -55,9 +55,7 @@ Images findImages(vtkHalvixUpdate& update, const RelaxationArrays& arrays, bool 
     }
     images.try_emplace(place, *image, arrays, !isComposite && update.ranks.size() > 1);
   }
-  const std::vector<Index> anywhere =
-    update.ranks.maximum({ hasData ? 1 : 0, static_cast<Index>(images.size()) });
-  if (anywhere[0] > 0 && anywhere[1] == 0)
+  if (update.ranks.allLack(hasData, !images.empty()))
   {
     refuseWithout(arrays.field);
   }
@@ -177,7 +175,7 @@ void Relaxer::run(
     dropCellsOfFlatPiece(update, images);
   }
 
-  Marks marks = update.inputMarks;
+  Marks& marks = update.inputMarks;
   std::vector<RelaxationProblem> problems;
   for (const auto& [place, image] : images)
   {
@@ -186,8 +184,7 @@ void Relaxer::run(
   }
   // A rank with no piece takes part all the same.
   problems.resize(shared ? 1 : problems.size());
-  version_.update(std::move(marks));
-  update.execution.inputVersion = version_.number();
+  update.identifyInput();
   RelaxationResult result;
   const auto solve = [&](const Execution& execution)
   { result = kernels_.run(execution, problems, parameters); };
@@ -209,8 +206,7 @@ void Relaxer::run(
   std::vector<vtkSmartPointer<vtkDataObject>> copies;
   for (vtkDataObject* leaf : leavesOf(update.input))
   {
-    copies.push_back(vtk::TakeSmartPointer(leaf->NewInstance()));
-    copies.back()->ShallowCopy(leaf);
+    copies.push_back(shallowCopyOf(*leaf));
     labelWithBackend(*copies.back(), update.report.summary);
   }
   auto field = result.fields.begin();

@@ -15,7 +15,6 @@ public:
 
 private:
   Relaxation kernels_;
-  InputVersion version_;
 };
 
 } // namespace halvix::filters

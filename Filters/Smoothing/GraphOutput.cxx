@@ -2,7 +2,7 @@
 
 #include "../Common/Arrays.h"
 
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkCellArray.h>
@@ -59,10 +59,7 @@ void appendFarEnds(vtkPointSet& moved, const SmoothedPoints& smoothed, vtkPointS
     }
   }
   vtkPointData& from = *moved.GetPointData();
-  for (int index = 0; index < from.GetNumberOfArrays(); ++index)
-  {
-    requireTuples(*from.GetAbstractArray(index), own, "points");
-  }
+  requireWholeArrays(from, own, "points");
   vtkPointData& to = *graph.GetPointData();
   to.CopyAllOn();
   to.CopyAllocate(&from, all);

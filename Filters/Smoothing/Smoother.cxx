@@ -45,14 +45,14 @@ PointSource sourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>& pinn
 void requirePins(
   Ranks& ranks, const std::vector<PointSource>& sources, const std::optional<ArrayChoice>& pinned)
 {
-  std::vector<Index> has(2);
+  bool hasPoints = false;
+  bool hasPins = false;
   for (const PointSource& source : sources)
   {
-    has[0] |= source.count() > 0;
-    has[1] |= static_cast<bool>(source.pinned);
+    hasPoints = hasPoints || source.count() > 0;
+    hasPins = hasPins || source.pinned;
   }
-  has = ranks.maximum(has);
-  if (pinned && has[0] && !has[1])
+  if (ranks.allLack(hasPoints, hasPins) && pinned)
   {
     throw BadInput(text("Pinned is the ", pinned->on(false).description(),
       ", which the input does not have. Choose another, or none."));
@@ -62,8 +62,7 @@ void requirePins(
 vtkSmartPointer<vtkDataObject> resultOf(
   vtkDataObject& leaf, const SmoothedPoints& smoothed, bool withGraph)
 {
-  auto result = vtk::TakeSmartPointer(leaf.NewInstance());
-  result->ShallowCopy(&leaf);
+  auto result = shallowCopyOf(leaf);
   auto* const set = vtkPointSet::SafeDownCast(result);
   if (set && smoothed.positions.size > 0)
   {
@@ -105,8 +104,7 @@ void Smoother::run(vtkHalvixUpdate& update, const std::optional<ArrayChoice>& pi
   }
   requirePins(update.ranks, sources, pinned);
 
-  version_.update(update.inputMarks);
-  update.execution.inputVersion = version_.number();
+  update.identifyInput();
   update.execution.communicator = &update.ranks;
   const SmoothingResult smoothed = smoother_.run(update.execution, sources, parameters);
   update.report = smoothed.report;

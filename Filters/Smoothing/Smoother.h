@@ -17,7 +17,6 @@ public:
 
 private:
   PointSmoother smoother_;
-  InputVersion version_;
 };
 
 /// True of a point set, unless it must become poly data to hold the graph.

@@ -163,7 +163,7 @@ Assembly::Assembly(
   // All at once, so that nothing is allocated for a result that cannot fit.
   std::vector<HostArray*> all = emitted;
   all.insert(all.end(), filled.begin(), filled.end());
-  requireHostMemory(all);
+  requirePooledMemory(all);
   allocateArrays(emitted, pages);
   allocateArrays(filled);
 }

@@ -4,7 +4,7 @@
 #include "halvix/Contour/Cut.h"
 #include "halvix/Contour/Job.h"
 #include "halvix/Contour/Plan.h"
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 
 #include <vector>
 
@@ -55,6 +55,8 @@ public:
 
   /// Once the parts have arrived: adds caps and ids.
   std::vector<Surface> finish();
+
+  [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }
 
 private:
   /// A grid's vertices come in runs: one for each isovalue's surface, then one for each one's caps.

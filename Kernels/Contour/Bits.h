@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Runtime/BitCounts.h"
+#include "halvix/Runtime/Primitives/Bits.h"
 
 namespace halvix::contour
 {

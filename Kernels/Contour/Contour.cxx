@@ -84,26 +84,14 @@ Index globalIdCount(const Grid& grid, Index isovalues)
   return count;
 }
 
-Contour::Contour()
-  : executor_(std::make_unique<Executor>())
-{
-}
-
-Contour::~Contour() = default;
-
 ContourResult Contour::run(
   const Execution& execution, const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
   const Job job = prepare(grids, parameters);
   ContourResult result;
-  result.report = executor_->run(
+  result.report = executor().run(
     execution, workloadOf(job), [&](Team& team) { result.surfaces = drive(team, job); });
   return result;
-}
-
-void Contour::release()
-{
-  executor_->release();
 }
 
 } // namespace halvix

@@ -1,16 +1,12 @@
 #pragma once
 
 #include "halvix/Contour/Grid.h"
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Execution.h"
+#include "halvix/Runtime/Algorithm.h"
 
-#include <memory>
 #include <vector>
 
 namespace halvix
 {
-
-class Executor;
 
 enum class Precision
 {
@@ -89,25 +85,12 @@ HALVIX_EXPORT Index globalIdCount(const Grid& grid, Index isovalues);
 
 /// Marching cubes with shared vertices. docs/contour.md gives the rules and the method.
 ///
-/// An instance keeps its input on the device between runs, and serves one thread at a time. The
-/// result is the same, bit for bit, for every Execution.
-class HALVIX_EXPORT Contour
+/// On one backend the result is the same, bit for bit, for every Execution.
+class HALVIX_EXPORT Contour : public Algorithm
 {
 public:
-  Contour();
-  ~Contour();
-  Contour(const Contour&) = delete;
-  Contour& operator=(const Contour&) = delete;
-
-  /// Throws the errors of Errors.h, after which the instance can run again.
   ContourResult run(const Execution& execution, const std::vector<Grid>& grids,
     const ContourParameters& parameters);
-
-  /// Frees what is kept on devices.
-  void release();
-
-private:
-  std::unique_ptr<Executor> executor_;
 };
 
 } // namespace halvix

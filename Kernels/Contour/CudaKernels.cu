@@ -32,18 +32,81 @@ __device__ Counts sumThroughLane(const Counts& own, unsigned activeWords, int la
   return { __popc(activeWords << (threadsPerWarp - 1 - lane)), both & 0xFFFF, both >> 16 };
 }
 
+/// A thread for each word. The warp reads those that straddle the threshold together.
+template <class T>
+__device__ __forceinline__ void packByRanges(const PackInside<T>& pack, Index words, Index word)
+{
+  const int lane = threadIdx.x % threadsPerWarp;
+  const Range<T> range = word < words ? pack.ranges[word] : Range<T>();
+  Word bits = range.inside(pack.threshold);
+  for (unsigned left = __ballot_sync(wholeWarp, range.straddles(pack.threshold)); left != 0;
+       left &= left - 1)
+  {
+    const int owner = __ffs(left) - 1;
+    const Index sample = pack.firstOf(word - lane + owner) + lane;
+    const T lower = pack.values[std::min(sample, pack.count - 1)];
+    const T upper = pack.values[std::min(sample + threadsPerWarp, pack.count - 1)];
+    const Word found = __ballot_sync(wholeWarp, lower >= pack.threshold) |
+      Word{ __ballot_sync(wholeWarp, upper >= pack.threshold) } << threadsPerWarp;
+    bits = lane == owner ? found : bits;
+  }
+  if (word < words)
+  {
+    pack.inside[word] = bits;
+  }
+}
+
+constexpr int threadsPerRange = 8;
+
 } // namespace
 
 template <class T>
-Index cudaThreads(const PackInside<T>& /*pack*/, Index words)
+Index cudaThreads(const FindRanges<T>& /*find*/, Index words)
 {
-  return divideUp(words * wordSamples, Packet<T>::size * packetsPerThread);
+  return words * threadsPerRange;
+}
+
+template <class T>
+__device__ __forceinline__ void cudaThread(const FindRanges<T>& find, Index words, Index thread)
+{
+  const Index word = thread / threadsPerRange;
+  const Index first = find.firstOf(word) + thread % threadsPerRange;
+  Range<T> range;
+#pragma unroll
+  for (int offset = 0; offset < wordSamples; offset += threadsPerRange)
+  {
+    if (find.holds(first + offset))
+    {
+      range.merge(find.values[first + offset], find.values[first + offset]);
+    }
+  }
+#pragma unroll
+  for (int distance = 1; distance < threadsPerRange; distance *= 2)
+  {
+    range.merge(static_cast<T>(__shfl_xor_sync(wholeWarp, +range.low, distance)),
+      static_cast<T>(__shfl_xor_sync(wholeWarp, +range.high, distance)));
+  }
+  if (thread % threadsPerRange == 0 && word < words)
+  {
+    find.ranges[word] = range;
+  }
+}
+
+template <class T>
+Index cudaThreads(const PackInside<T>& pack, Index words)
+{
+  return pack.ranges ? words : divideUp(words * wordSamples, Packet<T>::size * packetsPerThread);
 }
 
 /// Neighbouring threads load neighbouring packets, and join their bits into half words.
 template <class T>
 __device__ __forceinline__ void cudaThread(const PackInside<T>& pack, Index words, Index thread)
 {
+  if (pack.ranges)
+  {
+    packByRanges(pack, words, thread);
+    return;
+  }
   constexpr int size = Packet<T>::size;
   constexpr int lanesPerHalfWord = 32 / size;
   const Index firstPacket = (thread - threadIdx.x) * packetsPerThread + threadIdx.x;

@@ -1,7 +1,7 @@
 #include "halvix/Contour/Emitter.h"
 
 #include "halvix/Contour/EmitKernels.h"
-#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "halvix/Contour/Assembly.h"
 #include "halvix/Contour/Survey.h"
-#include "halvix/Runtime/Outbox.h"
+#include "halvix/Runtime/Memory/Outbox.h"
 
 namespace halvix::contour
 {

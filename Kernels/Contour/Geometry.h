@@ -1,54 +1,12 @@
 #pragma once
 
 #include "halvix/Contour/Lattice.h"
+#include "halvix/Runtime/Primitives/Vector.h"
 
-#include <cfloat>
 #include <cmath>
 
 namespace halvix::contour
 {
-
-HALVIX_PORTABLE bool isFinite(double value)
-{
-  return fabs(value) <= DBL_MAX;
-}
-
-struct Vector
-{
-  double x = 0;
-  double y = 0;
-  double z = 0;
-};
-
-HALVIX_PORTABLE Vector operator+(const Vector& a, const Vector& b)
-{
-  return { a.x + b.x, a.y + b.y, a.z + b.z };
-}
-
-HALVIX_PORTABLE Vector operator-(const Vector& a, const Vector& b)
-{
-  return { a.x - b.x, a.y - b.y, a.z - b.z };
-}
-
-HALVIX_PORTABLE Vector operator*(const Vector& a, double factor)
-{
-  return { a.x * factor, a.y * factor, a.z * factor };
-}
-
-HALVIX_PORTABLE double dot(const Vector& a, const Vector& b)
-{
-  return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-HALVIX_PORTABLE Vector cross(const Vector& a, const Vector& b)
-{
-  return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
-}
-
-HALVIX_PORTABLE bool isFinite(const Vector& a)
-{
-  return isFinite(a.x) && isFinite(a.y) && isFinite(a.z);
-}
 
 /// Gives `b` itself at weight 1, so that vertices on one sample coincide.
 template <class T>
@@ -78,7 +36,7 @@ HALVIX_PORTABLE bool normalise(Vector& a)
 /// Three vectors, one for each axis of a lattice.
 struct Frame
 {
-  Vector axis[3];
+  Vector axis[3] = {};
 
   [[nodiscard]] HALVIX_PORTABLE double volume() const
   {
@@ -104,7 +62,7 @@ struct Frame
 /// along the frame's axes.
 struct Geometry
 {
-  Vector origin;
+  Vector origin{};
   Frame frame;
   Frame dual;
 

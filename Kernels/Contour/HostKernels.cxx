@@ -32,20 +32,91 @@ Word packWord(const T* values, Count count, Stride stride, T threshold, unsigned
   return word;
 }
 
+/// Compilers vectorise lanes that each have a range of their own, but not a reduction to one.
+template <class T>
+Range<T> rangeOfWord(const T* values)
+{
+  constexpr int lanes = 8;
+  T lows[lanes];
+  T highs[lanes];
+  std::fill_n(&lows[0], lanes, Range<T>().low);
+  std::fill_n(&highs[0], lanes, Range<T>().high);
+  for (int first = 0; first < wordSamples; first += lanes)
+  {
+    HALVIX_ACROSS_LANES
+    for (int lane = 0; lane < lanes; ++lane)
+    {
+      const T value = values[first + lane];
+      lows[lane] = value < lows[lane] ? value : lows[lane];
+      highs[lane] = value > highs[lane] ? value : highs[lane];
+    }
+  }
+  Range<T> range;
+  for (int lane = 0; lane < lanes; ++lane)
+  {
+    range.merge(lows[lane], highs[lane]);
+  }
+  return range;
+}
+
+// The hardware's own prefetching stops at every page.
+constexpr Index prefetchBytes = 2 * KiB;
+
+template <class T>
+void prefetchWord(const T* values)
+{
+  for (Index line = 0; line < bytesOf<T>; ++line)
+  {
+    __builtin_prefetch(reinterpret_cast<const char*>(values) + line * 64);
+  }
+}
+
 template <Index Value>
 using Constant = std::integral_constant<Index, Value>;
 
 } // namespace
 
 template <class T>
+void hostLoop(const FindRanges<T>& find, Index begin, Index end)
+{
+  for (Index word = begin; word < end; ++word)
+  {
+    const Index first = find.firstOf(word);
+    Range<T> range;
+    if (find.stride == 1 && first >= 0 && first + wordSamples <= find.count)
+    {
+      prefetchWord(find.values + first + prefetchBytes / bytesOf<T>);
+      range = rangeOfWord(find.values + first);
+    }
+    else
+    {
+      for (Index sample = first; sample < first + wordSamples && find.holds(sample); ++sample)
+      {
+        range.merge(find.values[sample * find.stride], find.values[sample * find.stride]);
+      }
+    }
+    find.ranges[word] = range;
+  }
+}
+
+template <class T>
 void hostLoop(const PackInside<T>& pack, Index begin, Index end)
 {
-  // The hardware's own prefetching stops at every page.
-  constexpr Index prefetchDistance = 2 * KiB;
+  // With ranges, few of the words on the way are read.
+  const Index ahead = (pack.ranges ? 8 : 1) * prefetchBytes / bytesOf<T> / wordSamples;
   unsigned nonFinite = 0;
   for (Index word = begin; word < end; ++word)
   {
-    const Index first = (word - pack.paddingWords) * wordSamples;
+    const Index first = pack.firstOf(word);
+    if (!pack.ranges || (word + ahead < end && pack.ranges[word + ahead].straddles(pack.threshold)))
+    {
+      prefetchWord(pack.values + pack.firstOf(word + ahead));
+    }
+    if (pack.ranges && !pack.ranges[word].straddles(pack.threshold))
+    {
+      pack.inside[word] = pack.ranges[word].inside(pack.threshold);
+      continue;
+    }
     const Index count = std::min<Index>(pack.count - first, wordSamples);
     if (first < 0 || count <= 0)
     {
@@ -57,10 +128,6 @@ void hostLoop(const PackInside<T>& pack, Index begin, Index end)
     {
       pack.inside[word] = packWord(values, count, pack.stride, pack.threshold, nonFinite);
       continue;
-    }
-    for (Index line = 0; line < bytesOf<T>; ++line)
-    {
-      __builtin_prefetch(reinterpret_cast<const char*>(values) + prefetchDistance + line * 64);
     }
     pack.inside[word] =
       packWord(values, Constant<wordSamples>(), Constant<1>(), pack.threshold, nonFinite);

@@ -14,6 +14,7 @@
   HALVIX_EXCLUSIVE_SUM(contour::Counts)
 
 #define HALVIX_CONTOUR_KERNELS_FOR(T)                                                              \
+  HALVIX_KERNEL(contour::FindRanges<T>)                                                            \
   HALVIX_KERNEL(contour::PackInside<T>)                                                            \
   HALVIX_KERNEL(contour::MarkUsable<T>)                                                            \
   HALVIX_KERNEL(contour::PlaceVertices<T>)

@@ -117,11 +117,7 @@ void describe(Layout& layout, const RectilinearGeometry& rectilinear)
     const auto first = static_cast<Index>(layout.coordinates.size());
     for (Index index = 0; index < size; ++index)
     {
-      const double coordinate = withScalarType(planes.type,
-        [&](auto zero) {
-          return static_cast<double>(
-            *static_cast<const decltype(zero)*>(planes.slice(index, 1).data));
-        });
+      const double coordinate = planes.at(index);
       if (!isFinite(coordinate))
       {
         throw BadInput(text("The grid's ", "xyz"[gridAxis], " coordinate number ", index, " is ",

@@ -38,7 +38,7 @@ std::vector<Survey> surveyLevels(Share& share, const Job& job, const Plan& plan,
     // With very many isovalues, an output that cannot fit is refused long before all are counted.
     if (leastBytes > 2 * checkedBytes)
     {
-      requireHostMemory(leastBytes - hostPoolUsage().idleBytes);
+      requirePooledMemory(leastBytes);
       checkedBytes = leastBytes;
     }
     surveys.push_back(
@@ -110,10 +110,23 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   phase.emplace(team.progress(), "survey");
   std::vector<std::vector<Survey>> surveys(team.size());
   forEachShare(
-    [&](Share& share, int index) { surveys[index] = surveyLevels(share, job, input.plan, worth); });
+    [&](Share& share, int index)
+    {
+      // They cost as much as one survey, and someone who has come back is likely to go on.
+      if (!plan || job.levels() > 2)
+      {
+        share.findRanges();
+      }
+      surveys[index] = surveyLevels(share, job, input.plan, worth);
+    });
 
   phase.emplace(team.progress(), "allocate");
   Assembly assembly(job, input.plan, countsOf(input, surveys), team.outputPages(), team.progress());
+
+  for (const Surface& surface : assembly.surfaces())
+  {
+    team.handOver(surface.points);
+  }
 
   phase.emplace(team.progress(), "emit");
   // The host's cores are idle while a GPU emits.

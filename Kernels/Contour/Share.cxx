@@ -1,6 +1,6 @@
 #include "halvix/Contour/Share.h"
 
-#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 #include <algorithm>
 
@@ -71,6 +71,35 @@ void Share::finishScreening(const Job& job, bool hasGaps)
     markLiveCells(job);
   }
   screenedFor_ = missingValues(job);
+}
+
+void Share::findRanges()
+{
+  if (ranges_)
+  {
+    return;
+  }
+  Index bytes = 0;
+  for (Slab& slab : slabs_)
+  {
+    slab.firstRangeByte = bytes;
+    bytes += slab.range.planeWords() * 2 * sizeOf(slab.values.type);
+  }
+  Buffer<std::byte> found = partition_->allocate<std::byte>(bytes);
+  Batch find;
+  for (const Slab& slab : slabs_)
+  {
+    withScalarType(slab.values.type,
+      [&](auto zero)
+      {
+        using T = decltype(zero);
+        find.add(slab.range.planeWords(),
+          FindRanges<T>{ samples<T>(slab),
+            reinterpret_cast<Range<T>*>(partition_->address(found) + slab.firstRangeByte) });
+      });
+  }
+  find.launch(*partition_);
+  ranges_ = std::move(found);
 }
 
 Cut Share::cut(const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const

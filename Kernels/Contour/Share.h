@@ -22,6 +22,9 @@ struct Slab
   Mirror sampleFlags{};
   Mirror coordinates{};
   Mirror points{};
+
+  /// Where its words' ranges start among its share's.
+  Index firstRangeByte = 0;
 };
 
 /// The slabs that one partition works on together, and what is derived from them for all isovalues.
@@ -47,6 +50,26 @@ public:
   /// free during the first survey, which must be repeated if there are some.
   [[nodiscard]] bool needsScreening() const { return !screenedFor_; }
   void finishScreening(const Job& job, bool hasGaps);
+
+  /// Reads the values once more, so that later surveys need only those near their surface.
+  void findRanges();
+
+  /// Null until they are found.
+  template <class T>
+  [[nodiscard]] const Range<T>* ranges(const Slab& slab) const
+  {
+    return ranges_ ? reinterpret_cast<Range<T>*>(partition_->address(ranges_) + slab.firstRangeByte)
+                   : nullptr;
+  }
+
+  template <class T>
+  [[nodiscard]] Samples<T> samples(const Slab& slab) const
+  {
+    const SlabRange& range = slab.range;
+    return { partition_->address<T>(slab.values), slab.values.stride,
+      range.heldEnd - range.heldBegin,
+      range.heldBegin / wordSamples - range.planeBegin * groupWords };
+  }
 
   template <class T>
   [[nodiscard]] Field<T> field(const Slab& slab, const Layout& layout) const
@@ -84,6 +107,7 @@ private:
   Mirror cases_;
   std::optional<MissingValues> screenedFor_;
   Buffer<Word> liveCells_;
+  Buffer<std::byte> ranges_;
 };
 
 } // namespace halvix::contour

@@ -1,6 +1,6 @@
 #include "halvix/Contour/Survey.h"
 
-#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 namespace halvix::contour
 {
@@ -42,9 +42,7 @@ Survey::Trace traceShare(
       {
         using T = decltype(zero);
         pack.add(range.planeWords(),
-          PackInside<T>{ partition.address<T>(slab.values), slab.values.stride,
-            range.heldEnd - range.heldBegin,
-            range.heldBegin / wordSamples - range.planeBegin * groupWords,
+          PackInside<T>{ share.samples<T>(slab), sawNonFinite ? nullptr : share.ranges<T>(slab),
             Level<T>(isovalue).threshold, partition.address(trace.inside) + slab.firstWord,
             sawNonFinite });
       });

@@ -3,21 +3,72 @@
 #include "halvix/Contour/Cut.h"
 #include "halvix/Contour/Field.h"
 
-/// The kernels that find and count a surface. Only the first two read the samples.
+/// The kernels that find and count a surface. Only the first three read the samples.
 namespace halvix::contour
 {
 
-/// For each word: which samples are inside. This is the one pass over the whole volume, so each
-/// backend has its own loop for it.
+/// The least and the greatest of a word's values. NaNs are left out, since their bits are unused.
 template <class T>
-struct PackInside
+struct alignas(2 * sizeof(T)) Range
+{
+  T low = std::numeric_limits<T>::max();
+  T high = std::numeric_limits<T>::lowest();
+
+  HALVIX_PORTABLE void merge(T otherLow, T otherHigh)
+  {
+    low = otherLow < low ? otherLow : low;
+    high = otherHigh > high ? otherHigh : high;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool straddles(T threshold) const
+  {
+    return low < threshold && high >= threshold;
+  }
+
+  /// Which samples are inside, if it does not.
+  [[nodiscard]] HALVIX_PORTABLE Word inside(T threshold) const
+  {
+    return high < threshold ? 0 : allBits;
+  }
+};
+
+/// A slab's values, by the words of its bit planes.
+template <class T>
+struct Samples
 {
   const T* values;
   Index stride;
   Index count;
 
-  /// Words of zeros before that of values[0]. Those after the last value are zeros too.
+  /// Words without values before that of values[0]. More may follow the last.
   Index paddingWords;
+
+  [[nodiscard]] HALVIX_PORTABLE Index firstOf(Index word) const
+  {
+    return (word - paddingWords) * wordSamples;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool holds(Index sample) const
+  {
+    return sample >= 0 && sample < count;
+  }
+};
+
+// These two are the passes over the whole volume, so each backend has its own loops for them.
+
+/// For each word: its range.
+template <class T>
+struct FindRanges : Samples<T>
+{
+  Range<T>* ranges;
+};
+
+/// For each word: which samples are inside.
+template <class T>
+struct PackInside : Samples<T>
+{
+  /// If given, only the words that straddle the threshold are read.
+  const Range<T>* ranges;
 
   T threshold;
   Word* inside;

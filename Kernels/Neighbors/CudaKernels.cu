@@ -1,6 +1,6 @@
 #include "halvix/Neighbors/KernelList.h"
 
-#include "halvix/Neighbors/Tuning.cuh"
+#include "halvix/Neighbors/CudaSearch.cuh"
 #include "halvix/Runtime/Cuda/MergeSort.cuh"
 #include "halvix/Runtime/Cuda/Selection.cuh"
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "halvix/Runtime/Basics.h"
+#include "halvix/Runtime/Primitives/Bits.h"
+#include "halvix/Runtime/Primitives/Vector.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <type_traits>
 
@@ -13,17 +13,10 @@ namespace halvix::neighbors
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-template <class Real>
-struct Point
-{
-  Real x;
-  Real y;
-  Real z;
-};
-
 /// Distances are always taken in double, so that float points get the neighbours that the same
 /// values would get as doubles.
-using Vector = Point<double>;
+template <class Real>
+using Point = Triple<Real>;
 
 /// A point with a word for its user, which a GPU loads in 16-byte pieces.
 template <class Real>
@@ -36,48 +29,6 @@ struct alignas(16) Site
   Real z;
   Tag tag;
 };
-
-template <class Position>
-HALVIX_PORTABLE Vector vectorOf(const Position& position)
-{
-  return { position.x, position.y, position.z };
-}
-
-template <class Position>
-HALVIX_PORTABLE bool isFinite(const Position& position)
-{
-  return std::isfinite(position.x) && std::isfinite(position.y) && std::isfinite(position.z);
-}
-
-template <class Position>
-HALVIX_PORTABLE auto along(int axis, const Position& position)
-{
-  const auto other = axis == 1 ? position.y : position.z;
-  return axis == 0 ? position.x : other;
-}
-
-HALVIX_PORTABLE Vector operator-(const Vector& to, const Vector& from)
-{
-  return { to.x - from.x, to.y - from.y, to.z - from.z };
-}
-
-HALVIX_PORTABLE double dot(const Vector& one, const Vector& other)
-{
-  return one.x * other.x + one.y * other.y + one.z * other.z;
-}
-
-HALVIX_PORTABLE double squaredLength(const Vector& vector)
-{
-  return dot(vector, vector);
-}
-
-template <class Real>
-HALVIX_PORTABLE auto bitsOf(Real value)
-{
-  std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t> bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
 
 /// The upper half of a squared distance's bits. A lesser grade is a shorter distance; equal grades
 /// are within a millionth of each other.

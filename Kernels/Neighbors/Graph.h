@@ -25,22 +25,20 @@ struct Graph
 // A rule picks a site's edges while its candidates are still on chip. It has
 // `operator()(Nearest<Real>&, const Keep& keep)`, which calls `keep(place)` for each in turn.
 
-/// The plain k-nearest-neighbour graph, cut off after `most` edges.
+/// The plain k-nearest-neighbour graph.
 struct KeepNearest
 {
-  int most = mostNeighbors;
-
   template <class Real, class Keep>
   HALVIX_PORTABLE void operator()(Nearest<Real>& nearest, const Keep& keep) const
   {
-    for (int place = 0; place < std::min(most, nearest.size()); ++place)
+    for (int place = 0; place < nearest.size(); ++place)
     {
       keep(place);
     }
   }
 };
 
-/// For each row of a round. Instantiate it as a lone kernel, with HostSearch.h or Tuning.cuh.
+/// For each row of a round. Instantiate it as a lone kernel, with HostSearch.h or CudaSearch.cuh.
 template <class Real, class Rule>
 struct FindRows
 {

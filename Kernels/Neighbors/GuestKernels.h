@@ -2,9 +2,9 @@
 
 #include "halvix/Neighbors/Nearest.h"
 #include "halvix/Neighbors/Rows.h"
-#include "halvix/Runtime/Atomics.h"
-#include "halvix/Runtime/Delivery.h"
-#include "halvix/Runtime/Selection.h"
+#include "halvix/Runtime/Exchange/Delivery.h"
+#include "halvix/Runtime/Primitives/Atomics.h"
+#include "halvix/Runtime/Primitives/Selection.h"
 
 namespace halvix::neighbors
 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Neighbors/SiteTree.h"
-#include "halvix/Runtime/BitCounts.h"
+#include "halvix/Runtime/Primitives/Bits.h"
 
 namespace halvix::neighbors
 {

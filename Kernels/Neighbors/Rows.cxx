@@ -1,6 +1,6 @@
 #include "halvix/Neighbors/Rows.h"
 
-#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 namespace halvix::neighbors
 {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Neighbors/SiteTree.h"
-#include "halvix/Runtime/Delivery.h"
+#include "halvix/Runtime/Exchange/Delivery.h"
 
 #include <optional>
 

@@ -1,8 +1,8 @@
 #include "halvix/Neighbors/SiteTree.h"
 
 #include "halvix/Neighbors/SiteTreeKernels.h"
-#include "halvix/Runtime/MergeSort.h"
-#include "halvix/Runtime/Selection.h"
+#include "halvix/Runtime/Primitives/MergeSort.h"
+#include "halvix/Runtime/Primitives/Selection.h"
 
 namespace halvix::neighbors
 {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "halvix/Neighbors/Geometry.h"
-#include "halvix/Runtime/HaloPlan.h"
-#include "halvix/Runtime/Slot.h"
+#include "halvix/Runtime/Exchange/HaloPlan.h"
+#include "halvix/Runtime/Primitives/Slot.h"
 
 namespace halvix::neighbors
 {

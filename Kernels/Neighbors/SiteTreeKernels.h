@@ -2,7 +2,7 @@
 
 #include "halvix/Neighbors/SiteTree.h"
 #include "halvix/Neighbors/ZOrder.h"
-#include "halvix/Runtime/Atomics.h"
+#include "halvix/Runtime/Primitives/Atomics.h"
 
 namespace halvix::neighbors
 {

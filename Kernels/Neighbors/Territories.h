@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Neighbors/Geometry.h"
-#include "halvix/Runtime/Slot.h"
+#include "halvix/Runtime/Primitives/Slot.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "halvix/Particles/Frame.h"
-#include "halvix/Runtime/Tally.h"
+#include "halvix/Particles/Wrapping.h"
+#include "halvix/Runtime/Primitives/Tally.h"
 
 #include <cstring>
 

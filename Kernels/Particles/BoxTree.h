@@ -1,8 +1,9 @@
 #pragma once
 
 #include "halvix/Particles/Geometry.h"
-#include "halvix/Runtime/Pieces.h"
-#include "halvix/Runtime/Slot.h"
+#include "halvix/Runtime/Exchange/Pieces.h"
+#include "halvix/Runtime/Primitives/Slot.h"
+#include "halvix/Runtime/Primitives/Vector.h"
 
 namespace halvix::particles
 {
@@ -18,6 +19,14 @@ struct alignas(16) BoxNode
 
   /// -1 for a node with children.
   int block;
+
+  /// A plane that parts its children, if there is one.
+  struct alignas(16) Fork
+  {
+    Real plane{};
+    int axis = -1;
+    int upperChild = 0;
+  } fork{};
 };
 
 /// A tree as kernels search it.
@@ -27,17 +36,39 @@ struct BoxSearch
   const BoxNode<Real>* nodes;
   int count;
 
-  /// Calls `visit(block)` for each box that holds a point, for as long as it returns true.
+  /// Calls `visit(block)` for each box that holds a point.
   template <class Visit>
   HALVIX_PORTABLE void forEachHolding(const Point<Real>& point, const Visit& visit) const
   {
-    for (int index = 0; index < count;)
+    forEachAmong(0, count, point, visit);
+  }
+
+  /// For boxes that do not overlap: the one that holds a point, or else `none`.
+  [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Point<Real>& point, Slot none) const
+  {
+    int index = 0;
+    for (auto fork = nodes[0].fork; fork.axis >= 0; fork = nodes[index].fork)
+    {
+      const Real coordinate = along(fork.axis, Triple<Real>{ point[0], point[1], point[2] });
+      index = coordinate < fork.plane ? index + 1 : fork.upperChild;
+    }
+    Slot holder = none;
+    forEachAmong(index, nodes[index].after, point, [&](int block) { holder = block; });
+    return holder;
+  }
+
+private:
+  template <class Visit>
+  HALVIX_PORTABLE void forEachAmong(
+    int begin, int end, const Point<Real>& point, const Visit& visit) const
+  {
+    for (int index = begin; index < end;)
     {
       const BoxNode<Real> node = nodes[index];
       const bool holds = node.region.holds(point);
-      if (holds && node.block >= 0 && !visit(node.block))
+      if (holds && node.block >= 0)
       {
-        return;
+        visit(node.block);
       }
       index = holds ? index + 1 : node.after;
     }
@@ -64,6 +95,18 @@ public:
     for (const Node& node : nodes_)
     {
       nodes.push_back({ Region<Real>::of(grown(node.box, width)), node.after, node.block });
+    }
+    for (std::size_t index = 0; index < nodes.size(); ++index)
+    {
+      for (int axis = 0; nodes[index].block < 0 && axis < 3; ++axis)
+      {
+        const BoxNode<Real>& lower = nodes[index + 1];
+        if (const Real plane = nodes[lower.after].region.low[axis];
+            lower.region.high[axis] <= plane)
+        {
+          nodes[index].fork = { plane, axis, lower.after };
+        }
+      }
     }
     Spread<BoxNode<Real>> copies;
     for (int shard = 0; shard < shards.size(); ++shard)

@@ -1,8 +1,9 @@
 halvix_kernel_sources(
   PUBLIC
+    GhostExchange.h
     ParticleGhosts.h
-    Particles.h
     ParticleSet.h
+    Particles.h
     ParticlesToGrid.h
   SOURCES
     Balance.cxx
@@ -15,11 +16,11 @@ halvix_kernel_sources(
     Grid/Lattice.cxx
     Grid/ParticlesToGrid.cxx
     Grid/Slab.cxx
-    Images.cxx
     Migration.cxx
     Ordering.cxx
     ParticleGhosts.cxx
     ParticleSet.cxx
+    PeriodicImages.cxx
     Upload.cxx
     Validation.cxx
   HOST

@@ -1,6 +1,6 @@
 #include "halvix/Particles/Cloud.h"
 
-#include "halvix/Runtime/Room.h"
+#include "halvix/Runtime/Memory/RoomCheck.h"
 
 namespace halvix::particles
 {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "halvix/Particles/Rows.h"
-#include "halvix/Runtime/Shipment.h"
+#include "halvix/Particles/ShardView.h"
+#include "halvix/Runtime/Exchange/Shipment.h"
 
 namespace halvix::particles
 {

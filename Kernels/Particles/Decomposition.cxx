@@ -1,7 +1,7 @@
 #include "halvix/Particles/Decomposition.h"
 
 #include "halvix/Runtime/Extent.h"
-#include "halvix/Runtime/Reduce.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
 
 namespace halvix::particles
 {

@@ -1,6 +1,6 @@
 #include "halvix/Particles/Download.h"
 
-#include "halvix/Runtime/ArraysTogether.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <numeric>
@@ -92,10 +92,7 @@ Download::Download(const Cloud& cloud)
 
 Download::~Download()
 {
-  for (int shard = 0; shard < cloud_.shards().size(); ++shard)
-  {
-    cloud_.shards()[shard].drain();
-  }
+  cloud_.shards().drain();
 }
 
 std::vector<HostArray> Download::start(const Column& column)
@@ -123,10 +120,7 @@ void Download::start(const Column& column, int shard, Index firstSlot, Index cou
 
 void Download::finish()
 {
-  for (int shard = 0; shard < cloud_.shards().size(); ++shard)
-  {
-    cloud_.shards()[shard].finish(Lane::Download);
-  }
+  cloud_.shards().finish(Lane::Download);
 }
 
 std::vector<HostParticles> download(
@@ -146,7 +140,7 @@ std::vector<HostParticles> download(
     particles += block.owned + block.ghosts;
   }
   constexpr Index linkBytes = 4 * bytesOf<std::int32_t> + bytesOf<Index>;
-  requireHostMemory(particles * (cloud.particleBytes() + linkBytes) - hostPoolUsage().idleBytes);
+  requirePooledMemory(particles * (cloud.particleBytes() + linkBytes));
 
   const Column linkColumn = plan ? plan->links(cloud) : Column{};
   const std::shared_ptr<void> linkMemory =

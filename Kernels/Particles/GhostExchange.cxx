@@ -1,10 +1,10 @@
+#include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/Download.h"
-#include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/Upload.h"
 #include "halvix/Particles/Validation.h"
 #include "halvix/Runtime/Executor.h"
 #include "halvix/Runtime/Parallel.h"
-#include "halvix/Runtime/Sort.h"
+#include "halvix/Runtime/Primitives/RadixSort.h"
 
 #include <map>
 
@@ -157,13 +157,17 @@ Cloud uploadLinked(const Blocks& blocks, const std::vector<ExchangedProperty>& p
   {
     for (int shard = 0; shard < cloud.shards().size(); ++shard)
     {
+      const Column& column = cloud.columns[index];
       std::vector<Stretch> stretches;
       for (int block = blocks.begin(shard); block < blocks.end(shard); ++block)
       {
-        stretches.push_back({ cloud.spans()[block].firstSlot, owned[block] + ghosts[block],
-          linked[block].properties[index] });
+        ArrayView values = linked[block].properties[index];
+        values.size = (owned[block] + ghosts[block]) * column.property.components;
+        stretches.push_back(
+          { cloud.spans()[block].firstSlot * column.itemBytes(), values, column.property.type });
       }
-      fill(cloud, cloud.columns[index], shard, stretches,
+      cloud.shards()[shard].upload(cloud.address(column, shard),
+        cloud.slots()[shard] * column.itemBytes(), stretches,
         0.5 / static_cast<double>(properties.size() * cloud.shards().size()));
     }
   }
@@ -212,13 +216,6 @@ std::vector<std::vector<HostArray>> drive(Team& team,
 
 } // namespace
 
-GhostExchange::GhostExchange()
-  : executor_(std::make_unique<Executor>())
-{
-}
-
-GhostExchange::~GhostExchange() = default;
-
 ExchangeResult GhostExchange::run(const Execution& execution,
   const std::vector<ExchangedProperty>& properties, const std::vector<LinkedParticles>& blocks)
 {
@@ -243,7 +240,7 @@ ExchangeResult GhostExchange::run(const Execution& execution,
   // Every value crosses the link twice for the few that change, so the CPU mostly wins.
   const Cost cost{ bytes / std::min(3e9 * hostThreads(), 25e9), 1e-3 + bytes / 22e9, 0 };
   ExchangeResult result;
-  result.report = executor_->run(execution, { cost, static_cast<Index>(blocks.size()) },
+  result.report = executor().run(execution, { cost, static_cast<Index>(blocks.size()) },
     [&](Team& team) { result.blocks = drive(team, properties, blocks); });
   return result;
 }

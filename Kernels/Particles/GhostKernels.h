@@ -1,8 +1,8 @@
 #pragma once
 
-#include "halvix/Particles/Rows.h"
-#include "halvix/Runtime/ReproducibleSum.h"
-#include "halvix/Runtime/ShipmentKernels.h"
+#include "halvix/Particles/ShardView.h"
+#include "halvix/Runtime/Exchange/ShipmentKernels.h"
+#include "halvix/Runtime/Primitives/ReproducibleSum.h"
 
 namespace halvix::particles
 {

@@ -2,7 +2,7 @@
 
 #include "halvix/Particles/Decomposition.h"
 #include "halvix/Particles/GhostKernels.h"
-#include "halvix/Particles/Images.h"
+#include "halvix/Particles/PeriodicImages.h"
 
 #include <list>
 

@@ -3,10 +3,10 @@
 #include "halvix/Particles/BalanceKernels.h"
 #include "halvix/Particles/GhostKernels.h"
 #include "halvix/Particles/Grid/SlabKernels.h"
-#include "halvix/Particles/ImageKernels.h"
 #include "halvix/Particles/MigrationKernels.h"
 #include "halvix/Particles/OrderingKernels.h"
-#include "halvix/Runtime/Selection.h"
+#include "halvix/Particles/PeriodicImageKernels.h"
+#include "halvix/Runtime/Primitives/Selection.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_PARTICLE_KERNELS_IN(Real)                                                           \

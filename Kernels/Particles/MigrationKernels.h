@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Particles/BoxTree.h"
-#include "halvix/Particles/Frame.h"
+#include "halvix/Particles/Wrapping.h"
 
 namespace halvix::particles
 {
@@ -25,17 +25,7 @@ struct LabelOwners
   HALVIX_PORTABLE void label(Index item, Index slot, Point<Real> point) const
   {
     const Loss loss = frame.settle(positions, slot, point);
-    Slot label = blocks + (loss == LossKinds ? InNoBox : loss);
-    if (loss == LossKinds)
-    {
-      boxes.forEachHolding(point,
-        [&](int block)
-        {
-          label = block;
-          return false;
-        });
-    }
-    labels[item] = label;
+    labels[item] = loss == LossKinds ? boxes.holderOf(point, blocks + InNoBox) : blocks + loss;
   }
 };
 

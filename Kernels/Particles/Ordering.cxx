@@ -1,7 +1,7 @@
 #include "halvix/Particles/Ordering.h"
 
 #include "halvix/Particles/OrderingKernels.h"
-#include "halvix/Runtime/Sort.h"
+#include "halvix/Runtime/Primitives/RadixSort.h"
 
 namespace halvix::particles
 {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Particles/Rows.h"
+#include "halvix/Particles/ShardView.h"
 
 namespace halvix::particles
 {

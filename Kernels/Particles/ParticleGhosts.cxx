@@ -87,13 +87,6 @@ void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleS
 
 } // namespace
 
-ParticleGhosts::ParticleGhosts()
-  : executor_(std::make_unique<Executor>())
-{
-}
-
-ParticleGhosts::~ParticleGhosts() = default;
-
 GhostResult ParticleGhosts::run(const Execution& execution, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const GhostParameters& parameters)
 {
@@ -101,14 +94,9 @@ GhostResult ParticleGhosts::run(const Execution& execution, const ParticleLayout
   validate(parameters.distribution, layout);
   validateWidth("GhostWidth", parameters.width);
   GhostResult result;
-  result.report = executor_->run(execution, workloadOf(layout, sources, parameters.distribution),
+  result.report = executor().run(execution, workloadOf(layout, sources, parameters.distribution),
     [&](Team& team) { drive(team, layout, sources, parameters, result); });
   return result;
-}
-
-void ParticleGhosts::release()
-{
-  executor_->release();
 }
 
 } // namespace halvix

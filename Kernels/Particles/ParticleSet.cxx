@@ -6,8 +6,8 @@
 #include "halvix/Particles/Upload.h"
 #include "halvix/Particles/Validation.h"
 #include "halvix/Runtime/Executor.h"
-#include "halvix/Runtime/Reduce.h"
-#include "halvix/Runtime/Selection.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
+#include "halvix/Runtime/Primitives/Selection.h"
 
 namespace halvix
 {
@@ -310,11 +310,7 @@ std::vector<HostParticles> ParticleSet::download()
 
 void ParticleSet::finish()
 {
-  const Pieces& shards = state_->cloud().shards();
-  for (int shard = 0; shard < shards.size(); ++shard)
-  {
-    shards[shard].finish(Lane::Compute);
-  }
+  state_->cloud().shards().finish(Lane::Compute);
 }
 
 } // namespace halvix

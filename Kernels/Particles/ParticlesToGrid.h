@@ -1,15 +1,13 @@
 #pragma once
 
 #include "halvix/Particles/Particles.h"
+#include "halvix/Runtime/Algorithm.h"
 #include "halvix/Runtime/Extent.h"
 
 #include <functional>
-#include <memory>
 
 namespace halvix
 {
-
-class Executor;
 
 struct GridParameters
 {
@@ -68,25 +66,12 @@ struct GridResult
 /// Sums particles on a regular grid with the cubic spline kernel W (Monaghan and Lattanzio, 1985).
 /// Each particle goes to every piece of the grid that it reaches.
 ///
-/// An instance keeps its input on the device between runs, and serves one thread at a time. The
-/// result is the same, bit for bit, for every Execution.
-class HALVIX_EXPORT ParticlesToGrid
+/// On one backend the result is the same, bit for bit, for every Execution.
+class HALVIX_EXPORT ParticlesToGrid : public Algorithm
 {
 public:
-  ParticlesToGrid();
-  ~ParticlesToGrid();
-  ParticlesToGrid(const ParticlesToGrid&) = delete;
-  ParticlesToGrid& operator=(const ParticlesToGrid&) = delete;
-
-  /// Throws the errors of Errors.h, after which the instance can run again.
   GridResult run(const Execution& execution, const ParticleLayout& layout,
     const std::vector<ParticleSource>& sources, const GridParameters& parameters);
-
-  /// Frees what is kept on devices.
-  void release();
-
-private:
-  std::unique_ptr<Executor> executor_;
 };
 
 } // namespace halvix

@@ -1,6 +1,7 @@
 #include "halvix/Particles/Validation.h"
 
 #include "halvix/Particles/Geometry.h"
+#include "halvix/Runtime/Choices.h"
 
 namespace halvix::particles
 {
@@ -19,16 +20,6 @@ void validate(const char* name, const Box& box, int dimensions)
       throw BadInput(text(name, " runs from ", box.low[axis], " to ", box.high[axis], " in ",
         nameOfAxis(axis), ". Give finite bounds, the lower one first."));
     }
-  }
-}
-
-template <class Enumeration>
-void validateChoice(const char* name, Enumeration value, Enumeration last)
-{
-  if (static_cast<int>(value) < 0 || value > last)
-  {
-    throw BadInput(text(name, " is ", static_cast<int>(value), ". Set it to a value from 0 to ",
-      static_cast<int>(last), "."));
   }
 }
 
@@ -131,8 +122,8 @@ void validate(const ParticleDistribution& distribution, const ParticleLayout& la
 {
   using Kind = ParticleDistribution::Decomposition;
   validate(distribution.domain, layout);
-  validateChoice("Decomposition", distribution.decomposition, Kind::Given);
-  validateChoice("OutsideParticles", distribution.outside, ParticleDistribution::Outside::Error);
+  requireChoice("Decomposition", distribution.decomposition, { "Balanced", "Uniform", "Given" });
+  requireChoice("OutsideParticles", distribution.outside, { "Keep", "Remove", "Error" });
   if (distribution.blocksPerProcess < 1 || distribution.blocksPerProcess > mostBlocksPerProcess)
   {
     throw BadInput(text("BlocksPerProcess is ", distribution.blocksPerProcess,
@@ -153,7 +144,7 @@ void validate(const ParticleDistribution& distribution, const ParticleLayout& la
 
 void validate(Merge merge)
 {
-  validateChoice("The way to merge", merge, Merge::Maximum);
+  requireChoice("The way to merge", merge, { "Sum", "Minimum", "Maximum" });
 }
 
 void validateWidth(const char* name, double width)

@@ -1,4 +1,5 @@
 #include "halvix/Relaxation/Inputs.h"
+#include "halvix/Runtime/Memory/RoomCheck.h"
 
 #include <cmath>
 #include <cstring>
@@ -29,29 +30,6 @@ Index bytesPerSample(const Job& job)
   const Index inputs = makeup.components + makeup.sourceComponents + makeup.conductivity +
     (job.isStencil() ? 2 * job.dimensions : 0);
   return inputs * job.realBytes() + 1 + (job.usesMultigrid() ? 64 : 2 * job.realBytes());
-}
-
-void requireRoom(const Tiling& tiling, const Job& job)
-{
-  for (const auto& device : tiling.pieces.team().devices())
-  {
-    Index needed = 0;
-    for (int tile = 0; tile < tiling.pieces.size(); ++tile)
-    {
-      const bool isThere = &tiling.pieces[tile].device() == device.get();
-      needed += isThere ? tiling.tiles[tile].padded.samples() * bytesPerSample(job) : 0;
-    }
-    if (device->isHost())
-    {
-      requireHostMemory(needed - hostPoolUsage().idleBytes);
-    }
-    else if (const Index budget = device->budget(); needed > budget)
-    {
-      throw OutOfDeviceMemory(text("This needs at least ", mebibytes(needed), " on ",
-        device->name(), ", and ", mebibytes(budget),
-        " are free or allowed by MemoryLimit. Raise that, use more GPUs, or set Backend to CPU."));
-    }
-  }
 }
 
 /// Consecutive samples of the caller's arrays.
@@ -90,13 +68,18 @@ public:
   {
   }
 
-  /// `to` has the targets in the order of Inputs' members.
+  /// `to` has the targets in the order in which Inputs::load adds them.
   void convert(const Run& run, void* const* to)
   {
     if (job_.isStencil())
     {
-      run.read(problem_.coefficients[problem_.coefficients.size() / 2],
-        [&](Index at, double centre) { overCentre_[at] = 1 / centre; });
+      withScalarType(problem_.coefficients[0].type,
+        [&](auto zero)
+        {
+          job_.dimensions == 3 ? divideCoefficients<decltype(zero), directions>(run, to)
+                               : divideCoefficients<decltype(zero), planeDirections>(run, to);
+        });
+      to += job_.dimensions - 1;
     }
     for (const ArrayView& component : problem_.field)
     {
@@ -113,14 +96,6 @@ public:
     if (job_.makeup.conductivity)
     {
       invertConductivity(run, static_cast<Real*>(*to++));
-    }
-    if (job_.isStencil())
-    {
-      divideCoefficients(run, 0, planeDirections, static_cast<Real*>(*to++));
-    }
-    if (job_.isStencil() && job_.dimensions == 3)
-    {
-      divideCoefficients(run, planeDirections, directions, static_cast<Real*>(*to++));
     }
     if (hasFlags(job_))
     {
@@ -147,18 +122,37 @@ private:
       });
   }
 
-  void divideCoefficients(const Run& run, int first, int end, Real* weights) const
+  /// One pass, since the coefficients of a sample usually lie together.
+  template <class T, int count>
+  void divideCoefficients(const Run& run, void* const* to)
   {
     const int centre = static_cast<int>(problem_.coefficients.size()) / 2;
-    for (int direction = first; direction < end; ++direction)
+    std::array<ArrayView, count + 1> given;
+    for (int direction = 0; direction <= count; ++direction)
     {
-      const int distance = direction / 2 + 1;
-      run.read(problem_.coefficients[direction % 2 == 0 ? centre - distance : centre + distance],
-        [&](Index at, double coefficient)
-        {
-          weights[at * (end - first) + direction - first] =
-            static_cast<Real>(-coefficient * overCentre_[at]);
-        });
+      const int distance = direction < count ? direction / 2 + 1 : 0;
+      given[direction] =
+        problem_.coefficients[centre + (direction % 2 == 0 ? -distance : distance)].slice(
+          run.first, run.count);
+    }
+    auto* const inPlane = static_cast<Real*>(to[0]);
+    auto* const inDepth = static_cast<Real*>(count > planeDirections ? to[1] : nullptr);
+    for (Index at = 0, end = run.count; at < end; ++at)
+    {
+      const auto read = [&](int direction)
+      {
+        return static_cast<double>(
+          static_cast<const T*>(given[direction].data)[at * given[direction].stride]);
+      };
+      const double overCentre = overCentre_[at] = 1 / read(count);
+      HALVIX_UNROLL
+      for (int direction = 0; direction < count; ++direction)
+      {
+        (direction < planeDirections
+            ? inPlane[at * planeDirections + direction]
+            : inDepth[at * (count - planeDirections) + direction - planeDirections]) =
+          static_cast<Real>(-read(direction) * overCentre);
+      }
     }
   }
 
@@ -227,7 +221,8 @@ Inputs::Inputs(Team& team, const Job& job, double progress)
   , layout_(layoutOf(job))
   , inDouble_(job.inDouble())
 {
-  requireRoom(tiling, job);
+  requireRoom(tiling.pieces, tiling.paddedSizes(bytesPerSample(job)),
+    "Raise that, use more GPUs, or set Backend to CPU.");
   inDouble_ ? load<double>(job, progress) : load<float>(job, progress);
 }
 
@@ -246,6 +241,14 @@ void Inputs::load(const Job& job, double progress)
     array = tiling.allocate<std::byte>(width * bytesOf<Real>);
     arrays.emplace_back(&array, width * bytesOf<Real>);
   };
+  if (job.isStencil())
+  {
+    add(planeWeights, planeDirections);
+  }
+  if (job.isStencil() && job.dimensions == 3)
+  {
+    add(depthWeights, directions - planeDirections);
+  }
   for (Spread<std::byte>& component : field)
   {
     add(component, 1);
@@ -257,14 +260,6 @@ void Inputs::load(const Job& job, double progress)
   if (job.makeup.conductivity)
   {
     add(resistivity, 1);
-  }
-  if (job.isStencil())
-  {
-    add(planeWeights, planeDirections);
-  }
-  if (job.isStencil() && job.dimensions == 3)
-  {
-    add(depthWeights, directions - planeDirections);
   }
   if (Converter<Real>::hasFlags(job))
   {

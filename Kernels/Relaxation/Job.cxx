@@ -1,4 +1,5 @@
 #include "halvix/Relaxation/Job.h"
+#include "halvix/Runtime/Choices.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,15 +14,6 @@ using Parameters = RelaxationParameters;
 
 // Beyond it, the weakest axis's weight is lost in a float.
 constexpr double largestSpacingRatio = 1e12;
-
-template <class Choice>
-void requireChoice(const char* property, Choice choice, Choice last, const char* choices)
-{
-  if (choice < Choice{} || choice > last)
-  {
-    throw BadInput(text(property, " is ", static_cast<int>(choice), ". Set it to ", choices, "."));
-  }
-}
 
 void requireSamples(const char* property, const std::vector<ArrayView>& arrays, Index samples)
 {
@@ -78,14 +70,10 @@ bool usesMultigrid(const Parameters& parameters)
 
 void validate(const Parameters& parameters)
 {
-  requireChoice(
-    "Equation", parameters.equation, Parameters::Equation::Stencil, "Diffusion (0) or Stencil (1)");
-  requireChoice("Fixed", parameters.fixed, Parameters::Fixed::None,
-    "Automatic (0), Known (1), Border (2), Mask (3) or None (4)");
-  requireChoice("Method", parameters.method, Parameters::Method::Multigrid,
-    "Automatic (0), Jacobi (1) or Multigrid (2)");
-  requireChoice("Decomposition", parameters.decomposition, Parameters::Decomposition::Blocks,
-    "Automatic (0), Slabs (1) or Blocks (2)");
+  requireChoice("Equation", parameters.equation, { "Diffusion", "Stencil" });
+  requireChoice("Fixed", parameters.fixed, { "Automatic", "Known", "Border", "Mask", "None" });
+  requireChoice("Method", parameters.method, { "Automatic", "Jacobi", "Multigrid" });
+  requireChoice("Decomposition", parameters.decomposition, { "Automatic", "Slabs", "Blocks" });
   if (parameters.method == Parameters::Method::Multigrid && !usesMultigrid(parameters))
   {
     throw BadInput("Method is Multigrid, which the equation Stencil does not have. Set Method to "
@@ -152,6 +140,13 @@ void validate(const RelaxationProblem& problem, const Parameters& parameters)
         ". Choose an array of 5 components for a 2D image, or 7 for a 3D one."));
     }
     requireSamples("Coefficients", problem.coefficients, samples);
+    if (std::any_of(problem.coefficients.begin(), problem.coefficients.end(),
+          [&](const ArrayView& component)
+          { return component.type != problem.coefficients[0].type; }))
+    {
+      throw BadInput(
+        "The components of Coefficients differ in their type. Give them all the same.");
+    }
   }
   if (parameters.fixed == Parameters::Fixed::Mask && !problem.mask)
   {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Relaxation/Relaxation.h"
-#include "halvix/Runtime/Peers.h"
+#include "halvix/Runtime/Exchange/Peers.h"
 
 namespace halvix::relaxation
 {

@@ -1,8 +1,8 @@
 #include "halvix/Relaxation/Output.h"
 
-#include "halvix/Runtime/Launch.h"
-#include "halvix/Runtime/Outbox.h"
+#include "halvix/Runtime/Memory/Outbox.h"
 #include "halvix/Runtime/Parallel.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 #include <cstring>
 #include <deque>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Relaxation/SystemKernels.h"
-#include "halvix/Runtime/Atomics.h"
+#include "halvix/Runtime/Primitives/Atomics.h"
 
 namespace halvix::relaxation
 {
@@ -169,8 +169,10 @@ struct TakeCensus
 
   HALVIX_PORTABLE void count(const Place& place, Index at, Local /*label*/, Census& census) const
   {
-    const auto raise = [](Index& largest, double value)
-    { largest = std::max<Index>(largest, std::isfinite(value) ? bitsOf(std::abs(value)) : 0); };
+    const auto raise = [](Index& largest, double value) {
+      largest =
+        std::max<Index>(largest, std::isfinite(value) ? bitsOf<double>(std::abs(value)) : 0);
+    };
     const bool isMissing = traits[at] & trait::missing;
     ++census.samples;
     census.missing += isMissing ? 1 : 0;

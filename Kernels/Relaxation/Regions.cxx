@@ -1,6 +1,6 @@
 #include "halvix/Relaxation/Regions.h"
 
-#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 #include <numeric>
 

@@ -137,11 +137,16 @@ RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, do
   if (!team.peers().all(kept && kept->suit(job)))
   {
     const Phase phase(team.progress(), "upload");
+    team.noteInputRead();
     kept.reset();
     kept = std::make_unique<Inputs>(team, job, progress * uploadShare);
   }
   RelaxedField result;
   allocateOutput(job, team.outputPages(), result);
+  if (job.makeup.components == 1)
+  {
+    team.handOver(result.values);
+  }
 
   std::optional<Phase> classifying(std::in_place, team.progress(), "classify");
   const int components = job.makeup.components;
@@ -196,13 +201,6 @@ std::vector<RelaxedField> drive(Team& team, const std::vector<RelaxationProblem>
 
 } // namespace
 
-Relaxation::Relaxation()
-  : executor_(std::make_unique<Executor>())
-{
-}
-
-Relaxation::~Relaxation() = default;
-
 RelaxationResult Relaxation::run(const Execution& execution,
   const std::vector<RelaxationProblem>& problems, const RelaxationParameters& parameters)
 {
@@ -212,14 +210,9 @@ RelaxationResult Relaxation::run(const Execution& execution,
     validate(problem, parameters);
   }
   RelaxationResult result;
-  result.report = executor_->run(execution, workloadOf(problems, parameters),
+  result.report = executor().run(execution, workloadOf(problems, parameters),
     [&](Team& team) { result.fields = drive(team, problems, parameters, execution.keepsInput()); });
   return result;
-}
-
-void Relaxation::release()
-{
-  executor_->release();
 }
 
 } // namespace halvix

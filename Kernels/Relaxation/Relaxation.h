@@ -1,19 +1,15 @@
 #pragma once
 
+#include "halvix/Runtime/Algorithm.h"
 #include "halvix/Runtime/Arrays.h"
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Execution.h"
 #include "halvix/Runtime/Extent.h"
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace halvix
 {
-
-class Executor;
 
 /// Arrays on a box of samples in the caller's memory, with the first axis running fastest. Only
 /// `field` is required. A list has one view for each component.
@@ -142,28 +138,14 @@ struct RelaxationResult
 /// Solves five- and seven-point linear systems on images, by Jacobi sweeps or by conjugate
 /// gradients with multigrid. docs/relaxation.md gives the rules and the methods.
 ///
-/// An instance keeps its input on the device between runs, and serves one thread at a time.
-/// Jacobi's result is the same, bit for bit, for every Execution.
-class HALVIX_EXPORT Relaxation
+/// On one backend, Jacobi's result is the same, bit for bit, for every Execution.
+class HALVIX_EXPORT Relaxation : public Algorithm
 {
 public:
-  Relaxation();
-  ~Relaxation();
-  Relaxation(const Relaxation&) = delete;
-  Relaxation& operator=(const Relaxation&) = delete;
-
   /// The problems are solved one by one. With a communicator, every rank gives the same number of
   /// them, each its own piece of the whole, which may be empty.
-  ///
-  /// Throws the errors of Errors.h, after which the instance can run again.
   RelaxationResult run(const Execution& execution, const std::vector<RelaxationProblem>& problems,
     const RelaxationParameters& parameters);
-
-  /// Frees what is kept on devices.
-  void release();
-
-private:
-  std::unique_ptr<Executor> executor_;
 };
 
 } // namespace halvix

@@ -1,6 +1,6 @@
 #include "halvix/Relaxation/System.h"
 
-#include "halvix/Runtime/Reduce.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
 
 namespace halvix::relaxation
 {
@@ -28,9 +28,7 @@ double valueAt(const Job& job, const Peers& peers, const ArrayView& array, Index
   std::vector<double> values;
   if (job.held[job.rank].contains(place))
   {
-    const void* const value = array.slice(job.held[job.rank].numberOf(place), 1).data;
-    values.push_back(withScalarType(array.type,
-      [&](auto zero) { return static_cast<double>(*static_cast<const decltype(zero)*>(value)); }));
+    values.push_back(array.at(job.held[job.rank].numberOf(place)));
   }
   return peers.concatenate(values).front();
 }

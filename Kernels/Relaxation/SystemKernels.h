@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Relaxation/Inputs.h"
-#include "halvix/Runtime/ReproducibleSum.h"
+#include "halvix/Runtime/Primitives/ReproducibleSum.h"
 
 #include <cmath>
 #include <limits>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "halvix/Runtime/Exchange/HaloPlan.h"
 #include "halvix/Runtime/Extent.h"
-#include "halvix/Runtime/HaloPlan.h"
 
 namespace halvix::relaxation
 {

@@ -134,6 +134,13 @@ struct ArrayView
       stride };
   }
 
+  [[nodiscard]] double at(Index index) const
+  {
+    return withScalarType(type,
+      [&](auto zero)
+      { return static_cast<double>(static_cast<const decltype(zero)*>(data)[index * stride]); });
+  }
+
   [[nodiscard]] Index packedBytes() const { return size * sizeOf(type); }
 
   explicit operator bool() const { return data != nullptr; }

@@ -10,7 +10,8 @@ namespace halvix
 namespace
 {
 
-constexpr double cudaStartSeconds = 0.4;
+constexpr double cudaStartSeconds = 0.3;
+constexpr double setUpSeconds = 0.01;
 
 // Someone who has updated a filter once more is likely to go on: turning a knob, playing a series.
 constexpr double runsExpectedPerRunSeen = 8;
@@ -31,8 +32,15 @@ void keepLeast(std::optional<double>& factor, double seconds, double estimate)
 std::string AutoPolicy::Forecast::inWords() const
 {
   return text(std::fixed, std::setprecision(1), "It expects ", 1e3 * eachCpuRun,
-    " ms on the CPU, and ", 1e3 * eachGpuRun, " ms on the GPU after ", 1e3 * onceForGpu,
-    " ms to get ready.");
+    " ms on the CPU, and ", 1e3 * eachGpuRun, " ms on the GPU after ",
+    1e3 * (onceForGpu + cudaStart), " ms to get ready.");
+}
+
+bool AutoPolicy::Forecast::repaysEarlyStart() const
+{
+  // It delays no run, so a little hope of more is enough.
+  constexpr double hopedRuns = 11;
+  return cudaStart > 0 && (eachCpuRun - eachGpuRun) * (runs + hopedRuns) > onceForGpu + cudaStart;
 }
 
 AutoPolicy::Forecast AutoPolicy::forecast(const Cost& cost, const Situation& situation) const
@@ -41,8 +49,9 @@ AutoPolicy::Forecast AutoPolicy::forecast(const Cost& cost, const Situation& sit
   const double upload = situation.inputOnGpu ? 0 : cost.upload * gpuFactor;
   const double eachGpuRun = cost.onGpu * gpuFactor + (situation.inputRepeats ? 0 : upload);
   const double once =
-    (situation.cudaStarted ? 0 : cudaStartSeconds) + (situation.inputRepeats ? upload : 0);
+    (situation.ranOnGpu ? 0 : setUpSeconds) + (situation.inputRepeats ? upload : 0);
   return { cost.onCpu * cpuFactor_.value_or(1), eachGpuRun, once,
+    situation.cudaStarted ? 0 : cudaStartSeconds,
     1 + runsExpectedPerRunSeen * static_cast<double>(runs_) };
 }
 

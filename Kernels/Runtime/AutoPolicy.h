@@ -32,6 +32,9 @@ public:
     bool inputRepeats = false;
 
     bool inputOnGpu = false;
+
+    /// The instance has its streams and its pool.
+    bool ranOnGpu = false;
   };
 
   /// In seconds.
@@ -40,9 +43,18 @@ public:
     double eachCpuRun;
     double eachGpuRun;
     double onceForGpu;
+    double cudaStart;
     double runs;
 
-    [[nodiscard]] bool prefersGpu() const { return (eachCpuRun - eachGpuRun) * runs > onceForGpu; }
+    /// This run waits for CUDA's start only if it alone repays that.
+    [[nodiscard]] bool prefersGpu() const
+    {
+      return (eachCpuRun - eachGpuRun) * (cudaStart > 0 ? 1 : runs) > onceForGpu + cudaStart;
+    }
+
+    /// Whether CUDA should start beside a run on the CPU.
+    [[nodiscard]] bool repaysEarlyStart() const;
+
     [[nodiscard]] std::string inWords() const;
   };
 

@@ -1,5 +1,6 @@
 halvix_kernel_sources(
   PUBLIC
+    Algorithm.h
     Arrays.h
     Basics.h
     Communicator.h
@@ -8,38 +9,41 @@ halvix_kernel_sources(
     Extent.h
     Machine.h
   SOURCES
+    Algorithm.cxx
     AutoPolicy.cxx
-    Delivery.cxx
     Device.cxx
+    EarlyStart.cxx
+    Exchange/Delivery.cxx
+    Exchange/HaloPlan.cxx
+    Exchange/Shipment.cxx
+    Exchange/Transfer.cxx
     Executor.cxx
-    HaloPlan.cxx
     Host/HostDevice.cxx
-    Host/Sort.cxx
+    Host/RadixSort.cxx
     Host/SystemMemory.cxx
     Host/VectorIsa.cxx
-    HostPool.cxx
     Machine.cxx
-    Outbox.cxx
+    Memory/Handover.cxx
+    Memory/HostPool.cxx
+    Memory/Outbox.cxx
+    Memory/RoomCheck.cxx
+    Memory/Stretch.cxx
     Parallel.cxx
     Partition.cxx
     Progress.cxx
-    Room.cxx
-    Shipment.cxx
     Team.cxx
     TestHooks.cxx
     TestSwitches.cxx
-    Transfer.cxx
   HOST
-    Host/SharedKernels.cxx
+    Host/Primitives.cxx
     Host/ShipmentKernels.cxx
   CUDA
     Cuda/CudaDevice.cxx
     Cuda/CudaPartition.cxx
-    Cuda/Delay.cu
+    Cuda/Primitives.cu
+    Cuda/Probes.cu
     Cuda/Process.cxx
-    Cuda/SharedKernels.cu
     Cuda/ShipmentKernels.cu
-    Cuda/Sort.cu
     Cuda/StagingRing.cxx)
 
 if(HALVIX_WITH_CUDA)

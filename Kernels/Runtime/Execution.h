@@ -3,6 +3,7 @@
 #include "halvix/Runtime/Basics.h"
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@ namespace halvix
 {
 
 class Communicator;
+class Handover;
 
 enum class Backend
 {
@@ -18,7 +20,7 @@ enum class Backend
   Cpu
 };
 
-/// Where and how an algorithm runs. None of it changes the result.
+/// Where and how an algorithm runs. On one backend, none of it changes the result.
 struct Execution
 {
   /// Auto follows the variable HALVIX_BACKEND, or else takes the quicker. Cuda never falls back.
@@ -49,6 +51,13 @@ struct Execution
   /// The ranks that share the problem, for an algorithm that spans them. Null: this one is alone.
   Communicator* communicator = nullptr;
 
+  /// Leave the output on the GPUs too, for another algorithm, if there is room to spare.
+  bool handsOver = false;
+
+  /// From the report of the run that made the input. The caller promises that nothing has changed
+  /// the input since, and that its maker is left alone during this run.
+  std::weak_ptr<const Handover> handover;
+
   /// Whether a later run could use what this one leaves on the devices.
   [[nodiscard]] bool keepsInput() const { return keepOnDevice && inputVersion != 0; }
 };
@@ -71,7 +80,7 @@ struct Report
   /// Why it ran on that backend, in a sentence.
   std::string reason;
 
-  /// What the user should be told. Each warning is given once, not on every run.
+  /// What the user should be told.
   std::vector<std::string> warnings;
 
   std::vector<PhaseTime> phases;
@@ -81,6 +90,12 @@ struct Report
 
   /// The most memory that was held on any one device.
   Index peakDeviceBytes = 0;
+
+  /// What `handsOver` has left. It lasts until the algorithm runs again or is released.
+  std::weak_ptr<const Handover> handover;
+
+  /// Whether input came from a handover, and not from the host.
+  bool tookOver = false;
 };
 
 } // namespace halvix

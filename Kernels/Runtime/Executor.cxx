@@ -1,6 +1,7 @@
 #include "halvix/Runtime/Executor.h"
 
 #include "halvix/Runtime/Cuda/Backend.h"
+#include "halvix/Runtime/EarlyStart.h"
 #include "halvix/Runtime/TestHooks.h"
 
 #include <strings.h>
@@ -139,6 +140,8 @@ Report describe(const Team& team, bool reusedInput)
   report.backend = team.onHost() ? Backend::Cpu : Backend::Cuda;
   report.partitions = team.size();
   report.reusedInput = reusedInput;
+  report.handover = team.run().handingOver;
+  report.tookOver = team.run().tookOver;
   report.peakDeviceBytes = team.peakDeviceBytes();
   std::string names;
   for (const auto& device : team.devices())
@@ -146,8 +149,19 @@ Report describe(const Team& team, bool reusedInput)
     names += (names.empty() ? "" : ", ") + device->name();
   }
   report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
-    team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "");
+    team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "",
+    report.tookOver ? ", input handed over" : "");
   return report;
+}
+
+/// Pays for what a process sets up once: the contexts, and the rings that uploads pass through.
+void warmUp(TeamShape shape)
+{
+  shape.partitions = static_cast<int>(shape.gpus.size());
+  Progress progress;
+  Team team(shape);
+  team.beginRun(progress, nullptr);
+  team.forEach([](Partition& partition) { partition.copyOf(std::vector<std::byte>(64 * KiB)); });
 }
 
 /// A GPU that is unusable for one filter is so for all, and is worth one warning in a process.
@@ -227,9 +241,11 @@ Report Executor::runAuto(
   const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
   AutoPolicy::Situation situation;
-  situation.cudaStarted = cuda::isStarted();
+  situation.cudaStarted = early_start::isOver();
+  situation.ranOnGpu = team_ && !team_->onHost();
   situation.inputRepeats = execution.keepsInput() && execution.inputVersion == lastInputVersion_;
-  situation.inputOnGpu = situation.inputRepeats && team_ && !team_->onHost() && team_->keepsData();
+  situation.inputOnGpu = !execution.handover.expired() ||
+    (situation.inputRepeats && situation.ranOnGpu && team_->keepsData());
 
   const TeamShape request{ execution.devices, execution.partitions, execution.memoryLimit };
   const bool wouldFailAgain = setback_ && execution.inputVersion != 0 &&
@@ -246,6 +262,11 @@ Report Executor::runAuto(
       report.reason = reason;
       setback_.reset();
       return report;
+    }
+    if (forecast.repaysEarlyStart())
+    {
+      early_start::begin(
+        [execution, workload] { warmUp(shapeFor(Backend::Cuda, execution, workload)); });
     }
     if (!execution.devices.empty())
     {
@@ -317,7 +338,9 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
     // Selecting the GPU for each call would take a good part of a launch's time.
     const std::shared_ptr<void> selected =
       shape.gpus.empty() ? nullptr : cuda::select(shape.gpus[0]);
-    team_->beginRun(progress, execution.communicator);
+    const std::shared_ptr<const Handover> handedOver = execution.handover.lock();
+    team_->beginRun(progress, execution.communicator, execution.handsOver && execution.keepOnDevice,
+      handedOver.get());
     if (!sameInput)
     {
       team_->forget();
@@ -366,8 +389,8 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   }
   else
   {
-    policy_.recordGpuRun(
-      workload.cost, !reusedInput, sameTeam ? std::optional(stopwatch.seconds()) : std::nullopt);
+    policy_.recordGpuRun(workload.cost, !reusedInput && !team_->run().tookOver,
+      sameTeam ? std::optional(stopwatch.seconds()) : std::nullopt);
   }
   Report report = describe(*team_, reusedInput);
   report.phases = progress.phases();

@@ -1,64 +1,74 @@
 #include "halvix/Runtime/Partition.h"
 
 #include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Pack.h"
+#include "halvix/Runtime/Memory/Handover.h"
 #include "halvix/Runtime/TestHooks.h"
+
+#include <utility>
 
 namespace halvix
 {
-namespace
-{
 
-/// Arrays laid end to end, each packed and aligned, to be uploaded as one.
-struct Packing
+void Partition::upload(
+  void* to, Index bytes, const std::vector<Stretch>& stretches, double progress)
 {
-  const std::vector<ArrayView>& arrays;
-
-  /// Where each starts, and then the end of the last.
-  std::vector<Index> offsets;
-};
-
-/// The bytes [begin, end) of a packing, which are aligned.
-void packRange(const Packing& packing, Index begin, Index end, std::byte* to)
-{
-  const std::vector<Index>& offsets = packing.offsets;
-  for (auto index = std::upper_bound(offsets.begin(), offsets.end(), begin) - offsets.begin() - 1;
-       offsets[index] < end; ++index)
+  auto* const start = static_cast<std::byte*>(to);
+  Index done = 0;
+  const auto fillUpTo = [&](Index last)
   {
-    const ArrayView& array = packing.arrays[index];
-    const Index from = std::max(begin, offsets[index]);
-    const Index bytes = std::min(end, offsets[index] + array.packedBytes()) - from;
-    if (bytes > 0)
+    if (last > done)
     {
-      const Index valueBytes = sizeOf(array.type);
-      pack(
-        array.slice((from - offsets[index]) / valueBytes, bytes / valueBytes), to + (from - begin));
+      fill({ { { start + done, 1 } }, last - done,
+             [&](Index begin, Index end, const std::vector<void*>& staged) {
+               writeStretches(
+                 stretches, done + begin, done + end, static_cast<std::byte*>(staged[0]));
+             } },
+        progress * static_cast<double>(last - done) / static_cast<double>(bytes));
     }
+    done = last;
+  };
+  for (auto stretch = stretches.begin(); run_.handedOver && stretch != stretches.end(); ++stretch)
+  {
+    const std::vector<Handover::Part> parts = run_.handedOver->find(stretch->values);
+    if (parts.empty() || stretch->type != stretch->values.type)
+    {
+      continue;
+    }
+    fillUpTo(stretch->firstByte);
+    wait(Lane::Upload, record(Lane::Compute));
+    try
+    {
+      for (const Handover::Part& part : parts)
+      {
+        copyFromPeer(
+          start + std::exchange(done, done + part.bytes), *part.holder, part.address, part.bytes);
+      }
+      wait(Lane::Compute, record(Lane::Upload));
+    }
+    catch (...)
+    {
+      // The caller frees the memory on Compute, which knows nothing of the copies under way.
+      drain();
+      throw;
+    }
+    run_.tookOver = true;
+    // The next fill then starts at a whole value.
+    fillUpTo(stretch + 1 == stretches.end() ? bytes : stretch[1].firstByte);
   }
+  fillUpTo(bytes);
 }
-
-} // namespace
 
 std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, double progress)
 {
-  Packing packing{ arrays, { 0 } };
+  std::vector<Stretch> stretches;
+  Index bytes = 0;
   for (const ArrayView& array : arrays)
   {
-    packing.offsets.push_back(
-      roundUp(packing.offsets.back() + array.packedBytes(), Filling::alignment));
+    stretches.push_back({ bytes, array, array.type });
+    bytes = roundUp(stretches.back().endByte(), Filling::alignment);
   }
-  const std::shared_ptr<void> copy = allocateCharged(onHost() ? 0 : packing.offsets.back());
-  if (copy)
-  {
-    fill({ { { copy.get(), 1 } }, packing.offsets.back(),
-           [&](Index begin, Index end, const std::vector<void*>& to)
-           { packRange(packing, begin, end, static_cast<std::byte*>(to[0])); } },
-      progress);
-  }
-  else
-  {
-    run_.progress->advance(progress);
-  }
+  const std::shared_ptr<void> copy = allocateCharged(onHost() ? 0 : bytes);
+  copy ? upload(copy.get(), bytes, stretches, progress) : run_.progress->advance(progress);
 
   std::vector<Mirror> mirrors(arrays.size());
   for (std::size_t index = 0; index < arrays.size(); ++index)
@@ -66,7 +76,7 @@ std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, doub
     const ArrayView& array = arrays[index];
     if (array.size > 0)
     {
-      void* const start = copy ? static_cast<std::byte*>(copy.get()) + packing.offsets[index]
+      void* const start = copy ? static_cast<std::byte*>(copy.get()) + stretches[index].firstByte
                                : const_cast<void*>(array.data);
       mirrors[index] = { { this, { copy, start }, array.packedBytes() }, array.type,
         copy ? 1 : array.stride };

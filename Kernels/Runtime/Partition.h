@@ -3,6 +3,7 @@
 #include "halvix/Runtime/Arrays.h"
 #include "halvix/Runtime/Device.h"
 #include "halvix/Runtime/Host/VectorIsa.h"
+#include "halvix/Runtime/Memory/Stretch.h"
 #include "halvix/Runtime/Progress.h"
 #include "halvix/Runtime/TestSwitches.h"
 
@@ -15,12 +16,19 @@
 namespace halvix
 {
 
+class Handover;
+
 /// What the partitions of a team share. It is set anew for each run.
 struct RunState
 {
   Progress* progress = nullptr;
   VectorIsa isa = VectorIsa::Baseline;
   TestSwitches switches;
+
+  /// What this run leaves for the next algorithm, and what it was left. Either may be null.
+  std::shared_ptr<Handover> handingOver;
+  const Handover* handedOver = nullptr;
+  std::atomic<bool> tookOver{ false };
 };
 
 /// Memory that belongs to one partition, and must not outlive it. Only that partition can turn it
@@ -154,6 +162,10 @@ public:
 
   /// Later kernels see the values. `progress` is the fraction of the run that an upload is worth.
   std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
+
+  /// Fills memory with stretches in rising order, and with zeros between them. Those that were
+  /// handed over come from their GPU.
+  void upload(void* to, Index bytes, const std::vector<Stretch>& stretches, double progress);
 
   /// Later kernels see what was written. On a GPU it goes straight into the staging ring, so
   /// converting and rearranging cost no further pass and no device memory.

@@ -3,6 +3,7 @@
 #include "halvix/Runtime/Cuda/Backend.h"
 #include "halvix/Runtime/Errors.h"
 #include "halvix/Runtime/Host/HostDevice.h"
+#include "halvix/Runtime/Memory/Handover.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <algorithm>
@@ -112,10 +113,34 @@ Team::~Team()
   {
     partition->drain();
   }
+  run_.handingOver.reset();
 }
 
-void Team::beginRun(Progress& progress, Communicator* communicator)
+void Team::handOver(const HostArray& array)
 {
+  // A smaller one is uploaded as quickly.
+  if (!handsOver_ || array.bytes() < 64 * KiB)
+  {
+    return;
+  }
+  std::shared_ptr<Handover>& handover = run_.handingOver;
+  // It must never be why this run, or the next algorithm's, finds no room.
+  const Index wanted = 8 * (array.bytes() + (handover ? handover->bytes() : 0));
+  if (std::all_of(devices_.begin(), devices_.end(),
+        [&](const auto& device) { return device->heldBytes() + wanted <= device->budget(); }))
+  {
+    handover = handover ? handover : std::make_shared<Handover>();
+    handover->add(array);
+  }
+}
+
+void Team::beginRun(
+  Progress& progress, Communicator* communicator, bool handsOver, const Handover* handedOver)
+{
+  handsOver_ = handsOver && !onHost();
+  run_.handingOver.reset();
+  run_.handedOver = onHost() ? nullptr : handedOver;
+  run_.tookOver = false;
   peers_ = Peers(communicator, progress);
   inputRead_ = false;
   run_.progress = &progress;

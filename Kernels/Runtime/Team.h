@@ -1,9 +1,9 @@
 #pragma once
 
+#include "halvix/Runtime/Exchange/Peers.h"
 #include "halvix/Runtime/Execution.h"
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Partition.h"
-#include "halvix/Runtime/Peers.h"
 
 #include <functional>
 #include <memory>
@@ -50,7 +50,13 @@ public:
   [[nodiscard]] Pages outputPages() const { return onHost() ? Pages::Ordinary : Pages::Locked; }
 
   /// Readies the partitions for a run that reports to `progress`.
-  void beginRun(Progress& progress, Communicator* communicator);
+  void beginRun(Progress& progress, Communicator* communicator, bool handsOver = false,
+    const Handover* handedOver = nullptr);
+
+  /// Offers an array that an Outbox is yet to fill to the next algorithm, if the caller wants that.
+  void handOver(const HostArray& array);
+
+  [[nodiscard]] const RunState& run() const { return run_; }
   [[nodiscard]] Progress& progress() const { return *run_.progress; }
   [[nodiscard]] const Peers& peers() const { return peers_; }
 
@@ -98,6 +104,7 @@ private:
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::shared_ptr<void> kept_;
   bool inputRead_ = false;
+  bool handsOver_ = false;
 };
 
 } // namespace halvix

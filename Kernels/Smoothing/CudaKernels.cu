@@ -1,6 +1,6 @@
 #include "halvix/Smoothing/KernelList.h"
 
-#include "halvix/Neighbors/Tuning.cuh"
+#include "halvix/Neighbors/CudaSearch.cuh"
 
 namespace halvix
 {

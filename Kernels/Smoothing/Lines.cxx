@@ -13,7 +13,6 @@ namespace
 
 using neighbors::Graph;
 using neighbors::SiteCloud;
-using neighbors::Vector;
 
 template <class T>
 using Lists = std::vector<std::vector<T>>;

@@ -9,7 +9,6 @@ namespace
 {
 
 using neighbors::Point;
-using neighbors::Vector;
 
 HostArray allocated(ScalarType type, Index size, Pages pages = Pages::Ordinary)
 {
@@ -25,9 +24,7 @@ HostArray converted(const ArrayView& values, ScalarType type, Progress& progress
     [&](Index begin, Index end)
     {
       progress.advance();
-      withReal(type,
-        [&](auto zero)
-        { convert(values.slice(begin, end - begin), array.as<decltype(zero)>() + begin); });
+      convert(values.slice(begin, end - begin), type, array.as<std::byte>() + begin * sizeOf(type));
     });
   return array;
 }
@@ -58,7 +55,7 @@ void compareRange(
 {
   std::vector<Point<Real>> starts(end - begin);
   convert(
-    source.positions.slice(3 * begin, 3 * (end - begin)), reinterpret_cast<Real*>(starts.data()));
+    source.positions.slice(3 * begin, 3 * (end - begin)), scalarTypeOf<Real>(), starts.data());
   auto* const points = smoothed.positions.as<Point<Real>>();
   auto* const displacements = smoothed.displacements.as<Point<Real>>();
   for (Index index = begin; index < end; ++index)

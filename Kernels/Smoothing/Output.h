@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Neighbors/Geometry.h"
-#include "halvix/Runtime/Pieces.h"
+#include "halvix/Runtime/Exchange/Pieces.h"
 #include "halvix/Smoothing/PointSmoother.h"
 
 namespace halvix::smoothing

@@ -1,8 +1,8 @@
 #include "halvix/Smoothing/PointSmoother.h"
 
 #include "halvix/Runtime/Executor.h"
+#include "halvix/Runtime/Memory/RoomCheck.h"
 #include "halvix/Runtime/Parallel.h"
-#include "halvix/Runtime/Room.h"
 #include "halvix/Smoothing/EllipticGabriel.h"
 #include "halvix/Smoothing/Lines.h"
 #include "halvix/Smoothing/Output.h"
@@ -170,20 +170,13 @@ std::vector<SmoothedPoints> drive(
 
 } // namespace
 
-PointSmoother::PointSmoother()
-  : executor_(std::make_unique<Executor>())
-{
-}
-
-PointSmoother::~PointSmoother() = default;
-
 SmoothingResult PointSmoother::run(const Execution& execution,
   const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
   validate(sources);
   validate(parameters);
   SmoothingResult result;
-  result.report = executor_->run(execution, workloadOf(sources, parameters),
+  result.report = executor().run(execution, workloadOf(sources, parameters),
     [&](Team& team) { result.sources = drive(team, sources, parameters); });
   const std::optional<std::string> warning = amplificationWarning(parameters);
   if (warning && (!execution.communicator || execution.communicator->rank() == 0))
@@ -191,11 +184,6 @@ SmoothingResult PointSmoother::run(const Execution& execution,
     result.report.warnings.push_back(*warning);
   }
   return result;
-}
-
-void PointSmoother::release()
-{
-  executor_->release();
 }
 
 } // namespace halvix

@@ -1,16 +1,12 @@
 #pragma once
 
+#include "halvix/Runtime/Algorithm.h"
 #include "halvix/Runtime/Arrays.h"
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Execution.h"
 
-#include <memory>
 #include <vector>
 
 namespace halvix
 {
-
-class Executor;
 
 /// Some of a cloud's points, in the caller's memory.
 struct PointSource
@@ -69,27 +65,15 @@ struct SmoothingResult
   Report report;
 };
 
-/// Taubin smoothing on the elliptic Gabriel graph. An instance serves one thread at a time. It
-/// throws the errors of Errors.h, after which it can run again. On one backend the result is the
+/// Taubin smoothing on the elliptic Gabriel graph. On one backend the result is the
 /// same, bit for bit, for every Execution and every order of the points.
-class HALVIX_EXPORT PointSmoother
+class HALVIX_EXPORT PointSmoother : public Algorithm
 {
 public:
-  PointSmoother();
-  ~PointSmoother();
-  PointSmoother(const PointSmoother&) = delete;
-  PointSmoother& operator=(const PointSmoother&) = delete;
-
   /// The sources of all ranks are one cloud. Its graph stays on the devices while the input's
   /// version, `neighbors` and `ellipseRatio` stay the same.
   SmoothingResult run(const Execution& execution, const std::vector<PointSource>& sources,
     const SmoothingParameters& parameters);
-
-  /// Frees what is kept on devices.
-  void release();
-
-private:
-  std::unique_ptr<Executor> executor_;
 };
 
 } // namespace halvix

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Neighbors/Rows.h"
-#include "halvix/Runtime/Atomics.h"
+#include "halvix/Runtime/Primitives/Atomics.h"
 
 namespace halvix::smoothing
 {

@@ -59,9 +59,9 @@ public:
   ~Stepper()
   {
     // After an error the halo's copies may still be under way.
-    for (int local = 0; !to_.empty() && local < pieces_.size(); ++local)
+    if (!to_.empty())
     {
-      pieces_[local].drain();
+      pieces_.drain();
     }
   }
 
@@ -120,10 +120,7 @@ public:
           pieces_.address(points, local) });
     }
     from_.clear();
-    for (int local = 0; local < pieces_.size(); ++local)
-    {
-      pieces_[local].finish(Lane::Compute);
-    }
+    pieces_.finish(Lane::Compute);
     return cloud_.fromOwners(std::move(points));
   }
 

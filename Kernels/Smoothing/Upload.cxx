@@ -5,40 +5,28 @@ namespace halvix::smoothing
 namespace
 {
 
-/// Gives each piece its share of `width` values a point. `write(source, first, count, to)` gives
-/// some of a source's values.
-template <class T, class Write>
-Spread<T> upload(const Pieces& pieces, const std::vector<PointSource>& sources, Index width,
-  double progress, const Write& write)
+/// Gives each piece its share of one of the sources' arrays.
+template <class T>
+Spread<T> upload(const Pieces& pieces, const std::vector<PointSource>& sources,
+  ArrayView PointSource::*array, ScalarType type, double progress)
 {
-  const std::vector<Index> starts = startsOf(sources);
+  const Index width = bytesOf<T> / sizeOf(type);
+  std::vector<ArrayView> arrays;
+  for (const PointSource& source : sources)
+  {
+    arrays.push_back(source.*array);
+    arrays.back().size = source.count() * width;
+  }
   const std::vector<Index> shares = sharesOf(pieces, sources);
   Spread<T> buffers(pieces.size());
   pieces.team().forEach(
     [&](Partition& partition)
     {
       const int local = partition.index();
-      const Index offset = shares[local] * width;
-      const auto writeRange = [&](Index begin, Index end, const std::vector<void*>& to)
-      {
-        auto start = std::upper_bound(starts.begin(), starts.end(), (offset + begin) / width) - 1;
-        for (Index next = offset + begin; next < offset + end; ++start)
-        {
-          const Index count = std::min(offset + end, start[1] * width) - next;
-          if (count > 0)
-          {
-            write(sources[start - starts.begin()], next - start[0] * width, count,
-              static_cast<T*>(to[0]) + (next - offset - begin));
-          }
-          next += count;
-        }
-      };
-      if (const Buffer<T>& buffer = buffers[local] =
-            partition.allocate<T>(shares[local + 1] * width - offset))
-      {
-        partition.fill({ { { partition.address(buffer), bytesOf<T> } }, buffer.size(), writeRange },
-          progress / pieces.size());
-      }
+      const Index count = shares[local + 1] - shares[local];
+      buffers[local] = partition.allocate<T>(count);
+      partition.upload(partition.address(buffers[local]), count * bytesOf<T>,
+        stretchesOf(arrays, shares[local] * width, count * width, type), progress / pieces.size());
     });
   return buffers;
 }
@@ -70,14 +58,8 @@ template <class Real>
 Spread<neighbors::Point<Real>> uploadPoints(
   const Pieces& pieces, const std::vector<PointSource>& sources, double progress)
 {
-  Spread<neighbors::Point<Real>> points;
-  for (Buffer<Real>&coordinates : upload<Real>(pieces, sources, 3, progress,
-         [](const PointSource&source, Index first, Index count, Real*to)
-         { convert(source.positions.slice(first, count), to); }))
-  {
-    points.push_back(std::move(coordinates).template as<neighbors::Point<Real>>());
-  }
-  return points;
+  return upload<neighbors::Point<Real>>(
+    pieces, sources, &PointSource::positions, scalarTypeOf<Real>(), progress);
 }
 
 Spread<std::uint8_t> uploadPins(const Pieces& pieces, const std::vector<PointSource>& sources)
@@ -87,19 +69,7 @@ Spread<std::uint8_t> uploadPins(const Pieces& pieces, const std::vector<PointSou
   {
     return {};
   }
-  static_assert(sizeof(bool) == 1);
-  return upload<std::uint8_t>(pieces, sources, 1, 0,
-    [](const PointSource& source, Index first, Index count, std::uint8_t* to)
-    {
-      if (source.pinned)
-      {
-        convert(source.pinned.slice(first, count), reinterpret_cast<bool*>(to));
-      }
-      else
-      {
-        std::fill_n(to, count, 0);
-      }
-    });
+  return upload<std::uint8_t>(pieces, sources, &PointSource::pinned, ScalarType::UInt8, 0);
 }
 
 template Spread<neighbors::Point<float>> uploadPoints(

@@ -1,6 +1,7 @@
 #include "halvix/Smoothing/Validation.h"
 
 #include "halvix/Neighbors/Nearest.h"
+#include "halvix/Runtime/Choices.h"
 
 namespace halvix::smoothing
 {
@@ -45,9 +46,7 @@ void validate(const SmoothingParameters& parameters)
     parameters.neighbors, text("1 to ", mostNeighbors));
   require(parameters.ellipseRatio > 0 && parameters.ellipseRatio <= 1, "EllipseRatio",
     parameters.ellipseRatio, "more than 0, and at most 1");
-  require(parameters.weights == SmoothingWeights::Gaussian ||
-      parameters.weights == SmoothingWeights::Regularized,
-    "Weights", static_cast<int>(parameters.weights), "Gaussian or Regularized");
+  requireChoice("Weights", parameters.weights, { "Gaussian", "Regularized" });
   require(parameters.maximumDisplacement >= 0, "MaximumDisplacement",
     parameters.maximumDisplacement, "a distance, or 0 for no limit");
 }

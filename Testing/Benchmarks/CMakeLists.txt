@@ -1,31 +1,25 @@
 find_package(benchmark REQUIRED)
 
-add_library(HalvixBenchmarkHarness STATIC Harness.cxx)
-halvix_warn(HalvixBenchmarkHarness)
-target_link_libraries(HalvixBenchmarkHarness PUBLIC benchmark::benchmark)
-target_include_directories(HalvixBenchmarkHarness PUBLIC ..)
-target_compile_definitions(HalvixBenchmarkHarness PUBLIC
-  "HALVIX_WITH_CUDA=$<BOOL:${HALVIX_WITH_CUDA}>")
-if(HALVIX_WITH_CUDA)
-  target_sources(HalvixBenchmarkHarness PRIVATE Floors.cu)
-endif()
-
-add_executable(HalvixBenchmarks
-  ContourBenchmarks.cxx
+add_executable(HalvixBenchmarks)
+halvix_sources_together(HalvixBenchmarks All
+  ContourScenes.cxx
+  Gyroid.cxx
+  Harness.cxx
   Main.cxx
-  ParticleBenchmarks.cxx
-  RelaxationBenchmarks.cxx
-  Scenes.cxx
-  SmootherBenchmarks.cxx)
+  ParticleScenes.cxx
+  RelaxationScenes.cxx
+  SmootherScenes.cxx
+  Trace.cxx
+  Trials.cxx)
 halvix_warn(HalvixBenchmarks)
-target_link_libraries(HalvixBenchmarks PRIVATE
-  HalvixBenchmarkHarness Halvix::Filters Halvix::Kernels VTK::FiltersCore VTK::FiltersPoints)
-
-# It times the search without the pruning, which the library does not export.
-add_executable(HalvixSmootherPhases SmootherPhases.cxx)
-halvix_warn(HalvixSmootherPhases)
-target_link_libraries(HalvixSmootherPhases PRIVATE HalvixBenchmarkHarness HalvixKernelObjects)
-add_dependencies(HalvixBenchmarks HalvixSmootherPhases)
+target_include_directories(HalvixBenchmarks PRIVATE ..)
+target_compile_definitions(HalvixBenchmarks PRIVATE
+  "HALVIX_WITH_CUDA=$<BOOL:${HALVIX_WITH_CUDA}>" "HALVIX_WITH_CUPTI=$<TARGET_EXISTS:CUDA::cupti>")
+target_link_libraries(HalvixBenchmarks PRIVATE benchmark::benchmark Halvix::Filters Halvix::Kernels
+  VTK::FiltersCore VTK::FiltersPoints $<TARGET_NAME_IF_EXISTS:CUDA::cupti>)
+if(HALVIX_WITH_CUDA)
+  target_sources(HalvixBenchmarks PRIVATE Floors.cu)
+endif()
 
 # CGAL's package would change the build's flags, and its headers are all that this needs.
 find_path(HALVIX_CGAL_HEADERS CGAL/jet_smooth_point_set.h)

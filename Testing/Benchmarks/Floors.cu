@@ -53,21 +53,6 @@ double warmSeconds(const Work& work)
   return taken.count();
 }
 
-__global__ void readAll(uint4* values, std::size_t count)
-{
-  unsigned seen = 0;
-  for (std::size_t at = blockIdx.x * blockDim.x + threadIdx.x; at < count;
-       at += gridDim.x * blockDim.x)
-  {
-    const uint4 four = values[at];
-    seen |= four.x | four.y | four.z | four.w;
-  }
-  if (seen != 0)
-  {
-    values->x = seen;
-  }
-}
-
 __global__ void copyAll(const uint4* from, uint4* to, std::size_t count)
 {
   if (const std::size_t at = std::size_t{ blockIdx.x } * blockDim.x + threadIdx.x; at < count)
@@ -158,16 +143,12 @@ double plainSweep(int size)
 template double plainSweep<float>(int);
 template double plainSweep<double>(int);
 
-double readAndDownload(std::size_t readBytes, std::size_t downloadBytes)
+double download(std::size_t bytes)
 {
-  const auto device = onDevice(std::max(readBytes, downloadBytes));
-  const auto host = pageLocked(downloadBytes);
+  const auto device = onDevice(bytes);
+  const auto host = pageLocked(bytes);
   return warmSeconds(
-    [&]
-    {
-      readAll<<<8192, 256>>>(reinterpret_cast<uint4*>(device.get()), readBytes / sizeof(uint4));
-      check(cudaMemcpyAsync(host.get(), device.get(), downloadBytes, cudaMemcpyDeviceToHost));
-    });
+    [&] { check(cudaMemcpyAsync(host.get(), device.get(), bytes, cudaMemcpyDeviceToHost)); });
 }
 
 double stagedUpload(const void* data, std::size_t bytes)

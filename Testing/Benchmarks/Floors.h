@@ -6,8 +6,8 @@
 namespace halvix::floors
 {
 
-/// One read of `readBytes` on the device, and then `downloadBytes` into page-locked memory.
-double readAndDownload(std::size_t readBytes, std::size_t downloadBytes);
+/// Into page-locked memory.
+double download(std::size_t bytes);
 
 /// Ordinary memory to the device, through a ring of 4 MiB page-locked buffers on eight threads.
 double stagedUpload(const void* data, std::size_t bytes);

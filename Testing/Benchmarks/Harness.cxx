@@ -1,35 +1,23 @@
 #include "Harness.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 namespace halvix::benchmarks
 {
 
-void add(
-  const std::string& scene, const char* what, const std::function<void(benchmark::State&)>& body)
+void add(const std::string& scene, const std::string& trial,
+  const std::function<void(benchmark::State&)>& body)
 {
-  benchmark::RegisterBenchmark((scene + "/" + what).c_str(), body)
+  benchmark::RegisterBenchmark((scene + "/" + trial).c_str(), body)
     ->Iterations(1)
     ->UseManualTime()
     ->Unit(benchmark::kMillisecond);
 }
 
-void* staged(const std::string& scene, const std::function<std::shared_ptr<void>()>& make)
+double medianOf(std::vector<double> values)
 {
-  static std::pair<std::string, std::shared_ptr<void>> current;
-  if (current.first != scene)
-  {
-    current = {};
-    current = { scene, make() };
-  }
-  return current.second.get();
-}
-
-bool hostHas(double bytes)
-{
-  return bytes <= static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
 }
 
 void reportMedian(benchmark::State& state, int runs, const std::function<double(int)>& update)
@@ -39,13 +27,10 @@ void reportMedian(benchmark::State& state, int runs, const std::function<double(
   {
     seconds.push_back(update(step));
   }
-  std::sort(seconds.begin(), seconds.end());
   while (state.KeepRunning())
   {
-    state.SetIterationTime(seconds[seconds.size() / 2]);
+    state.SetIterationTime(medianOf(seconds));
   }
-  state.counters["least_ms"] = 1e3 * seconds.front();
-  state.counters["most_ms"] = 1e3 * seconds.back();
 }
 
 } // namespace halvix::benchmarks

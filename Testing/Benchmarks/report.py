@@ -1,51 +1,57 @@
-"""Runs the benchmarks, and writes each filter's tables between its markers in a Markdown page."""
+"""Runs the benchmarks, and writes each table between its markers in a Markdown page."""
 
 import argparse
-import importlib
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
-from results import Results, Row
+import auto
+import filters
+import halos
+import uses
+from results import Bench, number
 
-FILTERS = ["contour", "relaxation", "particles", "smoother"]
+PARTS = {"filters": filters.tables, "auto": auto.tables, "uses": uses.tables, "halos": halos.tables}
 
 
 def has_gpu() -> bool:
-    try:
-        return subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode == 0
-    except FileNotFoundError:
-        return False
+    program = shutil.which("nvidia-smi")
+    return bool(program and subprocess.run([program, "-L"], capture_output=True).returncode == 0)
 
 
-def hardware(results: Results) -> str:
-    labels = [result.label for trials in results.values() for result in trials.values()]
-    devices = [
-        re.search(rf"^{backend} \((.*)\)", "\n".join(labels), re.M) for backend in ("CUDA", "CPU")
+def machine(bench: Bench) -> str:
+    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
+    names = {
+        "up": "up the link",
+        "down": "down it",
+        "device": "in the GPU's memory",
+        "host": "in the host's",
+    }
+    rates = [
+        f"{number(1e3 / bench.floor(way, 1e9))} {names[way]}"
+        for way in names
+        if way in bench.ceilings
     ]
-    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    names = [match[1] for match in (*devices, processor) if match]
-    return f"Measured on: {'; '.join(names)}. Times are in ms, and ratios in brackets.\n"
+    return f"Measured on: {'; '.join(sorted(bench.devices, reverse=True) + processor)}. GB/s: {', '.join(rates)}.\n"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="HalvixBenchmarks")
     parser.add_argument("page", type=Path)
-    parser.add_argument("filters", nargs="*", default=FILTERS, help="all by default")
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
     arguments = parser.parse_args()
-    command = [arguments.program] if has_gpu() else [arguments.program, "--cpu-only"]
-
-    for name in arguments.filters:
-        begin, end = f"<!-- {name}: begin -->", f"<!-- {name}: end -->"
-        before, rest = arguments.page.read_text().split(begin)
-        # Only now, since each needs its own peers.
-        module = importlib.import_module(f"{name}_tables")
-        results = module.measure_all([*command, name])
-        parts = module.tables({scene: Row(trials) for scene, trials in results.items()})
-        tables = "\n".join(part for part in (hardware(results), *parts) if part)
-        print(tables)
-        arguments.page.write_text(f"{before}{begin}\n\n{tables}\n{end}{rest.split(end)[1]}")
+    bench = Bench(arguments.program, has_gpu())
+    for part in arguments.parts or (PARTS if bench.has_gpu else ["filters"]):
+        tables = PARTS[part](bench)
+        if part == "filters":
+            tables["machine"] = machine(bench)
+        for name, text in tables.items():
+            begin, end = f"<!-- {name}: begin -->", f"<!-- {name}: end -->"
+            before, rest = arguments.page.read_text().split(begin)
+            arguments.page.write_text(f"{before}{begin}\n\n{text}\n{end}{rest.split(end)[1]}")
+            print(text)
 
 
 main()

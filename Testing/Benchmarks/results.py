@@ -1,56 +1,79 @@
-"""Runs the benchmark program, and turns its results into the cells of tables."""
+"""Runs the benchmark program and the peers, and writes their results as Markdown."""
 
 import json
+import re
 import subprocess
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+
+GIB = 2**30
 
 
 @dataclass
 class Result:
     milliseconds: float
-    label: str
-    counters: dict[str, float]
+    counters: dict[str, float] = field(default_factory=dict)
+    label: str = ""
 
 
-Results = dict[str, dict[str, Result]]
+class Bench:
+    def __init__(self, program: str, has_gpu: bool) -> None:
+        self.program, self.has_gpu = program, has_gpu
+        self.devices: set[str] = set()
+
+    def measure(self, scene: str, trials: list[str]) -> dict[str, Result]:
+        """In a fresh process. The trials run in the program's order."""
+        print(f"{scene}: {', '.join(trials)}", file=sys.stderr)
+        pattern = "^" + scene.replace("^", r"\^") + f"/({'|'.join(trials)})/"
+        command = [self.program, f"--benchmark_filter={pattern}", "--benchmark_format=json"]
+        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        results = {}
+        for entry in json.loads(output)["benchmarks"]:
+            trial, label = entry["name"].split("/")[1], entry.get("label", "")
+            if entry.get("error_occurred"):
+                raise SystemExit(f"{scene}, {trial}: {entry['error_message']}")
+            counters = {key: value for key, value in entry.items() if isinstance(value, float)}
+            results[trial] = Result(entry["real_time"], counters, label)
+            self.devices.update(re.findall(r"^\w+ \((.*)\)", label))
+        return results
+
+    @cached_property
+    def ceilings(self) -> dict[str, Result]:
+        return self.measure("ceilings", [".*" if self.has_gpu else "host"])
+
+    def floor(self, way: str, count: float) -> float:
+        """The ms for that many bytes to go "up", "down", or through "device" or "host" memory."""
+        return self.ceilings[way].milliseconds * count / GIB
 
 
-def measure(command: list[str], pattern: str, results: Results) -> None:
-    output = subprocess.run(
-        [*command, f"--benchmark_filter={pattern}", "--benchmark_format=json"],
-        check=True,
-        stdout=subprocess.PIPE,
-        text=True,
-    ).stdout
-    for entry in json.loads(output)["benchmarks"]:
-        scene, what = entry["name"].split("/")[:2]
-        if entry.get("error_occurred"):
-            raise SystemExit(f"{scene}, {what}: {entry['error_message']}")
-        counters = {key: value for key, value in entry.items() if isinstance(value, float)}
-        result = Result(entry["real_time"], entry.get("label", ""), counters)
-        results.setdefault(scene, {})[what] = result
+def from_script(command: list[str]) -> Result | None:
+    """A script prints a line "result" with its ms and its counters as JSON, unless it cannot run."""
+    try:
+        output = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout
+    except FileNotFoundError:
+        output = ""
+    if found := re.search(r"^result (\S+) (.*)", output, re.M):
+        return Result(float(found[1]), json.loads(found[2]))
+    print(f"Left out, since it gave no result: {' '.join(command)}", file=sys.stderr)
+    return None
+
+
+def require_agreement(scene: str, results: list[Result]) -> None:
+    """Contour drops the triangles whose corners round to one point, so not to the last one."""
+    values = [result.counters["result"] for result in results if "result" in result.counters]
+    if values and max(values) > 1.001 * min(values):
+        raise SystemExit(f"{scene}: the results differ: {values}")
 
 
 def number(value: float) -> str:
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-class Row:
-    """One scene's results, as the cells of a table."""
-
-    def __init__(self, trials: dict[str, Result]) -> None:
-        self.trials = trials
-
-    def time(self, what: str) -> str:
-        return number(self.trials[what].milliseconds) if what in self.trials else "-"
-
-    def versus(self, what: str, base: str) -> str:
-        if what not in self.trials or base not in self.trials:
-            return "-"
-        return number(self.trials[what].milliseconds / self.trials[base].milliseconds) + "x"
+def times(value: float) -> str:
+    return number(value) + "x"
 
 
-def table(title: str, heads: list[str], rows: list[list[str]]) -> str:
+def table(heads: list[str], rows: list[list[str]]) -> str:
     lines = [heads, ["---"] + ["---:"] * (len(heads) - 1), *rows]
-    body = "\n".join("| " + " | ".join(line) + " |" for line in lines)
-    return f"### {title}\n\n{body}\n" if rows else ""
+    return "".join("| " + " | ".join(line) + " |\n" for line in lines)

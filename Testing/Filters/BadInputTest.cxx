@@ -1,6 +1,6 @@
 #include "Datasets.h"
 #include "Subjects.h"
-#include "Support/ScanData.h"
+#include "Support/ScanDatasets.h"
 
 #include "halvix/Runtime/Progress.h"
 #include "vtkHalvixContour.h"

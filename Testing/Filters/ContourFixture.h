@@ -1,7 +1,6 @@
 #pragma once
 
-#include "Messages.h"
-#include "Support/Backends.h"
+#include "FilterFixture.h"
 #include "Surfaces.h"
 
 #include "vtkHalvixContour.h"
@@ -21,10 +20,7 @@ using Output = vtkSmartPointer<vtkPolyData>;
 template <class Filter>
 Output surfaceFrom(Filter& filter, vtkDataObject* input, const std::vector<double>& isovalues)
 {
-  if (filter.GetNumberOfInputConnections(0) == 0 || filter.GetInputDataObject(0, 0) != input)
-  {
-    filter.SetInputDataObject(input);
-  }
+  feed(filter, input);
   filter.SetNumberOfContours(static_cast<int>(isovalues.size()));
   for (std::size_t index = 0; index < isovalues.size(); ++index)
   {
@@ -39,20 +35,9 @@ Output surfaceFrom(Filter& filter, vtkDataObject* input, const std::vector<doubl
   return surface;
 }
 
-/// A Halvix Contour on the test's backend. An error or warning that the test does not take fails
-/// it.
-class ContourFixture : public OnEachBackend
+class ContourFixture : public FilterFixture<vtkHalvixContour>
 {
 protected:
-  ContourFixture() { filter->SetBackend(static_cast<int>(GetParam())); }
-
-  void TearDown() override
-  {
-    EXPECT_THAT(errors.take(), testing::IsEmpty());
-    EXPECT_THAT(warnings.take(), testing::IsEmpty());
-    EXPECT_THAT(pipelineErrors.take(), testing::IsEmpty());
-  }
-
   Output contour(vtkDataObject* input, const std::vector<double>& isovalues)
   {
     return surfaceFrom(*filter, input, isovalues);
@@ -63,22 +48,7 @@ protected:
     filter->SetInputArrayToProcess(0, 0, 0, association, array);
   }
 
-  /// Checks that the last update failed with `part` in its message, and left nothing.
-  void expectError(const std::string& part)
-  {
-    EXPECT_THAT(errors.take(),
-      testing::ElementsAre(
-        testing::AllOf(testing::HasSubstr("vtkHalvixContour"), testing::HasSubstr(part))));
-    EXPECT_NE(filter->GetErrorCode(), 0);
-    EXPECT_EQ(filter->GetOutputDataObject(0)->GetNumberOfElements(vtkDataObject::POINT), 0);
-  }
-
   static const char* backendLabel() { return onGpu() ? "CUDA (" : "CPU ("; }
-
-  vtkNew<vtkHalvixContour> filter;
-  Messages errors{ *filter, vtkCommand::ErrorEvent };
-  Messages warnings{ *filter, vtkCommand::WarningEvent };
-  Messages pipelineErrors{ *filter->GetExecutive(), vtkCommand::ErrorEvent };
 };
 
 inline std::pair<vtkIdType, vtkIdType> sizeOf(vtkPolyData& surface)

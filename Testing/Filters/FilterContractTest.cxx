@@ -1,5 +1,5 @@
 #include "ContourFixture.h"
-#include "Support/ScanData.h"
+#include "Support/ScanDatasets.h"
 
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"

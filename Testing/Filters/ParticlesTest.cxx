@@ -2,7 +2,7 @@
 #include "Messages.h"
 #include "Support/Backends.h"
 #include "Support/PlainParticles.h"
-#include "Support/SwarmData.h"
+#include "Support/SwarmDatasets.h"
 #include "World.h"
 
 #include "vtkHalvixGhostExchange.h"

@@ -1,7 +1,7 @@
-#include "Messages.h"
+#include "FilterFixture.h"
 #include "Support/Backends.h"
 #include "Support/PlainSmoothing.h"
-#include "Support/ScanData.h"
+#include "Support/ScanDatasets.h"
 #include "World.h"
 
 #include "vtkHalvixPointSmoother.h"
@@ -26,21 +26,14 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 class SmootherFilter
-  : public OnEachBackend
+  : public FilterFixture<vtkHalvixPointSmoother>
   , protected World
 {
 protected:
   SmootherFilter()
   {
-    filter->SetBackend(static_cast<int>(GetParam()));
     filter->SetPartitions(1 + rank % 2);
     filter->SetIterations(parameters.iterations);
-  }
-
-  void TearDown() override
-  {
-    EXPECT_THAT(errors.take(), testing::IsEmpty());
-    EXPECT_THAT(warnings.take(), testing::IsEmpty());
   }
 
   [[nodiscard]] Index firstOwn() const { return count * rank / ranks; }
@@ -75,8 +68,7 @@ protected:
   void expectError(const std::string& part)
   {
     filter->Update();
-    EXPECT_THAT(errors.take(), ElementsAre(HasSubstr(part)));
-    EXPECT_EQ(filter->GetOutputDataObject(0)->GetNumberOfElements(vtkDataObject::POINT), 0);
+    FilterFixture::expectError(part);
   }
 
   static vtkIntArray& addNumbers(
@@ -96,9 +88,6 @@ protected:
   static constexpr Index count = 816;
   Scan<float> scan = sphereScan<float>(count);
   SmoothingParameters parameters{ 4 };
-  vtkNew<vtkHalvixPointSmoother> filter;
-  Messages errors{ *filter, vtkCommand::ErrorEvent };
-  Messages warnings{ *filter, vtkCommand::WarningEvent };
 };
 
 HALVIX_ON_EACH_BACKEND(SmootherFilter);

@@ -1,7 +1,7 @@
 #include "Subjects.h"
 
 #include "Datasets.h"
-#include "Support/ScanData.h"
+#include "Support/ScanDatasets.h"
 #include "World.h"
 
 #include "vtkHalvixContour.h"

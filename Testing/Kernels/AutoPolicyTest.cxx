@@ -11,12 +11,22 @@ constexpr Cost large{ 0.080, 0.006, 0.100 };
 constexpr AutoPolicy::Situation cold{ false, false, false };
 constexpr AutoPolicy::Situation repeated{ false, true, false };
 
-TEST(AutoPolicy, StartsOnTheCpuAndMovesToTheGpuForRepeats)
+TEST(AutoPolicy, StaysOnTheCpuWhileCudaStartsAndThenMovesForRepeats)
 {
   AutoPolicy policy;
   EXPECT_FALSE(policy.forecast(large, cold).prefersGpu());
+  EXPECT_FALSE(policy.forecast(large, cold).repaysEarlyStart());
   policy.recordCpuRun(large, large.onCpu);
-  EXPECT_TRUE(policy.forecast(large, repeated).prefersGpu());
+  EXPECT_FALSE(policy.forecast(large, repeated).prefersGpu());
+  EXPECT_TRUE(policy.forecast(large, repeated).repaysEarlyStart());
+  EXPECT_TRUE(policy.forecast(large, { true, true, false }).prefersGpu());
+}
+
+TEST(AutoPolicy, StartsCudaBesideAFirstRunOnlyIfThatIsLong)
+{
+  EXPECT_TRUE(AutoPolicy().forecast({ 0.2, 0.005, 0.005 }, cold).repaysEarlyStart());
+  EXPECT_FALSE(AutoPolicy().forecast({ 0.2, 0.005, 0.005 }, cold).prefersGpu());
+  EXPECT_FALSE(AutoPolicy().forecast({ 0.01, 0.001, 0.001 }, cold).repaysEarlyStart());
 }
 
 TEST(AutoPolicy, TakesTheGpuAtOnceForWorkThatRepaysItsStart)

@@ -224,6 +224,39 @@ TEST_P(ContourExecution, InputIsKeptOnlyForTheSameVersion)
   EXPECT_FALSE(reuses(execution()));
 }
 
+TEST_P(ContourExecution, LaterIsovaluesSkipWordsAndGiveTheSameBits)
+{
+  const Shape shape{ 301, 9, 7 };
+  const std::vector<float> smooth = waves(shape);
+  for (int type = 0; type <= static_cast<int>(ScalarType::Float64); ++type)
+  {
+    withScalarType(static_cast<ScalarType>(type),
+      [&](auto zero)
+      {
+        using T = decltype(zero);
+        SCOPED_TRACE(type);
+        // Long runs of a row lie on one side, and the last word is not full.
+        std::vector<T> values(smooth.size());
+        for (std::size_t sample = 0; sample < values.size(); ++sample)
+        {
+          values[sample] =
+            static_cast<T>(10 + 3 * smooth[sample] + static_cast<float>(sample % 301) / 4);
+        }
+        values[700] = std::numeric_limits<T>::quiet_NaN();
+        std::fill_n(&values[5000], 150, std::numeric_limits<T>::quiet_NaN());
+        const Grid grid = gridOf(values, shape);
+        Contour contour;
+        for (const double isovalue : { 40.5, 20.0, 75.5, -1.0, 1e300, 50.0 })
+        {
+          const ContourParameters parameters = withAllArrays({ isovalue });
+          EXPECT_TRUE(sameBits(
+            contour.run(keeping(execution(1 + type % 3)), { grid }, parameters).surfaces[0],
+            contourOf(Scene::onCpu(), grid, parameters)));
+        }
+      });
+  }
+}
+
 TEST_P(ContourExecution, OutputsOutliveLaterRunsAndTheirMaker)
 {
   const Grid& grid = scene().grids[0];

@@ -1,6 +1,6 @@
 #include "Volumes.h"
 
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <atomic>

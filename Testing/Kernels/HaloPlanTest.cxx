@@ -1,8 +1,8 @@
 #include "Support/Backends.h"
 #include "ThreadRanks.h"
 
+#include "halvix/Runtime/Exchange/HaloPlan.h"
 #include "halvix/Runtime/Executor.h"
-#include "halvix/Runtime/HaloPlan.h"
 
 namespace halvix::test
 {

@@ -1,6 +1,6 @@
 #include "Support/Backends.h"
 
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 
 namespace halvix::test
 {

@@ -1,6 +1,6 @@
 #include "Support/Backends.h"
 #include "Support/PlainSmoothing.h"
-#include "Support/Searching.h"
+#include "Support/SiteClouds.h"
 
 #include "halvix/Runtime/Executor.h"
 

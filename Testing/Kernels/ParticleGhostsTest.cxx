@@ -1,6 +1,7 @@
 #include "ParticleFixture.h"
 #include "Support/Seeds.h"
 
+#include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Runtime/Progress.h"
 

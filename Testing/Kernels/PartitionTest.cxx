@@ -1,7 +1,7 @@
 #include "Support/Backends.h"
 
 #include "halvix/Runtime/Executor.h"
-#include "halvix/Runtime/Outbox.h"
+#include "halvix/Runtime/Memory/Outbox.h"
 
 #include <numeric>
 

@@ -348,7 +348,7 @@ TEST_F(RelaxationOnGpu, WhatCannotFitIsRefusedBeforeItIsAllocated)
   execution.backend = Backend::Cuda;
   execution.memoryLimit = 20 * MiB;
   EXPECT_THAT([&] { Relaxation().run(execution, { system.problem() }, {}); },
-    fails<OutOfDeviceMemory>("20 MiB are free or allowed by MemoryLimit"));
+    fails<OutOfDeviceMemory>("20 MiB are free or within MemoryLimit"));
 }
 
 TEST_F(RelaxationOnGpu, TwoRealGpusGiveTheBitsOfOne)

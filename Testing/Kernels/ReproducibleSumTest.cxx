@@ -1,4 +1,4 @@
-#include "halvix/Runtime/ReproducibleSum.h"
+#include "halvix/Runtime/Primitives/ReproducibleSum.h"
 
 #include <gtest/gtest.h>
 

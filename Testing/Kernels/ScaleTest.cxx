@@ -30,7 +30,7 @@ protected:
   {
     if (!isSet("HALVIX_TEST_SCALE"))
     {
-      GTEST_SKIP() << "Set HALVIX_TEST_SCALE=1 with 128 GiB of memory, and as much on the GPU.";
+      GTEST_SKIP() << "Set HALVIX_TEST_SCALE=1 with 128 GiB of memory, and 80 on the GPU.";
     }
     OnEachBackend::SetUp();
   }

@@ -1,7 +1,7 @@
 #include "Support/Backends.h"
 
 #include "halvix/Runtime/Executor.h"
-#include "halvix/Runtime/Sort.h"
+#include "halvix/Runtime/Primitives/RadixSort.h"
 
 #include <numeric>
 #include <random>

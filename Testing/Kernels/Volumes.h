@@ -69,8 +69,7 @@ inline Surface contourOf(
 
 inline double valueAt(const HostArray& array, Index index)
 {
-  return withScalarType(
-    array.type, [&](auto zero) { return static_cast<double>(array.as<decltype(zero)>()[index]); });
+  return ArrayView{ array.memory.get(), array.type }.at(index);
 }
 
 inline testing::AssertionResult sameBits(const Surface& a, const Surface& b)

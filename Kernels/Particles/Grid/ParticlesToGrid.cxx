@@ -2,7 +2,7 @@
 
 #include "halvix/Particles/Decomposition.h"
 #include "halvix/Particles/Grid/Slab.h"
-#include "halvix/Particles/Images.h"
+#include "halvix/Particles/PeriodicImages.h"
 #include "halvix/Particles/Upload.h"
 #include "halvix/Particles/Validation.h"
 #include "halvix/Runtime/Executor.h"
@@ -169,6 +169,14 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   result.spacing = lattice.spacing;
   result.radius = lattice.radius;
   allocateOutput(layout, parameters, team.outputPages(), result);
+  team.handOver(result.density);
+  for (const HostArray& average : result.averages)
+  {
+    if (average.size == result.density.size)
+    {
+      team.handOver(average);
+    }
+  }
 
   std::optional<Phase> phase(std::in_place, team.progress(), "send");
   const std::vector<Slab> slabs = slabsOf(result.extent, team.size());
@@ -190,28 +198,16 @@ GridResult drive(Team& team, const ParticleLayout& layout,
 
 } // namespace
 
-ParticlesToGrid::ParticlesToGrid()
-  : executor_(std::make_unique<Executor>())
-{
-}
-
-ParticlesToGrid::~ParticlesToGrid() = default;
-
 GridResult ParticlesToGrid::run(const Execution& execution, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const GridParameters& parameters)
 {
   particles::validate(layout, sources);
   validate(parameters, layout);
   GridResult result;
-  Report report = executor_->run(execution, workloadOf(layout, countOf(sources), parameters),
+  Report report = executor().run(execution, workloadOf(layout, countOf(sources), parameters),
     [&](Team& team) { result = drive(team, layout, sources, parameters, execution.keepsInput()); });
   result.report = std::move(report);
   return result;
-}
-
-void ParticlesToGrid::release()
-{
-  executor_->release();
 }
 
 } // namespace halvix

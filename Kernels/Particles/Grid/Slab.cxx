@@ -2,7 +2,7 @@
 
 #include "halvix/Particles/Grid/SlabKernels.h"
 #include "halvix/Particles/Ordering.h"
-#include "halvix/Runtime/Outbox.h"
+#include "halvix/Runtime/Memory/Outbox.h"
 
 namespace halvix::particles
 {

@@ -291,8 +291,8 @@ void measureRow(const Measure<Rule>& kernel, const Place& start, Index count, Me
   for (Index at = 0; at < count; ++at)
   {
     const double value = kernel.values[first + at];
-    largestChange = std::max<Index>(largestChange, bitsOf(changes[at]));
-    largestValue = std::max<Index>(largestValue, bitsOf(std::abs(value)));
+    largestChange = std::max<Index>(largestChange, bitsOf<double>(changes[at]));
+    largestValue = std::max<Index>(largestValue, bitsOf<double>(std::abs(value)));
     checksum += Measures::checksumOf(value, firstSample + at);
   }
   measures.checksum += checksum;

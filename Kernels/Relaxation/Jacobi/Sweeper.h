@@ -3,7 +3,7 @@
 #include "halvix/Relaxation/Jacobi/SweepKernels.h"
 #include "halvix/Relaxation/System.h"
 #include "halvix/Runtime/Parallel.h"
-#include "halvix/Runtime/Reduce.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
 
 namespace halvix::relaxation
 {

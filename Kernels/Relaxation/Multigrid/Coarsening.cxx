@@ -1,6 +1,6 @@
-#include "halvix/Relaxation/Multigrid/Level.h"
+#include "halvix/Relaxation/Multigrid/Network.h"
 
-#include "halvix/Runtime/Launch.h"
+#include "halvix/Runtime/Primitives/Launch.h"
 
 #include <numeric>
 

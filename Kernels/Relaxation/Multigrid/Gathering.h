@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Relaxation/Multigrid/Level.h"
+#include "halvix/Relaxation/Multigrid/Network.h"
 
 namespace halvix::relaxation
 {

@@ -2,7 +2,7 @@
 
 #include "halvix/Relaxation/Multigrid/CycleKernels.h"
 #include "halvix/Relaxation/Multigrid/Gathering.h"
-#include "halvix/Runtime/Reduce.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
 
 #include <deque>
 #include <optional>

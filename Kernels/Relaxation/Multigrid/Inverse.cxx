@@ -1,7 +1,5 @@
 #include "halvix/Relaxation/Multigrid/Inverse.h"
 
-#include "halvix/Runtime/Parallel.h"
-
 #include <numeric>
 
 namespace halvix::relaxation

@@ -2,7 +2,7 @@
 
 #include "halvix/Runtime/Cuda/Backend.h"
 #include "halvix/Runtime/Cuda/CudaPartition.h"
-#include "halvix/Runtime/Cuda/Delay.h"
+#include "halvix/Runtime/Cuda/Probes.h"
 #include "halvix/Runtime/Cuda/Process.h"
 #include "halvix/Runtime/Errors.h"
 

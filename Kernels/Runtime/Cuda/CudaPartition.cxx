@@ -1,6 +1,6 @@
 #include "halvix/Runtime/Cuda/CudaPartition.h"
 
-#include "halvix/Runtime/Cuda/Delay.h"
+#include "halvix/Runtime/Cuda/Probes.h"
 #include "halvix/Runtime/Cuda/StagingRing.h"
 #include "halvix/Runtime/Errors.h"
 

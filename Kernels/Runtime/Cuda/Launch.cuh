@@ -1,8 +1,8 @@
 #pragma once
 
 #include "halvix/Runtime/Cuda/CudaPartition.h"
-#include "halvix/Runtime/Launch.h"
-#include "halvix/Runtime/Reduce.h"
+#include "halvix/Runtime/Primitives/Launch.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
 
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_scan.cuh>

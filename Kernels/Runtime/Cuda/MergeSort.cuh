@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/Cuda/CudaPartition.h"
-#include "halvix/Runtime/MergeSort.h"
+#include "halvix/Runtime/Primitives/MergeSort.h"
 
 #include <cub/device/device_merge_sort.cuh>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/Cuda/Launch.cuh"
-#include "halvix/Runtime/Selection.h"
+#include "halvix/Runtime/Primitives/Selection.h"
 
 namespace halvix
 {

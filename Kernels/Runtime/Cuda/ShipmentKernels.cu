@@ -1,4 +1,4 @@
-#include "halvix/Runtime/ShipmentKernels.h"
+#include "halvix/Runtime/Exchange/ShipmentKernels.h"
 
 #include "halvix/Runtime/Cuda/Launch.cuh"
 
@@ -242,9 +242,82 @@ __device__ __forceinline__ void moveWords(
   }
 }
 
+/// Room for three floats or one double an item.
+template <class Word>
+struct Tile
+{
+  Word values[tileItems * (sizeof(Word) == 8 ? 1 : 3)];
+  Slot places[tileItems];
+  std::uint8_t whose[tileItems];
+};
+
+/// For sorted tiles. Gathering their words from the cache would take several cycles for each load,
+/// so a tile is read in its own order into shared memory, and written from there.
+template <int width, class Word>
+__device__ __forceinline__ void moveTile(
+  const MoveItems<Word>& kernel, Tile<Word>& tile, Index items, Index thread)
+{
+  const Index first = thread / threadsPerWarp * tileItems;
+  const int count = static_cast<int>(std::min<Index>(items - first, tileItems));
+  const int lane = static_cast<int>(thread % threadsPerWarp);
+  const Word* const from = kernel.from + first * width;
+
+  Word values[loadsInFlight * width];
+  Slot places[loadsInFlight];
+  std::uint8_t whose[loadsInFlight];
+  HALVIX_UNROLL
+  for (int step = 0; step < loadsInFlight * width; ++step)
+  {
+    const int index = step * threadsPerWarp + lane;
+    values[step] = index < count * width ? from[index] : Word{};
+    if (step < loadsInFlight)
+    {
+      places[step] = index < count ? kernel.to.places[first + index] : nowhere;
+      whose[step] = index < count ? kernel.to.inTile[first + index] : 0;
+    }
+  }
+  HALVIX_UNROLL
+  for (int step = 0; step < loadsInFlight * width; ++step)
+  {
+    const int index = step * threadsPerWarp + lane;
+    tile.values[index] = values[step];
+    if (step < loadsInFlight)
+    {
+      tile.places[index] = places[step];
+      tile.whose[index] = whose[step];
+    }
+  }
+  __syncwarp();
+  HALVIX_UNROLL
+  for (int step = 0; step < loadsInFlight * width; ++step)
+  {
+    const unsigned index = step * threadsPerWarp + lane;
+    if (const Slot place = tile.places[index / width]; place != nowhere)
+    {
+      kernel.to.template at<Word>(place, width)[index % width] =
+        tile.values[tile.whose[index / width] * width + index % width];
+    }
+  }
+}
+
 template <class Word>
 __device__ __forceinline__ void cudaThread(const MoveItems<Word>& kernel, Index items, Index thread)
 {
+  __shared__ Tile<Word> tiles[threadsPerBlock / threadsPerWarp];
+  Tile<Word>& tile = tiles[threadIdx.x / threadsPerWarp];
+  if (kernel.to.inTile && kernel.words == 1)
+  {
+    moveTile<1>(kernel, tile, items, thread);
+    return;
+  }
+  if constexpr (sizeof(Word) == 4)
+  {
+    if (kernel.to.inTile && kernel.words == 3)
+    {
+      moveTile<3>(kernel, tile, items, thread);
+      return;
+    }
+  }
   // Scalars and vectors get loops of their own, with little arithmetic for each word.
   if (kernel.words == 1)
   {

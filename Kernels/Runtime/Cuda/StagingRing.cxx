@@ -1,7 +1,7 @@
 #include "halvix/Runtime/Cuda/StagingRing.h"
 
 #include "halvix/Runtime/Cuda/Process.h"
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <oneapi/tbb/concurrent_queue.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/Cuda/Launch.cuh"
-#include "halvix/Runtime/Tally.h"
+#include "halvix/Runtime/Primitives/Tally.h"
 
 namespace halvix
 {

@@ -1,7 +1,7 @@
 #include "halvix/Runtime/Host/HostDevice.h"
 
 #include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/HostPool.h"
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 #include "halvix/Runtime/Partition.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "halvix/Runtime/Launch.h"
 #include "halvix/Runtime/Parallel.h"
-#include "halvix/Runtime/Reduce.h"
+#include "halvix/Runtime/Primitives/Launch.h"
+#include "halvix/Runtime/Primitives/Reduce.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "halvix/Runtime/MergeSort.h"
 #include "halvix/Runtime/Parallel.h"
+#include "halvix/Runtime/Primitives/MergeSort.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "halvix/Runtime/ShipmentKernels.h"
+#include "halvix/Runtime/Exchange/ShipmentKernels.h"
 
 #include "halvix/Runtime/Host/Launch.h"
 

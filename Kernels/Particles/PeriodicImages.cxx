@@ -1,0 +1,213 @@
+#include "halvix/Particles/PeriodicImages.h"
+
+#include "halvix/Runtime/Memory/HostPool.h"
+#include "halvix/Runtime/Memory/RoomCheck.h"
+#include "halvix/Runtime/Primitives/Selection.h"
+
+#include <numeric>
+
+namespace halvix::particles
+{
+namespace
+{
+
+// One thread lists all the images of a particle.
+constexpr double mostImages = 1 << 21;
+
+ImageRange rangeFor(const Space& space, const Margin& margin)
+{
+  ImageRange range{ {}, space.period };
+  double images = 1;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // One more, for a particle that has strayed since it was wrapped.
+    const double reach =
+      space.period[axis] > 0 ? std::ceil(margin.width / space.period[axis]) + 1 : 0;
+    images *= 2 * reach + 1;
+    if (images > mostImages)
+    {
+      throw BadInput(text(margin.name, " is ", margin.width, ", which would copy each particle ",
+        "into more than two million periods of Box. Make it smaller."));
+    }
+    range.reach[axis] = static_cast<int>(reach);
+  }
+  return range;
+}
+
+void requireRoomForEntries(const Cloud& cloud, const std::vector<double>& counts,
+  const Margin& margin, Index moreBytesEach = 0)
+{
+  std::vector<Index> bytes;
+  for (const double count : counts)
+  {
+    if (count >= nowhere)
+    {
+      throw BadInput(text(margin.name, " is ", margin.width, ", which makes at least ", count,
+        " copies of one partition's particles, and the most is ", nowhere - 1,
+        ". Make it smaller, or use more blocks, partitions or ranks."));
+    }
+    bytes.push_back(static_cast<Index>(count) * (3 * bytesOf<Slot> + moreBytesEach));
+  }
+  requireRoom(cloud.shards(), bytes, waysToFit);
+}
+
+/// Refuses a width of so many periods that even counting its images would take too long.
+void requireRoomForWholePeriods(
+  const Cloud& cloud, const Space& space, const Margin& margin, bool areGhosts)
+{
+  double images = 1;
+  // A particle's own block gets an image for each period that the margins span.
+  double ownImages = 1;
+  for (const double period : space.period)
+  {
+    const double spanned = period > 0 ? std::floor(2 * margin.width / period) : 0;
+    images *= 1 + spanned;
+    ownImages *= std::max(1.0, spanned);
+  }
+  if (images == 1)
+  {
+    return;
+  }
+  std::vector<double> counts;
+  for (const Index items : cloud.items())
+  {
+    counts.push_back(static_cast<double>(items) * (images - 1));
+  }
+  const Index ghostBytes =
+    areGhosts ? static_cast<Index>(ownImages - 1) * cloud.particleBytes() : 0;
+  requireRoomForEntries(cloud, counts, margin, ghostBytes / static_cast<Index>(images - 1));
+  // A GPU may have room for ghosts that the host could never take back.
+  requirePooledMemory(
+    ghostBytes * std::accumulate(cloud.items().begin(), cloud.items().end(), Index{}));
+}
+
+/// Most particles are deep inside their box, and one test of each spares them the search.
+template <class Real>
+Spread<Slot> selectNearFaces(
+  const Cloud& cloud, const Space& space, const std::vector<Box>& owners, double width)
+{
+  const double depth =
+    width + 16 * std::numeric_limits<double>::epsilon() * (width + magnitudeOf(space.box));
+  const Blocks& blocks = cloud.blocks();
+  std::vector<Selection> selections;
+  for (int shard = 0; shard < cloud.shards().size(); ++shard)
+  {
+    Partition& partition = cloud.shards()[shard];
+    std::vector<Region<Real>> interiors;
+    for (int block = blocks.begin(shard); block < blocks.end(shard); ++block)
+    {
+      interiors.push_back(Region<Real>::of(grown(owners[blocks.numberOf(block)], -depth)));
+    }
+    const Buffer<Region<Real>> copy = partition.copyOf(interiors);
+    // With no width there are no ghosts, whatever rounding would say of a particle on a face.
+    selections.emplace_back(partition, width > 0 ? cloud.items()[shard] : 0,
+      IsNearAFace<Real>{ cloud.positions<Real>(shard), partition.address(copy),
+        blocks.numberOf(blocks.begin(shard)) });
+  }
+  Spread<Slot> candidates;
+  for (const Selection& selection : selections)
+  {
+    candidates.push_back(selection.list());
+  }
+  return candidates;
+}
+
+template <class Real>
+void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
+  const Spread<Slot>& candidates, Images& images)
+{
+  const Pieces& shards = cloud.shards();
+  const Spread<BoxNode<double>> nodes = tree.copyTo<double>(shards, margin.width);
+  const auto searchOf = [&](int shard) -> ImageSearch<Real>
+  {
+    return { cloud.positions<Real>(shard), searchOn(shards[shard], nodes[shard]), images.range,
+      shards.address(candidates, shard) };
+  };
+  Spread<Index> firsts;
+  for (int shard = 0; shard < shards.size(); ++shard)
+  {
+    const Index count = candidates.empty() ? cloud.items()[shard] : candidates[shard].size();
+    firsts.push_back(shards[shard].allocateZeros<Index>(count + 1));
+    launch(shards[shard], nodes[shard] ? count : 0,
+      CountImages<Real>{ searchOf(shard), shards.address(firsts, shard) });
+    exclusiveSum(shards[shard], firsts.back());
+  }
+  std::vector<Index> entries;
+  entries.reserve(shards.size());
+  for (int shard = 0; shard < shards.size(); ++shard)
+  {
+    entries.push_back(shards[shard].readLast(firsts[shard]));
+  }
+  requireRoomForEntries(cloud, { entries.begin(), entries.end() }, margin);
+  for (Spread<Slot>* list : { &images.sources, &images.codes, &images.labels })
+  {
+    *list = shards.allocate<Slot>(entries);
+  }
+  for (int shard = 0; shard < shards.size(); ++shard)
+  {
+    launch(shards[shard], entries[shard] > 0 ? firsts[shard].size() - 1 : 0,
+      ListImages<Real>{ searchOf(shard), shards.address(firsts, shard),
+        shards.address(images.sources, shard), shards.address(images.codes, shard),
+        shards.address(images.labels, shard) });
+  }
+}
+
+} // namespace
+
+Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,
+  const std::vector<Box>* owners)
+{
+  Images images;
+  images.range = rangeFor(space, margin);
+  requireRoomForWholePeriods(cloud, space, margin, owners != nullptr);
+  withReal(cloud.positionType(),
+    [&](auto zero)
+    {
+      using Real = decltype(zero);
+      listImages<Real>(cloud, tree, margin,
+        owners ? selectNearFaces<Real>(cloud, space, *owners, margin.width) : Spread<Slot>(),
+        images);
+    });
+  return images;
+}
+
+void Images::findSlots(const Cloud& cloud) const
+{
+  for (int shard = 0; shard < cloud.shards().size(); ++shard)
+  {
+    launch(cloud.shards()[shard], cloud.rows(shard).gapless ? 0 : sources[shard].size(),
+      FindSlots{ cloud.rows(shard), cloud.shards().address(sources, shard) });
+  }
+}
+
+void Images::pack(const Cloud& cloud, const Column& column, const Transfer& transfer,
+  const Spread<std::byte>& arrays) const
+{
+  const Pieces& shards = cloud.shards();
+  const bool shifts = !codes.empty() && &column == cloud.columns.data();
+  for (int shard = 0; shard < shards.size(); ++shard)
+  {
+    const Index entries = sources[shard].size();
+    const Slot* const slots = shards.address(sources, shard);
+    const Berths berths = transfer.berths(shard, arrays[shard]);
+    if (shifts)
+    {
+      withReal(cloud.positionType(),
+        [&](auto zero)
+        {
+          using Real = decltype(zero);
+          launch(shards[shard], entries,
+            MoveImages<Real>{
+              cloud.positions<Real>(shard), range, slots, shards.address(codes, shard), berths });
+        });
+    }
+    else
+    {
+      Batch batch;
+      addMove(batch, entries, column.itemBytes(), cloud.address(column, shard), slots, berths);
+      batch.launch(shards[shard]);
+    }
+  }
+}
+
+} // namespace halvix::particles

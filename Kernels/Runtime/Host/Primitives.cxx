@@ -1,0 +1,10 @@
+#include "halvix/Runtime/Primitives/KernelList.h"
+
+#include "halvix/Runtime/Host/Launch.h"
+
+namespace halvix
+{
+
+HALVIX_PRIMITIVE_KERNELS
+
+} // namespace halvix

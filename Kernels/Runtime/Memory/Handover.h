@@ -1,0 +1,44 @@
+#pragma once
+
+#include "halvix/Runtime/Partition.h"
+
+#include <map>
+#include <mutex>
+
+namespace halvix
+{
+
+/// Arrays of a run's output that also stay on its GPUs, so that the next algorithm need not upload
+/// them. They are known by their addresses on the host.
+class Handover
+{
+public:
+  /// Some of an array, on one partition.
+  struct Part
+  {
+    Partition* holder;
+    const std::byte* address;
+    Index bytes;
+  };
+
+  /// Before the array is downloaded.
+  void add(const HostArray& array) { arrays_.emplace(array.as<const std::byte>(), array); }
+
+  [[nodiscard]] Index bytes() const;
+
+  /// Where a partition should write what it will download to `destination`. Null if that lies in
+  /// none of the arrays.
+  void* place(Partition& partition, const void* destination, Index bytes);
+
+  /// The parts that make up some values, in order. None unless all of them are here.
+  [[nodiscard]] std::vector<Part> find(const ArrayView& values) const;
+
+private:
+  /// Held, so that their addresses come to mean nothing else.
+  std::map<const std::byte*, HostArray> arrays_;
+
+  std::mutex mutex_;
+  std::map<const std::byte*, std::pair<Partition*, Buffer<std::byte>>> parts_;
+};
+
+} // namespace halvix

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+
+namespace halvix::benchmarks
+{
+
+/// Counts what a GPU does during some work, in ms and bytes. Without CUPTI it counts nothing.
+///
+/// "halo bytes" and "halo copies" are between partitions. "overlap" is the share of those copies'
+/// time in which the partition that receives them runs a kernel. "kernels" is the time in which any
+/// kernel runs, and "kernel NAME" that of one kind. "calls" is the host's time to launch all that.
+void trace(const std::function<void()>& work, benchmark::UserCounters& counters);
+
+} // namespace halvix::benchmarks

@@ -1,0 +1,210 @@
+#include "Harness.h"
+#include "Scene.h"
+#include "Trace.h"
+
+#include <vtkAbstractArray.h>
+#include <vtkFieldData.h>
+#include <vtkLogger.h>
+#include <vtkPassThrough.h>
+
+#include <map>
+#include <regex>
+
+namespace halvix::benchmarks
+{
+namespace
+{
+
+using benchmark::State;
+
+constexpr int timedRuns = 5;
+
+/// A scene's input, or its twin. Only one scene's are in memory at a time.
+vtkDataObject& inputOf(const Scene& scene, bool twin = false)
+{
+  static std::pair<std::string, std::map<bool, Input>> current;
+  if (current.first != scene.name)
+  {
+    current = { scene.name, {} };
+  }
+  Input& input = current.second[twin];
+  input = input.data ? input : scene.input();
+  return *input.data;
+}
+
+/// A scene's filter at work.
+class Run
+{
+public:
+  Run(const Scene& scene, int backend, int partitions = 0)
+    : filter(scene.filter())
+    , scene_(scene)
+  {
+    filter->SetBackend(backend);
+    filter->SetPartitions(partitions);
+    filter->SetInputDataObject(&inputOf(scene));
+  }
+
+  /// These return an update's seconds.
+  double turned(int step) const
+  {
+    scene_.turn(*filter, step);
+    filter->vtkAlgorithm::Modified();
+    return secondsFor([&] { filter->Update(); });
+  }
+
+  double onNewInput(int step) const
+  {
+    filter->SetInputDataObject(&inputOf(scene_, scene_.alternates && step % 2 == 1));
+    filter->Modified();
+    return turned(step);
+  }
+
+  void conclude(State& state) const
+  {
+    vtkDataObject& output = *filter->GetOutputDataObject(0);
+    if (filter->GetErrorCode() != 0 || !scene_.inspect(inputOf(scene_), output, state.counters))
+    {
+      state.SkipWithError("The result is wrong.");
+      return;
+    }
+    state.counters["peak"] = static_cast<double>(filter->GetPeakDeviceBytes());
+    state.SetLabel(
+      output.GetFieldData()->GetAbstractArray("HalvixBackend")->GetVariantValue(0).ToString());
+  }
+
+  vtkSmartPointer<vtkHalvixFilter> filter;
+
+private:
+  const Scene& scene_;
+};
+
+/// From updates of their own, since logging them takes time.
+void countPhases(State& state, const std::function<double(int)>& update)
+{
+  using Phases = std::map<std::string, std::vector<double>>;
+  Phases phases;
+  const auto note = [](void* to, const vtkLogger::Message& line)
+  {
+    static const std::regex phase("  ([a-z ]+): (.*) ms");
+    if (std::cmatch parts; std::regex_match(line.message, parts, phase))
+    {
+      (*static_cast<Phases*>(to))[parts[1]].push_back(std::stod(parts[2]));
+    }
+  };
+  vtkLogger::AddCallback("phases", note, &phases, vtkLogger::VERBOSITY_TRACE);
+  for (int step = 2; step >= 0; --step)
+  {
+    update(step);
+  }
+  vtkLogger::RemoveCallback("phases");
+  for (const auto& [name, times] : phases)
+  {
+    state.counters["phase " + name] = medianOf(times);
+  }
+}
+
+void timeUpdates(State& state, const Scene& scene, int backend, int partitions, bool keepsInput)
+{
+  const Run run(scene, backend, partitions);
+  const auto update = [&](int step)
+  { return keepsInput ? run.turned(step) : run.onNewInput(step); };
+  const double first = run.turned(0);
+  state.counters["first"] = 1e3 * first;
+  reportMedian(state, keepsInput ? 3 * timedRuns : timedRuns, update);
+  if (backend == vtkHalvixFilter::CUDA || first < 3)
+  {
+    countPhases(state, update);
+  }
+  run.conclude(state);
+}
+
+/// For a fresh process: twenty updates with the knob turned. It gives up once they have taken long.
+void timeSeries(State& state, const Scene& scene, int backend)
+{
+  constexpr int updates = 20;
+  const double patience = backend == vtkHalvixFilter::CPU ? 1.5 : 30;
+  const Run run(scene, backend);
+  double total = run.turned(0);
+  state.counters["first"] = 1e3 * total;
+  int done = 1;
+  for (; done < updates && total < patience; ++done)
+  {
+    total += run.turned(updates - 1 - done);
+  }
+  state.counters["updates"] = done;
+  reportMedian(state, 1, [&](int /*step*/) { return total; });
+}
+
+/// The second filter's update, after the first has made a new input for it.
+void timeChain(State& state, const Scene& scene, bool direct)
+{
+  const Run run(scene, vtkHalvixFilter::CUDA);
+  const vtkNew<vtkPassThrough> between;
+  between->SetInputConnection(run.filter->GetOutputPort());
+  const vtkSmartPointer<vtkHalvixFilter> next = scene.next();
+  next->SetBackendToCUDA();
+  next->SetInputConnection(direct ? run.filter->GetOutputPort() : between->GetOutputPort());
+  const auto update = [&](int step)
+  {
+    run.turned(step);
+    return secondsFor([&] { next->Update(); });
+  };
+  update(timedRuns);
+  reportMedian(state, timedRuns, update);
+  vtkDataObject& output = *next->GetOutputDataObject(0);
+  state.counters["result"] = static_cast<double>(output.GetNumberOfElements(vtkDataObject::POINT));
+  const std::string report =
+    output.GetFieldData()->GetAbstractArray("HalvixBackend")->GetVariantValue(0).ToString();
+  if ((report.find("handed over") != std::string::npos) != direct)
+  {
+    state.SkipWithError("The input did not come the way that was meant.");
+  }
+}
+
+void timePeer(State& state, const Scene& scene)
+{
+  const vtkSmartPointer<vtkAlgorithm> peer = scene.peer(inputOf(scene));
+  reportMedian(state, 1, [&](int /*step*/) { return secondsFor([&] { peer->Update(); }); });
+  scene.inspect(inputOf(scene), *peer->GetOutputDataObject(0), state.counters);
+}
+
+void traceUpdate(State& state, const Scene& scene, int partitions)
+{
+  const Run run(scene, vtkHalvixFilter::CUDA, partitions);
+  run.turned(0);
+  reportMedian(state, timedRuns, [&](int step) { return run.onNewInput(step); });
+  trace([&] { run.onNewInput(0); }, state.counters);
+  run.conclude(state);
+}
+
+} // namespace
+
+void addTrials(const Scene& scene)
+{
+  using Filter = vtkHalvixFilter;
+  const auto trial = [&](const std::string& name, auto body, auto... arguments)
+  { add(scene.name, name, [=](State& state) { body(state, scene, arguments...); }); };
+  trial("gpu", timeUpdates, Filter::CUDA, 0, false);
+  trial("kept", timeUpdates, Filter::CUDA, 0, true);
+  trial("split", timeUpdates, Filter::CUDA, 4, false);
+  trial("cpu", timeUpdates, Filter::CPU, 0, false);
+  trial("series auto", timeSeries, Filter::AUTO);
+  trial("series cuda", timeSeries, Filter::CUDA);
+  trial("series cpu", timeSeries, Filter::CPU);
+  for (const int partitions : { 1, 2, 4, 8 })
+  {
+    trial(text("trace ", partitions), traceUpdate, partitions);
+  }
+  if (scene.next)
+  {
+    trial("chained", timeChain, true);
+    trial("apart", timeChain, false);
+  }
+  if (scene.peer)
+  {
+    trial("peer", timePeer);
+  }
+}
+
+} // namespace halvix::benchmarks

@@ -1,0 +1,41 @@
+"""Times a new isovalue as ParaView's user sees it: until its data information is there."""
+
+import json
+import statistics
+import time
+
+from gyroid import gyroid
+from paraview import simple
+from vtkmodules.vtkCommonDataModel import vtkPolyData
+
+
+def main() -> None:
+    source = simple.TrivialProducer()
+    source.GetClientSideObject().SetOutput(gyroid(1024, 1))
+    source.UpdatePipeline()
+    contour = simple.HalvixContour(Input=source, Backend="CUDA", ComputeScalars=0)
+    runs = []
+    for step in range(8, -1, -1):
+        marks = [time.perf_counter()]
+        contour.Isosurfaces = [0.3 + 1e-3 * step]
+        contour.UpdatePipeline()
+        marks.append(time.perf_counter())
+        triangles = contour.GetDataInformation().GetNumberOfCells()
+        runs.append((marks[1] - marks[0], time.perf_counter() - marks[1]))
+    update, information = (1e3 * statistics.median(part) for part in zip(*runs[2:], strict=True))
+
+    plain = vtkPolyData()
+    plain.DeepCopy(contour.GetClientSideObject().GetOutputDataObject(0))
+    for array in plain.GetPoints().GetData(), plain.GetPointData().GetNormals():
+        array.Modified()
+    copy = simple.TrivialProducer()
+    copy.GetClientSideObject().SetOutput(plain)
+    copy.UpdatePipeline()
+    start = time.perf_counter()
+    if copy.GetDataInformation().GetNumberOfCells() == triangles > 0:
+        parts = {"UpdatePipeline": update, "data information": information}
+        parts["the same with VTK's own arrays"] = 1e3 * (time.perf_counter() - start)
+        print("result", update + information, json.dumps(parts))
+
+
+main()

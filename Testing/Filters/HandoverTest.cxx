@@ -1,0 +1,109 @@
+#include "Datasets.h"
+#include "Subjects.h"
+#include "Support/ScanDatasets.h"
+
+#include "vtkHalvixContour.h"
+#include "vtkHalvixParticlesToGrid.h"
+
+#include <vtkPointData.h>
+
+#include "halvix/Runtime/TestHooks.h"
+
+/// One filter's output goes to the next on the GPU, unless that could be stale.
+namespace halvix::test
+{
+namespace
+{
+
+/// The first filter's output is large enough to be handed over.
+class Chain
+{
+public:
+  Chain(Job firstJob, Job secondJob)
+    : first(firstJob, Backend::Cuda)
+    , second(secondJob, Backend::Cuda)
+    , secondJob_(secondJob)
+  {
+    vtkSmartPointer<vtkDataSet> input = noiseImage({ 40, 37, 23 }, 1);
+    if (auto* const grid = vtkHalvixParticlesToGrid::SafeDownCast(first.filter))
+    {
+      input = datasetOf(cubeScan<float>(50, 1, 1));
+      grid->SetDimensions(40, 37, 23);
+    }
+    first.filter->SetInputDataObject(input);
+    second.filter->SetInputConnection(first.filter->GetOutputPort());
+  }
+
+  /// Checks the second filter against one that reads a copy of its input.
+  bool takesOver() const
+  {
+    const Snapshot found = second.update();
+    auto copy = vtk::TakeSmartPointer(first.output().NewInstance());
+    copy->DeepCopy(&first.output());
+    EXPECT_THAT(found, testing::Not(testing::IsEmpty()));
+    EXPECT_TRUE(agree(found, Subject(secondJob_, Backend::Cuda).update(copy)));
+    return second.report().find("handed over") != std::string::npos;
+  }
+
+  Subject first;
+  Subject second;
+
+private:
+  Job secondJob_;
+};
+
+using Handovers = OnGpu;
+
+TEST_F(Handovers, GiveTheBitsOfAnUploadForAnySplit)
+{
+  const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
+  for (const auto& [firstJob, secondJob] :
+    { std::pair(Job::Jacobi, Job::Contour), { Job::Multigrid, Job::Contour },
+      { Job::Grid, Job::Contour }, { Job::Contour, Job::Smoother } })
+  {
+    const Chain chain(firstJob, secondJob);
+    for (const auto& [making, taking] : { std::pair(1, 1), { 2, 3 }, { 1, 5 } })
+    {
+      SCOPED_TRACE(text(nameOf(firstJob), " in ", making, ", and then in ", taking));
+      chain.first.filter->SetPartitions(making);
+      chain.second.filter->SetPartitions(taking);
+      EXPECT_TRUE(chain.takesOver());
+    }
+  }
+}
+
+TEST_F(Handovers, AreNotUsedOnceAnythingWasModified)
+{
+  const Chain chain(Job::Jacobi, Job::Contour);
+  for (int way = 0; way < 3; ++way)
+  {
+    chain.first.filter->Modified();
+    EXPECT_TRUE(chain.takesOver());
+    vtkDataArray& values = *chain.first.output().GetAttributes(vtkDataObject::POINT)->GetScalars();
+    std::fill_n(static_cast<float*>(values.GetVoidPointer(0)), 5000, 99.F);
+    std::array<vtkObject*, 3>{ &values, &chain.first.output(), chain.second.filter }
+      .at(way)
+      ->Modified();
+    EXPECT_FALSE(chain.takesOver());
+  }
+}
+
+TEST_F(Handovers, HoldNothingUnlessAFilterTakesThemAndThereIsRoom)
+{
+  const Chain chain(Job::Contour, Job::Smoother);
+  chain.first.filter->KeepOnDeviceOff();
+  EXPECT_FALSE(chain.takesOver());
+  chain.first.filter->KeepOnDeviceOn();
+  chain.first.filter->SetMemoryLimit(8);
+  EXPECT_FALSE(chain.takesOver());
+  chain.first.filter->SetMemoryLimit(0);
+  EXPECT_TRUE(chain.takesOver());
+
+  chain.second.filter->SetInputConnection(nullptr);
+  const Index withHandover = hooks::bufferBytes;
+  std::ignore = chain.first.update();
+  EXPECT_LT(hooks::bufferBytes, withHandover - MiB);
+}
+
+} // namespace
+} // namespace halvix::test

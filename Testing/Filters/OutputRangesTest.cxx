@@ -1,0 +1,65 @@
+#include "Subjects.h"
+
+#include <vtkCompositeDataSet.h>
+#include <vtkPointData.h>
+#include <vtkPointSet.h>
+
+/// The outputs' arrays find their own ranges, which must be VTK's.
+namespace halvix::test
+{
+namespace
+{
+
+void expectRangesOfVtk(vtkDataArray& array)
+{
+  const auto plain = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array.GetDataType()));
+  plain->DeepCopy(&array);
+  plain->Modified();
+  for (int component = -1; component < array.GetNumberOfComponents(); ++component)
+  {
+    for (int bound = 0; bound < 2; ++bound)
+    {
+      EXPECT_DOUBLE_EQ(array.GetRange(component)[bound], plain->GetRange(component)[bound]);
+      EXPECT_DOUBLE_EQ(
+        array.GetFiniteRange(component)[bound], plain->GetFiniteRange(component)[bound]);
+    }
+  }
+}
+
+/// As it is, longer than one thread's part, and then with values that are not finite.
+void expectRangesOfVtkThroughChanges(vtkDataArray& array)
+{
+  SCOPED_TRACE(array.GetName());
+  expectRangesOfVtk(array);
+  for (int added = 0; added < 20'000; ++added)
+  {
+    array.InsertNextTuple(
+      std::vector<double>(array.GetNumberOfComponents(), added == 17'001 ? 120 : 1).data());
+  }
+  const bool isReal = array.GetDataType() == VTK_FLOAT || array.GetDataType() == VTK_DOUBLE;
+  for (const double value : { 0.0, double{ NAN }, HUGE_VAL })
+  {
+    array.SetComponent(9'000, 0, isReal ? value : 0);
+    array.Modified();
+    expectRangesOfVtk(array);
+  }
+}
+
+TEST(OutputRanges, AreThoseOfVtk)
+{
+  for (const Job job : { Job::Contour, Job::Ghosts })
+  {
+    const Subject subject(job, Backend::Cpu);
+    subject.update(inputFor(job, 1));
+    auto* const output = vtkCompositeDataSet::GetDataSets<vtkPointSet>(&subject.output()).at(0);
+    EXPECT_STREQ(output->GetPoints()->GetData()->GetClassName(), "vtkFloatArray");
+    expectRangesOfVtkThroughChanges(*output->GetPoints()->GetData());
+    for (int index = 0; index < output->GetPointData()->GetNumberOfArrays(); ++index)
+    {
+      expectRangesOfVtkThroughChanges(*output->GetPointData()->GetArray(index));
+    }
+  }
+}
+
+} // namespace
+} // namespace halvix::test
