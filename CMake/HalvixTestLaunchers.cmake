@@ -40,9 +40,13 @@ function(halvix_add_test name)
     OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1
-    # Other tests run at the same time, and need the cores that a waiting rank would spin on.
+    # Ranks may outnumber the cores, and then need those that a waiting one would spin on.
     OMPI_MCA_mpi_yield_when_idle=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+  if(arg_RANKS)
+    # Ranks wait for each other, and take many times as long if another test holds their cores.
+    set_property(TEST ${name} PROPERTY PROCESSORS ${arg_RANKS})
+  endif()
   if(arg_SCREEN)
     # Two servers that start at once may pick the same display.
     set_property(TEST ${name} PROPERTY RESOURCE_LOCK screen)

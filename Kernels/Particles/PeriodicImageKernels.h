@@ -124,16 +124,41 @@ struct ImageSearch
   }
 };
 
+/// What counting has found of each candidate, if its codes and blocks fit 16 bits. Only a particle
+/// near a corner has more images, and is searched again to list them.
+struct FirstImages
+{
+  static constexpr int most = 3;
+  static constexpr int bits = 16;
+
+  Slot* found;
+  Index candidates;
+
+  [[nodiscard]] HALVIX_PORTABLE Slot& at(Index candidate, Index number) const
+  {
+    return found[number * candidates + candidate];
+  }
+};
+
 template <class Real>
 struct CountImages
 {
   ImageSearch<Real> search;
+  FirstImages first;
   Index* counts;
 
   HALVIX_PORTABLE void operator()(Index candidate) const
   {
     Index count = 0;
-    search.forEachImage(search.itemOf(candidate), [&](Slot /*image*/, int /*block*/) { ++count; });
+    search.forEachImage(search.itemOf(candidate),
+      [&](Slot image, int block)
+      {
+        if (first.found && count < FirstImages::most)
+        {
+          first.at(candidate, count) = image << FirstImages::bits | block;
+        }
+        ++count;
+      });
     counts[candidate] = count;
   }
 };
@@ -142,6 +167,7 @@ template <class Real>
 struct ListImages
 {
   ImageSearch<Real> search;
+  FirstImages first;
   const Index* firsts;
   Slot* items;
   Slot* images;
@@ -151,13 +177,23 @@ struct ListImages
   {
     const Slot item = search.itemOf(candidate);
     Index entry = firsts[candidate];
-    search.forEachImage(item,
-      [&](Slot image, int block)
-      {
-        items[entry] = item;
-        images[entry] = image;
-        labels[entry++] = block;
-      });
+    const auto list = [&](Slot image, Slot block)
+    {
+      items[entry] = item;
+      images[entry] = image;
+      labels[entry++] = block;
+    };
+    const Index count = firsts[candidate + 1] - entry;
+    if (!first.found || count > FirstImages::most)
+    {
+      search.forEachImage(item, list);
+      return;
+    }
+    for (Index number = 0; number < count; ++number)
+    {
+      const Slot both = first.at(candidate, number);
+      list(both >> FirstImages::bits, both % (1U << FirstImages::bits));
+    }
   }
 };
 

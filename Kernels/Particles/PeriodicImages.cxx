@@ -123,13 +123,21 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
     return { cloud.positions<Real>(shard), searchOn(shards[shard], nodes[shard]), images.range,
       shards.address(candidates, shard) };
   };
+  const Index codes = images.range.encode(images.range.reach) + 1;
+  const bool remembers = std::max<Index>(codes, nodes.front().size()) <= 1 << FirstImages::bits;
+  Spread<Slot> found;
+  const auto firstImagesOf = [&](int shard) -> FirstImages {
+    return { shards.address(found, shard), found[shard].size() / FirstImages::most };
+  };
+
   Spread<Index> firsts;
   for (int shard = 0; shard < shards.size(); ++shard)
   {
     const Index count = candidates.empty() ? cloud.items()[shard] : candidates[shard].size();
+    found.push_back(shards[shard].allocate<Slot>(remembers ? FirstImages::most * count : 0));
     firsts.push_back(shards[shard].allocateZeros<Index>(count + 1));
     launch(shards[shard], nodes[shard] ? count : 0,
-      CountImages<Real>{ searchOf(shard), shards.address(firsts, shard) });
+      CountImages<Real>{ searchOf(shard), firstImagesOf(shard), shards.address(firsts, shard) });
     exclusiveSum(shards[shard], firsts.back());
   }
   std::vector<Index> entries;
@@ -146,7 +154,7 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
   for (int shard = 0; shard < shards.size(); ++shard)
   {
     launch(shards[shard], entries[shard] > 0 ? firsts[shard].size() - 1 : 0,
-      ListImages<Real>{ searchOf(shard), shards.address(firsts, shard),
+      ListImages<Real>{ searchOf(shard), firstImagesOf(shard), shards.address(firsts, shard),
         shards.address(images.sources, shard), shards.address(images.codes, shard),
         shards.address(images.labels, shard) });
   }

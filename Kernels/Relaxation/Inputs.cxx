@@ -1,6 +1,7 @@
 #include "halvix/Relaxation/Inputs.h"
 #include "halvix/Runtime/Memory/RoomCheck.h"
 
+#include <cfloat>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -174,9 +175,12 @@ private:
       flags[at] |=
         problem_.hidden.bytes[run.first + at] & problem_.hidden.mask ? flag::excluded : 0;
     }
-    for (Index at = 0; job_.isStencil() && at < run.count; ++at)
+    const double* const overCentre = overCentre_.data();
+    for (Index at = 0, end = job_.isStencil() ? run.count : 0; at < end; ++at)
     {
-      flags[at] |= std::isnormal(overCentre_[at]) ? 0 : flag::badCentre;
+      // As std::isnormal, without branches.
+      const double size = std::abs(overCentre[at]);
+      flags[at] |= (size >= DBL_MIN) & (size <= DBL_MAX) ? 0 : flag::badCentre;
     }
   }
 

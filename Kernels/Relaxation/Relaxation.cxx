@@ -46,8 +46,11 @@ Workload workloadOf(
     else
     {
       const double cost = bytes / 4 * (arrays > components ? 2 : 1);
-      workload.cost.onCpu += components * samples * (iterations * cost + 50) * 0.8e-9 / threads;
-      workload.cost.onGpu += components * iterations * (samples * cost * 0.8e-12 + 2e-6);
+      // Small images are mostly halos and waking threads.
+      workload.cost.onCpu += components *
+        (samples * (iterations * cost + 50) * 1.3e-9 / threads +
+          iterations * std::min(samples * 2e-9, 50e-6));
+      workload.cost.onGpu += components * iterations * (samples * cost * 2e-12 + 4e-6);
     }
     workload.cost.upload += samples * arrays * bytes / 45e9;
     workload.mostPartitions = std::max(workload.mostPartitions, problem.extent.samples());

@@ -10,7 +10,7 @@ namespace halvix
 namespace
 {
 
-constexpr double cudaStartSeconds = 0.3;
+// Streams, a pool, kernels loaded and pages locked.
 constexpr double setUpSeconds = 0.01;
 
 // Someone who has updated a filter once more is likely to go on: turning a knob, playing a series.
@@ -21,7 +21,7 @@ constexpr double shortestTellingRun = 0.002;
 
 void keepLeast(std::optional<double>& factor, double seconds, double estimate)
 {
-  if (estimate >= shortestTellingRun)
+  if (estimate >= shortestTellingRun || seconds >= 10 * shortestTellingRun)
   {
     factor = std::min(factor.value_or(seconds / estimate), seconds / estimate);
   }
@@ -50,8 +50,7 @@ AutoPolicy::Forecast AutoPolicy::forecast(const Cost& cost, const Situation& sit
   const double eachGpuRun = cost.onGpu * gpuFactor + (situation.inputRepeats ? 0 : upload);
   const double once =
     (situation.ranOnGpu ? 0 : setUpSeconds) + (situation.inputRepeats ? upload : 0);
-  return { cost.onCpu * cpuFactor_.value_or(1), eachGpuRun, once,
-    situation.cudaStarted ? 0 : cudaStartSeconds,
+  return { cost.onCpu * cpuFactor_.value_or(1), eachGpuRun, once, situation.cudaStart,
     1 + runsExpectedPerRunSeen * static_cast<double>(runs_) };
 }
 

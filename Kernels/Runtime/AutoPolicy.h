@@ -26,7 +26,8 @@ class AutoPolicy
 public:
   struct Situation
   {
-    bool cudaStarted = false;
+    /// The seconds until CUDA would be ready.
+    double cudaStart = 0;
 
     /// The input is the last run's, and may be kept.
     bool inputRepeats = false;

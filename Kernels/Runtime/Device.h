@@ -26,6 +26,13 @@ public:
   /// What the algorithm may hold here in all, counting what it holds now.
   [[nodiscard]] virtual Index budget() const = 0;
 
+  /// Whether that many bytes in all are within the budget. Asking a GPU's driver is slow, so it is
+  /// not asked about far less than it had last time.
+  [[nodiscard]] bool affords(Index bytes) const
+  {
+    return bytes <= lastBudget_ / 2 || bytes <= (lastBudget_ = budget());
+  }
+
   virtual std::unique_ptr<Partition> makePartition(int index, RunState& run) = 0;
 
   /// Returns the pool's idle memory to the system.
@@ -51,6 +58,7 @@ private:
   void refund(Index bytes) { held_ -= bytes; }
 
   Index limit_;
+  mutable std::atomic<Index> lastBudget_{ 0 };
   std::atomic<Index> held_{ 0 };
   std::atomic<Index> peak_{ 0 };
 };

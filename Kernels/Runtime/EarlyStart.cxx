@@ -1,11 +1,14 @@
 #include "halvix/Runtime/EarlyStart.h"
 
 #include "halvix/Runtime/Cuda/Backend.h"
+#include "halvix/Runtime/Progress.h"
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <future>
 #include <thread>
 
@@ -21,7 +24,16 @@ enum class Stage
   Over
 };
 
+// On the machine of docs/performance.md.
+constexpr double usualSeconds = 0.25;
+
 std::atomic<Stage> stage{ Stage::NotBegun };
+
+double secondsSinceBegun()
+{
+  static const Stopwatch stopwatch;
+  return stopwatch.seconds();
+}
 
 void waitUntilOver()
 {
@@ -39,6 +51,7 @@ void begin(std::function<void()> start)
   {
     return;
   }
+  secondsSinceBegun();
   // Neither a fork nor the process's end may cut into CUDA's start. A thread's own objects are
   // destroyed before any exit handler runs, and so before CUDA's.
   pthread_atfork(waitUntilOver, nullptr, nullptr);
@@ -61,10 +74,15 @@ void begin(std::function<void()> start)
   }
 }
 
-bool isOver()
+double secondsLeft()
 {
   const Stage now = stage;
-  return now == Stage::Over || (now == Stage::NotBegun && cuda::isStarted());
+  if (now == Stage::Running)
+  {
+    // One that is overdue may take as long again.
+    return std::max(std::abs(usualSeconds - secondsSinceBegun()), 0.01);
+  }
+  return now == Stage::Over || cuda::isStarted() ? 0 : usualSeconds;
 }
 
 } // namespace halvix::early_start

@@ -9,7 +9,8 @@ namespace halvix::early_start
 /// Only a process's first call does anything. Errors are left for the first real use to find.
 void begin(std::function<void()> start);
 
-/// Whether using a GPU now would not wait for CUDA's start. Makes no CUDA call.
-bool isOver();
+/// How long using a GPU now is expected to wait for CUDA's start: 0 once that is over. Makes no
+/// CUDA call.
+double secondsLeft();
 
 } // namespace halvix::early_start

@@ -241,7 +241,7 @@ Report Executor::runAuto(
   const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
   AutoPolicy::Situation situation;
-  situation.cudaStarted = early_start::isOver();
+  situation.cudaStart = early_start::secondsLeft();
   situation.ranOnGpu = team_ && !team_->onHost();
   situation.inputRepeats = execution.keepsInput() && execution.inputVersion == lastInputVersion_;
   situation.inputOnGpu = !execution.handover.expired() ||

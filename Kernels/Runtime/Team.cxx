@@ -127,7 +127,7 @@ void Team::handOver(const HostArray& array)
   // It must never be why this run, or the next algorithm's, finds no room.
   const Index wanted = 8 * (array.bytes() + (handover ? handover->bytes() : 0));
   if (std::all_of(devices_.begin(), devices_.end(),
-        [&](const auto& device) { return device->heldBytes() + wanted <= device->budget(); }))
+        [&](const auto& device) { return device->affords(device->heldBytes() + wanted); }))
   {
     handover = handover ? handover : std::make_shared<Handover>();
     handover->add(array);

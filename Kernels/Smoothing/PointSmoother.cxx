@@ -48,7 +48,8 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
   const auto points = static_cast<double>(count);
   const double searches = points * (parameters.neighbors + 10);
   const double steps = 2 * points * parameters.iterations;
-  return { { (searches * 75e-9 + steps * 40e-9) / hostThreads(),
+  return { { (searches * 75e-9 + steps * 32e-9) / hostThreads() +
+               std::min(steps * 6e-9, parameters.iterations * 400e-6),
              2e-3 + searches * 0.1e-9 + steps * 0.03e-9 + parameters.iterations * 10e-6,
              points * 1e-9 },
     count, parameters.iterations * 190e-6 };

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <regex>
 
 namespace halvix::benchmarks
@@ -43,11 +44,11 @@ void note(const CUpti_Activity* record)
     records.byKernel[kernel.name] +=
       millisecondsOf(records.kernels[kernel.streamId].emplace_back(kernel.start, kernel.end));
   }
-  else if (record->kind == CUPTI_ACTIVITY_KIND_DRIVER)
+  else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME)
   {
     const auto& call = *reinterpret_cast<const CUpti_ActivityAPI*>(record);
     const char* name = "";
-    cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, call.cbid, &name);
+    cuptiGetCallbackName(CUPTI_CB_DOMAIN_RUNTIME_API, call.cbid, &name);
     records.calls[name].push_back(millisecondsOf(Span(call.start, call.end)));
   }
   else if (const auto& copy = *reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
@@ -77,7 +78,7 @@ void collect(const std::function<void()>& work)
       std::free(buffer);
     });
   const auto kinds = { CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-    CUPTI_ACTIVITY_KIND_DRIVER };
+    CUPTI_ACTIVITY_KIND_RUNTIME };
   std::for_each(kinds.begin(), kinds.end(), cuptiActivityEnable);
   // The first pays for the profiler's own start.
   for (int time = 0; time < 2; ++time)
@@ -146,9 +147,10 @@ void trace(const std::function<void()>& work, benchmark::UserCounters& counters)
   }
   for (const auto& [name, times] : records.calls)
   {
+    counters["call " + name] = std::accumulate(times.begin(), times.end(), 0.0);
     // The median leaves out the waits for a full queue.
-    const bool launches = std::regex_search(
-      name, std::regex("Launch|Peer|DtoD|Event(Create|Record|Destroy)|WaitEvent"));
+    const bool launches =
+      std::regex_search(name, std::regex("Launch|Peer|Event(Create|Record|Destroy)|WaitEvent"));
     counters["calls"] += launches ? medianOf(times) * static_cast<double>(times.size()) : 0;
   }
 }

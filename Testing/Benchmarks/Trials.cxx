@@ -169,12 +169,14 @@ void timePeer(State& state, const Scene& scene)
   scene.inspect(inputOf(scene), *peer->GetOutputDataObject(0), state.counters);
 }
 
-void traceUpdate(State& state, const Scene& scene, int partitions)
+void traceUpdate(State& state, const Scene& scene, int partitions, bool keepsInput)
 {
   const Run run(scene, vtkHalvixFilter::CUDA, partitions);
+  const auto update = [&](int step)
+  { return keepsInput ? run.turned(step) : run.onNewInput(step); };
   run.turned(0);
-  reportMedian(state, timedRuns, [&](int step) { return run.onNewInput(step); });
-  trace([&] { run.onNewInput(0); }, state.counters);
+  reportMedian(state, timedRuns, update);
+  trace([&] { update(0); }, state.counters);
   run.conclude(state);
 }
 
@@ -194,8 +196,9 @@ void addTrials(const Scene& scene)
   trial("series cpu", timeSeries, Filter::CPU);
   for (const int partitions : { 1, 2, 4, 8 })
   {
-    trial(text("trace ", partitions), traceUpdate, partitions);
+    trial(text("trace ", partitions), traceUpdate, partitions, false);
   }
+  trial("trace kept", traceUpdate, 0, true);
   if (scene.next)
   {
     trial("chained", timeChain, true);

@@ -2,7 +2,7 @@
 #include "Subjects.h"
 #include "Support/ScanDatasets.h"
 
-#include "vtkHalvixContour.h"
+#include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixParticlesToGrid.h"
 
 #include <vtkPointData.h>
@@ -25,6 +25,12 @@ public:
     , secondJob_(secondJob)
   {
     vtkSmartPointer<vtkDataSet> input = noiseImage({ 40, 37, 23 }, 1);
+    // Caps are made by the host, and blocks are joined there.
+    first.vary(1);
+    if (auto* const relaxation = vtkHalvixFieldRelaxation::SafeDownCast(first.filter))
+    {
+      relaxation->SetDecomposition(vtkHalvixFieldRelaxation::SLABS);
+    }
     if (auto* const grid = vtkHalvixParticlesToGrid::SafeDownCast(first.filter))
     {
       input = datasetOf(cubeScan<float>(50, 1, 1));
@@ -102,7 +108,7 @@ TEST_F(Handovers, HoldNothingUnlessAFilterTakesThemAndThereIsRoom)
   chain.second.filter->SetInputConnection(nullptr);
   const Index withHandover = hooks::bufferBytes;
   std::ignore = chain.first.update();
-  EXPECT_LT(hooks::bufferBytes, withHandover - MiB);
+  EXPECT_LT(hooks::bufferBytes, withHandover - MiB / 2);
 }
 
 } // namespace

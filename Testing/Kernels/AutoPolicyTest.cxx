@@ -8,8 +8,8 @@ namespace
 {
 
 constexpr Cost large{ 0.080, 0.006, 0.100 };
-constexpr AutoPolicy::Situation cold{ false, false, false };
-constexpr AutoPolicy::Situation repeated{ false, true, false };
+constexpr AutoPolicy::Situation cold{ 0.25, false, false };
+constexpr AutoPolicy::Situation repeated{ 0.25, true, false };
 
 TEST(AutoPolicy, StaysOnTheCpuWhileCudaStartsAndThenMovesForRepeats)
 {
@@ -19,7 +19,7 @@ TEST(AutoPolicy, StaysOnTheCpuWhileCudaStartsAndThenMovesForRepeats)
   policy.recordCpuRun(large, large.onCpu);
   EXPECT_FALSE(policy.forecast(large, repeated).prefersGpu());
   EXPECT_TRUE(policy.forecast(large, repeated).repaysEarlyStart());
-  EXPECT_TRUE(policy.forecast(large, { true, true, false }).prefersGpu());
+  EXPECT_TRUE(policy.forecast(large, { 0, true, false }).prefersGpu());
 }
 
 TEST(AutoPolicy, StartsCudaBesideAFirstRunOnlyIfThatIsLong)
@@ -27,6 +27,19 @@ TEST(AutoPolicy, StartsCudaBesideAFirstRunOnlyIfThatIsLong)
   EXPECT_TRUE(AutoPolicy().forecast({ 0.2, 0.005, 0.005 }, cold).repaysEarlyStart());
   EXPECT_FALSE(AutoPolicy().forecast({ 0.2, 0.005, 0.005 }, cold).prefersGpu());
   EXPECT_FALSE(AutoPolicy().forecast({ 0.01, 0.001, 0.001 }, cold).repaysEarlyStart());
+}
+
+TEST(AutoPolicy, WaitsForAStartThatEndsSoonerThanARunOnTheCpu)
+{
+  EXPECT_TRUE(AutoPolicy().forecast({ 0.1, 0.005, 0.005 }, { 0.02, true, false }).prefersGpu());
+}
+
+TEST(AutoPolicy, LearnsFromALongRunThatWasExpectedToBeTiny)
+{
+  constexpr Cost tiny{ 1e-3, 2e-3, 0 };
+  AutoPolicy policy;
+  policy.recordCpuRun(tiny, 0.06);
+  EXPECT_TRUE(policy.forecast(tiny, { 0, true, false }).prefersGpu());
 }
 
 TEST(AutoPolicy, TakesTheGpuAtOnceForWorkThatRepaysItsStart)
@@ -41,7 +54,7 @@ TEST(AutoPolicy, LeavesASeriesOnTheCpuWhenUploadingTakesLonger)
   {
     policy.recordCpuRun(large, large.onCpu);
   }
-  EXPECT_FALSE(policy.forecast(large, { true, false, false }).prefersGpu());
+  EXPECT_FALSE(policy.forecast(large, { 0, false, false }).prefersGpu());
 }
 
 TEST(AutoPolicy, LearnsNothingFromTheOverheadOfTinyRuns)
@@ -49,8 +62,8 @@ TEST(AutoPolicy, LearnsNothingFromTheOverheadOfTinyRuns)
   constexpr Cost tiny{ 1e-4, 3e-4, 0 };
   AutoPolicy policy;
   policy.recordCpuRun(tiny, 1e-3);
-  EXPECT_FALSE(policy.forecast(tiny, { true, true, false }).prefersGpu());
-  EXPECT_FALSE(policy.forecast(large, { true, false, false }).prefersGpu());
+  EXPECT_FALSE(policy.forecast(tiny, { 0, true, false }).prefersGpu());
+  EXPECT_FALSE(policy.forecast(large, { 0, false, false }).prefersGpu());
 }
 
 TEST(AutoPolicy, BelievesMeasurementsOverEstimates)
@@ -60,9 +73,9 @@ TEST(AutoPolicy, BelievesMeasurementsOverEstimates)
   EXPECT_TRUE(slowCpu.forecast(large, cold).prefersGpu());
 
   AutoPolicy slowGpu;
-  EXPECT_TRUE(slowGpu.forecast(large, { true, true, true }).prefersGpu());
+  EXPECT_TRUE(slowGpu.forecast(large, { 0, true, true }).prefersGpu());
   slowGpu.recordGpuRun(large, false, 2 * large.onCpu);
-  EXPECT_FALSE(slowGpu.forecast(large, { true, true, true }).prefersGpu());
+  EXPECT_FALSE(slowGpu.forecast(large, { 0, true, true }).prefersGpu());
 }
 
 } // namespace

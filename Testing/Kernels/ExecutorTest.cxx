@@ -104,7 +104,7 @@ void leaveWhileCudaStarts(bool forks)
     const pid_t child = fork();
     if (child == 0)
     {
-      _exit(early_start::isOver() ? 0 : 1);
+      _exit(early_start::secondsLeft() == 0 ? 0 : 1);
     }
     waitpid(child, &status, 0);
   }

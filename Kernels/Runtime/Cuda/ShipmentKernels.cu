@@ -13,6 +13,9 @@ constexpr int itemsPerWarp = loadsInFlight * threadsPerWarp;
 
 constexpr Slot mostSharedBins = 512;
 
+/// So few, as in a halo, are moved soonest by a thread each.
+constexpr Index fewItems = 32 * KiB;
+
 /// A warp's counters for its chunk: in shared memory if they fit, else the table's own entries.
 class Counters
 {
@@ -62,6 +65,12 @@ __device__ __forceinline__ void forEachLabel(
 __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index chunk, int lane)
 {
   static_assert(tileItems == itemsPerWarp && mostTiledBins < threadsPerWarp);
+  unsigned flips[bitsFor(threadsPerWarp)];
+  HALVIX_UNROLL
+  for (int bit = 0; bit < bitsFor(threadsPerWarp); ++bit)
+  {
+    flips[bit] = lane >> bit & 1 ? 0 : wholeWarp;
+  }
   const Index end = kernel.end(chunk);
   Slot next = lane < kernel.keptBins ? kernel.entry(lane, chunk) + kernel.shifts[lane] : 0;
   for (Index first = chunk * kernel.length; first < end; first += tileItems)
@@ -82,8 +91,7 @@ __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index ch
       HALVIX_UNROLL
       for (int bit = 0; bit < bitsFor(threadsPerWarp); ++bit)
       {
-        const unsigned lanes = __ballot_sync(wholeWarp, bins[step] >> bit & 1U);
-        inOwnBin &= lane >> bit & 1 ? lanes : ~lanes;
+        inOwnBin &= __ballot_sync(wholeWarp, bins[step] & 1U << bit) ^ flips[bit];
       }
       const unsigned alike = __shfl_sync(wholeWarp, inOwnBin, bins[step]);
       ranks[step] = __shfl_sync(wholeWarp, count, bins[step]) + __popc(alike & ((1U << lane) - 1));
@@ -200,7 +208,7 @@ __device__ __forceinline__ void cudaThread(const PlaceInBins& kernel, Index chun
 template <class Word>
 Index cudaThreads(const MoveItems<Word>& /*kernel*/, Index items)
 {
-  return divideUp(items, itemsPerWarp) * threadsPerWarp;
+  return items < fewItems ? items : divideUp(items, itemsPerWarp) * threadsPerWarp;
 }
 
 /// Neighbouring lanes take neighbouring words, so that reads coalesce for items of any width.
@@ -251,8 +259,9 @@ struct Tile
   std::uint8_t whose[tileItems];
 };
 
-/// For sorted tiles. Gathering their words from the cache would take several cycles for each load,
-/// so a tile is read in its own order into shared memory, and written from there.
+/// For items that are read in a row. Gathering a sorted tile's words from the cache would take
+/// several cycles for each load, so it is read in its own order into shared memory, and written
+/// from there.
 template <int width, class Word>
 __device__ __forceinline__ void moveTile(
   const MoveItems<Word>& kernel, Tile<Word>& tile, Index items, Index thread)
@@ -272,8 +281,8 @@ __device__ __forceinline__ void moveTile(
     values[step] = index < count * width ? from[index] : Word{};
     if (step < loadsInFlight)
     {
-      places[step] = index < count ? kernel.to.places[first + index] : nowhere;
-      whose[step] = index < count ? kernel.to.inTile[first + index] : 0;
+      places[step] = index < count ? kernel.to.placeOf(first + index) : nowhere;
+      whose[step] = index < count && kernel.to.inTile ? kernel.to.inTile[first + index] : index;
     }
   }
   HALVIX_UNROLL
@@ -303,16 +312,25 @@ __device__ __forceinline__ void moveTile(
 template <class Word>
 __device__ __forceinline__ void cudaThread(const MoveItems<Word>& kernel, Index items, Index thread)
 {
+  if (items < fewItems)
+  {
+    if (thread < items)
+    {
+      kernel(thread);
+    }
+    return;
+  }
+  const bool inARow = kernel.from && !kernel.sources;
   __shared__ Tile<Word> tiles[threadsPerBlock / threadsPerWarp];
   Tile<Word>& tile = tiles[threadIdx.x / threadsPerWarp];
-  if (kernel.to.inTile && kernel.words == 1)
+  if (inARow && kernel.words == 1)
   {
     moveTile<1>(kernel, tile, items, thread);
     return;
   }
   if constexpr (sizeof(Word) == 4)
   {
-    if (kernel.to.inTile && kernel.words == 3)
+    if (inARow && kernel.words == 3)
     {
       moveTile<3>(kernel, tile, items, thread);
       return;

@@ -21,7 +21,10 @@ constexpr Index slotBytes = 2 * MiB;
 constexpr Index slotCount = 24;
 
 // Enough to fill the link. More only compete with it for the host's memory.
-constexpr int mostPackingThreads = 12;
+constexpr int mostCopyingThreads = 12;
+
+// Several arrays at once are being converted, which is slower.
+constexpr int mostConvertingThreads = 20;
 
 struct Slot
 {
@@ -90,12 +93,13 @@ void stageThroughRing(int ordinal, const Filling& filling, const SendPiece& send
   {
     elementBytes += target.elementBytes;
   }
+  const int threads = filling.targets.size() > 1 ? mostConvertingThreads : mostCopyingThreads;
   // A short upload is cut finer, so that it too is written by all the threads.
-  const Index pieceBytes = std::clamp(
-    filling.count * elementBytes / (Index{ 4 } * mostPackingThreads), 512 * KiB, slotBytes);
+  const Index pieceBytes =
+    std::clamp(filling.count * elementBytes / (Index{ 4 } * threads), 512 * KiB, slotBytes);
   const Index piece = pieceBytes / elementBytes / Filling::alignment * Filling::alignment;
   std::atomic<Index> next{ 0 };
-  parallelFor(std::min<Index>(divideUp(filling.count, piece), mostPackingThreads), 1,
+  parallelFor(std::min<Index>(divideUp(filling.count, piece), threads), 1,
     [&](Index /*begin*/, Index /*end*/)
     {
       const DeviceGuard guard(ordinal);

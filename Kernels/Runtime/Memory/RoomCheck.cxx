@@ -26,10 +26,10 @@ void requireRoom(const Pieces& pieces, const std::vector<Index>& bytes, const ch
     {
       requirePooledMemory(wanted);
     }
-    else if (const Index budget = device->budget(); needed > budget)
+    else if (!device->affords(needed))
     {
       throw OutOfDeviceMemory(text("This needs ", mebibytes(needed), " on ", device->name(),
-        ", where ", mebibytes(budget), " are free or within MemoryLimit. ", remedy));
+        ", where ", mebibytes(device->budget()), " are free or within MemoryLimit. ", remedy));
     }
   }
   pieces.peers().meet();

@@ -6,6 +6,7 @@ import time
 
 from gyroid import gyroid
 from paraview import simple
+from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 
@@ -13,6 +14,11 @@ def main() -> None:
     source = simple.TrivialProducer()
     source.GetClientSideObject().SetOutput(gyroid(1024, 1))
     source.UpdatePipeline()
+    # On one core, the volume's own range would take minutes.
+    backend = vtkSMPTools.GetBackend()
+    vtkSMPTools.SetBackend("STDThread")
+    source.GetDataInformation()
+    vtkSMPTools.SetBackend(backend)
     contour = simple.HalvixContour(Input=source, Backend="CUDA", ComputeScalars=0)
     runs = []
     for step in range(8, -1, -1):
