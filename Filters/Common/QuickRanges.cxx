@@ -11,8 +11,10 @@
 #include <vtkUnsignedCharArray.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <mutex>
+#include <tuple>
 #include <vector>
 
 namespace halvix::filters
@@ -88,6 +90,25 @@ std::vector<double> squaredLengths(const T* values, Index tuples, int width)
   return squares;
 }
 
+/// Of each component, or of the tuples' lengths. Nothing unless all are finite.
+template <class T>
+std::vector<double> finiteRanges(const T* values, Index tuples, int width, bool ofLengths)
+{
+  Extremes extremes(ofLengths ? 1 : width);
+  parallelFor(tuples, 8 * KiB,
+    [&](Index begin, Index end)
+    {
+      const T* const first = values + begin * width;
+      ofLengths ? extremes.add(squaredLengths(first, end - begin, width).data(), end - begin)
+                : extremes.add(first, (end - begin) * width);
+    });
+  for (double& bound : extremes.ranges)
+  {
+    bound = ofLengths ? std::sqrt(bound) : bound;
+  }
+  return extremes.areFinite ? extremes.ranges : std::vector<double>();
+}
+
 /// It keeps its base's class name, so that nothing else can tell them apart.
 template <class Base>
 class QuickRanges final : public Base
@@ -122,28 +143,37 @@ private:
   bool find(double* ranges, bool ofLengths, const Flag* ghosts) noexcept
   try
   {
-    const int width = this->GetNumberOfComponents();
-    const auto* const values = this->GetPointer(0);
     if (ghosts || this->GetNumberOfTuples() == 0)
     {
       return false;
     }
-    Extremes extremes(ofLengths ? 1 : width);
-    parallelFor(this->GetNumberOfTuples(), 8 * KiB,
-      [&](Index begin, Index end)
-      {
-        ofLengths ? extremes.add(squaredLengths(values + begin * width, end - begin, width).data(),
-                      end - begin)
-                  : extremes.add(values + begin * width, (end - begin) * width);
-      });
-    std::transform(extremes.ranges.begin(), extremes.ranges.end(), ranges,
-      [&](double bound) { return ofLengths ? std::sqrt(bound) : bound; });
-    return extremes.areFinite;
+    // Each is asked for in several ways.
+    Known& known = known_[ofLengths];
+    if (const Stamp now{
+          this->GetMTime(), this->GetNumberOfTuples(), this->GetNumberOfComponents() };
+        known.stamp != now)
+    {
+      known = { now,
+        finiteRanges(this->GetPointer(0), this->GetNumberOfTuples(), this->GetNumberOfComponents(),
+          ofLengths) };
+    }
+    std::copy(known.ranges.begin(), known.ranges.end(), ranges);
+    return !known.ranges.empty();
   }
   catch (const std::exception&)
   {
     return false;
   }
+
+  using Stamp = std::tuple<vtkMTimeType, vtkIdType, int>;
+
+  struct Known
+  {
+    Stamp stamp;
+    std::vector<double> ranges;
+  };
+
+  std::array<Known, 2> known_;
 };
 
 } // namespace

@@ -61,10 +61,20 @@ __device__ __forceinline__ void forEachLabel(
   }
 }
 
+/// A tile's places, and the item within the tile that each is for.
+struct TileOrder
+{
+  Slot places[tileItems];
+  std::uint8_t whose[tileItems];
+};
+
 /// Lane b keeps the counts of bin b. The items that are dropped share the bin after the last.
 __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index chunk, int lane)
 {
   static_assert(tileItems == itemsPerWarp && mostTiledBins < threadsPerWarp);
+  // Sorted here, since scattered writes to the device's memory would take most of the time.
+  __shared__ TileOrder ofWarps[threadsPerBlock / threadsPerWarp];
+  TileOrder& sorted = ofWarps[threadIdx.x / threadsPerWarp];
   unsigned flips[bitsFor(threadsPerWarp)];
   HALVIX_UNROLL
   for (int bit = 0; bit < bitsFor(threadsPerWarp); ++bit)
@@ -108,12 +118,19 @@ __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index ch
     HALVIX_UNROLL
     for (int step = 0; step < loadsInFlight; ++step)
     {
-      const Index entry = first + __shfl_sync(wholeWarp, through - count, bins[step]) + ranks[step];
+      const Slot entry = __shfl_sync(wholeWarp, through - count, bins[step]) + ranks[step];
       const Slot place = __shfl_sync(wholeWarp, next, bins[step]) + ranks[step];
-      if (entry < end)
+      sorted.places[entry] = bins[step] < kernel.keptBins ? place : nowhere;
+      sorted.whose[entry] = static_cast<std::uint8_t>(step * threadsPerWarp + lane);
+    }
+    __syncwarp();
+    HALVIX_UNROLL
+    for (int step = 0; step < loadsInFlight; ++step)
+    {
+      if (const int entry = step * threadsPerWarp + lane; first + entry < end)
       {
-        kernel.labels[entry] = bins[step] < kernel.keptBins ? place : nowhere;
-        kernel.inTile[entry] = static_cast<std::uint8_t>(step * threadsPerWarp + lane);
+        kernel.labels[first + entry] = sorted.places[entry];
+        kernel.inTile[first + entry] = sorted.whose[entry];
       }
     }
     next += count;
@@ -252,11 +269,9 @@ __device__ __forceinline__ void moveWords(
 
 /// Room for three floats or one double an item.
 template <class Word>
-struct Tile
+struct Tile : TileOrder
 {
   Word values[tileItems * (sizeof(Word) == 8 ? 1 : 3)];
-  Slot places[tileItems];
-  std::uint8_t whose[tileItems];
 };
 
 /// For items that are read in a row. Gathering a sorted tile's words from the cache would take
