@@ -3,11 +3,12 @@
 #include "Particles/Gridder.h"
 
 #include <vtkAlgorithmOutput.h>
+#include <vtkExecutive.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
-#include <vtkExecutive.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 struct vtkHalvixParticlesToGrid::vtkInternals
 {
@@ -47,12 +48,13 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   this->Superclass::RequestInformation(request, inputVector, outputVector);
-  // The grid's shape and type follow the particles. Ranks may not all be here, and so cannot read
-  // them.
+  // The grid's shape and type follow the particles, so those are read now. But ranks may not all be
+  // here, and of a series it is not yet known which step is wanted.
   const bool isAlone = halvix::filters::Ranks(this->GetController()).size() == 1;
-  if (isAlone && this->GetNumberOfInputConnections(0) > 0)
+  vtkInformation* const input = inputVector[0]->GetInformationObject(0);
+  if (isAlone && input && input->Length(vtkStreamingDemandDrivenPipeline::TIME_STEPS()) <= 1)
   {
-    this->RequestOwnPieceOfWhole(inputVector[0]->GetInformationObject(0));
+    this->RequestOwnPieceOfWhole(input);
     if (!this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
     {
       return 0;

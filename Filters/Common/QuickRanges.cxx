@@ -116,6 +116,12 @@ class QuickRanges final : public Base
 public:
   static QuickRanges* New() { VTK_STANDARD_NEW_BODY(QuickRanges); }
 
+  void DataChanged() override
+  {
+    known_ = {};
+    Base::DataChanged();
+  }
+
 private:
   using Flag = unsigned char;
 
@@ -149,8 +155,8 @@ private:
     }
     // Each is asked for in several ways.
     Known& known = known_[ofLengths];
-    if (const Stamp now{
-          this->GetMTime(), this->GetNumberOfTuples(), this->GetNumberOfComponents() };
+    if (const Stamp now{ this->GetMTime(), this->GetPointer(0), this->GetNumberOfTuples(),
+          this->GetNumberOfComponents() };
         known.stamp != now)
     {
       known = { now,
@@ -165,7 +171,7 @@ private:
     return false;
   }
 
-  using Stamp = std::tuple<vtkMTimeType, vtkIdType, int>;
+  using Stamp = std::tuple<vtkMTimeType, const void*, vtkIdType, int>;
 
   struct Known
   {

@@ -21,7 +21,7 @@ constexpr double shortestTellingRun = 0.002;
 
 void keepLeast(std::optional<double>& factor, double seconds, double estimate)
 {
-  if (estimate >= shortestTellingRun || seconds >= 10 * shortestTellingRun)
+  if (estimate >= shortestTellingRun)
   {
     factor = std::min(factor.value_or(seconds / estimate), seconds / estimate);
   }

@@ -35,9 +35,13 @@ double secondsSinceBegun()
   return stopwatch.seconds();
 }
 
+/// The driver may itself fork, to load its module.
+thread_local bool isStarter = false;
+
 void waitUntilOver()
 {
-  while (stage == Stage::Running)
+  constexpr double patience = 30;
+  while (!isStarter && stage == Stage::Running && secondsSinceBegun() < patience)
   {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
@@ -62,6 +66,7 @@ void begin(std::function<void()> start)
     std::thread(
       [](std::packaged_task<void()> task)
       {
+        isStarter = true;
         task();
         stage = Stage::Over;
       },

@@ -129,7 +129,7 @@ void Team::handOver(const HostArray& array)
   if (std::all_of(devices_.begin(), devices_.end(),
         [&](const auto& device) { return device->affords(device->heldBytes() + wanted); }))
   {
-    handover = handover ? handover : std::make_shared<Handover>();
+    handover = handover ? handover : std::make_shared<Handover>(shape_.gpus);
     handover->add(array);
   }
 }
@@ -139,7 +139,8 @@ void Team::beginRun(
 {
   handsOver_ = handsOver && !onHost();
   run_.handingOver.reset();
-  run_.handedOver = onHost() ? nullptr : handedOver;
+  // Copies from other GPUs than its own have not been tried.
+  run_.handedOver = handedOver && handedOver->liesWithin(shape_.gpus) ? handedOver : nullptr;
   run_.tookOver = false;
   peers_ = Peers(communicator, progress);
   inputRead_ = false;

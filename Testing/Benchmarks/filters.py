@@ -77,8 +77,8 @@ ROWS = {
     ],
 }
 
-# The bytes that a phase would move through the device's memory, over those of the upload. The others
-# are bound by the link.
+# The bytes that a phase would move through the device's memory, over those of the upload.
+# Those with 0 are bound by the link.
 PHASES = {
     "gyroid 1024 x 1/gpu": {"upload": 0, "survey": 1, "emit": 0},
     "gyroid 1024 x 1/kept": {"survey": 1 / 16, "emit": 0},
@@ -206,7 +206,6 @@ def tables(bench: Bench) -> dict[str, str]:
         for row in members:
             if trials := measure(bench, row):
                 rows.append(cells_of(bench, row.scene, row.peer, trials))
-                print(trials, file=sys.stderr)
             for trial, result in trials.items():
                 if (key := f"{row.scene}/{trial}") in PHASES:
                     phases.append(phases_of(bench, key, result))

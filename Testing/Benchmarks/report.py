@@ -33,7 +33,8 @@ def machine(bench: Bench) -> str:
         for way in names
         if way in bench.ceilings
     ]
-    return f"Measured on: {'; '.join(sorted(bench.devices, reverse=True) + processor)}. GB/s: {', '.join(rates)}.\n"
+    parts = sorted(bench.devices, reverse=True) + processor
+    return f"Measured on: {'; '.join(parts)}. GB/s: {', '.join(rates)}.\n"
 
 
 def main() -> None:

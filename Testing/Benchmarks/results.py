@@ -48,7 +48,7 @@ class Bench:
 
 
 def from_script(command: list[str]) -> Result | None:
-    """A script prints a line "result" with its ms and its counters as JSON, unless it cannot run."""
+    """A script that can run prints "result", its ms, and its counters as JSON."""
     try:
         output = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout
     except FileNotFoundError:

@@ -10,6 +10,7 @@
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkPassInputTypeAlgorithm.h>
+#include <vtkPassThrough.h>
 #include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -27,6 +28,8 @@ class Animator : public vtkPassInputTypeAlgorithm
 public:
   static Animator* New() { VTK_STANDARD_NEW_BODY(Animator); }
 
+  int updates = 0;
+
 private:
   int RequestInformation(vtkInformation* /*request*/, vtkInformationVector** /*inputVector*/,
     vtkInformationVector* outputVector) override
@@ -43,6 +46,7 @@ private:
   {
     vtkDataSet& output = *vtkDataSet::GetData(outputVector);
     const double time = outputVector->GetInformationObject(0)->Get(Keys::UPDATE_TIME_STEP());
+    ++updates;
     output.ShallowCopy(vtkDataObject::GetData(inputVector[0]));
     for (Index point = 0; point < output.GetNumberOfPoints(); ++point)
     {
@@ -86,6 +90,7 @@ TEST_P(Pipeline, EachTimeStepGivesItsOwnResult)
     EXPECT_FALSE(agree(found, std::exchange(last, found)));
     EXPECT_EQ(subject.output().GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()), time);
   }
+  EXPECT_EQ(animator->updates, 4);
   EXPECT_EQ(subject.filter->GetOutputInformation(0)->Length(Keys::TIME_STEPS()), 3);
 }
 
@@ -223,7 +228,7 @@ struct FreshGrid
     source->SetInputDataObject(particles);
   }
 
-  vtkNew<Animator> source;
+  vtkNew<vtkPassThrough> source;
   Subject subject{ Job::Grid, Backend::Cpu };
 };
 

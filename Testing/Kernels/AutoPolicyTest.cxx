@@ -34,14 +34,6 @@ TEST(AutoPolicy, WaitsForAStartThatEndsSoonerThanARunOnTheCpu)
   EXPECT_TRUE(AutoPolicy().forecast({ 0.1, 0.005, 0.005 }, { 0.02, true, false }).prefersGpu());
 }
 
-TEST(AutoPolicy, LearnsFromALongRunThatWasExpectedToBeTiny)
-{
-  constexpr Cost tiny{ 1e-3, 2e-3, 0 };
-  AutoPolicy policy;
-  policy.recordCpuRun(tiny, 0.06);
-  EXPECT_TRUE(policy.forecast(tiny, { 0, true, false }).prefersGpu());
-}
-
 TEST(AutoPolicy, TakesTheGpuAtOnceForWorkThatRepaysItsStart)
 {
   EXPECT_TRUE(AutoPolicy().forecast({ 5, 0.1, 0.1 }, cold).prefersGpu());

@@ -111,6 +111,24 @@ void leaveWhileCudaStarts(bool forks)
   std::exit(status == 0 ? 0 : 1);
 }
 
+void forkFromTheStart()
+{
+  const Stopwatch stopwatch;
+  early_start::begin(
+    []
+    {
+      if (fork() == 0)
+      {
+        _exit(0);
+      }
+    });
+  while (early_start::secondsLeft() > 0 && stopwatch.seconds() < 5)
+  {
+    std::this_thread::yield();
+  }
+  _exit(stopwatch.seconds() < 5 ? 0 : 1);
+}
+
 void goOnUntilTheGpuIsUsed()
 {
   Executor executor;
@@ -127,6 +145,7 @@ TEST(EarlyStart, NeitherTheEndOfTheProcessNorAForkCutsIntoIt)
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(leaveWhileCudaStarts(false), testing::ExitedWithCode(0), "");
   EXPECT_EXIT(leaveWhileCudaStarts(true), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(forkFromTheStart(), testing::ExitedWithCode(0), "");
 }
 
 TEST(EarlyStart, LetsLaterRunsMoveToTheGpu)

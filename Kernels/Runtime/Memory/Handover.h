@@ -2,6 +2,7 @@
 
 #include "halvix/Runtime/Partition.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -21,6 +22,17 @@ public:
     Index bytes;
   };
 
+  explicit Handover(std::vector<int> gpus)
+    : gpus_(std::move(gpus))
+  {
+  }
+
+  [[nodiscard]] bool liesWithin(const std::vector<int>& gpus) const
+  {
+    return std::all_of(gpus_.begin(), gpus_.end(),
+      [&](int own) { return std::count(gpus.begin(), gpus.end(), own) > 0; });
+  }
+
   /// Before the array is downloaded.
   void add(const HostArray& array) { arrays_.emplace(array.as<const std::byte>(), array); }
 
@@ -34,6 +46,8 @@ public:
   [[nodiscard]] std::vector<Part> find(const ArrayView& values) const;
 
 private:
+  std::vector<int> gpus_;
+
   /// Held, so that their addresses come to mean nothing else.
   std::map<const std::byte*, HostArray> arrays_;
 

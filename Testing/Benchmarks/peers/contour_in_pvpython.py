@@ -4,7 +4,7 @@ import json
 import statistics
 import time
 
-from gyroid import gyroid
+from gyroid_image import gyroid
 from paraview import simple
 from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkPolyData

@@ -5,7 +5,7 @@ import statistics
 import sys
 import time
 
-from gyroid import SHORTS_PER_UNIT, gyroid
+from gyroid_image import SHORTS_PER_UNIT, gyroid
 from vtkmodules.vtkCommonCore import vtkSMPTools, vtkVersion
 from vtkmodules.vtkFiltersCore import vtkFlyingEdges3D
 

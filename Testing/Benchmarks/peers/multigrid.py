@@ -17,7 +17,7 @@ def noise_of(number: int) -> float:
 
 
 def fill_holes(size: int) -> None:
-    """Prints the time to set up and solve, without making the matrix, and the number of unknowns."""
+    """Prints the time to set up and solve, and the number of unknowns."""
     y, x = np.ogrid[:size, :size]
     step = 2 * np.pi / size
     field = (np.sin(2 * step * x) * np.cos(step * y) + np.sin(step * y)).ravel()
