@@ -178,9 +178,8 @@ private:
     const double* const overCentre = overCentre_.data();
     for (Index at = 0, end = job_.isStencil() ? run.count : 0; at < end; ++at)
     {
-      // As std::isnormal, without branches.
       const double size = std::abs(overCentre[at]);
-      flags[at] |= (size >= DBL_MIN) & (size <= DBL_MAX) ? 0 : flag::badCentre;
+      flags[at] |= size >= DBL_MIN && size <= DBL_MAX ? 0 : flag::badCentre;
     }
   }
 

@@ -154,6 +154,14 @@ Report describe(const Team& team, bool reusedInput)
   return report;
 }
 
+void drain(const Team* team)
+{
+  for (int index = 0; team && index < team->size(); ++index)
+  {
+    (*team)[index].drain();
+  }
+}
+
 /// Pays for what a process sets up once: the contexts, and the rings that uploads pass through.
 void warmUp(TeamShape shape)
 {
@@ -371,10 +379,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
       team_.reset();
     }
     // A copy that is still under way must not land in memory that the next run has taken.
-    for (int index = 0; team_ && index < team_->size(); ++index)
-    {
-      (*team_)[index].drain();
-    }
+    drain(team_.get());
     throw;
   }
   catch (...)

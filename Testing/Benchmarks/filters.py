@@ -79,7 +79,7 @@ ROWS = {
 
 # The bytes that a phase would move through the device's memory, over those of the upload.
 # Those with 0 are bound by the link.
-PHASES = {
+PHASES: dict[str, dict[str, float]] = {
     "gyroid 1024 x 1/gpu": {"upload": 0, "survey": 1, "emit": 0},
     "gyroid 1024 x 1/kept": {"survey": 1 / 16, "emit": 0},
     "sphere 10 M/gpu": {"upload": 0, "sort": 2, "search": 56 / 12, "steps": 850, "download": 0},

@@ -2,6 +2,7 @@
 
 #include <vtkCallbackCommand.h>
 #include <vtkNew.h>
+#include <vtkWeakPointer.h>
 
 #include <string>
 #include <utility>
@@ -15,17 +16,31 @@ class Messages
 {
 public:
   Messages(vtkObject& source, unsigned long event)
+    : source_(&source)
   {
     vtkNew<vtkCallbackCommand> collect;
     collect->SetClientData(this);
     collect->SetCallback([](vtkObject*, unsigned long, void* self, void* message)
       { static_cast<Messages*>(self)->all_.emplace_back(static_cast<const char*>(message)); });
-    source.AddObserver(event, collect);
+    observer_ = source.AddObserver(event, collect);
   }
+
+  ~Messages()
+  {
+    if (source_)
+    {
+      source_->RemoveObserver(observer_);
+    }
+  }
+
+  Messages(const Messages&) = delete;
+  Messages& operator=(const Messages&) = delete;
 
   std::vector<std::string> take() { return std::exchange(all_, {}); }
 
 private:
+  vtkWeakPointer<vtkObject> source_;
+  unsigned long observer_ = 0;
   std::vector<std::string> all_;
 };
 

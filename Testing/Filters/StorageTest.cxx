@@ -7,8 +7,8 @@
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkSOADataArrayTemplate.h>
-#if __has_include(<vtkStdFunctionArray.h>)
-#include <vtkStdFunctionArray.h>
+#if __has_include(<vtkImplicitArray.h>)
+#include <vtkImplicitArray.h>
 #endif
 
 /// The ways in which VTK can say the same thing: layouts of arrays, and flags in place of gaps.
@@ -25,10 +25,10 @@ vtkSmartPointer<vtkDataArray> inRandomLayout(const vtkSmartPointer<vtkDataArray>
   {
     return plain;
   }
-#if __has_include(<vtkStdFunctionArray.h>)
+#if __has_include(<vtkImplicitArray.h>)
   if (dice.oneIn(2))
   {
-    auto computed = vtkSmartPointer<vtkStdFunctionArray<T>>::New();
+    auto computed = vtkSmartPointer<vtkImplicitArray<std::function<T(int)>>>::New();
     const int width = plain->GetNumberOfComponents();
     computed->ConstructBackend(
       [=](int value) { return static_cast<T>(plain->GetComponent(value / width, value % width)); });
@@ -99,7 +99,7 @@ void applyMeaningOfFlags(
 /// Without the arrays that say the same in two ways.
 Snapshot resultOf(const Subject& subject, vtkDataSet& input, bool dropsMarks)
 {
-  const Snapshot all = subject.update(&input);
+  Snapshot all = subject.update(&input);
   auto* const output = vtkDataSet::SafeDownCast(&subject.output());
   if (!dropsMarks || !output)
   {
