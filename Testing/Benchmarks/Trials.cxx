@@ -79,8 +79,7 @@ private:
   const Scene& scene_;
 };
 
-/// From updates of their own, since logging them takes time.
-void countPhases(State& state, const std::function<double(int)>& update)
+void countPhases(State& state, const std::function<void()>& updates)
 {
   using Phases = std::map<std::string, std::vector<double>>;
   Phases phases;
@@ -93,10 +92,7 @@ void countPhases(State& state, const std::function<double(int)>& update)
     }
   };
   vtkLogger::AddCallback("phases", note, &phases, vtkLogger::VERBOSITY_TRACE);
-  for (int step = 2; step >= 0; --step)
-  {
-    update(step);
-  }
+  updates();
   vtkLogger::RemoveCallback("phases");
   for (const auto& [name, times] : phases)
   {
@@ -109,12 +105,17 @@ void timeUpdates(State& state, const Scene& scene, int backend, int partitions, 
   const Run run(scene, backend, partitions);
   const auto update = [&](int step)
   { return keepsInput ? run.turned(step) : run.onNewInput(step); };
-  const double first = run.turned(0);
-  state.counters["first"] = 1e3 * first;
-  reportMedian(state, keepsInput ? 3 * timedRuns : timedRuns, update);
-  if (backend == vtkHalvixFilter::CUDA || first < 3)
+  state.counters["first"] = 1e3 * run.turned(0);
+  const auto timeAll = [&] { reportMedian(state, keepsInput ? 3 * timedRuns : timedRuns, update); };
+  // Logging the phases would show in a GPU's times, so there they get updates of their own.
+  if (backend == vtkHalvixFilter::CUDA)
   {
-    countPhases(state, update);
+    timeAll();
+    countPhases(state, [&] { update(2), update(1), update(0); });
+  }
+  else
+  {
+    countPhases(state, timeAll);
   }
   run.conclude(state);
 }

@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from results import GIB, Bench, Result, from_script, number, require_agreement, table, times
+from results import GIB, Bench, Result, number, require_agreement, table, times
 
 PEERS = Path(__file__).with_name("peers")
 VTK_PYTHON = os.environ.get("CONDA_PREFIX", "no environment with VTK") + "/bin/python"
@@ -109,7 +109,7 @@ def peer_of(bench: Bench, row: Row) -> Result | None:
         return None
     script, *arguments = row.script.split()
     python = VTK_PYTHON if row.peer == "Flying Edges" else sys.executable
-    return from_script([python, str(PEERS / script), *arguments])
+    return bench.from_script([python, str(PEERS / script), *arguments])
 
 
 def measure(bench: Bench, row: Row) -> Trials:
@@ -160,7 +160,7 @@ def on_ranks(bench: Bench) -> list[str]:
     for trial, choice in choices.items():
         expat = os.environ.get("HALVIX_PEER_EXPAT", "") if trial == "peer" else ""
         script = ["pvbatch", "--dr", str(PEERS / "particles_on_ranks.py"), choice]
-        if result := from_script([*MPI, "env", f"LD_PRELOAD={expat}", *script]):
+        if result := bench.from_script([*MPI, "env", f"LD_PRELOAD={expat}", *script]):
             trials[trial] = result
     return cells_of(bench, "box 8 M on 8 ranks", "Redistribute DataSet", trials)
 

@@ -42,8 +42,9 @@ def main() -> None:
     parser.add_argument("program", help="HalvixBenchmarks")
     parser.add_argument("page", type=Path)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--journal", type=Path, help="keeps results, to resume from")
     arguments = parser.parse_args()
-    bench = Bench(arguments.program, has_gpu())
+    bench = Bench(arguments.program, has_gpu(), arguments.journal)
     for part in arguments.parts or (PARTS if bench.has_gpu else ["filters"]):
         tables = PARTS[part](bench)
         if part == "filters":

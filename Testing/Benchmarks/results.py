@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 GIB = 2**30
 
@@ -18,16 +19,31 @@ class Result:
 
 
 class Bench:
-    def __init__(self, program: str, has_gpu: bool) -> None:
-        self.program, self.has_gpu = program, has_gpu
+    def __init__(self, program: str, has_gpu: bool, journal: Path | None) -> None:
+        self.program, self.has_gpu, self.journal = program, has_gpu, journal
         self.devices: set[str] = set()
+
+        # What an interrupted run has measured, in the order in which it is asked for again.
+        lines = journal.read_text().splitlines() if journal and journal.exists() else []
+        self.earlier: list[list[str]] = [json.loads(line) for line in lines]
+
+    def output_of(self, name: str, command: list[str], check: bool) -> str:
+        for entry in self.earlier:
+            if entry[0] == name:
+                self.earlier.remove(entry)
+                return entry[1]
+        done = subprocess.run(command, check=check, stdout=subprocess.PIPE, text=True)
+        if self.journal and done.returncode == 0:
+            with self.journal.open("a") as journal:
+                print(json.dumps([name, done.stdout]), file=journal)
+        return done.stdout
 
     def measure(self, scene: str, trials: list[str]) -> dict[str, Result]:
         """In a fresh process. The trials run in the program's order."""
         print(f"{scene}: {', '.join(trials)}", file=sys.stderr)
         pattern = "^" + scene.replace("^", r"\^") + f"/({'|'.join(trials)})/"
         command = [self.program, f"--benchmark_filter={pattern}", "--benchmark_format=json"]
-        output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        output = self.output_of(pattern, command, True)
         results = {}
         for entry in json.loads(output)["benchmarks"]:
             trial, label = entry["name"].split("/")[1], entry.get("label", "")
@@ -46,17 +62,16 @@ class Bench:
         """The ms for that many bytes to go "up", "down", or through "device" or "host" memory."""
         return self.ceilings[way].milliseconds * count / GIB
 
-
-def from_script(command: list[str]) -> Result | None:
-    """A script that can run prints "result", its ms, and its counters as JSON."""
-    try:
-        output = subprocess.run(command, stdout=subprocess.PIPE, text=True).stdout
-    except FileNotFoundError:
-        output = ""
-    if found := re.search(r"^result (\S+) (.*)", output, re.M):
-        return Result(float(found[1]), json.loads(found[2]))
-    print(f"Left out, since it gave no result: {' '.join(command)}", file=sys.stderr)
-    return None
+    def from_script(self, command: list[str]) -> Result | None:
+        """A script that can run prints "result", its ms, and its counters as JSON."""
+        try:
+            output = self.output_of(" ".join(command), command, False)
+        except FileNotFoundError:
+            output = ""
+        if found := re.search(r"^result (\S+) (.*)", output, re.M):
+            return Result(float(found[1]), json.loads(found[2]))
+        print(f"Left out, since it gave no result: {' '.join(command)}", file=sys.stderr)
+        return None
 
 
 def require_agreement(scene: str, results: list[Result]) -> None:

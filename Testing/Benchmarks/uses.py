@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from results import GIB, Bench, from_script, number, require_agreement, table, times
+from results import GIB, Bench, number, require_agreement, table, times
 
 CHAINS = {
     "holes 512^3": "Contour",
@@ -20,9 +20,9 @@ def chains(bench: Bench) -> str:
     return table(["scene", "second filter", "handed over", "uploaded"], rows)
 
 
-def in_pvpython() -> str:
+def in_pvpython(bench: Bench) -> str:
     script = Path(__file__).with_name("peers") / "contour_in_pvpython.py"
-    result = from_script(["pvpython", "--dr", str(script)])
+    result = bench.from_script(["pvpython", "--dr", str(script)])
     if not result:
         return ""
     cells = [number(value) for value in (result.milliseconds, *result.counters.values())]
@@ -50,4 +50,8 @@ def particle_set(bench: Bench) -> str:
 
 
 def tables(bench: Bench) -> dict[str, str]:
-    return {"chains": chains(bench), "pvpython": in_pvpython(), "particle set": particle_set(bench)}
+    return {
+        "chains": chains(bench),
+        "pvpython": in_pvpython(bench),
+        "particle set": particle_set(bench),
+    }
