@@ -53,6 +53,11 @@ Bounds boundsOf(const Extent& extent)
   return bounds;
 }
 
+std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
+{
+  return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };
+}
+
 std::string flawOfGrid(vtkDataObject& dataset)
 {
   const Extent extent = extentOf(dataset).value_or(Extent{});
@@ -70,8 +75,7 @@ std::string flawOfGrid(vtkDataObject& dataset)
   }
   if (auto* const grid = vtkRectilinearGrid::SafeDownCast(&dataset); grid && !extent.empty())
   {
-    const std::array planes{ grid->GetXCoordinates(), grid->GetYCoordinates(),
-      grid->GetZCoordinates() };
+    const std::array planes = coordinatesOf(*grid);
     for (int axis = 0; axis < 3; ++axis)
     {
       if (const Index count = planes[axis] ? planes[axis]->GetNumberOfTuples() : 0;

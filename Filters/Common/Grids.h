@@ -11,6 +11,8 @@
 class vtkDataObject;
 
 /// What filters on structured datasets share.
+class vtkRectilinearGrid;
+
 namespace halvix::filters
 {
 
@@ -24,6 +26,9 @@ std::optional<Extent> extentFrom(const int* bounds);
 std::optional<Extent> extentOf(vtkDataObject& dataset);
 
 Bounds boundsOf(const Extent& extent);
+
+/// Along each axis. Any may be null.
+std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid);
 
 /// For the user: why a grid cannot be read, being absurdly large or short of positions. Or nothing.
 std::string flawOfGrid(vtkDataObject& dataset);

@@ -1,5 +1,6 @@
 #include "InputVersion.h"
 
+#include "Grids.h"
 #include "Leaves.h"
 
 #include <vtkAlgorithm.h>
@@ -44,9 +45,10 @@ void markLeaf(vtkDataObject& leaf, Marks& marks)
   }
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(&leaf))
   {
-    markArray(grid->GetXCoordinates(), marks);
-    markArray(grid->GetYCoordinates(), marks);
-    markArray(grid->GetZCoordinates(), marks);
+    for (vtkDataArray* const planes : coordinatesOf(*grid))
+    {
+      markArray(planes, marks);
+    }
   }
   if (auto* image = vtkImageData::SafeDownCast(&leaf))
   {

@@ -19,11 +19,6 @@ namespace halvix::filters
 namespace
 {
 
-std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
-{
-  return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };
-}
-
 decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
 {
   if (auto* image = vtkImageData::SafeDownCast(&dataset))

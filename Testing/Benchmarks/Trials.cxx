@@ -32,6 +32,11 @@ vtkDataObject& inputOf(const Scene& scene, bool twin = false)
   return *input.data;
 }
 
+std::string reportOf(vtkDataObject& output)
+{
+  return output.GetFieldData()->GetAbstractArray("HalvixBackend")->GetVariantValue(0).ToString();
+}
+
 /// A scene's filter at work.
 class Run
 {
@@ -69,8 +74,7 @@ public:
       return;
     }
     state.counters["peak"] = static_cast<double>(filter->GetPeakDeviceBytes());
-    state.SetLabel(
-      output.GetFieldData()->GetAbstractArray("HalvixBackend")->GetVariantValue(0).ToString());
+    state.SetLabel(reportOf(output));
   }
 
   vtkSmartPointer<vtkHalvixFilter> filter;
@@ -155,9 +159,7 @@ void timeChain(State& state, const Scene& scene, bool direct)
   reportMedian(state, timedRuns, update);
   vtkDataObject& output = *next->GetOutputDataObject(0);
   state.counters["result"] = static_cast<double>(output.GetNumberOfElements(vtkDataObject::POINT));
-  const std::string report =
-    output.GetFieldData()->GetAbstractArray("HalvixBackend")->GetVariantValue(0).ToString();
-  if ((report.find("handed over") != std::string::npos) != direct)
+  if ((reportOf(output).find("handed over") != std::string::npos) != direct)
   {
     state.SkipWithError("The input did not come the way that was meant.");
   }
