@@ -206,6 +206,9 @@ protected:
     vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
 
+  // The host rearranges the input into tiles.
+  bool TakesHandover() const override { return false; }
+
 private:
   int Equation = DIFFUSION;
   int Fixed = FIXED_AUTOMATIC;

@@ -12,6 +12,7 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include "halvix/Runtime/Choices.h"
+#include "halvix/Runtime/GpuSharers.h"
 
 using halvix::filters::Failure;
 
@@ -199,7 +200,8 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
 void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
 {
   halvix::Execution& execution = update.execution;
-  std::tie(execution.nodeRank, execution.nodeRanks) = update.ranks.placeOnNode();
+  execution.devices = this->Devices;
+  halvix::placeAmongSharers(execution, update.ranks);
   if (!update.inputInformation)
   {
     throw halvix::BadInput("There is no input. Call SetInputConnection or SetInputDataObject.");
@@ -218,14 +220,17 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   update.inputMarks = halvix::filters::marksOf(halvix::filters::presentInputOf(*this));
   // The copy on the GPU is stale if anything has modified the input since it was made.
   if (const vtkHalvixFilter* maker = SafeDownCast(halvix::filters::producerOf(*this)); maker &&
-      maker->History->OutputMarks == update.inputMarks &&
+      this->TakesHandover() && maker->History->OutputMarks == update.inputMarks &&
       maker->History->OutputTime > this->RereadTime)
   {
     execution.handover = maker->History->Handover;
   }
-  execution.handsOver = update.downstream.takesHandoverFrom(*this);
+  for (vtkAlgorithm* const consumer : update.downstream.fedBy(*this))
+  {
+    const vtkHalvixFilter* const next = SafeDownCast(consumer);
+    execution.handsOver |= next && next->TakesHandover() && next->Backend != CPU;
+  }
   update.inputMarks.push_back(this->RereadTime);
-  execution.devices = this->Devices;
   execution.partitions = this->Partitions;
   execution.memoryLimit = this->MemoryLimit * halvix::MiB;
   execution.keepOnDevice = this->KeepOnDevice;

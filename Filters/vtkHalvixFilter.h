@@ -129,6 +129,11 @@ protected:
    */
   virtual void Execute(vtkHalvixUpdate& update) = 0;
 
+  /**
+   * Whether its kernels can read what a filter upstream has left on the GPU.
+   */
+  virtual bool TakesHandover() const { return true; }
+
   int FillInputPortInformation(int port, vtkInformation* information) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) final;

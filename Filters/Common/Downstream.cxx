@@ -71,14 +71,17 @@ void Downstream::note(vtkInformation& output, std::vector<Consumer>& earlier)
   }
 }
 
-bool Downstream::takesHandoverFrom(const vtkAlgorithm& filter) const
+std::vector<vtkAlgorithm*> Downstream::fedBy(const vtkAlgorithm& filter) const
 {
-  return std::any_of(consumers_.begin(), consumers_.end(),
-    [&](const Consumer& consumer)
+  std::vector<vtkAlgorithm*> fed;
+  for (const Consumer& consumer : consumers_)
+  {
+    if (vtkAlgorithm* const next = consumer.filter(); next && producerOf(*next) == &filter)
     {
-      vtkAlgorithm* const next = consumer.filter();
-      return next && next->IsA("vtkHalvixFilter") && producerOf(*next) == &filter;
-    });
+      fed.push_back(next);
+    }
+  }
+  return fed;
 }
 
 vtkAlgorithm* Downstream::Consumer::filter() const

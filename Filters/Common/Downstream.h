@@ -27,8 +27,8 @@ public:
   [[nodiscard]] bool mayTrustType() const { return mayGiveImageTo({}); }
   [[nodiscard]] bool mayTrustExtent() const { return mayGiveImageTo({ "Writer", "ExtractVOI" }); }
 
-  /// Whether the surveyed filter feeds one of Halvix's directly.
-  [[nodiscard]] bool takesHandoverFrom(const vtkAlgorithm& filter) const;
+  /// Those that the surveyed filter feeds directly.
+  [[nodiscard]] std::vector<vtkAlgorithm*> fedBy(const vtkAlgorithm& filter) const;
 
 private:
   struct Consumer

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 #include <mutex>
 #include <tuple>
 #include <vector>
@@ -118,7 +119,10 @@ public:
 
   void DataChanged() override
   {
-    known_ = {};
+    for (std::shared_ptr<const Known>& known : known_)
+    {
+      std::atomic_store(&known, {});
+    }
     Base::DataChanged();
   }
 
@@ -154,17 +158,18 @@ private:
       return false;
     }
     // Each is asked for in several ways.
-    Known& known = known_[ofLengths];
-    if (const Stamp now{ this->GetMTime(), this->GetPointer(0), this->GetNumberOfTuples(),
-          this->GetNumberOfComponents() };
-        known.stamp != now)
+    const Stamp now{ this->GetMTime(), this->GetPointer(0), this->GetNumberOfTuples(),
+      this->GetNumberOfComponents() };
+    std::shared_ptr<const Known> known = std::atomic_load(&known_[ofLengths]);
+    if (!known || known->stamp != now)
     {
-      known = { now,
+      known = std::make_shared<Known>(Known{ now,
         finiteRanges(this->GetPointer(0), this->GetNumberOfTuples(), this->GetNumberOfComponents(),
-          ofLengths) };
+          ofLengths) });
+      std::atomic_store(&known_[ofLengths], known);
     }
-    std::copy(known.ranges.begin(), known.ranges.end(), ranges);
-    return !known.ranges.empty();
+    std::copy(known->ranges.begin(), known->ranges.end(), ranges);
+    return !known->ranges.empty();
   }
   catch (const std::exception&)
   {
@@ -179,7 +184,8 @@ private:
     std::vector<double> ranges;
   };
 
-  std::array<Known, 2> known_;
+  /// Several threads may ask at once, through shallow copies of a dataset.
+  std::array<std::shared_ptr<const Known>, 2> known_;
 };
 
 } // namespace

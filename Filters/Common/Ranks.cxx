@@ -3,10 +3,7 @@
 #include <vtkMultiProcessController.h>
 #include <vtkMultiProcessStream.h>
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <map>
 #include <numeric>
 
@@ -170,16 +167,6 @@ void Ranks::exchange(const std::vector<Message>& sends, const std::vector<Messag
 void Ranks::restart()
 {
   stopIfAnyFailed(true);
-}
-
-std::pair<int, int> Ranks::placeOnNode()
-{
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  const auto node = static_cast<Index>(std::hash<std::string_view>()(name.data()));
-  const std::vector<Index> nodes = gather(node);
-  return { std::count(nodes.begin(), nodes.begin() + rank_, node),
-    std::count(nodes.begin(), nodes.end(), node) };
 }
 
 std::optional<Failure> Ranks::agree(const std::optional<Failure>& own, bool restarts)

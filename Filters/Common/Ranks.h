@@ -5,7 +5,6 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 class vtkMultiProcessController;
@@ -49,9 +48,6 @@ public:
   std::vector<std::vector<std::byte>> allGather(const std::vector<std::byte>& own) override;
   void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) override;
   void restart() override;
-
-  /// This process's number among those on its machine, and how many they are.
-  std::pair<int, int> placeOnNode();
 
 private:
   /// The gravest failure of any rank, if there is one. If there is none, but another rank restarts,

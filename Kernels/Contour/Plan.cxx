@@ -35,8 +35,7 @@ Index fixedBytes(const Layout& layout)
 Index bytesOfSlab(const Layout& layout, const SlabRange& range)
 {
   const Index samples = range.heldEnd - range.heldBegin;
-  return samples * layout.inputBytesPerSample() +
-    range.planeWords() * 2 * sizeOf(layout.grid.values.type) +
+  return samples * layout.inputBytesPerSample() + range.rangeBytes(layout.grid.values.type) +
     (range.planeEnd - range.planeBegin) * (2 * planeBytesPerGroup + surveyBytesPerGroup) +
     static_cast<Index>(layout.coordinates.size()) * bytesOf<double> +
     range.marks().size() * bytesOf<Counts>;

@@ -33,6 +33,9 @@ struct SlabRange
   [[nodiscard]] Index groups() const { return end - begin; }
   [[nodiscard]] Index planeWords() const { return (planeEnd - planeBegin) * groupWords; }
   [[nodiscard]] Marks marks() const;
+
+  /// Of the least and the greatest value of each word.
+  [[nodiscard]] Index rangeBytes(ScalarType type) const { return planeWords() * 2 * sizeOf(type); }
 };
 
 /// How the grids are dealt to the partitions, within each device's memory.

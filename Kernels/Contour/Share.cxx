@@ -83,7 +83,7 @@ void Share::findRanges()
   for (Slab& slab : slabs_)
   {
     slab.firstRangeByte = bytes;
-    bytes += slab.range.planeWords() * 2 * sizeOf(slab.values.type);
+    bytes += slab.range.rangeBytes(slab.values.type);
   }
   Buffer<std::byte> found = partition_->allocate<std::byte>(bytes);
   Batch find;

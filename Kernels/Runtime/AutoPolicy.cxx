@@ -40,7 +40,7 @@ bool AutoPolicy::Forecast::repaysEarlyStart() const
 {
   // It delays no run, so a little hope of more is enough.
   constexpr double hopedRuns = 11;
-  return cudaStart > 0 && (eachCpuRun - eachGpuRun) * (runs + hopedRuns) > onceForGpu + cudaStart;
+  return canStartEarly && (eachCpuRun - eachGpuRun) * (runs + hopedRuns) > onceForGpu + cudaStart;
 }
 
 AutoPolicy::Forecast AutoPolicy::forecast(const Cost& cost, const Situation& situation) const
@@ -51,7 +51,8 @@ AutoPolicy::Forecast AutoPolicy::forecast(const Cost& cost, const Situation& sit
   const double once =
     (situation.ranOnGpu ? 0 : setUpSeconds) + (situation.inputRepeats ? upload : 0);
   return { cost.onCpu * cpuFactor_.value_or(1), eachGpuRun, once, situation.cudaStart,
-    1 + runsExpectedPerRunSeen * static_cast<double>(runs_) };
+    1 + runsExpectedPerRunSeen * static_cast<double>(runs_),
+    situation.canStartEarly && situation.cudaStart > 0 };
 }
 
 void AutoPolicy::recordCpuRun(const Cost& cost, double seconds)

@@ -36,6 +36,8 @@ public:
 
     /// The instance has its streams and its pool.
     bool ranOnGpu = false;
+
+    bool canStartEarly = true;
   };
 
   /// In seconds.
@@ -47,10 +49,13 @@ public:
     double cudaStart;
     double runs;
 
-    /// This run waits for CUDA's start only if it alone repays that.
+    /// CUDA is yet to start, and can do so beside a run on the CPU.
+    bool canStartEarly;
+
+    /// If it can, this run waits for the start only if it alone repays that.
     [[nodiscard]] bool prefersGpu() const
     {
-      return (eachCpuRun - eachGpuRun) * (cudaStart > 0 ? 1 : runs) > onceForGpu + cudaStart;
+      return (eachCpuRun - eachGpuRun) * (canStartEarly ? 1 : runs) > onceForGpu + cudaStart;
     }
 
     /// Whether CUDA should start beside a run on the CPU.

@@ -18,6 +18,8 @@ halvix_kernel_sources(
     Exchange/Shipment.cxx
     Exchange/Transfer.cxx
     Executor.cxx
+    GpuChoice.cxx
+    GpuSharers.cxx
     Host/HostDevice.cxx
     Host/RadixSort.cxx
     Host/SystemMemory.cxx

@@ -15,9 +15,17 @@ void Device::charge(Index bytes)
     throw OutOfDeviceMemory(text("This needs at least ", mebibytes(held), " on ", name(),
       ", and MemoryLimit is ", mebibytes(limit_), ". Raise it, or set it to 0."));
   }
-  Index peak = peak_;
-  while (held > peak && !peak_.compare_exchange_weak(peak, held))
+}
+
+void Device::noteAllocated()
+{
+  const Index held = held_;
+  for (std::atomic<Index>* const most : { &peak_, &pooled_ })
   {
+    Index known = *most;
+    while (held > known && !most->compare_exchange_weak(known, held))
+    {
+    }
   }
 }
 

@@ -27,16 +27,17 @@ public:
   [[nodiscard]] virtual Index budget() const = 0;
 
   /// Whether that many bytes in all are within the budget. Asking a GPU's driver is slow, so it is
-  /// not asked about far less than it had last time.
-  [[nodiscard]] bool affords(Index bytes) const
-  {
-    return bytes <= lastBudget_ / 2 || bytes <= (lastBudget_ = budget());
-  }
+  /// not asked about what the pool has already.
+  [[nodiscard]] bool affords(Index bytes) const { return bytes <= pooled_ || bytes <= budget(); }
 
   virtual std::unique_ptr<Partition> makePartition(int index, RunState& run) = 0;
 
   /// Returns the pool's idle memory to the system.
-  virtual void trim() {}
+  void trim()
+  {
+    trimPool();
+    pooled_ = held_.load();
+  }
 
   [[nodiscard]] Index heldBytes() const { return held_; }
   [[nodiscard]] Index peakBytes() const { return peak_; }
@@ -54,13 +55,20 @@ protected:
 private:
   friend class Partition;
 
+  virtual void trimPool() {}
+
+  /// Before an allocation, and after it has succeeded.
   void charge(Index bytes);
+  void noteAllocated();
+
   void refund(Index bytes) { held_ -= bytes; }
 
   Index limit_;
-  mutable std::atomic<Index> lastBudget_{ 0 };
   std::atomic<Index> held_{ 0 };
   std::atomic<Index> peak_{ 0 };
+
+  /// The most that was held since the last trim.
+  std::atomic<Index> pooled_{ 0 };
 };
 
 } // namespace halvix

@@ -4,6 +4,8 @@
 #include "halvix/Runtime/Progress.h"
 
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -48,6 +50,11 @@ void waitUntilOver()
 }
 
 } // namespace
+
+bool isAllowedOnThisThread()
+{
+  return syscall(SYS_gettid) == getpid();
+}
 
 void begin(std::function<void()> start)
 {

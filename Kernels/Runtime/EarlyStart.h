@@ -6,6 +6,9 @@
 namespace halvix::early_start
 {
 
+/// Only the main thread is sure to see the process's end before CUDA's exit handlers do.
+bool isAllowedOnThisThread();
+
 /// Only a process's first call does anything. Errors are left for the first real use to find.
 void begin(std::function<void()> start);
 

@@ -41,7 +41,7 @@ struct Execution
   /// The caller's promise that runs with the same non-zero version have the very same input.
   std::uint64_t inputVersion = 0;
 
-  /// This process's place among those that share the machine's GPUs.
+  /// This process's place among those that see the same GPUs, and name the same ones.
   int nodeRank = 0;
   int nodeRanks = 1;
 

@@ -6,9 +6,7 @@
 
 #include <strings.h>
 
-#include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <cstdlib>
 #include <limits>
 
@@ -16,12 +14,6 @@ namespace halvix
 {
 namespace
 {
-
-// Each partition on a GPU costs three streams.
-constexpr Index partitionLimit = 1024;
-
-// Below this much GPU time a second GPU costs more to start and steer than it saves.
-constexpr double secondsWorthAGpu = 0.002;
 
 void validate(const Execution& execution)
 {
@@ -84,56 +76,6 @@ std::string fallbackWarning(const std::string& reason)
   return "Running on the CPU instead of the GPU. " + reason;
 }
 
-std::vector<int> chosenGpus(const Execution& execution)
-{
-  const int visible = cuda::deviceCount();
-  if (execution.devices.empty())
-  {
-    const std::vector<int>& suitable = cuda::suitableGpus();
-    std::vector<int> share =
-      shareOfGpus(static_cast<int>(suitable.size()), execution.nodeRank, execution.nodeRanks);
-    std::transform(
-      share.begin(), share.end(), share.begin(), [&](int place) { return suitable[place]; });
-    return share;
-  }
-  std::vector<int> gpus;
-  for (const int gpu : execution.devices)
-  {
-    if (gpu >= visible)
-    {
-      throw BadInput(text("Devices holds ", gpu, ", but the last visible GPU is number ",
-        visible - 1, ". Correct it, or leave Devices empty."));
-    }
-    if (std::find(gpus.begin(), gpus.end(), gpu) == gpus.end())
-    {
-      gpus.push_back(gpu);
-    }
-  }
-  return gpus;
-}
-
-TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& workload)
-{
-  TeamShape shape;
-  shape.memoryLimit = execution.memoryLimit;
-  Index chosen = 1;
-  if (backend == Backend::Cuda)
-  {
-    shape.gpus = chosenGpus(execution);
-    shape.processesPerGpu = execution.devices.empty()
-      ? static_cast<int>(
-          divideUp(execution.nodeRanks, static_cast<Index>(cuda::suitableGpus().size())))
-      : execution.nodeRanks;
-    const auto gpus = static_cast<int>(shape.gpus.size());
-    chosen = execution.devices.empty() ? worthwhileGpus(workload, gpus) : gpus;
-  }
-  const Index wanted = execution.partitions > 0 ? execution.partitions : chosen;
-  shape.partitions = static_cast<int>(
-    std::max<Index>(1, std::min({ wanted, workload.mostPartitions, partitionLimit })));
-  shape.gpus.resize(std::min<std::size_t>(shape.gpus.size(), shape.partitions));
-  return shape;
-}
-
 Report describe(const Team& team, bool reusedInput)
 {
   Report report;
@@ -154,14 +96,6 @@ Report describe(const Team& team, bool reusedInput)
   return report;
 }
 
-void drain(const Team* team)
-{
-  for (int index = 0; team && index < team->size(); ++index)
-  {
-    (*team)[index].drain();
-  }
-}
-
 /// Pays for what a process sets up once: the contexts, and the rings that uploads pass through.
 void warmUp(TeamShape shape)
 {
@@ -180,26 +114,6 @@ bool isNews(const DeviceError& error)
 }
 
 } // namespace
-
-int worthwhileGpus(const Workload& workload, int gpus)
-{
-  const double seconds = workload.cost.onGpu + workload.cost.upload;
-  // With n of them the work takes an n-th of the time, and the exchanges n times as long.
-  const double balanced =
-    workload.exchangeSeconds > 0 ? std::sqrt(seconds / workload.exchangeSeconds) : HUGE_VAL;
-  return static_cast<int>(
-    std::clamp<double>(std::min(balanced, seconds / secondsWorthAGpu), 1, gpus));
-}
-
-std::vector<int> shareOfGpus(int gpus, int rank, int ranks)
-{
-  std::vector<int> share;
-  for (int gpu = rank % gpus; gpu < gpus; gpu += ranks)
-  {
-    share.push_back(gpu);
-  }
-  return share;
-}
 
 LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
 {
@@ -250,6 +164,7 @@ Report Executor::runAuto(
 {
   AutoPolicy::Situation situation;
   situation.cudaStart = early_start::secondsLeft();
+  situation.canStartEarly = early_start::isAllowedOnThisThread();
   situation.ranOnGpu = team_ && !team_->onHost();
   situation.inputRepeats = execution.keepsInput() && execution.inputVersion == lastInputVersion_;
   situation.inputOnGpu = !execution.handover.expired() ||
@@ -374,12 +289,15 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   catch (const Aborted&)
   {
     // Drivers keep only what is complete, so the next run can go on from there.
-    if (!sameInput || !sameTeam)
+    if (sameInput && sameTeam)
+    {
+      // A copy that is still under way must not land in memory that the next run has taken.
+      team_->drain();
+    }
+    else
     {
       team_.reset();
     }
-    // A copy that is still under way must not land in memory that the next run has taken.
-    drain(team_.get());
     throw;
   }
   catch (...)

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "halvix/Runtime/AutoPolicy.h"
 #include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Execution.h"
-#include "halvix/Runtime/Team.h"
+#include "halvix/Runtime/GpuChoice.h"
 
 #include <functional>
 #include <memory>
@@ -12,21 +10,6 @@
 
 namespace halvix
 {
-
-/// What the executor needs to know about a run, to place it.
-struct Workload
-{
-  Cost cost;
-
-  /// More partitions than this would have nothing to do.
-  Index mostPartitions = 1;
-
-  /// What the exchanges of each partition cost the thread that launches them, if there are several.
-  double exchangeSeconds = 0;
-};
-
-/// How many of so many GPUs finish the work soonest.
-int worthwhileGpus(const Workload& workload, int gpus);
 
 /// Runs one algorithm instance: picks the backend, holds the team, falls back and reports.
 class Executor
@@ -71,8 +54,5 @@ struct LastingTeam
 
 /// Auto takes the GPUs if it can use them.
 LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions);
-
-/// The visible GPUs that rank `rank` of a node's `ranks` uses when it is given none.
-std::vector<int> shareOfGpus(int gpus, int rank, int ranks);
 
 } // namespace halvix

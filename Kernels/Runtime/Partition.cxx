@@ -116,6 +116,7 @@ std::shared_ptr<void> Partition::allocateCharged(Index bytes)
   };
   const auto allocation = std::make_shared<Allocation>(device_, bytes);
   allocation->memory = allocateBytes(bytes);
+  device_.noteAllocated();
   if (run_.switches.stress())
   {
     fillBytes(allocation->memory.get(), junkByte, bytes);

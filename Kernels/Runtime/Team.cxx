@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <future>
+#include <limits>
 #include <mutex>
 #include <numeric>
 
@@ -109,26 +110,31 @@ Team::Team(TeamShape shape)
 
 Team::~Team()
 {
-  for (const auto& partition : partitions_)
-  {
-    partition->drain();
-  }
+  drain();
   run_.handingOver.reset();
 }
 
 void Team::handOver(const HostArray& array)
 {
   // A smaller one is uploaded as quickly.
-  if (!handsOver_ || array.bytes() < 64 * KiB)
+  if (array.bytes() < 64 * KiB)
   {
     return;
   }
-  std::shared_ptr<Handover>& handover = run_.handingOver;
-  // It must never be why this run, or the next algorithm's, finds no room.
-  const Index wanted = 8 * (array.bytes() + (handover ? handover->bytes() : 0));
-  if (std::all_of(devices_.begin(), devices_.end(),
-        [&](const auto& device) { return device->affords(device->heldBytes() + wanted); }))
+  if (!roomToHandOver_)
   {
+    Index spare = std::numeric_limits<Index>::max();
+    for (const auto& device : devices_)
+    {
+      spare = std::min(spare, device->budget() - device->heldBytes());
+    }
+    // It must never be why this run, or the next algorithm's, finds no room.
+    roomToHandOver_ = spare / 8;
+  }
+  if (array.bytes() <= *roomToHandOver_)
+  {
+    *roomToHandOver_ -= array.bytes();
+    std::shared_ptr<Handover>& handover = run_.handingOver;
     handover = handover ? handover : std::make_shared<Handover>(shape_.gpus);
     handover->add(array);
   }
@@ -137,7 +143,7 @@ void Team::handOver(const HostArray& array)
 void Team::beginRun(
   Progress& progress, Communicator* communicator, bool handsOver, const Handover* handedOver)
 {
-  handsOver_ = handsOver && !onHost();
+  roomToHandOver_ = handsOver && !onHost() ? std::nullopt : std::optional<Index>(0);
   run_.handingOver.reset();
   // Copies from other GPUs than its own have not been tried.
   run_.handedOver = handedOver && handedOver->liesWithin(shape_.gpus) ? handedOver : nullptr;
@@ -176,12 +182,17 @@ Index Team::peakDeviceBytes() const
   return peak;
 }
 
-void Team::trim()
+void Team::drain() noexcept
 {
   for (const auto& partition : partitions_)
   {
     partition->drain();
   }
+}
+
+void Team::trim()
+{
+  drain();
   for (const auto& device : devices_)
   {
     device->trim();

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace halvix
@@ -90,6 +91,9 @@ public:
   /// Frees what is kept into the devices' pools.
   void forget() { kept_.reset(); }
 
+  /// Waits for all partitions, ignoring errors.
+  void drain() noexcept;
+
   /// Returns the pools' idle memory to the system.
   void trim();
 
@@ -104,7 +108,9 @@ private:
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::shared_ptr<void> kept_;
   bool inputRead_ = false;
-  bool handsOver_ = false;
+
+  /// Unknown until it is needed, since asking a GPU's driver is slow.
+  std::optional<Index> roomToHandOver_ = 0;
 };
 
 } // namespace halvix

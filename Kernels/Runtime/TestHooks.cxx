@@ -10,7 +10,6 @@ Fuse hostOperations;
 Fuse abortChecks;
 std::atomic<bool> autoTakesGpu{ false };
 std::atomic<Index> pooledBytes{ 0 };
-std::atomic<Index> lentBytes{ 0 };
 std::atomic<Index> lockedBytes{ 0 };
 std::atomic<Index> bufferBytes{ 0 };
 

@@ -33,9 +33,8 @@ HALVIX_EXPORT extern Fuse abortChecks;
 /// Auto tries the GPU however little work there is.
 HALVIX_EXPORT extern std::atomic<bool> autoTakesGpu;
 
-/// The host pool's bytes: all, those that are lent out, and those that are page-locked.
+/// The host pool's bytes: all, and those that are page-locked.
 HALVIX_EXPORT extern std::atomic<Index> pooledBytes;
-HALVIX_EXPORT extern std::atomic<Index> lentBytes;
 HALVIX_EXPORT extern std::atomic<Index> lockedBytes;
 
 /// The buffers of all partitions.

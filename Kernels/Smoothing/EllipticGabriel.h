@@ -14,7 +14,7 @@ struct EllipticGabriel
   /// axial² + radial² / ratio² < (length / 2)², times the squares of the length and the ratio. With
   /// no division or root, a lattice's points that are on the ellipsoid are exactly on it.
   [[nodiscard]] HALVIX_PORTABLE bool blocks(
-    const halvix::Vector& blocker, const halvix::Vector& edge, double squaredEdge) const
+    const Vector& blocker, const Vector& edge, double squaredEdge) const
   {
     const double shadow = dot(blocker, edge);
     return squaredLength(blocker) * squaredEdge - shadow * shadow <
@@ -32,7 +32,7 @@ struct EllipticGabriel
     HALVIX_UNROLL
     for (int place = 0; place < held; ++place)
     {
-      const halvix::Vector offset = nearest.offset(std::min(place, nearest.size() - 1));
+      const Vector offset = nearest.offset(std::min(place, nearest.size() - 1));
       closest.x[place] = offset.x;
       closest.y[place] = offset.y;
       closest.z[place] = offset.z;
@@ -62,7 +62,7 @@ private:
   };
 
   [[nodiscard]] HALVIX_PORTABLE bool isBlockedBy(
-    const Closest& closest, const halvix::Vector& edge, Index place) const
+    const Closest& closest, const Vector& edge, Index place) const
   {
     const double squaredEdge = squaredLength(edge);
     Index blockers = 0;
@@ -89,7 +89,7 @@ private:
     for (int other = held; open != 0;)
     {
       const int place = start + lowestBit(open);
-      const halvix::Vector edge = nearest.offset(place);
+      const Vector edge = nearest.offset(place);
       const double squaredEdge = squaredLength(edge);
       const bool byOne = blocks(nearest.offset(other), edge, squaredEdge);
       const bool byNext = blocks(nearest.offset(std::min(other + 1, place - 1)), edge, squaredEdge);

@@ -22,7 +22,13 @@ halvix_sources_together(HalvixFiltersTests All
   FilterContractTest.cxx
   RelaxationFilterTest.cxx)
 halvix_sources_together(HalvixFiltersTests EveryFilter
-  BadInputTest.cxx HandoverTest.cxx LongDayTest.cxx OutputRangesTest.cxx PipelineTest.cxx StorageTest.cxx)
+  BadInputTest.cxx
+  DevicesTest.cxx
+  HandoverTest.cxx
+  LongDayTest.cxx
+  OutputRangesTest.cxx
+  PipelineTest.cxx
+  StorageTest.cxx)
 
 if(HALVIX_MPI_LAUNCHER)
   add_executable(HalvixRanksTests)

@@ -1,6 +1,7 @@
 #include "Subjects.h"
 #include "World.h"
 
+#include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/TestHooks.h"
 
 #include <vtkExecutive.h>
@@ -46,7 +47,7 @@ protected:
     const vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
     expected = Subject(job, backend).update(input);
     ASSERT_TRUE(world.any(!expected.empty()));
-    const Index lent = hooks::lentBytes;
+    const Index lent = hostPoolUsage().lentBytes;
     int struck = 0;
     for (const bool rereads : { true, false })
     {
@@ -71,7 +72,7 @@ protected:
     EXPECT_GT(struck, 2);
     RecordProperty("struck", struck);
     EXPECT_EQ(hooks::bufferBytes, 0);
-    EXPECT_EQ(hooks::lentBytes, lent);
+    EXPECT_EQ(hostPoolUsage().lentBytes, lent);
   }
 
   static Strike blowing(hooks::Fuse& fuse)
@@ -153,7 +154,7 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
 {
   const vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
   expected = Subject(job, backend).update(input);
-  const Index lent = hooks::lentBytes;
+  const Index lent = hostPoolUsage().lentBytes;
   const bool isVictim = world.rank == world.ranks - 1;
   hooks::autoTakesGpu = true;
   Index n = 1;
@@ -171,7 +172,7 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
   hooks::autoTakesGpu = false;
   EXPECT_GT(n, 4);
   EXPECT_EQ(hooks::bufferBytes, 0);
-  EXPECT_EQ(hooks::lentBytes, lent);
+  EXPECT_EQ(hostPoolUsage().lentBytes, lent);
 }
 
 INSTANTIATE_TEST_SUITE_P(, GpuFaults,

@@ -105,8 +105,12 @@ TEST_F(Handovers, HoldNothingUnlessAFilterTakesThemAndThereIsRoom)
   chain.first.filter->SetMemoryLimit(0);
   EXPECT_TRUE(chain.takesOver());
 
-  chain.second.filter->SetInputConnection(nullptr);
   const Index withHandover = hooks::bufferBytes;
+  chain.second.filter->SetBackendToCPU();
+  std::ignore = chain.first.update();
+  EXPECT_LT(hooks::bufferBytes, withHandover - MiB / 2);
+  chain.second.filter->SetBackendToCUDA();
+  chain.second.filter->SetInputConnection(nullptr);
   std::ignore = chain.first.update();
   EXPECT_LT(hooks::bufferBytes, withHandover - MiB / 2);
 }

@@ -4,6 +4,8 @@
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
 
+#include <future>
+
 /// The outputs' arrays find their own ranges, which must be VTK's.
 namespace halvix::test
 {
@@ -57,6 +59,29 @@ TEST(OutputRanges, AreThoseOfVtk)
     for (int index = 0; index < output->GetPointData()->GetNumberOfArrays(); ++index)
     {
       expectRangesOfVtkThroughChanges(*output->GetPointData()->GetArray(index));
+    }
+  }
+}
+
+TEST(OutputRanges, MayBeAskedForOnSeveralThreads)
+{
+  const Subject subject(Job::Contour, Backend::Cpu);
+  subject.update(inputFor(Job::Contour, 1));
+  vtkPoints& points = *vtkPointSet::SafeDownCast(&subject.output())->GetPoints();
+  const std::vector expected(points.GetBounds(), points.GetBounds() + 6);
+  std::array<vtkNew<vtkPoints>, 4> sharers;
+  for (int round = 0; round < 500; ++round)
+  {
+    points.GetData()->Modified();
+    std::vector<std::future<double*>> bounds;
+    for (vtkPoints* const sharer : sharers)
+    {
+      sharer->SetData(points.GetData());
+      bounds.push_back(std::async(std::launch::async, [=] { return sharer->GetBounds(); }));
+    }
+    for (std::future<double*>& found : bounds)
+    {
+      ASSERT_TRUE(std::equal(expected.begin(), expected.end(), found.get()));
     }
   }
 }

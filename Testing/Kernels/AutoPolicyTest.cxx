@@ -29,6 +29,18 @@ TEST(AutoPolicy, StartsCudaBesideAFirstRunOnlyIfThatIsLong)
   EXPECT_FALSE(AutoPolicy().forecast({ 0.01, 0.001, 0.001 }, cold).repaysEarlyStart());
 }
 
+TEST(AutoPolicy, WaitsForTheStartOnceRepeatsWouldRepayItIfItCannotBeEarly)
+{
+  constexpr Cost cost{ 0.1, 0.005, 0.005 };
+  AutoPolicy::Situation onAWorker = repeated;
+  onAWorker.canStartEarly = false;
+  AutoPolicy policy;
+  EXPECT_FALSE(policy.forecast(cost, onAWorker).prefersGpu());
+  EXPECT_FALSE(policy.forecast(cost, onAWorker).repaysEarlyStart());
+  policy.recordCpuRun(cost, cost.onCpu);
+  EXPECT_TRUE(policy.forecast(cost, onAWorker).prefersGpu());
+}
+
 TEST(AutoPolicy, WaitsForAStartThatEndsSoonerThanARunOnTheCpu)
 {
   EXPECT_TRUE(AutoPolicy().forecast({ 0.1, 0.005, 0.005 }, { 0.02, true, false }).prefersGpu());

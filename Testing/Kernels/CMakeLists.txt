@@ -2,7 +2,10 @@ halvix_add_gtest(Kernels HalvixCheckTrials HalvixKernelObjects)
 halvix_sources_together(HalvixKernelsTests Runtime
   AutoPolicyTest.cxx
   CheckTest.cxx
+  DeviceTest.cxx
+  EarlyStartTest.cxx
   ExecutorTest.cxx
+  GpuChoiceTest.cxx
   HaloPlanTest.cxx
   HostPoolTest.cxx
   PartitionTest.cxx

@@ -1,11 +1,8 @@
 #include "Support/Backends.h"
 
-#include "halvix/Runtime/EarlyStart.h"
 #include "halvix/Runtime/Executor.h"
 
-#include <sys/wait.h>
 #include <thread>
-#include <unistd.h>
 
 namespace halvix::test
 {
@@ -64,99 +61,6 @@ TEST(Executor, WithoutAGpuAutoIsSilentAndCudaFails)
   EXPECT_THAT(report.warnings, IsEmpty());
   const ScopedVariable backend("HALVIX_BACKEND", "CUDA");
   EXPECT_THAT(running({}), fails<NoDevice>("set Backend to Auto or CPU"));
-}
-
-TEST(Executor, TakesOnlyTheGpusThatRepayTheirExchanges)
-{
-  const auto gpusFor = [](double seconds, double exchanges) {
-    return worthwhileGpus({ { 0, seconds, 0 }, 1000, exchanges }, 8);
-  };
-  EXPECT_EQ(gpusFor(0.001, 0), 1);
-  EXPECT_EQ(gpusFor(0.1, 0), 8);
-  EXPECT_EQ(gpusFor(0.014, 0.014), 1);
-  EXPECT_EQ(gpusFor(0.1, 0.014), 2);
-  EXPECT_EQ(gpusFor(1, 0.014), 8);
-}
-
-TEST(Executor, ANodesGpusAreSharedAmongItsRanks)
-{
-  EXPECT_THAT(shareOfGpus(4, 0, 1), ElementsAre(0, 1, 2, 3));
-  EXPECT_THAT(shareOfGpus(4, 1, 2), ElementsAre(1, 3));
-  EXPECT_THAT(shareOfGpus(4, 0, 3), ElementsAre(0, 3));
-  EXPECT_THAT(shareOfGpus(4, 2, 3), ElementsAre(2));
-  EXPECT_THAT(shareOfGpus(2, 5, 8), ElementsAre(1));
-}
-
-/// Work that Auto does on the CPU while CUDA starts. It is for a fresh process.
-Backend backendOfMiddlingWork(Executor& executor)
-{
-  const auto nap = [](Team& team)
-  { std::this_thread::sleep_for(std::chrono::milliseconds(team.onHost() ? 20 : 0)); };
-  return executor.run({}, { { 0.1, 0.001, 0 }, 1 }, nap).backend;
-}
-
-void leaveWhileCudaStarts(bool forks)
-{
-  Executor executor;
-  int status = backendOfMiddlingWork(executor) == Backend::Cpu ? 0 : 1;
-  if (forks && status == 0)
-  {
-    const pid_t child = fork();
-    if (child == 0)
-    {
-      _exit(early_start::secondsLeft() == 0 ? 0 : 1);
-    }
-    waitpid(child, &status, 0);
-  }
-  std::exit(status == 0 ? 0 : 1);
-}
-
-void forkFromTheStart()
-{
-  const Stopwatch stopwatch;
-  early_start::begin(
-    []
-    {
-      if (fork() == 0)
-      {
-        _exit(0);
-      }
-    });
-  while (early_start::secondsLeft() > 0 && stopwatch.seconds() < 5)
-  {
-    std::this_thread::yield();
-  }
-  _exit(stopwatch.seconds() < 5 ? 0 : 1);
-}
-
-void goOnUntilTheGpuIsUsed()
-{
-  Executor executor;
-  int onCpu = 0;
-  while (onCpu < 1000 && backendOfMiddlingWork(executor) == Backend::Cpu)
-  {
-    ++onCpu;
-  }
-  std::exit(onCpu > 0 && onCpu < 1000 ? 0 : 1);
-}
-
-TEST(EarlyStart, NeitherTheEndOfTheProcessNorAForkCutsIntoIt)
-{
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(leaveWhileCudaStarts(false), testing::ExitedWithCode(0), "");
-  EXPECT_EXIT(leaveWhileCudaStarts(true), testing::ExitedWithCode(0), "");
-  EXPECT_EXIT(forkFromTheStart(), testing::ExitedWithCode(0), "");
-}
-
-TEST(EarlyStart, LetsLaterRunsMoveToTheGpu)
-{
-  // Looking for a GPU would start CUDA.
-  if (!isSet("HALVIX_REQUIRE_GPU"))
-  {
-    GTEST_SKIP() << "Set HALVIX_REQUIRE_GPU=1.";
-  }
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(goOnUntilTheGpuIsUsed(), testing::ExitedWithCode(0), "");
 }
 
 using ExecutorRuns = OnEachBackend;
@@ -231,6 +135,13 @@ TEST_F(ExecutorOnGpu, AnUnknownGpuIsAnErrorForAutoToo)
   Execution execution;
   execution.devices = { 99 };
   EXPECT_THAT(running(execution), fails<BadInput>("Devices holds 99"));
+}
+
+TEST_F(ExecutorOnGpu, TheChildOfAForkIsToldWhyItHasNoGpu)
+{
+  GTEST_FLAG_SET(death_test_style, "fast");
+  EXPECT_EXIT((std::cerr << whyNoGpu().value_or(""), std::_Exit(0)), testing::ExitedWithCode(0),
+    "before this process was forked");
 }
 
 TEST_F(ExecutorOnGpu, MoreThanTheCardHoldsIsAnErrorAndTheNextRunWorks)

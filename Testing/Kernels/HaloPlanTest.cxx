@@ -58,15 +58,13 @@ TEST_P(HaloPlans, ElementsOfAnySizeArriveAcrossPiecesAndRanks)
   const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
   for (const std::vector<int>& counts : { std::vector{ 1 }, { 5 }, { 2, 0, 3 }, { 1, 1 } })
   {
-    ThreadRanks::run(static_cast<int>(counts.size()),
-      [&](Communicator& communicator)
+    onRanks(static_cast<int>(counts.size()), execution(2),
+      [&](const Execution& chosen, int rank)
       {
-        Execution chosen = execution(2);
-        chosen.communicator = &communicator;
         Executor().run(chosen, { {}, 2 },
           [&](Team& team)
           {
-            HaloPlan plan = ringOf(Pieces::acrossRanks(team, counts[communicator.rank()]));
+            HaloPlan plan = ringOf(Pieces::acrossRanks(team, counts[rank]));
             passRound<std::uint8_t>(plan, 10);
             passRound<double>(plan, 20);
             passRound<double>(plan, 30);

@@ -85,23 +85,4 @@ void expectPlainBlocks(const std::vector<HostParticles>& blocks, const Swarm<Rea
   }
 }
 
-/// Calls `work(execution, rank)` on threads as ranks, and joins the lists that they return.
-template <class Work>
-auto onRanks(int ranks, const Execution& execution, const Work& work)
-{
-  std::vector<decltype(work(execution, 0))> results(ranks);
-  ThreadRanks::run(ranks,
-    [&](Communicator& communicator)
-    {
-      Execution own = execution;
-      own.communicator = &communicator;
-      results[communicator.rank()] = work(own, communicator.rank());
-    });
-  for (int rank = 1; rank < ranks; ++rank)
-  {
-    results[0].insert(results[0].end(), results[rank].begin(), results[rank].end());
-  }
-  return results[0];
-}
-
 } // namespace halvix::test

@@ -30,7 +30,7 @@ protected:
   static std::vector<HostParticles> blocksOf(
     const Swarm<Real>& swarm, const GhostParameters& parameters, int ranks = 1, int partitions = 0)
   {
-    return onRanks(ranks, execution(partitions),
+    return fromRanks(ranks, execution(partitions),
       [&](const Execution& own, int rank)
       {
         return ParticleGhosts()
@@ -230,7 +230,7 @@ TEST_P(ParticleGhostsOn, LossesAreCountedOverAllRanks)
     0, {} };
   const auto losses = [&]
   {
-    return onRanks(2, execution(),
+    return fromRanks(2, execution(),
       [&](const Execution& own, int rank)
       {
         const GhostResult result =
@@ -370,7 +370,7 @@ void expectRandomExchange(Execution execution, unsigned seed)
   std::sort(firstBlocks.begin(), firstBlocks.end());
   execution.partitions = 1 + dice.below(3);
   const ParticleProperty number{ ScalarType::Int32, 1 };
-  const auto arrays = onRanks(ranks, execution,
+  const auto arrays = fromRanks(ranks, execution,
     [&](const Execution& own, int rank)
     {
       std::vector<LinkedParticles> linked;
@@ -413,7 +413,7 @@ TEST_F(ParticleGhostsOnGpu, OneRankFallsBackAndTheOthersGoOn)
   const GhostParameters parameters{ { { unitCube, {} }, Kind::Balanced, 2, {}, {} }, 0.02, {} };
   const auto run = [&](Backend secondBackend)
   {
-    return onRanks(2, {},
+    return fromRanks(2, {},
       [&](Execution own, int rank)
       {
         own.backend = rank == 0 ? Backend::Cuda : secondBackend;

@@ -83,7 +83,7 @@ protected:
     const Particles& swarm, int ranks, int partitions, const Steps& steps)
   {
     const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
-    const auto notes = onRanks(ranks, execution(partitions),
+    const auto notes = fromRanks(ranks, execution(partitions),
       [&](const Execution& own, int rank)
       {
         ParticleSet set(own, swarm.layout(), periodicCube(6 / ranks, Kind::Balanced));

@@ -25,7 +25,7 @@ protected:
   static std::vector<GridResult> gridsOf(
     const Swarm<Real>& swarm, const GridParameters& parameters, int ranks = 1, int partitions = 0)
   {
-    return onRanks(ranks, execution(partitions),
+    return fromRanks(ranks, execution(partitions),
       [&](const Execution& own, int rank)
       {
         GridParameters piece = parameters;

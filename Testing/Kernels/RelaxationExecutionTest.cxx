@@ -58,14 +58,12 @@ protected:
     double tolerance, const std::function<void(Execution&, int)>& adjust)
   {
     const RelaxedField serial = relax(drawn.system, drawn.parameters);
-    ThreadRanks::run(static_cast<int>(pieces.size()),
-      [&](Communicator& communicator)
+    onRanks(static_cast<int>(pieces.size()), execution(),
+      [&](Execution chosen, int rank)
       {
-        const Extent& extent = pieces[communicator.rank()];
+        const Extent& extent = pieces[rank];
         const System<double> piece = pieceOf(drawn.system, extent);
-        Execution chosen = execution();
-        chosen.communicator = &communicator;
-        adjust(chosen, communicator.rank());
+        adjust(chosen, rank);
         const RelaxedField field =
           Relaxation().run(chosen, { piece.problem() }, drawn.parameters).fields[0];
         std::vector<double> values = valuesOf(serial);
@@ -77,7 +75,7 @@ protected:
           ASSERT_EQ(
             field.filled.as<std::uint8_t>()[sample], serial.filled.as<std::uint8_t>()[inWhole]);
         }
-        EXPECT_TRUE(agree(values, valuesOf(serial), tolerance)) << "rank " << communicator.rank();
+        EXPECT_TRUE(agree(values, valuesOf(serial), tolerance)) << "rank " << rank;
         EXPECT_EQ(field.warnings, serial.warnings);
         EXPECT_TRUE(tolerance > 0 || field.convergence.history == serial.convergence.history);
       });
@@ -107,14 +105,12 @@ void expectRandomRelaxation(const Execution& execution, unsigned seed)
   const std::vector<Extent> pieces =
     dice.oneIn(4) ? raggedPieces(whole, seed) : std::vector{ whole };
   const int partitions = 1 + dice.below(pieces.size() > 1 ? 2 : 5);
-  ThreadRanks::run(static_cast<int>(pieces.size()),
-    [&](Communicator& communicator)
+  onRanks(static_cast<int>(pieces.size()), execution,
+    [&](Execution own, int rank)
     {
-      SCOPED_TRACE(text("seed ", seed, ", rank ", communicator.rank()));
-      const Extent& extent = pieces[communicator.rank()];
+      SCOPED_TRACE(text("seed ", seed, ", rank ", rank));
+      const Extent& extent = pieces[rank];
       const System<Real> piece = pieceOf(converted<Real>(drawn.system), extent);
-      Execution own = execution;
-      own.communicator = &communicator;
       own.partitions = partitions;
       const RelaxedField field = Relaxation().run(own, { piece.problem() }, parameters).fields[0];
       const std::vector<double> found = valuesOf(field);
@@ -196,10 +192,10 @@ TEST_P(RelaxationExecution, GhostsThatARankDoesNotClaimAreNotRead)
 {
   const System<double> system = holes<double>(40, 2);
   const std::vector<double> serial = valuesOf(relax(system, sweeps(20)));
-  ThreadRanks::run(2,
-    [&](Communicator& communicator)
+  onRanks(2, execution(),
+    [&](const Execution& chosen, int rank)
     {
-      const Index first = 20 * communicator.rank();
+      const Index first = 20 * rank;
       const Extent owned = system.extent.between(0, first, first + 20);
       System<double> piece = system;
       for (Index sample = 0; sample < system.samples(); ++sample)
@@ -209,8 +205,6 @@ TEST_P(RelaxationExecution, GhostsThatARankDoesNotClaimAreNotRead)
       }
       RelaxationProblem problem = piece.problem();
       problem.owned = owned;
-      Execution chosen = execution();
-      chosen.communicator = &communicator;
       EXPECT_EQ(valuesOf(Relaxation().run(chosen, { problem }, sweeps(20)).fields[0]), serial);
     });
 }
@@ -219,13 +213,11 @@ TEST_P(RelaxationExecution, RanksThatDisagreeAreTold)
 {
   const auto runWith = [](const System<float>& second, Index count)
   {
-    ThreadRanks::run(2,
-      [&](Communicator& communicator)
+    onRanks(2, execution(),
+      [&](const Execution& chosen, int rank)
       {
-        const System<float> own = communicator.rank() == 0 ? wave<float>(8, 2) : second;
-        Execution chosen = execution();
-        chosen.communicator = &communicator;
-        Relaxation().run(chosen, { own.problem() }, sweeps(communicator.rank() == 0 ? 3 : count));
+        const System<float> own = rank == 0 ? wave<float>(8, 2) : second;
+        Relaxation().run(chosen, { own.problem() }, sweeps(rank == 0 ? 3 : count));
       });
   };
   EXPECT_THAT([&] { runWith(wave<float>(8, 2), 4); }, fails<BadInput>("properties differ"));

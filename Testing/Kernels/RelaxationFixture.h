@@ -1,10 +1,9 @@
 #pragma once
 
 #include "PlainRelaxation.h"
+#include "SameBits.h"
 #include "Support/Backends.h"
 #include "Support/Shapes.h"
-
-#include <cstring>
 
 namespace halvix::test
 {
@@ -28,12 +27,6 @@ inline std::vector<double> valuesOf(const RelaxedField& field)
       const auto* const values = field.values.as<decltype(zero)>();
       return std::vector<double>(values, values + field.values.size);
     });
-}
-
-inline bool sameBits(const HostArray& one, const HostArray& other)
-{
-  return one.bytes() == other.bytes() &&
-    (one.size == 0 || std::memcmp(one.memory.get(), other.memory.get(), one.bytes()) == 0);
 }
 
 /// Within `tolerance` of the expected values' range, with NaN in the same places.

@@ -80,16 +80,14 @@ void expectRandomSmoothing(const Execution& execution, unsigned seed)
   std::generate_n(std::back_inserter(starts), ranks - 1, [&] { return dice.below(count + 1); });
   std::sort(starts.begin(), starts.end());
   const int partitions = 1 + dice.below(ranks > 1 ? 2 : 4);
-  ThreadRanks::run(ranks,
-    [&](Communicator& communicator)
+  onRanks(ranks, execution,
+    [&](Execution own, int rank)
     {
-      const Index first = starts[communicator.rank()];
-      const Index end = starts[communicator.rank() + 1];
+      const Index first = starts[rank];
+      const Index end = starts[rank + 1];
       PointSource source = sourceOf(scan, first, end);
       source.pinned =
         pinned.empty() ? ArrayView{} : ArrayView::of(pinned.data() + first, end - first);
-      Execution own = execution;
-      own.communicator = &communicator;
       own.partitions = partitions;
       const HostArray found = PointSmoother().run(own, { source }, parameters).sources[0].positions;
       EXPECT_LE(greatestDistance(scanIn<Real>(found),
@@ -125,32 +123,23 @@ TEST_P(SmoothingExecution, RanksGiveTheSerialResultWhereverThePointsStart)
          { 0, 1000, 2000, 3000 }, { 0, 3000, 3000, 3000, 3000 }, { 0, 0, 1, 3000 } })
   {
     const auto ranks = static_cast<int>(starts.size()) - 1;
-    std::vector<std::vector<SmoothedPoints>> results(ranks);
-    ThreadRanks::run(ranks,
-      [&](Communicator& communicator)
+    const std::vector<SmoothedPoints> sources = fromRanks(ranks, execution(),
+      [&](Execution own, int rank)
       {
-        const int rank = communicator.rank();
-        Execution own = execution(1 + rank % 2);
-        own.communicator = &communicator;
+        own.partitions = 1 + rank % 2;
         const Index middle = (starts[rank] + starts[rank + 1]) / 2;
-        results[rank] =
-          PointSmoother()
-            .run(own,
-              { sourceOf(scan, starts[rank], middle), sourceOf(scan, middle, starts[rank + 1]) },
-              parameters)
-            .sources;
+        const std::vector halves{ sourceOf(scan, starts[rank], middle),
+          sourceOf(scan, middle, starts[rank + 1]) };
+        return PointSmoother().run(own, halves, parameters).sources;
       });
     Scan<float> points;
     std::vector<Scan<float>> lines;
-    for (const auto& sources : results)
+    for (const SmoothedPoints& source : sources)
     {
-      for (const SmoothedPoints& source : sources)
-      {
-        const Scan<float> ownPoints = scanIn<float>(source.positions);
-        const std::vector<Scan<float>> ownLines = linesIn(source);
-        points.insert(points.end(), ownPoints.begin(), ownPoints.end());
-        lines.insert(lines.end(), ownLines.begin(), ownLines.end());
-      }
+      const Scan<float> ownPoints = scanIn<float>(source.positions);
+      const std::vector<Scan<float>> ownLines = linesIn(source);
+      points.insert(points.end(), ownPoints.begin(), ownPoints.end());
+      lines.insert(lines.end(), ownLines.begin(), ownLines.end());
     }
     EXPECT_EQ(greatestDistance(points, scanIn<float>(serial.positions)), 0);
     EXPECT_EQ(lines, linesIn(serial));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "halvix/Runtime/Communicator.h"
+#include "halvix/Runtime/Execution.h"
 
 #include <gtest/gtest.h>
 
@@ -154,5 +155,31 @@ private:
   Index meetings_ = 0;
   std::exception_ptr failure_;
 };
+
+/// Calls `work(execution, rank)` on each rank, with its communicator in the execution.
+inline void onRanks(
+  int ranks, const Execution& execution, const std::function<void(Execution, int)>& work)
+{
+  ThreadRanks::run(ranks,
+    [&](Communicator& communicator)
+    {
+      Execution own = execution;
+      own.communicator = &communicator;
+      work(own, communicator.rank());
+    });
+}
+
+/// The same, for work that returns a list. They are joined in the ranks' order.
+template <class Work>
+auto fromRanks(int ranks, const Execution& execution, const Work& work)
+{
+  std::vector<decltype(work(execution, 0))> lists(ranks);
+  onRanks(ranks, execution, [&](const Execution& own, int rank) { lists[rank] = work(own, rank); });
+  for (int rank = 1; rank < ranks; ++rank)
+  {
+    lists[0].insert(lists[0].end(), lists[rank].begin(), lists[rank].end());
+  }
+  return lists[0];
+}
 
 } // namespace halvix::test

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "SameBits.h"
 #include "Support/Backends.h"
 #include "Support/Shapes.h"
 
 #include "halvix/Contour/Contour.h"
 
 #include <cmath>
-#include <cstring>
 #include <random>
 #include <vector>
 
@@ -81,8 +81,7 @@ inline testing::AssertionResult sameBits(const Surface& a, const Surface& b)
   {
     const HostArray& left = a.*array;
     const HostArray& right = b.*array;
-    if (left.type != right.type || left.size != right.size ||
-      (left.size > 0 && std::memcmp(left.memory.get(), right.memory.get(), left.bytes()) != 0))
+    if (!sameBits(left, right))
     {
       return testing::AssertionFailure()
         << "array " << position << " differs; sizes " << left.size << " and " << right.size;

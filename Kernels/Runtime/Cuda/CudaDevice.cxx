@@ -77,7 +77,7 @@ std::unique_ptr<Partition> CudaDevice::makePartition(int index, RunState& run)
   return std::make_unique<CudaPartition>(*this, index, run);
 }
 
-void CudaDevice::trim()
+void CudaDevice::trimPool()
 {
   cleanUp(ordinal_, [&] { cudaMemPoolTrimTo(pool_, 0); });
 }

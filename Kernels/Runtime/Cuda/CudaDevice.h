@@ -20,7 +20,6 @@ public:
   [[nodiscard]] bool isHost() const override { return false; }
   [[nodiscard]] Index budget() const override;
   std::unique_ptr<Partition> makePartition(int index, RunState& run) override;
-  void trim() override;
 
   [[nodiscard]] int ordinal() const { return ordinal_; }
   [[nodiscard]] Index totalBytes() const { return totalBytes_; }
@@ -31,6 +30,8 @@ public:
   void shareWith(const CudaDevice& reader) const;
 
 private:
+  void trimPool() override;
+
   int ordinal_;
   int processesPerGpu_;
   Index totalBytes_ = 0;

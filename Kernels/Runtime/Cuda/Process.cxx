@@ -6,11 +6,13 @@
 
 #include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
 #include <numeric>
+#include <tuple>
 
 namespace halvix::cuda
 {
@@ -144,12 +146,17 @@ int deviceCount()
   {
     int found = 0;
     const cudaError_t answer = cudaGetDeviceCount(&found);
-    return std::pair(answer, found);
+    return std::tuple(answer, found, getpid());
   }();
-  const auto [status, count] = answered;
+  const auto [status, count, asker] = answered;
   if (status != cudaSuccess || count == 0)
   {
     explainMissingGpu(status);
+  }
+  if (asker != getpid())
+  {
+    throw DeviceUnusable("CUDA was started before this process was forked. Spawn it instead, or "
+                         "set Backend to CPU for the updates before the fork.");
   }
   return count;
 }
@@ -162,16 +169,20 @@ const std::vector<int>& suitableGpus()
     std::iota(all.begin(), all.end(), 0);
     std::vector<int> suitable;
     std::copy_if(all.begin(), all.end(), std::back_inserter(suitable), isSuitable);
-    // Shares are equal, so a small card would limit the large ones.
-    const std::vector<Gpu> described = suitable.size() > 1 ? describeGpus() : std::vector<Gpu>();
-    Index largest = 0;
-    for (const Gpu& gpu : described)
+    if (suitable.size() <= 1)
     {
-      largest = std::max(largest, isSuitable(gpu.ordinal) ? gpu.bytes : 0);
+      return suitable.empty() ? all : suitable;
     }
-    const auto isSmall = [&](int gpu) { return largest > 0 && 2 * described[gpu].bytes < largest; };
+    // Shares are equal, so a small card would limit the large ones.
+    const std::vector<Gpu> described = describeGpus();
+    Index largest = 0;
+    for (const int gpu : suitable)
+    {
+      largest = std::max(largest, described[gpu].bytes);
+    }
+    const auto isSmall = [&](int gpu) { return 2 * described[gpu].bytes < largest; };
     suitable.erase(std::remove_if(suitable.begin(), suitable.end(), isSmall), suitable.end());
-    return suitable.empty() ? all : suitable;
+    return suitable;
   }();
   return gpus;
 }

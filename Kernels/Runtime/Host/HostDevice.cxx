@@ -103,7 +103,7 @@ public:
 
   std::unique_ptr<Partition> makePartition(int index, RunState& run) override
   {
-    return std::make_unique<HostPartition>(*this, index, run);
+    return makeHostPartition(*this, index, run);
   }
 };
 
@@ -112,6 +112,11 @@ public:
 std::unique_ptr<Device> makeHostDevice(Index memoryLimit)
 {
   return std::make_unique<HostDevice>(memoryLimit);
+}
+
+std::unique_ptr<Partition> makeHostPartition(Device& device, int index, RunState& run)
+{
+  return std::make_unique<HostPartition>(device, index, run);
 }
 
 } // namespace halvix

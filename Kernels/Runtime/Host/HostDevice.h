@@ -8,5 +8,6 @@ namespace halvix
 {
 
 std::unique_ptr<Device> makeHostDevice(Index memoryLimit);
+std::unique_ptr<Partition> makeHostPartition(Device& device, int index, RunState& run);
 
 } // namespace halvix

@@ -15,21 +15,11 @@ auto startingBy(const Map& map, const std::byte* address)
 
 } // namespace
 
-Index Handover::bytes() const
-{
-  Index sum = 0;
-  for (const auto& [start, array] : arrays_)
-  {
-    sum += array.bytes();
-  }
-  return sum;
-}
-
 void* Handover::place(Partition& partition, const void* destination, Index bytes)
 {
   const auto* const start = static_cast<const std::byte*>(destination);
   const auto array = startingBy(arrays_, start);
-  if (array == arrays_.end() || start + bytes > array->first + array->second.bytes())
+  if (array == arrays_.end() || start + bytes > array->first + array->second.bytes)
   {
     return nullptr;
   }
@@ -44,6 +34,12 @@ std::vector<Handover::Part> Handover::find(const ArrayView& values) const
 {
   std::vector<Part> found;
   const auto* next = static_cast<const std::byte*>(values.data);
+  // Its address may have come to mean something else.
+  if (const auto array = startingBy(arrays_, next);
+      array == arrays_.end() || array->second.memory.expired())
+  {
+    return {};
+  }
   for (Index left = values && values.stride == 1 ? values.packedBytes() : 0; left > 0;)
   {
     const auto part = startingBy(parts_, next);

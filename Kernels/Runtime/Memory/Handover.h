@@ -34,9 +34,10 @@ public:
   }
 
   /// Before the array is downloaded.
-  void add(const HostArray& array) { arrays_.emplace(array.as<const std::byte>(), array); }
-
-  [[nodiscard]] Index bytes() const;
+  void add(const HostArray& array)
+  {
+    arrays_[array.as<const std::byte>()] = { array.memory, array.bytes() };
+  }
 
   /// Where a partition should write what it will download to `destination`. Null if that lies in
   /// none of the arrays.
@@ -46,10 +47,14 @@ public:
   [[nodiscard]] std::vector<Part> find(const ArrayView& values) const;
 
 private:
-  std::vector<int> gpus_;
+  struct Array
+  {
+    std::weak_ptr<void> memory;
+    Index bytes;
+  };
 
-  /// Held, so that their addresses come to mean nothing else.
-  std::map<const std::byte*, HostArray> arrays_;
+  std::vector<int> gpus_;
+  std::map<const std::byte*, Array> arrays_;
 
   std::mutex mutex_;
   std::map<const std::byte*, std::pair<Partition*, Buffer<std::byte>>> parts_;

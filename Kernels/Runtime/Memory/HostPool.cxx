@@ -141,14 +141,14 @@ public:
   void noteLent(Index bytes)
   {
     const std::lock_guard lock(mutex_);
-    mostLent_ = std::max(mostLent_.load(), hooks::lentBytes += bytes);
+    mostLent_ = std::max(mostLent_.load(), lent_ += bytes);
   }
 
   void giveBack(BlockList& block)
   {
     {
       const std::lock_guard lock(mutex_);
-      hooks::lentBytes -= block.front().capacity();
+      lent_ -= block.front().capacity();
       idleBytes_ += block.front().capacity();
       idle_.splice(idle_.end(), block);
     }
@@ -172,7 +172,7 @@ public:
     users_ += change;
     if (change < 0)
     {
-      mostLent_ = hooks::lentBytes.load();
+      mostLent_ = lent_.load();
     }
     shrinkTo(idleLimit());
   }
@@ -180,18 +180,19 @@ public:
   HostPoolUsage usage()
   {
     const std::lock_guard lock(mutex_);
-    return { idleBytes_, idleLimit() };
+    return { idleBytes_, idleLimit(), lent_ };
   }
 
 private:
   [[nodiscard]] Index idleLimit() const
   {
     // An update gives its last output back just before it asks for as much again.
-    return users_ > 0 ? std::clamp(mostLent_ - hooks::lentBytes, total_ / 8, total_ / 2)
+    return users_ > 0 ? std::clamp(mostLent_ - lent_, total_ / 8, total_ / 2)
                       : std::min(total_ / 8, idleLimitWithoutUsers);
   }
 
   const Index total_ = totalHostMemory();
+  std::atomic<Index> lent_{ 0 };
   /// Since a user last went.
   std::atomic<Index> mostLent_{ 0 };
   std::atomic<int> users_{ 0 };

@@ -48,8 +48,9 @@ struct HostPoolUsage
 {
   Index idleBytes = 0;
   Index idleLimit = 0;
+  Index lentBytes = 0;
 };
 
-HostPoolUsage hostPoolUsage();
+HALVIX_EXPORT HostPoolUsage hostPoolUsage();
 
 } // namespace halvix

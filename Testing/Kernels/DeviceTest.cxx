@@ -1,0 +1,64 @@
+#include "Support/Backends.h"
+
+#include "halvix/Runtime/Host/HostDevice.h"
+#include "halvix/Runtime/Memory/Handover.h"
+#include "halvix/Runtime/Memory/HostPool.h"
+
+namespace halvix::test
+{
+namespace
+{
+
+/// A device whose free memory others can take.
+class CrowdedDevice final : public Device
+{
+public:
+  CrowdedDevice()
+    : Device(0)
+  {
+  }
+
+  [[nodiscard]] std::string name() const override { return "crowded"; }
+  [[nodiscard]] bool isHost() const override { return false; }
+  [[nodiscard]] Index budget() const override { return free; }
+
+  std::unique_ptr<Partition> makePartition(int index, RunState& run) override
+  {
+    return makeHostPartition(*this, index, run);
+  }
+
+  Index free = 100 * MiB;
+};
+
+TEST(Device, AffordsWhatItsPoolHasAndNothingThatOthersHaveTaken)
+{
+  CrowdedDevice device;
+  RunState run;
+  EXPECT_TRUE(device.affords(10 * MiB));
+  device.makePartition(0, run)->allocate<std::byte>(MiB);
+  device.free = 0;
+  EXPECT_FALSE(device.affords(10 * MiB));
+  EXPECT_TRUE(device.affords(MiB));
+  device.trim();
+  EXPECT_FALSE(device.affords(MiB));
+}
+
+TEST(Device, AHandoverEndsWithTheArrayThatItIsKnownBy)
+{
+  CrowdedDevice device;
+  RunState run;
+  const std::unique_ptr<Partition> partition = device.makePartition(0, run);
+  HostArray array{ acquireHostMemory(400), ScalarType::Float32, 100 };
+  const ArrayView middle = ArrayView::of(array.as<float>() + 40, 20);
+  Handover handover({});
+  handover.add(array);
+  handover.place(*partition, array.as<float>(), 200);
+  EXPECT_THAT(handover.find(middle), testing::IsEmpty());
+  handover.place(*partition, array.as<float>() + 50, 200);
+  EXPECT_THAT(handover.find(middle), testing::SizeIs(2));
+  array = {};
+  EXPECT_THAT(handover.find(middle), testing::IsEmpty());
+}
+
+} // namespace
+} // namespace halvix::test

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "halvix/Runtime/Arrays.h"
+
+#include <cstring>
+
+namespace halvix::test
+{
+
+inline bool sameBits(const HostArray& one, const HostArray& other)
+{
+  return one.type == other.type && one.size == other.size &&
+    (one.size == 0 || std::memcmp(one.memory.get(), other.memory.get(), one.bytes()) == 0);
+}
+
+} // namespace halvix::test
