@@ -1,9 +1,9 @@
 #include "Contourer.h"
 
 #include "../Common/Arrays.h"
+#include "RunWatched.h"
 #include "StockContour.h"
 #include "SurfaceOutput.h"
-#include "Watch.h"
 
 #include "halvix/Runtime/Parallel.h"
 

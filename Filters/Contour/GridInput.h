@@ -2,7 +2,7 @@
 
 #include "../Common/InputVersion.h"
 #include "../Common/Ranks.h"
-#include "Block.h"
+#include "Request.h"
 
 #include <memory>
 #include <vector>

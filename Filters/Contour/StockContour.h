@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Block.h"
+#include "Request.h"
 
 #include "halvix/Runtime/Execution.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Block.h"
+#include "Request.h"
 
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>

@@ -1,7 +1,7 @@
 #include "Schema.h"
 
 #include "../Common/Arrays.h"
-#include "Bytes.h"
+#include "Serialization.h"
 
 #include <vtkBitArray.h>
 #include <vtkDataSet.h>

@@ -1,6 +1,6 @@
 #include "StringArrays.h"
 
-#include "Bytes.h"
+#include "Serialization.h"
 
 #include "halvix/Runtime/Exchange/Peers.h"
 

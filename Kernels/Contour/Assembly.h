@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Contour/Caps.h"
-#include "halvix/Contour/Cut.h"
+#include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Job.h"
 #include "halvix/Contour/Plan.h"
 #include "halvix/Runtime/Memory/HostPool.h"

@@ -11,7 +11,7 @@ halvix_kernel_sources(
     Layout.cxx
     Plan.cxx
     Resident.cxx
-    Share.cxx
+    SlabShare.cxx
     Streamed.cxx
     Survey.cxx
   HOST

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Contour/Cut.h"
+#include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Layout.h"
 #include "halvix/Runtime/Progress.h"
 

@@ -177,9 +177,9 @@ __device__ __forceinline__ void cudaThread(const CountGroups& count, Index indic
   }
   const Index first = (count.firstGroup + group) * groupSamples;
   Counts own;
-  if (group < count.groups && count.cut.mayCross(first, lane))
+  if (group < count.groups && count.crossings.mayCross(first, lane))
   {
-    own = count.cut.count(count.cut.at(first + lane * wordSamples));
+    own = count.crossings.count(count.crossings.at(first + lane * wordSamples));
   }
   const unsigned active = __ballot_sync(wholeWarp, own.words != 0);
   const Counts sum = active == 0 ? Counts{} : sumThroughLane(own, active, lane);
@@ -205,8 +205,8 @@ __device__ __forceinline__ void cudaThread(const ListGroups& list, Index groups,
     return;
   }
   const Index first = list.firstSampleOf(group, lane);
-  const WordCut found = bitOf(active, lane) != 0 ? list.cut.at(first) : WordCut{};
-  const Counts own = list.cut.count(found);
+  const WordCrossings found = bitOf(active, lane) != 0 ? list.crossings.at(first) : WordCrossings{};
+  const Counts own = list.crossings.count(found);
   const Counts before = list.chunk.before[group] + sumThroughLane(own, active, lane) - own;
   if (own.words != 0)
   {

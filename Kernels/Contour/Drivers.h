@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Contour/Share.h"
+#include "halvix/Contour/SlabShare.h"
 
 #include <vector>
 
@@ -24,13 +24,13 @@ public:
   {
   }
 
-  [[nodiscard]] double uploadOf(const Share& share) const { return upload_ * partOf(share); }
+  [[nodiscard]] double uploadOf(const SlabShare& share) const { return upload_ * partOf(share); }
 
   /// Surveying or emitting one isovalue.
-  [[nodiscard]] double passOver(const Share& share) const { return pass_ * partOf(share); }
+  [[nodiscard]] double passOver(const SlabShare& share) const { return pass_ * partOf(share); }
 
 private:
-  [[nodiscard]] double partOf(const Share& share) const
+  [[nodiscard]] double partOf(const SlabShare& share) const
   {
     return static_cast<double>(share.ownGroups()) / groups_;
   }

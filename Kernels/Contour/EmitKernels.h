@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Contour/Cut.h"
+#include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Field.h"
 
 /// The kernels that write one chunk of a surface. Their work follows the surface, not the volume.
@@ -28,7 +28,7 @@ struct ChunkGroups
 /// For each group: lists its vertices and primitives, so that later kernels have a thread for each.
 struct ListGroups
 {
-  Cut cut;
+  Crossings crossings;
   ChunkGroups chunk;
 
   /// Later groups belong to the next chunk. They are only numbered, since cells reach into them.
@@ -46,7 +46,7 @@ struct ListGroups
     for (Word active = chunk.activeWords[group]; active != 0; active &= active - 1)
     {
       const Index first = firstSampleOf(group, lowestBit(active));
-      before = list(group, first, cut.at(first), before);
+      before = list(group, first, crossings.at(first), before);
     }
   }
 
@@ -57,7 +57,7 @@ struct ListGroups
 
   /// Returns the counts before the next word, apart from the primitives of a group that is not own.
   HALVIX_PORTABLE Counts list(
-    Index group, Index first, const WordCut& found, const Counts& before) const
+    Index group, Index first, const WordCrossings& found, const Counts& before) const
   {
     const Counts at = before - chunk.base;
     edgeWords[at.words] = { { found.edges[0], found.edges[1], found.edges[2] }, before.vertices };
@@ -78,7 +78,7 @@ struct ListGroups
     for (Word rest = found.cells; rest != 0; rest &= rest - 1)
     {
       const int bit = lowestBit(rest);
-      Case entry = cut.cases[found.caseOf(bit)];
+      Case entry = crossings.cases[found.caseOf(bit)];
       for (int left = primitiveCount(entry); left > 0; --left, entry >>= primitiveBits)
       {
         primitives[primitive++] =

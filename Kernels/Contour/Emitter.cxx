@@ -75,7 +75,7 @@ struct Emitter::Round
   Batch write{};
 };
 
-Emitter::Emitter(const Share& share, const Job& job, const Plan& plan, Index expectedBytes)
+Emitter::Emitter(const SlabShare& share, const Job& job, const Plan& plan, Index expectedBytes)
   : share_(share)
   , job_(job)
   , roundBytes_(roundBytesFor(share.partition(), plan, expectedBytes))
@@ -182,7 +182,7 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
     : std::exchange(round.edges, round.edges + chunk.own.vertices);
 
   round.list.add(chunk.listedGroups,
-    ListGroups{ share_.cut(slab, layout, survey.trace.inside), groups, chunk.ownGroups,
+    ListGroups{ share_.crossings(slab, layout, survey.trace.inside), groups, chunk.ownGroups,
       round.edgeWords, edges, round.primitives });
   withScalarType(slab.values.type,
     [&](auto zero)

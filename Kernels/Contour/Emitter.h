@@ -13,7 +13,7 @@ class Emitter
 {
 public:
   /// `expectedBytes` is about how much its device will be asked to write.
-  Emitter(const Share& share, const Job& job, const Plan& plan, Index expectedBytes);
+  Emitter(const SlabShare& share, const Job& job, const Plan& plan, Index expectedBytes);
 
   /// `placements` has one for each slab.
   void emit(const Survey& survey, const std::vector<Placement>& placements, double progress);
@@ -31,7 +31,7 @@ private:
   /// Where kernels write `count` tuples of `array`, from tuple `first` on. Null for no array.
   void* stage(const HostArray& array, Index width, Index first, Index count);
 
-  const Share& share_;
+  const SlabShare& share_;
   const Job& job_;
   Index roundBytes_;
   Outbox outbox_;

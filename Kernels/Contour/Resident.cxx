@@ -13,12 +13,12 @@ struct KeptInput
   Plan plan;
 
   /// One for each partition.
-  std::vector<Share> shares;
+  std::vector<SlabShare> shares;
 };
 
 void keep(Team& team, Plan plan)
 {
-  std::vector<Share> shares;
+  std::vector<SlabShare> shares;
   shares.reserve(team.size());
   for (int index = 0; index < team.size(); ++index)
   {
@@ -28,7 +28,8 @@ void keep(Team& team, Plan plan)
 }
 
 /// Surveys every isovalue, since the output's size must be known, but keeps only the last traces.
-std::vector<Survey> surveyLevels(Share& share, const Job& job, const Plan& plan, const Worth& worth)
+std::vector<Survey> surveyLevels(
+  SlabShare& share, const Job& job, const Plan& plan, const Worth& worth)
 {
   std::vector<Survey> surveys;
   Index leastBytes = 0;
@@ -73,8 +74,8 @@ PerPart<Counts> countsOf(const KeptInput& input, const std::vector<std::vector<S
   return counts;
 }
 
-void emitLevels(const Share& share, const Job& job, const Worth& worth, std::vector<Survey> surveys,
-  const Assembly& assembly, Emitter& emitter)
+void emitLevels(const SlabShare& share, const Job& job, const Worth& worth,
+  std::vector<Survey> surveys, const Assembly& assembly, Emitter& emitter)
 {
   // Backwards, so that the kept traces make room before the others are made again.
   for (Index level = job.levels() - 1; level >= 0; --level, surveys.pop_back())
@@ -105,12 +106,12 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
     team.forEach(
       [&](Partition& partition) { work(input.shares[partition.index()], partition.index()); });
   };
-  forEachShare([&](Share& share, int /*index*/) { share.load(job, worth.uploadOf(share)); });
+  forEachShare([&](SlabShare& share, int /*index*/) { share.load(job, worth.uploadOf(share)); });
 
   phase.emplace(team.progress(), "survey");
   std::vector<std::vector<Survey>> surveys(team.size());
   forEachShare(
-    [&](Share& share, int index)
+    [&](SlabShare& share, int index)
     {
       // They cost as much as one survey, and someone who has come back is likely to go on.
       if (!plan || job.levels() > 2)
@@ -135,7 +136,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   const Index bytesPerDevice = assembly.bytesToEmit() / static_cast<Index>(team.devices().size());
   std::vector<std::optional<Emitter>> emitters(team.size());
   forEachShare(
-    [&](const Share& share, int index)
+    [&](const SlabShare& share, int index)
     {
       emitLevels(share, job, worth, std::move(surveys[index]), assembly,
         emitters[index].emplace(share, job, input.plan, bytesPerDevice));

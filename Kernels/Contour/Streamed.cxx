@@ -15,7 +15,8 @@ using Pieces = std::vector<std::vector<Surface>>;
 
 /// Contours one slab into a surface of its own for each isovalue, since its place in the whole is
 /// not known until the last slab has passed.
-void contourSlab(Share share, const Team& team, const Job& job, const Plan& plan, Pieces& pieces)
+void contourSlab(
+  SlabShare share, const Team& team, const Job& job, const Plan& plan, Pieces& pieces)
 {
   const double pass = Worth(team, job).passOver(share);
   const Slab& slab = share.slabs().front();
@@ -39,7 +40,7 @@ Pieces streamSlabs(Partition& partition, const Team& team, const Job& job, const
   std::future<void> contouring = std::async(std::launch::deferred, [] {});
   for (const SlabRange& range : plan.shares[partition.index()])
   {
-    Share share(partition, { range });
+    SlabShare share(partition, { range });
     share.load(job, Worth(team, job).uploadOf(share));
     contouring.get();
     contouring = std::async(partition.onHost() ? std::launch::deferred : std::launch::async,

@@ -7,7 +7,7 @@ namespace halvix::contour
 namespace
 {
 
-std::vector<Counts> readMarks(const Share& share, const Survey::Trace& trace)
+std::vector<Counts> readMarks(const SlabShare& share, const Survey::Trace& trace)
 {
   Partition& partition = share.partition();
   const Buffer<Counts> gathered = partition.allocate<Counts>(share.marks());
@@ -26,7 +26,7 @@ std::vector<Counts> readMarks(const Share& share, const Survey::Trace& trace)
 } // namespace
 
 Survey::Trace traceShare(
-  const Share& share, const Job& job, double isovalue, double progress, int* sawNonFinite)
+  const SlabShare& share, const Job& job, double isovalue, double progress, int* sawNonFinite)
 {
   Partition& partition = share.partition();
   Survey::Trace trace{ partition.allocate<Word>(share.planeWords()),
@@ -48,8 +48,8 @@ Survey::Trace traceShare(
       });
     const Index groups = range.marks().numberedGroups;
     count.add(groups + 1,
-      CountGroups{ share.cut(slab, job.layouts[range.grid], trace.inside), range.begin, groups,
-        partition.address(trace.activeWords) + slab.firstGroup,
+      CountGroups{ share.crossings(slab, job.layouts[range.grid], trace.inside), range.begin,
+        groups, partition.address(trace.activeWords) + slab.firstGroup,
         partition.address(trace.before) + slab.firstGroup });
   }
   pack.launch(partition, progress);
@@ -58,7 +58,7 @@ Survey::Trace traceShare(
   return trace;
 }
 
-Survey surveyShare(Share& share, const Job& job, double isovalue, double progress)
+Survey surveyShare(SlabShare& share, const Job& job, double isovalue, double progress)
 {
   Partition& partition = share.partition();
   const Buffer<int> sawNonFinite = partition.allocateZeros<int>(share.needsScreening() ? 1 : 0);

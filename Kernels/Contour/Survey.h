@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Contour/Share.h"
+#include "halvix/Contour/SlabShare.h"
 
 #include <vector>
 
@@ -40,10 +40,10 @@ struct Survey
 };
 
 /// Classifies, counts and scans, without waiting for the result.
-Survey::Trace traceShare(const Share& share, const Job& job, double isovalue, double progress,
+Survey::Trace traceShare(const SlabShare& share, const Job& job, double isovalue, double progress,
   int* sawNonFinite = nullptr);
 
 /// Traces, and waits for the counts.
-Survey surveyShare(Share& share, const Job& job, double isovalue, double progress);
+Survey surveyShare(SlabShare& share, const Job& job, double isovalue, double progress);
 
 } // namespace halvix::contour

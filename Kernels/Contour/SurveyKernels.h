@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Contour/Cut.h"
+#include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Field.h"
 
 /// The kernels that find and count a surface. Only the first three read the samples.
@@ -159,7 +159,7 @@ struct MarkLiveCells
 /// leaves room for the scan's total.
 struct CountGroups
 {
-  Cut cut;
+  Crossings crossings;
   Index firstGroup;
   Index groups;
   std::uint32_t* activeWords;
@@ -173,7 +173,7 @@ struct CountGroups
     {
       for (Word word = 0; word < groupWords; ++word)
       {
-        candidates |= static_cast<Word>(cut.mayCross(first, static_cast<int>(word))) << word;
+        candidates |= static_cast<Word>(crossings.mayCross(first, static_cast<int>(word))) << word;
       }
     }
     std::uint32_t active = 0;
@@ -181,7 +181,7 @@ struct CountGroups
     for (; candidates != 0; candidates &= candidates - 1)
     {
       const int word = lowestBit(candidates);
-      const Counts found = cut.count(cut.at(first + Index{ word } * wordSamples));
+      const Counts found = crossings.count(crossings.at(first + Index{ word } * wordSamples));
       active |= static_cast<std::uint32_t>(found.words) << word;
       sum = sum + found;
     }

@@ -6,13 +6,14 @@ halvix_kernel_sources(
     Particles.h
     ParticlesToGrid.h
   SOURCES
-    Balance.cxx
-    BoxTree.cxx
+    Boxes/Balance.cxx
+    Boxes/BoxTree.cxx
+    Boxes/Decomposition.cxx
     Cloud.cxx
-    Decomposition.cxx
     Download.cxx
     GhostExchange.cxx
-    GhostPlan.cxx
+    Ghosts/GhostPlan.cxx
+    Ghosts/PeriodicImages.cxx
     Grid/Lattice.cxx
     Grid/ParticlesToGrid.cxx
     Grid/Slab.cxx
@@ -20,7 +21,6 @@ halvix_kernel_sources(
     Ordering.cxx
     ParticleGhosts.cxx
     ParticleSet.cxx
-    PeriodicImages.cxx
     Upload.cxx
     Validation.cxx
   HOST

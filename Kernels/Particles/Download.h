@@ -1,7 +1,7 @@
 #pragma once
 
-#include "halvix/Particles/Decomposition.h"
-#include "halvix/Particles/GhostPlan.h"
+#include "halvix/Particles/Boxes/Decomposition.h"
+#include "halvix/Particles/Ghosts/GhostPlan.h"
 
 namespace halvix::particles
 {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "halvix/Particles/BalanceKernels.h"
-#include "halvix/Particles/GhostKernels.h"
+#include "halvix/Particles/Boxes/BalanceKernels.h"
+#include "halvix/Particles/Ghosts/GhostKernels.h"
+#include "halvix/Particles/Ghosts/PeriodicImageKernels.h"
 #include "halvix/Particles/Grid/SlabKernels.h"
 #include "halvix/Particles/MigrationKernels.h"
 #include "halvix/Particles/OrderingKernels.h"
-#include "halvix/Particles/PeriodicImageKernels.h"
 #include "halvix/Runtime/Primitives/Selection.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.

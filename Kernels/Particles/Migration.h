@@ -1,7 +1,7 @@
 #pragma once
 
+#include "halvix/Particles/Boxes/Decomposition.h"
 #include "halvix/Particles/Cloud.h"
-#include "halvix/Particles/Decomposition.h"
 
 namespace halvix::particles
 {

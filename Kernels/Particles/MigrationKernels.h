@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Particles/BoxTree.h"
+#include "halvix/Particles/Boxes/BoxTree.h"
 #include "halvix/Particles/Wrapping.h"
 
 namespace halvix::particles

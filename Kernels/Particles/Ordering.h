@@ -1,6 +1,6 @@
 #pragma once
 
-#include "halvix/Particles/GhostPlan.h"
+#include "halvix/Particles/Ghosts/GhostPlan.h"
 
 // An order lists, for each item of each shard, the item that will take its place.
 

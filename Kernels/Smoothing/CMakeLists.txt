@@ -2,7 +2,7 @@ halvix_kernel_sources(
   PUBLIC
     PointSmoother.h
   SOURCES
-    Lines.cxx
+    GraphLines.cxx
     Output.cxx
     PointSmoother.cxx
     Steps.cxx

@@ -2,7 +2,7 @@
 
 #include "halvix/Neighbors/Graph.h"
 #include "halvix/Smoothing/EllipticGabriel.h"
-#include "halvix/Smoothing/LineKernels.h"
+#include "halvix/Smoothing/GraphLineKernels.h"
 #include "halvix/Smoothing/StepKernels.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.

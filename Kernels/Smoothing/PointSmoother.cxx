@@ -4,7 +4,7 @@
 #include "halvix/Runtime/Memory/RoomCheck.h"
 #include "halvix/Runtime/Parallel.h"
 #include "halvix/Smoothing/EllipticGabriel.h"
-#include "halvix/Smoothing/Lines.h"
+#include "halvix/Smoothing/GraphLines.h"
 #include "halvix/Smoothing/Output.h"
 #include "halvix/Smoothing/Steps.h"
 #include "halvix/Smoothing/Upload.h"

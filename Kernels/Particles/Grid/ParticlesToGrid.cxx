@@ -1,8 +1,8 @@
 #include "halvix/Particles/ParticlesToGrid.h"
 
-#include "halvix/Particles/Decomposition.h"
+#include "halvix/Particles/Boxes/Decomposition.h"
+#include "halvix/Particles/Ghosts/PeriodicImages.h"
 #include "halvix/Particles/Grid/Slab.h"
-#include "halvix/Particles/PeriodicImages.h"
 #include "halvix/Particles/Upload.h"
 #include "halvix/Particles/Validation.h"
 #include "halvix/Runtime/Executor.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "halvix/Particles/Decomposition.h"
-#include "halvix/Particles/GhostKernels.h"
-#include "halvix/Particles/PeriodicImages.h"
+#include "halvix/Particles/Boxes/Decomposition.h"
+#include "halvix/Particles/Ghosts/GhostKernels.h"
+#include "halvix/Particles/Ghosts/PeriodicImages.h"
 
 #include <list>
 

@@ -1,4 +1,4 @@
-#include "halvix/Contour/Share.h"
+#include "halvix/Contour/SlabShare.h"
 
 #include "halvix/Runtime/Primitives/Launch.h"
 
@@ -21,7 +21,7 @@ Index numberedEndSample(const SlabRange& range, const Lattice& lattice)
 
 } // namespace
 
-Share::Share(Partition& partition, const std::vector<SlabRange>& ranges)
+SlabShare::SlabShare(Partition& partition, const std::vector<SlabRange>& ranges)
   : partition_(&partition)
 {
   for (const SlabRange& range : ranges)
@@ -34,7 +34,7 @@ Share::Share(Partition& partition, const std::vector<SlabRange>& ranges)
   }
 }
 
-void Share::load(const Job& job, double progress)
+void SlabShare::load(const Job& job, double progress)
 {
   // The host only borrows the caller's memory, and never past the end of a run.
   if (!cases_.bytes || partition_->onHost())
@@ -64,7 +64,7 @@ void Share::load(const Job& job, double progress)
   }
 }
 
-void Share::finishScreening(const Job& job, bool hasGaps)
+void SlabShare::finishScreening(const Job& job, bool hasGaps)
 {
   if (hasGaps)
   {
@@ -73,7 +73,7 @@ void Share::finishScreening(const Job& job, bool hasGaps)
   screenedFor_ = missingValues(job);
 }
 
-void Share::findRanges()
+void SlabShare::findRanges()
 {
   if (ranges_)
   {
@@ -102,13 +102,14 @@ void Share::findRanges()
   ranges_ = std::move(found);
 }
 
-Cut Share::cut(const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const
+Crossings SlabShare::crossings(
+  const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const
 {
   return { layout.lattice, plane(slab, inside), plane(slab, liveCells_),
     partition_->address<Case>(cases_) + static_cast<Index>(layout.table) * casesPerTable };
 }
 
-Share::MissingValues Share::missingValues(const Job& job) const
+SlabShare::MissingValues SlabShare::missingValues(const Job& job) const
 {
   MissingValues values;
   for (const Slab& slab : slabs_)
@@ -118,13 +119,13 @@ Share::MissingValues Share::missingValues(const Job& job) const
   return values;
 }
 
-BitPlane Share::plane(const Slab& slab, const Buffer<Word>& words) const
+BitPlane SlabShare::plane(const Slab& slab, const Buffer<Word>& words) const
 {
   return { words ? partition_->address(words) + slab.firstWord : nullptr,
     slab.range.planeBegin * groupSamples };
 }
 
-void Share::mirrorInput(const Job& job, double progress)
+void SlabShare::mirrorInput(const Job& job, double progress)
 {
   std::vector<ArrayView> arrays{ ArrayView::of(caseTables().data(), 3 * casesPerTable) };
   std::vector<Mirror*> places{ &cases_ };
@@ -147,7 +148,7 @@ void Share::mirrorInput(const Job& job, double progress)
   }
 }
 
-void Share::markLiveCells(const Job& job)
+void SlabShare::markLiveCells(const Job& job)
 {
   std::vector<ArrayView> flagSlices;
   for (const Slab& slab : slabs_)

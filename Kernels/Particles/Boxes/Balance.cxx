@@ -2,8 +2,8 @@
 // bins, summed over the ranks, and narrows each search to the bin where its cut belongs. No
 // particle moves, and none is sampled.
 
-#include "halvix/Particles/BalanceKernels.h"
-#include "halvix/Particles/Decomposition.h"
+#include "halvix/Particles/Boxes/BalanceKernels.h"
+#include "halvix/Particles/Boxes/Decomposition.h"
 
 #include <numeric>
 

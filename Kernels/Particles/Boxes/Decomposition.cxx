@@ -1,4 +1,4 @@
-#include "halvix/Particles/Decomposition.h"
+#include "halvix/Particles/Boxes/Decomposition.h"
 
 #include "halvix/Runtime/Extent.h"
 #include "halvix/Runtime/Primitives/Reduce.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "halvix/Particles/Cloud.h"
-#include "halvix/Particles/PeriodicImageKernels.h"
+#include "halvix/Particles/Ghosts/PeriodicImageKernels.h"
 
 namespace halvix::particles
 {

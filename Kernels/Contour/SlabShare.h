@@ -29,10 +29,10 @@ struct Slab
 
 /// The slabs that one partition works on together, and what is derived from them for all isovalues.
 /// They share their buffers and launches, so a slab may be very small.
-class Share
+class SlabShare
 {
 public:
-  Share(Partition& partition, const std::vector<SlabRange>& ranges);
+  SlabShare(Partition& partition, const std::vector<SlabRange>& ranges);
 
   [[nodiscard]] Partition& partition() const { return *partition_; }
   [[nodiscard]] const std::vector<Slab>& slabs() const { return slabs_; }
@@ -86,7 +86,8 @@ public:
     return field;
   }
 
-  [[nodiscard]] Cut cut(const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const;
+  [[nodiscard]] Crossings crossings(
+    const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const;
 
 private:
   /// Each slab's.

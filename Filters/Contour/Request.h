@@ -12,6 +12,7 @@
 
 class vtkIncrementalPointLocator;
 
+/// What to contour, and how, for either of the two ways to do it.
 namespace halvix::filters
 {
 

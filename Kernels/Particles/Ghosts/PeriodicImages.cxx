@@ -1,4 +1,4 @@
-#include "halvix/Particles/PeriodicImages.h"
+#include "halvix/Particles/Ghosts/PeriodicImages.h"
 
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Memory/RoomCheck.h"

@@ -1,4 +1,4 @@
-#include "halvix/Particles/GhostPlan.h"
+#include "halvix/Particles/Ghosts/GhostPlan.h"
 
 #include "halvix/Particles/Validation.h"
 

@@ -25,7 +25,7 @@ HALVIX_PORTABLE Counts operator-(const Counts& a, const Counts& b)
 }
 
 /// Where the surface passes the edges and cells that start at one word's samples.
-struct WordCut
+struct WordCrossings
 {
   Word corners[8] = {};
   Word edges[3] = {};
@@ -54,7 +54,7 @@ struct WordCut
 };
 
 /// Finds the surface from one bit a sample, 64 samples at a time.
-struct Cut
+struct Crossings
 {
   Lattice lattice;
   BitPlane inside;
@@ -78,35 +78,35 @@ struct Cut
     return (any != 0) & (all != allBits);
   }
 
-  [[nodiscard]] HALVIX_PORTABLE WordCut at(Index first) const
+  [[nodiscard]] HALVIX_PORTABLE WordCrossings at(Index first) const
   {
-    WordCut cut;
+    WordCrossings crossings;
     Word any = 0;
     Word all = allBits;
     for (int corner = 0; corner < 8; ++corner)
     {
-      cut.corners[corner] = inside.from(first + lattice.cornerOffset(corner));
-      any |= cut.corners[corner];
-      all &= cut.corners[corner];
+      crossings.corners[corner] = inside.from(first + lattice.cornerOffset(corner));
+      any |= crossings.corners[corner];
+      all &= crossings.corners[corner];
     }
-    cut.cells = any & ~all & (liveCells.words ? *liveCells.wordOf(first) : allBits);
+    crossings.cells = any & ~all & (liveCells.words ? *liveCells.wordOf(first) : allBits);
     for (int axis = 0; axis < 3; ++axis)
     {
       const Word exists =
         liveCells.words ? besideLiveCell(first, axis) : lattice.haveNext(first, axis);
-      cut.edges[axis] = (cut.corners[0] ^ cut.corners[1 << axis]) & exists;
-      cut.cells &= exists;
+      crossings.edges[axis] = (crossings.corners[0] ^ crossings.corners[1 << axis]) & exists;
+      crossings.cells &= exists;
     }
-    return cut;
+    return crossings;
   }
 
-  [[nodiscard]] HALVIX_PORTABLE Counts count(const WordCut& cut) const
+  [[nodiscard]] HALVIX_PORTABLE Counts count(const WordCrossings& crossings) const
   {
-    const int vertices = cut.vertices();
+    const int vertices = crossings.vertices();
     int primitives = 0;
-    for (Word cells = cut.cells; cells != 0; cells &= cells - 1)
+    for (Word cells = crossings.cells; cells != 0; cells &= cells - 1)
     {
-      primitives += primitiveCount(cases[cut.caseOf(lowestBit(cells))]);
+      primitives += primitiveCount(cases[crossings.caseOf(lowestBit(cells))]);
     }
     return { vertices + primitives > 0 ? 1 : 0, vertices, primitives };
   }

@@ -1,6 +1,6 @@
-#include "halvix/Smoothing/Lines.h"
+#include "halvix/Smoothing/GraphLines.h"
 
-#include "halvix/Smoothing/LineKernels.h"
+#include "halvix/Smoothing/GraphLineKernels.h"
 #include "halvix/Smoothing/Upload.h"
 
 #include <numeric>

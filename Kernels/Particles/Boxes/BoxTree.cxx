@@ -1,4 +1,4 @@
-#include "halvix/Particles/BoxTree.h"
+#include "halvix/Particles/Boxes/BoxTree.h"
 
 #include <numeric>
 
