@@ -6,8 +6,8 @@
  * the field-data string `HalvixBackend`, which says where it was computed. Phase times go to
  * vtkLogger.
  *
- * The input stays on the GPU while only properties change. It is read again after Modified() on
- * the array, on the dataset or on the filter.
+ * The input stays on the GPU between updates. It is read again after Modified() on the array, on
+ * the dataset or on the filter, and when other arrays or another split of the work are chosen.
  *
  * An error leaves an empty output and a non-zero GetErrorCode(). Under MPI, an error or an abort
  * on one rank ends the update on all.

@@ -12,7 +12,7 @@
  * SetInputArrayToProcess(PINNED_ARRAY, ...) chooses a point array. Where it is not zero a point
  * stays, and still guides its neighbours. It is unset by default.
  *
- * The graph is kept while the input, Neighbors and EllipseRatio stay the same.
+ * The graph is kept while the input, Neighbors, EllipseRatio and the pinned array stay the same.
  */
 
 #ifndef vtkHalvixPointSmoother_h

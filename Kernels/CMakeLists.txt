@@ -17,7 +17,12 @@ target_compile_definitions(HalvixKernelObjects PUBLIC
 # With no fused multiply-add but those written out, every processor and GPU rounds alike.
 target_compile_options(HalvixKernelObjects PUBLIC
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-lineinfo>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr>")
+
+# Profilers and sanitizers name source lines with it, but it is most of a package's size.
+if(NOT HALVIX_CUDA_FOR_RELEASE)
+  target_compile_options(HalvixKernelObjects PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>")
+endif()
 
 if(HALVIX_WITH_CUDA)
   target_link_libraries(HalvixKernelObjects PUBLIC CUDA::cudart_static)

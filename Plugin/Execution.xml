@@ -33,7 +33,8 @@
                          default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Keep the input on the GPU between updates, so that changing a property needs no upload.
+          Keep the input on the GPU between updates. A new isovalue, tolerance or radius then needs
+          no upload, whereas another array or another split of the work does.
         </Documentation>
       </IntVectorProperty>
 
@@ -41,8 +42,8 @@
                          repeat_command="1" number_of_elements="0"
                          number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>
-          The numbers of the GPUs to use, from 0. With none, all visible GPUs are shared among the
-          ranks of each node.
+          The numbers of the GPUs to use, from 0. With none, the ranks of a node share out the
+          visible ones, and each takes as many of its own as save time.
         </Documentation>
       </IntVectorProperty>
 

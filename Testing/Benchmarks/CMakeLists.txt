@@ -1,4 +1,8 @@
-find_package(benchmark REQUIRED)
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  message(STATUS "Halvix has no benchmarks, since Google Benchmark was not found")
+  return()
+endif()
 
 add_executable(HalvixBenchmarks)
 halvix_sources_together(HalvixBenchmarks All

@@ -7,6 +7,8 @@
 #include <vtkLogger.h>
 #include <vtkPassThrough.h>
 
+#include <cmath>
+#include <cstdlib>
 #include <map>
 #include <regex>
 
@@ -124,11 +126,13 @@ void timeUpdates(State& state, const Scene& scene, int backend, int partitions, 
   run.conclude(state);
 }
 
-/// For a fresh process: twenty updates with the knob turned. It gives up once they have taken long.
+/// For a fresh process: twenty updates with the knob turned, or as many as begin within
+/// HALVIX_BENCH_PATIENCE seconds.
 void timeSeries(State& state, const Scene& scene, int backend)
 {
   constexpr int updates = 20;
-  const double patience = backend == vtkHalvixFilter::CPU ? 1.5 : 30;
+  const char* const seconds = std::getenv("HALVIX_BENCH_PATIENCE");
+  const double patience = seconds ? std::stod(seconds) : HUGE_VAL;
   const Run run(scene, backend);
   double total = run.turned(0);
   state.counters["first"] = 1e3 * total;

@@ -19,10 +19,13 @@ PROCESSES = int(os.environ.get("HALVIX_BENCH_PROCESSES", "3"))
 
 
 def row_of(bench: Bench, scene: str) -> list[str]:
-    first, twenty, gave_up = {}, {}, {}
-    for backend in "cpu", "cuda", "auto":
+    first, gave_up = {}, {}
+    twenty: dict[str, float] = {}
+    for backend in "cuda", "auto", "cpu":
         trial = f"series {backend}"
-        runs = [bench.measure(scene, [trial])[trial] for _ in range(PROCESSES)]
+        # At twice CUDA's time, the better backend is known.
+        limit = [f"HALVIX_BENCH_PATIENCE={2e-3 * twenty['cuda']}"] if backend == "cpu" else []
+        runs = [bench.measure(scene, [trial], *limit)[trial] for _ in range(PROCESSES)]
         first[backend] = statistics.median(run.counters["first"] for run in runs)
         twenty[backend] = statistics.median(run.milliseconds for run in runs)
         gave_up[backend] = any(run.counters["updates"] < 20 for run in runs)

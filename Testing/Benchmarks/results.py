@@ -38,12 +38,12 @@ class Bench:
                 print(json.dumps([name, done.stdout]), file=journal)
         return done.stdout
 
-    def measure(self, scene: str, trials: list[str]) -> dict[str, Result]:
-        """In a fresh process. The trials run in the program's order."""
+    def measure(self, scene: str, trials: list[str], *variables: str) -> dict[str, Result]:
+        """In a fresh process, with these NAME=VALUE set. The trials run in the program's order."""
         print(f"{scene}: {', '.join(trials)}", file=sys.stderr)
         pattern = "^" + scene.replace("^", r"\^") + f"/({'|'.join(trials)})/"
         command = [self.program, f"--benchmark_filter={pattern}", "--benchmark_format=json"]
-        output = self.output_of(pattern, command, True)
+        output = self.output_of(pattern, ["env", *variables, *command], True)
         results = {}
         for entry in json.loads(output)["benchmarks"]:
             trial, label = entry["name"].split("/")[1], entry.get("label", "")
