@@ -124,9 +124,13 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   phase.emplace(team.progress(), "allocate");
   Assembly assembly(job, input.plan, countsOf(input, surveys), team.outputPages(), team.progress());
 
-  for (const Surface& surface : assembly.surfaces())
+  // The host adds the caps' points, so the GPUs would hold only a part.
+  if (!job.parameters.closeBorders)
   {
-    team.handOver(surface.points);
+    for (const Surface& surface : assembly.surfaces())
+    {
+      team.handOver(surface.points);
+    }
   }
 
   phase.emplace(team.progress(), "emit");

@@ -24,15 +24,31 @@ struct Arrival
   std::shared_ptr<void> copy;
 };
 
+bool arrivesInPlace(const Job& job, const Extent& own)
+{
+  const Extent& held = job.held[job.rank];
+  const Index last = held.numberOf(own.placeOf(own.samples() - 1));
+  return job.makeup.components == 1 && last - held.numberOf(own.first) + 1 == own.samples();
+}
+
+/// Otherwise the host writes some of the result, and the GPUs would hold only a part.
+bool allArrivesInPlace(const System& system)
+{
+  Index samples = 0;
+  for (const Tile& tile : system.tiling.tiles)
+  {
+    samples += arrivesInPlace(system.job, tile.own) ? tile.own.samples() : 0;
+  }
+  return samples == system.job.held[system.job.rank].samples();
+}
+
 template <class Real>
 Arrival<Real> arrivalFor(const Job& job, const Extent& own, Pages pages, RelaxedField& result)
 {
-  const Extent& held = job.held[job.rank];
-  const Index first = held.numberOf(own.first);
-  const Index last = held.numberOf(own.placeOf(own.samples() - 1));
   const bool wantsFilled = job.parameters.filledMask;
-  if (job.makeup.components == 1 && last - first + 1 == own.samples())
+  if (arrivesInPlace(job, own))
   {
+    const Index first = job.held[job.rank].numberOf(own.first);
     return { result.values.as<Real>() + first,
       wantsFilled ? result.filled.as<std::uint8_t>() + first : nullptr, nullptr };
   }
@@ -73,6 +89,10 @@ template <class Real>
 void downloadAs(const System& system, const std::vector<Reals>& solution, RelaxedField& result)
 {
   const Pieces& pieces = system.tiling.pieces;
+  if (allArrivesInPlace(system))
+  {
+    pieces.team().handOver(result.values);
+  }
   std::vector<Arrival<Real>> arrivals;
   std::deque<Outbox> outboxes;
   for (int index = 0; index < pieces.size(); ++index)

@@ -146,10 +146,6 @@ RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, do
   }
   RelaxedField result;
   allocateOutput(job, team.outputPages(), result);
-  if (job.makeup.components == 1)
-  {
-    team.handOver(result.values);
-  }
 
   std::optional<Phase> classifying(std::in_place, team.progress(), "classify");
   const int components = job.makeup.components;

@@ -79,6 +79,7 @@ TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& 
       ? static_cast<int>(
           divideUp(execution.nodeRanks, static_cast<Index>(cuda::suitableGpus().size())))
       : execution.nodeRanks;
+    shape.processesPerGpu += std::max(0, execution.otherSharers);
     const auto gpus = static_cast<int>(shape.gpus.size());
     chosen = execution.devices.empty() ? worthwhileGpus(workload, gpus) : gpus;
   }

@@ -1,3 +1,4 @@
+#include "Datasets.h"
 #include "Subjects.h"
 
 namespace halvix::test
@@ -29,10 +30,16 @@ TEST(Devices, TwoRealGpusGiveEveryFilterTheBitsOfOne)
   for (const Job job : allJobs)
   {
     SCOPED_TRACE(nameOf(job));
+    // The contour's usual input is too small to split.
+    vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
+    if (job == Job::Contour)
+    {
+      input = noiseImage({ 40, 37, 23 }, 1);
+    }
     const Subject subject(job, Backend::Cuda);
     subject.filter->SetPartitions(3);
     subject.filter->AddDevice(1);
-    const Snapshot onOne = subject.update(inputFor(job, 1));
+    const Snapshot onOne = subject.update(input);
     subject.filter->AddDevice(0);
     EXPECT_THAT(onOne, testing::Not(testing::IsEmpty()));
     EXPECT_TRUE(agree(subject.update(), onOne));

@@ -2,6 +2,7 @@
 #include "Subjects.h"
 #include "Support/ScanDatasets.h"
 
+#include "vtkHalvixContour.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixParticlesToGrid.h"
 
@@ -75,6 +76,33 @@ TEST_F(Handovers, GiveTheBitsOfAnUploadForAnySplit)
       chain.second.filter->SetPartitions(taking);
       EXPECT_TRUE(chain.takesOver());
     }
+  }
+}
+
+TEST_F(Handovers, HoldNothingOfAResultThatTheHostFinishes)
+{
+  for (const auto& [firstJob, secondJob] :
+    { std::pair(Job::Jacobi, Job::Contour), { Job::Contour, Job::Smoother } })
+  {
+    const Chain chain(firstJob, secondJob);
+    vtkHalvixFilter* const first = chain.first.filter;
+    if (auto* const contour = vtkHalvixContour::SafeDownCast(first))
+    {
+      contour->CloseBordersOn();
+    }
+    else
+    {
+      vtkHalvixFieldRelaxation::SafeDownCast(first)->SetDecomposition(
+        vtkHalvixFieldRelaxation::BLOCKS);
+      first->SetPartitions(8);
+    }
+    EXPECT_FALSE(chain.takesOver());
+    // A contour's second update keeps its ranges too.
+    std::ignore = chain.first.update();
+    const Index connected = hooks::bufferBytes;
+    chain.second.filter->SetInputConnection(nullptr);
+    std::ignore = chain.first.update();
+    EXPECT_EQ(hooks::bufferBytes, connected);
   }
 }
 

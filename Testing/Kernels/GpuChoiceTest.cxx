@@ -37,34 +37,49 @@ TEST(GpuChoice, ANodesGpusAreSharedAmongItsRanks)
   EXPECT_THAT(shareOfGpus(2, 5, 8), ElementsAre(1));
 }
 
-TEST(GpuChoice, RanksShareOnlyWithThoseThatNameTheSameGpus)
+TEST(GpuChoice, RanksShareOnlyWithThoseThatMayUseTheSameGpus)
 {
-  const std::vector<std::vector<int>> named{ { 0 }, { 1 }, { 2, 3 }, { 0 }, { 3, 2, 3 }, {} };
+  const ScopedVariable shown("CUDA_VISIBLE_DEVICES", "4,5,6,7");
+  const std::vector<std::vector<int>> named{ { 0 }, { 1 }, { 2, 3 }, { 0 }, { 3, 2, 3 }, {},
+    { 3 } };
   const auto placeOf = [&](Execution own, int rank)
   {
     own.devices = named[rank];
     placeAmongSharers(own, *own.communicator);
-    return std::vector{ std::pair(own.nodeRank, own.nodeRanks) };
+    return std::vector{ text(own.nodeRank, " of ", own.nodeRanks, " and ", own.otherSharers) };
   };
-  EXPECT_THAT(fromRanks(6, {}, placeOf),
-    ElementsAre(Pair(0, 2), Pair(0, 1), Pair(0, 2), Pair(1, 2), Pair(1, 2), Pair(0, 1)));
+  EXPECT_THAT(fromRanks(7, {}, placeOf),
+    ElementsAre("0 of 2 and 1", "0 of 1 and 1", "0 of 2 and 2", "1 of 2 and 1", "1 of 2 and 2",
+      "0 of 1 and 6", "0 of 1 and 3"));
 }
 
 TEST(GpuChoice, RanksThatASchedulerShowsOtherCardsDoNotShare)
 {
   const std::string folder = text(testing::TempDir(), "halvix-devices-", getpid());
-  const auto viewWith = [&](const char* visible, const char* card)
+  const auto view =
+    [&](const char* visible, const std::vector<int>& devices = {}, const char* card = "/nvidia0")
   {
     const ScopedVariable shown("CUDA_VISIBLE_DEVICES", visible);
+    if (*visible == '*')
+    {
+      unsetenv("CUDA_VISIBLE_DEVICES");
+    }
     std::filesystem::create_directory(folder);
     std::ofstream(folder + card).close();
-    std::string view = viewOfGpus(folder);
+    std::string seen = viewOfGpus(devices, folder);
     std::filesystem::remove_all(folder);
-    return view;
+    return seen;
   };
-  EXPECT_EQ(viewWith("0", "/nvidia0"), viewWith("0", "/nvidia0"));
-  EXPECT_NE(viewWith("0", "/nvidia0"), viewWith("1", "/nvidia0"));
-  EXPECT_NE(viewWith("0", "/nvidia0"), viewWith("0", "/nvidia5"));
+  EXPECT_EQ(view("0"), view("0"));
+  EXPECT_FALSE(viewsOverlap(view("0"), view("1")));
+  EXPECT_FALSE(viewsOverlap(view("0"), view("")));
+  EXPECT_FALSE(viewsOverlap(view("0"), view("0", {}, "/nvidia5")));
+  EXPECT_FALSE(viewsOverlap(view("0,1", { 0 }), view("1,0", { 0 })));
+  EXPECT_TRUE(viewsOverlap(view("0,1", { 1 }), view("1,0", { 0 })));
+  EXPECT_TRUE(viewsOverlap(view("0,1"), view("1,0")));
+  EXPECT_TRUE(viewsOverlap(view("*"), view("3")));
+  EXPECT_TRUE(viewsOverlap(view("*", { 3 }), view("3")));
+  EXPECT_FALSE(viewsOverlap(view("*", { 0 }), view("3")));
 }
 
 } // namespace
