@@ -1,6 +1,6 @@
 """Times a k-d tree of scipy or cupy, as the first argument says, on a sphere of so many points."""
 
-import importlib
+import importlib.util
 import sys
 import time
 
@@ -12,6 +12,8 @@ FOUND = 41
 
 
 def main() -> None:
+    if not importlib.util.find_spec(sys.argv[1]):
+        sys.exit(f"{sys.executable} has no {sys.argv[1]}.")
     count = int(sys.argv[2])
     random = np.random.default_rng(1)
     directions = random.normal(size=(count, 3))
