@@ -202,15 +202,17 @@ def tables(bench: Bench) -> dict[str, str]:
     heads += ["GPU, 4 partitions", "first update", "GiB on the GPU"]
     rows, phases, rates = [], [], []
     for group, members in ROWS.items():
-        rows.append([f"**{group}**"] + [""] * (len(heads) - 1))
+        measured = []
         for row in members:
             if trials := measure(bench, row):
-                rows.append(cells_of(bench, row.scene, row.peer, trials))
+                measured.append(cells_of(bench, row.scene, row.peer, trials))
             for trial, result in trials.items():
                 if (key := f"{row.scene}/{trial}") in PHASES:
                     phases.append(phases_of(bench, key, result))
             if group == "Jacobi":
                 rates.append(sweep_rates(bench, row.scene, trials))
+        if measured:
+            rows += [[f"**{group}**"] + [""] * (len(heads) - 1), *measured]
     return {
         "filters": table(heads, [*rows, on_ranks(bench)]),
         "phases": table(["scene", "phases, and their floors in brackets", "the rest"], phases),
