@@ -14,7 +14,6 @@ namespace
 {
 
 using testing::ElementsAre;
-using testing::Pair;
 
 TEST(GpuChoice, TakesOnlyTheGpusThatRepayTheirExchanges)
 {
