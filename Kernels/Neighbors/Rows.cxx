@@ -11,7 +11,8 @@ namespace
 /// peak.
 Index rowsInARound(const Partition& partition, Index count, int width)
 {
-  const Index fewestEntries = 2 * MiB;
+  // On the host, all partitions hold their drafts at once.
+  const Index fewestEntries = partition.onHost() ? 256 * KiB : 2 * MiB;
   const Index mostEntries = (partition.onHost() ? 16 : 256) * MiB;
   const Index entries = std::clamp(16 * count, fewestEntries, mostEntries);
   return roundUp(divideUp(count, divideUp(count * width, entries)), sliceRows);
