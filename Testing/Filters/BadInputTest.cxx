@@ -234,7 +234,7 @@ protected:
     subject.filter->Update();
     if (cause)
     {
-      EXPECT_LT(stopwatch.seconds(), isSet("HALVIX_TEST_LONG") ? 1 : 10);
+      EXPECT_LT(stopwatch.seconds(), secondsAllowed());
       EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::HasSubstr(cause)));
       EXPECT_THAT(snapshotOf(subject.output()), testing::IsEmpty());
     }
@@ -385,7 +385,7 @@ TEST_P(TooMuch, IsRefusedWithinASecondUnderAMemoryCap)
     ask(*subject.filter, *input);
     const Stopwatch stopwatch;
     subject.filter->Update();
-    EXPECT_LT(stopwatch.seconds(), isSet("HALVIX_TEST_LONG") ? 1 : 10);
+    EXPECT_LT(stopwatch.seconds(), secondsAllowed());
     EXPECT_THAT(
       subject.errors.take(), testing::ElementsAre(testing::ContainsRegex("MiB|GhostWidth")));
     subject.reset();

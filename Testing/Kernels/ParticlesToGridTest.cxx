@@ -228,7 +228,7 @@ TEST_P(ParticlesToGridOn, AnAbortEndsASumOfHoursWithinASecond)
   EXPECT_THROW(ParticlesToGrid().run(watched, swarm.layout(), { swarm.source() },
                  { { 300, 300, 300 }, { unitCube, {} }, 2, {}, {}, {} }),
     Aborted);
-  EXPECT_LT(sinceAbort->seconds(), 1);
+  EXPECT_LT(sinceAbort.value().seconds(), secondsAllowed());
 }
 
 HALVIX_ON_EACH_BACKEND(ParticlesToGridOn);

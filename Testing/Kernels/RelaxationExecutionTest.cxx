@@ -284,7 +284,7 @@ TEST_P(RelaxationExecution, AnAbortEndsALongRunWithinASecond)
     watched.progress = [&, calls = 0](double /*fraction*/) mutable
     { return ++calls < 15 || (sinceAbort.emplace(), false); };
     EXPECT_THROW(relaxation.run(watched, { system.problem() }, endless), Aborted);
-    EXPECT_LT(sinceAbort.value_or(Stopwatch()).seconds(), 1);
+    EXPECT_LT(sinceAbort.value().seconds(), secondsAllowed());
   }
   EXPECT_TRUE(
     relaxation.run(execution(3), { system.problem() }, {}).fields[0].convergence.converged);

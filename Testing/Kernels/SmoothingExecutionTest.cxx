@@ -228,7 +228,7 @@ TEST_P(SmoothingExecution, AnAbortEndsALongRunAndTheNextWorks)
   };
   PointSmoother smoother;
   EXPECT_THROW(smoother.run(aborting, { sourceOf(scan) }, iterated(1'000'000'000)), Aborted);
-  EXPECT_LT(sinceAbort.value().seconds(), 1);
+  EXPECT_LT(sinceAbort.value().seconds(), secondsAllowed());
   aborting.progress = {};
   EXPECT_EQ(
     scanIn<float>(smoother.run(aborting, { sourceOf(scan) }, iterated(2)).sources[0].positions),

@@ -18,6 +18,12 @@ inline bool isSet(const char* variable)
   return value && *value && std::string(value) != "0";
 }
 
+/// For what is promised within a second. Only a long run has the cores and the GPU to itself.
+inline double secondsAllowed()
+{
+  return isSet("HALVIX_TEST_LONG") ? 1 : 10;
+}
+
 /// Why GPU `ordinal` cannot be used, or nothing if it can.
 inline std::optional<std::string> whyNoGpu(int ordinal = 0)
 {
