@@ -9,10 +9,31 @@
 #include "halvix/Runtime/Primitives/Reduce.h"
 #include "halvix/Runtime/Primitives/Selection.h"
 
+#include <tuple>
+
 namespace halvix
 {
 
 using namespace particles;
+
+namespace
+{
+
+/// A GPU's pool that has grown array by array joins its pieces anew at each migration, which takes
+/// as long as the kernels. So if memory is plentiful, it gets one piece for the arrays to move in.
+void reserveRoomToMove(const Pieces& shards, Index particleBytes)
+{
+  const Index bytes = 2 * particleBytes;
+  const auto& devices = shards.team().devices();
+  const auto hasPlenty = [&](const auto& device)
+  { return !device->isHost() && device->affords(2 * bytes / static_cast<Index>(devices.size())); };
+  if (std::all_of(devices.begin(), devices.end(), hasPlenty))
+  {
+    std::ignore = shards.allocate<std::byte>(std::vector(shards.size(), bytes / shards.size()));
+  }
+}
+
+} // namespace
 
 struct ParticleSet::State
 {
@@ -146,6 +167,7 @@ void ParticleSet::load(const std::vector<ParticleSource>& sources)
   state_->sortedOrder.clear();
   // The old particles go first, so that both need not fit.
   state_->loaded = upload(blocks, state_->layout, {}, 0);
+  reserveRoomToMove(blocks.shards(), countOf(sources) * state_->loaded->particleBytes());
   state_->loaded = upload(blocks, state_->layout, sources, 0);
 }
 

@@ -425,5 +425,25 @@ TEST_F(ParticleSetOnGpu, GhostsThatDoNotFitAreRefusedAndLoseNothing)
   expectPlainBlocks(set.download(), swarm, { unitCube, { true, true, true } }, 0.01);
 }
 
+TEST_F(ParticleSetOnGpu, RoomToMoveIsReservedOnlyWhereMemoryIsPlentiful)
+{
+  constexpr Index count = 200'000;
+  const Swarm<float> swarm = uniformSwarm<float>(count, 9);
+  const auto peakWithin = [&](Index limit)
+  {
+    Execution execution;
+    execution.memoryLimit = limit;
+    ParticleSet set(execution, swarm.layout(), periodicCube(8));
+    EXPECT_EQ(set.report().backend, Backend::Cuda);
+    set.load({ swarm.source() });
+    set.migrate();
+    set.gatherGhosts(0.005);
+    return set.report().peakDeviceBytes;
+  };
+  constexpr Index bytes = 36 * count;
+  EXPECT_THAT(peakWithin(0), testing::AllOf(testing::Ge(2 * bytes), testing::Le(5 * bytes / 2)));
+  EXPECT_LT(peakWithin(2 * bytes), 7 * bytes / 4);
+}
+
 } // namespace
 } // namespace halvix::test
