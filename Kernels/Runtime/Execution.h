@@ -45,7 +45,7 @@ struct Execution
   int nodeRank = 0;
   int nodeRanks = 1;
 
-  /// The processes beside those that may use some of its GPUs too. Memory is left for them.
+  /// The most further processes that may use any one of its GPUs. Memory is left for them.
   int otherSharers = 0;
 
   /// Called on the caller's thread with the fraction done. Returning false aborts the run.

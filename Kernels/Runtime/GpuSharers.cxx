@@ -29,6 +29,14 @@ std::vector<std::string> fieldsOf(const std::string& list)
   return fields;
 }
 
+bool mayUse(const std::vector<std::string>& view, const std::string& card)
+{
+  const auto cards = view.begin() + firstCardField;
+  // "" and "-1" are how all cards are hidden.
+  return !card.empty() && card[0] != '-' &&
+    (cards == view.end() || std::find(cards, view.end(), card) != view.end());
+}
+
 std::string machineWith(const std::string& deviceFolder)
 {
   std::array<char, 256> host{};
@@ -65,19 +73,30 @@ std::string viewOfGpus(const std::vector<int>& devices, const std::string& devic
   return view;
 }
 
-bool viewsOverlap(const std::string& first, const std::string& second)
+int mostOtherSharers(const std::string& own, const std::vector<std::string>& views)
 {
-  const std::size_t machine = first.find(',') + 1;
-  if (first.compare(0, machine, second, 0, machine) != 0)
+  std::vector<std::vector<std::string>> others;
+  // One card stands for those that nobody names.
+  std::set<std::string> cards{ "any other" };
+  const std::vector<std::string> ownFields = fieldsOf(own);
+  cards.insert(ownFields.begin() + firstCardField, ownFields.end());
+  const std::size_t machine = own.find(',') + 1;
+  for (const std::string& view : views)
   {
-    return false;
+    if (view != own && view.compare(0, machine, own, 0, machine) == 0)
+    {
+      const std::vector<std::string>& fields = others.emplace_back(fieldsOf(view));
+      cards.insert(fields.begin() + firstCardField, fields.end());
+    }
   }
-  const std::vector<std::string> one = fieldsOf(first);
-  const std::vector<std::string> other = fieldsOf(second);
-  const auto cards = one.begin() + firstCardField;
-  const auto otherCards = other.begin() + firstCardField;
-  return cards == one.end() || otherCards == other.end() ||
-    std::find_first_of(cards, one.end(), otherCards, other.end()) != one.end();
+  std::ptrdiff_t most = 0;
+  for (const std::string& card : cards)
+  {
+    const auto isUser = [&](const std::vector<std::string>& view) { return mayUse(view, card); };
+    most =
+      std::max(most, isUser(ownFields) ? std::count_if(others.begin(), others.end(), isUser) : 0);
+  }
+  return static_cast<int>(most);
 }
 
 void placeAmongSharers(Execution& execution, Communicator& ranks)
@@ -96,8 +115,7 @@ void placeAmongSharers(Execution& execution, Communicator& ranks)
   const auto first = views.begin();
   execution.nodeRank = static_cast<int>(std::count(first, first + ranks.rank(), own));
   execution.nodeRanks = static_cast<int>(std::count(first, views.end(), own));
-  execution.otherSharers = static_cast<int>(std::count_if(first, views.end(),
-    [&](const std::string& view) { return view != own && viewsOverlap(own, view); }));
+  execution.otherSharers = mostOtherSharers(own, views);
 }
 
 } // namespace halvix

@@ -14,11 +14,11 @@ namespace halvix
 /// CUDA_VISIBLE_DEVICES, or by denying or leaving out their files in `deviceFolder`.
 std::string viewOfGpus(const std::vector<int>& devices, const std::string& deviceFolder = "/dev");
 
-/// Whether two views may have a card in common.
-bool viewsOverlap(const std::string& first, const std::string& second);
+/// How many views that differ from `own` may use the busiest of its cards.
+int mostOtherSharers(const std::string& own, const std::vector<std::string>& views);
 
-/// Sets `nodeRank` and `nodeRanks` by the ranks with the same view, and `otherSharers` by those
-/// whose views overlap it. All ranks call this.
+/// Sets `nodeRank` and `nodeRanks` by the ranks with the same view, and `otherSharers` by the rest.
+/// All ranks call this.
 HALVIX_EXPORT void placeAmongSharers(Execution& execution, Communicator& ranks);
 
 } // namespace halvix

@@ -49,7 +49,7 @@ TEST(GpuChoice, RanksShareOnlyWithThoseThatMayUseTheSameGpus)
   };
   EXPECT_THAT(fromRanks(7, {}, placeOf),
     ElementsAre("0 of 2 and 1", "0 of 1 and 1", "0 of 2 and 2", "1 of 2 and 1", "1 of 2 and 2",
-      "0 of 1 and 6", "0 of 1 and 3"));
+      "0 of 1 and 3", "0 of 1 and 3"));
 }
 
 TEST(GpuChoice, RanksThatASchedulerShowsOtherCardsDoNotShare)
@@ -69,12 +69,18 @@ TEST(GpuChoice, RanksThatASchedulerShowsOtherCardsDoNotShare)
     std::filesystem::remove_all(folder);
     return seen;
   };
+  const auto viewsOverlap = [](const std::string& own, const std::string& other) {
+    return mostOtherSharers(own, { own, other }) == 1;
+  };
   EXPECT_EQ(view("0"), view("0"));
+  EXPECT_EQ(mostOtherSharers(view("*"), { view(""), view("-1"), view("-1") }), 0);
+  EXPECT_EQ(mostOtherSharers(view("*"), { view("0"), view("1"), view("2"), view("1,3") }), 2);
   EXPECT_FALSE(viewsOverlap(view("0"), view("1")));
   EXPECT_FALSE(viewsOverlap(view("0"), view("")));
   EXPECT_FALSE(viewsOverlap(view("0"), view("0", {}, "/nvidia5")));
   EXPECT_FALSE(viewsOverlap(view("0,1", { 0 }), view("1,0", { 0 })));
-  EXPECT_TRUE(viewsOverlap(view("0,1", { 1 }), view("1,0", { 0 })));
+  EXPECT_EQ(view("0,1", { 1 }), view("1,0", { 0 }));
+  EXPECT_TRUE(viewsOverlap(view("0,1", { 1 }), view("1,0", { 0, 1 })));
   EXPECT_TRUE(viewsOverlap(view("0,1"), view("1,0")));
   EXPECT_TRUE(viewsOverlap(view("*"), view("3")));
   EXPECT_TRUE(viewsOverlap(view("*", { 3 }), view("3")));
