@@ -27,9 +27,16 @@ void reserveRoomToMove(const Pieces& shards, Index particleBytes)
   const auto& devices = shards.team().devices();
   const auto hasPlenty = [&](const auto& device)
   { return !device->isHost() && device->affords(2 * bytes / static_cast<Index>(devices.size())); };
-  if (std::all_of(devices.begin(), devices.end(), hasPlenty))
+  try
   {
-    std::ignore = shards.allocate<std::byte>(std::vector(shards.size(), bytes / shards.size()));
+    if (std::all_of(devices.begin(), devices.end(), hasPlenty))
+    {
+      std::ignore = shards.allocate<std::byte>(std::vector(shards.size(), bytes / shards.size()));
+    }
+  }
+  catch (const OutOfDeviceMemory&)
+  {
+    // Another process was quicker, and the particles may fit all the same.
   }
 }
 
