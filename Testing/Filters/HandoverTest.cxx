@@ -94,7 +94,9 @@ TEST_F(Handovers, HoldNothingOfAResultThatTheHostFinishes)
     {
       vtkHalvixFieldRelaxation::SafeDownCast(first)->SetDecomposition(
         vtkHalvixFieldRelaxation::BLOCKS);
-      first->SetPartitions(8);
+      // One of the three is a slab, and arrives in place.
+      first->SetInputDataObject(noiseImage({ 44, 37, 45 }, 1));
+      first->SetPartitions(3);
     }
     EXPECT_FALSE(chain.takesOver());
     // A contour's second update keeps its ranges too.
