@@ -80,7 +80,7 @@ TEST_P(ExecutorRuns, AnAbortStopsALongRunWithinASecond)
     team.forEach(
       [&](Partition& /*partition*/)
       {
-        for (int step = 0; step < 10'000; ++step)
+        for (int step = 0; step < 100'000; ++step)
         {
           std::this_thread::sleep_for(std::chrono::milliseconds(1));
           team.progress().advance(1e-4);
@@ -88,7 +88,7 @@ TEST_P(ExecutorRuns, AnAbortStopsALongRunWithinASecond)
       });
   };
   EXPECT_THROW(Executor().run(impatient, heavy, toil), Aborted);
-  EXPECT_LT(stopwatch.seconds() - askedAt, 1);
+  EXPECT_LT(stopwatch.seconds() - askedAt, secondsAllowed());
 }
 
 TEST_P(ExecutorRuns, TheFailureOfOnePartitionIsWhatTheCallerSees)

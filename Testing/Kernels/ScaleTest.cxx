@@ -1,8 +1,10 @@
+#include "RelaxationFixture.h"
 #include "Support/Backends.h"
 #include "Support/Scans.h"
 #include "Support/Swarms.h"
 #include "Support/Systems.h"
 
+#include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Runtime/Progress.h"
@@ -11,7 +13,7 @@
 #include <iostream>
 
 /// Ten times the work takes about ten times the time and the memory. A GPU starts at the
-/// benchmarks' usual sizes, and the CPU ends there.
+/// benchmarks' usual sizes, and the CPU ends there. At any size, an abort is quick.
 namespace halvix::test
 {
 namespace
@@ -35,6 +37,23 @@ protected:
     OnEachBackend::SetUp();
   }
 
+  template <class Run>
+  static void expectQuickAbort(const Run& run, double after)
+  {
+    const Stopwatch stopwatch;
+    Execution impatient = execution();
+    impatient.progress = [&](double /*fraction*/) { return stopwatch.seconds() < after; };
+    try
+    {
+      run(impatient);
+    }
+    catch (const Aborted&)
+    {
+      std::cout << "aborted in " << stopwatch.seconds() - after << " s\n";
+    }
+    EXPECT_LT(stopwatch.seconds(), after + 1);
+  }
+
   /// The quicker of two runs, so that the pools are warm.
   template <class Run>
   static Use useOf(const Run& run)
@@ -43,7 +62,7 @@ protected:
     for (int time = 0; time < 2; ++time)
     {
       const Stopwatch stopwatch;
-      const auto result = run();
+      const auto result = run(execution());
       use = { std::min(use.seconds, stopwatch.seconds()),
         static_cast<double>(result.report.peakDeviceBytes) };
       for (const PhaseTime& phase : result.report.phases)
@@ -51,6 +70,10 @@ protected:
         std::cout << phase.name << " " << phase.seconds << " s; ";
       }
       std::cout << "\n";
+    }
+    for (const double share : { 0.2, 0.5, 0.8 })
+    {
+      expectQuickAbort(run, share * use.seconds);
     }
     return use;
   }
@@ -67,6 +90,15 @@ protected:
     EXPECT_LT(large.bytes, 10.5 * small.bytes);
   }
 
+  static GhostParameters eightBlocks()
+  {
+    GhostParameters parameters;
+    parameters.distribution.domain = { unitCube, { true, true, true } };
+    parameters.distribution.blocksPerProcess = 8;
+    parameters.width = 0.008;
+    return parameters;
+  }
+
   static Index sideFor(Index usual, double work) { return std::lround(usual * std::cbrt(work)); }
 };
 
@@ -80,7 +112,7 @@ TEST_P(Scale, Contour)
       grid.extent = system.extent;
       grid.values = ArrayView::of(system.field.data(), system.samples());
       Contour contour;
-      return useOf([&] { return contour.run(execution(), { grid }, { { 0.3 } }); });
+      return useOf([&](const Execution& how) { return contour.run(how, { grid }, { { 0.3 } }); });
     });
 }
 
@@ -92,12 +124,24 @@ TEST_P(Scale, Multigrid)
       const System<float> system = holes<float>(sideFor(512, work), 3);
       Relaxation relaxation;
       return useOf(
-        [&]
+        [&](const Execution& how)
         {
-          RelaxationResult result = relaxation.run(execution(), { system.problem() }, {});
+          RelaxationResult result = relaxation.run(how, { system.problem() }, {});
           EXPECT_TRUE(result.fields[0].convergence.converged);
           return result;
         });
+    });
+}
+
+TEST_P(Scale, Jacobi)
+{
+  expectLinear(
+    [](double work)
+    {
+      const System<float> system = wave<float>(sideFor(512, work), 3);
+      Relaxation relaxation;
+      return useOf([&](const Execution& how)
+        { return relaxation.run(how, { system.problem() }, sweeps(1000)); });
     });
 }
 
@@ -110,7 +154,7 @@ TEST_P(Scale, Smoother)
       const Scan<float> scan = sphereScan<float>(count);
       const PointSource source{ ArrayView::of(scan.front().data(), 3 * count) };
       PointSmoother smoother;
-      return useOf([&] { return smoother.run(execution(), { source }, {}); });
+      return useOf([&](const Execution& how) { return smoother.run(how, { source }, {}); });
     });
 }
 
@@ -120,13 +164,31 @@ TEST_P(Scale, Ghosts)
     [](double work)
     {
       const Swarm<float> swarm = uniformSwarm<float>(std::lround(64e6 * work), 1);
-      GhostParameters parameters;
-      parameters.distribution.domain = { unitCube, { true, true, true } };
-      parameters.distribution.blocksPerProcess = 8;
-      parameters.width = 0.008;
       ParticleGhosts ghosts;
-      return useOf(
-        [&] { return ghosts.run(execution(), swarm.layout(), { swarm.source() }, parameters); });
+      return useOf([&](const Execution& how)
+        { return ghosts.run(how, swarm.layout(), { swarm.source() }, eightBlocks()); });
+    });
+}
+
+TEST_P(Scale, Exchange)
+{
+  expectLinear(
+    [](double work)
+    {
+      const Swarm<float> swarm = uniformSwarm<float>(std::lround(8e6 * work), 1);
+      const GhostResult made =
+        ParticleGhosts().run(execution(), swarm.layout(), { swarm.source() }, eightBlocks());
+      std::vector<LinkedParticles> linked;
+      for (const HostParticles& block : made.blocks)
+      {
+        const HostArray& velocities = block.properties[Swarm<float>::Velocity];
+        linked.push_back(
+          { block.owned, block.ghosts, block.ownerBlocks.as<int>(), block.ownerIndices.as<Index>(),
+            block.images.as<int>(), { ArrayView::of(velocities.as<float>(), velocities.size) } });
+      }
+      const ExchangedProperty velocity{ { ScalarType::Float32, 3 }, Merge::Sum };
+      GhostExchange exchange;
+      return useOf([&](const Execution& how) { return exchange.run(how, { velocity }, linked); });
     });
 }
 
@@ -142,8 +204,8 @@ TEST_P(Scale, Grid)
       parameters.radius = 0.01 / std::cbrt(work);
       parameters.averaged = { Swarm<float>::Velocity };
       ParticlesToGrid grid;
-      return useOf(
-        [&] { return grid.run(execution(), swarm.layout(), { swarm.source() }, parameters); });
+      return useOf([&](const Execution& how)
+        { return grid.run(how, swarm.layout(), { swarm.source() }, parameters); });
     });
 }
 
