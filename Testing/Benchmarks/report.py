@@ -10,7 +10,7 @@ import auto
 import filters
 import halos
 import uses
-from results import Bench, number
+from results import GIB, Bench, number
 
 PARTS = {"filters": filters.tables, "auto": auto.tables, "uses": uses.tables, "halos": halos.tables}
 
@@ -23,13 +23,13 @@ def has_gpu() -> bool:
 def machine(bench: Bench) -> str:
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
     names = {
-        "up": "up the link",
-        "down": "down it",
+        "down": "down the link",
+        "up": "up it from ordinary memory",
         "device": "in the GPU's memory",
         "host": "in the host's",
     }
     rates = [
-        f"{number(1e3 / bench.floor(way, 1e9))} {names[way]}"
+        f"{number(1e-6 * GIB / bench.ceilings[way].milliseconds)} {names[way]}"
         for way in names
         if way in bench.ceilings
     ]

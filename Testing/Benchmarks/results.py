@@ -60,7 +60,9 @@ class Bench:
 
     def floor(self, way: str, count: float) -> float:
         """The ms for that many bytes to go "up", "down", or through "device" or "host" memory."""
-        return self.ceilings[way].milliseconds * count / GIB
+        # A busy host slows the staged upload, but not the link, which is as quick either way.
+        ways = ["up", "down"] if way == "up" else [way]
+        return min(self.ceilings[each].milliseconds for each in ways) * count / GIB
 
     def from_script(self, command: list[str]) -> Result | None:
         """A script that can run prints "result", its ms, and its counters as JSON."""
