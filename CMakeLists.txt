@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 
 # ParaView's MPI needs the C language.
 project(Halvix
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Multi-GPU filters for ParaView and VTK"
   LANGUAGES C CXX)
 

@@ -23,14 +23,15 @@ if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
   endif()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --list-gpus RESULT_VARIABLE no_gpu OUTPUT_QUIET ERROR_QUIET)
-  if(no_gpu)
-    # Code for Hopper, and PTX that the driver compiles for any other card from Turing on.
-    set(CMAKE_CUDA_ARCHITECTURES "75-virtual;90-real" CACHE STRING "CUDA architectures")
-  else()
-    set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL "native" OR
+    (NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}))
+  include(HalvixGpuArchitectures)
+  set(halvix_nvcc "${CMAKE_CUDA_COMPILER}")
+  if(NOT halvix_nvcc)
+    set(halvix_nvcc "$ENV{CUDACXX}")
   endif()
+  halvix_gpu_architectures("${halvix_nvcc}" CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}" CACHE STRING "CUDA architectures")
 endif()
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)

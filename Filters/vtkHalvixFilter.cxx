@@ -13,6 +13,7 @@
 
 #include "halvix/Runtime/Choices.h"
 #include "halvix/Runtime/GpuSharers.h"
+#include "halvix/Runtime/Host/NodeShare.h"
 
 using halvix::filters::Failure;
 
@@ -68,7 +69,12 @@ int vtkHalvixFilter::GetDevice(int index) const
 
 void vtkHalvixFilter::SetController(vtkMultiProcessController* controller)
 {
-  this->SetProperty(this->Controller, vtkSmartPointer<vtkMultiProcessController>(controller));
+  if (this->Controller != controller)
+  {
+    this->Controller = controller;
+    // What is kept was derived together with the other ranks.
+    this->Modified();
+  }
 }
 
 vtkMultiProcessController* vtkHalvixFilter::GetController() const
@@ -202,6 +208,7 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   halvix::Execution& execution = update.execution;
   execution.devices = this->Devices;
   halvix::placeAmongSharers(execution, update.ranks);
+  halvix::shareNode(update.ranks);
   if (!update.inputInformation)
   {
     throw halvix::BadInput("There is no input. Call SetInputConnection or SetInputDataObject.");

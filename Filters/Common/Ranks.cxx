@@ -16,7 +16,8 @@ namespace
 constexpr Index longestMessage = 1024 * MiB;
 
 // Apart from those of VTK and ParaView.
-constexpr int messageTag = 0x48414C;
+constexpr int messageTag = 0x4858;
+static_assert(messageTag <= 32767, "MPI promises no larger tag");
 
 /// Calls `transfer(start, length)` for each part that fits a message.
 template <class Transfer>

@@ -233,7 +233,7 @@ Caps::Caps(const Layout& layout, double isovalue, Progress& progress)
       samples_.insert(samples_.end(), patch.samples.begin(), patch.samples.end());
     }
   }
-  tbb::parallel_sort(samples_);
+  onHostThreads([&] { tbb::parallel_sort(samples_); });
   samples_.erase(std::unique(samples_.begin(), samples_.end()), samples_.end());
 }
 

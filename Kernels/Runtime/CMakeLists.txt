@@ -20,7 +20,9 @@ halvix_kernel_sources(
     Executor.cxx
     GpuChoice.cxx
     GpuSharers.cxx
+    Host/ControlGroups.cxx
     Host/HostDevice.cxx
+    Host/NodeShare.cxx
     Host/RadixSort.cxx
     Host/SystemMemory.cxx
     Host/VectorIsa.cxx

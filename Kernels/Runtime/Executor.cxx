@@ -92,7 +92,8 @@ Report describe(const Team& team, bool reusedInput)
   }
   report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
     team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "",
-    report.tookOver ? ", input handed over" : "");
+    report.tookOver ? ", input handed over" : "",
+    team.directCopyFailed() ? "; copies pass through the host, since a direct one arrived wrong" : "");
   return report;
 }
 
@@ -243,7 +244,11 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
 {
   const TeamShape shape = shapeFor(backend, execution, workload);
   const bool keeps = execution.keepsInput();
-  const bool sameInput = keeps && execution.inputVersion == lastInputVersion_;
+  // What is kept holds parts of the other ranks' input too.
+  const Communicator* const ranks = execution.communicator;
+  const std::pair place(ranks ? ranks->rank() : 0, ranks ? ranks->size() : 1);
+  const bool samePlace = std::exchange(lastPlace_, place) == place;
+  const bool sameInput = keeps && samePlace && execution.inputVersion == lastInputVersion_;
   const bool sameTeam = team_ && team_->shape() == shape;
   lastInputVersion_ = execution.inputVersion;
 

@@ -41,6 +41,8 @@ private:
   HostPoolUser poolUser_;
   std::unique_ptr<Team> team_;
   std::uint64_t lastInputVersion_ = 0;
+  /// The last run's rank, and its number of ranks.
+  std::pair<int, int> lastPlace_{ 0, 1 };
   AutoPolicy policy_;
   std::optional<Setback> setback_;
 };

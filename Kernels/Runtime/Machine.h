@@ -40,7 +40,7 @@ struct Machine
   bool gpuIsUnusable = false;
 };
 
-/// The library's, such as "0.1.0".
+/// The library's, such as "0.2.0".
 HALVIX_EXPORT std::string version();
 
 /// Starts no CUDA context, and reports a failing driver in the result.

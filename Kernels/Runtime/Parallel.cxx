@@ -1,5 +1,6 @@
 #include "halvix/Runtime/Parallel.h"
 
+#include "halvix/Runtime/Host/NodeShare.h"
 #include "halvix/Runtime/TestHooks.h"
 
 #include <oneapi/tbb/blocked_range.h>
@@ -7,6 +8,9 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
 
 namespace halvix
 {
@@ -14,19 +18,37 @@ namespace
 {
 
 // Runs start on short-lived threads. One arena for all of them keeps TBB's workers in place.
-// It is never destroyed, since filters may outlive static destructors.
-tbb::task_arena& arena()
+// None is ever destroyed, since filters may outlive static destructors.
+tbb::task_arena* arenaOf(int threads)
 {
-  static auto* const shared = new tbb::task_arena();
-  return *shared;
+  static std::mutex mutex;
+  static auto* const arenas = new std::map<int, tbb::task_arena>();
+  const std::lock_guard lock(mutex);
+  const int granted = std::min(threads, tbb::info::default_concurrency());
+  return &arenas->try_emplace(granted, granted).first->second;
+}
+
+std::atomic<tbb::task_arena*>& arena()
+{
+  static std::atomic<tbb::task_arena*> current{ arenaOf(threadsWhenAlone()) };
+  return current;
 }
 
 } // namespace
 
 int hostThreads()
 {
-  static const int threads = arena().max_concurrency();
-  return threads;
+  return arena().load()->max_concurrency();
+}
+
+void limitHostThreads(int threads)
+{
+  arena() = arenaOf(threads);
+}
+
+void onHostThreads(const std::function<void()>& work)
+{
+  arena().load()->execute(work);
 }
 
 void parallelFor(Index count, Index grain, const std::function<void(Index, Index)>& body)
@@ -47,7 +69,7 @@ void parallelFor(Index count, Index grain, const std::function<void(Index, Index
       body(range * grain, std::min(count, (range + 1) * grain));
     }
   };
-  arena().execute(
+  arena().load()->execute(
     [&]
     {
       // Isolated, or a failure in a sibling loop would cancel this one without a word, and its

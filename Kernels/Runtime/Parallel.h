@@ -10,6 +10,12 @@ namespace halvix
 /// The threads that host loops run on.
 HALVIX_EXPORT int hostThreads();
 
+/// Loops that start from now on take no more threads than this.
+void limitHostThreads(int threads);
+
+/// Keeps TBB's own algorithms, which `work` calls, within those threads.
+void onHostThreads(const std::function<void()>& work);
+
 /// Calls `body(begin, end)` on the host's cores, over ranges of at most `grain` that tile [0,
 /// count).
 HALVIX_EXPORT void parallelFor(

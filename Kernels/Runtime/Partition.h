@@ -94,7 +94,7 @@ struct Filling
   Index count = 0;
 
   /// Writes the elements from `begin` up to `end` of each target, where `to` says. It is called on
-  /// several threads, with a `begin` that is a multiple of `alignment`.
+  /// several threads, with a `begin` that is a multiple of `alignment` unless an element has KiBs.
   std::function<void(Index begin, Index end, const std::vector<void*>& to)> write;
 
   static constexpr Index alignment = 256;

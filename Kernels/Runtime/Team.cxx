@@ -7,6 +7,7 @@
 #include "halvix/Runtime/Parallel.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <future>
 #include <limits>
 #include <mutex>
@@ -56,8 +57,15 @@ private:
   std::exception_ptr failure_;
 };
 
-/// With an IOMMU, and with some drivers, direct copies lose their data without any error.
-void requireSoundCopies(Partition& sender, Partition& receiver)
+/// Direct copies are the user's choice, since they may lose their data without any error: with an
+/// IOMMU, and now and then from memory pools (NVIDIA's bug 6098762).
+bool directCopiesAreWanted()
+{
+  const char* const wanted = std::getenv("HALVIX_PEER_ACCESS");
+  return wanted && wanted == std::string("1");
+}
+
+bool copyArrives(Partition& sender, Partition& receiver)
 {
   std::vector<int> pattern(4 * KiB);
   std::iota(pattern.begin(), pattern.end(), 1);
@@ -65,14 +73,9 @@ void requireSoundCopies(Partition& sender, Partition& receiver)
   const Buffer<int> arrived = receiver.allocateZeros<int>(sent.size());
   sender.finish(Lane::Compute);
   receiver.finish(Lane::Compute);
-  receiver.copyFrom(sender, sent, 0, arrived, 0, sent.size());
+  receiver.copyFrom(sender, sent, 0, arrived, 0, hooks::losesDirectCopies ? 1 : sent.size());
   receiver.finish(Lane::Upload);
-  if (receiver.read(arrived) != pattern)
-  {
-    throw DeviceUnusable(
-      text("A copy from ", sender.device().name(), " to ", receiver.device().name(),
-        " arrived wrong. Set the variable HALVIX_PEER_ACCESS to 0, or put one GPU in Devices."));
-  }
+  return receiver.read(arrived) == pattern;
 }
 
 } // namespace
@@ -80,32 +83,49 @@ void requireSoundCopies(Partition& sender, Partition& receiver)
 Team::Team(TeamShape shape)
   : shape_(std::move(shape))
 {
+  const bool copiesDirectly = !onHost() && directCopiesAreWanted();
+  assemble(copiesDirectly);
+  if (copiesDirectly && !copiesArrive())
+  {
+    directCopyFailed_ = true;
+    drain();
+    assemble(false);
+  }
+}
+
+void Team::assemble(bool copiesDirectly)
+{
+  partitions_.clear();
+  devices_.clear();
   if (onHost())
   {
     devices_.push_back(makeHostDevice(shape_.memoryLimit));
   }
   else
   {
-    devices_ = cuda::makeDevices(shape_.gpus, shape_.memoryLimit, shape_.processesPerGpu);
+    devices_ =
+      cuda::makeDevices(shape_.gpus, shape_.memoryLimit, shape_.processesPerGpu, copiesDirectly);
   }
   for (int index = 0; index < shape_.partitions; ++index)
   {
     partitions_.push_back(devices_[index % devices_.size()]->makePartition(index, run_));
   }
+}
 
+bool Team::copiesArrive()
+{
   Progress unwatched;
   run_.progress = &unwatched;
   // Two partitions of one GPU take this path too.
-  const int probed =
-    onHost() ? 0 : std::min(size(), std::max(2, static_cast<int>(devices_.size())));
-  for (int pair = 0; pair < probed * probed; ++pair)
+  const int probed = std::min(size(), std::max(2, static_cast<int>(devices_.size())));
+  bool arrive = true;
+  for (int pair = 0; pair < probed * probed && arrive; ++pair)
   {
-    if (pair / probed != pair % probed)
-    {
-      requireSoundCopies(*partitions_[pair / probed], *partitions_[pair % probed]);
-    }
+    arrive = pair / probed == pair % probed ||
+      copyArrives(*partitions_[pair / probed], *partitions_[pair % probed]);
   }
   run_.progress = nullptr;
+  return arrive;
 }
 
 Team::~Team()

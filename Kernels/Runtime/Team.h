@@ -97,7 +97,13 @@ public:
   /// Returns the pools' idle memory to the system.
   void trim();
 
+  /// Whether direct copies between GPUs were asked for, and given up after a trial.
+  [[nodiscard]] bool directCopyFailed() const { return directCopyFailed_; }
+
 private:
+  void assemble(bool copiesDirectly);
+  bool copiesArrive();
+
   /// Thread t takes partitions t, t + threads, and so on.
   void spreadOver(int threads, const std::function<void(Partition&)>& work);
 
@@ -108,6 +114,7 @@ private:
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::shared_ptr<void> kept_;
   bool inputRead_ = false;
+  bool directCopyFailed_ = false;
 
   /// Unknown until it is needed, since asking a GPU's driver is slow.
   std::optional<Index> roomToHandOver_ = 0;

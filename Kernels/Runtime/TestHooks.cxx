@@ -9,6 +9,7 @@ namespace halvix::hooks
 Fuse hostOperations;
 Fuse abortChecks;
 std::atomic<bool> autoTakesGpu{ false };
+std::atomic<bool> losesDirectCopies{ false };
 std::atomic<Index> pooledBytes{ 0 };
 std::atomic<Index> lockedBytes{ 0 };
 std::atomic<Index> bufferBytes{ 0 };

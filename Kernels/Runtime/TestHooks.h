@@ -33,6 +33,9 @@ HALVIX_EXPORT extern Fuse abortChecks;
 /// Auto tries the GPU however little work there is.
 HALVIX_EXPORT extern std::atomic<bool> autoTakesGpu;
 
+/// The trial of direct copies between GPUs fails.
+HALVIX_EXPORT extern std::atomic<bool> losesDirectCopies;
+
 /// The host pool's bytes: all, and those that are page-locked.
 HALVIX_EXPORT extern std::atomic<Index> pooledBytes;
 HALVIX_EXPORT extern std::atomic<Index> lockedBytes;

@@ -10,7 +10,7 @@ namespace halvix
 namespace
 {
 
-Index numberIn(const char* variable)
+Index numberInVariable(const char* variable)
 {
   const char* value = std::getenv(variable);
   return value ? std::strtoll(value, nullptr, 10) : 0;
@@ -20,8 +20,8 @@ Index numberIn(const char* variable)
 
 void TestSwitches::readEnvironment()
 {
-  stress_ = numberIn("HALVIX_TEST_STRESS") != 0;
-  deviceOperations_.blowAt(numberIn("HALVIX_TEST_FAIL_AT"));
+  stress_ = numberInVariable("HALVIX_TEST_STRESS") != 0;
+  deviceOperations_.blowAt(numberInVariable("HALVIX_TEST_FAIL_AT"));
 }
 
 int TestSwitches::nextDelayMicroseconds()

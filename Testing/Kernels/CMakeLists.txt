@@ -8,6 +8,7 @@ halvix_sources_together(HalvixKernelsTests Runtime
   GpuChoiceTest.cxx
   HaloPlanTest.cxx
   HostPoolTest.cxx
+  NodeShareTest.cxx
   PartitionTest.cxx
   ReproducibleSumTest.cxx
   SortTest.cxx)
@@ -20,6 +21,9 @@ halvix_sources_together(HalvixKernelsTests Relaxation
   ScaleTest.cxx)
 halvix_sources_together(HalvixKernelsTests Smoothing
   NeighborsTest.cxx SmoothingExecutionTest.cxx SmoothingResultTest.cxx)
+
+add_test(NAME Build.LeavesOutCardsThatAreTooOld
+  COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/GpuArchitectures.cmake")
 
 # Packages.Installation runs it to the end.
 add_test(NAME Check.FailsWithoutARequiredGpu COMMAND halvix-check --require-gpu)

@@ -24,15 +24,15 @@ fi
 from_deb() (
   ! dpkg --status halvix >/dev/null 2>&1 || fail "a halvix package is installed, and would be replaced"
   trap 'sudo dpkg --purge halvix' EXIT
-  sudo apt-get install --yes ./halvix_0.1.0_amd64.deb
+  sudo apt-get install --yes ./halvix_0.2.0_amd64.deb
   use_check
   use_paraview
   use_project FindPackage
 )
 
 from_archive() (
-  tar -xf halvix-0.1.0.tar.gz
-  mv halvix-0.1.0 elsewhere
+  tar -xf halvix-0.2.0.tar.gz
+  mv halvix-0.2.0 elsewhere
   use_tree_in "$PWD/elsewhere"
   use_check
   use_paraview

@@ -51,7 +51,7 @@ bool isStarted()
 }
 
 std::vector<std::unique_ptr<Device>> makeDevices(
-  const std::vector<int>& /*ordinals*/, Index /*memoryLimit*/, int /*processesPerGpu*/)
+  const std::vector<int>& /*ordinals*/, Index /*memoryLimit*/, int /*processesPerGpu*/, bool /*copiesDirectly*/)
 {
   refuse();
 }

@@ -31,9 +31,9 @@ std::vector<Gpu> describeGpus();
 /// Whether this process has already paid for starting CUDA. Makes no CUDA call.
 bool isStarted();
 
-/// Devices that may copy from each other.
+/// Devices that may copy from each other: through the host, or directly where the hardware can.
 std::vector<std::unique_ptr<Device>> makeDevices(
-  const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu);
+  const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu, bool copiesDirectly);
 
 /// Page-locks memory for all GPUs. Returns whether that worked.
 bool lockPages(void* memory, Index bytes) noexcept;

@@ -7,7 +7,6 @@
 #include "halvix/Runtime/Errors.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 
 namespace halvix::cuda
@@ -24,6 +23,11 @@ CudaDevice::CudaDevice(int ordinal, Index memoryLimit, int processesPerGpu)
   check(cudaGetDeviceProperties(&properties, ordinal), "asking about a GPU");
   name_ = text("GPU ", ordinal, ": ", &properties.name[0]);
   totalBytes_ = static_cast<Index>(properties.totalGlobalMem);
+  if (properties.major < 7)
+  {
+    throw DeviceUnusable(name_ +
+      " is older than Volta, which Halvix needs. Choose another GPU, or set Backend to CPU.");
+  }
   if (!properties.memoryPoolsSupported)
   {
     throw DeviceUnusable(
@@ -84,11 +88,6 @@ void CudaDevice::trimPool()
 
 void CudaDevice::shareWith(const CudaDevice& reader) const
 {
-  // With an IOMMU, the driver may offer direct copies over PCIe that then corrupt the data.
-  if (const char* wanted = std::getenv("HALVIX_PEER_ACCESS"); wanted && wanted == std::string("0"))
-  {
-    return;
-  }
   const DeviceGuard guard(ordinal_);
   int reachable = 0;
   check(cudaDeviceCanAccessPeer(&reachable, reader.ordinal_, ordinal_), "asking about peer access");
@@ -105,16 +104,16 @@ void CudaDevice::shareWith(const CudaDevice& reader) const
 }
 
 std::vector<std::unique_ptr<Device>> makeDevices(
-  const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu)
+  const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu, bool copiesDirectly)
 {
   deviceCount();
   std::vector<std::unique_ptr<Device>> devices;
   for (const int ordinal : ordinals)
   {
     auto device = std::make_unique<CudaDevice>(ordinal, memoryLimit, processesPerGpu);
-    for (const auto& earlier : devices)
+    for (std::size_t earlier = 0; copiesDirectly && earlier < devices.size(); ++earlier)
     {
-      const auto& peer = static_cast<const CudaDevice&>(*earlier);
+      const auto& peer = static_cast<const CudaDevice&>(*devices[earlier]);
       device->shareWith(peer);
       peer.shareWith(*device);
     }

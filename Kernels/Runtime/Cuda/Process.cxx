@@ -8,6 +8,7 @@
 #include <nvtx3/nvToolsExt.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
@@ -56,9 +57,12 @@ bool isFatal(cudaError_t status)
     case cudaErrorInvalidPc:
     case cudaErrorLaunchFailure:
     case cudaErrorECCUncorrectable:
+    case cudaErrorExternalDevice:
+    case cudaErrorMpsClientTerminated:
       return true;
     default:
-      return false;
+      // cudaErrorContained and cudaErrorTensorMemoryLeak, which older toolkits do not name.
+      return static_cast<int>(status) == 226 || static_cast<int>(status) == 721;
   }
 }
 

@@ -1,6 +1,7 @@
 #include "halvix/Runtime/Cuda/StagingRing.h"
 
 #include "halvix/Runtime/Cuda/Process.h"
+#include "halvix/Runtime/Errors.h"
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
@@ -97,7 +98,13 @@ void stageThroughRing(int ordinal, const Filling& filling, const SendPiece& send
   // A short upload is cut finer, so that it too is written by all the threads.
   const Index pieceBytes =
     std::clamp(filling.count * elementBytes / (Index{ 4 } * threads), 512 * KiB, slotBytes);
-  const Index piece = pieceBytes / elementBytes / Filling::alignment * Filling::alignment;
+  if (elementBytes > slotBytes)
+  {
+    throw OutOfDeviceMemory(text("One sample has ", elementBytes, " bytes, and a GPU takes ",
+      slotBytes, " at most. Split the array's components, or set Backend to CPU."));
+  }
+  const Index fitting = std::max<Index>(1, pieceBytes / elementBytes);
+  const Index piece = fitting < Filling::alignment ? fitting : fitting - fitting % Filling::alignment;
   std::atomic<Index> next{ 0 };
   parallelFor(std::min<Index>(divideUp(filling.count, piece), threads), 1,
     [&](Index /*begin*/, Index /*end*/)

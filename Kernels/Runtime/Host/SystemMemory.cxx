@@ -1,92 +1,57 @@
 #include "halvix/Runtime/Host/SystemMemory.h"
 
+#include "halvix/Runtime/Host/NodeShare.h"
+
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <limits>
-#include <optional>
-#include <string>
+#include <atomic>
 
 namespace halvix
 {
 namespace
 {
 
-namespace fs = std::filesystem;
-
-/// The number after `key` in a file of "key number" lines, or with no key its first number.
-std::optional<Index> numberIn(const fs::path& path, const std::string& key = {})
-{
-  std::ifstream file(path);
-  std::string word;
-  while (!key.empty() && file >> word && word != key)
-  {
-  }
-  Index number = 0;
-  return file >> number ? std::optional(number) : std::nullopt;
-}
+std::atomic<int> memorySharers{ 1 };
+/// Holds only while there are other sharers.
+std::atomic<Index> mostResidentBytes{ 0 };
 
 struct Room
 {
-  Index total = std::numeric_limits<Index>::max();
-  Index available = std::numeric_limits<Index>::max();
+  Index total = 0;
+  Index available = 0;
 
-  void capAt(Index cap, Index used)
+  void capAt(Index cap, Index used, int sharers = 1)
   {
     total = std::min(total, cap);
-    available = std::min(available, std::max<Index>(0, cap - used));
+    available = std::min(available, std::max<Index>(0, cap - used) / sharers);
   }
 };
 
-/// How one version of control groups names things.
-struct Hierarchy
+Index ownBytes(const char* kind)
 {
-  const char* root;
-  const char* beforeGroup;
-  const char* capFile;
-  const char* usedKey;
-};
-
-/// Any level of the hierarchy may have a cap.
-void capByControlGroup(const Hierarchy& hierarchy, Room& room)
-{
-  std::ifstream membership("/proc/self/cgroup");
-  fs::path group;
-  for (std::string line; std::getline(membership, line);)
-  {
-    if (const std::size_t found = line.find(hierarchy.beforeGroup); found != std::string::npos)
-    {
-      group = line.substr(line.find('/', found) + 1);
-    }
-  }
-  for (bool hasMore = true; hasMore; group = group.parent_path())
-  {
-    const fs::path folder = hierarchy.root / group;
-    if (const std::optional<Index> cap = numberIn(folder / hierarchy.capFile))
-    {
-      room.capAt(*cap, numberIn(folder / "memory.stat", hierarchy.usedKey).value_or(0));
-    }
-    hasMore = group.has_relative_path();
-  }
+  return numberIn("/proc/self/status", kind).value_or(0) * KiB;
 }
 
 /// Containers and batch schedulers cap memory with control groups, or as ulimit does.
-Room roomWithinCaps()
+Room roomWithinCaps(const NodeShare* share = nullptr)
 {
-  Room room;
-  capByControlGroup({ "/sys/fs/cgroup", "0::/", "memory.max", "anon" }, room);
-  capByControlGroup(
-    { "/sys/fs/cgroup/memory", ":memory:/", "memory.limit_in_bytes", "total_rss" }, room);
-  for (const auto& [resource, key] :
+  Room room{ sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) };
+  const std::optional<Index> unused = numberIn("/proc/meminfo", "MemAvailable:");
+  const Index swap = numberIn("/proc/meminfo", "SwapFree:").value_or(0);
+  room.available = (unused ? (*unused + swap) * KiB : room.total) / (share ? share->ranks() : 1);
+  for (const GroupCap& cap : memoryCaps())
+  {
+    room.capAt(static_cast<Index>(cap.amount), static_cast<Index>(cap.used),
+      share ? share->ranksUnder(cap) : 1);
+  }
+  for (const auto& [resource, kind] :
     { std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:") })
   {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && static_cast<Index>(limit.rlim_cur) > 0)
     {
-      room.capAt(
-        static_cast<Index>(limit.rlim_cur), numberIn("/proc/self/status", key).value_or(0) * KiB);
+      room.capAt(static_cast<Index>(limit.rlim_cur), ownBytes(kind));
     }
   }
   return room;
@@ -96,18 +61,32 @@ Room roomWithinCaps()
 
 Index totalHostMemory()
 {
-  return std::min<Index>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), roomWithinCaps().total);
+  return roomWithinCaps().total;
 }
 
 Index availableHostMemory()
 {
-  const std::optional<Index> unused = numberIn("/proc/meminfo", "MemAvailable:");
-  if (!unused)
+  Room room = roomWithinCaps();
+  if (memorySharers > 1)
   {
-    return totalHostMemory();
+    room.capAt(mostResidentBytes, ownBytes("VmRSS:"));
   }
-  const Index swap = numberIn("/proc/meminfo", "SwapFree:").value_or(0);
-  return std::min((*unused + swap) * KiB, roomWithinCaps().available);
+  return room.available;
+}
+
+void limitHostMemory(const NodeShare* share)
+{
+  if (share)
+  {
+    // Fixed now, or the ranks that allocate last would get a share of what the others left.
+    mostResidentBytes = ownBytes("VmRSS:") + roomWithinCaps(share).available;
+  }
+  memorySharers = share ? share->ranks() : 1;
+}
+
+int hostMemorySharers()
+{
+  return memorySharers;
 }
 
 } // namespace halvix

@@ -32,8 +32,11 @@ constexpr Index checkedFrom = 256 * MiB;
 
 [[noreturn]] void refuse(Index bytes, Index available)
 {
+  const int ranks = hostMemorySharers();
   throw OutOfHostMemory(text("This needs ", mebibytes(bytes), " of host memory, and ",
-    mebibytes(available), " are available. Free some, ask for less, or use more nodes."));
+    mebibytes(available), " are available",
+    ranks > 1 ? text(" to each of this node's ", ranks, " ranks") : "",
+    ". Free some, ask for less, or use more nodes."));
 }
 
 class Block
@@ -186,9 +189,10 @@ public:
 private:
   [[nodiscard]] Index idleLimit() const
   {
+    const Index share = total_ / hostMemorySharers();
     // An update gives its last output back just before it asks for as much again.
-    return users_ > 0 ? std::clamp(mostLent_ - lent_, total_ / 8, total_ / 2)
-                      : std::min(total_ / 8, idleLimitWithoutUsers);
+    return users_ > 0 ? std::clamp(mostLent_ - lent_, share / 8, share / 2)
+                      : std::min(share / 8, idleLimitWithoutUsers);
   }
 
   const Index total_ = totalHostMemory();

@@ -1,0 +1,30 @@
+# Shows the build's choice of architectures other cards and toolkits than this machine's.
+cmake_minimum_required(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/../../CMake/HalvixGpuArchitectures.cmake")
+
+set(folder "${CMAKE_CURRENT_BINARY_DIR}/mock-tools")
+set(ENV{PATH} "${folder}:$ENV{PATH}")
+
+function(mock tool lines)
+  file(WRITE "${folder}/${tool}" "#!/bin/sh\nprintf '%s\\n' ${lines}\n")
+  file(CHMOD "${folder}/${tool}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+
+function(expect cards toolkit wanted)
+  mock(nvidia-smi "${cards}")
+  mock(nvcc "${toolkit}")
+  halvix_gpu_architectures("${folder}/nvcc" chosen)
+  if(NOT chosen STREQUAL wanted)
+    message(SEND_ERROR "For the cards '${cards}' the choice is ${chosen}, and not ${wanted}.")
+  endif()
+endfunction()
+
+set(cuda12 "sm_52 sm_61 sm_70 sm_75 sm_86 sm_90")
+set(cuda13 "sm_75 sm_86 sm_90 sm_120")
+expect("" "${cuda13}" "75-virtual;90-real")
+expect("9.0 9.0" "${cuda13}" "90-real")
+expect("6.1" "${cuda12}" "75-virtual")
+expect("6.1 8.6" "${cuda12}" "86-real")
+expect("7.0" "${cuda12}" "70-real")
+expect("7.0" "${cuda13}" "75-virtual")
+expect("12.0 8.6" "${cuda12}" "75-virtual;86-real")
