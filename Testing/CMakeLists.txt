@@ -33,6 +33,7 @@ if(HALVIX_BUILD_FILTERS)
   include(HalvixTestLaunchers)
   add_subdirectory(Filters)
   add_subdirectory(Packages)
+  add_subdirectory(Released)
 endif()
 
 if(HALVIX_WITH_PLUGIN)
