@@ -20,7 +20,7 @@ target_include_directories(HalvixBenchmarks PRIVATE ..)
 target_compile_definitions(HalvixBenchmarks PRIVATE
   "HALVIX_WITH_CUDA=$<BOOL:${HALVIX_WITH_CUDA}>" "HALVIX_WITH_CUPTI=$<TARGET_EXISTS:CUDA::cupti>")
 target_link_libraries(HalvixBenchmarks PRIVATE benchmark::benchmark Halvix::Filters Halvix::Kernels
-  VTK::FiltersCore VTK::FiltersPoints $<TARGET_NAME_IF_EXISTS:CUDA::cupti>)
+  VTK::FiltersCore $<TARGET_NAME_IF_EXISTS:CUDA::cupti>)
 if(HALVIX_WITH_CUDA)
   target_sources(HalvixBenchmarks PRIVATE Floors.cu)
 endif()

@@ -4,8 +4,6 @@
 #include "vtkHalvixContour.h"
 #include "vtkHalvixPointSmoother.h"
 
-#include <vtkContourFilter.h>
-
 #include <cmath>
 
 namespace halvix::benchmarks
@@ -13,13 +11,15 @@ namespace halvix::benchmarks
 namespace
 {
 
-Scene sceneOf(const std::string& name, const Gyroid& gyroid, int limitInMiB = 0)
+Scene sceneOf(
+  const std::string& name, const Gyroid& gyroid, int limitInMiB = 0, bool normals = true)
 {
   Scene scene{ name, [=] { return Input{ gyroid.dataset() }; },
     [=]
     {
       auto filter = contourAt(0);
       filter->SetMemoryLimit(limitInMiB);
+      vtkHalvixContour::SafeDownCast(filter)->SetComputeNormals(normals);
       return filter;
     },
     [=](vtkHalvixFilter& filter, int step)
@@ -30,18 +30,10 @@ Scene sceneOf(const std::string& name, const Gyroid& gyroid, int limitInMiB = 0)
       { return static_cast<double>(data.GetNumberOfElements(what)); };
       counters["result"] = count(output, vtkDataObject::CELL);
       counters["up"] = count(input, vtkDataObject::POINT) * gyroid.bytesOfASample();
-      counters["down"] = 24 * count(output, vtkDataObject::POINT) + 12 * counters["result"];
+      counters["down"] =
+        (normals ? 24 : 12) * count(output, vtkDataObject::POINT) + 12 * counters["result"];
       return counters["result"] > 0;
     } };
-  scene.peer = [=](vtkDataObject& input)
-  {
-    auto peer = vtkSmartPointer<vtkContourFilter>::New();
-    peer->ComputeNormalsOn();
-    peer->ComputeScalarsOff();
-    peer->SetValue(0, gyroid.isovalue(0));
-    peer->SetInputDataObject(&input);
-    return peer;
-  };
   scene.next = vtkSmartPointer<vtkHalvixPointSmoother>::New;
   scene.alternates = true;
   return scene;
@@ -62,6 +54,7 @@ std::vector<Scene> contourScenes()
   std::vector<Scene> scenes{ sceneOf("gyroid 512 x 8", { Gyroid::Floats, 512, 8 }),
     sceneOf("gyroid 1024 x 1, 16-bit", { Gyroid::Shorts, 1024, 1 }),
     sceneOf("gyroid 1024 x 1, in 512 MiB", { Gyroid::Floats, 1024, 1 }, 512),
+    sceneOf("gyroid 800 x 1, no normals", { Gyroid::Floats, 800, 1 }, 0, false),
     sceneOf("rectilinear 384", { Gyroid::Rectilinear, 384, 1 }),
     sceneOf("curvilinear 384", { Gyroid::Curvilinear, 384, 1 }),
     sceneOf("gyroid 384, two more arrays", { Gyroid::TwoMoreArrays, 384, 1 }),

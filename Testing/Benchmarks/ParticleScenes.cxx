@@ -1,6 +1,7 @@
 #include "Harness.h"
 #include "Scene.h"
 #include "Support/SwarmDatasets.h"
+#include "Support/Systems.h"
 #include "Trace.h"
 
 #include "halvix/Particles/ParticleSet.h"
@@ -9,9 +10,7 @@
 #include "vtkHalvixParticlesToGrid.h"
 
 #include <vtkCompositeDataSet.h>
-#include <vtkImageData.h>
-#include <vtkSPHCubicKernel.h>
-#include <vtkSPHInterpolator.h>
+#include <vtkDataSetAttributes.h>
 
 #include <numeric>
 
@@ -31,6 +30,22 @@ Input swarmOf(Index count, bool clustered = false)
 {
   const auto swarm = std::make_shared<Swarm>(
     clustered ? test::clusteredSwarm<float>(count, 1) : test::uniformSwarm<float>(count, 1));
+  return { test::polyDataOf(*swarm), swarm };
+}
+
+/// peers/sph.py makes the same positions and velocities, so that the two grids can be compared.
+Input repeatableSwarmOf(Index count)
+{
+  const auto swarm = std::make_shared<Swarm>(test::uniformSwarm<float>(count, 1));
+  parallelFor(3 * count, lightGrain,
+    [&](Index begin, Index end)
+    {
+      for (Index at = begin; at < end; ++at)
+      {
+        swarm->positions[at] = static_cast<float>(test::noiseOf(at));
+        swarm->velocities[at] = static_cast<float>(2 * test::noiseOf(3 * count + at) - 1);
+      }
+    });
   return { test::polyDataOf(*swarm), swarm };
 }
 
@@ -114,22 +129,6 @@ Scene exchangeScene(const std::string& name, Index count)
 Scene gridScene(const std::string& name, Index count, int side)
 {
   const double radius = 2.56 / side;
-  const auto peer = [=](vtkDataObject& input)
-  {
-    const vtkNew<vtkImageData> grid;
-    grid->SetDimensions(side, side, side);
-    grid->SetSpacing(1.0 / (side - 1), 1.0 / (side - 1), 1.0 / (side - 1));
-    const vtkNew<vtkSPHCubicKernel> kernel;
-    kernel->SetDimension(3);
-    kernel->SetSpatialStep(radius / kernel->GetCutoffFactor());
-    auto made = vtkSmartPointer<vtkSPHInterpolator>::New();
-    made->SetInputData(grid);
-    made->SetSourceData(&input);
-    made->SetKernel(kernel);
-    made->AddExcludedArray("Id");
-    made->ShepardNormalizationOn();
-    return made;
-  };
   const auto inspect =
     [=](vtkDataObject& /*input*/, vtkDataObject& output, benchmark::UserCounters& counters)
   {
@@ -143,7 +142,7 @@ Scene gridScene(const std::string& name, Index count, int side)
     counters["down"] = 21 * std::pow(side, 3);
     return counters["result"] > 0;
   };
-  return { text(name, " onto ", side, "^3"), [=] { return swarmOf(count); },
+  return { text(name, " onto ", side, "^3"), [=] { return repeatableSwarmOf(count); },
     [=]
     {
       auto filter = inPeriodicCube<vtkHalvixParticlesToGrid>();
@@ -152,7 +151,7 @@ Scene gridScene(const std::string& name, Index count, int side)
     },
     [=](vtkHalvixFilter& filter, int step)
     { vtkHalvixParticlesToGrid::SafeDownCast(&filter)->SetRadius(radius * (1 - 1e-3 * step)); },
-    inspect, peer, [=] { return contourAt(1.9 * static_cast<double>(count)); } };
+    inspect, [=] { return contourAt(1.9 * static_cast<double>(count)); } };
 }
 
 /// Migrating and gathering from random order is the time. The other steps are counters.

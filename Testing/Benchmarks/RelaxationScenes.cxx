@@ -119,7 +119,7 @@ Scene systemScene(const std::string& kind, int size, int dimensions, int sweeps 
   };
   return { text(kind, " ", size, "^", dimensions, sizeof(Real) == 8 ? ", double" : "",
              sweeps > 0 ? text(", ", sweeps, " sweeps") : ""),
-    [=] { return imageOf<Real>(kind, size, dimensions); }, filter, turn, inspect, {},
+    [=] { return imageOf<Real>(kind, size, dimensions); }, filter, turn, inspect,
     [] { return contourAt(1.2); } };
 }
 
@@ -127,12 +127,13 @@ Scene systemScene(const std::string& kind, int size, int dimensions, int sweeps 
 
 std::vector<Scene> relaxationScenes()
 {
-  std::vector<Scene> scenes{ systemScene("holes", 256, 2), systemScene("holes", 4096, 2) };
+  std::vector<Scene> scenes{ systemScene("holes", 256, 2), systemScene("holes", 1024, 2),
+    systemScene("holes", 4096, 2) };
   for (const char* kind : { "holes", "inclusions", "noise" })
   {
     scenes.insert(scenes.end(), { systemScene(kind, 8192, 2), systemScene(kind, 512, 3) });
   }
-  for (const int sweeps : { 1000, 128 })
+  for (const int sweeps : { 1000, 32 })
   {
     scenes.insert(scenes.end(),
       { systemScene("diagonals", 8192, 2, sweeps),

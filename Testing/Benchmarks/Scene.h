@@ -38,9 +38,6 @@ struct Scene
   std::function<bool(vtkDataObject& input, vtkDataObject& output, benchmark::UserCounters&)>
     inspect;
 
-  /// ParaView's own filter for the job, if it has one.
-  std::function<vtkSmartPointer<vtkAlgorithm>(vtkDataObject& input)> peer{};
-
   /// A filter that this one's output is fed to, for the trials of a chain.
   std::function<vtkSmartPointer<vtkHalvixFilter>()> next{};
 

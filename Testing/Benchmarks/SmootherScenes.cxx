@@ -3,8 +3,6 @@
 
 #include "vtkHalvixPointSmoother.h"
 
-#include <vtkPointSmoothingFilter.h>
-
 namespace halvix::benchmarks
 {
 namespace
@@ -41,12 +39,6 @@ Scene scanScene(const std::string& name, Index count, bool isSphere = true)
       counters["up"] = counters["down"] = static_cast<double>(count * 3 * bytesOf<Real>);
       return output.GetNumberOfElements(vtkDataObject::POINT) == count &&
         (!isSphere || errorOf(output) < 0.5 * errorOf(input));
-    },
-    [](vtkDataObject& input)
-    {
-      auto peer = vtkSmartPointer<vtkPointSmoothingFilter>::New();
-      peer->SetInputDataObject(&input);
-      return peer;
     } };
 }
 

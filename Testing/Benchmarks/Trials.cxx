@@ -20,6 +20,7 @@ namespace
 using benchmark::State;
 
 constexpr int timedRuns = 5;
+constexpr int keptRuns = 9;
 
 /// A scene's input, or its twin. Only one scene's are in memory at a time.
 vtkDataObject& inputOf(const Scene& scene, bool twin = false)
@@ -106,23 +107,16 @@ void countPhases(State& state, const std::function<void()>& updates)
   }
 }
 
-void timeUpdates(State& state, const Scene& scene, int backend, int partitions, bool keepsInput)
+/// Logging the phases would show in a GPU's times, so there they are a trial of their own.
+void timeUpdates(
+  State& state, const Scene& scene, int backend, int partitions, bool keepsInput, bool logsPhases)
 {
   const Run run(scene, backend, partitions);
   const auto update = [&](int step)
   { return keepsInput ? run.turned(step) : run.onNewInput(step); };
   state.counters["first"] = 1e3 * run.turned(0);
-  const auto timeAll = [&] { reportMedian(state, keepsInput ? 3 * timedRuns : timedRuns, update); };
-  // Logging the phases would show in a GPU's times, so there they get updates of their own.
-  if (backend == vtkHalvixFilter::CUDA)
-  {
-    timeAll();
-    countPhases(state, [&] { update(2), update(1), update(0); });
-  }
-  else
-  {
-    countPhases(state, timeAll);
-  }
+  const auto timeAll = [&] { reportMedian(state, keepsInput ? keptRuns : timedRuns, update); };
+  logsPhases ? countPhases(state, timeAll) : timeAll();
   run.conclude(state);
 }
 
@@ -169,20 +163,14 @@ void timeChain(State& state, const Scene& scene, bool direct)
   }
 }
 
-void timePeer(State& state, const Scene& scene)
-{
-  const vtkSmartPointer<vtkAlgorithm> peer = scene.peer(inputOf(scene));
-  reportMedian(state, 1, [&](int /*step*/) { return secondsFor([&] { peer->Update(); }); });
-  scene.inspect(inputOf(scene), *peer->GetOutputDataObject(0), state.counters);
-}
-
 void traceUpdate(State& state, const Scene& scene, int partitions, bool keepsInput)
 {
   const Run run(scene, vtkHalvixFilter::CUDA, partitions);
   const auto update = [&](int step)
   { return keepsInput ? run.turned(step) : run.onNewInput(step); };
   run.turned(0);
-  reportMedian(state, timedRuns, update);
+  // The report takes only the trace from several partitions, and not their time.
+  reportMedian(state, partitions > 1 ? 1 : timedRuns, update);
   trace([&] { update(0); }, state.counters);
   run.conclude(state);
 }
@@ -194,10 +182,12 @@ void addTrials(const Scene& scene)
   using Filter = vtkHalvixFilter;
   const auto trial = [&](const std::string& name, auto body, auto... arguments)
   { add(scene.name, name, [=](State& state) { body(state, scene, arguments...); }); };
-  trial("gpu", timeUpdates, Filter::CUDA, 0, false);
-  trial("kept", timeUpdates, Filter::CUDA, 0, true);
-  trial("split", timeUpdates, Filter::CUDA, 4, false);
-  trial("cpu", timeUpdates, Filter::CPU, 0, false);
+  trial("gpu", timeUpdates, Filter::CUDA, 0, false, false);
+  trial("kept", timeUpdates, Filter::CUDA, 0, true, false);
+  trial("phases", timeUpdates, Filter::CUDA, 0, false, true);
+  trial("kept-phases", timeUpdates, Filter::CUDA, 0, true, true);
+  trial("split", timeUpdates, Filter::CUDA, 4, false, false);
+  trial("cpu", timeUpdates, Filter::CPU, 0, false, true);
   trial("series auto", timeSeries, Filter::AUTO);
   trial("series cuda", timeSeries, Filter::CUDA);
   trial("series cpu", timeSeries, Filter::CPU);
@@ -210,10 +200,6 @@ void addTrials(const Scene& scene)
   {
     trial("chained", timeChain, true);
     trial("apart", timeChain, false);
-  }
-  if (scene.peer)
-  {
-    trial("peer", timePeer);
   }
 }
 

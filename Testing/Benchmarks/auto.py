@@ -1,21 +1,19 @@
 """Auto against the better backend, in fresh processes."""
 
-import os
 import statistics
 
 from results import Bench, number, table, times
 
-SIDES = [32, 64, 128, 256]
+# Sizes at which the backends are close, for one update or for twenty, so that the choice is hard.
 SCENES = [
-    *(f"gyroid {side} x 1" for side in [*SIDES, 512, 1024]),
-    *(f"sphere {side}^3" for side in SIDES[:3]),
-    *(f"holes {side}^3" for side in SIDES),
-    *(f"wave {side}^3, 1000 sweeps" for side in SIDES),
-    *(f"box {side}^3, 8 blocks" for side in SIDES),
-    *(f"box {side}^3, refreshed" for side in SIDES),
-    *(f"box {side}^3 onto {side}^3" for side in SIDES[:3]),
+    "gyroid 512 x 1",
+    "sphere 64^3",
+    "holes 64^3",
+    "wave 128^3, 1000 sweeps",
+    "box 128^3, 8 blocks",
+    "box 64^3 onto 64^3",
 ]
-PROCESSES = int(os.environ.get("HALVIX_BENCH_PROCESSES", "3"))
+PROCESSES = 5
 
 
 def row_of(bench: Bench, scene: str) -> list[str]:
@@ -25,7 +23,7 @@ def row_of(bench: Bench, scene: str) -> list[str]:
         trial = f"series {backend}"
         # At twice CUDA's time, the better backend is known.
         limit = [f"HALVIX_BENCH_PATIENCE={2e-3 * twenty['cuda']}"] if backend == "cpu" else []
-        runs = [bench.measure(scene, [trial], *limit)[trial] for _ in range(PROCESSES)]
+        runs = [bench.measure(scene, [trial], *limit, repeat=n)[trial] for n in range(PROCESSES)]
         first[backend] = statistics.median(run.counters["first"] for run in runs)
         twenty[backend] = statistics.median(run.milliseconds for run in runs)
         gave_up[backend] = any(run.counters["updates"] < 20 for run in runs)
@@ -43,4 +41,4 @@ def row_of(bench: Bench, scene: str) -> list[str]:
 
 def tables(bench: Bench) -> dict[str, str]:
     heads = ["scene", "one: CPU", "CUDA", "Auto", "twenty: CPU", "CUDA", "Auto"]
-    return {"auto": table(heads, [row_of(bench, scene) for scene in SCENES])}
+    return {"auto": table(heads, bench.rows(SCENES, lambda scene: row_of(bench, scene)))}

@@ -31,11 +31,17 @@ def model_of(bench: Bench, one: Result, eight: Result) -> list[float]:
 
 
 def tables(bench: Bench) -> dict[str, str]:
-    halos, models = [], []
-    for scene in SCENES:
-        one, *split = bench.measure(scene, ["trace ."]).values()
-        halos.append([scene, *(halo_of(result.counters) for result in split)])
-        models.append([scene, *map(number, model_of(bench, one, split[-1]))])
+    def traces(scene: str) -> list[Result]:
+        return list(bench.measure(scene, ["trace ."]).values())
+
+    def halo_row(scene: str) -> list[str]:
+        return [scene, *(halo_of(result.counters) for result in traces(scene)[1:])]
+
+    def model_row(scene: str) -> list[str]:
+        one, *_, eight = traces(scene)
+        return [scene, *map(number, model_of(bench, one, eight))]
+
+    halos, models = bench.rows(SCENES, halo_row), bench.rows(SCENES, model_row)
     heads = ["scene", "one GPU", "transfers", "kernels", "calls", "model: NVLink", "model: PCIe"]
     return {
         "halos": table(["scene", "2 partitions", "4", "8"], halos),

@@ -1,59 +1,104 @@
-"""Runs the benchmarks, and writes each table between its markers in a Markdown page."""
+"""Measures into a JSON file, or writes the tables of Markdown pages from such files."""
 
 import argparse
-import re
-import shutil
-import subprocess
+import sys
 from pathlib import Path
 
 import auto
+import comparisons
 import filters
 import halos
 import uses
-from results import GIB, Bench, number
+from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
 
-PARTS = {"filters": filters.tables, "auto": auto.tables, "uses": uses.tables, "halos": halos.tables}
+PARTS = {
+    "peers": comparisons.tables,
+    "filters": filters.tables,
+    "uses": uses.tables,
+    "halos": halos.tables,
+    "auto": auto.tables,
+}
+PARTS_WITHOUT_GPU = ["peers", "filters"]
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
+CEILINGS = {
+    "down": "down the link",
+    "up": "up it, from ordinary memory",
+    "device": "GPU's memory",
+    "host": "host's memory",
+}
 
 
-def has_gpu() -> bool:
-    program = shutil.which("nvidia-smi")
-    return bool(program and subprocess.run([program, "-L"], capture_output=True).returncode == 0)
+def parts_for(bench: Bench) -> list[str]:
+    return list(PARTS) if bench.machine.has_gpu else PARTS_WITHOUT_GPU
 
 
-def machine(bench: Bench) -> str:
-    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
-    names = {
-        "down": "down the link",
-        "up": "up it from ordinary memory",
-        "device": "in the GPU's memory",
-        "host": "in the host's",
-    }
-    rates = [
-        f"{number(1e-6 * GIB / bench.ceilings[way].milliseconds)} {names[way]}"
-        for way in names
-        if way in bench.ceilings
-    ]
-    parts = sorted(bench.devices, reverse=True) + processor
-    return f"Measured on: {'; '.join(parts)}. GB/s: {', '.join(rates)}.\n"
+def rates_of(bench: Bench) -> list[str]:
+    found = bench.ceilings
+    return [number(1e-6 * GIB / found[w].milliseconds) if w in found else "-" for w in CEILINGS]
+
+
+def around(name: str) -> tuple[Path, str, str, str]:
+    """The page that has this table, and its text before, of and after the table."""
+    begin, end = f"<!-- {name}: begin -->\n", f"\n<!-- {name}: end -->"
+    page = next(page for page in PAGES if begin in page.read_text())
+    before, rest = page.read_text().split(begin)
+    text, after = rest.split(end)
+    return page, before + begin, text, end + after
+
+
+def with_machine(part: str, bench: Bench) -> str:
+    """The other parts' rows stay, as their tables do."""
+    lines = around("machine")[2].strip().splitlines()[2:]
+    rows = {cells[0]: cells for cells in (line.strip("| ").split(" | ") for line in lines)}
+    rows[part] = [part, bench.hardware(), *rates_of(bench)]
+    heads = ["part", "measured on", *CEILINGS.values()]
+    return table(heads, [rows[name] for name in PARTS if name in rows], 2)
+
+
+def measure(bench: Bench, parts: list[str]) -> None:
+    if unfit := [part for part in parts if part not in parts_for(bench)]:
+        sys.exit(f"This machine can measure {', '.join(parts_for(bench))}, but not {unfit[0]}.")
+    rates_of(bench)
+    for part in parts or parts_for(bench):
+        print(*PARTS[part](bench).values(), sep="\n", flush=True)
+
+
+def write(bench: Bench) -> None:
+    for part in parts_for(bench):
+        try:
+            tables = PARTS[part](bench) | {"machine": with_machine(part, bench)}
+        except NotMeasuredError as lacking:
+            print(f'{bench.file}: {part} is left as it is, for lack of "{lacking}".')
+            continue
+        for name, text in tables.items():
+            page, before, _, after = around(name)
+            page.write_text(f"{before}\n{text}{after}")
+        print(f"{bench.file}: {part} is written.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="HalvixBenchmarks")
-    parser.add_argument("page", type=Path)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--journal", type=Path, help="keeps results, to resume from")
+    commands = parser.add_subparsers(dest="command", required=True)
+    measuring = commands.add_parser("measure", help="measure what the file does not hold yet")
+    measuring.add_argument("program", help="HalvixBenchmarks")
+    measuring.add_argument("file", type=Path)
+    measuring.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
+    writing = commands.add_parser("write", help="write each part from the last file that has it")
+    writing.add_argument("files", nargs="+", type=Path)
     arguments = parser.parse_args()
-    bench = Bench(arguments.program, has_gpu(), arguments.journal)
-    for part in arguments.parts or (PARTS if bench.has_gpu else ["filters"]):
-        tables = PARTS[part](bench)
-        if part == "filters":
-            tables["machine"] = machine(bench)
-        for name, text in tables.items():
-            begin, end = f"<!-- {name}: begin -->", f"<!-- {name}: end -->"
-            before, rest = arguments.page.read_text().split(begin)
-            arguments.page.write_text(f"{before}{begin}\n\n{text}\n{end}{rest.split(end)[1]}")
-            print(text)
+    try:
+        if arguments.command == "measure":
+            benches = [Bench(arguments.file, arguments.program)]
+            measure(benches[0], arguments.parts)
+        else:
+            benches = [Bench(file) for file in arguments.files]
+            for bench in benches:
+                write(bench)
+    except (NoResultError, OSError) as error:
+        sys.exit(str(error))
+    if failures := dict.fromkeys(failure for bench in benches for failure in bench.failures):
+        sys.exit("\n  ".join(["Rows are left out, since these gave no right result:", *failures]))
 
 
 main()

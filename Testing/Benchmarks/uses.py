@@ -1,7 +1,5 @@
 """Filters in a chain, the contour under pvpython, and particles that stay on the GPU."""
 
-from pathlib import Path
-
 from results import GIB, Bench, number, require_agreement, table, times
 
 CHAINS = {
@@ -9,49 +7,43 @@ CHAINS = {
     "box 8 M onto 256^3": "Contour",
     "gyroid 1024 x 1": "Point Smoother",
 }
+SETS = ["8 blocks in 1", "8 blocks in 8", "512 blocks in 1", "4096 blocks in 1"]
 
 
-def chains(bench: Bench) -> str:
-    rows = []
-    for scene, second in CHAINS.items():
-        trials = list(bench.measure(scene, ["chained", "apart"]).values())
-        require_agreement(scene, trials)
-        rows.append([scene, second, *(number(trial.milliseconds) for trial in trials)])
-    return table(["scene", "second filter", "handed over", "uploaded"], rows)
+def chain_of(bench: Bench, scene: str) -> list[str]:
+    trials = bench.measure(scene, ["chained", "apart"]).values()
+    require_agreement(scene, trials)
+    return [scene, CHAINS[scene], *(number(trial.milliseconds) for trial in trials)]
 
 
-def in_pvpython(bench: Bench) -> str:
-    script = Path(__file__).with_name("peers") / "contour_in_pvpython.py"
-    result = bench.from_script(["pvpython", "--dr", str(script)])
-    if not result:
-        return ""
-    cells = [number(value) for value in (result.milliseconds, *result.counters.values())]
-    return table(["scene", "all", *result.counters], [["gyroid 1024 x 1", *cells]])
+def in_pvpython(bench: Bench, scene: str) -> list[str]:
+    result = bench.from_script("contour_in_pvpython.py", "pvpython", "--dr")
+    parts = (result.counters[part] for part in ("update", "information", "own"))
+    return [scene, *map(number, (result.milliseconds, *parts))]
 
 
-def particle_set(bench: Bench) -> str:
-    heads = ["box 64 M", "one copy", "from random order", "from their blocks", "refresh", "GiB"]
-    rows = []
-    for name, result in bench.measure("ParticleSet", [".*"]).items():
-        counters = result.counters
-        copy = bench.floor("device", 2 * counters["up"])
-        steps = result.milliseconds, counters["from their blocks"]
-        cells = [f"{number(step)} ({times(step / copy)})" for step in steps]
-        rows.append(
-            [
-                name,
-                number(copy),
-                *cells,
-                number(counters["refresh"]),
-                number(counters["peak"] / GIB),
-            ]
-        )
-    return table(heads, rows)
+def particle_set(bench: Bench, name: str) -> list[str]:
+    result = bench.measure("ParticleSet", [".*"])[name]
+    counters = result.counters
+    copy = bench.floor("device", 2 * counters["up"])
+    steps = result.milliseconds, counters["from their blocks"]
+    cells = [f"{number(step)} ({times(step / copy)})" for step in steps]
+    return [name, number(copy), *cells, number(counters["refresh"]), number(counters["peak"] / GIB)]
 
 
 def tables(bench: Bench) -> dict[str, str]:
+    own_arrays = "the same with VTK's own arrays: unoptimised, one run"
     return {
-        "chains": chains(bench),
-        "pvpython": in_pvpython(bench),
-        "particle set": particle_set(bench),
+        "chains": table(
+            ["scene", "second filter", "handed over", "uploaded"],
+            bench.rows(CHAINS, lambda scene: chain_of(bench, scene)),
+        ),
+        "pvpython": table(
+            ["scene", "all", "UpdatePipeline", "data information", own_arrays],
+            bench.rows(["gyroid 1024 x 1"], lambda scene: in_pvpython(bench, scene)),
+        ),
+        "particle set": table(
+            ["box 64 M", "one copy", "from random order", "from their blocks", "refresh", "GiB"],
+            bench.rows(SETS, lambda name: particle_set(bench, name)),
+        ),
     }

@@ -1,18 +1,19 @@
 """Times a new isovalue as ParaView's user sees it: until its data information is there."""
 
-import json
 import statistics
 import time
 
-from gyroid_image import gyroid
+from generated import gyroid_values, isovalue
 from paraview import simple
+from timing import report
+from vtk_data import image_of
 from vtkmodules.vtkCommonCore import vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 
 def main() -> None:
     source = simple.TrivialProducer()
-    source.GetClientSideObject().SetOutput(gyroid(1024, 1))
+    source.GetClientSideObject().SetOutput(image_of(gyroid_values(1024, 1)))
     source.UpdatePipeline()
     # On one core, the volume's own range would take minutes.
     backend = vtkSMPTools.GetBackend()
@@ -21,14 +22,14 @@ def main() -> None:
     vtkSMPTools.SetBackend(backend)
     contour = simple.HalvixContour(Input=source, Backend="CUDA", ComputeScalars=0)
     runs = []
-    for step in range(8, -1, -1):
+    for step in range(7, -1, -1):
         marks = [time.perf_counter()]
-        contour.Isosurfaces = [0.3 + 1e-3 * step]
+        contour.Isosurfaces = [isovalue(step)]
         contour.UpdatePipeline()
         marks.append(time.perf_counter())
         triangles = contour.GetDataInformation().GetNumberOfCells()
         runs.append((marks[1] - marks[0], time.perf_counter() - marks[1]))
-    update, information = (1e3 * statistics.median(part) for part in zip(*runs[2:], strict=True))
+    update, information = (1e3 * statistics.median(part) for part in zip(*runs[1:], strict=True))
 
     plain = vtkPolyData()
     plain.DeepCopy(contour.GetClientSideObject().GetOutputDataObject(0))
@@ -39,9 +40,8 @@ def main() -> None:
     copy.UpdatePipeline()
     start = time.perf_counter()
     if copy.GetDataInformation().GetNumberOfCells() == triangles > 0:
-        parts = {"UpdatePipeline": update, "data information": information}
-        parts["the same with VTK's own arrays"] = 1e3 * (time.perf_counter() - start)
-        print("result", update + information, json.dumps(parts))
+        own = 1e3 * (time.perf_counter() - start)
+        report([1e3 * sum(run) for run in runs], update=update, information=information, own=own)
 
 
 main()

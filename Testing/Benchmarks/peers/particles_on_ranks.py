@@ -1,13 +1,10 @@
-"""Times box 8 M under pvbatch. The argument is a backend of Halvix, or Redistribute for the peer.
+"""Times box 8 M under pvbatch, on the backend that the argument names."""
 
-It prints the median ms, or nothing if particles were lost.
-"""
-
-import statistics
 import sys
 import time
 
 from paraview import simple
+from timing import RUNS, report
 
 COUNT = 8_000_000
 GHOST_WIDTH = (1.1 ** (1 / 3) - 1) / 4
@@ -34,30 +31,24 @@ self.GetOutput().SetVerts(vertices)
 
 
 def main() -> None:
-    source = simple.ProgrammableSource(Script=SCRIPT.format(count=COUNT, seed=0))
+    source = simple.ProgrammableSource()
     source.ScriptRequestInformation = (
         "self.GetOutputInformation(0).Set(self.CAN_HANDLE_PIECE_REQUEST(), 1)"
     )
-    is_peer = sys.argv[1] == "Redistribute"
-    if is_peer:
-        timed = simple.RedistributeDataSet(Input=source)
-    else:
-        timed = simple.HalvixParticleGhosts(Input=source, Backend=sys.argv[1], UseBox=1)
-        timed.Box, timed.Periodic, timed.GhostWidth = [0, 1] * 3, [1, 1, 1], GHOST_WIDTH
-        timed.UpdatePipeline()
+    timed = simple.HalvixParticleGhosts(Input=source, Backend=sys.argv[1], UseBox=1)
+    timed.Box, timed.Periodic, timed.GhostWidth = [0, 1] * 3, [1, 1, 1], GHOST_WIDTH
 
-    seconds = []
-    for seed in range(1, 2 if is_peer else 6):
+    milliseconds = []
+    for seed in range(1 + RUNS):
         source.Script = SCRIPT.format(count=COUNT, seed=seed)
         source.UpdatePipeline()
         # It returns when all ranks have their input.
         source.GetDataInformation()
         start = time.perf_counter()
         timed.UpdatePipeline()
-        seconds.append(time.perf_counter() - start)
-    expected = COUNT if is_peer else 1.1 * COUNT
-    if abs(timed.GetDataInformation().GetNumberOfPoints() / expected - 1) < 0.002:
-        print("result", 1e3 * statistics.median(seconds), "{}")
+        milliseconds.append(1e3 * (time.perf_counter() - start))
+    if abs(timed.GetDataInformation().GetNumberOfPoints() / (1.1 * COUNT) - 1) < 0.002:
+        report(milliseconds)
 
 
 main()

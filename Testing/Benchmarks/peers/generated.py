@@ -1,0 +1,38 @@
+"""The benchmark program's inputs, made again with NumPy."""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+SHORTS_PER_UNIT = 20000
+
+
+def noise(count: int) -> Any:
+    """noiseOf of Testing/Support/Systems.h, for the numbers below `count`."""
+    bits = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    return (bits >> np.uint64(11)) / 2**53
+
+
+def gyroid_values(size: int, periods: int, shorts: bool = False) -> Any:
+    angles = np.linspace(0, 2 * np.pi * periods, size)
+    sine, cosine = np.sin(angles), np.cos(angles)
+    values = np.empty((size, size, size), np.int16 if shorts else np.float32)
+    in_plane = np.outer(cosine, sine)
+
+    def fill(k: int) -> None:
+        plane = in_plane + (sine * cosine[k])[:, None]
+        plane += sine[k] * cosine
+        values[k] = plane * SHORTS_PER_UNIT if shorts else plane
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(fill, range(size)))
+    return values
+
+
+def isovalue(step: int, shorts: bool = False) -> float:
+    value = 0.3 + 1e-3 * step
+    return round(value * SHORTS_PER_UNIT) + 0.5 if shorts else value
