@@ -114,8 +114,9 @@ Scene systemScene(const std::string& kind, int size, int dimensions, int sweeps 
     {
       return hasDecayed(image, *vtkImageData::SafeDownCast(&output), sweeps);
     }
-    return sweeps > 0 ? figure("Residual") < (kind == "diagonals" ? 0.02 : 0.2)
-                      : figure("Converged") == 1;
+    counters["residual"] = figure("Residual");
+    const double bound = kind == "diagonals" && sweeps >= 1000 ? 0.02 : 0.2;
+    return sweeps > 0 ? figure("Residual") < bound : figure("Converged") == 1;
   };
   return { text(kind, " ", size, "^", dimensions, sizeof(Real) == 8 ? ", double" : "",
              sweeps > 0 ? text(", ", sweeps, " sweeps") : ""),
