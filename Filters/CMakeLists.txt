@@ -11,26 +11,32 @@ vtk_module_add_module(Halvix::Filters
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
-    Common/Downstream.cxx
+    Common/DependentValues.cxx
+    Common/EmptyOutputs.cxx
     Common/Grids.cxx
     Common/InputVersion.cxx
     Common/Leaves.cxx
+    Common/NoData.cxx
     Common/Pipeline.cxx
-    Common/QuickRanges.cxx
+    Common/RangeCaches.cxx
     Common/Ranks.cxx
+    Common/Update.cxx
     Contour/CarriedArrays.cxx
     Contour/CellAverage.cxx
     Contour/Contourer.cxx
     Contour/GridInput.cxx
+    Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx
     Particles/Exchanger.cxx
     Particles/GhostMaker.cxx
+    Particles/GridForecast.cxx
     Particles/Gridder.cxx
     Particles/ParticleInput.cxx
     Particles/Schema.cxx
     Particles/StringArrays.cxx
     Particles/Vertices.cxx
+    Relaxation/HoleFinder.cxx
     Relaxation/ImageProblem.cxx
     Relaxation/Relaxer.cxx
     Smoothing/GraphOutput.cxx

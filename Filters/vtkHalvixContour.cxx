@@ -22,6 +22,7 @@ struct vtkHalvixContour::vtkInternals
   vtkNew<vtkContourValues> Values;
   vtkSmartPointer<vtkIncrementalPointLocator> Locator;
   halvix::filters::Contourer Contourer;
+  std::array<double, 2> Range{};
 };
 
 vtkStandardNewMacro(vtkHalvixContour);
@@ -104,6 +105,23 @@ vtkIncrementalPointLocator* vtkHalvixContour::GetLocator() const
   return this->Internals->Locator;
 }
 
+const double* vtkHalvixContour::GetRangeWithoutNoData(bool hasInfinity)
+{
+  halvix::filters::ContourSettings settings;
+  settings.component = this->Component;
+  settings.missingValue = this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
+  std::array<double, 2>& range = this->Internals->Range = { 1, 0 };
+  // The update will report whatever is wrong with the input.
+  halvix::filters::Ranks(nullptr).together(
+    [&]
+    {
+      range = halvix::filters::rangeWithoutNoData(
+        this->GetPresentInput(), halvix::filters::ArrayChoice(*this, 0), settings, hasInfinity)
+                .value_or(range);
+    });
+  return range.data();
+}
+
 vtkPolyData* vtkHalvixContour::GetOutput()
 {
   return vtkPolyData::SafeDownCast(this->GetOutputDataObject(0));
@@ -165,4 +183,9 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
   settings.generateTriangles = this->GenerateTriangles;
   settings.locator = this->Internals->Locator;
   this->Internals->Contourer.run(update, halvix::filters::ArrayChoice(*this, 0), settings);
+}
+
+void vtkHalvixContour::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  values.push_back(halvix::filters::missingValueOf(this->MissingValue, this->UseMissingValue));
 }

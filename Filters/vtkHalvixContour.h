@@ -163,6 +163,13 @@ public:
   /**
    * Null for composite input, whose output is composite too: use GetOutputDataObject(0).
    */
+  /**
+   * The range of the chosen array in the input as it is now, on this rank, if the array has samples
+   * that stand for no data, and without those. Otherwise the first value is above the second.
+   * Infinities count as such samples if there are others, or if `hasInfinity` says so.
+   */
+  const double* GetRangeWithoutNoData(bool hasInfinity) VTK_SIZEHINT(2);
+
   vtkPolyData* GetOutput();
 
   vtkMTimeType GetMTime() override;
@@ -179,6 +186,7 @@ protected:
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
+  void ListDependentValues(std::vector<vtkHalvixDependentValue>& values) override;
 
 private:
   int Component = 0;

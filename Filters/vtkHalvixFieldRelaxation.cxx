@@ -35,6 +35,8 @@ void vtkHalvixFieldRelaxation::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "KeepOpenGaps: " << this->KeepOpenGaps << "\n";
   os << indent << "GenerateFilledMask: " << this->GenerateFilledMask << "\n";
   PrintList(os, indent, "Periodic", this->Periodic);
+  PrintList(os, indent, "RepeatedLastPlane", this->RepeatedLastPlane);
+  os << indent << "FillHiddenSamples: " << this->FillHiddenSamples << "\n";
   os << indent << "Method: " << this->Method << "\n";
   os << indent << "Weight: " << this->Weight << "\n";
   os << indent << "MaximumIterations: " << this->MaximumIterations << "\n";
@@ -65,7 +67,7 @@ int vtkHalvixFieldRelaxation::RequestInformation(vtkInformation* /*request*/,
     vtkDataObject::GetActiveFieldInformation(outputVector->GetInformationObject(0),
       vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS);
   // Few sources announce the name.
-  auto* const input = vtkDataSet::SafeDownCast(halvix::filters::presentInputOf(*this));
+  auto* const input = vtkDataSet::SafeDownCast(this->GetPresentInput());
   vtkDataArray* const present = input ? input->GetPointData()->GetScalars() : nullptr;
   const char* const name = scalars ? scalars->Get(vtkDataObject::FIELD_NAME()) : nullptr;
   if (scalars && scalars->Has(vtkDataObject::FIELD_ARRAY_TYPE()) &&
@@ -99,7 +101,11 @@ void vtkHalvixFieldRelaxation::Execute(vtkHalvixUpdate& update)
     this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
   parameters.keepOpenGaps = this->KeepOpenGaps;
   parameters.filledMask = this->GenerateFilledMask;
-  parameters.periodic = { this->Periodic[0] != 0, this->Periodic[1] != 0, this->Periodic[2] != 0 };
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    parameters.periodic[axis] = this->Periodic[axis] != 0;
+    parameters.repeatedLastPlane[axis] = this->RepeatedLastPlane[axis] != 0;
+  }
   parameters.method = static_cast<Parameters::Method>(this->Method);
   parameters.weight = this->Weight;
   parameters.maximumIterations = this->MaximumIterations;
@@ -114,6 +120,30 @@ void vtkHalvixFieldRelaxation::Execute(vtkHalvixUpdate& update)
       chosen(CONDUCTIVITY_ARRAY, this->Equation == DIFFUSION),
       chosen(COEFFICIENTS_ARRAY, this->Equation == STENCIL),
       chosen(MASK_ARRAY, this->Fixed == FIXED_AUTOMATIC || this->Fixed == FIXED_MASK),
-      chosen(DOMAIN_ARRAY, true) },
+      chosen(DOMAIN_ARRAY, true), this->FillHiddenSamples },
     parameters);
+}
+
+void vtkHalvixFieldRelaxation::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  const auto addArray = [&](const char* name, int index, bool isUsed, const char* remedy)
+  {
+    const auto choice = halvix::filters::ArrayChoice::ifMade(*this, index);
+    values.push_back({ name, choice ? "the " + choice->description() : "", isUsed, remedy });
+  };
+  addArray(
+    "Conductivity", CONDUCTIVITY_ARRAY, this->Equation == DIFFUSION, "set Equation to Diffusion");
+  addArray(
+    "Coefficients", COEFFICIENTS_ARRAY, this->Equation == STENCIL, "set Equation to Stencil");
+  addArray("Mask", MASK_ARRAY, this->Fixed == FIXED_AUTOMATIC || this->Fixed == FIXED_MASK,
+    "set Fixed to Mask");
+  values.push_back(halvix::filters::missingValueOf(this->MissingValue, this->UseMissingValue));
+  values.push_back({ "Weight", this->Weight == 1 ? "" : halvix::text(this->Weight),
+    this->Method == JACOBI || this->Equation == STENCIL, "set Method to Jacobi" });
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    values.push_back({ halvix::text("RepeatedLastPlane for ", "XYZ"[axis]),
+      this->RepeatedLastPlane[axis] != 0 ? "1" : "", this->Periodic[axis] != 0,
+      halvix::text("set Periodic to 1 for ", "XYZ"[axis]) });
+  }
 }

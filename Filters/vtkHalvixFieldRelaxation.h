@@ -141,6 +141,32 @@ public:
 
   ///@{
   /**
+   * Non-zero for periodic axes whose last plane repeats the first, as in a map that holds both 0
+   * and 360 degrees. That plane is left out, and gets the first one's result. None by default.
+   */
+  void SetRepeatedLastPlane(int x, int y, int z)
+  {
+    this->SetProperty(this->RepeatedLastPlane, { x, y, z });
+  }
+  void SetRepeatedLastPlane(const int axes[3])
+  {
+    this->SetRepeatedLastPlane(axes[0], axes[1], axes[2]);
+  }
+  int* GetRepeatedLastPlane() VTK_SIZEHINT(3) { return this->RepeatedLastPlane.data(); }
+  ///@}
+
+  ///@{
+  /**
+   * Samples that are hidden, or that vtkValidPointMask marks, count as missing, and are shown once
+   * they are filled. Off by default: hidden ones are outside, and marked ones count as data.
+   */
+  void SetFillHiddenSamples(bool fill) { this->SetProperty(this->FillHiddenSamples, fill); }
+  vtkGetMacro(FillHiddenSamples, bool);
+  vtkBooleanMacro(FillHiddenSamples, bool);
+  ///@}
+
+  ///@{
+  /**
    * Automatic, the default, is MULTIGRID for DIFFUSION, and JACOBI for STENCIL, which has no other.
    */
   void SetMethod(int method) { this->SetProperty(this->Method, method); }
@@ -205,6 +231,7 @@ protected:
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
+  void ListDependentValues(std::vector<vtkHalvixDependentValue>& values) override;
 
   // The host rearranges the input into tiles.
   bool TakesHandover() const override { return false; }
@@ -216,7 +243,9 @@ private:
   double MissingValue = -9999;
   bool KeepOpenGaps = false;
   bool GenerateFilledMask = false;
+  bool FillHiddenSamples = false;
   std::array<int, 3> Periodic{};
+  std::array<int, 3> RepeatedLastPlane{};
   int Method = METHOD_AUTOMATIC;
   double Weight = 1;
   int MaximumIterations = 1000;

@@ -1,5 +1,7 @@
 #include "vtkHalvixFilter.h"
 
+#include "Common/EmptyOutputs.h"
+#include "Common/RangeCaches.h"
 #include "Common/Update.h"
 
 #include <vtkDataObject.h>
@@ -16,12 +18,45 @@
 #include "halvix/Runtime/Host/NodeShare.h"
 
 using halvix::filters::Failure;
+using halvix::filters::Upstream;
+
+namespace
+{
+
+void finishOutput(vtkHalvixUpdate& update, bool fillsRangeCaches)
+{
+  update.warnOfReplacedFieldData();
+  const std::vector<vtkDataObject*> leaves = halvix::filters::leavesOf(update.output);
+  const bool hasData = std::any_of(leaves.begin(), leaves.end(),
+    [](vtkDataObject* leaf) { return halvix::filters::hasElements(*leaf); });
+  // An empty piece keeps its arrays, since parallel writers list those of the first rank.
+  if (update.ranks.maximum({ hasData })[0] == 0)
+  {
+    halvix::filters::removeEmptyArrays(*update.output);
+  }
+  halvix::filters::forgetOldBounds(*update.output);
+  if (fillsRangeCaches)
+  {
+    halvix::filters::fillRangeCaches(*update.output);
+  }
+}
+
+} // namespace
 
 /// What one update leaves for the next, and for a filter downstream.
 struct vtkHalvixFilter::vtkHistory
 {
-  halvix::filters::Downstream Downstream;
   halvix::filters::InputVersion Version;
+  halvix::filters::DependentValues Dependents;
+
+  /// The arrays of the last image that was made.
+  vtkSmartPointer<vtkImageData> ImageModel;
+
+  /// Each Halvix filter downstream holds the first, and one that takes handovers the second too, so
+  /// that this filter never has to look at them.
+  std::shared_ptr<void> Readers = std::make_shared<int>();
+  std::shared_ptr<void> Takers = std::make_shared<int>();
+  std::array<std::shared_ptr<void>, 2> Subscriptions;
 
   std::weak_ptr<const halvix::Handover> Handover;
   halvix::filters::Marks OutputMarks;
@@ -45,6 +80,12 @@ void vtkHalvixFilter::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "MemoryLimit: " << this->MemoryLimit << "\n";
   os << indent << "KeepOnDevice: " << this->KeepOnDevice << "\n";
   os << indent << "Controller: " << this->Controller << "\n";
+}
+
+void vtkHalvixFilter::SetBackend(int backend)
+{
+  this->SetProperty(this->Backend, backend);
+  this->Subscribe();
 }
 
 void vtkHalvixFilter::AddDevice(int ordinal)
@@ -82,6 +123,23 @@ vtkMultiProcessController* vtkHalvixFilter::GetController() const
   return this->Controller;
 }
 
+std::vector<vtkHalvixDependentValue> vtkHalvixFilter::GetDependentValues()
+{
+  std::vector<vtkHalvixDependentValue> values;
+  this->ListDependentValues(values);
+  return values;
+}
+
+void vtkHalvixFilter::AcceptUsedValues()
+{
+  this->History->Dependents.acceptUsed(this->GetDependentValues());
+}
+
+void vtkHalvixFilter::AcceptUnusedValue(const char* property)
+{
+  this->History->Dependents.accept(this->GetDependentValues(), property ? property : "");
+}
+
 void vtkHalvixFilter::Modified()
 {
   this->RereadTime.Modified();
@@ -115,12 +173,34 @@ void vtkHalvixFilter::RequestOwnPieceOfWhole(vtkInformation* inputInformation) c
   }
 }
 
+vtkDataObject* vtkHalvixFilter::GetPresentInput()
+{
+  return Upstream(*this, this->InParaView).data;
+}
+
+void vtkHalvixFilter::Subscribe()
+{
+  this->History->Subscriptions = {};
+  if (const vtkHalvixFilter* maker = SafeDownCast(Upstream(*this, this->InParaView).producer))
+  {
+    const bool takes = this->TakesHandover() && this->Backend != CPU;
+    this->History->Subscriptions = { maker->History->Readers,
+      takes ? maker->History->Takers : nullptr };
+  }
+}
+
+void vtkHalvixFilter::SetInputConnection(int port, vtkAlgorithmOutput* input)
+{
+  this->Superclass::SetInputConnection(port, input);
+  this->Subscribe();
+}
+
 int vtkHalvixFilter::ComputePipelineMTime(vtkInformation* request,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector, int requestFromOutputPort,
   vtkMTimeType* time)
 {
-  // Every update of a filter downstream comes through here, even if this one is up to date.
-  this->History->Downstream.survey(*this);
+  // There are other ways to connect than SetInputConnection, and this precedes every update.
+  this->Subscribe();
   return this->Superclass::ComputePipelineMTime(
     request, inputVector, outputVector, requestFromOutputPort, time);
 }
@@ -154,9 +234,31 @@ void vtkHalvixFilter::Fail(const std::string& message)
   if (vtkDataObject* output = vtkDataObject::GetData(this->GetOutputInformation(0)))
   {
     output->Initialize();
+    halvix::filters::forgetOldBounds(*output);
   }
   this->ErrorCode = vtkErrorCode::UserError;
   vtkErrorMacro(<< message);
+}
+
+bool vtkHalvixFilter::KeepAnnouncedExtent(const vtkHalvixUpdate& update)
+{
+  auto* const image = vtkImageData::SafeDownCast(update.output);
+  if (!image || halvix::filters::consumersOf(*update.outputInformation) == 0)
+  {
+    return true;
+  }
+  try
+  {
+    const auto& last = this->History->ImageModel;
+    halvix::filters::fillWithHiddenSamples(*image, *update.outputInformation,
+      last ? last : halvix::filters::arraysOfImage(update.input));
+    return true;
+  }
+  catch (const std::exception&)
+  {
+    image->Initialize();
+    return false;
+  }
 }
 
 int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVector** inputVector,
@@ -165,7 +267,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
     inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
     outputVector->GetInformationObject(0), halvix::filters::Ranks(this->Controller),
-    this->History->Downstream, this->History->Version };
+    this->History->Version };
   // VTK leaves the flag set, which would silently empty every later update too.
   if (std::exchange(this->WasAborted, false))
   {
@@ -176,10 +278,8 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
     {
       this->Prepare(update);
       this->Execute(update);
-      if (update.downstream.mayTrustType())
-      {
-        halvix::filters::requireAnnouncedType(*update.outputInformation);
-      }
+      finishOutput(update, this->InParaView);
+      update.warnOnFirstRank(this->History->Dependents.warnings(this->GetDependentValues()));
     });
 
   this->ErrorCode = vtkErrorCode::NoError;
@@ -190,17 +290,18 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   else if (failure->aborted)
   {
     update.output->Initialize();
+    halvix::filters::forgetOldBounds(*update.output);
     this->SetAbortOutput(true);
     this->WasAborted = true;
   }
   else
   {
     this->Fail(failure->message);
+    // After a 0, views go on showing the last result, and writers of a series never end. But if
+    // there is no room for the announced image, only a 0 keeps a filter from reading past its end.
+    return this->KeepAnnouncedExtent(update);
   }
-  // After a 0, views would go on showing the last result, and the pipeline would keep this
-  // update's extents. But only a 0 keeps a filter from reading past the empty image.
-  return !failure || !vtkImageData::SafeDownCast(update.output) ||
-    !update.downstream.mayTrustExtent();
+  return 1;
 }
 
 void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
@@ -224,19 +325,21 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
       throw halvix::BadInput(flaw);
     }
   }
-  update.inputMarks = halvix::filters::marksOf(halvix::filters::presentInputOf(*this));
+  const Upstream upstream(*this, this->InParaView);
+  update.originalInput = upstream.data;
   // The copy on the GPU is stale if anything has modified the input since it was made.
-  if (const vtkHalvixFilter* maker = SafeDownCast(halvix::filters::producerOf(*this)); maker &&
-      this->TakesHandover() && maker->History->OutputMarks == update.inputMarks &&
+  if (const vtkHalvixFilter* maker = SafeDownCast(upstream.producer); maker &&
+      this->TakesHandover() &&
+      maker->History->OutputMarks == halvix::filters::marksOf(upstream.data) &&
       maker->History->OutputTime > this->RereadTime)
   {
     execution.handover = maker->History->Handover;
   }
-  for (vtkAlgorithm* const consumer : update.downstream.fedBy(*this))
-  {
-    const vtkHalvixFilter* const next = SafeDownCast(consumer);
-    execution.handsOver |= next && next->TakesHandover() && next->Backend != CPU;
-  }
+  execution.handsOver = this->History->Takers.use_count() > 1;
+  // In ParaView the only consumer is the post filter, whatever lies behind that.
+  const long readers = this->InParaView ? 0 : this->History->Readers.use_count() - 1;
+  update.announcementBinds = halvix::filters::consumersOf(*update.outputInformation) > readers;
+  update.inputMarks = upstream.marks();
   update.inputMarks.push_back(this->RereadTime);
   execution.partitions = this->Partitions;
   execution.memoryLimit = this->MemoryLimit * halvix::MiB;
@@ -253,6 +356,7 @@ void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
   const halvix::Report& report = update.report;
   halvix::filters::labelWithBackend(*update.output, report.summary);
   this->PeakDeviceBytes = report.peakDeviceBytes;
+  this->History->ImageModel = halvix::filters::arraysOfImage(update.output);
   this->History->Handover = report.handover;
   this->History->OutputMarks =
     halvix::filters::marksOf(report.handover.expired() ? nullptr : update.output);
@@ -262,8 +366,11 @@ void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
   {
     vtkLog(TRACE, << "  " << phase.name << ": " << phase.seconds * 1e3 << " ms");
   }
-  for (const std::string& warning : report.warnings)
+  for (const auto* warnings : { &report.warnings, &update.warnings })
   {
-    vtkWarningMacro(<< warning);
+    for (const std::string& warning : *warnings)
+    {
+      vtkWarningMacro(<< warning);
+    }
   }
 }

@@ -9,8 +9,9 @@
  * The input stays on the GPU between updates. It is read again after Modified() on the array, on
  * the dataset or on the filter, and when other arrays or another split of the work are chosen.
  *
- * An error leaves an empty output and a non-zero GetErrorCode(). Under MPI, an error or an abort
- * on one rank ends the update on all.
+ * An error leaves an empty output and a non-zero GetErrorCode(). An image with anything connected
+ * to it keeps its announced extent instead, with hidden NaN samples. Under MPI, an error or an
+ * abort on one rank ends the update on all.
  */
 
 #ifndef vtkHalvixFilter_h
@@ -25,6 +26,7 @@
 #include <vector> // For the devices
 
 class vtkMultiProcessController;
+struct vtkHalvixDependentValue;
 struct vtkHalvixUpdate;
 
 class VTKHALVIXFILTERS_EXPORT vtkHalvixFilter : public vtkDataObjectAlgorithm
@@ -45,7 +47,7 @@ public:
    * AUTO, the default, follows the variable HALVIX_BACKEND or else takes the quicker backend.
    * CUDA never falls back: it fails and says why.
    */
-  void SetBackend(int backend) { this->SetProperty(this->Backend, backend); }
+  void SetBackend(int backend);
   vtkGetMacro(Backend, int);
   void SetBackendToAuto() { this->SetBackend(AUTO); }
   void SetBackendToCUDA() { this->SetBackend(CUDA); }
@@ -102,6 +104,19 @@ public:
   vtkGetMacro(PeakDeviceBytes, vtkTypeInt64);
 
   /**
+   * The ParaView plugin calls this on each filter that it makes. The filter then finds its output's
+   * ranges and bounds at once, and looks past the post filter that ParaView puts before it.
+   */
+  void AdaptToParaView() { this->InParaView = true; }
+
+  /**
+   * A value that was given without its switch, such as Box without UseBox, gets a warning. This
+   * spares the present value of one property, or with an empty name those of all, as when they were
+   * filled in or loaded.
+   */
+  void AcceptUnusedValue(const char* property);
+
+  /**
    * Also makes the next update read its input again.
    */
   void Modified() override;
@@ -111,11 +126,15 @@ public:
    */
   int ModifyRequest(vtkInformation* request, int when) override;
 
+  ///@{
   /**
-   * Also notes which filters lie downstream.
+   * These also ask a Halvix filter upstream to leave its output on the GPU.
    */
+  using Superclass::SetInputConnection;
+  void SetInputConnection(int port, vtkAlgorithmOutput* input) override;
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector, int requestFromOutputPort, vtkMTimeType* time) override;
+  ///@}
 
   vtkHalvixFilter(const vtkHalvixFilter&) = delete;
   void operator=(const vtkHalvixFilter&) = delete;
@@ -134,6 +153,11 @@ protected:
    */
   virtual bool TakesHandover() const { return true; }
 
+  /**
+   * The properties that only count while another has a certain setting.
+   */
+  virtual void ListDependentValues(std::vector<vtkHalvixDependentValue>& /*values*/) {}
+
   int FillInputPortInformation(int port, vtkInformation* information) override;
   int RequestData(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) final;
@@ -145,6 +169,13 @@ protected:
   void RequestOwnPieceOfWhole(vtkInformation* inputInformation) const;
 
   /**
+   * What the filter before this one holds now, or null.
+   */
+  vtkDataObject* GetPresentInput();
+
+  bool IsInParaView() const { return this->InParaView; }
+
+  /**
    * Use this in place of vtkSetMacro, whose call to Modified() would drop the kept input.
    */
   template <class T>
@@ -152,6 +183,7 @@ protected:
   {
     if (property != value)
     {
+      this->AcceptUsedValues();
       property = value;
       this->Superclass::Modified();
     }
@@ -177,6 +209,10 @@ private:
   void Prepare(vtkHalvixUpdate& update);
   void Conclude(const vtkHalvixUpdate& update);
   void Fail(const std::string& message);
+  bool KeepAnnouncedExtent(const vtkHalvixUpdate& update);
+  void Subscribe();
+  void AcceptUsedValues();
+  std::vector<vtkHalvixDependentValue> GetDependentValues();
 
   struct vtkHistory;
   std::unique_ptr<vtkHistory> History;
@@ -189,6 +225,7 @@ private:
   vtkSmartPointer<vtkMultiProcessController> Controller;
 
   vtkTimeStamp RereadTime;
+  bool InParaView = false;
   bool WasAborted = false;
   vtkTypeInt64 PeakDeviceBytes = 0;
 };

@@ -65,3 +65,8 @@ void vtkHalvixGhostExchange::Execute(vtkHalvixUpdate& update)
     this->AllArrays ? std::nullopt : std::optional(this->Arrays), merges[this->Operation],
     this->RemoveGhosts);
 }
+
+void vtkHalvixGhostExchange::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  values.push_back(halvix::filters::listOfArrays("Arrays", this->Arrays, this->AllArrays));
+}

@@ -82,6 +82,7 @@ protected:
   int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
+  void ListDependentValues(std::vector<vtkHalvixDependentValue>& values) override;
 
 private:
   bool AllArrays = true;

@@ -1,5 +1,7 @@
 #include "vtkHalvixParticleFilter.h"
 
+#include "Common/DependentValues.h"
+
 #include "halvix/Particles/Particles.h"
 
 #include <vtkInformation.h>
@@ -44,4 +46,16 @@ halvix::ParticleDomain vtkHalvixParticleFilter::GetDomain() const
   }
   domain.periodic = { this->Periodic[0] != 0, this->Periodic[1] != 0, this->Periodic[2] != 0 };
   return domain;
+}
+
+void vtkHalvixParticleFilter::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  std::string faces;
+  for (const double face : this->Box)
+  {
+    faces += halvix::text(faces.empty() ? "" : ", ", face);
+  }
+  // ParaView starts with a box that is inside out.
+  values.push_back({ "Box", this->BoxWasGiven && this->Box[0] <= this->Box[1] ? faces : "",
+    this->UseBox, "turn UseBox on" });
 }

@@ -41,6 +41,7 @@ public:
   void SetBox(double xmin, double xmax, double ymin, double ymax, double zmin, double zmax)
   {
     this->SetProperty(this->Box, { xmin, xmax, ymin, ymax, zmin, zmax });
+    this->BoxWasGiven = true;
   }
   void SetBox(const double box[6]) { this->SetBox(box[0], box[1], box[2], box[3], box[4], box[5]); }
   const double* GetBox() const VTK_SIZEHINT(6) { return this->Box.data(); }
@@ -68,10 +69,12 @@ protected:
     vtkInformationVector* outputVector) override;
 
   halvix::ParticleDomain GetDomain() const;
+  void ListDependentValues(std::vector<vtkHalvixDependentValue>& values) override;
 
 private:
   bool UseBox = false;
   std::array<double, 6> Box{ 0, 1, 0, 1, 0, 1 };
+  bool BoxWasGiven = false;
   std::array<int, 3> Periodic{};
 };
 

@@ -63,3 +63,13 @@ void vtkHalvixParticleGhosts::Execute(vtkHalvixUpdate& update)
   this->Internals->Maker.run(
     update, parameters, this->AllArrays ? std::nullopt : std::optional(this->GhostArrays));
 }
+
+void vtkHalvixParticleGhosts::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  this->Superclass::ListDependentValues(values);
+  values.push_back(
+    halvix::filters::listOfArrays("GhostArrays", this->GhostArrays, this->AllArrays));
+  const char* const outside = this->OutsideParticles == OUTSIDE_ERROR ? "Error" : "Remove";
+  values.push_back({ "OutsideParticles", this->OutsideParticles == OUTSIDE_KEEP ? "" : outside,
+    this->GetUseBox(), "turn UseBox on" });
+}

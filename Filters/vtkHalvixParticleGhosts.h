@@ -111,6 +111,7 @@ protected:
   int RequestDataObject(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
+  void ListDependentValues(std::vector<vtkHalvixDependentValue>& values) override;
 
 private:
   double GhostWidth = 0;

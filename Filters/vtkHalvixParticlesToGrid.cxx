@@ -1,5 +1,6 @@
 #include "vtkHalvixParticlesToGrid.h"
 
+#include "Particles/GridForecast.h"
 #include "Particles/Gridder.h"
 
 #include <vtkAlgorithmOutput.h>
@@ -8,7 +9,6 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 struct vtkHalvixParticlesToGrid::vtkInternals
 {
@@ -48,21 +48,27 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   this->Superclass::RequestInformation(request, inputVector, outputVector);
-  // The grid's shape and type follow the particles, so those are read now. But ranks may not all be
-  // here, and of a series it is not yet known which step is wanted.
-  const bool isAlone = halvix::filters::Ranks(this->GetController()).size() == 1;
-  vtkInformation* const input = inputVector[0]->GetInformationObject(0);
-  if (isAlone && input && input->Length(vtkStreamingDemandDrivenPipeline::TIME_STEPS()) <= 1)
+  // The grid's shape and type follow the particles, so those are read now. That takes all ranks,
+  // which only ParaView is known to bring here together.
+  halvix::filters::Ranks ranks(this->GetController());
+  const bool allAreHere = ranks.size() == 1 || this->IsInParaView();
+  const auto forecast = [&]
   {
-    this->RequestOwnPieceOfWhole(input);
-    if (!this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
+    vtkInformation* const input = inputVector[0]->GetInformationObject(0);
+    this->RequestOwnPieceOfWhole(allAreHere ? input : nullptr);
+    if (allAreHere && input &&
+      !this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
     {
-      return 0;
+      throw halvix::Error("A filter upstream has failed.");
     }
-  }
-  halvix::filters::Gridder::announce(this->GetParameters(), halvix::filters::presentInputOf(*this),
-    isAlone, *outputVector->GetInformationObject(0));
-  return 1;
+    halvix::filters::GridForecast grid(this->GetParameters(),
+      halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY), this->GetPresentInput(),
+      allAreHere ? &ranks : nullptr);
+    grid.hasDoubleDensity |= this->Internals->Gridder.outgrewFloat();
+    grid.announce(*outputVector->GetInformationObject(0));
+  };
+  halvix::filters::Ranks alone(nullptr);
+  return !(allAreHere ? ranks : alone).together(forecast);
 }
 
 halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const
@@ -70,6 +76,11 @@ halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const
   halvix::GridParameters parameters;
   parameters.dimensions = { this->Dimensions[0], this->Dimensions[1], this->Dimensions[2] };
   parameters.domain = this->GetDomain();
+  if (std::optional<halvix::Box>& box = parameters.domain.box)
+  {
+    // ParaView fills Box with the particles' bounds, rounding and all.
+    box = halvix::flattened(*box, 0);
+  }
   parameters.radius = this->Radius;
   return parameters;
 }
@@ -79,4 +90,10 @@ void vtkHalvixParticlesToGrid::Execute(vtkHalvixUpdate& update)
   this->Internals->Gridder.run(update, this->GetParameters(),
     halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY),
     this->AllArrays ? std::nullopt : std::optional(this->Arrays));
+}
+
+void vtkHalvixParticlesToGrid::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  this->Superclass::ListDependentValues(values);
+  values.push_back(halvix::filters::listOfArrays("Arrays", this->Arrays, this->AllArrays));
 }

@@ -59,8 +59,8 @@ public:
 
   ///@{
   /**
-   * With AllArrays on, the default, all floating-point point arrays go on the grid. Else the listed
-   * ones do.
+   * With AllArrays on, the default, all numeric point arrays but ids go on the grid. Else the
+   * listed ones do.
    */
   void SetAllArrays(bool all) { this->SetProperty(this->AllArrays, all); }
   vtkGetMacro(AllArrays, bool);
@@ -82,6 +82,7 @@ protected:
   int RequestInformation(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
+  void ListDependentValues(std::vector<vtkHalvixDependentValue>& values) override;
 
 private:
   halvix::GridParameters GetParameters() const;

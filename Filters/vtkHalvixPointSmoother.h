@@ -1,6 +1,6 @@
 /**
  * @class vtkHalvixPointSmoother
- * @brief Removes noise from a scanned point set without shrinking it.
+ * @brief Removes noise from a scanned point set.
  *
  * It needs neither a mesh nor normals: it takes Taubin's steps on the elliptic Gabriel graph of
  * each point's nearest neighbours (Agathos and others, 2022 and 2024). The output is the input with

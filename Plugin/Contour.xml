@@ -1,7 +1,8 @@
 <ServerManagerConfiguration>
   <!-- Names and labels follow ParaView's Contour, so that scripts and states can swap the two. -->
   <ProxyGroup name="filters">
-    <SourceProxy name="HalvixContour" label="Halvix Contour" class="vtkHalvixContour">
+    <HalvixFilterProxy name="HalvixContour" label="Halvix Contour"
+                       class="vtkHalvixContour" post_creation="AdaptToParaView">
       <Documentation short_help="Isosurfaces and isolines, on the GPU."
                      long_help="Isosurfaces and isolines of images and structured grids, on GPUs or on the CPU.">
         Gives the surfaces, or for flat data the lines, on which an array has the chosen values.
@@ -120,12 +121,12 @@
       </IntVectorProperty>
 
       <IntVectorProperty name="WideConnectivity" command="SetWideConnectivity"
-                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+                         number_of_elements="1" default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Store the cells with 64-bit point numbers, also where 32 bits would do. This is slower,
-          but ParaView's Subdivide, Loop Subdivision and Compute Connected Surface Properties go
-          wrong without it.
+          Store the cells with 64-bit point numbers, also where 32 bits would do. Turning this off
+          saves time and memory, but ParaView's Subdivide, Loop Subdivision and Compute Connected
+          Surface Properties then go wrong.
         </Documentation>
       </IntVectorProperty>
 
@@ -149,13 +150,13 @@
                             set_number_command="SetNumberOfContours" repeat_command="1"
                             use_index="1" number_of_elements="0" number_of_elements_per_command="1"
                             animateable="1">
-        <ArrayRangeDomain name="scalar_range">
+        <HalvixIsovalueDomain name="scalar_range">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
             <Property name="SelectInputScalars" function="ArraySelection"/>
             <Property name="Component" function="ComponentSelection"/>
           </RequiredProperties>
-        </ArrayRangeDomain>
+        </HalvixIsovalueDomain>
         <Documentation>The values to contour at, in the array's units.</Documentation>
       </DoubleVectorProperty>
 
@@ -168,6 +169,6 @@
         <ShowInMenu category="Halvix" icon=":/Halvix/Contour.svg"/>
         <Visibility replace_input="2"/>
       </Hints>
-    </SourceProxy>
+    </HalvixFilterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

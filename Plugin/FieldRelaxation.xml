@@ -1,7 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="HalvixFieldRelaxation" label="Halvix Field Relaxation"
-                 class="vtkHalvixFieldRelaxation">
+    <HalvixFilterProxy name="HalvixFieldRelaxation" label="Halvix Field Relaxation"
+                       class="vtkHalvixFieldRelaxation" post_creation="AdaptToParaView">
       <Documentation short_help="Fills holes and finds steady states on images, on the GPU."
                      long_help="Fills holes in an image, or finds a steady temperature or potential on it, on GPUs or on the CPU.">
         Relaxes a field on a 2D or 3D image towards the solution of a five- or seven-point linear
@@ -150,6 +150,24 @@
         </Documentation>
       </IntVectorProperty>
 
+      <IntVectorProperty name="RepeatedLastPlane" command="SetRepeatedLastPlane"
+                         number_of_elements="3" default_values="0 0 0">
+        <IntRangeDomain name="range" min="0 0 0" max="1 1 1"/>
+        <Documentation>
+          For each periodic axis: 1 if its last plane repeats the first, as in a map that holds both
+          0 and 360 degrees, or a periodic image from Halvix Particles To Grid.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="FillHiddenSamples" command="SetFillHiddenSamples"
+                         number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Fill the samples that are hidden, such as a GeoTIFF's no-data cells, and those that
+          vtkValidPointMask marks.
+        </Documentation>
+      </IntVectorProperty>
+
       <IntVectorProperty name="UseMissingValue" command="SetUseMissingValue"
                          number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
@@ -264,11 +282,13 @@
 
       <PropertyGroup label="Periodic in X, Y, Z (1 for yes)">
         <Property name="Periodic"/>
+        <Property name="RepeatedLastPlane"/>
       </PropertyGroup>
 
       <PropertyGroup label="Missing Values">
         <Property name="UseMissingValue"/>
         <Property name="MissingValue"/>
+        <Property name="FillHiddenSamples"/>
         <Property name="KeepOpenGaps"/>
         <Property name="GenerateFilledMask"/>
       </PropertyGroup>
@@ -285,6 +305,6 @@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/FieldRelaxation.svg"/>
       </Hints>
-    </SourceProxy>
+    </HalvixFilterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

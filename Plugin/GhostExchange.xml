@@ -1,7 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="HalvixGhostExchange" label="Halvix Ghost Exchange"
-                 class="vtkHalvixGhostExchange">
+    <HalvixFilterProxy name="HalvixGhostExchange" label="Halvix Ghost Exchange"
+                       class="vtkHalvixGhostExchange" post_creation="AdaptToParaView">
       <Documentation short_help="Moves values between particles and their ghosts."
                      long_help="Copies point arrays from particles to their ghosts, or merges the ghosts back into them, on GPUs or on the CPU.">
         Takes the output of Halvix Particle Ghosts after other filters have changed or added point
@@ -75,6 +75,6 @@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/GhostExchange.svg"/>
       </Hints>
-    </SourceProxy>
+    </HalvixFilterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

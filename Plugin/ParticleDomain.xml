@@ -9,11 +9,11 @@
       <!-- Python takes a value that equals the default as not given, so that is one nobody gives. -->
       <DoubleVectorProperty name="Box" command="SetBox" number_of_elements="6"
                             default_values="0 -1 0 -1 0 -1">
-        <BoundsDomain name="bounds" mode="normal">
+        <HalvixBoxDomain name="bounds" mode="normal">
           <RequiredProperties>
             <Property name="Input" function="Input"/>
           </RequiredProperties>
-        </BoundsDomain>
+        </HalvixBoxDomain>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
                                    property="UseBox" value="1"/>

@@ -1,7 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="HalvixParticleGhosts" label="Halvix Particle Ghosts"
-                 class="vtkHalvixParticleGhosts">
+    <HalvixFilterProxy name="HalvixParticleGhosts" label="Halvix Particle Ghosts"
+                       class="vtkHalvixParticleGhosts" post_creation="AdaptToParaView">
       <Documentation short_help="Gives each block of particles copies of those around it."
                      long_help="Shares particles out among ranks and blocks, and adds ghosts across their faces and periodic ones, on GPUs or on the CPU.">
         Takes each particle to the block whose box holds it, and gives each block ghosts: copies of
@@ -125,6 +125,6 @@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/ParticleGhosts.svg"/>
       </Hints>
-    </SourceProxy>
+    </HalvixFilterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

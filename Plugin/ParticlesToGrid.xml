@@ -1,7 +1,7 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="HalvixParticlesToGrid" label="Halvix Particles To Grid"
-                 class="vtkHalvixParticlesToGrid">
+    <HalvixFilterProxy name="HalvixParticlesToGrid" label="Halvix Particles To Grid"
+                       class="vtkHalvixParticlesToGrid" post_creation="AdaptToParaView">
       <Documentation short_help="Sums particles on an image, on the GPU."
                      long_help="Turns particles into density and averaged arrays on an image, the same on any number of ranks, on GPUs or on the CPU.">
         Sums particles on a regular grid with the cubic spline kernel of SPH, across ranks and
@@ -58,7 +58,7 @@
                          number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Put all floating-point point arrays on the grid.
+          Put all numeric point arrays on the grid, except ids.
         </Documentation>
       </IntVectorProperty>
 
@@ -76,7 +76,7 @@
                                    property="AllArrays" value="0"/>
         </Hints>
         <Documentation>
-          The point arrays to put on the grid while All Arrays is off. Integers work too.
+          The point arrays to put on the grid while All Arrays is off.
         </Documentation>
       </StringVectorProperty>
 
@@ -103,6 +103,6 @@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/ParticlesToGrid.svg"/>
       </Hints>
-    </SourceProxy>
+    </HalvixFilterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

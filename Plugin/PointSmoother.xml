@@ -1,9 +1,9 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="filters">
-    <SourceProxy name="HalvixPointSmoother" label="Halvix Point Smoother"
-                 class="vtkHalvixPointSmoother">
+    <HalvixFilterProxy name="HalvixPointSmoother" label="Halvix Point Smoother"
+                       class="vtkHalvixPointSmoother" post_creation="AdaptToParaView">
       <Documentation short_help="Removes noise from a scanned point set, on the GPU."
-                     long_help="Removes noise from a scanned point set without shrinking it, on GPUs or on the CPU.">
+                     long_help="Removes noise from a scanned point set, on GPUs or on the CPU.">
         Moves each point towards the surface that its neighbours lie on, by Taubin's steps on the
         elliptic Gabriel graph. It needs neither a mesh nor normals, and does not use the input's
         cells. Points also slide along the surface. Coincident points move together, and the blocks
@@ -144,6 +144,6 @@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/PointSmoother.svg"/>
       </Hints>
-    </SourceProxy>
+    </HalvixFilterProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

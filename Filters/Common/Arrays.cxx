@@ -128,7 +128,7 @@ vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, con
   }
   else
   {
-    array = vtkDataArray::SafeDownCast(newArray(withScalarType(
+    array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(withScalarType(
       values.type, [](auto zero) -> int { return vtkTypeTraits<decltype(zero)>::VTK_TYPE_ID; })));
   }
   array->SetName(name);

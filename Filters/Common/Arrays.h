@@ -1,6 +1,5 @@
 #pragma once
 
-#include "QuickRanges.h"
 #include "halvix/Runtime/Arrays.h"
 
 #include <vtkAOSDataArrayTemplate.h>

@@ -28,9 +28,8 @@ void markArray(vtkDataArray* array, Marks& marks)
   }
 }
 
-void markLeaf(vtkDataObject& leaf, Marks& marks)
+void markArraysOf(vtkDataObject& leaf, Marks& marks)
 {
-  marks.push_back(leaf.GetMTime());
   for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
   {
     vtkFieldData* arrays = leaf.GetAttributesAsFieldData(where);
@@ -50,41 +49,53 @@ void markLeaf(vtkDataObject& leaf, Marks& marks)
       markArray(planes, marks);
     }
   }
-  if (auto* image = vtkImageData::SafeDownCast(&leaf))
-  {
-    marks.push_back(image->GetDirectionMatrix()->GetMTime());
-  }
-}
-
-/// ParaView puts a filter before every other, and has it make a new shallow copy for each update.
-vtkAlgorithm& firstConsumerFor(vtkAlgorithm& filter)
-{
-  vtkAlgorithm& producer = *filter.GetInputAlgorithm(0, 0);
-  return producer.IsA("vtkPVPostFilter") ? producer : filter;
 }
 
 } // namespace
-
-vtkAlgorithm* producerOf(vtkAlgorithm& filter)
-{
-  return filter.GetTotalNumberOfInputConnections() > 0
-    ? firstConsumerFor(filter).GetInputAlgorithm(0, 0)
-    : nullptr;
-}
-
-vtkDataObject* presentInputOf(vtkAlgorithm& filter)
-{
-  return producerOf(filter) ? firstConsumerFor(filter).GetInputDataObject(0, 0) : nullptr;
-}
 
 Marks marksOf(vtkDataObject* data)
 {
   Marks marks{ data ? data->GetMTime() : 0 };
   for (vtkDataObject* leaf : leavesOf(data))
   {
-    markLeaf(*leaf, marks);
+    marks.push_back(leaf->GetMTime());
+    markArraysOf(*leaf, marks);
+    if (auto* image = vtkImageData::SafeDownCast(leaf))
+    {
+      marks.push_back(image->GetDirectionMatrix()->GetMTime());
+    }
   }
   return marks;
+}
+
+Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)
+{
+  if (filter.GetTotalNumberOfInputConnections() == 0)
+  {
+    return;
+  }
+  vtkAlgorithm* consumer = &filter;
+  if (vtkAlgorithm* const before = filter.GetInputAlgorithm(0, 0);
+      hasPostFilter && before->GetTotalNumberOfInputConnections() == 1)
+  {
+    consumer = before;
+    copy_ = filter.GetInputDataObject(0, 0);
+    copierTime_ = before->GetMTime();
+  }
+  producer = consumer->GetInputAlgorithm(0, 0);
+  data = consumer->GetInputDataObject(0, 0);
+}
+
+Marks Upstream::marks() const
+{
+  Marks all = marksOf(data);
+  all.push_back(copierTime_);
+  // The post filter adds arrays that any of its consumers asks for, such as one component.
+  for (vtkDataObject* leaf : leavesOf(copy_))
+  {
+    markArraysOf(*leaf, all);
+  }
+  return all;
 }
 
 bool InputVersion::update(Marks marks)

@@ -13,14 +13,27 @@ namespace halvix::filters
 /// also tell objects apart.
 using Marks = std::vector<std::uint64_t>;
 
-/// The filter before this one, if there is one. What ParaView puts between them does not count.
-vtkAlgorithm* producerOf(vtkAlgorithm& filter);
-
-/// What the filter before this one holds now, if there is one.
-vtkDataObject* presentInputOf(vtkAlgorithm& filter);
-
 /// The modification times of datasets, and the times and places of their arrays.
 Marks marksOf(vtkDataObject* data);
+
+/// Where a filter's input comes from. ParaView puts a "post filter" before every other, which makes
+/// a new shallow copy for each update, and so says nothing of whether the data has changed.
+class Upstream
+{
+public:
+  Upstream(vtkAlgorithm& filter, bool hasPostFilter);
+
+  /// They change when the input does.
+  [[nodiscard]] Marks marks() const;
+
+  /// The filter before any post filter, and what it holds now. Either may be null.
+  vtkAlgorithm* producer = nullptr;
+  vtkDataObject* data = nullptr;
+
+private:
+  vtkDataObject* copy_ = nullptr;
+  std::uint64_t copierTime_ = 0;
+};
 
 /// Turns marks into a number that changes whenever any of them does.
 class InputVersion

@@ -55,7 +55,7 @@ void setFieldData(vtkDataObject& output, const char* name, const std::vector<Val
 {
   const vtkNew<Array> array;
   array->SetName(name);
-  for (const Value value : values)
+  for (const Value& value : values)
   {
     array->InsertNextValue(value);
   }

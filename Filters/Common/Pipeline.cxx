@@ -1,16 +1,14 @@
 #include "Pipeline.h"
 
-#include "halvix/Runtime/Errors.h"
-
 #include <vtkAlgorithm.h>
 #include <vtkAlgorithmOutput.h>
 #include <vtkExecutive.h>
 #include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkInformationIntegerKey.h>
 #include <vtkNew.h>
-#include <vtkPointData.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <algorithm>
@@ -46,21 +44,18 @@ void PieceRequest::finish(vtkImageData& image, const Extent& whole) const
   {
     image.GenerateGhostArray(boundsOf(of(whole, false)).data());
   }
+  markAsPiece(image);
+}
+
+void PieceRequest::markAsPiece(vtkImageData& image) const
+{
   // Or the pipeline would find the piece too small, and update it again without the other ranks.
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), extent.data(), 6);
 }
 
-void requireAnnouncedType(vtkInformation& outputInformation)
+int consumersOf(vtkInformation& outputInformation)
 {
-  vtkImageData* const image = vtkImageData::GetData(&outputInformation);
-  vtkDataArray* const scalars = image ? image->GetPointData()->GetScalars() : nullptr;
-  if (scalars && vtkImageData::HasScalarType(&outputInformation) &&
-    scalars->GetDataType() != vtkImageData::GetScalarType(&outputInformation))
-  {
-    throw BadInput(text("The scalars turn out to be ", scalars->GetDataTypeAsString(),
-      ", which the imaging filter downstream had to know before the input was read. Update the "
-      "input before you connect this filter."));
-  }
+  return vtkExecutive::CONSUMERS()->Length(&outputInformation);
 }
 
 bool updateInput(vtkAlgorithm& filter, vtkInformation& request)

@@ -20,16 +20,17 @@ struct PieceRequest
 
   /// Flags the ghosts of an image that holds the piece, and tells the pipeline that it is one.
   void finish(vtkImageData& image, const Extent& whole) const;
+  void markAsPiece(vtkImageData& image) const;
 
   int piece;
   int pieces;
   int ghostLevels;
-  Bounds announced{};
+  Bounds announced{ 0, -1, 0, -1, 0, -1 };
   Bounds extent{};
 };
 
-/// Throws BadInput if the output is an image with other scalars than were announced.
-void requireAnnouncedType(vtkInformation& outputInformation);
+/// The filters that are connected to an output. VTK also counts those that were deleted.
+int consumersOf(vtkInformation& outputInformation);
 
 /// Passes a request for data to the filter's input, as its executive is about to. Returns whether
 /// that worked, which the executive would not tell.

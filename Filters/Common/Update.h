@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Downstream.h"
+#include "DependentValues.h"
 #include "InputVersion.h"
 #include "Leaves.h"
 #include "Pipeline.h"
@@ -20,8 +20,13 @@ struct vtkHalvixUpdate
   vtkDataObject* output;
   vtkInformation* outputInformation;
   halvix::filters::Ranks ranks;
-  const halvix::filters::Downstream& downstream;
   halvix::filters::InputVersion& version;
+
+  /// The input as it was before ParaView converted any arrays for its consumers.
+  vtkDataObject* originalInput = nullptr;
+
+  /// Whether a filter is connected that may go by what was announced, and not by what arrives.
+  bool announcementBinds = false;
 
   /// They change when the input does, or the user asks for it to be read again.
   halvix::filters::Marks inputMarks{};
@@ -31,6 +36,9 @@ struct vtkHalvixUpdate
 
   /// For the filter to fill.
   halvix::Report report{};
+
+  /// Besides those of the report.
+  std::vector<std::string> warnings{};
 
   /// Completes the execution, once the filter has added the marks of what it reads. Returns whether
   /// the input differs from the last one.
@@ -42,13 +50,19 @@ struct vtkHalvixUpdate
   }
 
   /// For a warning that all ranks have.
-  void warnOnFirstRank(const std::vector<std::string>& warnings)
+  void warnOnFirstRank(const std::vector<std::string>& shared)
   {
     if (ranks.rank() == 0)
     {
-      report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
+      warnings.insert(warnings.end(), shared.begin(), shared.end());
     }
   }
+
+  /// Warns if the input has arrays of these names, which the output's will replace.
+  void warnOfReplacing(const std::vector<const char*>& names, int where = vtkDataObject::POINT);
+
+  /// The same for the field arrays of the finished output, unless a Halvix filter made the input's.
+  void warnOfReplacedFieldData();
 
   /// For a filter whose result has no pieces of its own. If a lone process is asked for several, as
   /// a streaming writer does, the first holds all.

@@ -1,11 +1,12 @@
 #include "CarriedArrays.h"
 
-#include "../Common/Arrays.h"
+#include "../Common/NoData.h"
 
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
-#include <vtkDataSetAttributes.h>
+#include <vtkDataSet.h>
+#include <vtkPointData.h>
 
 #include <algorithm>
 #include <cmath>
@@ -52,7 +53,7 @@ vtkSmartPointer<vtkAbstractArray> makeNumbers(
 {
   const int width = from.GetNumberOfComponents();
   const vtkSmartPointer<vtkDataArray> result =
-    vtkDataArray::SafeDownCast(newArray(from.GetDataType()));
+    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(from.GetDataType()));
   result->SetNumberOfComponents(width);
   withTypedArray(from,
     [&](auto& typed)
@@ -133,9 +134,11 @@ void carry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped, vtkDataS
 
 } // namespace
 
-void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* skipped,
-  const EdgeSources& sources, vtkDataSetAttributes& to, Progress& progress)
+void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped,
+  std::optional<double> missingValue, const EdgeSources& sources, vtkDataSetAttributes& to,
+  Progress& progress)
 {
+  vtkDataSetAttributes& from = *dataset.GetPointData();
   const auto end = [&](Index point, bool far)
   { return (sources.keys[point] >> 2) + (far ? sources.strides[sources.keys[point] & 3] : 0); };
   carry(from, skipped, to,
@@ -148,11 +151,29 @@ void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* 
         return pick(array, sources.count, progress,
           [&](Index point) { return end(point, sources.weights[point] >= 0.5); });
       }
+      vtkDataArray* const mask = validMaskFor(dataset, array);
+      const HeldView valid = mask ? viewValues(*mask) : HeldView{};
+      const Marker marker(
+        missingValue, array.GetDataType() == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64);
       return makeNumbers(*numbers, sources.count, progress,
         [&](auto& typed, Index point, int component)
         {
-          return interpolate(typed.GetTypedComponent(end(point, false), component),
-            typed.GetTypedComponent(end(point, true), component), sources.weights[point]);
+          const auto near = typed.GetTypedComponent(end(point, false), component);
+          const auto far = typed.GetTypedComponent(end(point, true), component);
+          double weight = sources.weights[point];
+          if (mask)
+          {
+            weight = valid.view.at(end(point, false)) == 0 ? 1
+              : valid.view.at(end(point, true)) == 0       ? 0
+                                                           : weight;
+          }
+          if (missingValue && weight > 0 && weight < 1)
+          {
+            weight = marker.matches(static_cast<double>(near)) ? 0
+              : marker.matches(static_cast<double>(far))       ? 1
+                                                               : weight;
+          }
+          return interpolate(near, far, weight);
         });
     });
 }

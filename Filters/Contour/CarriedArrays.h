@@ -4,8 +4,10 @@
 #include "halvix/Runtime/Progress.h"
 
 #include <array>
+#include <optional>
 
 class vtkAbstractArray;
+class vtkDataSet;
 class vtkDataSetAttributes;
 
 /// Carries a dataset's other arrays over to a result, on the host's cores. The work follows the
@@ -24,9 +26,10 @@ struct EdgeSources
 };
 
 /// Interpolates all arrays but `skipped` and the ghost flags. Integers round. Strings, bits and ids
-/// take the nearer end.
-void interpolatePointArrays(vtkDataSetAttributes& from, const vtkAbstractArray* skipped,
-  const EdgeSources& sources, vtkDataSetAttributes& to, Progress& progress);
+/// take the nearer end. A marker at either end gives the marker, and a masked end gives the other.
+void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped,
+  std::optional<double> missingValue, const EdgeSources& sources, vtkDataSetAttributes& to,
+  Progress& progress);
 
 /// Gives cell c the values of input cell sources[c], in all arrays but the ghost flags.
 void copyCellArrays(vtkDataSetAttributes& from, const Index* sources, Index count,

@@ -1,6 +1,7 @@
 #include "Contourer.h"
 
 #include "../Common/Arrays.h"
+#include "../Common/NoData.h"
 #include "RunWatched.h"
 #include "StockContour.h"
 #include "SurfaceOutput.h"
@@ -72,10 +73,25 @@ std::vector<Index> firstGlobalIds(
   return firsts;
 }
 
+void warnOfReplacedArrays(vtkHalvixUpdate& update, const ContourParameters& parameters,
+  bool usesKernels, const std::vector<vtkSmartPointer<vtkDataObject>>& results)
+{
+  const bool hasSurface = std::any_of(results.begin(), results.end(),
+    [](vtkDataObject* result)
+    { return vtkPolyData::SafeDownCast(result)->GetNumberOfPolys() > 0; });
+  for (const auto& [isMade, name] : { std::pair(parameters.normals && hasSurface, "Normals"),
+         std::pair(parameters.gradients && usesKernels, "Gradients"),
+         std::pair(parameters.globalIds && usesKernels, "GlobalIds") })
+  {
+    update.warnOfReplacing(std::vector(isMade ? 1 : 0, name));
+  }
+}
+
 } // namespace
 
-void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourSettings settings)
+void Contourer::run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings settings)
 {
+  avoidConvertedArray(update, choice, settings.missingValue.has_value());
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
   requireCells(update.input);
   Blocks forKernels;
@@ -105,6 +121,15 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
     update.execution.backend = Backend::Cpu;
   }
   const std::set<std::string> lastWarnings = std::exchange(warnings_, {});
+  std::vector<Block*> all;
+  for (Blocks* const blocks : { &forKernels, &forVtk })
+  {
+    for (auto& [block, place] : *blocks)
+    {
+      all.push_back(&block);
+    }
+  }
+  markers_.find(update, all, settings, warnings_);
   Results results(leaves.size());
   runKernels(update, forKernels, settings, results);
   const std::string byVtk = runVtk(update, forVtk, settings, results);
@@ -124,6 +149,10 @@ void Contourer::run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourS
   }
   std::set_difference(warnings_.begin(), warnings_.end(), lastWarnings.begin(), lastWarnings.end(),
     std::back_inserter(update.report.warnings));
+  if (settings.interpolateAttributes)
+  {
+    warnOfReplacedArrays(update, settings.parameters, !forKernels.empty(), results);
+  }
   fillOutput(update.input, results, update.output);
 }
 
@@ -161,7 +190,8 @@ void Contourer::readGrids(
   for (std::size_t index = 0; index < grids.size(); ++index)
   {
     // Averaging has already turned missing cells into NaN.
-    grids[index].missingValue = blocks[index].first.onCells ? std::nullopt : settings.missingValue;
+    const Block& block = blocks[index].first;
+    grids[index].missingValue = block.onCells ? std::nullopt : block.marker;
   }
   const bool isPiece = !vtkCompositeDataSet::SafeDownCast(update.input) && !grids.empty();
   const std::optional<Extent> whole =

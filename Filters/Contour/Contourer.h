@@ -2,6 +2,7 @@
 
 #include "../Common/Update.h"
 #include "GridInput.h"
+#include "MarkerFinder.h"
 
 #include <set>
 
@@ -12,7 +13,7 @@ namespace halvix::filters
 class Contourer
 {
 public:
-  void run(vtkHalvixUpdate& update, const ArrayChoice& choice, ContourSettings settings);
+  void run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings settings);
 
 private:
   using Results = std::vector<vtkSmartPointer<vtkDataObject>>;
@@ -27,6 +28,7 @@ private:
     Results& results);
 
   Contour kernels_;
+  MarkerFinder markers_;
   std::optional<GridInput> input_;
 
   /// Those of the latest update. The next one does not repeat them.

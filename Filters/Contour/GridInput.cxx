@@ -1,6 +1,7 @@
 #include "GridInput.h"
 
 #include "../Common/Grids.h"
+#include "../Common/NoData.h"
 #include "CellAverage.h"
 
 #include <vtkDataSetAttributes.h>
@@ -98,14 +99,13 @@ void GridInput::add(const Block& block, const ContourSettings& settings, Progres
   const std::uint8_t* cellFlags = ghostFlagsOf(dataset, true, cells, arrays);
   grid.skippedCells = unlessAllClear(
     { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
-  grid.hiddenSamples =
-    unlessAllClear({ ghostFlagsOf(dataset, false, samples, arrays), Ghost::HIDDENPOINT }, samples);
+  grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, arrays);
 
   requireTuples(*block.array, block.onCells ? cells : samples, block.onCells ? "cells" : "points");
   const HeldView values = viewComponent(*block.array, settings.component);
-  grid.values = hold(block.onCells ? averageCellsToSamples(values.view, grid.extent.size, cellFlags,
-                                       settings.missingValue, progress)
-                                   : values,
+  grid.values = hold(block.onCells
+      ? averageCellsToSamples(values.view, grid.extent.size, cellFlags, block.marker, progress)
+      : values,
     arrays);
   grids.push_back(grid);
 }
@@ -117,7 +117,7 @@ void appendMarks(const Block& block, const ContourSettings& settings, Marks& mar
       static_cast<std::uint64_t>(settings.component) });
   if (block.onCells)
   {
-    marks.push_back(std::hash<std::optional<double>>()(settings.missingValue));
+    marks.push_back(std::hash<std::optional<double>>()(block.marker));
   }
 }
 

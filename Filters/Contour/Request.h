@@ -22,6 +22,9 @@ struct Block
   vtkDataObject* dataset;
   vtkDataArray* array;
   bool onCells;
+
+  /// The marker as the array holds it, if it does.
+  std::optional<double> marker{};
 };
 
 /// The filter's properties.

@@ -2,6 +2,7 @@
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
+#include "../Common/NoData.h"
 
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
@@ -12,6 +13,7 @@
 #include <vtkHyperTreeGridContour.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkThreshold.h>
 #include <vtkUnstructuredGrid.h>
 
 #include <array>
@@ -65,6 +67,31 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
   }
   values->SetName(valuesName);
   return values;
+}
+
+/// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
+vtkSmartPointer<vtkDataArray> withNanForNoData(
+  vtkDataArray& array, std::optional<double> missingValue, const Flags& hidden, Index tuples)
+{
+  const HeldView values = viewValues(array);
+  const Marker marker(missingValue, values.view.type);
+  if (!hidden.bytes && !marker.findIn(values.view))
+  {
+    return &array;
+  }
+  const int width = array.GetNumberOfComponents();
+  auto copy =
+    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(floatingVtkTypeFor(array.GetDataType())));
+  copy->DeepCopy(&array);
+  copy->SetName(array.GetName());
+  for (Index index = 0; index < tuples * width; ++index)
+  {
+    if (marker.matches(values.view.at(index)) || isSet(hidden, index / width))
+    {
+      copy->SetComponent(index / width, static_cast<int>(index % width), NAN);
+    }
+  }
+  return copy;
 }
 
 /// VTK's filters would follow such a cell out of the points.
@@ -155,9 +182,56 @@ StockResult run(Filter& filter, vtkDataObject& input, int association,
   return { surface, text("VTK (", filter.GetClassName(), ")") };
 }
 
+/// VTK's filters blend markers and masked values, but carry NaN along.
+void spellNoDataAsNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
+{
+  vtkPointData& arrays = *input.GetPointData();
+  Held held;
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* const array = arrays.GetArray(index);
+    if (array && array->GetName() && array != arrays.GetGhostArray())
+    {
+      const Flags hidden = array == arrays.GetArray(valuesName)
+        ? hiddenPointsOf(*block.dataset, block.array, held)
+        : Flags{};
+      arrays.AddArray(
+        withNanForNoData(*array, settings.missingValue, hidden, input.GetNumberOfPoints()));
+    }
+  }
+  if (vtkDataArray* const values = input.GetCellData()->GetArray(valuesName))
+  {
+    input.GetCellData()->AddArray(
+      withNanForNoData(*values, settings.missingValue, {}, input.GetNumberOfCells()));
+  }
+}
+
+/// Without the cells that have a corner whose value is not finite.
+vtkSmartPointer<vtkDataSet> withoutGaps(vtkDataSet& input, const ProgressCallback& progress)
+{
+  const HeldView values = viewValues(*input.GetPointData()->GetArray(valuesName));
+  Index point = 0;
+  while (point < values.view.size && std::isfinite(values.view.at(point)))
+  {
+    ++point;
+  }
+  if (point == values.view.size)
+  {
+    return &input;
+  }
+  vtkNew<vtkThreshold> finite;
+  finite->SetInputData(&input);
+  finite->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, valuesName);
+  finite->SetLowerThreshold(std::numeric_limits<double>::lowest());
+  finite->SetUpperThreshold(std::numeric_limits<double>::max());
+  update(*finite, progress);
+  return finite->GetOutput();
+}
+
 StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSettings& settings,
   const ProgressCallback& progress)
 {
+  spellNoDataAsNan(input, block, settings);
   if (block.onCells)
   {
     moveValuesToPoints(input, progress);
@@ -170,7 +244,8 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   static_assert(static_cast<int>(Precision::Double) == vtkAlgorithm::DOUBLE_PRECISION);
   static_assert(static_cast<int>(Precision::Automatic) == vtkAlgorithm::DEFAULT_PRECISION);
   filter->SetOutputPointsPrecision(static_cast<int>(parameters.precision));
-  return run(*filter, input, vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress);
+  return run(*filter, *withoutGaps(input, progress), vtkDataObject::FIELD_ASSOCIATION_POINTS,
+    settings, progress);
 }
 
 } // namespace
@@ -220,7 +295,7 @@ std::string lostOptionsWarning(const Block& block, const ContourSettings& settin
   std::string lost;
   for (const auto& [asked, name] :
     { std::pair(parameters.gradients, "ComputeGradients"),
-      std::pair(settings.missingValue.has_value(), "UseMissingValue"),
+      std::pair(isTree && settings.missingValue, "UseMissingValue"),
       std::pair(parameters.closeBorders, "CloseBorders"),
       std::pair(parameters.globalIds, "GenerateGlobalIds"),
       std::pair(isTree && parameters.precision != Precision::Automatic, "OutputPointsPrecision") })

@@ -27,11 +27,11 @@ const vtkAbstractArray* contouredPointArray(const Block& block)
   return block.onCells ? nullptr : block.array;
 }
 
-void carryArrays(
-  const Surface& surface, const Block& block, vtkPolyData& output, Progress& progress)
+void carryArrays(const Surface& surface, const Block& block, const ContourSettings& settings,
+  vtkPolyData& output, Progress& progress)
 {
   vtkDataSet& input = datasetOf(block);
-  interpolatePointArrays(*input.GetPointData(), contouredPointArray(block),
+  interpolatePointArrays(input, contouredPointArray(block), settings.missingValue,
     { surface.edges.as<Index>(), surface.weights.as<double>(), surface.edgeStrides,
       surface.vertexCount() },
     *output.GetPointData(), progress);
@@ -82,7 +82,7 @@ vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& blo
 
   if (settings.interpolateAttributes)
   {
-    carryArrays(surface, block, *output, progress);
+    carryArrays(surface, block, settings, *output, progress);
   }
   // Unlike SetScalars and the like, this keeps a carried array that had the role.
   const auto add = [data = output->GetPointData()](vtkDataArray* array, int role)

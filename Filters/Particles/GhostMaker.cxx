@@ -2,6 +2,8 @@
 
 #include "StringArrays.h"
 
+#include "halvix/Runtime/Memory/HostPool.h"
+
 #include <vtkCellData.h>
 #include <vtkDoubleArray.h>
 #include <vtkNew.h>
@@ -73,13 +75,35 @@ void addLinks(const HostParticles& block, vtkPolyData& output)
     output, "OwnedBounds", { low[0], high[0], low[1], high[1], low[2], high[2] });
 }
 
+/// VTK's objects take several KiB for each block, however few particles it has.
+void requireRoomForBlocks(Index blocks, const Schema& schema)
+{
+  // Kernels names the limit of a count beyond it.
+  if (blocks <= 1 << 20)
+  {
+    requireHostMemory(blocks * (6 * KiB + 400 * static_cast<Index>(schema.arrays.size())));
+  }
+}
+
+/// The links of an earlier Particle Ghosts come with its counts, and are meant to be replaced.
+void warnOfReplacedLinks(vtkHalvixUpdate& update)
+{
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  if (!leaves.empty() && !leaves[0]->GetFieldData()->HasArray(particleCountsName))
+  {
+    update.warnOfReplacing({ ownerBlockName, ownerIndexName, periodicImageName });
+  }
+}
+
 } // namespace
 
 void GhostMaker::run(
   vtkHalvixUpdate& update, GhostParameters parameters, const ArrayNames& ghostArrays)
 {
   ParticleInput input(update, true);
+  requireRoomForBlocks(parameters.distribution.blocksPerProcess, input.schema);
   std::vector<std::string> warnings;
+  warnOfReplacedLinks(update);
   const std::vector<bool> all(input.schema.arrays.size(), true);
   input.schema.keep(all, warnings);
   const std::vector<bool> onGhosts =
@@ -91,6 +115,7 @@ void GhostMaker::run(
   const GhostResult result =
     kernels_.run(update.execution, input.layout(), input.sources(), parameters);
   update.report = result.report;
+  warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
   warnOfNotFinite(result.losses.notFinite, warnings);
   if (const Index count = result.losses.outside; count > 0)
   {

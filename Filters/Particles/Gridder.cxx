@@ -1,58 +1,25 @@
 #include "Gridder.h"
 
 #include "../Common/Grids.h"
+#include "../Common/NoData.h"
+#include "GridForecast.h"
 #include "ParticleInput.h"
 
-#include <vtkBoundingBox.h>
+#include "halvix/Runtime/Memory/HostPool.h"
+
 #include <vtkCharArray.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <cctype>
 
 namespace halvix::filters
 {
 namespace
 {
-
-using Pipeline = vtkStreamingDemandDrivenPipeline;
-
-constexpr const char* densityName = "Density";
-constexpr const char* maskName = "vtkValidPointMask";
-
-/// What an input that is there already suggests of the grid.
-struct Forecast
-{
-  std::array<bool, 3> flat{};
-  int densityType = VTK_FLOAT;
-};
-
-Forecast forecastFrom(vtkDataObject* input, bool needsBounds)
-{
-  Forecast forecast;
-  vtkBoundingBox bounds;
-  for (vtkDataObject* const leaf : leavesOf(input))
-  {
-    auto* const dataset = vtkDataSet::SafeDownCast(leaf);
-    if (dataset && flawOfGrid(*leaf).empty() && dataset->GetNumberOfPoints() > 0)
-    {
-      forecast.densityType = hasDoublePositions(*dataset) ? VTK_DOUBLE : forecast.densityType;
-      if (needsBounds)
-      {
-        bounds.AddBounds(dataset->GetBounds());
-      }
-    }
-  }
-  if (bounds.IsValid())
-  {
-    const std::array flat{ bounds.GetLength(0) == 0, bounds.GetLength(1) == 0,
-      bounds.GetLength(2) == 0 };
-    forecast.flat = std::count(flat.begin(), flat.end(), true) == 1 ? flat : forecast.flat;
-  }
-  return forecast;
-}
 
 /// The place in the schema of the chosen array, which a rank without data must learn from another.
 /// -1 if there are no particles.
@@ -86,7 +53,30 @@ Index findMass(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayC
   return found;
 }
 
-std::vector<bool> chooseAveraged(const Schema& schema, const ArrayNames& names)
+/// Such as "id", "ParticleIds" and "atom_id", but not "humid".
+bool isNameOfIds(std::string name)
+{
+  name.erase(name.find_last_not_of("sS") + 1);
+  const std::string end = name.substr(name.size() - std::min<std::size_t>(2, name.size()));
+  const bool startsAWord = name.size() <= 2 || std::isalpha(name[name.size() - 3] & 0xFF) == 0;
+  return end == "Id" || end == "ID" || (end == "id" && startsAWord);
+}
+
+bool isFloatingSpec(const ArraySpec& spec)
+{
+  return spec.vtkType == VTK_FLOAT || spec.vtkType == VTK_DOUBLE;
+}
+
+/// A reader stores a column as integers if its readings happen to be whole numbers.
+bool holdsReadings(const ArraySpec& spec)
+{
+  return isFloatingSpec(spec) ||
+    (spec.holdsNumbers() && spec.conflict.empty() && spec.vtkType != VTK_ID_TYPE &&
+      !spec.identifies() && !isNameOfIds(spec.name));
+}
+
+std::vector<bool> chooseAveraged(
+  const Schema& schema, const ArrayNames& names, std::vector<std::string>& warnings)
 {
   std::vector<bool> chosen = schema.named("Arrays", names.value_or(std::vector<std::string>()));
   for (std::size_t index = 0; index < chosen.size(); ++index)
@@ -97,15 +87,51 @@ std::vector<bool> chooseAveraged(const Schema& schema, const ArrayNames& names)
       throw BadInput(
         text("Arrays names the ", spec.description(), ", which holds text. Choose numbers."));
     }
-    chosen[index] = spec.name != maskName &&
-      (names ? chosen[index] : spec.vtkType == VTK_FLOAT || spec.vtkType == VTK_DOUBLE);
+    if (chosen[index] && spec.name == validMaskName)
+    {
+      warnings.push_back(text("Arrays names \"", validMaskName,
+        "\", which is left out, since the "
+        "grid has a mask of its own. To average it, copy it to another name with Calculator."));
+    }
+    chosen[index] = spec.name != validMaskName && (names ? chosen[index] : holdsReadings(spec));
   }
   return chosen;
 }
 
-void addArrays(const Schema& schema, const GridParameters& parameters, const GridResult& result,
-  vtkPointData& data)
+/// Zeros over the box, or else the unit cube.
+void fillWithoutParticles(const Schema& schema, const GridParameters& parameters,
+  const PieceRequest& request, int densityType, GridResult& result)
 {
+  result.whole = extentFrom(request.announced.data()).value_or(Extent{});
+  result.extent = request.of(result.whole, true);
+  result.radius = parameters.radius;
+  const Box box = parameters.domain.box.value_or(Box{ { 0, 0, 0 }, { 1, 1, 1 } });
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    std::tie(result.origin[axis], result.spacing[axis]) =
+      originAndSpacing(box.low[axis], box.high[axis], result.whole.size[axis]);
+  }
+  result.density.type = densityType == VTK_DOUBLE ? ScalarType::Float64 : ScalarType::Float32;
+  result.density.size = result.reached.size = result.extent.samples();
+  std::vector<HostArray*> arrays{ &result.density, &result.reached };
+  for (std::size_t index = 0; index < result.averages.size(); ++index)
+  {
+    result.averages[index].size =
+      result.extent.samples() * schema.arrays[parameters.averaged[index]].components;
+    arrays.push_back(&result.averages[index]);
+  }
+  allocateArrays(arrays);
+  for (HostArray* const array : arrays)
+  {
+    std::fill_n(array->as<std::byte>(), array->bytes(), std::byte{});
+  }
+}
+
+void addArrays(const Schema& schema, const GridParameters& parameters, const GridResult& result,
+  vtkImageData& image)
+{
+  vtkPointData& data = *image.GetPointData();
+  std::vector<std::string> averages;
   data.SetScalars(adopt(result.density, 1, densityName));
   for (std::size_t index = 0; index < result.averages.size(); ++index)
   {
@@ -120,42 +146,16 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
       clashes = std::any_of(schema.arrays.begin(), schema.arrays.end(), isTaken);
     }
     spec.addTo(data, *spec.adopt(result.averages[index]));
+    averages.push_back(spec.name);
   }
   const vtkNew<vtkCharArray> mask;
-  mask->SetName(maskName);
+  mask->SetName(validMaskName);
   adoptInto(*mask, result.reached);
   data.AddArray(mask);
+  setMaskedArrays(image, averages);
 }
 
 } // namespace
-
-void Gridder::announce(const GridParameters& parameters, vtkDataObject* input, bool isAlone,
-  vtkInformation& outputInformation)
-{
-  const std::optional<Box>& box = parameters.domain.box;
-  // Ranks must announce the same extent, and cannot ask each other here.
-  const Forecast forecast = forecastFrom(input, isAlone && !box);
-  Extent whole;
-  std::array<double, 3> origin{};
-  std::array<double, 3> spacing{ 1, 1, 1 };
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    const bool flat = box ? box->low[axis] == box->high[axis] : forecast.flat[axis];
-    whole.size[axis] = flat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
-    if (box)
-    {
-      std::tie(origin[axis], spacing[axis]) =
-        originAndSpacing(box->low[axis], box->high[axis], whole.size[axis]);
-    }
-  }
-  outputInformation.Set(Pipeline::WHOLE_EXTENT(), boundsOf(whole).data(), 6);
-  outputInformation.Set(vtkDataObject::ORIGIN(), origin.data(), 3);
-  outputInformation.Set(vtkDataObject::SPACING(), spacing.data(), 3);
-  outputInformation.Remove(vtkDataObject::DIRECTION());
-  outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
-  outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
-  vtkDataObject::SetPointDataActiveScalarInfo(&outputInformation, forecast.densityType, 1);
-}
 
 void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   const std::optional<ArrayChoice>& mass, const ArrayNames& arrays)
@@ -163,11 +163,12 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   std::vector<std::string> warnings;
   ParticleInput input(update, false);
   const Index massArray = mass ? findMass(update, input, *mass) : -1;
-  std::vector<bool> used = chooseAveraged(input.schema, arrays);
+  std::vector<bool> used = chooseAveraged(input.schema, arrays, warnings);
   Marks& marks = update.inputMarks;
   int property = 0;
   for (std::size_t index = 0; index < used.size(); ++index)
   {
+    ArraySpec& spec = input.schema.arrays[index];
     if (used[index])
     {
       parameters.averaged.push_back(property);
@@ -177,26 +178,45 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
       parameters.mass = property;
       used[index] = true;
     }
+    else if (spec.name == validMaskName && spec.holdsNumbers() && spec.components == 1)
+    {
+      parameters.valid = property;
+      used[index] = true;
+    }
+    else if (!arrays && used[index] && !isFloatingSpec(spec))
+    {
+      // Wide integers would have all sums made in double.
+      spec.vtkType = input.schema.doublePositions ? VTK_DOUBLE : VTK_FLOAT;
+    }
     property += used[index] ? 1 : 0;
-    marks.push_back(used[index] ? 1 : 0);
+    marks.push_back(used[index] ? spec.vtkType : 0);
   }
   input.schema.keep(used, warnings);
 
   const PieceRequest request(*update.outputInformation);
   parameters.piece = [&](const Extent& whole) { return request.of(whole, true); };
+  for (int axis = 0; update.announcementBinds && axis < 3; ++axis)
+  {
+    // An image may be larger than was announced, but not smaller.
+    parameters.mayBeFlat[axis] = request.announced[2 * axis + 1] == 0;
+  }
   update.identifyInput();
   update.execution.communicator = &update.ranks;
-  const GridResult result =
-    kernels_.run(update.execution, input.layout(), input.sources(), parameters);
+  GridResult result = kernels_.run(update.execution, input.layout(), input.sources(), parameters);
   update.report = result.report;
-  if (boundsOf(result.whole) != request.announced && update.downstream.mayTrustExtent())
+  if (result.whole.empty())
   {
-    throw BadInput(result.whole.empty() ? "There are no particles, and the writer or imaging "
-                                          "filter downstream cannot take an empty image."
-                                        : "The writer or imaging filter downstream had to know "
-                                          "whether the particles are flat before they "
-                                          "were read. Turn UseBox on, and set Box.");
+    fillWithoutParticles(input.schema, parameters, request,
+      vtkImageData::GetScalarType(update.outputInformation), result);
   }
+  else
+  {
+    const bool floatMass = !parameters.mass ||
+      floatingVtkTypeFor(input.schema.arrays[*parameters.mass].vtkType) == VTK_FLOAT;
+    outgrewFloat_ =
+      result.density.type == ScalarType::Float64 && floatMass && !input.schema.doublePositions;
+  }
+  warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
   warnOfNotFinite(result.notFinite, warnings);
   update.warnOnFirstRank(warnings);
 
@@ -204,7 +224,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   image.SetExtent(boundsOf(result.extent).data());
   image.SetOrigin(result.origin.data());
   image.SetSpacing(result.spacing.data());
-  addArrays(input.schema, parameters, result, *image.GetPointData());
+  addArrays(input.schema, parameters, result, image);
   request.finish(image, result.whole);
   setFieldData<vtkDoubleArray>(image, "Radius", { result.radius });
   passOtherFieldData(update.input, image);

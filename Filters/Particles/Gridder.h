@@ -5,8 +5,6 @@
 
 #include "halvix/Particles/ParticlesToGrid.h"
 
-class vtkInformation;
-
 namespace halvix::filters
 {
 
@@ -14,16 +12,15 @@ namespace halvix::filters
 class Gridder
 {
 public:
-  /// Says what the output will be, as far as the settings and the present input tell. VTK's imaging
-  /// filters go by that, whatever arrives.
-  static void announce(const GridParameters& parameters, vtkDataObject* input, bool isAlone,
-    vtkInformation& outputInformation);
-
   void run(vtkHalvixUpdate& update, GridParameters parameters,
     const std::optional<ArrayChoice>& mass, const ArrayNames& arrays);
 
+  /// Whether the last density was too large or too small for the floats that were announced.
+  [[nodiscard]] bool outgrewFloat() const { return outgrewFloat_; }
+
 private:
   ParticlesToGrid kernels_;
+  bool outgrewFloat_ = false;
 };
 
 } // namespace halvix::filters

@@ -127,7 +127,7 @@ Schema schemaOf(const SchemaSource& source)
   return schema;
 }
 
-Bytes bytesOf(const Schema& schema)
+Bytes serialized(const Schema& schema)
 {
   Bytes bytes;
   put(bytes, schema.datasets);
@@ -223,7 +223,7 @@ vtkAbstractArray* ArraySpec::findIn(vtkDataSet& dataset) const
 
 vtkSmartPointer<vtkAbstractArray> ArraySpec::emptyArray() const
 {
-  auto array = newArray(vtkType);
+  auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(vtkType));
   array->SetName(name.empty() ? nullptr : name.c_str());
   array->SetNumberOfComponents(components);
   for (std::size_t component = 0; component < componentNames.size(); ++component)
@@ -327,7 +327,7 @@ Schema agreeOnSchema(Ranks& ranks, const std::vector<SchemaSource>& sources)
     mergeInto(own, schemaOf(source));
   }
   Schema agreed;
-  for (const Bytes& bytes : ranks.allGather(bytesOf(own)))
+  for (const Bytes& bytes : ranks.allGather(serialized(own)))
   {
     mergeInto(agreed, schemaFrom(bytes));
   }

@@ -1,8 +1,9 @@
 #include "ImageProblem.h"
 
 #include "../Common/Grids.h"
-
 #include "../Common/Leaves.h"
+#include "../Common/NoData.h"
+
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
@@ -73,7 +74,19 @@ ImageProblem::ImageProblem(
   problem.mask = scalarsOf("Mask", arrays.mask);
   problem.domain = scalarsOf("Domain", arrays.domain);
 
-  problem.hidden = hiddenSamples();
+  const Flags hidden =
+    onCells() ? hiddenCellsOf(image, held_) : hiddenPointsOf(image, nullptr, held_);
+  const Flags withoutData = onCells() ? hidden : hiddenPointsOf(image, field_.array, held_);
+  marks.push_back(arrays.fillsHiddenSamples ? 1 : 0);
+  if (arrays.fillsHiddenSamples)
+  {
+    makeMissing(withoutData);
+  }
+  else
+  {
+    problem.hidden = hidden;
+    unfilled = withoutData;
+  }
   if (isSharedByRanks)
   {
     problem.owned = extentWithoutGhosts();
@@ -123,38 +136,69 @@ ArrayView ImageProblem::scalarsOf(const char* property, const std::optional<Arra
   return components.empty() ? ArrayView{} : components.front();
 }
 
-Flags ImageProblem::hiddenSamples()
+void ImageProblem::makeMissing(const Flags& samples)
 {
-  const auto flagsOf = [&](bool cells, std::uint8_t mask)
-  {
-    const Index count = samplesOf(*image_, cells).samples();
-    return unlessAllClear({ ghostFlagsOf(*image_, cells, count, held_), mask }, count);
-  };
-  const Flags points = flagsOf(false, Ghost::HIDDENPOINT);
-  const Flags cells = onCells() ? flagsOf(true, Ghost::HIDDENCELL) : Flags{};
-  if (!onCells() || !points.bytes)
-  {
-    return onCells() ? cells : points;
-  }
-  // As in VTK, a hidden point hides its cells.
-  const Extent corners = samplesOf(*image_, false);
+  toFill_ = samples;
   const Index count = problem.extent.samples();
-  auto* const hidden =
-    static_cast<std::uint8_t*>(held_.emplace_back(acquireHostMemory(count)).get());
-  parallelFor(count, lightGrain,
-    [&](Index begin, Index end)
-    {
-      for (Index cell = begin; cell < end; ++cell)
+  for (ArrayView& component : problem.field)
+  {
+    // Also without such samples, since all ranks must have one type.
+    withReal(floatingTypeFor(component.type),
+      [&](auto zero)
       {
-        const Extent own = overlap({ { 2, 2, 2 }, problem.extent.placeOf(cell) }, corners);
-        hidden[cell] = cells.bytes ? cells.bytes[cell] & cells.mask : 0;
-        for (Index corner = 0; corner < own.samples(); ++corner)
-        {
-          hidden[cell] |= points.bytes[corners.numberOf(own.placeOf(corner))] & points.mask;
-        }
-      }
-    });
-  return { hidden };
+        using Real = decltype(zero);
+        auto* const values =
+          static_cast<Real*>(held_.emplace_back(acquireHostMemory(count * bytesOf<Real>)).get());
+        parallelFor(count, lightGrain,
+          [&](Index begin, Index end)
+          {
+            for (Index sample = begin; sample < end; ++sample)
+            {
+              values[sample] =
+                static_cast<Real>(isSet(samples, sample) ? NAN : component.at(sample));
+            }
+          });
+        component = ArrayView::of(values, count);
+      });
+  }
+}
+
+void ImageProblem::showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const
+{
+  const auto ownCopy = [&](int where, const char* name) -> vtkDataArray*
+  {
+    vtkFieldData& arrays = *copy.GetAttributes(where);
+    return arrays.GetArray(name)
+      ? arrays.GetArray(arrays.AddArray(plainCopy(*arrays.GetArray(name))))
+      : nullptr;
+  };
+  const auto setFlag = [](vtkDataArray* ghosts, Index index, int flag, bool isOn)
+  {
+    if (ghosts)
+    {
+      const int others = static_cast<int>(ghosts->GetComponent(index, 0)) & ~flag;
+      ghosts->SetComponent(index, 0, others | (isOn ? flag : 0));
+    }
+  };
+  vtkDataArray* const points = ownCopy(vtkDataObject::POINT, Ghost::GhostArrayName());
+  vtkDataArray* const cells = ownCopy(vtkDataObject::CELL, Ghost::GhostArrayName());
+  // The flags of the other kind would still hide the filled samples.
+  vtkDataArray* const others = onCells() ? points : cells;
+  const int pointFlag = Ghost::HIDDENPOINT;
+  const int cellFlag = Ghost::HIDDENCELL;
+  for (Index index = 0; others && index < others->GetNumberOfTuples(); ++index)
+  {
+    setFlag(others, index, onCells() ? pointFlag : cellFlag, false);
+  }
+  for (Index sample = 0; sample < problem.extent.samples(); ++sample)
+  {
+    if (isSet(toFill_, sample))
+    {
+      setFlag(onCells() ? cells : points, sample, onCells() ? cellFlag : pointFlag,
+        std::isnan(relaxed.GetComponent(sample, 0)));
+    }
+  }
+  unmask(copy, relaxed.GetName());
 }
 
 std::optional<Extent> ImageProblem::extentWithoutGhosts()
@@ -194,6 +238,10 @@ void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) cons
     {
       arrays.SetAttribute(relaxed, role);
     }
+  }
+  if (toFill_.bytes)
+  {
+    showFilled(copy, *relaxed);
   }
   if (result.filled.size > 0)
   {

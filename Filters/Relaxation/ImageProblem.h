@@ -21,6 +21,7 @@ struct RelaxationArrays
   std::optional<ArrayChoice> coefficients;
   std::optional<ArrayChoice> mask;
   std::optional<ArrayChoice> domain;
+  bool fillsHiddenSamples = false;
 };
 
 /// An image as a problem for Kernels, and the way back.
@@ -37,6 +38,9 @@ public:
 
   [[nodiscard]] bool onCells() const { return field_.onCells; }
 
+  /// Those that are hidden, or that the mask marks for the field, unless they are to be filled.
+  Flags unfilled;
+
   /// Replaces the field in a shallow copy of the image.
   void putInto(vtkDataObject& copy, const RelaxedField& result) const;
 
@@ -46,12 +50,16 @@ private:
   std::vector<ArrayView> componentsOf(
     const char* property, const std::optional<ArrayChoice>& choice);
   ArrayView scalarsOf(const char* property, const std::optional<ArrayChoice>& choice);
-  Flags hiddenSamples();
+  void makeMissing(const Flags& samples);
+  void showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const;
   std::optional<Extent> extentWithoutGhosts();
 
   vtkImageData* image_;
   ArrayChoice::Found field_;
   Held held_;
+
+  /// The hidden and the marked samples that are to be filled.
+  Flags toFill_;
 };
 
 /// Sets the field data Iterations, Residual, Converged and ResidualHistory.

@@ -1,5 +1,7 @@
 #include "Relaxer.h"
 
+#include "../Common/NoData.h"
+
 #include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
 
@@ -158,9 +160,9 @@ void collectWarnings(const Images& images, const std::vector<RelaxedField>& fiel
 
 } // namespace
 
-void Relaxer::run(
-  vtkHalvixUpdate& update, const RelaxationArrays& arrays, const RelaxationParameters& parameters)
+void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationParameters parameters)
 {
+  avoidConvertedArray(update, arrays.field, parameters.missingValue.has_value());
   const bool isComposite = vtkCompositeDataSet::SafeDownCast(update.input);
   if (isComposite)
   {
@@ -177,11 +179,14 @@ void Relaxer::run(
 
   Marks& marks = update.inputMarks;
   std::vector<RelaxationProblem> problems;
+  std::vector<const ImageProblem*> all;
   for (const auto& [place, image] : images)
   {
     marks.insert(marks.end(), image.marks.begin(), image.marks.end());
     problems.push_back(image.problem);
+    all.push_back(&image);
   }
+  holes_.prepare(update, all, arrays, parameters);
   // A rank with no piece takes part all the same.
   problems.resize(shared ? 1 : problems.size());
   update.identifyInput();
@@ -201,6 +206,12 @@ void Relaxer::run(
   if (!shared || update.ranks.rank() == 0)
   {
     collectWarnings(images, result.fields, isComposite && !shared, update.report.warnings);
+  }
+  holes_.review(update, result.fields, shared);
+  if (parameters.filledMask && !images.empty())
+  {
+    update.warnOfReplacing(
+      { "Filled" }, images.begin()->second.onCells() ? vtkDataObject::CELL : vtkDataObject::POINT);
   }
 
   std::vector<vtkSmartPointer<vtkDataObject>> copies;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "../Common/Update.h"
-#include "ImageProblem.h"
+#include "HoleFinder.h"
 
 namespace halvix::filters
 {
@@ -10,11 +9,11 @@ namespace halvix::filters
 class Relaxer
 {
 public:
-  void run(vtkHalvixUpdate& update, const RelaxationArrays& arrays,
-    const RelaxationParameters& parameters);
+  void run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationParameters parameters);
 
 private:
   Relaxation kernels_;
+  HoleFinder holes_;
 };
 
 } // namespace halvix::filters

@@ -108,6 +108,10 @@ void Smoother::run(vtkHalvixUpdate& update, const std::optional<ArrayChoice>& pi
   update.execution.communicator = &update.ranks;
   const SmoothingResult smoothed = smoother_.run(update.execution, sources, parameters);
   update.report = smoothed.report;
+  if (parameters.generateDisplacements)
+  {
+    update.warnOfReplacing({ "Displacement" });
+  }
 
   std::vector<vtkSmartPointer<vtkDataObject>> results;
   for (std::size_t index = 0; index < leaves.size(); ++index)

@@ -18,6 +18,16 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 template <class Real>
 using Point = Triple<Real>;
 
+/// Takes the tiniest coordinates as 0, and a negative zero too. Distances between them would all
+/// underflow to 0, and a search among so many ties takes quadratic time.
+template <class Real>
+HALVIX_PORTABLE Point<Real> snapped(const Point<Real>& point)
+{
+  const auto snap = [](Real coordinate)
+  { return sizeof(Real) == 8 && std::abs(double{ coordinate }) < 1e-135 ? 0 : coordinate + 0; };
+  return { snap(point.x), snap(point.y), snap(point.z) };
+}
+
 /// A point with a word for its user, which a GPU loads in 16-byte pieces.
 template <class Real>
 struct alignas(16) Site

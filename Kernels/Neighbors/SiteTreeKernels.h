@@ -18,9 +18,8 @@ struct TagPoints
   {
     constexpr Real last = std::numeric_limits<Real>::infinity();
     const Point<Real> point =
-      isFinite(points[index]) ? points[index] : Point<Real>{ last, last, last };
-    // Adding zero makes a negative zero positive.
-    tagged[index] = { point.x + 0, point.y + 0, point.z + 0, static_cast<Local>(index) };
+      isFinite(points[index]) ? snapped(points[index]) : Point<Real>{ last, last, last };
+    tagged[index] = { point.x, point.y, point.z, static_cast<Local>(index) };
   }
 };
 

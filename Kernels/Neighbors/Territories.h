@@ -42,7 +42,7 @@ struct TakeSamples
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const auto scrambled = static_cast<Index>((index + 1) * 0x9E3779B97F4A7C15U >> 33U);
-    samples[index] = vectorOf(points[index * stride + scrambled % stride]);
+    samples[index] = vectorOf(snapped(points[index * stride + scrambled % stride]));
   }
 };
 
@@ -59,7 +59,7 @@ struct LabelOwners
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    const Point<Real> point = points[index];
+    const Point<Real> point = snapped(points[index]);
     int first = 0;
     for (int end = pieces; end - first > 1;)
     {

@@ -17,6 +17,7 @@ halvix_kernel_sources(
     Grid/Lattice.cxx
     Grid/ParticlesToGrid.cxx
     Grid/Slab.cxx
+    Grid/Survey.cxx
     Migration.cxx
     Ordering.cxx
     ParticleGhosts.cxx

@@ -3,7 +3,7 @@
 #include "halvix/Particles/Boxes/BalanceKernels.h"
 #include "halvix/Particles/Ghosts/GhostKernels.h"
 #include "halvix/Particles/Ghosts/PeriodicImageKernels.h"
-#include "halvix/Particles/Grid/SlabKernels.h"
+#include "halvix/Particles/Grid/SurveyKernels.h"
 #include "halvix/Particles/MigrationKernels.h"
 #include "halvix/Particles/OrderingKernels.h"
 #include "halvix/Runtime/Primitives/Selection.h"
@@ -21,6 +21,9 @@
   HALVIX_LONE_KERNEL(particles::CurveKeys<Real>)                                                   \
   HALVIX_LONE_KERNEL(particles::CellKeys<Real>)                                                    \
   HALVIX_LONE_KERNEL(particles::MakeQuads<Real>)                                                   \
+  HALVIX_LONE_KERNEL(particles::MergeCells<Real>)                                                  \
+  HALVIX_LONE_KERNEL(Tallying<particles::CountAlongAxes<Real>>)                                    \
+  HALVIX_REDUCTION(particles::MeasureCoverage<Real>)                                               \
   HALVIX_LONE_KERNEL(particles::SumSamples<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -36,6 +39,7 @@
   HALVIX_LONE_KERNEL(particles::FindSlots)                                                         \
   HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
   HALVIX_REDUCTION(particles::Summarise)                                                           \
+  HALVIX_REDUCTION(particles::SurveyValues)                                                        \
   HALVIX_LONE_KERNEL(particles::Number)                                                            \
   HALVIX_LONE_KERNEL(particles::Invert)                                                            \
   HALVIX_LONE_KERNEL(particles::FollowItems)                                                       \

@@ -23,6 +23,7 @@ struct Distributed
   Cloud cloud;
   Decomposition decomposition;
   ParticleLosses losses;
+  std::optional<std::string> warning;
 };
 
 bool areSame(const ParticleDistribution& one, const ParticleDistribution& other)
@@ -50,13 +51,16 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
   std::optional<Phase> phase(std::in_place, progress, "upload");
   Cloud cloud = upload(Blocks(team, distribution.blocksPerProcess), layout, sources, 0.3);
   phase.emplace(progress, "decompose");
+  const std::optional<std::string> warning = warningOfPeriodicBox(cloud,
+    Space(
+      distribution.domain.box.value_or(Box{}), distribution.domain.periodic, layout.dimensions));
   Decomposition decomposition = decompose(cloud, distribution);
   progress.advance(0.1);
   phase.emplace(progress, "migrate");
   const ParticleLosses losses = migrate(cloud, decomposition, distribution.outside);
   progress.advance(0.2);
   return std::make_unique<Distributed>(
-    Distributed{ distribution, std::move(cloud), std::move(decomposition), losses });
+    Distributed{ distribution, std::move(cloud), std::move(decomposition), losses, warning });
 }
 
 void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleSource>& sources,
@@ -82,6 +86,7 @@ void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleS
   phase.emplace(team.progress(), "download");
   result.blocks = download(cloud, &particles->decomposition, &plan);
   result.losses = particles->losses;
+  result.warnings.assign(particles->warning ? 1 : 0, particles->warning.value_or(""));
   kept = std::move(particles);
 }
 

@@ -22,6 +22,9 @@ struct GhostResult
 
   ParticleLosses losses;
   Report report;
+
+  /// What the user should be told of the result. All ranks have the same.
+  std::vector<std::string> warnings;
 };
 
 /// Takes particles to their blocks, and gives each block its ghosts, as ParticleSet does. The

@@ -28,6 +28,12 @@ struct GridParameters
 
   /// The part of the whole grid that this rank wants. Without it, all. It is called on any thread.
   std::function<Extent(const Extent& whole)> piece;
+
+  /// A property of one component. Particles where it is 0 are left out of the averages.
+  std::optional<int> valid;
+
+  /// Without a box, particles in a plane give a flat grid only across one of these axes.
+  std::array<bool, 3> mayBeFlat{ true, true, true };
 };
 
 /// The first of `samples` from face to face, and their spacing, which is 1 on a flat axis.
@@ -38,6 +44,10 @@ inline std::pair<double, double> originAndSpacing(double low, double high, Index
     side > 0 ? side / static_cast<double>(std::max<Index>(1, samples - 1)) : 1 };
 }
 
+/// Makes the axes flat along which a box is so but for rounding. `epsilon` is the positions'
+/// type's.
+HALVIX_EXPORT Box flattened(Box box, double epsilon);
+
 /// Arrays on the samples of `extent`. Without particles, both extents are empty.
 struct GridResult
 {
@@ -47,20 +57,24 @@ struct GridResult
   std::array<double, 3> spacing{ 1, 1, 1 };
   double radius = 0;
 
-  /// The sum of m W. Float64 if the positions or the masses need it, else Float32.
+  /// The sum of m W. Float64 if the positions, the masses or its own size need it, else Float32.
   HostArray density;
 
-  /// 1 where a particle is nearer than the radius (Int8).
+  /// 1 where a particle with mass is nearer than the radius (Int8).
   HostArray reached;
 
   /// For each averaged property: the sum of m W a over the density, or 0 where that is 0. Float64
-  /// for doubles and for integers wider than 16 bits, else Float32.
+  /// for doubles and for integers wider than 16 bits, else Float32. Values that are not finite are
+  /// left out, and where none is left the average is NaN.
   std::vector<HostArray> averages;
 
   /// Particles of all ranks that were left out for their position.
   Index notFinite = 0;
 
   Report report;
+
+  /// What the user should be told of the result. All ranks have the same.
+  std::vector<std::string> warnings;
 };
 
 /// Sums particles on a regular grid with the cubic spline kernel W (Monaghan and Lattanzio, 1985).

@@ -13,6 +13,7 @@ halvix_kernel_sources(
     Output.cxx
     Regions.cxx
     Relaxation.cxx
+    RepeatedPlanes.cxx
     System.cxx
     Tiling.cxx
   HOST

@@ -232,7 +232,7 @@ Inputs::Inputs(Team& team, const Job& job, double progress)
 Inputs::Layout Inputs::layoutOf(const Job& job)
 {
   return { job.parameters.equation, job.usesMultigrid(), job.parameters.decomposition, job.periodic,
-    job.held };
+    job.repeats, job.held };
 }
 
 template <class Real>

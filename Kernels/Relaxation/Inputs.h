@@ -52,8 +52,9 @@ public:
   Spread<std::uint8_t> flags;
 
 private:
-  using Layout = std::tuple<RelaxationParameters::Equation, bool,
-    RelaxationParameters::Decomposition, std::array<bool, 3>, std::vector<Extent>>;
+  using Layout =
+    std::tuple<RelaxationParameters::Equation, bool, RelaxationParameters::Decomposition,
+      std::array<bool, 3>, std::array<bool, 3>, std::vector<Extent>>;
 
   static Layout layoutOf(const Job& job);
 

@@ -49,7 +49,8 @@ std::size_t fingerprintOf(const Parameters& parameters)
     number(parameters.fixed), parameters.missingValue.value_or(NAN), parameters.keepOpenGaps,
     parameters.filledMask, parameters.periodic[0], parameters.periodic[1], parameters.periodic[2],
     number(parameters.method), parameters.weight, ' ', parameters.maximumIterations,
-    parameters.tolerance, ' ', number(parameters.decomposition)));
+    parameters.tolerance, ' ', number(parameters.decomposition), parameters.repeatedLastPlane[0],
+    parameters.repeatedLastPlane[1], parameters.repeatedLastPlane[2]));
 }
 
 struct Introduction
@@ -185,11 +186,12 @@ Job::Job(const RelaxationProblem& ownProblem, const Parameters& ownParameters, c
     imageWhole_ = hull(imageWhole_, other.held);
   }
   chooseAxes();
+  dropRepeatedPlanes();
   whole = inSolverAxes(imageWhole_);
   for (const Introduction& other : ranks)
   {
     held.push_back(inSolverAxes(other.held));
-    claimed.push_back(inSolverAxes(other.claimed));
+    claimed.push_back(inSolverAxes(overlap(other.claimed, imageWhole_)));
   }
   if (dimensions == 3 && makeup.coefficients == 5)
   {
@@ -213,6 +215,21 @@ void Job::chooseAxes()
   {
     periodic[axis] =
       parameters.periodic[imageAxes_[axis]] && imageWhole_.size[imageAxes_[axis]] > 1;
+  }
+}
+
+void Job::dropRepeatedPlanes()
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    Index& planes = imageWhole_.size[imageAxes_[axis]];
+    repeats[axis] = periodic[axis] && parameters.repeatedLastPlane[imageAxes_[axis]];
+    if (repeats[axis] && planes < 3)
+    {
+      throw BadInput(text("RepeatedLastPlane is set for ", nameOfAxis(axis), ", which has ", planes,
+        " planes. It needs at least 3."));
+    }
+    planes -= repeats[axis] ? 1 : 0;
   }
 }
 

@@ -46,6 +46,9 @@ public:
 
   std::array<bool, 3> periodic{};
 
+  /// Axes on which the image has one more plane than the whole, which repeats the first.
+  std::array<bool, 3> repeats{};
+
   /// The least spacing squared, and that over each axis's own.
   double stepSquared = 1;
   std::array<double, 3> axisWeights{ 1, 1, 1 };
@@ -58,12 +61,16 @@ public:
   /// Such as "sample (3, 4, 0)", with the image's own indices, for a sample's number in the whole.
   [[nodiscard]] std::string nameOf(Index sample) const;
 
+  /// 'X', 'Y' or 'Z'.
+  [[nodiscard]] char nameOfAxis(int axis) const { return "XYZ"[imageAxes_[axis]]; }
+
   /// " of component 2", or nothing if there is only one.
   [[nodiscard]] std::string ofComponent(int component) const;
 
 private:
   [[nodiscard]] Extent inSolverAxes(const Extent& extent) const;
   void chooseAxes();
+  void dropRepeatedPlanes();
   void weighAxes();
 
   Extent imageWhole_;

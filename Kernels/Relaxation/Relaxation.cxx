@@ -1,6 +1,7 @@
 #include "halvix/Relaxation/Relaxation.h"
 
 #include "halvix/Relaxation/Output.h"
+#include "halvix/Relaxation/RepeatedPlanes.h"
 #include "halvix/Relaxation/Solvers.h"
 #include "halvix/Runtime/Executor.h"
 #include "halvix/Runtime/Parallel.h"
@@ -155,9 +156,11 @@ RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, do
   {
     surveys.push_back(surveyOf(job, *kept, component));
   }
+  result.fixed = fixedSamplesOf(job, surveys);
   for (int component = 0; component < components; ++component)
   {
-    System system(job, *kept, component, surveys[component], fixedSamplesOf(job, surveys));
+    System system(job, *kept, component, surveys[component], result.fixed);
+    result.replaced += surveys[component].known - system.givens.fixedSamples;
     classifying.reset();
     const double share = progress * (1 - uploadShare) / components;
     if (job.usesMultigrid())
@@ -174,6 +177,8 @@ RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, do
     }
   }
   shareWithRanks(job, kept->tiling, result);
+  copyToRepeatedPlanes(job, team.peers(), result);
+  warnOfRepeatedPlanes(job, team.peers(), result);
   return result;
 }
 

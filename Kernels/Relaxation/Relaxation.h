@@ -97,6 +97,9 @@ struct RelaxationParameters
   double tolerance = 1e-6;
 
   Decomposition decomposition = Decomposition::Automatic;
+
+  /// Periodic axes whose last plane repeats the first. It is left out, and gets the first's result.
+  std::array<bool, 3> repeatedLastPlane{};
 };
 
 /// For a field of several components, the worst of them.
@@ -124,8 +127,14 @@ struct RelaxedField
 
   Convergence convergence;
 
-  /// A missed tolerance, and samples that stay missing.
+  /// A missed tolerance, samples that stay missing, and planes that seem to be repeated.
   std::vector<std::string> warnings;
+
+  /// The samples that kept their value. It is never Automatic after a solve.
+  RelaxationParameters::Fixed fixed = RelaxationParameters::Fixed::Automatic;
+
+  /// The known values, of all components and ranks, that were not fixed.
+  Index replaced = 0;
 };
 
 struct RelaxationResult

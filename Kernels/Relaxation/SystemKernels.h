@@ -142,11 +142,13 @@ struct Givens
 {
   Range values;
   Range sources;
+  Index fixedSamples = 0;
 
   HALVIX_PORTABLE void merge(const Givens& other)
   {
     values.merge(other.values);
     sources.merge(other.sources);
+    fixedSamples += other.fixedSamples;
   }
 };
 
@@ -182,6 +184,7 @@ struct FindTraits
     if (isFixed)
     {
       givens.values.add(samples.field[at]);
+      ++givens.fixedSamples;
     }
     else if (isInside && samples.source && std::isfinite(samples.source[at]))
     {

@@ -25,7 +25,10 @@ constexpr Index cutAlignment = 16;
 std::vector<Extent> shareOfRank(const Job& job)
 {
   std::vector<Extent> offers = job.claimed;
-  offers.insert(offers.end(), job.held.begin(), job.held.end());
+  for (const Extent& held : job.held)
+  {
+    offers.push_back(overlap(held, job.whole));
+  }
   std::vector<Extent> share;
   for (const std::size_t turn : { std::size_t(job.rank), job.claimed.size() + job.rank })
   {

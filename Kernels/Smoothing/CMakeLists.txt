@@ -5,6 +5,7 @@ halvix_kernel_sources(
     GraphLines.cxx
     Output.cxx
     PointSmoother.cxx
+    Review.cxx
     Steps.cxx
     Upload.cxx
     Validation.cxx

@@ -3,6 +3,7 @@
 #include "halvix/Neighbors/Graph.h"
 #include "halvix/Smoothing/EllipticGabriel.h"
 #include "halvix/Smoothing/GraphLineKernels.h"
+#include "halvix/Smoothing/ReviewKernels.h"
 #include "halvix/Smoothing/StepKernels.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
@@ -12,6 +13,7 @@
   HALVIX_LONE_KERNEL(smoothing::Step<Real, smoothing::Weight::Gaussian>)                           \
   HALVIX_LONE_KERNEL(smoothing::Step<Real, smoothing::Weight::Even>)                               \
   HALVIX_LONE_KERNEL(smoothing::Step<Real, smoothing::Weight::Inverse>)                            \
+  HALVIX_LONE_KERNEL(smoothing::FindMotions<Real>)                                                 \
   HALVIX_LONE_KERNEL(smoothing::ReadPoints<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -20,6 +22,7 @@
   HALVIX_SMOOTHING_KERNELS_IN(float)                                                               \
   HALVIX_SMOOTHING_KERNELS_IN(double)                                                              \
   HALVIX_LONE_KERNEL(smoothing::PinSites)                                                          \
+  HALVIX_REDUCTION(smoothing::ReviewMotions)                                                       \
   HALVIX_LONE_KERNEL(smoothing::NumberPoints)                                                      \
   HALVIX_LONE_KERNEL(smoothing::NameSites)                                                         \
   HALVIX_LONE_KERNEL(smoothing::ListEdges)

@@ -55,6 +55,24 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
     count, parameters.iterations * 190e-6 };
 }
 
+/// Sites take the tiniest coordinates as 0, which may leave them no span.
+double exactSpanOf(const std::vector<PointSource>& sources)
+{
+  neighbors::Box bounds;
+  for (const auto& [positions, pinned] : sources)
+  {
+    for (Index first = 0; first < positions.size; first += 3)
+    {
+      const Vector point{ positions.at(first), positions.at(first + 1), positions.at(first + 2) };
+      if (isFinite(point))
+      {
+        bounds.include(point);
+      }
+    }
+  }
+  return bounds.longestSide();
+}
+
 template <class Real>
 Held<Real> sortPoints(Team& team, const std::vector<PointSource>& sources)
 {
@@ -72,7 +90,8 @@ Held<Real> sortPoints(Team& team, const std::vector<PointSource>& sources)
   auto points = uploadPoints<Real>(blocks.shards(), sources, 0.02);
   phase.reset();
   auto prepared = std::make_unique<Prepared<Real>>(Prepared<Real>{ { blocks, std::move(points) } });
-  validateSpan(prepared->cloud.bounds().longestSide());
+  const double span = prepared->cloud.bounds().longestSide();
+  validateSpan(span > 0 ? span : exactSpanOf(sources));
   team.progress().advance(0.05);
   return prepared;
 }
@@ -107,8 +126,8 @@ void compareAll(const std::vector<PointSource>& sources, const SmoothingParamete
 }
 
 template <class Real>
-std::vector<SmoothedPoints> smooth(
-  Team& team, const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
+std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& sources,
+  const SmoothingParameters& parameters, std::vector<std::string>& warnings)
 {
   // It is out of the team while it changes, so that an abort keeps nothing that is half done.
   Kept& kept = team.kept<Kept>();
@@ -131,8 +150,8 @@ std::vector<SmoothedPoints> smooth(
   const neighbors::SiteCloud<Real>& cloud = prepared->cloud;
 
   std::optional<Phase> phase(std::in_place, team.progress(), "steps");
-  auto points =
-    takeSteps(cloud, *prepared->graph, uploadPins(cloud.pieces(), sources), parameters, 0.48);
+  auto points = takeSteps(
+    cloud, *prepared->graph, uploadPins(cloud.pieces(), sources), parameters, 0.48, warnings);
   phase.emplace(team.progress(), "download");
   std::vector<SmoothedPoints> smoothed = download(cloud.pieces(), std::move(points), sources);
   if (!cloud.allAreFinite() || parameters.maximumDisplacement > 0 ||
@@ -149,8 +168,8 @@ std::vector<SmoothedPoints> smooth(
   return smoothed;
 }
 
-std::vector<SmoothedPoints> drive(
-  Team& team, const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
+std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& sources,
+  const SmoothingParameters& parameters, std::vector<std::string>& warnings)
 {
   if (team.peers().all(parameters.iterations == 0 && !parameters.generateGraph))
   {
@@ -165,8 +184,8 @@ std::vector<SmoothedPoints> drive(
   const auto fitsInFloats = [](const PointSource& source)
   { return source.count() == 0 || floatingTypeFor(source.positions.type) == ScalarType::Float32; };
   return team.peers().all(std::all_of(sources.begin(), sources.end(), fitsInFloats))
-    ? smooth<float>(team, sources, parameters)
-    : smooth<double>(team, sources, parameters);
+    ? smooth<float>(team, sources, parameters, warnings)
+    : smooth<double>(team, sources, parameters, warnings);
 }
 
 } // namespace
@@ -177,12 +196,17 @@ SmoothingResult PointSmoother::run(const Execution& execution,
   validate(sources);
   validate(parameters);
   SmoothingResult result;
+  std::vector<std::string> warnings;
   result.report = executor().run(execution, workloadOf(sources, parameters),
-    [&](Team& team) { result.sources = drive(team, sources, parameters); });
-  const std::optional<std::string> warning = amplificationWarning(parameters);
-  if (warning && (!execution.communicator || execution.communicator->rank() == 0))
+    [&](Team& team) { result.sources = drive(team, sources, parameters, warnings); });
+  if (const std::optional<std::string> warning = amplificationWarning(parameters))
   {
-    result.report.warnings.push_back(*warning);
+    // That is the cause of however the points have moved.
+    warnings = { *warning };
+  }
+  if (!execution.communicator || execution.communicator->rank() == 0)
+  {
+    result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
   }
   return result;
 }

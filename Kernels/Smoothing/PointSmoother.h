@@ -65,7 +65,8 @@ struct SmoothingResult
   Report report;
 };
 
-/// Taubin smoothing on the elliptic Gabriel graph. On one backend the result is the
+/// Taubin smoothing on the elliptic Gabriel graph. It warns if thin parts collapse, or points move
+/// by many spacings. On one backend the result is the
 /// same, bit for bit, for every Execution and every order of the points.
 class HALVIX_EXPORT PointSmoother : public Algorithm
 {

@@ -1,5 +1,6 @@
 #include "halvix/Smoothing/Steps.h"
 
+#include "halvix/Smoothing/Review.h"
 #include "halvix/Smoothing/StepKernels.h"
 
 #include <numeric>
@@ -106,6 +107,18 @@ public:
     }
   }
 
+  std::vector<std::string> review(const SmoothingParameters& parameters)
+  {
+    for (int local = 0; local < pieces_.size(); ++local)
+    {
+      const Buffer<Site<Real>>& sites = cloud_.tree(local).sites;
+      launch(pieces_[local], sites.size(),
+        StartSites<Real>{
+          pieces_[local].address(sites), nullptr, origin_, pieces_.address(to_, local) });
+    }
+    return smoothing::review(cloud_, graph_, to_, from_, parameters);
+  }
+
   Spread<Point<Real>> finish()
   {
     to_.clear();
@@ -139,7 +152,8 @@ private:
 
 template <class Real>
 Spread<Point<Real>> takeSteps(const SiteCloud<Real>& cloud, Graph& graph,
-  Spread<std::uint8_t> pinned, const SmoothingParameters& parameters, double progress)
+  Spread<std::uint8_t> pinned, const SmoothingParameters& parameters, double progress,
+  std::vector<std::string>& warnings)
 {
   Stepper<Real> stepper(cloud, graph, std::move(pinned));
   const Index sites = std::accumulate(graph.sizes.begin(), graph.sizes.end(), Index{ 1 });
@@ -162,12 +176,13 @@ Spread<Point<Real>> takeSteps(const SiteCloud<Real>& cloud, Graph& graph,
     }
     cloud.pieces().team().progress().advance(progress / parameters.iterations);
   }
+  warnings = stepper.review(parameters);
   return stepper.finish();
 }
 
-template Spread<Point<float>> takeSteps(
-  const SiteCloud<float>&, Graph&, Spread<std::uint8_t>, const SmoothingParameters&, double);
-template Spread<Point<double>> takeSteps(
-  const SiteCloud<double>&, Graph&, Spread<std::uint8_t>, const SmoothingParameters&, double);
+template Spread<Point<float>> takeSteps(const SiteCloud<float>&, Graph&, Spread<std::uint8_t>,
+  const SmoothingParameters&, double, std::vector<std::string>&);
+template Spread<Point<double>> takeSteps(const SiteCloud<double>&, Graph&, Spread<std::uint8_t>,
+  const SmoothingParameters&, double, std::vector<std::string>&);
 
 } // namespace halvix::smoothing

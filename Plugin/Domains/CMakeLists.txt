@@ -1,1 +1,7 @@
-vtk_module_add_module(Halvix::Domains CLASSES vtkSMHalvixScalarsDomain vtkSMHalvixWidthDomain)
+vtk_module_add_module(Halvix::Domains
+  CLASSES
+    vtkSMHalvixBoxDomain
+    vtkSMHalvixFilterProxy
+    vtkSMHalvixIsovalueDomain
+    vtkSMHalvixScalarsDomain
+    vtkSMHalvixWidthDomain)

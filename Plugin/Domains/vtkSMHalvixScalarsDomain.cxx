@@ -1,5 +1,7 @@
 #include "vtkSMHalvixScalarsDomain.h"
 
+#include "InputInformation.h"
+
 #include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkObjectFactory.h>
@@ -23,7 +25,7 @@ int vtkSMHalvixScalarsDomain::SetDefaultValues(vtkSMProperty* property, bool unc
     helper.SetInputArrayToProcess(vtkDataObject::FIELD_ASSOCIATION_POINTS, none);
     return 1;
   }
-  vtkPVDataInformation* data = this->GetInputDataInformation("Input");
+  vtkPVDataInformation* data = halvix::plugin::informationOf(this->GetRequiredProperty("Input"));
   std::set<std::tuple<bool, int, bool, unsigned>> ranking;
   for (unsigned index = 0; data && index < this->GetNumberOfStrings(); ++index)
   {

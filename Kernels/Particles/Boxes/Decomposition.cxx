@@ -129,6 +129,33 @@ Census takeCensus(const Cloud& cloud, const Space& space)
   return census;
 }
 
+std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space)
+{
+  if (space.period == std::array<double, 3>{})
+  {
+    return std::nullopt;
+  }
+  const Box bounds = takeCensus(cloud, {}).bounds;
+  std::string axes;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const auto isSame = [](double one, double other)
+    { return static_cast<float>(one) == static_cast<float>(other); };
+    if (space.period[axis] > 0 && isSame(bounds.low[axis], space.box.low[axis]) &&
+      isSame(bounds.high[axis], space.box.high[axis]))
+    {
+      axes += text(axes.empty() ? "" : ", ", "XYZ"[axis]);
+    }
+  }
+  if (axes.empty())
+  {
+    return std::nullopt;
+  }
+  return text("Box is periodic in ", axes,
+    " and ends at the outermost particles, so those of "
+    "opposite faces fall on each other. Set Box to the simulation's own faces.");
+}
+
 std::vector<Box> divideEvenly(const Box& reach, const Space& space, int blocks)
 {
   const Box box = clamped(reach, space.box);

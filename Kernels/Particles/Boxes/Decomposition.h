@@ -30,6 +30,10 @@ Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribu
 /// Wraps the positions, and counts those of all ranks. Without any, the bounds are the origin.
 Census takeCensus(const Cloud& cloud, const Space& space);
 
+/// A warning if a periodic box ends at the outermost particles, which then lie on each other. Call
+/// it before they are wrapped.
+std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space);
+
 /// Cuts a part of Space::reach() into a grid of near-cubic boxes.
 std::vector<Box> divideEvenly(const Box& reach, const Space& space, int blocks);
 

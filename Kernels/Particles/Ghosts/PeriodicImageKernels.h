@@ -147,10 +147,13 @@ struct CountImages
   FirstImages first;
   Index* counts;
 
+  /// Above 1, it counts a sample of the candidates.
+  Index stride = 1;
+
   HALVIX_PORTABLE void operator()(Index candidate) const
   {
     Index count = 0;
-    search.forEachImage(search.itemOf(candidate),
+    search.forEachImage(search.itemOf(candidate * stride),
       [&](Slot image, int block)
       {
         if (first.found && count < FirstImages::most)

@@ -112,6 +112,31 @@ Spread<Slot> selectNearFaces(
   return candidates;
 }
 
+/// Among many blocks, counting all the ghosts takes long. A sample tells if they cannot fit.
+template <class SearchOf>
+void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
+  const Spread<Slot>& candidates, const SearchOf& searchOf)
+{
+  constexpr Index samples = 256;
+  const Pieces& shards = cloud.shards();
+  std::vector<double> fewest;
+  for (int shard = 0; shard < shards.size(); ++shard)
+  {
+    const Index stride = candidates[shard].size() / samples;
+    const Buffer<Index> counts = shards[shard].allocateZeros<Index>(samples);
+    using Real = std::remove_pointer_t<decltype(searchOf(shard).positions.values)>;
+    launch(shards[shard], stride > 0 ? samples : 0,
+      CountImages<Real>{ searchOf(shard), {}, shards[shard].address(counts), stride });
+    std::vector<Index> found = shards[shard].read(counts);
+    // At least a quarter of the candidates have as many as the sample's median.
+    std::nth_element(found.begin(), found.begin() + samples / 2, found.end());
+    fewest.push_back(static_cast<double>(found[samples / 2] * stride * (samples / 4)));
+  }
+  requireRoomForEntries(cloud, fewest, margin);
+  requirePooledMemory(
+    cloud.particleBytes() * static_cast<Index>(std::accumulate(fewest.begin(), fewest.end(), 0.0)));
+}
+
 template <class Real>
 void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
   const Spread<Slot>& candidates, Images& images)
@@ -123,6 +148,10 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
     return { cloud.positions<Real>(shard), searchOn(shards[shard], nodes[shard]), images.range,
       shards.address(candidates, shard) };
   };
+  if (!candidates.empty() && cloud.blocks().total() > 128)
+  {
+    requireRoomForSampledGhosts(cloud, margin, candidates, searchOf);
+  }
   const Index codes = images.range.encode(images.range.reach) + 1;
   const bool remembers = std::max<Index>(codes, nodes.front().size()) <= 1 << FirstImages::bits;
   Spread<Slot> found;

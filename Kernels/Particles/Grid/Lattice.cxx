@@ -61,6 +61,27 @@ void chooseCells(Lattice& lattice, Index particles)
   }
 }
 
+/// The grid round a line or a spot is thin, so each particle reaches whole planes of it. Merging
+/// those that lie within a small part of the radius bounds the work for a sample.
+bool chooseCellsToMerge(Lattice& lattice, const Box& bounds, Index particles)
+{
+  constexpr double cellsInRadius = 256;
+  const double cell = lattice.radius / cellsInRadius;
+  const int along = longestAxisOf(bounds);
+  const double cells = sideOf(bounds, along) / cell + 1;
+  if (sideOf(bounds, (along + 1) % 3) > cell || sideOf(bounds, (along + 2) % 3) > cell ||
+    static_cast<double>(particles) < std::max(1024.0, 1.5 * cells))
+  {
+    return false;
+  }
+  lattice.cellOrigin[along] = bounds.low[along];
+  lattice.perCell[along] = 1 / cell;
+  lattice.neighbours = 2 * cellsInRadius;
+  // A slab then has all the particles of each cell that can reach it.
+  lattice.reach += 2 * cell;
+  return true;
+}
+
 } // namespace
 
 Box Lattice::boundsOf(const Extent& samples) const
@@ -94,8 +115,8 @@ Extent Lattice::cellsFor(const Extent& samples) const
   return cells;
 }
 
-Lattice latticeFor(
-  const GridParameters& parameters, const Space& space, const Census& census, ScalarType real)
+Lattice latticeFor(const GridParameters& parameters, const Space& space, const Census& census,
+  ScalarType real, bool mayMerge)
 {
   const bool hasBox = parameters.domain.box.has_value();
   Box box = hasBox ? space.box : census.bounds;
@@ -105,9 +126,12 @@ Lattice latticeFor(
     throw BadInput("Box is a single point. Give it a length on at least one axis.");
   }
   // Particles in a plane are 2D data, whereas one or two of them are simply few.
-  thick = hasBox || countOf(thick) == 2 ? thick : Axes{ true, true, true };
-
+  const bool isPlane = !hasBox && countOf(thick) == 2;
   Lattice lattice;
+  lattice.isThickened =
+    isPlane && !parameters.mayBeFlat[std::find(thick.begin(), thick.end(), false) - thick.begin()];
+  thick = hasBox || (isPlane && !lattice.isThickened) ? thick : Axes{ true, true, true };
+
   const double radius =
     parameters.radius > 0 ? parameters.radius : automaticRadius(box, parameters, census.finite);
   lattice.radius = radius;
@@ -123,7 +147,6 @@ Lattice latticeFor(
       originAndSpacing(box.low[axis], box.high[axis], samples);
     if (thick[axis])
     {
-
       lattice.perRadius[axis] = 1 / radius;
       const double share = 2 * radius / side;
       lattice.neighbours *= space.period[axis] > 0 ? share : std::min(share, 1.0);
@@ -146,7 +169,12 @@ Lattice latticeFor(
     throw BadInput(text("Radius is ", radius, " in a box that reaches to ", magnitudeOf(box),
       ", which the positions' type cannot compute with. Change Radius, or the unit of length."));
   }
-  chooseCells(lattice, census.finite);
+  lattice.mergesCells =
+    mayMerge && !hasBox && chooseCellsToMerge(lattice, census.bounds, census.finite);
+  if (!lattice.mergesCells)
+  {
+    chooseCells(lattice, census.finite);
+  }
   return lattice;
 }
 

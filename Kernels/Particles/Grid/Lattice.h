@@ -30,6 +30,12 @@ struct Lattice
   /// The particles in reach of an average sample.
   double neighbours = 0;
 
+  /// Whether the cells are so small that the particles of each count as one.
+  bool mergesCells = false;
+
+  /// Whether the particles lie in a plane, and the grid was not allowed to.
+  bool isThickened = false;
+
   [[nodiscard]] HALVIX_PORTABLE double sample(int axis, Index place) const
   {
     return origin[axis] + static_cast<double>(place) * spacing[axis];
@@ -51,7 +57,7 @@ struct Lattice
 };
 
 /// `space` has the given box, if there is one, and the positions are of type `real`.
-Lattice latticeFor(
-  const GridParameters& parameters, const Space& space, const Census& census, ScalarType real);
+Lattice latticeFor(const GridParameters& parameters, const Space& space, const Census& census,
+  ScalarType real, bool mayMerge);
 
 } // namespace halvix::particles

@@ -23,6 +23,11 @@ struct Wrapped
   Space space;
   Cloud cloud;
   Census census;
+  ValueSurveys surveys;
+
+  /// Of the particles' places alone.
+  std::optional<std::string> warningOfBox;
+  std::optional<std::optional<std::string>> warningOfStrays;
 };
 
 void validate(const GridParameters& parameters, const ParticleLayout& layout)
@@ -37,14 +42,23 @@ void validate(const GridParameters& parameters, const ParticleLayout& layout)
   }
   particles::validate(parameters.domain, layout);
   validateWidth("Radius", parameters.radius);
-  if (parameters.mass)
+  for (const std::optional<int>& property : { parameters.mass, parameters.valid })
   {
-    requireScalar(layout, *parameters.mass);
+    if (property)
+    {
+      requireScalar(layout, *property);
+    }
   }
   for (const int property : parameters.averaged)
   {
     requireProperty(layout, property);
   }
+}
+
+double epsilonOf(ScalarType real)
+{
+  return withReal(
+    real, [](auto zero) -> double { return std::numeric_limits<decltype(zero)>::epsilon(); });
 }
 
 /// Sums are made in the type of the positions, so those are widened if any output is double.
@@ -86,13 +100,16 @@ Workload workloadOf(const ParticleLayout& layout, Index particles, const GridPar
     *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()) };
 }
 
-void allocateOutput(
-  const ParticleLayout& layout, const GridParameters& parameters, Pages pages, GridResult& result)
+/// `peak` is the density at the centre of the heaviest particle.
+void allocateOutput(const ParticleLayout& layout, const GridParameters& parameters, double peak,
+  Pages pages, GridResult& result)
 {
   const Index samples = result.extent.samples();
   const bool wideMass = parameters.mass &&
     floatingTypeFor(layout.properties[*parameters.mass].type) == ScalarType::Float64;
-  result.density = { nullptr, wideMass ? ScalarType::Float64 : layout.positionType, samples };
+  const bool exceedsFloat = peak > 1e32 || (peak > 0 && peak < 1e-32);
+  result.density = { nullptr, wideMass || exceedsFloat ? ScalarType::Float64 : layout.positionType,
+    samples };
   result.reached = { nullptr, ScalarType::Int8, samples };
   for (const int number : parameters.averaged)
   {
@@ -137,6 +154,35 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
   return arrived;
 }
 
+void addWarnings(
+  Wrapped& wrapped, const Lattice& lattice, const GridParameters& parameters, GridResult& result)
+{
+  const bool hasBox = parameters.domain.box.has_value();
+  if (!hasBox && !wrapped.warningOfStrays)
+  {
+    wrapped.warningOfStrays = warningOfStrays(wrapped.cloud, wrapped.census);
+  }
+  // Strays are the cause of whatever mass is lost.
+  const std::optional<std::string> ofPlaces = hasBox ? std::nullopt : *wrapped.warningOfStrays;
+  for (const std::optional<std::string>& warning :
+    { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
+      ofPlaces ? ofPlaces
+               : warningOfLostMass(wrapped.cloud, lattice, parameters, wrapped.surveys) })
+  {
+    if (warning)
+    {
+      result.warnings.push_back(*warning);
+    }
+  }
+  if (lattice.isThickened)
+  {
+    result.warnings.emplace_back(
+      "The particles lie in a plane, but the filters downstream were told of a 3D grid before "
+      "that was known, so Density is per volume. For a 2D grid turn UseBox on, and give a flat "
+      "Box.");
+  }
+}
+
 GridResult drive(Team& team, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const GridParameters& parameters, bool keepsInput)
 {
@@ -150,25 +196,34 @@ GridResult drive(Team& team, const ParticleLayout& layout,
     kept.reset();
     team.noteInputRead();
     Cloud cloud = upload(Blocks(team, team.size()), working, sources, 0.1);
-    const Census census = takeCensus(cloud, space);
-    kept = std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), census });
+    const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
+    Census census = takeCensus(cloud, space);
+    census.bounds = flattened(census.bounds, epsilonOf(layout.positionType));
+    const ValueSurveys surveys = surveyValues(cloud);
+    kept =
+      std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), census, surveys, warning, {} });
   }
 
   GridResult result;
   result.notFinite = kept->census.notFinite;
   if (kept->census.finite == 0)
   {
-    allocateOutput(layout, parameters, Pages::Ordinary, result);
+    allocateOutput(layout, parameters, 0, Pages::Ordinary, result);
     return result;
   }
-  const Lattice lattice = latticeFor(parameters, space, kept->census, working.positionType);
+  const ValueSurveys surveys = kept->surveys;
+  const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{ 1 };
+  const Lattice lattice =
+    latticeFor(parameters, space, kept->census, working.positionType, masses.negative == 0);
   result.whole = lattice.whole;
   result.extent =
     parameters.piece ? overlap(parameters.piece(lattice.whole), lattice.whole) : lattice.whole;
   result.origin = lattice.origin;
   result.spacing = lattice.spacing;
   result.radius = lattice.radius;
-  allocateOutput(layout, parameters, team.outputPages(), result);
+  allocateOutput(
+    layout, parameters, masses.largest * lattice.normalisation, team.outputPages(), result);
+  addWarnings(*kept, lattice, parameters, result);
   team.handOver(result.density);
   for (const HostArray& average : result.averages)
   {
@@ -190,13 +245,30 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   team.forEach(
     [&](Partition& partition)
     {
-      sumSlab(arrived, partition.index(), slabs[partition.index()], lattice, parameters, result,
-        0.8 / team.size());
+      sumSlab(arrived, partition.index(), slabs[partition.index()], lattice, parameters, surveys,
+        result, 0.8 / team.size());
     });
   return result;
 }
 
 } // namespace
+
+Box flattened(Box box, double epsilon)
+{
+  const double longest = sideOf(box, longestAxisOf(box));
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // Doubles have often been floats, or been turned with the rounding of the longest side.
+    const double rounding = 4 *
+      std::max(std::numeric_limits<float>::epsilon() * longest, epsilon * std::abs(box.low[axis]));
+    if (const double side = sideOf(box, axis);
+        side > 0 && side < std::min(rounding, longest / 1000))
+    {
+      box.low[axis] = box.high[axis] = box.low[axis] + side / 2;
+    }
+  }
+  return box;
+}
 
 GridResult ParticlesToGrid::run(const Execution& execution, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const GridParameters& parameters)

@@ -1,13 +1,54 @@
 #include "halvix/Particles/Grid/Slab.h"
 
-#include "halvix/Particles/Grid/SlabKernels.h"
 #include "halvix/Particles/Ordering.h"
 #include "halvix/Runtime/Memory/Outbox.h"
+
+#include <numeric>
 
 namespace halvix::particles
 {
 namespace
 {
+
+/// What one lane of a pass sums.
+struct LaneUse
+{
+  /// The place among the averaged properties. Negative in a lane that is not used.
+  int average = -1;
+  int component = 0;
+  double scale = 1;
+
+  /// A component with gaps takes two lanes: one for its values, and one that counts them.
+  bool hasGaps = false;
+  bool counts = false;
+};
+
+std::vector<LaneUse> planLanes(const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  const bool isMasked = parameters.valid && surveys[*parameters.valid][0].zero > 0;
+  std::vector<LaneUse> lanes;
+  for (int average = 0; average < static_cast<int>(parameters.averaged.size()); ++average)
+  {
+    int component = 0;
+    for (const ValueSurvey& survey : surveys[parameters.averaged[average]])
+    {
+      LaneUse lane{ average, component++, scaleFor(survey, scaledValueExponent),
+        isMasked || survey.notFinite > 0 };
+      if (lane.hasGaps && (lanes.size() + 1) % channelsPerPass == 0)
+      {
+        lanes.emplace_back();
+      }
+      lanes.push_back(lane);
+      if (lane.hasGaps)
+      {
+        lane.counts = true;
+        lanes.push_back(lane);
+      }
+    }
+  }
+  lanes.resize(roundUp(static_cast<Index>(lanes.size()), channelsPerPass));
+  return lanes;
+}
 
 /// A slab's particles by cell.
 template <class Real>
@@ -19,11 +60,13 @@ struct Sorted
 
   /// For each pass.
   Spread<Quad<Real>> values;
+  std::vector<LaneUse> lanes;
+  double massScale = 1;
 };
 
 template <class Real>
 Sorted<Real> sortIntoCells(Cloud& arrived, int shard, const Slab& slab, const Lattice& lattice,
-  const GridParameters& parameters)
+  const GridParameters& parameters, const ValueSurveys& surveys)
 {
   Partition& partition = arrived.shards()[shard];
   const Index count = arrived.items()[shard];
@@ -40,39 +83,40 @@ Sorted<Real> sortIntoCells(Cloud& arrived, int shard, const Slab& slab, const La
       partition.address(keys), static_cast<Slot>(count), partition.address(sorted.cellStarts) });
   keys = {};
 
-  const auto quadsOf = [&](const Component* first, const Component* end, Real lastFallback)
+  std::array<Summand, 4> summands{};
+  const auto quads = [&]
   {
-    Buffer<Quad<Real>> quads = partition.allocate<Quad<Real>>(count);
-    MakeQuads<Real> kernel{ {}, { { 0, 0, 0, lastFallback } }, partition.address(order),
-      partition.address(quads) };
-    std::copy(first, std::min(first + 4, end), kernel.components.begin());
-    launch(partition, count, kernel);
-    return quads;
+    Buffer<Quad<Real>> made = partition.allocate<Quad<Real>>(count);
+    launch(partition, count,
+      MakeQuads<Real>{
+        std::exchange(summands, {}), partition.address(order), partition.address(made) });
+    return made;
   };
-  std::vector<Component> components(4);
   for (int axis = 0; axis < arrived.dimensions(); ++axis)
   {
-    components[axis] = arrived.component(arrived.columns[0], shard, axis);
+    summands[axis] = { arrived.component(arrived.columns[0], shard, axis), {}, 1, 0 };
   }
-  if (parameters.mass)
-  {
-    components[3] = arrived.component(arrived.columns[columnOf(*parameters.mass)], shard, 0);
-  }
-  sorted.bodies = quadsOf(components.data(), components.data() + 4, 1);
+  summands[3] = massesOf(arrived, shard, parameters, surveys);
+  sorted.massScale = summands[3].scale;
+  sorted.bodies = quads();
   arrived.columns[0].values[shard] = {};
 
-  components.clear();
-  for (const int property : parameters.averaged)
+  const auto componentOf = [&](int property, int number)
+  { return arrived.component(arrived.columns[columnOf(property)], shard, number); };
+  sorted.lanes = planLanes(parameters, surveys);
+  for (std::size_t index = 0; index < sorted.lanes.size(); ++index)
   {
-    const Column& column = arrived.columns[columnOf(property)];
-    for (int number = 0; number < column.property.components; ++number)
+    if (const LaneUse& lane = sorted.lanes[index]; lane.average >= 0)
     {
-      components.push_back(arrived.component(column, shard, number));
+      summands[index % channelsPerPass] = { componentOf(
+                                              parameters.averaged[lane.average], lane.component),
+        parameters.valid ? componentOf(*parameters.valid, 0) : Component{}, lane.scale, 0,
+        lane.counts };
     }
-  }
-  for (std::size_t first = 0; first < components.size(); first += channelsPerPass)
-  {
-    sorted.values.push_back(quadsOf(&components[first], components.data() + components.size(), 0));
+    if ((index + 1) % channelsPerPass == 0)
+    {
+      sorted.values.push_back(quads());
+    }
   }
   for (Column& column : arrived.columns)
   {
@@ -81,19 +125,50 @@ Sorted<Real> sortIntoCells(Cloud& arrived, int shard, const Slab& slab, const La
   return sorted;
 }
 
-/// Stages some samples of an array, and adds a channel for each of its components.
-void addChannels(Outbox& outbox, const HostArray& array, Index samples, Index first, Index count,
-  std::vector<Channel>& channels)
+template <class Real>
+void mergeCells(Partition& partition, Sorted<Real>& sorted)
+{
+  const Index cells = sorted.cells.samples();
+  const auto merged = [&](const Quad<Real>* values)
+  {
+    Buffer<Quad<Real>> made = partition.allocate<Quad<Real>>(cells);
+    launch(partition, cells,
+      MergeCells<Real>{ partition.address(sorted.cellStarts), partition.address(sorted.bodies),
+        values, partition.address(made) });
+    return made;
+  };
+  for (Buffer<Quad<Real>>& values : sorted.values)
+  {
+    values = merged(partition.address(values));
+  }
+  sorted.bodies = merged(nullptr);
+  std::vector<Slot> starts(cells + 1);
+  std::iota(starts.begin(), starts.end(), 0);
+  sorted.cellStarts = partition.copyOf(starts);
+}
+
+/// Stages some samples of an array, and gives the channel of its first component.
+Channel stageChannel(
+  Outbox& outbox, const HostArray& array, Index samples, Index first, Index count)
 {
   const Index components = array.size / samples;
-  const Index valueBytes = sizeOf(array.type);
-  auto* const staged = static_cast<std::byte*>(outbox.stage(
-    array.as<std::byte>() + first * components * valueBytes, count * components * valueBytes));
-  for (Index number = 0; number < components; ++number)
+  const Index sampleBytes = components * sizeOf(array.type);
+  return { outbox.stage(array.as<std::byte>() + first * sampleBytes, count * sampleBytes),
+    static_cast<int>(components), array.type == ScalarType::Float64 };
+}
+
+Channel channelOf(const LaneUse& lane, const std::vector<Channel>& averages)
+{
+  if (lane.average < 0 || lane.counts)
   {
-    channels.push_back({ staged + number * valueBytes, static_cast<int>(components),
-      array.type == ScalarType::Float64 });
+    return {};
   }
+  Channel channel = averages[lane.average];
+  channel.first = static_cast<std::byte*>(channel.first) +
+    lane.component * (channel.isDouble ? bytesOf<double> : bytesOf<float>);
+  channel.unscale = 1 / lane.scale;
+  channel.hasOwnWeight = lane.hasGaps;
+  return channel;
 }
 
 template <class Real>
@@ -119,22 +194,25 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
     const Index count = std::min(round, slab.samples.samples() - first);
     const Index firstInArrays = slab.firstSample + first;
     outbox.open(count * sampleBytes, static_cast<Index>(result.averages.size()) + 2);
-    std::vector<Channel> channels;
-    addChannels(outbox, result.density, allSamples, firstInArrays, count, channels);
+    Channel density = stageChannel(outbox, result.density, allSamples, firstInArrays, count);
+    density.unscale = 1 / sorted.massScale;
+    std::vector<Channel> averages;
+    averages.reserve(result.averages.size());
     for (const HostArray& average : result.averages)
     {
-      addChannels(outbox, average, allSamples, firstInArrays, count, channels);
+      averages.push_back(stageChannel(outbox, average, allSamples, firstInArrays, count));
     }
-    channels.resize(1 + passes * channelsPerPass);
     SumSamples<Real> kernel{ lattice, slab.samples, first, sorted.cells,
-      partition.address(sorted.cellStarts), partition.address(sorted.bodies), nullptr, {},
-      channels[0],
+      partition.address(sorted.cellStarts), partition.address(sorted.bodies), nullptr, {}, density,
       static_cast<std::int8_t*>(
         outbox.stage(result.reached.as<std::int8_t>() + firstInArrays, count)) };
     for (std::size_t pass = 0; pass < passes; ++pass)
     {
       kernel.values = sorted.values.empty() ? nullptr : partition.address(sorted.values[pass]);
-      std::copy_n(&channels[1 + pass * channelsPerPass], channelsPerPass, kernel.averages.begin());
+      for (int lane = 0; lane < channelsPerPass && kernel.values; ++lane)
+      {
+        kernel.averages[lane] = channelOf(sorted.lanes[pass * channelsPerPass + lane], averages);
+      }
       launch(partition, count, kernel);
       kernel.density = {};
       kernel.reached = nullptr;
@@ -168,7 +246,8 @@ std::vector<Slab> slabsOf(const Extent& piece, int count)
 }
 
 void sumSlab(Cloud& arrived, int shard, const Slab& slab, const Lattice& lattice,
-  const GridParameters& parameters, const GridResult& result, double progress)
+  const GridParameters& parameters, const ValueSurveys& surveys, const GridResult& result,
+  double progress)
 {
   if (slab.samples.empty())
   {
@@ -177,9 +256,14 @@ void sumSlab(Cloud& arrived, int shard, const Slab& slab, const Lattice& lattice
   withReal(arrived.positionType(),
     [&](auto zero)
     {
-      sumInRounds(arrived.shards()[shard],
-        sortIntoCells<decltype(zero)>(arrived, shard, slab, lattice, parameters), slab, lattice,
-        result, progress);
+      Partition& partition = arrived.shards()[shard];
+      auto sorted =
+        sortIntoCells<decltype(zero)>(arrived, shard, slab, lattice, parameters, surveys);
+      if (lattice.mergesCells)
+      {
+        mergeCells(partition, sorted);
+      }
+      sumInRounds(partition, sorted, slab, lattice, result, progress);
     });
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "halvix/Particles/Cloud.h"
-#include "halvix/Particles/Grid/Lattice.h"
+#include "halvix/Particles/Grid/Survey.h"
 
 namespace halvix::particles
 {
@@ -21,6 +20,7 @@ std::vector<Slab> slabsOf(const Extent& piece, int count);
 /// Sums the particles of one shard of `arrived` into the result's arrays, and frees them.
 /// `progress` is the fraction of the run that it is worth.
 void sumSlab(Cloud& arrived, int shard, const Slab& slab, const Lattice& lattice,
-  const GridParameters& parameters, const GridResult& result, double progress);
+  const GridParameters& parameters, const ValueSurveys& surveys, const GridResult& result,
+  double progress);
 
 } // namespace halvix::particles

@@ -52,27 +52,90 @@ struct FindCellStarts
   }
 };
 
-/// Gathers four components in sorted order. One that is not there is `fallback`.
+/// What the largest mass and the largest value are scaled to. Many of their products fit a float.
+constexpr int scaledMassExponent = 40;
+constexpr int scaledValueExponent = 60;
+
+/// A number that each particle brings to the sums. It is 0 where the particle has no valid value.
+struct Summand
+{
+  Component values;
+
+  /// Where there is this, its zeros mark values that are not valid.
+  Component valid;
+
+  double scale;
+
+  /// Stands for `values` where there are none.
+  double constant;
+
+  /// Gives 1 in place of a valid value.
+  bool counts = false;
+
+  [[nodiscard]] HALVIX_PORTABLE double at(Index slot) const
+  {
+    const double value = values.first ? values.at(slot) : constant;
+    const bool isValid = std::isfinite(value) && (!valid.first || valid.at(slot) != 0);
+    return !isValid ? 0 : counts ? 1 : value * scale;
+  }
+};
+
+/// Gathers four summands in sorted order.
 template <class Real>
 struct MakeQuads
 {
-  std::array<Component, 4> components;
-  Quad<Real> fallback;
+  std::array<Summand, 4> summands;
   const Slot* order;
   Quad<Real>* quads;
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    Quad<Real> quad = fallback;
+    Quad<Real> quad{};
     HALVIX_UNROLL
     for (int lane = 0; lane < 4; ++lane)
     {
-      if (components[lane].first)
-      {
-        quad.values[lane] = static_cast<Real>(components[lane].at(order[index]));
-      }
+      quad.values[lane] = static_cast<Real>(summands[lane].at(order[index]));
     }
     quads[index] = quad;
+  }
+};
+
+/// Puts one particle in the place of each cell's: at their centre of mass, with their total mass or
+/// their mean values.
+template <class Real>
+struct MergeCells
+{
+  const Slot* cellStarts;
+  const Quad<Real>* bodies;
+
+  /// Null to merge the bodies themselves.
+  const Quad<Real>* values;
+
+  Quad<Real>* merged;
+
+  HALVIX_PORTABLE void operator()(Index cell) const
+  {
+    const Quad<Real>* const quads = values ? values : bodies;
+    double mass = 0;
+    double sums[4] = {};
+    for (Slot particle = cellStarts[cell]; particle < cellStarts[cell + 1]; ++particle)
+    {
+      const double weight = bodies[particle].values[3];
+      mass += weight;
+      HALVIX_UNROLL
+      for (int lane = 0; lane < 4; ++lane)
+      {
+        sums[lane] += weight * quads[particle].values[lane];
+      }
+    }
+    Quad<Real> quad{};
+    HALVIX_UNROLL
+    for (int lane = 0; lane < 4; ++lane)
+    {
+      quad.values[lane] = static_cast<Real>(mass > 0 ? sums[lane] / mass : 0);
+    }
+    quad.values[3] = values ? quad.values[3] : static_cast<Real>(mass);
+    merged[cell] = quad;
   }
 };
 
@@ -84,6 +147,12 @@ struct Channel
 
   int stride;
   bool isDouble;
+
+  /// Undoes the summand's scale.
+  double unscale = 1;
+
+  /// Whether the next lane has the weight of the valid values.
+  bool hasOwnWeight = false;
 
   HALVIX_PORTABLE void store(Index sample, double value) const
   {
@@ -131,7 +200,6 @@ public:
     }
   }
 
-  [[nodiscard]] HALVIX_PORTABLE bool any() const { return terms_ > 0; }
   [[nodiscard]] HALVIX_PORTABLE double weight() const { return of(channelsPerPass); }
   [[nodiscard]] HALVIX_PORTABLE double of(int lane) const { return earlier_[lane] + recent_[lane]; }
 
@@ -209,15 +277,18 @@ struct SumSamples
   HALVIX_PORTABLE void store(Index index, const Sums<Real>& sums) const
   {
     const double weight = sums.weight();
-    density.store(index, weight * lattice.normalisation);
+    density.store(index, weight * density.unscale * lattice.normalisation);
     if (reached)
     {
-      reached[index] = sums.any() ? 1 : 0;
+      reached[index] = weight != 0 ? 1 : 0;
     }
     HALVIX_UNROLL
     for (int lane = 0; lane < channelsPerPass; ++lane)
     {
-      averages[lane].store(index, weight != 0 ? sums.of(lane) / weight : 0);
+      const Channel& average = averages[lane];
+      const double ownWeight = average.hasOwnWeight ? sums.of(lane + 1) : weight;
+      const double mean = ownWeight != 0 ? sums.of(lane) / ownWeight : double{ NAN };
+      average.store(index, weight != 0 ? mean * average.unscale : 0);
     }
   }
 };

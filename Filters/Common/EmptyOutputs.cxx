@@ -1,0 +1,160 @@
+#include "EmptyOutputs.h"
+
+#include "Leaves.h"
+#include "Pipeline.h"
+
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/Memory/HostPool.h"
+
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkPointData.h>
+#include <vtkPointSet.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <cmath>
+
+namespace halvix::filters
+{
+namespace
+{
+
+void addArraysLike(vtkDataSetAttributes& model, vtkDataSetAttributes& to)
+{
+  for (int index = 0; index < model.GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* const array = model.GetArray(index);
+    if (array && array != model.GetGhostArray())
+    {
+      const auto like = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array->GetDataType()));
+      like->SetName(array->GetName());
+      like->SetNumberOfComponents(array->GetNumberOfComponents());
+      const int added = to.AddArray(like);
+      for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+      {
+        if (model.GetAbstractAttribute(role) == array)
+        {
+          to.SetActiveAttribute(added, role);
+        }
+      }
+    }
+  }
+}
+
+void setAnnouncedScalars(vtkInformation& outputInformation, vtkPointData& arrays)
+{
+  vtkInformation* const announced = vtkDataObject::GetActiveFieldInformation(
+    &outputInformation, vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS);
+  if (!announced || !vtkImageData::HasScalarType(&outputInformation))
+  {
+    return;
+  }
+  const auto scalars = vtk::TakeSmartPointer(
+    vtkDataArray::CreateDataArray(vtkImageData::GetScalarType(&outputInformation)));
+  vtkDataArray* const known = arrays.GetScalars();
+  scalars->SetName(known ? known->GetName() : announced->Get(vtkDataObject::FIELD_NAME()));
+  scalars->SetNumberOfComponents(known
+      ? known->GetNumberOfComponents()
+      : vtkImageData::GetNumberOfScalarComponents(&outputInformation));
+  arrays.SetScalars(scalars);
+}
+
+template <class T>
+void fillWith(vtkDataArray& array, T value)
+{
+  std::fill_n(static_cast<T*>(array.GetVoidPointer(0)), array.GetNumberOfValues(), value);
+}
+
+void hideAll(vtkDataSetAttributes& arrays, Index count, unsigned char flag)
+{
+  Index sampleBytes = 1;
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray& array = *arrays.GetArray(index);
+    sampleBytes += Index{ array.GetDataTypeSize() } * array.GetNumberOfComponents();
+  }
+  requireHostMemory(count * sampleBytes);
+  const vtkNew<vtkUnsignedCharArray> ghosts;
+  ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
+  arrays.AddArray(ghosts);
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray& array = *arrays.GetArray(index);
+    array.SetNumberOfTuples(count);
+    switch (array.GetDataType())
+    {
+      // That is 0 for integers.
+      vtkTemplateMacro(fillWith(array, std::numeric_limits<VTK_TT>::quiet_NaN()));
+      default:
+        array.Fill(0);
+    }
+  }
+  fillWith(*ghosts, flag);
+}
+
+} // namespace
+
+void forgetOldBounds(vtkDataObject& output)
+{
+  for (vtkDataObject* const leaf : leavesOf(&output))
+  {
+    if (auto* const set = vtkPointSet::SafeDownCast(leaf); set && !set->GetPoints())
+    {
+      set->SetPoints(vtkNew<vtkPoints>());
+    }
+  }
+}
+
+void removeEmptyArrays(vtkDataObject& output)
+{
+  for (vtkDataObject* const leaf : leavesOf(&output))
+  {
+    if (auto* const set = vtkPointSet::SafeDownCast(leaf); set && !hasElements(*set))
+    {
+      set->GetPointData()->Initialize();
+      set->GetCellData()->Initialize();
+    }
+  }
+}
+
+vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data)
+{
+  auto* const image = vtkImageData::SafeDownCast(data);
+  if (!image || !hasElements(*image))
+  {
+    return nullptr;
+  }
+  auto model = vtkSmartPointer<vtkImageData>::New();
+  addArraysLike(*image->GetPointData(), *model->GetPointData());
+  addArraysLike(*image->GetCellData(), *model->GetCellData());
+  return model;
+}
+
+void fillWithHiddenSamples(
+  vtkImageData& image, vtkInformation& outputInformation, vtkImageData* model)
+{
+  const PieceRequest request(outputInformation);
+  const std::optional<Extent> whole = extentFrom(request.announced.data());
+  if (!whole)
+  {
+    return;
+  }
+  image.SetExtent(boundsOf(request.of(*whole, true)).data());
+  if (const std::string flaw = flawOfGrid(image); !flaw.empty())
+  {
+    throw OutOfHostMemory(flaw);
+  }
+  image.CopyInformationFromPipeline(&outputInformation);
+  if (model)
+  {
+    addArraysLike(*model->GetPointData(), *image.GetPointData());
+    addArraysLike(*model->GetCellData(), *image.GetCellData());
+  }
+  setAnnouncedScalars(outputInformation, *image.GetPointData());
+  hideAll(*image.GetPointData(), image.GetNumberOfPoints(), vtkDataSetAttributes::HIDDENPOINT);
+  hideAll(*image.GetCellData(), image.GetNumberOfCells(), vtkDataSetAttributes::HIDDENCELL);
+  request.markAsPiece(image);
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vtkSmartPointer.h>
+
+class vtkDataObject;
+class vtkImageData;
+class vtkInformation;
+
+/// Outputs without data that are safe for whatever follows.
+namespace halvix::filters
+{
+
+/// Gives each point set that has no points an empty list of them, or VTK keeps its last bounds.
+void forgetOldBounds(vtkDataObject& output);
+
+/// Statistics and Stream Tracer read the first value of any array that they find.
+void removeEmptyArrays(vtkDataObject& output);
+
+/// An image with the arrays of `data` but no samples, or null if `data` is no image with samples.
+vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data);
+
+/// Gives an image the extent that was announced, since writers and imaging filters read that much
+/// whatever arrives. Its samples are hidden, and NaN in the announced scalars and in arrays like
+/// those of `model`, which may be null. Throws OutOfHostMemory.
+void fillWithHiddenSamples(
+  vtkImageData& image, vtkInformation& outputInformation, vtkImageData* model);
+
+} // namespace halvix::filters

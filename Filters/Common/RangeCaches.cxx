@@ -1,0 +1,238 @@
+#include "RangeCaches.h"
+
+#include "Leaves.h"
+
+#include "halvix/Runtime/Parallel.h"
+
+#include <vtkAOSDataArrayTemplate.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkPointSet.h>
+#include <vtkUnsignedCharArray.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <vector>
+
+namespace halvix::filters
+{
+namespace
+{
+
+/// The least and the greatest of each component, of values that come in parts.
+class Extremes
+{
+public:
+  explicit Extremes(int width)
+  {
+    for (int component = 0; component < width; ++component)
+    {
+      ranges.insert(ranges.end(), { HUGE_VAL, -HUGE_VAL });
+    }
+  }
+
+  /// Each lane follows one place of a row of many tuples, which compilers vectorise.
+  template <class T>
+  void add(const T* values, Index count)
+  {
+    const auto width = static_cast<Index>(ranges.size() / 2);
+    const Index lanes = std::min(count, 64 * width);
+    std::vector<T> lows(values, values + lanes);
+    std::vector<T> highs = lows;
+    std::vector<T> zerosIfFinite(lanes);
+    for (Index first = 0; first < count; first += lanes)
+    {
+      T* const low = lows.data();
+      T* const high = highs.data();
+      T* const zero = zerosIfFinite.data();
+      const Index end = std::min(lanes, count - first);
+      HALVIX_INDEPENDENT
+      for (Index lane = 0; lane < end; ++lane)
+      {
+        const T value = values[first + lane];
+        low[lane] = value < low[lane] ? value : low[lane];
+        high[lane] = value > high[lane] ? value : high[lane];
+        zero[lane] += value * T{};
+      }
+    }
+    const std::lock_guard lock(mutex_);
+    for (Index lane = 0; lane < lanes; ++lane)
+    {
+      double* const range = &ranges[lane % width * 2];
+      range[0] = std::min(range[0], static_cast<double>(lows[lane]));
+      range[1] = std::max(range[1], static_cast<double>(highs[lane]));
+      areFinite = areFinite && zerosIfFinite[lane] == 0;
+    }
+  }
+
+  std::vector<double> ranges;
+  bool areFinite = true;
+
+private:
+  std::mutex mutex_;
+};
+
+template <class T>
+std::vector<double> squaredLengths(const T* values, Index tuples, int width)
+{
+  std::vector<double> squares(tuples);
+  for (int component = 0; component < width; ++component)
+  {
+    for (Index tuple = 0; tuple < tuples; ++tuple)
+    {
+      const auto value = static_cast<double>(values[tuple * width + component]);
+      squares[tuple] += value * value;
+    }
+  }
+  return squares;
+}
+
+/// Of each component, or of the tuples' lengths. Nothing unless all are finite.
+template <class T>
+std::vector<double> finiteRanges(const T* values, Index tuples, int width, bool ofLengths)
+{
+  Extremes extremes(ofLengths ? 1 : width);
+  parallelFor(tuples, 8 * KiB,
+    [&](Index begin, Index end)
+    {
+      const T* const first = values + begin * width;
+      ofLengths ? extremes.add(squaredLengths(first, end - begin, width).data(), end - begin)
+                : extremes.add(first, (end - begin) * width);
+    });
+  for (double& bound : extremes.ranges)
+  {
+    bound = ofLengths ? std::sqrt(bound) : bound;
+  }
+  return extremes.areFinite ? extremes.ranges : std::vector<double>();
+}
+
+/// Both are empty where VTK's own rules matter: for no values, and those that are not finite.
+struct Ranges
+{
+  std::vector<double> components;
+  std::vector<double> lengths;
+};
+
+template <class T>
+Ranges rangesOfPlain(vtkDataArray& array)
+{
+  auto* const plain = vtkArrayDownCast<vtkAOSDataArrayTemplate<T>>(&array);
+  const Index tuples = array.GetNumberOfTuples();
+  const int width = array.GetNumberOfComponents();
+  Ranges ranges;
+  if (plain && tuples > 0)
+  {
+    ranges.components = finiteRanges(plain->GetPointer(0), tuples, width, false);
+  }
+  if (!ranges.components.empty() && width > 1)
+  {
+    ranges.lengths = finiteRanges(plain->GetPointer(0), tuples, width, true);
+  }
+  return ranges;
+}
+
+Ranges rangesOf(vtkDataArray& array)
+{
+  switch (array.GetDataType())
+  {
+    vtkTemplateMacro(return rangesOfPlain<VTK_TT>(array));
+    default:
+      return {};
+  }
+}
+
+// VTK has no setters for these two caches, but lets derived classes name them.
+
+struct FieldDataCache : vtkFieldData
+{
+  static void fill(vtkFieldData& arrays)
+  {
+    vtkUnsignedCharArray* const ghosts = arrays.GetGhostArray();
+    const auto isSkipped = [mask = arrays.GetGhostsToSkip()](unsigned char flags)
+    { return (flags & mask) != 0; };
+    if (ghosts && std::any_of(ghosts->Begin(), ghosts->End(), isSkipped))
+    {
+      return;
+    }
+    const vtkMTimeType ghostTime = ghosts ? ghosts->GetMTime() : 0;
+    for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+    {
+      vtkDataArray* const array = arrays.GetArray(index);
+      const auto [components, lengths] = array ? rangesOf(*array) : filters::Ranges();
+      for (const auto cache : { &FieldDataCache::Ranges, &FieldDataCache::FiniteRanges })
+      {
+        auto& [ofLengths, ofComponents] = (arrays.*cache).at(index);
+        if (!components.empty())
+        {
+          ofComponents = { array->GetMTime(), ghostTime, components };
+        }
+        if (!lengths.empty())
+        {
+          ofLengths = { array->GetMTime(), ghostTime, lengths };
+        }
+      }
+    }
+  }
+};
+
+struct BoundsCache : vtkPoints
+{
+  static void fill(vtkPoints& points, const std::vector<double>& bounds)
+  {
+    std::copy(bounds.begin(), bounds.end(), &(points.*&BoundsCache::Bounds)[0]);
+    (points.*&BoundsCache::ComputeTime).Modified();
+  }
+};
+
+/// ParaView asks the points' array itself, which has a cache of its own.
+void fillCachesOfPoints(vtkPoints& points)
+{
+  vtkInformation& cache = *points.GetData()->GetInformation();
+  if (cache.Has(vtkDataArray::L2_NORM_FINITE_RANGE()))
+  {
+    // They are an input's, which has been asked already.
+    return;
+  }
+  const auto [bounds, lengths] = rangesOf(*points.GetData());
+  if (lengths.empty())
+  {
+    return;
+  }
+  for (auto* const key : { vtkDataArray::PER_COMPONENT(), vtkDataArray::PER_FINITE_COMPONENT() })
+  {
+    const vtkNew<vtkInformationVector> axes;
+    axes->SetNumberOfInformationObjects(3);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      axes->GetInformationObject(axis)->Set(
+        vtkDataArray::COMPONENT_RANGE(), &bounds[std::size_t{ 2 } * axis], 2);
+    }
+    cache.Set(key, axes);
+  }
+  cache.Set(vtkDataArray::L2_NORM_RANGE(), lengths.data(), 2);
+  cache.Set(vtkDataArray::L2_NORM_FINITE_RANGE(), lengths.data(), 2);
+  BoundsCache::fill(points, bounds);
+}
+
+} // namespace
+
+void fillRangeCaches(vtkDataObject& output)
+{
+  for (vtkDataObject* const leaf : leavesOf(&output))
+  {
+    if (auto* const set = vtkPointSet::SafeDownCast(leaf); set && set->GetPoints())
+    {
+      fillCachesOfPoints(*set->GetPoints());
+    }
+    for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
+    {
+      if (vtkFieldData* const arrays = leaf->GetAttributesAsFieldData(where))
+      {
+        FieldDataCache::fill(*arrays);
+      }
+    }
+  }
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,44 @@
+#include "Update.h"
+
+#include "halvix/Runtime/Errors.h"
+
+void vtkHalvixUpdate::warnOfReplacing(const std::vector<const char*>& names, int where)
+{
+  const std::vector<vtkDataObject*> leaves = halvix::filters::leavesOf(input);
+  for (const char* const name : names)
+  {
+    const auto hasIt = [&](vtkDataObject* leaf)
+    {
+      vtkFieldData* const arrays = leaf->GetAttributesAsFieldData(where);
+      return arrays && arrays->HasArray(name);
+    };
+    if (std::any_of(leaves.begin(), leaves.end(), hasIt))
+    {
+      warnings.push_back(halvix::text("The input's array \"", name,
+        "\" is replaced by this filter's "
+        "own. To keep both, put Rename Arrays before this filter."));
+    }
+  }
+}
+
+void vtkHalvixUpdate::warnOfReplacedFieldData()
+{
+  const std::vector<vtkDataObject*> inputs = halvix::filters::leavesOf(input);
+  const std::vector<vtkDataObject*> outputs = halvix::filters::leavesOf(output);
+  if (inputs.empty() || outputs.empty() || inputs[0]->GetFieldData()->HasArray("HalvixBackend"))
+  {
+    return;
+  }
+  vtkFieldData& given = *inputs[0]->GetFieldData();
+  std::vector<const char*> replaced;
+  for (int index = 0; index < given.GetNumberOfArrays(); ++index)
+  {
+    const char* const name = given.GetArrayName(index);
+    vtkAbstractArray* const now = outputs[0]->GetFieldData()->GetAbstractArray(name);
+    if (name && now && now != given.GetAbstractArray(name))
+    {
+      replaced.push_back(name);
+    }
+  }
+  warnOfReplacing(replaced, vtkDataObject::FIELD);
+}

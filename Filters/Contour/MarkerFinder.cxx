@@ -1,0 +1,137 @@
+#include "MarkerFinder.h"
+
+#include "../Common/NoData.h"
+
+#include <vtkDataSetAttributes.h>
+
+namespace halvix::filters
+{
+namespace
+{
+
+/// The chosen component, and the samples at which it is hidden.
+struct Samples
+{
+  Samples(const Block& block, int component)
+  {
+    const int where = block.onCells ? vtkDataObject::CELL : vtkDataObject::POINT;
+    const Index count = block.dataset->GetNumberOfElements(where);
+    requireTuples(*block.array, count, block.onCells ? "cells" : "points");
+    values = hold(viewComponent(*block.array, component), held).slice(0, count);
+    hidden = block.onCells ? hiddenCellsOf(*block.dataset, held)
+                           : hiddenPointsOf(*block.dataset, block.array, held);
+  }
+
+  Held held;
+  ArrayView values;
+  Flags hidden;
+};
+
+bool isInOtherArrays(const Block& block, double given)
+{
+  vtkFieldData* const arrays = block.dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
+  for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
+  {
+    if (vtkDataArray* const array = arrays->GetArray(index); array && array != block.array)
+    {
+      if (const HeldView all = viewValues(*array); Marker(given, all.view.type).findIn(all.view))
+      {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+} // namespace
+
+void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& blocks,
+  const ContourSettings& settings, std::set<std::string>& warnings)
+{
+  const std::optional<double>& given = settings.missingValue;
+  Marks marks = update.inputMarks;
+  marks.insert(marks.end(),
+    { std::hash<std::optional<double>>()(given), static_cast<std::uint64_t>(settings.component),
+      settings.interpolateAttributes });
+  for (const Block* const block : blocks)
+  {
+    marks.push_back(block->array->GetMTime());
+  }
+  if (searched_.update(marks) || markers_.size() != blocks.size())
+  {
+    markers_.clear();
+    matchesAny_ = false;
+    likely_.reset();
+    for (const Block* const block : blocks)
+    {
+      // A guess is not worth the copy that another layout takes.
+      if (!given && !block->array->HasStandardMemoryLayout())
+      {
+        markers_.emplace_back();
+        continue;
+      }
+      const Samples samples(*block, settings.component);
+      markers_.push_back(Marker(given, samples.values.type).findIn(samples.values));
+      matchesAny_ = matchesAny_ || markers_.back() ||
+        (given && settings.interpolateAttributes && isInOtherArrays(*block, *given));
+      likely_ =
+        likely_ || markers_.back() ? likely_ : likelyMarkerIn(samples.values, samples.hidden);
+    }
+  }
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+  {
+    blocks[index]->marker = markers_[index];
+  }
+  // NaN and infinity are missing in any case.
+  const bool lacksMatch = update.ranks.allLack(!blocks.empty(), matchesAny_);
+  if (given && std::isfinite(*given) && lacksMatch && update.ranks.rank() == 0)
+  {
+    warnings.insert(warningOfUnmatchedMarker(*given));
+  }
+  if (likely_)
+  {
+    warnings.insert(warningOfLikelyMarker(*likely_));
+  }
+}
+
+std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
+  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity)
+{
+  std::vector<Samples> all;
+  std::vector<Marker> markers;
+  bool lacksData = false;
+  for (vtkDataObject* const leaf : leavesOf(input))
+  {
+    // ParaView converts an array that is chosen on the wrong side.
+    ArrayChoice::Found found = choice.findIn(*leaf);
+    found = found.array ? found : choice.on(!choice.mayBeOnCells()).findIn(*leaf);
+    auto* const array = vtkDataArray::SafeDownCast(found.array);
+    if (array && settings.component >= 0 && settings.component < array->GetNumberOfComponents())
+    {
+      const Samples& samples =
+        all.emplace_back(Block{ leaf, array, found.onCells }, settings.component);
+      const std::optional<double> marker = settings.missingValue
+        ? settings.missingValue
+        : likelyMarkerIn(samples.values, samples.hidden);
+      markers.emplace_back(marker, samples.values.type);
+      lacksData =
+        lacksData || samples.hidden.bytes || markers.back().findIn(samples.values) || hasInfinity;
+    }
+  }
+  std::array range{ HUGE_VAL, -HUGE_VAL };
+  for (std::size_t leaf = 0; lacksData && leaf < all.size(); ++leaf)
+  {
+    const auto& [held, values, hidden] = all[leaf];
+    for (Index index = 0; index < values.size; ++index)
+    {
+      const double value = values.at(index);
+      if (std::isfinite(value) && !markers[leaf].matches(value) && !isSet(hidden, index))
+      {
+        range = { std::min(range[0], value), std::max(range[1], value) };
+      }
+    }
+  }
+  return range[0] <= range[1] ? std::optional(range) : std::nullopt;
+}
+
+} // namespace halvix::filters

@@ -1,0 +1,112 @@
+#include "HoleFinder.h"
+
+#include "../Common/NoData.h"
+
+#include <vtkInformation.h>
+
+#include <cstring>
+#include <numeric>
+
+namespace halvix::filters
+{
+namespace
+{
+
+using Fixed = RelaxationParameters::Fixed;
+
+/// The first rank's, of those that have one.
+std::optional<double> fromAnyRank(Ranks& ranks, std::optional<double> own)
+{
+  const auto* const bytes = reinterpret_cast<const std::byte*>(own ? &*own : nullptr);
+  for (const auto& value : ranks.allGather({ bytes, bytes + (own ? sizeof(double) : 0) }))
+  {
+    if (!value.empty())
+    {
+      std::memcpy(&own.emplace(), value.data(), sizeof(double));
+      break;
+    }
+  }
+  return own;
+}
+
+} // namespace
+
+void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageProblem*>& images,
+  const RelaxationArrays& arrays, RelaxationParameters& parameters)
+{
+  const std::optional<double> given = parameters.missingValue;
+  std::optional<double> stored;
+  std::optional<double> likely;
+  Index unfilled = 0;
+  for (const ImageProblem* const image : images)
+  {
+    const Index samples = image->problem.extent.samples();
+    for (const ArrayView& component : image->problem.field)
+    {
+      const ArrayView values = component.slice(0, samples);
+      stored = stored ? stored : Marker(given, values.type).findIn(values);
+      likely = likely || stored ? likely : likelyMarkerIn(values, image->unfilled);
+    }
+    for (Index sample = 0; image->unfilled.bytes && sample < samples; ++sample)
+    {
+      unfilled += isSet(image->unfilled, sample) ? 1 : 0;
+    }
+  }
+  stored = fromAnyRank(update.ranks, stored);
+  likely = fromAnyRank(update.ranks, likely);
+  const std::vector<Index> counts = update.ranks.gather(unfilled);
+  unfilled = std::accumulate(counts.begin(), counts.end(), Index{});
+  const bool hasImages = update.ranks.maximum({ !images.empty() })[0] > 0;
+
+  // A float holds any marker rounded, but other blocks may hold the same in double.
+  const bool isExact = stored && static_cast<float>(*stored) == static_cast<float>(*given);
+  parameters.missingValue = stored && !(isExact && std::abs(*given) < 1e19) ? stored : given;
+  isAutomatic_ = parameters.fixed == Fixed::Automatic;
+  const bool fillsHoles = parameters.equation == RelaxationParameters::Equation::Diffusion &&
+    (parameters.fixed == Fixed::Known || (isAutomatic_ && !arrays.mask)) && !arrays.domain;
+  std::vector<std::string> warnings;
+  // The marker may have been in the hidden samples, which are NaN by now.
+  if (given && !std::isnan(*given) && !stored && hasImages && !arrays.fillsHiddenSamples)
+  {
+    warnings.push_back(warningOfUnmatchedMarker(*given));
+  }
+  if (likely && !stored && !arrays.domain)
+  {
+    warnings.push_back(warningOfLikelyMarker(*likely));
+  }
+  if (unfilled > 0 && fillsHoles)
+  {
+    warnings.push_back(text(unfilled, unfilled == 1 ? " sample is" : " samples are",
+      " hidden, or marked by ", validMaskName, ", and ", unfilled == 1 ? "was" : "were",
+      " not taken as missing. To fill them, turn FillHiddenSamples on. If they lie outside the "
+      "problem, set Domain, or set Fixed to Border or Mask."));
+  }
+  expectsHoles_ = !warnings.empty() || given || parameters.keepOpenGaps || parameters.filledMask ||
+    arrays.fillsHiddenSamples;
+  update.warnOnFirstRank(warnings);
+}
+
+void HoleFinder::review(
+  vtkHalvixUpdate& update, const std::vector<RelaxedField>& fields, bool isShared)
+{
+  Index replaced = 0;
+  bool hasFilled = false;
+  for (const RelaxedField& field : fields)
+  {
+    replaced += field.fixed == Fixed::Border ? field.replaced : 0;
+    hasFilled = hasFilled || field.fixed == Fixed::Known;
+  }
+  const bool isStep =
+    update.input && update.input->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP());
+  hasFilledSteps_ = isStep && isAutomatic_ && (hasFilledSteps_ || hasFilled);
+  if (isAutomatic_ && replaced > 0 && (expectsHoles_ || hasFilled || hasFilledSteps_) &&
+    (!isShared || update.ranks.rank() == 0))
+  {
+    update.warnings.push_back(
+      text("An image had no hole, so only its border was held, and ", replaced,
+        " known values were replaced. To keep them, set Fixed to Known. If that was "
+        "meant, set Fixed to Border."));
+  }
+}
+
+} // namespace halvix::filters

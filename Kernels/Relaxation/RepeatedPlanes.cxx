@@ -1,0 +1,157 @@
+#include "halvix/Relaxation/RepeatedPlanes.h"
+
+#include <cmath>
+#include <cstring>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+Extent planeOfImage(const Job& job, int axis, Index place)
+{
+  Extent image = job.whole;
+  for (int other = 0; other < 3; ++other)
+  {
+    image.size[other] += job.repeats[other] ? 1 : 0;
+  }
+  return image.between(axis, place, place + 1);
+}
+
+/// A plane from all ranks, with `width` values a sample. `read(own sample, to)` gives one's.
+template <class T, class Read>
+std::vector<T> gatherPlane(
+  const Job& job, const Peers& peers, const Extent& plane, Index width, const Read& read)
+{
+  const Extent own = overlap(plane, job.held[job.rank]);
+  std::vector<T> values(own.samples() * width);
+  for (Index index = 0; index < own.samples(); ++index)
+  {
+    read(job.held[job.rank].numberOf(own.placeOf(index)), &values[index * width]);
+  }
+  if (peers.alone())
+  {
+    return values;
+  }
+  const std::vector<std::vector<T>> parts = peers.gather(values);
+  values.assign(plane.samples() * width, T{});
+  for (std::size_t rank = 0; rank < parts.size(); ++rank)
+  {
+    const Extent part = overlap(plane, job.held[rank]);
+    for (Index index = 0; index < part.samples(); ++index)
+    {
+      std::copy_n(
+        &parts[rank][index * width], width, &values[plane.numberOf(part.placeOf(index)) * width]);
+    }
+  }
+  return values;
+}
+
+void copyFirstPlaneToLast(
+  const Job& job, const Peers& peers, int axis, const HostArray& array, Index sampleBytes)
+{
+  const auto addressOf = [&](Index sample) { return array.as<std::byte>() + sample * sampleBytes; };
+  const std::vector<std::byte> first =
+    gatherPlane<std::byte>(job, peers, planeOfImage(job, axis, 0), sampleBytes,
+      [&](Index sample, std::byte* to) { std::memcpy(to, addressOf(sample), sampleBytes); });
+  const Extent last = planeOfImage(job, axis, job.whole.size[axis]);
+  const Extent own = overlap(last, job.held[job.rank]);
+  for (Index index = 0; index < own.samples(); ++index)
+  {
+    const Place place = own.placeOf(index);
+    std::memcpy(addressOf(job.held[job.rank].numberOf(place)),
+      &first[last.numberOf(place) * sampleBytes], sampleBytes);
+  }
+}
+
+double largestDifference(const std::vector<double>& one, const std::vector<double>& other)
+{
+  double largest = 0;
+  for (std::size_t index = 0; index < one.size(); ++index)
+  {
+    const bool differsInKind = std::isnan(one[index]) != std::isnan(other[index]);
+    largest = differsInKind ? HUGE_VAL : std::max(largest, std::abs(one[index] - other[index]));
+  }
+  return largest;
+}
+
+/// Whether the end planes are equal, are not constant, and differ from their inner neighbours.
+bool seemsRepeated(const Job& job, const Peers& peers, int axis, const ArrayView& array)
+{
+  const auto planeAt = [&](Index place)
+  {
+    return gatherPlane<double>(job, peers, planeOfImage(job, axis, place), 1,
+      [&](Index sample, double* to)
+      {
+        const double value = array.at(sample);
+        const double marker = markerAsStored(job.parameters.missingValue.value_or(NAN), array.type);
+        *to = value == marker ? NAN : value;
+      });
+  };
+  const Index planes = job.whole.size[axis];
+  const std::vector<double> first = planeAt(0);
+  const std::vector<double> last = planeAt(planes - 1);
+  double low = HUGE_VAL;
+  double high = -HUGE_VAL;
+  for (const double value : first)
+  {
+    low = std::min(low, value);
+    high = std::max(high, value);
+  }
+  // The two may have been rounded apart.
+  const double apart = 1000 * largestDifference(first, last);
+  if (!(high - low > apart))
+  {
+    return false;
+  }
+  const double step =
+    std::min(largestDifference(first, planeAt(1)), largestDifference(last, planeAt(planes - 2)));
+  const double rounding = 1e-6 * std::max({ high, -low, std::isfinite(step) ? step : 0 });
+  return step > std::max(apart, rounding) && high - low > rounding;
+}
+
+} // namespace
+
+void copyToRepeatedPlanes(const Job& job, const Peers& peers, RelaxedField& result)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (job.repeats[axis])
+    {
+      copyFirstPlaneToLast(
+        job, peers, axis, result.values, job.makeup.components * job.realBytes());
+    }
+    if (job.repeats[axis] && job.parameters.filledMask)
+    {
+      copyFirstPlaneToLast(job, peers, axis, result.filled, 1);
+    }
+  }
+}
+
+void warnOfRepeatedPlanes(const Job& job, const Peers& peers, RelaxedField& result)
+{
+  // A rank without samples has no arrays.
+  const auto firstOf = [](const std::vector<ArrayView>& components)
+  { return components.empty() ? ArrayView{} : components[0]; };
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    for (const auto& [name, isChosen, array] :
+      { std::tuple("Field", true, firstOf(job.problem.field)),
+        std::tuple("Source", job.makeup.sourceComponents > 0, firstOf(job.problem.source)),
+        std::tuple("Conductivity", job.makeup.conductivity, job.problem.conductivity) })
+    {
+      if (isChosen && job.periodic[axis] && !job.repeats[axis] && job.whole.size[axis] > 2 &&
+        seemsRepeated(job, peers, axis, array))
+      {
+        result.warnings.push_back(text("The last plane of ", name, " along ", job.nameOfAxis(axis),
+          " equals the first, and Periodic takes the two as neighbours, one step apart. If they "
+          "are "
+          "the same place, set RepeatedLastPlane to 1 for ",
+          job.nameOfAxis(axis), "."));
+        break;
+      }
+    }
+  }
+}
+
+} // namespace halvix::relaxation

@@ -1,0 +1,113 @@
+#include "halvix/Smoothing/Review.h"
+
+#include "halvix/Runtime/Primitives/Reduce.h"
+#include "halvix/Smoothing/ReviewKernels.h"
+
+namespace halvix::smoothing
+{
+namespace
+{
+
+double widthInPlan(const neighbors::Box& bounds)
+{
+  return std::max(bounds.upper.x - bounds.lower.x, bounds.upper.y - bounds.lower.y);
+}
+
+/// Longitude and latitude, under heights that are far larger numbers.
+bool mayBeInDegrees(const neighbors::Box& bounds)
+{
+  const double longitude = std::max(bounds.upper.x, -bounds.lower.x);
+  const double latitude = std::max(bounds.upper.y, -bounds.lower.y);
+  return longitude <= 360 && latitude <= 90 &&
+    std::max(longitude, latitude) > 2 * widthInPlan(bounds) &&
+    bounds.upper.z - bounds.lower.z > 10 * widthInPlan(bounds);
+}
+
+// On clean and on noisy surfaces, under 1% of the points count as collapsed, and under 15% loosely.
+std::vector<std::string> warningsOf(const Review& review, const neighbors::Box& bounds)
+{
+  const auto percent = [&](Index count)
+  { return 100 * static_cast<double>(count) / static_cast<double>(review.sites); };
+  if (mayBeInDegrees(bounds) && percent(review.movedSideways) > 10)
+  {
+    return { text(review.movedSideways, " of ", review.sites,
+      " points moved by many spacings in X "
+      "and Y, where the cloud spans ",
+      widthInPlan(bounds), ", against ", bounds.upper.z - bounds.lower.z,
+      " in Z. If X and Y are degrees, project them first, or scale "
+      "them to the unit of Z with Transform.") };
+  }
+  std::vector<std::string> warnings;
+  if (review.looselyCollapsed >= 10 &&
+    (percent(review.collapsed) > 2 || percent(review.looselyCollapsed) > 30))
+  {
+    warnings.push_back(text("About ", review.looselyCollapsed, " of ", review.sites,
+      " points belong to parts that have shrunk or collapsed, being only a few point spacings "
+      "thick. Set MaximumDisplacement to the size of the noise, lower Iterations, or pin those "
+      "parts."));
+  }
+  if (percent(review.movedFar) > 0.2)
+  {
+    warnings.push_back(text(review.movedFar, " of ", review.sites, " points moved by more than ",
+      ReviewMotions::manySpacings, " point spacings, and one by ", std::round(review.farthest),
+      ". If they are outliers, remove them first. Otherwise set MaximumDisplacement to the size of "
+      "the noise."));
+  }
+  return warnings;
+}
+
+} // namespace
+
+template <class Real>
+std::vector<std::string> review(const neighbors::SiteCloud<Real>& cloud, neighbors::Graph& graph,
+  const Spread<neighbors::Site<Real>>& starts, const Spread<neighbors::Site<Real>>& ends,
+  const SmoothingParameters& parameters)
+{
+  const Pieces& pieces = cloud.pieces();
+  const neighbors::Box bounds = cloud.bounds();
+  const double scale = std::min<double>(1 / bounds.longestSide(), std::numeric_limits<Real>::max());
+  const auto limit = static_cast<float>(parameters.maximumDisplacement > 0
+      ? std::min(parameters.maximumDisplacement * scale, 1e9)
+      : 1e9);
+  const auto sideways = static_cast<float>(0.03 * widthInPlan(bounds) * scale);
+  const Spread<Motion> motions = pieces.allocate<Motion>(graph.sizes);
+  // It waits for the halo's copies, also after an error.
+  const std::shared_ptr<void> drain(nullptr, [&](void* /*unused*/) { pieces.drain(); });
+  if (graph.halo)
+  {
+    graph.halo->exchange(starts);
+  }
+  for (int local = 0; local < pieces.size(); ++local)
+  {
+    for (const neighbors::Rows* const rows : { &graph.inner[local], &graph.border[local] })
+    {
+      launch(pieces[local], rows->count,
+        FindMotions<Real>{ rows->viewOn(pieces[local]), pieces.address(starts, local),
+          pieces.address(ends, local), static_cast<Real>(scale), limit, sideways,
+          pieces.address(motions, local) });
+    }
+  }
+  if (graph.halo)
+  {
+    graph.halo->exchange(motions);
+  }
+  Total<Review> total(pieces);
+  for (int local = 0; local < pieces.size(); ++local)
+  {
+    const neighbors::Rows& inner = graph.inner[local];
+    const neighbors::Rows& border = graph.border[local];
+    total.reduce(local, inner.count + border.count,
+      ReviewMotions{ inner.viewOn(pieces[local]), border.viewOn(pieces[local]), inner.count,
+        pieces.address(motions, local) });
+  }
+  return warningsOf(total.read(), bounds);
+}
+
+template std::vector<std::string> review(const neighbors::SiteCloud<float>&, neighbors::Graph&,
+  const Spread<neighbors::Site<float>>&, const Spread<neighbors::Site<float>>&,
+  const SmoothingParameters&);
+template std::vector<std::string> review(const neighbors::SiteCloud<double>&, neighbors::Graph&,
+  const Spread<neighbors::Site<double>>&, const Spread<neighbors::Site<double>>&,
+  const SmoothingParameters&);
+
+} // namespace halvix::smoothing

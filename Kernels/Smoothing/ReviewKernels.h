@@ -1,0 +1,137 @@
+#pragma once
+
+#include "halvix/Neighbors/Rows.h"
+
+/// Judges how the points have moved. Noise moves a point into the midst of its neighbours, whereas
+/// a thin part that collapses moves as a whole, and leaves nothing behind it.
+namespace halvix::smoothing
+{
+
+/// Of one site, with lengths over the longest side of the bounds.
+struct Motion
+{
+  /// The mean length of its edges at the start.
+  float spacing;
+  float distance;
+
+  /// Whether it left no neighbour more than half its way behind, and none more than all of it.
+  bool isSwept;
+  bool isLooselySwept;
+
+  bool movedSideways;
+};
+
+/// For each row.
+template <class Real>
+struct FindMotions
+{
+  neighbors::RowsView rows;
+  const neighbors::Site<Real>* starts;
+  const neighbors::Site<Real>* ends;
+  Real scale;
+
+  /// The distance that the points are drawn back to, and the one in x and y that counts as
+  /// sideways.
+  float limit;
+  float sideways;
+
+  Motion* motions;
+
+  [[nodiscard]] HALVIX_PORTABLE Triple<float> between(
+    const neighbors::Site<Real>& from, const neighbors::Site<Real>& to) const
+  {
+    return { static_cast<float>((to.x - from.x) * scale),
+      static_cast<float>((to.y - from.y) * scale), static_cast<float>((to.z - from.z) * scale) };
+  }
+
+  HALVIX_PORTABLE void operator()(Index row) const
+  {
+    const Local site = rows.siteOf(row);
+    const Triple<float> way = between(starts[site], ends[site]);
+    const float full = std::sqrt(way.x * way.x + way.y * way.y + way.z * way.z);
+    float lengths = 0;
+    float edges = 0;
+    float behind = 0;
+    rows.forEachIn(row,
+      [&](Local neighbor)
+      {
+        const Triple<float> edge = between(starts[site], starts[neighbor]);
+        lengths += std::sqrt(edge.x * edge.x + edge.y * edge.y + edge.z * edge.z);
+        behind = std::max(behind, -(edge.x * way.x + edge.y * way.y + edge.z * way.z));
+        ++edges;
+      });
+    const float spacing = edges > 0 ? lengths / edges : 0;
+    const float distance = std::min(full, limit);
+    const bool hasMoved = distance > 0.2F * spacing;
+    motions[site] = {
+      spacing, distance, hasMoved && 2 * behind < distance * full,
+      hasMoved &&
+        behind<distance * full, std::min(std::sqrt(way.x * way.x + way.y * way.y), limit)> sideways
+    };
+  }
+};
+
+/// Counts of the sites that have neighbours.
+struct Review
+{
+  Index sites = 0;
+  Index collapsed = 0;
+  Index looselyCollapsed = 0;
+  Index movedFar = 0;
+  Index movedSideways = 0;
+
+  /// In spacings of the site's neighbours.
+  float farthest = 0;
+
+  HALVIX_PORTABLE void merge(const Review& other)
+  {
+    sites += other.sites;
+    collapsed += other.collapsed;
+    looselyCollapsed += other.looselyCollapsed;
+    movedFar += other.movedFar;
+    movedSideways += other.movedSideways;
+    farthest = std::max(farthest, other.farthest);
+  }
+};
+
+/// Over the inner rows, and then those of the border.
+struct ReviewMotions
+{
+  using Value = Review;
+
+  static constexpr float manySpacings = 3;
+
+  neighbors::RowsView inner;
+  neighbors::RowsView border;
+  Index innerRows;
+  const Motion* motions;
+
+  HALVIX_PORTABLE void operator()(Index index, Review& review) const
+  {
+    const neighbors::RowsView rows = index < innerRows ? inner : border;
+    const Index row = index < innerRows ? index : index - innerRows;
+    int edges = 0;
+    int swept = 0;
+    int looselySwept = 0;
+    float spacings = 0;
+    rows.forEachIn(row,
+      [&](Local neighbor)
+      {
+        const Motion motion = motions[neighbor];
+        ++edges;
+        swept += motion.isSwept ? 1 : 0;
+        looselySwept += motion.isLooselySwept ? 1 : 0;
+        spacings += motion.spacing;
+      });
+    if (spacings > 0)
+    {
+      const Motion own = motions[rows.siteOf(row)];
+      const float distance = own.distance * static_cast<float>(edges) / spacings;
+      review.merge({ 1, own.isSwept && 5 * swept >= 4 * edges,
+        own.isLooselySwept && 5 * looselySwept >= 4 * edges, distance > manySpacings,
+        own.movedSideways, distance });
+    }
+  }
+};
+
+} // namespace halvix::smoothing
