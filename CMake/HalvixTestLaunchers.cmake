@@ -15,9 +15,10 @@ if(TARGET VTK::ParallelMPI)
   find_program(HALVIX_MPI_LAUNCHER mpiexec)
 endif()
 
-# halvix_add_test(<name> [RANKS <count>] [SCREEN] COMMAND <command>...)
+# halvix_add_test(<name> [RANKS <count>] [SCREEN] [WARNS] COMMAND <command>...)
+# WARNS is for a test whose settings make a Halvix filter warn.
 function(halvix_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SCREEN" "RANKS" "COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SCREEN;WARNS" "RANKS" "COMMAND")
   set(launcher)
   if(arg_SCREEN AND HALVIX_XVFB_RUN)
     # ParaView connects several times, and fails if the server is resetting in between.
@@ -30,7 +31,12 @@ function(halvix_add_test name)
   add_test(NAME ${name} COMMAND ${launcher} ${arg_COMMAND})
   set_property(TEST ${name} PROPERTY TIMEOUT 180)
   # A plugin that fails in ParaView prints a message, and ParaView goes on.
-  set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "ERR\\|" "WARN\\|")
+  set(warning "WARN\\|")
+  if(arg_WARNS)
+    # A server's warning starts with "Warning", and names the filter on the next line.
+    string(APPEND warning " +([^vW ]|vtk[^H])")
+  endif()
+  set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "ERR\\|" "${warning}")
   set_property(TEST ${name} PROPERTY ENVIRONMENT
     "PV_PLUGIN_PATH=${HALVIX_PLUGIN_DIR}"
     "PYTHONPATH=${HALVIX_PYTHON_DIR}"

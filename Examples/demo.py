@@ -91,7 +91,8 @@ def time_filters(size: int) -> None:
     ghosts = simple.HalvixParticleGhosts(scan, BlocksPerProcess=8)
     time_updates(f"Halvix Particle Ghosts, {count:,} points", ghosts, "GhostWidth", [0.1, 0.2, 0.3])
     grid = simple.HalvixParticlesToGrid(scan, Dimensions=[size // 2] * 3)
-    time_updates(f"Halvix Particles To Grid, {size // 2}^3", grid, "Radius", [0.05, 0.04, 0.03])
+    radii = [13 / size, 11 / size, 9 / size]
+    time_updates(f"Halvix Particles To Grid, {size // 2}^3", grid, "Radius", radii)
 
 
 def save_pictures(folder: Path) -> None:

@@ -23,22 +23,23 @@ using halvix::filters::Upstream;
 namespace
 {
 
-void finishOutput(vtkHalvixUpdate& update, bool fillsRangeCaches)
+bool isConnectedImage(const vtkHalvixUpdate& update)
 {
-  update.warnOfReplacedFieldData();
+  return vtkImageData::SafeDownCast(update.output) &&
+    halvix::filters::consumersOf(*update.outputInformation) > 0;
+}
+
+void finishForParaView(vtkHalvixUpdate& update)
+{
   const std::vector<vtkDataObject*> leaves = halvix::filters::leavesOf(update.output);
   const bool hasData = std::any_of(leaves.begin(), leaves.end(),
     [](vtkDataObject* leaf) { return halvix::filters::hasElements(*leaf); });
-  // An empty piece keeps its arrays, since parallel writers list those of the first rank.
+  // Beside data, an empty piece keeps its arrays, since parallel writers list the first one's.
   if (update.ranks.maximum({ hasData })[0] == 0)
   {
     halvix::filters::removeEmptyArrays(*update.output);
   }
-  halvix::filters::forgetOldBounds(*update.output);
-  if (fillsRangeCaches)
-  {
-    halvix::filters::fillRangeCaches(*update.output);
-  }
+  halvix::filters::fillRangeCaches(*update.output);
 }
 
 } // namespace
@@ -201,6 +202,11 @@ int vtkHalvixFilter::ComputePipelineMTime(vtkInformation* request,
 {
   // There are other ways to connect than SetInputConnection, and this precedes every update.
   this->Subscribe();
+  if (this->WasAborted)
+  {
+    // VTK runs a filter again only if it knows of the abort.
+    this->Superclass::Modified();
+  }
   return this->Superclass::ComputePipelineMTime(
     request, inputVector, outputVector, requestFromOutputPort, time);
 }
@@ -243,15 +249,21 @@ void vtkHalvixFilter::Fail(const std::string& message)
 bool vtkHalvixFilter::KeepAnnouncedExtent(const vtkHalvixUpdate& update)
 {
   auto* const image = vtkImageData::SafeDownCast(update.output);
-  if (!image || halvix::filters::consumersOf(*update.outputInformation) == 0)
+  if (!isConnectedImage(update))
   {
     return true;
   }
   try
   {
-    const auto& last = this->History->ImageModel;
-    halvix::filters::fillWithHiddenSamples(*image, *update.outputInformation,
-      last ? last : halvix::filters::arraysOfImage(update.input));
+    using halvix::filters::PieceRequest;
+    vtkSmartPointer<vtkImageData> model = this->History->ImageModel;
+    if (!model && update.inputInformation &&
+      PieceRequest(*update.inputInformation).announced ==
+        PieceRequest(*update.outputInformation).announced)
+    {
+      model = halvix::filters::arraysOfImage(update.input);
+    }
+    halvix::filters::fillWithHiddenSamples(*image, *update.outputInformation, model);
     return true;
   }
   catch (const std::exception&)
@@ -278,7 +290,12 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
     {
       this->Prepare(update);
       this->Execute(update);
-      finishOutput(update, this->InParaView);
+      update.warnOfReplacedFieldData();
+      halvix::filters::forgetOldBounds(*update.output);
+      if (this->InParaView)
+      {
+        finishForParaView(update);
+      }
       update.warnOnFirstRank(this->History->Dependents.warnings(this->GetDependentValues()));
     });
 
@@ -291,17 +308,17 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   {
     update.output->Initialize();
     halvix::filters::forgetOldBounds(*update.output);
-    this->SetAbortOutput(true);
+    // VTK would empty an aborted image again, and then let imaging filters read past its end.
+    this->SetAbortOutput(!isConnectedImage(update));
     this->WasAborted = true;
   }
   else
   {
     this->Fail(failure->message);
-    // After a 0, views go on showing the last result, and writers of a series never end. But if
-    // there is no room for the announced image, only a 0 keeps a filter from reading past its end.
-    return this->KeepAnnouncedExtent(update);
   }
-  return 1;
+  // After a 0, views go on showing the last result, and writers of a series never end. But if there
+  // is no room for the announced image, only a 0 keeps a filter from reading past its end.
+  return !failure || this->KeepAnnouncedExtent(update);
 }
 
 void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)

@@ -105,7 +105,8 @@ public:
 
   /**
    * The ParaView plugin calls this on each filter that it makes. The filter then finds its output's
-   * ranges and bounds at once, and looks past the post filter that ParaView puts before it.
+   * ranges and bounds at once, leaves the arrays out of an empty output, and looks past the post
+   * filter that ParaView puts before it.
    */
   void AdaptToParaView() { this->InParaView = true; }
 

@@ -4,7 +4,9 @@
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
+#include <vtkDoubleArray.h>
 #include <vtkFieldData.h>
+#include <vtkFloatArray.h>
 #include <vtkTypeInt32Array.h>
 #include <vtkTypeInt64Array.h>
 
@@ -114,6 +116,19 @@ HeldView viewAsFloating(vtkDataArray& array)
   return held;
 }
 
+vtkSmartPointer<vtkAbstractArray> newArray(int vtkType)
+{
+  switch (vtkType)
+  {
+    case VTK_FLOAT:
+      return vtkSmartPointer<vtkFloatArray>::New();
+    case VTK_DOUBLE:
+      return vtkSmartPointer<vtkDoubleArray>::New();
+    default:
+      return vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(vtkType));
+  }
+}
+
 vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name)
 {
   vtkSmartPointer<vtkDataArray> array;
@@ -128,7 +143,7 @@ vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, con
   }
   else
   {
-    array = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(withScalarType(
+    array = vtkDataArray::SafeDownCast(newArray(withScalarType(
       values.type, [](auto zero) -> int { return vtkTypeTraits<decltype(zero)>::VTK_TYPE_ID; })));
   }
   array->SetName(name);

@@ -39,6 +39,10 @@ HeldView viewValues(vtkDataArray& array);
 /// All components, packed, as floats or doubles.
 HeldView viewAsFloating(vtkDataArray& array);
 
+/// An empty array. Floats and doubles come as vtkFloatArray and vtkDoubleArray, where some versions
+/// of vtkAbstractArray::CreateArray give a subclass.
+vtkSmartPointer<vtkAbstractArray> newArray(int vtkType);
+
 /// A VTK array on the very memory of `values`, which goes back to its pool when VTK frees it.
 vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name);
 

@@ -53,7 +53,9 @@ void setAnnouncedScalars(vtkInformation& outputInformation, vtkPointData& arrays
   const auto scalars = vtk::TakeSmartPointer(
     vtkDataArray::CreateDataArray(vtkImageData::GetScalarType(&outputInformation)));
   vtkDataArray* const known = arrays.GetScalars();
-  scalars->SetName(known ? known->GetName() : announced->Get(vtkDataObject::FIELD_NAME()));
+  const char* const name = announced->Get(vtkDataObject::FIELD_NAME());
+  // Some writers cannot take an array without a name.
+  scalars->SetName(known ? known->GetName() : name ? name : "ImageScalars");
   scalars->SetNumberOfComponents(known
       ? known->GetNumberOfComponents()
       : vtkImageData::GetNumberOfScalarComponents(&outputInformation));
@@ -151,7 +153,10 @@ void fillWithHiddenSamples(
     addArraysLike(*model->GetPointData(), *image.GetPointData());
     addArraysLike(*model->GetCellData(), *image.GetCellData());
   }
-  setAnnouncedScalars(outputInformation, *image.GetPointData());
+  if (!model || model->GetPointData()->GetScalars())
+  {
+    setAnnouncedScalars(outputInformation, *image.GetPointData());
+  }
   hideAll(*image.GetPointData(), image.GetNumberOfPoints(), vtkDataSetAttributes::HIDDENPOINT);
   hideAll(*image.GetCellData(), image.GetNumberOfCells(), vtkDataSetAttributes::HIDDENCELL);
   request.markAsPiece(image);

@@ -13,7 +13,7 @@ namespace halvix::filters
 /// Gives each point set that has no points an empty list of them, or VTK keeps its last bounds.
 void forgetOldBounds(vtkDataObject& output);
 
-/// Statistics and Stream Tracer read the first value of any array that they find.
+/// ParaView's Compute Quartiles crashes on an array without values.
 void removeEmptyArrays(vtkDataObject& output);
 
 /// An image with the arrays of `data` but no samples, or null if `data` is no image with samples.

@@ -53,7 +53,7 @@ vtkSmartPointer<vtkAbstractArray> makeNumbers(
 {
   const int width = from.GetNumberOfComponents();
   const vtkSmartPointer<vtkDataArray> result =
-    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(from.GetDataType()));
+    vtkDataArray::SafeDownCast(newArray(from.GetDataType()));
   result->SetNumberOfComponents(width);
   withTypedArray(from,
     [&](auto& typed)

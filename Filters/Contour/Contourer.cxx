@@ -9,6 +9,7 @@
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkCompositeDataSet.h>
+#include <vtkDataSetAttributes.h>
 
 #include <algorithm>
 #include <numeric>
@@ -79,9 +80,18 @@ void warnOfReplacedArrays(vtkHalvixUpdate& update, const ContourParameters& para
   const bool hasSurface = std::any_of(results.begin(), results.end(),
     [](vtkDataObject* result)
     { return vtkPolyData::SafeDownCast(result)->GetNumberOfPolys() > 0; });
-  for (const auto& [isMade, name] : { std::pair(parameters.normals && hasSurface, "Normals"),
-         std::pair(parameters.gradients && usesKernels, "Gradients"),
-         std::pair(parameters.globalIds && usesKernels, "GlobalIds") })
+  // To replace the input's own normals is what ComputeNormals is for.
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  const bool hasNormals = std::any_of(leaves.begin(), leaves.end(),
+    [](vtkDataObject* leaf)
+    {
+      vtkDataSetAttributes* const arrays = leaf->GetAttributes(vtkDataObject::POINT);
+      return arrays && arrays->GetNormals() && arrays->GetNormals() == arrays->GetArray("Normals");
+    });
+  for (const auto& [isMade, name] :
+    { std::pair(parameters.normals && hasSurface && !hasNormals, "Normals"),
+      std::pair(parameters.gradients && usesKernels, "Gradients"),
+      std::pair(parameters.globalIds && usesKernels, "GlobalIds") })
   {
     update.warnOfReplacing(std::vector(isMade ? 1 : 0, name));
   }

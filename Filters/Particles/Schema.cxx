@@ -223,7 +223,7 @@ vtkAbstractArray* ArraySpec::findIn(vtkDataSet& dataset) const
 
 vtkSmartPointer<vtkAbstractArray> ArraySpec::emptyArray() const
 {
-  auto array = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(vtkType));
+  auto array = newArray(vtkType);
   array->SetName(name.empty() ? nullptr : name.c_str());
   array->SetNumberOfComponents(components);
   for (std::size_t component = 0; component < componentNames.size(); ++component)

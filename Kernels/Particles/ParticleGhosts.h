@@ -24,7 +24,7 @@ struct GhostResult
   Report report;
 
   /// What the user should be told of the result. All ranks have the same.
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings{};
 };
 
 /// Takes particles to their blocks, and gives each block its ghosts, as ParticleSet does. The

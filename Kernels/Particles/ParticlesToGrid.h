@@ -30,7 +30,7 @@ struct GridParameters
   std::function<Extent(const Extent& whole)> piece;
 
   /// A property of one component. Particles where it is 0 are left out of the averages.
-  std::optional<int> valid;
+  std::optional<int> valid{};
 
   /// Without a box, particles in a plane give a flat grid only across one of these axes.
   std::array<bool, 3> mayBeFlat{ true, true, true };
@@ -74,7 +74,7 @@ struct GridResult
   Report report;
 
   /// What the user should be told of the result. All ranks have the same.
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings{};
 };
 
 /// Sums particles on a regular grid with the cubic spline kernel W (Monaghan and Lattanzio, 1985).

@@ -90,6 +90,10 @@ std::string missedToleranceWarning(
       ? "That is the rounding floor of double. Raise Tolerance."
       : "That is the rounding floor of float. Raise Tolerance, or give Field in double.";
   }
+  else if (job.usesMultigrid() && contrastOf(job, system.survey) > largestSafeContrast)
+  {
+    advice = text("Conductivity varies by more than double can resolve. ", waysToLowerContrast);
+  }
   else if (!job.usesMultigrid() && !job.isStencil())
   {
     advice = "Set Method to Multigrid, or raise MaximumIterations.";

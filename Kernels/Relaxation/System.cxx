@@ -35,6 +35,12 @@ double valueAt(const Job& job, const Peers& peers, const ArrayView& array, Index
 
 } // namespace
 
+double contrastOf(const Job& job, const Survey& survey)
+{
+  return survey.resistivities.high / survey.resistivities.low /
+    *std::min_element(job.axisWeights.begin(), job.axisWeights.end());
+}
+
 Survey surveyOf(const Job& job, const Inputs& inputs, int component)
 {
   const Pieces& pieces = inputs.tiling.pieces;
@@ -59,8 +65,7 @@ Survey surveyOf(const Job& job, const Inputs& inputs, int component)
     throw BadInput(text("Field is infinite at ", job.nameOf(survey.infiniteValue),
       job.ofComponent(component), ". Make it NaN to have it filled, or leave it out of Domain."));
   }
-  const double contrast = survey.resistivities.high / survey.resistivities.low /
-    *std::min_element(job.axisWeights.begin(), job.axisWeights.end());
+  const double contrast = contrastOf(job, survey);
   if (contrast > largestContrast)
   {
     throw BadInput(text("Conductivity over the spacing squared varies by a factor of ", contrast,

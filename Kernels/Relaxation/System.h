@@ -7,6 +7,15 @@
 namespace halvix::relaxation
 {
 
+/// Beyond this contrast, what flows into an enclosed conductor is lost in its rounding.
+constexpr double largestSafeContrast = 1e15;
+
+constexpr const char* waysToLowerContrast =
+  "Give insulators a conductivity of 0, or of at least 1e-15 of the largest.";
+
+/// The factor by which the conductivity over the spacing squared varies.
+double contrastOf(const Job& job, const Survey& survey);
+
 /// Looks at one component's samples. Throws BadInput for values that no setting could use.
 Survey surveyOf(const Job& job, const Inputs& inputs, int component);
 

@@ -1,6 +1,6 @@
 #include "vtkSMHalvixBoxDomain.h"
 
-#include "InputInformation.h"
+#include "InputBounds.h"
 #include "vtkSMHalvixFilterProxy.h"
 
 #include <vtkObjectFactory.h>

@@ -38,8 +38,8 @@ std::array<double, 2> vtkSMHalvixFilterProxy::GetRangeWithoutNoData(bool hasInfi
 {
   this->UpdateVTKObjects();
   vtkClientServerStream call;
-  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "GetRangeWithoutNoData" << hasInfinity
-       << vtkClientServerStream::End;
+  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "GetRangeWithoutNoData"
+       << int{ hasInfinity } << vtkClientServerStream::End;
   this->ExecuteStream(call, false, vtkPVSession::DATA_SERVER_ROOT);
   std::array range{ 1.0, 0.0 };
   this->GetLastResult(vtkPVSession::DATA_SERVER_ROOT).GetArgument(0, 0, range.data(), 2);

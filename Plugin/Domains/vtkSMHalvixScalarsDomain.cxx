@@ -1,18 +1,20 @@
 #include "vtkSMHalvixScalarsDomain.h"
 
-#include "InputInformation.h"
-
 #include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVArrayInformation.h>
 #include <vtkPVDataInformation.h>
 #include <vtkPVDataSetAttributesInformation.h>
+#include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
+#include <vtkSMProxy.h>
+#include <vtkSMSessionProxyManager.h>
 
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 
 vtkStandardNewMacro(vtkSMHalvixScalarsDomain);
 
@@ -25,7 +27,7 @@ int vtkSMHalvixScalarsDomain::SetDefaultValues(vtkSMProperty* property, bool unc
     helper.SetInputArrayToProcess(vtkDataObject::FIELD_ASSOCIATION_POINTS, none);
     return 1;
   }
-  vtkPVDataInformation* data = halvix::plugin::informationOf(this->GetRequiredProperty("Input"));
+  vtkPVDataInformation* data = this->GetInputDataInformation("Input");
   std::set<std::tuple<bool, int, bool, unsigned>> ranking;
   for (unsigned index = 0; data && index < this->GetNumberOfStrings(); ++index)
   {
@@ -42,14 +44,35 @@ int vtkSMHalvixScalarsDomain::SetDefaultValues(vtkSMProperty* property, bool unc
     return this->Superclass::SetDefaultValues(property, unchecked);
   }
   const unsigned best = std::get<unsigned>(*ranking.begin());
-  helper.SetInputArrayToProcess(this->GetFieldAssociation(best), this->GetString(best));
+  this->Default = this->GetString(best);
+  helper.SetInputArrayToProcess(this->GetFieldAssociation(best), this->Default.c_str());
   return 1;
+}
+
+void vtkSMHalvixScalarsDomain::Update(vtkSMProperty* changed)
+{
+  this->Superclass::Update(changed);
+  // Python first connects a new filter to the active source, and keeps the default it finds there.
+  vtkSMProperty* const property = this->GetProperty();
+  vtkSMProxy* const filter = property ? property->GetParent() : nullptr;
+  unsigned index = 0;
+  if (filter && !this->Default.empty() && this->GetNumberOfStrings() > 0 &&
+    !this->IsInDomain(this->Default.c_str(), index) &&
+    std::exchange(this->Default, {}) ==
+      vtkSMPropertyHelper(property).GetInputArrayNameToProcess() &&
+    !filter->GetSessionProxyManager()->GetProxyName("sources", filter))
+  {
+    this->SetDefaultValues(property, false);
+  }
 }
 
 bool vtkSMHalvixScalarsDomain::IsFilteredArray(
   vtkPVDataInformation* data, int association, const char* name)
 {
+  const bool isOfDataset =
+    association == vtkDataObject::POINT || association == vtkDataObject::CELL;
   vtkPVArrayInformation* array = data->GetArrayInformation(name, association);
-  return (array && (array->GetDataType() == VTK_STRING || array->GetDataType() == VTK_VARIANT)) ||
+  return !isOfDataset ||
+    (array && (array->GetDataType() == VTK_STRING || array->GetDataType() == VTK_VARIANT)) ||
     std::string(name) == vtkDataSetAttributes::GhostArrayName();
 }

@@ -12,6 +12,8 @@
 #include "vtkHalvixDomainsModule.h" // For the export macro
 #include "vtkSMArrayListDomain.h"
 
+#include <string> // For the default
+
 class VTKHALVIXDOMAINS_EXPORT vtkSMHalvixScalarsDomain : public vtkSMArrayListDomain
 {
 public:
@@ -23,6 +25,7 @@ public:
    * array, which has a none_string, starts unset.
    */
   int SetDefaultValues(vtkSMProperty* property, bool unchecked) override;
+  void Update(vtkSMProperty* changed) override;
 
   vtkSMHalvixScalarsDomain(const vtkSMHalvixScalarsDomain&) = delete;
   void operator=(const vtkSMHalvixScalarsDomain&) = delete;
@@ -32,6 +35,9 @@ protected:
   ~vtkSMHalvixScalarsDomain() override = default;
 
   bool IsFilteredArray(vtkPVDataInformation* data, int association, const char* name) override;
+
+private:
+  std::string Default;
 };
 
 #endif

@@ -1,6 +1,6 @@
 #include "vtkSMHalvixWidthDomain.h"
 
-#include "InputInformation.h"
+#include "InputBounds.h"
 
 #include <vtkObjectFactory.h>
 

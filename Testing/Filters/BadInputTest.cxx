@@ -292,6 +292,8 @@ TEST_P(BadInputs, AnEmptyObjectOfAnyClassGivesNothingAloneOrAsABlock)
 {
   // ParaView 5.11 leaves the extent of an empty vtkExplicitStructuredGrid uninitialised.
   Subject subject(job, backend);
+  // Particles To Grid gives its zeros.
+  const Index points = job == Job::Grid ? 5 * 6 * 7 : 0;
   for (const char* const name : { "vtkDataObject", "vtkPolyData", "vtkImageData", "vtkUniformGrid",
          "vtkRectilinearGrid", "vtkStructuredGrid", "vtkUnstructuredGrid", "vtkHyperTreeGrid",
          "vtkTable", "vtkMolecule", "vtkTree", "vtkSelection", "vtkMultiBlockDataSet",
@@ -301,12 +303,12 @@ TEST_P(BadInputs, AnEmptyObjectOfAnyClassGivesNothingAloneOrAsABlock)
     SCOPED_TRACE(name);
     const auto empty = vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(name));
     subject.update(empty);
-    EXPECT_EQ(subject.output().GetNumberOfElements(vtkDataObject::POINT), 0);
+    EXPECT_EQ(subject.output().GetNumberOfElements(vtkDataObject::POINT), points);
     const vtkNew<vtkMultiBlockDataSet> blocks;
     blocks->SetNumberOfBlocks(3);
     blocks->SetBlock(1, vtkCompositeDataSet::SafeDownCast(empty) ? nullptr : empty);
     subject.update(blocks);
-    EXPECT_EQ(subject.output().GetNumberOfElements(vtkDataObject::POINT), 0);
+    EXPECT_EQ(subject.output().GetNumberOfElements(vtkDataObject::POINT), points);
     EXPECT_THAT(subject.errors.take(), testing::Each(testing::HasSubstr("has no cells")));
   }
 }

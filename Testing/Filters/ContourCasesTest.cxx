@@ -89,6 +89,8 @@ TEST_P(ContourCases, ANonFiniteOrMissingCentreGivesNothing)
   EXPECT_THAT(sizeOf(*contour(image, { 0.5 })), Pair(0, 0));
   filter->SetMissingValue(5);
   EXPECT_THAT(sizeOf(*contour(image, { 0.5 })), Pair(6, 8));
+  EXPECT_THAT(
+    warnings.take(), testing::ElementsAre(testing::HasSubstr("no sample has that value")));
 }
 
 TEST_P(ContourCases, AnyHiddenCornerEmptiesItsCell)

@@ -150,11 +150,11 @@ TEST_P(ContourOfDatasets, OptionsThatVtkLacksGiveOneWarning)
 {
   const auto grid = unstructuredFrom(noiseImage({ 4, 4, 4 }, 1));
   filter->CloseBordersOn();
-  filter->UseMissingValueOn();
+  filter->ComputeGradientsOn();
   EXPECT_GT(contour(grid, { 50.5 })->GetNumberOfCells(), 0);
   contour(grid, { 40.5 });
   EXPECT_THAT(
-    warnings.take(), testing::ElementsAre(HasSubstr("ignores UseMissingValue, CloseBorders")));
+    warnings.take(), testing::ElementsAre(HasSubstr("ignores ComputeGradients, CloseBorders")));
 }
 
 TEST_P(ContourOfDatasets, AHyperTreeGridGoesToVtk)

@@ -44,6 +44,8 @@ TEST_P(FilterContract, InputIsKeptWhileOnlyPropertiesChange)
   filter->ComputeGradientsOn();
   filter->UseMissingValueOn();
   EXPECT_EQ(planeAt(2.5), std::pair(2.5, true));
+  EXPECT_THAT(
+    warnings.take(), testing::ElementsAre(testing::HasSubstr("no sample has that value")));
   filter->KeepOnDeviceOff();
   EXPECT_EQ(planeAt(3.5), std::pair(3.5, false));
   EXPECT_EQ(planeAt(4.5), std::pair(4.5, false));

@@ -1,89 +1,100 @@
 #include "Subjects.h"
 
 #include <vtkCompositeDataSet.h>
+#include <vtkFloatArray.h>
+#include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
 
-#include <future>
-
-/// The outputs' arrays find their own ranges, which must be VTK's.
+/// For ParaView, a filter fills VTK's caches of ranges and bounds, with what VTK would find.
 namespace halvix::test
 {
 namespace
 {
 
-void expectRangesOfVtk(vtkDataArray& array)
+/// The bounds, and then every range that ParaView asks for.
+Snapshot rangesOf(vtkDataSet& dataset)
 {
-  const auto plain = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array.GetDataType()));
-  plain->DeepCopy(&array);
-  plain->Modified();
-  for (int component = -1; component < array.GetNumberOfComponents(); ++component)
+  Snapshot ranges(dataset.GetBounds(), dataset.GetBounds() + 6);
+  const auto append = [&](int components, const auto& find)
   {
-    for (int bound = 0; bound < 2; ++bound)
+    for (int component = -1; component < components; ++component)
     {
-      EXPECT_DOUBLE_EQ(array.GetRange(component)[bound], plain->GetRange(component)[bound]);
-      EXPECT_DOUBLE_EQ(
-        array.GetFiniteRange(component)[bound], plain->GetFiniteRange(component)[bound]);
+      ranges.resize(ranges.size() + 4);
+      find(&*(ranges.end() - 4), &*(ranges.end() - 2), component);
+    }
+  };
+  vtkPointData& arrays = *dataset.GetPointData();
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    append(arrays.GetArray(index)->GetNumberOfComponents(),
+      [&](double* all, double* finite, int component)
+      {
+        arrays.GetRange(index, all, component);
+        arrays.GetFiniteRange(index, finite, component);
+      });
+  }
+  if (auto* const set = vtkPointSet::SafeDownCast(&dataset))
+  {
+    append(3,
+      [&](double* all, double* finite, int component)
+      {
+        set->GetPoints()->GetData()->GetRange(all, component);
+        set->GetPoints()->GetData()->GetFiniteRange(finite, component);
+      });
+  }
+  // Infinities are not within any tolerance of each other.
+  std::replace(ranges.begin(), ranges.end(), HUGE_VAL, 1e300);
+  return ranges;
+}
+
+vtkDataSet& firstOutputOf(const Subject& subject)
+{
+  return *vtkCompositeDataSet::GetDataSets(&subject.output()).at(0);
+}
+
+TEST(OutputRanges, AreThoseThatVtkFinds)
+{
+  for (const Job job : allJobs)
+  {
+    for (const double odd : { 1.0, double{ NAN }, HUGE_VAL })
+    {
+      SCOPED_TRACE(text(nameOf(job), " with ", odd));
+      const vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
+      input->GetPointData()->GetArray("other")->SetComponent(3, 1, odd);
+      const Subject plain(job, Backend::Cpu);
+      plain.update(input);
+      const Snapshot expected = rangesOf(firstOutputOf(plain));
+      const Subject adapted(job, Backend::Cpu);
+      adapted.filter->AdaptToParaView();
+      adapted.update(input);
+      EXPECT_TRUE(agree(rangesOf(firstOutputOf(adapted)), expected, 1e-15));
     }
   }
 }
 
-/// As it is, longer than one thread's part, and then with values that are not finite.
-void expectRangesOfVtkThroughChanges(vtkDataArray& array)
-{
-  SCOPED_TRACE(array.GetName());
-  expectRangesOfVtk(array);
-  for (int added = 0; added < 20'000; ++added)
-  {
-    array.InsertNextTuple(
-      std::vector<double>(array.GetNumberOfComponents(), added == 17'001 ? 120 : 1).data());
-  }
-  const bool isReal = array.GetDataType() == VTK_FLOAT || array.GetDataType() == VTK_DOUBLE;
-  for (const double value : { 0.0, double{ NAN }, HUGE_VAL })
-  {
-    array.SetComponent(9'000, 0, isReal ? value : 0);
-    array.Modified();
-    expectRangesOfVtk(array);
-  }
-}
-
-TEST(OutputRanges, AreThoseOfVtk)
-{
-  for (const Job job : { Job::Contour, Job::Ghosts })
-  {
-    const Subject subject(job, Backend::Cpu);
-    subject.update(inputFor(job, 1));
-    auto* const output = vtkCompositeDataSet::GetDataSets<vtkPointSet>(&subject.output()).at(0);
-    EXPECT_STREQ(output->GetPoints()->GetData()->GetClassName(), "vtkFloatArray");
-    expectRangesOfVtkThroughChanges(*output->GetPoints()->GetData());
-    for (int index = 0; index < output->GetPointData()->GetNumberOfArrays(); ++index)
-    {
-      expectRangesOfVtkThroughChanges(*output->GetPointData()->GetArray(index));
-    }
-  }
-}
-
-TEST(OutputRanges, MayBeAskedForOnSeveralThreads)
+TEST(OutputRanges, ComeFromTheCachesUntilAnArrayIsModified)
 {
   const Subject subject(Job::Contour, Backend::Cpu);
+  subject.filter->AdaptToParaView();
   subject.update(inputFor(Job::Contour, 1));
-  vtkPoints& points = *vtkPointSet::SafeDownCast(&subject.output())->GetPoints();
-  const std::vector expected(points.GetBounds(), points.GetBounds() + 6);
-  std::array<vtkNew<vtkPoints>, 4> sharers;
-  for (int round = 0; round < 500; ++round)
+  auto& surface = *vtkPointSet::SafeDownCast(&firstOutputOf(subject));
+  const auto largest = [&]
   {
-    points.GetData()->Modified();
-    std::vector<std::future<double*>> bounds;
-    for (vtkPoints* const sharer : sharers)
-    {
-      sharer->SetData(points.GetData());
-      bounds.push_back(std::async(std::launch::async, [=] { return sharer->GetBounds(); }));
-    }
-    for (std::future<double*>& found : bounds)
-    {
-      ASSERT_TRUE(std::equal(expected.begin(), expected.end(), found.get()));
-    }
+    const Snapshot ranges = rangesOf(surface);
+    return *std::max_element(ranges.begin(), ranges.end());
+  };
+  for (vtkDataArray* const array :
+    { surface.GetPoints()->GetData(), surface.GetPointData()->GetNormals() })
+  {
+    EXPECT_EQ(typeid(*array), typeid(vtkFloatArray));
+    array->SetComponent(0, 0, 1e9);
   }
+  EXPECT_LT(largest(), 1e8);
+  surface.GetPointData()->GetNormals()->Modified();
+  EXPECT_GE(largest(), 1e9);
+  surface.GetPoints()->Modified();
+  EXPECT_EQ(surface.GetBounds()[1], 1e9);
 }
 
 } // namespace

@@ -257,7 +257,7 @@ TEST_P(ParticleFilters, RanksWithFewOrNoParticlesHaveTheSameArrays)
       gathered({ static_cast<double>(block->GetNumberOfPoints()) });
     EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), 0.0), count);
     grid->SetInputDataObject(input);
-    grid->SetDimensions(2, 2, 2);
+    grid->SetDimensions(12, 12, 12);
     grid->UpdatePiece(rank, ranks, 1);
     EXPECT_NE(grid->GetOutput()->GetPointData()->GetArray("Velocity"), nullptr);
   }
@@ -302,6 +302,7 @@ TEST_P(ParticleFilters, ArraysOfEveryKindTravelOrAreZeroOnGhostsUntilARefresh)
   ghosts->SetInputDataObject(input);
   ghosts->SetBlocksPerProcess(2);
   ghosts->SetGhostWidth(0.2);
+  ghosts->AllArraysOff();
   ghosts->AddGhostArray("Id");
   ghosts->AddGhostArray("OfCell");
   for (const int variant : { 0, 1, 2 })

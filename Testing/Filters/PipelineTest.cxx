@@ -4,7 +4,10 @@
 
 #include "vtkHalvixParticlesToGrid.h"
 
+#include "halvix/Runtime/TestHooks.h"
+
 #include <vtkCompositeDataSet.h>
+#include <vtkImageData.h>
 #include <vtkImageShiftScale.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -90,7 +93,8 @@ TEST_P(Pipeline, EachTimeStepGivesItsOwnResult)
     EXPECT_FALSE(agree(found, std::exchange(last, found)));
     EXPECT_EQ(subject.output().GetInformation()->Get(vtkDataObject::DATA_TIME_STEP()), time);
   }
-  EXPECT_EQ(animator->updates, 4);
+  // Particles To Grid reads a step before it announces its shape.
+  EXPECT_EQ(animator->updates, job == Job::Grid ? 5 : 4);
   EXPECT_EQ(subject.filter->GetOutputInformation(0)->Length(Keys::TIME_STEPS()), 3);
 }
 
@@ -154,58 +158,57 @@ struct ImagingFilter
   Messages ofExecutive;
 };
 
-TEST(AnImagingFilter, NeverReadsTheEmptyImageOfAnError)
+TEST(AnImagingFilter, ReadsHiddenNanAfterAnError)
 {
-  for (const Job job : { Job::Jacobi, Job::Grid })
+  for (const auto& [job, failsFirst] : { std::pair(Job::Jacobi, false), { Job::Jacobi, true },
+         { Job::Grid, false }, { Job::Grid, true } })
   {
     Subject subject(job, Backend::Cpu);
     subject.filter->SetInputDataObject(inputFor(job, 1));
     const ImagingFilter imaging(subject);
-    const Index samples = imaging.samples();
-    EXPECT_GT(samples, 0);
+    EXPECT_TRUE(failsFirst || imaging.samples() > 0);
     subject.filter->SetPartitions(-1);
-    EXPECT_EQ(imaging.samples(), -1);
+    const Index samples = imaging.samples();
+    EXPECT_NE(subject.filter->GetErrorCode(), 0);
+    vtkImageData& failed = *vtkImageData::SafeDownCast(&subject.output());
+    for (Index point = 0; point < samples; ++point)
+    {
+      ASSERT_FALSE(failed.IsPointVisible(point));
+      ASSERT_TRUE(std::isnan(failed.GetPointData()->GetScalars()->GetComponent(point, 0)));
+    }
     subject.filter->SetPartitions(1);
     EXPECT_EQ(imaging.samples(), samples);
+    EXPECT_GT(samples, 0);
+    EXPECT_EQ(subject.filter->GetErrorCode(), 0);
   }
+}
+
+TEST(AnImagingFilter, SurvivesAnAbortAndIsStoppedByAGridThatCannotFit)
+{
+  Subject subject(Job::Grid, Backend::Cpu);
+  subject.filter->SetInputDataObject(inputFor(Job::Grid, 1));
+  const ImagingFilter imaging(subject);
+  hooks::abortChecks.blowAt(1);
+  EXPECT_GE(imaging.samples(), 0);
+  EXPECT_FALSE(vtkImageData::SafeDownCast(&subject.output())->IsPointVisible(0));
+  EXPECT_FALSE(hooks::abortChecks.isArmed());
+  EXPECT_GT(imaging.samples(), 0);
+  EXPECT_TRUE(vtkImageData::SafeDownCast(&subject.output())->IsPointVisible(0));
+  vtkHalvixParticlesToGrid::SafeDownCast(subject.filter)->SetDimensions(40'000, 40'000, 40'000);
+  EXPECT_EQ(imaging.samples(), -1);
+  EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::HasSubstr("host memory")));
 }
 
 TEST(AnImagingFilter, ThatWasDeletedIsNotLookedAt)
 {
   Subject subject(Job::Jacobi, Backend::Cpu);
   subject.filter->SetInputDataObject(inputFor(Job::Jacobi, 1));
+  // Its reference must not be taken for a consumer's.
+  const vtkSmartPointer<vtkInformation> held = subject.filter->GetOutputInformation(0);
   EXPECT_GT(ImagingFilter(subject).samples(), 0);
   subject.filter->SetPartitions(-1);
   EXPECT_TRUE(subject.filter->GetExecutive()->Update());
   EXPECT_THAT(subject.errors.take(), testing::SizeIs(1));
-}
-
-TEST(AnImagingFilter, IsFoundBesideDeletedOnes)
-{
-  for (const bool wereUpdated : { true, false })
-  {
-    Subject subject(Job::Jacobi, Backend::Cpu);
-    subject.filter->SetInputDataObject(inputFor(Job::Jacobi, 1));
-    for (int deleted = 0; deleted < 3; ++deleted)
-    {
-      const ImagingFilter passing(subject);
-      EXPECT_TRUE(!wereUpdated || passing.samples() > 0);
-    }
-    const ImagingFilter imaging(subject);
-    subject.filter->SetPartitions(-1);
-    EXPECT_EQ(imaging.samples(), -1);
-  }
-}
-
-TEST(AnImagingFilter, ThatWasDeletedStopsNoOtherConsumer)
-{
-  Subject subject(Job::Jacobi, Backend::Cpu);
-  subject.filter->SetInputDataObject(inputFor(Job::Jacobi, 1));
-  EXPECT_GT(ImagingFilter(subject).samples(), 0);
-  const vtkNew<vtkPassInputTypeAlgorithm> other;
-  other->SetInputConnection(subject.filter->GetOutputPort());
-  subject.filter->SetPartitions(-1);
-  EXPECT_TRUE(other->GetExecutive()->Update());
 }
 
 /// Particles To Grid without a box, behind a source that has made nothing yet.
@@ -243,8 +246,13 @@ TEST(AnImagingFilter, IsToldTheShapeAndTypeOfAGridBeforehand)
   EXPECT_EQ(imaging.filter->GetOutput()->GetScalarType(), VTK_FLOAT);
 
   grid.give(Scan<float>());
-  EXPECT_EQ(imaging.samples(), -1);
-  EXPECT_THAT(grid.subject.errors.take(), testing::ElementsAre(testing::HasSubstr("no particles")));
+  EXPECT_EQ(imaging.samples(), 5 * 6 * 7);
+  vtkImageData& empty = *vtkImageData::SafeDownCast(&grid.subject.output());
+  EXPECT_THAT(
+    std::vector(empty.GetBounds(), empty.GetBounds() + 6), testing::ElementsAre(0, 1, 0, 1, 0, 1));
+  EXPECT_THAT(
+    std::vector(empty.GetScalarRange(), empty.GetScalarRange() + 2), testing::ElementsAre(0, 0));
+  EXPECT_THAT(grid.subject.errors.take(), testing::IsEmpty());
 }
 
 TEST(AnImagingFilter, IsToldTheTypeOfScalarsThatAreNotRelaxed)

@@ -133,6 +133,7 @@ TEST_P(RelaxationFilter, HiddenSamplesKeepTheirValueAndGiveNone)
     imageOf({ 5, 5, 1 }, [](Index i, Index j, Index) { return i == 2 && j == 2 ? 100 : 3; });
   image->GetPointData()->AddArray(arrayOf(vtkDataSetAttributes::GhostArrayName(), VTK_UNSIGNED_CHAR,
     25, 1, [](Index point, int) { return point == 12 ? vtkDataSetAttributes::HIDDENPOINT : 0; }));
+  filter->SetFixedToBorder();
   EXPECT_EQ(valueAt(relax(image), 12), 100);
   EXPECT_EQ(valueAt(filter->GetOutput(), 11), 3);
 
@@ -159,7 +160,8 @@ TEST_P(RelaxationFilter, LeavesAreSeparateProblemsAndOthersPass)
   EXPECT_EQ(valueAt(output->GetBlock(1), hole), 100);
   EXPECT_EQ(output->GetBlock(2), nullptr);
   EXPECT_TRUE(output->GetBlock(4)->IsA("vtkTable"));
-  EXPECT_THAT(warnings.take(), ElementsAre(HasSubstr("Leaf 2: 27 samples stay missing")));
+  EXPECT_THAT(warnings.take(),
+    ElementsAre(HasSubstr("Leaf 2: 27 samples stay missing"), HasSubstr("An image had no hole")));
 
   vtkNew<vtkNonOverlappingAMR> levels;
   vtkNew<vtkUniformGrid> grid;
@@ -212,6 +214,7 @@ TEST_P(RelaxationFilter, KeptInputIsNeverStale)
   choose(Relaxing::MASK_ARRAY, "all");
   filter->SetFixedToBorder();
   EXPECT_NEAR(valueAt(relax(image), hole), 4, 1e-4);
+  EXPECT_THAT(warnings.take(), ElementsAre(HasSubstr("To use it, set Fixed to Mask")));
   filter->SetFixedToMask();
   EXPECT_EQ(valueAt(relax(image), hole), 50);
 }

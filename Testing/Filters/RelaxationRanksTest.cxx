@@ -207,6 +207,21 @@ TEST_P(RelaxationOnRanks, ARankWhoseGpuFailsGoesOnWithItsCpu)
     filter->GetOutput()->GetPointData()->GetScalars()->GetTuple1(middle), 2e-3);
 }
 
+TEST_P(RelaxationOnRanks, RepeatedPlanesGetTheFirstOnesResultFromAnyRank)
+{
+  filter->SetInputConnection(wavelet->GetOutputPort());
+  filter->SetPeriodic(1, 1, 0);
+  filter->SetRepeatedLastPlane(1, 1, 0);
+  filter->SetMethodToJacobi();
+  filter->SetTolerance(0);
+  filter->SetMaximumIterations(20);
+  for (const int ghostLevels : { 0, 2 })
+  {
+    filter->UpdatePiece(rank, ranks, ghostLevels);
+    expectSerialResult(false, 0);
+  }
+}
+
 HALVIX_ON_EACH_BACKEND(RelaxationOnRanks);
 
 } // namespace

@@ -263,5 +263,17 @@ TEST_P(SmootherFilter, StepsThatAmplifyNoiseWarnOnOneRank)
     testing::AllOf(testing::SizeIs(rank == 0), testing::Each(HasSubstr("amplify"))));
 }
 
+TEST_P(SmootherFilter, WithoutItsControllerItForgetsTheOtherRanks)
+{
+  smooth(datasetOf(shareOf(scan)));
+  filter->SetController(nullptr);
+  EXPECT_LT(
+    greatestDistance(scanIn(update()), PlainCloud(shareOf(scan)).smoothed(parameters, {})), 1e-6);
+  // A share alone is sparser, and may shrink.
+  warnings.take();
+  filter->SetController(controller);
+  expectReference(update());
+}
+
 } // namespace
 } // namespace halvix::test

@@ -3,6 +3,7 @@
 #include "halvix/Runtime/Host/HostDevice.h"
 #include "halvix/Runtime/Memory/Handover.h"
 #include "halvix/Runtime/Memory/HostPool.h"
+#include "halvix/Runtime/Team.h"
 
 namespace halvix::test
 {
@@ -58,6 +59,22 @@ TEST(Device, AHandoverEndsWithTheArrayThatItIsKnownBy)
   EXPECT_THAT(handover.find(middle), testing::SizeIs(2));
   array = {};
   EXPECT_THAT(handover.find(middle), testing::IsEmpty());
+}
+
+using DirectCopies = OnGpu;
+
+TEST_F(DirectCopies, AreTriedOnlyOnRequestAndGivenUpWithoutLeavingTheGpu)
+{
+  const TeamShape shape{ { 0 }, 2 };
+  for (const auto& [wanted, areLost] : { std::pair("", true), { "1", false }, { "1", true } })
+  {
+    const ScopedVariable access("HALVIX_PEER_ACCESS", wanted);
+    hooks::losesDirectCopies = areLost;
+    const Team team(shape);
+    hooks::losesDirectCopies = false;
+    EXPECT_EQ(team.directCopyFailed(), areLost && *wanted);
+    EXPECT_FALSE(team.devices().at(0)->isHost());
+  }
 }
 
 } // namespace

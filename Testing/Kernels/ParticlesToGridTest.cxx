@@ -231,6 +231,46 @@ TEST_P(ParticlesToGridOn, AnAbortEndsASumOfHoursWithinASecond)
   EXPECT_LT(sinceAbort.value().seconds(), secondsAllowed());
 }
 
+TEST_P(ParticlesToGridOn, ALineOrASpotOfManyParticlesKeepsItsSumsForAnySplit)
+{
+  for (const Box& box : { Box{ { 0, 1, 2 }, { 0, 3, 2 } }, Box{ { 1, 1, 1 }, { 1, 1, 1 } } })
+  {
+    const Swarm<float> swarm = uniformSwarm<float>(6000, 1, box);
+    const GridParameters parameters{ { 9, 12, 8 }, {}, 0, swarm.Mass, { swarm.Velocity }, {} };
+    const GridResult whole = gridsOf(swarm, parameters)[0];
+    const std::vector<GridResult> split = gridsOf(swarm, parameters, 1, 5);
+    EXPECT_EQ(
+      std::memcmp(whole.density.as<char>(), split[0].density.as<char>(), whole.density.bytes()), 0);
+    const float* const density = whole.density.as<float>();
+    const double peak = *std::max_element(density, density + whole.density.size);
+    for (Index sample = 0; sample < whole.density.size; ++sample)
+    {
+      Position place{};
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        place[axis] = whole.origin[axis] + whole.extent.placeOf(sample)[axis] * whole.spacing[axis];
+      }
+      const PlainSample plain =
+        plainSample(swarm, PlainDomain({}, {}), whole.radius, { true, true, true }, true, place);
+      ASSERT_NEAR(density[sample], plain.density, 1e-4 * peak);
+      ASSERT_NEAR(
+        valueOf(whole.averages[0], 3 * sample) * density[sample], plain.momentum[0], 1e-4 * peak);
+    }
+  }
+}
+
+TEST_P(ParticlesToGridOn, ASpotTakesNoLongerForMoreSamplesInReach)
+{
+  // Summed one by one, these would be 1e12 terms.
+  const Stopwatch stopwatch;
+  const GridResult grid = gridsOf(uniformSwarm<float>(1'000'000, 1, {}), {})[0];
+  const float* const density = grid.density.as<float>();
+  EXPECT_NEAR(
+    std::accumulate(density, density + grid.density.size, 0.0) * std::pow(grid.spacing[0], 3), 1e6,
+    100);
+  EXPECT_LT(stopwatch.seconds(), 2 * secondsAllowed());
+}
+
 HALVIX_ON_EACH_BACKEND(ParticlesToGridOn);
 
 } // namespace

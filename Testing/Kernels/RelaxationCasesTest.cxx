@@ -384,6 +384,80 @@ TEST_P(RelaxationCases, BadSettingsAreNamed)
   expectRefusal(wrong, {}, "Source has 3 components, and Field has 1");
 }
 
+TEST_P(RelaxationCases, SamplesOfManyComponentsAreEachSolved)
+{
+  // Beyond 256 doubles, and again beyond 1024, few samples fit one of a GPU's upload buffers.
+  for (const auto& [side, components] : { std::pair<Index, Index>(64, 257), { 20, 1100 } })
+  {
+    System<double> system{ { { side, side, 1 } } };
+    for (Index value = 0; value < side * side * components; ++value)
+    {
+      system.field.push_back(noiseOf(value));
+    }
+    const std::vector<double> found = valuesOf(relax(system, sweeps(1)));
+    const Index row = side * components;
+    for (Index value = row + components; value < (side - 1) * row; value += row + 1)
+    {
+      const std::vector<double>& old = system.field;
+      ASSERT_NEAR(found[value],
+        (old[value - components] + old[value + components] + old[value - row] + old[value + row]) /
+          4,
+        1e-14);
+    }
+  }
+}
+
+TEST_P(RelaxationCases, ARepeatedPlaneIsLeftOutAndGetsTheFirstOnesResult)
+{
+  const auto waves = [](const Shape& shape)
+  {
+    System<float> system = constant(shape, 0);
+    system.source = sampled<float>({ shape },
+      [](const Place& at)
+      { return std::sin(M_PI * at[0] / 4 + 1) * std::cos(M_PI * at[2] / 3 + 2); });
+    return system;
+  };
+  Parameters parameters = sweeps(9);
+  parameters.periodic = { true, false, true };
+  const RelaxedField once = relax(waves({ 8, 1, 6 }), parameters);
+  EXPECT_THAT(once.warnings, ElementsAre());
+  EXPECT_THAT(relax(waves({ 9, 1, 7 }), parameters).warnings,
+    ElementsAre(
+      HasSubstr("RepeatedLastPlane to 1 for X"), HasSubstr("RepeatedLastPlane to 1 for Z")));
+
+  parameters.repeatedLastPlane = { true, false, true };
+  for (const int partitions : { 1, 3 })
+  {
+    const RelaxedField repeated = relax(waves({ 9, 1, 7 }), parameters, partitions);
+    EXPECT_THAT(repeated.warnings, ElementsAre());
+    for (Index sample = 0; sample < 63; ++sample)
+    {
+      ASSERT_EQ(valuesOf(repeated)[sample], valuesOf(once)[sample / 9 % 6 * 8 + sample % 9 % 8]);
+    }
+  }
+  EXPECT_THAT([&] { relax(waves({ 2, 1, 7 }), parameters); }, fails<BadInput>("at least 3"));
+}
+
+TEST_P(RelaxationCases, AnEnclosedConductorIsSolvedOrRefused)
+{
+  const auto withWalls = [](double conductivity)
+  {
+    const Extent cube{ { 9, 9, 9 } };
+    System<double> system{ cube };
+    system.field = sampled<double>(cube,
+      [&](const Place& at) { return at[0] % 8 == 0 ? at[0] / 8 : noiseOf(cube.numberOf(at)); });
+    system.mask = sampled<std::uint8_t>(cube, [](const Place& at) { return at[0] % 8 == 0; });
+    system.conductivity = sampled<double>(cube,
+      [&](const Place& at)
+      { return std::max(std::abs(at[0] - 4), std::abs(at[1] - 4)) == 2 ? conductivity : 1; });
+    return system;
+  };
+  EXPECT_THAT([&] { relax(withWalls(1e-28)); }, fails<BadInput>("at least 1e-15 of the largest"));
+  const RelaxedField advised = relax(withWalls(1e-15));
+  EXPECT_TRUE(advised.convergence.converged);
+  EXPECT_NEAR(valuesOf(advised)[364], 0.5, 1e-4);
+}
+
 HALVIX_ON_EACH_BACKEND(RelaxationCases);
 
 } // namespace

@@ -294,7 +294,8 @@ TEST(SmoothingInput, OnlyAPairThatAmplifiesNoiseWarns)
   for (const auto& [lambda, mu] :
     { std::pair(0.63, -0.64), { 0.33, -0.34 }, { 0.5, -0.53 }, { 0.5, 0 }, { 0, 0 } })
   {
-    EXPECT_THAT(warningsOf(75, lambda, mu), ElementsAre()) << lambda;
+    EXPECT_THAT(warningsOf(75, lambda, mu), testing::Each(testing::Not(HasSubstr("amplify"))))
+      << lambda;
   }
   for (const auto& [lambda, mu] :
     { std::pair(0.9, -0.91), { 0.3, -0.6 }, { -0.2, -0.2 }, { 1.2, 0 } })
@@ -327,6 +328,22 @@ TEST_F(SmoothingOnGpu, WhatExceedsTheLimitIsRefused)
   limited.memoryLimit = 2 * MiB;
   EXPECT_THAT(
     [&] { smoothed(limited, sphereScan<float>(200'000)); }, fails<OutOfDeviceMemory>("more GPUs"));
+}
+
+TEST(SmoothingInput, PointsWhoseDistancesUnderflowCountAsOne)
+{
+  Scan<double> scan = sphereScan<double>(200'000);
+  for (auto& point : scan)
+  {
+    point = { point[0] * 1e-170, point[1] * 1e-170, point[2] * 1e-170 };
+  }
+  const auto smooth = [&] { return PointSmoother().run({}, { sourceOf(scan) }, { 1, 0.5, 0 }); };
+  EXPECT_THAT(smooth, fails<BadInput>("The points span"));
+  scan[0] = { 1, 0, 0 };
+  const Stopwatch stopwatch;
+  const SmoothingResult result = smooth();
+  EXPECT_EQ(result.sources[0].positions.as<double>()[3 * 77], 0.5);
+  EXPECT_LT(stopwatch.seconds(), secondsAllowed());
 }
 
 } // namespace

@@ -4,24 +4,25 @@ set(examples "${PROJECT_SOURCE_DIR}/Examples")
 set(pictures "${CMAKE_CURRENT_BINARY_DIR}/pictures")
 
 function(halvix_add_script name script)
-  halvix_add_test(ParaView.${name} COMMAND ${HALVIX_PVPYTHON} --dr "${here}/${script}")
+  halvix_add_test(ParaView.${name} ${ARGN} COMMAND ${HALVIX_PVPYTHON} --dr "${here}/${script}")
 endfunction()
 
-# The arguments after the script are the numbers of ranks.
-function(halvix_add_script_on_ranks name script)
-  foreach(ranks IN LISTS ARGN)
-    halvix_add_test(ParaView.${name}OnRanks${ranks} RANKS ${ranks}
-      COMMAND ${HALVIX_PVBATCH} --dr "${here}/${script}")
-  endforeach()
+function(halvix_add_script_on_ranks name script ranks)
+  halvix_add_test(ParaView.${name}OnRanks${ranks} RANKS ${ranks} ${ARGN}
+    COMMAND ${HALVIX_PVBATCH} --dr "${here}/${script}")
 endfunction()
 
 halvix_add_script(Contour test_contour.py)
-halvix_add_script(Lifetime test_lifetime.py)
-halvix_add_script(Manual test_manual.py)
+halvix_add_script(Downstream test_downstream.py WARNS)
+halvix_add_script(Lifetime test_lifetime.py WARNS)
+halvix_add_script(Manual test_manual.py WARNS)
+halvix_add_script(NoData test_no_data.py)
 halvix_add_script(Particles test_particles.py)
+halvix_add_script(Pipelines test_pipelines.py)
 halvix_add_script(Relaxation test_relaxation.py)
-halvix_add_script(SavedWork test_saved_work.py)
+halvix_add_script(SavedWork test_saved_work.py WARNS)
 halvix_add_script(Smoother test_smoother.py)
+halvix_add_script(Warnings test_warnings.py)
 
 halvix_add_test(ParaView.ContourPicture SCREEN
   COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_contour_picture.py"
@@ -35,7 +36,12 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
 
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS Contour GhostExchange ParticleGhosts ParticlesToGrid Relaxation Smoother)
-    halvix_add_test(ParaView.${filter}Gui SCREEN
+    # The tests of ghosts leave their periodic Box at the bounds.
+    set(warns)
+    if(filter MATCHES Ghost)
+      set(warns WARNS)
+    endif()
+    halvix_add_test(ParaView.${filter}Gui SCREEN ${warns}
       COMMAND ${HALVIX_PARAVIEW} --dr "--test-directory=${CMAKE_CURRENT_BINARY_DIR}"
         "--test-script=${here}/Gui/${filter}.xml" "--test-baseline=${baselines}/${filter}Gui.png"
         --exit)
@@ -48,7 +54,7 @@ if(HALVIX_MPI_LAUNCHER)
   halvix_add_script_on_ranks(Contour test_contour_on_ranks.py 3)
   halvix_add_script_on_ranks(Particles test_particles.py 3)
   halvix_add_script_on_ranks(Relaxation test_relaxation_on_ranks.py 4)
-  halvix_add_script_on_ranks(SavedWork test_saved_work.py 2)
+  halvix_add_script_on_ranks(SavedWork test_saved_work.py 2 WARNS)
   halvix_add_script_on_ranks(Smoother test_smoother.py 4)
   halvix_add_test(ParaView.SplashOnRanks SCREEN RANKS 4
     COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_example_picture.py" "${examples}/splash.py"
@@ -56,6 +62,6 @@ if(HALVIX_MPI_LAUNCHER)
 endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-halvix_add_test(ParaView.OnServer
+halvix_add_test(ParaView.OnServer WARNS
   COMMAND ${Python3_EXECUTABLE} "${here}/with_server.py" ${server} --
     ${HALVIX_PVPYTHON} --dr "${here}/test_on_server.py")

@@ -93,6 +93,19 @@ def size_of(source, time=None):
     return information.GetNumberOfPoints(), information.GetNumberOfCells()
 
 
+def listen_to(proxy):
+    """A list that gets the filter's warnings and errors, in place of ParaView's output."""
+    said = []
+
+    def listen(_caller, _event, text):
+        said.append(text)
+
+    listen.CallDataType = "string0"
+    for event in ("WarningEvent", "ErrorEvent"):
+        proxy.GetClientSideObject().AddObserver(event, listen)
+    return said
+
+
 def report_of(source):
     source.UpdatePipeline()
     return source.FieldData["HalvixBackend"].GetStringValue(0)

@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 from paraview import simple
-from support import BACKEND, RANKS, fetched, particles, real_data, report_of, run, size_of
+from support import listen_to, BACKEND, RANKS, fetched, particles, real_data, report_of, run, size_of
 
 
 def lattice():
@@ -74,6 +74,7 @@ class Particles(unittest.TestCase):
         points, velocities = fetched(reader, "velocity")
         grid = simple.HalvixParticlesToGrid(Input=reader, Dimensions=[15, 14, 13], Backend=BACKEND)
         grid.Radius = 0.2
+        said = listen_to(grid)
         # An image's origin and spacing are rounded on their way between ranks.
         placed = simple.Calculator(Input=grid, Function="coords")
         _, places, density, velocity = fetched(placed, "Result", "Density", "velocity")
@@ -81,6 +82,7 @@ class Particles(unittest.TestCase):
         weights = spline(distances(places, points), 0.2)
         np.testing.assert_allclose(density, weights.sum(axis=1), rtol=1e-5, atol=1e-2)
         np.testing.assert_allclose(velocity * density[:, None], weights @ velocities, atol=0.1)
+        self.assertIn("107% of the mass", said[0])
 
     def test_a_computed_array_is_summed_into_the_owners(self):
         ghosts = simple.HalvixParticleGhosts(Input=lattice(), GhostWidth=1, Backend=BACKEND)

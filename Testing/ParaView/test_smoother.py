@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import smoothing
 from paraview import servermanager, simple
-from support import BACKEND, RANKS, fetched, particles, real_data, report_of, run, size_of
+from support import listen_to, BACKEND, RANKS, fetched, particles, real_data, report_of, run, size_of
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersCore import vtkImplicitPolyDataDistance
 
@@ -24,20 +24,23 @@ def dealt_round(points, folder):
 
 
 class Smoother(unittest.TestCase):
-    def assert_is_reference(self, source, tolerance):
+    def assert_is_reference(self, source, tolerance, warnings=0):
         expected = smoothing.smoothed(fetched(source)[0])
         smoothed = smoother(source, Partitions=1)
+        said = listen_to(smoothed)
         (whole,) = fetched(smoothed)
         self.assertTrue(report_of(smoothed).startswith(BACKEND))
         np.testing.assert_allclose(whole, expected, rtol=0, atol=tolerance)
         for smoothed.Partitions in (2, 3, 7):
             np.testing.assert_array_equal(fetched(smoothed)[0], whole)
             self.assertIn(f"{smoothed.Partitions} partitions", report_of(smoothed))
+        # Each split gives the same numbers.
+        self.assertEqual(len(set(said)), warnings)
         simple.Delete(smoothed)
 
     def test_the_defaults_are_those_of_the_manual(self):
         # Its active scalars must not pin it.
-        smoothed = smoother(simple.Elevation(Input=simple.Sphere()))
+        smoothed = smoother(simple.Elevation(Input=simple.Sphere(ThetaResolution=32, PhiResolution=32)))
         names = "Iterations Lambda Mu Neighbors EllipseRatio Weights MaximumDisplacement"
         self.assertEqual(
             [smoothed.GetPropertyValue(name) for name in names.split()],
@@ -52,7 +55,8 @@ class Smoother(unittest.TestCase):
 
     def test_an_indoor_scan_gets_the_references_result(self):
         reader = simple.OpenDataFile(real_data(self, "points", "room_scan1.vtp"))
-        self.assert_is_reference(reader, 1e-5)
+        # Its far scan lines are thin parts, which move by up to 3 m.
+        self.assert_is_reference(reader, 1e-5, warnings=1)
 
     def test_airborne_lidar_gets_the_references_result(self):
         reader = simple.OpenDataFile(real_data(self, "points", "autzen_trim.vtp"))

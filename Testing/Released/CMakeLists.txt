@@ -37,7 +37,8 @@ function(halvix_add_released_scripts release)
     set(python "${HALVIX_PVPYTHON}" --dr)
     halvix_add_test(Released.${release}.ParaView
       COMMAND ${python} "${here}/test_paraview.py" ${arguments})
-    halvix_add_test(Released.${release}.Scripts SCREEN
+    # At its small size, the demo has a Radius below the samples' spacing.
+    halvix_add_test(Released.${release}.Scripts SCREEN WARNS
       COMMAND ${python} "${here}/test_scripts.py" ${arguments})
   else()
     set(python "${Python3_EXECUTABLE}")

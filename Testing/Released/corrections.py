@@ -10,7 +10,18 @@ class Correction(NamedTuple):
     value: object
 
 
+WITH_INTEGERS = ["Density", "Heat", "Kind", "Velocity", "vtkValidPointMask"]
+
 CORRECTIONS = [
     # Some of ParaView's filters go wrong on 32-bit cells. C++ and saved states keep their value.
     Correction("0.2", "paraview", ("HalvixContour", "WideConnectivity", "default"), [1]),
+    # AllArrays takes integers too, since a reader stores whole readings as such.
+    *(
+        Correction("0.2", record, (label, "point data", "names"), WITH_INTEGERS)
+        for record, label in (
+            ("outputs", "ParticlesToGrid"),
+            ("outputs", "ParticlesToGrid.periodic"),
+            ("paraview_outputs", "HalvixParticlesToGrid"),
+        )
+    ),
 ]

@@ -197,8 +197,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
     team.noteInputRead();
     Cloud cloud = upload(Blocks(team, team.size()), working, sources, 0.1);
     const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
-    Census census = takeCensus(cloud, space);
-    census.bounds = flattened(census.bounds, epsilonOf(layout.positionType));
+    const Census census = takeCensus(cloud, space);
     const ValueSurveys surveys = surveyValues(cloud);
     kept =
       std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), census, surveys, warning, {} });
@@ -213,8 +212,10 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   }
   const ValueSurveys surveys = kept->surveys;
   const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{ 1 };
+  Census census = kept->census;
+  census.bounds = flattened(census.bounds, epsilonOf(layout.positionType));
   const Lattice lattice =
-    latticeFor(parameters, space, kept->census, working.positionType, masses.negative == 0);
+    latticeFor(parameters, space, census, working.positionType, masses.negative == 0);
   result.whole = lattice.whole;
   result.extent =
     parameters.piece ? overlap(parameters.piece(lattice.whole), lattice.whole) : lattice.whole;

@@ -209,7 +209,7 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
     for (std::size_t pass = 0; pass < passes; ++pass)
     {
       kernel.values = sorted.values.empty() ? nullptr : partition.address(sorted.values[pass]);
-      for (int lane = 0; lane < channelsPerPass && kernel.values; ++lane)
+      for (int lane = 0; lane < channelsPerPass && !sorted.lanes.empty(); ++lane)
       {
         kernel.averages[lane] = channelOf(sorted.lanes[pass * channelsPerPass + lane], averages);
       }

@@ -136,9 +136,17 @@ std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& cen
   for (int zoom = 0; zoom < mostZooms && census.finite >= fewestParticles; ++zoom)
   {
     const Box narrowed = narrowedToBulk(cloud, bulk);
-    if (!(flattened(narrowed, 0) == flattened(bulk, 0)))
+    // The bulk of a plane narrows for ever across it.
+    const Box flat = flattened(narrowed, 0);
+    bool hasNarrowed = false;
+    for (int axis = 0; axis < 3; ++axis)
     {
-      bulk = flattened(narrowed, 0);
+      hasNarrowed |=
+        sideOf(narrowed, axis) < sideOf(bulk, axis) && sideOf(flattened(bulk, 0), axis) > 0;
+    }
+    bulk = hasNarrowed ? narrowed : flat;
+    if (hasNarrowed)
+    {
       continue;
     }
     const double longest = sideOf(bulk, longestAxisOf(bulk));

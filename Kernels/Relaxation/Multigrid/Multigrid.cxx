@@ -122,6 +122,21 @@ void requireRepresentable(const System& system, double residualNorm, double magn
   }
 }
 
+/// Without a source, no value of a solution lies beyond those that were given.
+void requireWithinGivenValues(const System& system, const Range& values)
+{
+  const Range& given = system.survey.values;
+  const double contrast = contrastOf(system.job, system.survey);
+  const double slack = 1e-3 * given.width() + 1e-9 * given.magnitude();
+  if (contrast > largestSafeContrast && system.givens.sources.magnitude() == 0 &&
+    (values.low < given.low - slack || values.high > given.high + slack))
+  {
+    throw BadInput(text("Conductivity over the spacing squared varies by a factor of ", contrast,
+      ", and the solver has lost the value of a region that insulators enclose. ",
+      waysToLowerContrast));
+  }
+}
+
 } // namespace
 
 Solution<double> solveByMultigrid(System& system, double progress)
@@ -170,6 +185,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
     requireRepresentable(system, residualNorm, stops ? magnitude : 0);
     if (stops)
     {
+      requireWithinGivenValues(system, misfit.values);
       system.restoreMeans(values, magnitude);
       return { std::move(values), referee.convergence, referee.ending };
     }
