@@ -316,6 +316,10 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   {
     this->Fail(failure->message);
   }
+  if (failure && this->InParaView)
+  {
+    halvix::filters::addEmptyBlocks(update.input, *update.output);
+  }
   // After a 0, views go on showing the last result, and writers of a series never end. But if there
   // is no room for the announced image, only a 0 keeps a filter from reading past its end.
   return !failure || this->KeepAnnouncedExtent(update);

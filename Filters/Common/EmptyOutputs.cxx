@@ -9,8 +9,9 @@
 #include <vtkCellData.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkPartitionedDataSet.h>
 #include <vtkPointData.h>
-#include <vtkPointSet.h>
+#include <vtkPolyData.h>
 #include <vtkUnsignedCharArray.h>
 
 #include <cmath>
@@ -118,6 +119,21 @@ void removeEmptyArrays(vtkDataObject& output)
       set->GetCellData()->Initialize();
     }
   }
+}
+
+void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
+{
+  if (auto* const partitions = vtkPartitionedDataSet::SafeDownCast(&output))
+  {
+    partitions->SetPartition(0, vtkNew<vtkPolyData>());
+  }
+  else if (vtkDataObjectTree::SafeDownCast(&output) && vtkCompositeDataSet::SafeDownCast(input))
+  {
+    std::vector<vtkSmartPointer<vtkDataObject>> blocks(leavesOf(input).size());
+    std::generate(blocks.begin(), blocks.end(), [] { return vtkSmartPointer<vtkPolyData>::New(); });
+    fillOutput(input, blocks, &output);
+  }
+  forgetOldBounds(output);
 }
 
 vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data)

@@ -16,6 +16,10 @@ void forgetOldBounds(vtkDataObject& output);
 /// ParaView's Compute Quartiles crashes on an array without values.
 void removeEmptyArrays(vtkDataObject& output);
 
+/// Gives an empty tree the input's blocks, or else one block, all empty. Some of ParaView's filters
+/// never end on a tree without any.
+void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output);
+
 /// An image with the arrays of `data` but no samples, or null if `data` is no image with samples.
 vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data);
 

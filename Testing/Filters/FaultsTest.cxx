@@ -166,7 +166,8 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
     EXPECT_TRUE(agree(subject.update(input), expected, 1e-4));
     const bool isOnCpu = subject.report().find("fell back") != std::string::npos;
     EXPECT_THAT(subject.errors.take(), IsEmpty());
-    EXPECT_THAT(subject.warnings.take(), testing::SizeIs(isOnCpu ? 1 : 0));
+    EXPECT_THAT(subject.warnings.take(),
+      testing::Contains(testing::HasSubstr("instead of the GPU")).Times(isOnCpu ? 1 : 0));
     fellBack = world.any(isOnCpu);
   }
   hooks::autoTakesGpu = false;

@@ -26,7 +26,7 @@ from consumers import side_inputs, stock_consumers
 from outputs import OUTPUTS, Output
 from paraview import simple
 from support import run, size_of
-from vtkmodules.vtkCommonCore import vtkSMPTools
+from vtkmodules.vtkCommonCore import vtkPoints, vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkPolyData
 
 IMAGING = ["Crop", "GradientLegacy", "GradientMagnitude", "ImageShrink", "Median"]
@@ -142,22 +142,44 @@ def built(make, stock):
     return output
 
 
+def mapped(data, make):
+    """What `make` gives for a dataset, or for each block."""
+    if not isinstance(data, vtkCompositeDataSet):
+        return make(data)
+    tree = data.NewInstance()
+    tree.CopyStructure(data)
+    at = data.NewIterator()
+    at.InitTraversal()
+    while not at.IsDoneWithTraversal():
+        tree.SetDataSet(at, make(at.GetCurrentDataObject()))
+        at.GoToNextItem()
+    tree.GetFieldData().DeepCopy(data.GetFieldData())
+    return tree
+
+
 def plain_copy(data):
     copy = data.NewInstance()
-    if isinstance(data, vtkCompositeDataSet):
-        copy.CopyStructure(data)
-        at = data.NewIterator()
-        at.InitTraversal()
-        while not at.IsDoneWithTraversal():
-            copy.SetDataSet(at, plain_copy(at.GetCurrentDataObject()))
-            at.GoToNextItem()
-        copy.GetFieldData().DeepCopy(data.GetFieldData())
-        return copy
     copy.DeepCopy(data)
     if isinstance(copy, vtkPolyData):
         for cells in (copy.GetVerts(), copy.GetLines(), copy.GetPolys(), copy.GetStrips()):
             cells.ConvertTo64BitStorage()
     return copy
+
+
+def empty_like(data):
+    """As Threshold leaves it, with an empty list of points."""
+    empty = data.NewInstance()
+    empty.SetPoints(vtkPoints())
+    return empty
+
+
+def replace_output(producer, data):
+    """Gives the function that undoes it."""
+    algorithm = producer.GetClientSideObject()
+    before = algorithm.GetOutputDataObject(0)
+    algorithm.SetOutput(data)
+    producer.SMProxy.MarkModified(producer.SMProxy)
+    return partial(replace_output, producer, before)
 
 
 def act(output, consumer, steps):
@@ -183,7 +205,8 @@ def act(output, consumer, steps):
             state = step
             undo()
         else:
-            state, undo = step, change(*output.changes[step])
+            how = output.changes[step]
+            state, undo = step, how() if callable(how) else change(*how)
 
 
 def change(source, name, value):
@@ -211,9 +234,16 @@ class Comparison:
     @cached_property
     def copy(self):
         producer = simple.TrivialProducer()
-        producer.GetClientSideObject().SetOutput(plain_copy(self.data))
+        producer.GetClientSideObject().SetOutput(mapped(self.data, plain_copy))
         producer.UpdatePipeline()
-        return Output(producer)
+
+        def empty():
+            # An empty image would excuse what reads past its end.
+            is_image = self.data.IsA("vtkImageData")
+            make = plain_copy if is_image else empty_like
+            return replace_output(producer, mapped(self.data, make))
+
+        return Output(producer, dict.fromkeys(self.ours.changes, empty))
 
     def stories(self):
         if not self.ours.changes:
@@ -240,7 +270,10 @@ class Comparison:
                 continue
             stock = isolated(partial(act, self.stock, consumer, steps))
             for complaint, is_excused in complaints:
-                if not is_excused(stock):
+                # Some consumers fail on such arrays as these, or on any empty set of points.
+                if not is_excused(stock) and not is_excused(
+                    isolated(partial(act, self.copy, consumer, steps))
+                ):
                     yield title, complaint, ours.log
                     break
                 # A stock consumer that was dead by then says nothing about the other stories.
