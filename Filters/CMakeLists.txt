@@ -16,6 +16,7 @@ vtk_module_add_module(Halvix::Filters
     Common/Grids.cxx
     Common/InputVersion.cxx
     Common/Leaves.cxx
+    Common/Markers.cxx
     Common/NoData.cxx
     Common/Pipeline.cxx
     Common/RangeCaches.cxx
@@ -27,6 +28,7 @@ vtk_module_add_module(Halvix::Filters
     Contour/GridInput.cxx
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
+    Contour/StockNoData.cxx
     Contour/SurfaceOutput.cxx
     Particles/Exchanger.cxx
     Particles/GhostMaker.cxx

@@ -112,11 +112,12 @@ const double* vtkHalvixContour::GetRangeWithoutNoData(bool hasInfinity)
   settings.missingValue = this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
   std::array<double, 2>& range = this->Internals->Range = { 1, 0 };
   // The update will report whatever is wrong with the input.
-  halvix::filters::Ranks(nullptr).together(
+  halvix::filters::Ranks ranks(this->GetController());
+  ranks.together(
     [&]
     {
-      range = halvix::filters::rangeWithoutNoData(
-        this->GetPresentInput(), halvix::filters::ArrayChoice(*this, 0), settings, hasInfinity)
+      range = halvix::filters::rangeWithoutNoData(this->GetPresentInput(),
+        halvix::filters::ArrayChoice(*this, 0), settings, hasInfinity, ranks)
                 .value_or(range);
     });
   return range.data();

@@ -164,9 +164,10 @@ public:
    * Null for composite input, whose output is composite too: use GetOutputDataObject(0).
    */
   /**
-   * The range of the chosen array in the input as it is now, on this rank, if the array has samples
+   * The range of the chosen array in the input as it is now, if the array has samples
    * that stand for no data, and without those. Otherwise the first value is above the second.
-   * Infinities count as such samples if there are others, or if `hasInfinity` says so.
+   * Infinities count as such samples if there are others, or if `hasInfinity` says so. All ranks
+   * call this.
    */
   const double* GetRangeWithoutNoData(bool hasInfinity) VTK_SIZEHINT(2);
 

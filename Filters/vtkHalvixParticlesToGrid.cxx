@@ -9,10 +9,15 @@
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 struct vtkHalvixParticlesToGrid::vtkInternals
 {
   halvix::filters::Gridder Gridder;
+
+  /// Of the last time step, for the input as it was at that modification time.
+  halvix::filters::ParticleOutline LastStep;
+  vtkMTimeType LastStepTime = 0;
 };
 
 vtkStandardNewMacro(vtkHalvixParticlesToGrid);
@@ -51,24 +56,58 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   // The grid's shape and type follow the particles, so those are read now. That takes all ranks,
   // which only ParaView is known to bring here together.
   halvix::filters::Ranks ranks(this->GetController());
-  const bool allAreHere = ranks.size() == 1 || this->IsInParaView();
-  const auto forecast = [&]
+  vtkInformation* const input = inputVector[0]->GetInformationObject(0);
+  vtkInformation& output = *outputVector->GetInformationObject(0);
+  const halvix::GridParameters parameters = this->GetParameters();
+  const auto mass = halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY);
+  if (!input || (ranks.size() > 1 && !this->IsInParaView()))
   {
-    vtkInformation* const input = inputVector[0]->GetInformationObject(0);
-    this->RequestOwnPieceOfWhole(allAreHere ? input : nullptr);
-    if (allAreHere && input &&
-      !this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
+    halvix::filters::announceGrid(parameters, { this->GetPresentInput(), mass, false }, output);
+    return 1;
+  }
+  using Pipeline = vtkStreamingDemandDrivenPipeline;
+  const auto read = [&]
+  {
+    this->RequestOwnPieceOfWhole(input);
+    if (!this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
     {
       throw halvix::Error("A filter upstream has failed.");
     }
-    halvix::filters::GridForecast grid(this->GetParameters(),
-      halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY), this->GetPresentInput(),
-      allAreHere ? &ranks : nullptr);
-    grid.hasDoubleDensity |= this->Internals->Gridder.outgrewFloat();
-    grid.announce(*outputVector->GetInformationObject(0));
+    halvix::filters::ParticleOutline all;
+    for (const auto& outline : ranks.gatherValues(
+           halvix::filters::ParticleOutline(this->GetPresentInput(), mass, !parameters.domain.box)))
+    {
+      all.merge(outline);
+    }
+    return all;
   };
-  halvix::filters::Ranks alone(nullptr);
-  return !(allAreHere ? ranks : alone).together(forecast);
+  const auto forecast = [&]
+  {
+    halvix::filters::ParticleOutline particles = read();
+    // A series may start without particles, or with one layer of them.
+    const int steps = input->Length(Pipeline::TIME_STEPS());
+    if (ranks.maximum({ -steps })[0] < -1 && (particles.count == 0 || particles.flatAxis()))
+    {
+      const vtkMTimeType now =
+        Pipeline::SafeDownCast(this->GetInputExecutive(0, 0))->GetPipelineMTime();
+      const bool isStale = std::exchange(this->Internals->LastStepTime, now) != now;
+      if (ranks.maximum({ isStale })[0] > 0)
+      {
+        const std::vector times(
+          input->Get(Pipeline::TIME_STEPS()), input->Get(Pipeline::TIME_STEPS()) + steps);
+        const double asked = input->Has(Pipeline::UPDATE_TIME_STEP())
+          ? input->Get(Pipeline::UPDATE_TIME_STEP())
+          : times[0];
+        input->Set(Pipeline::UPDATE_TIME_STEP(), times.back());
+        this->Internals->LastStep = read();
+        input->Set(Pipeline::UPDATE_TIME_STEP(), asked);
+        read();
+      }
+      particles.merge(this->Internals->LastStep);
+    }
+    halvix::filters::announceGrid(parameters, particles, output);
+  };
+  return !ranks.together(forecast);
 }
 
 halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const

@@ -40,6 +40,14 @@ ArrayChoice ArrayChoice::on(bool cells) const
   return narrowed;
 }
 
+ArrayChoice ArrayChoice::withoutComponent() const
+{
+  ArrayChoice whole = *this;
+  const std::size_t end = name_.rfind('_');
+  whole.name_ = end > 0 ? name_.substr(0, end) : name_;
+  return whole;
+}
+
 bool ArrayChoice::mayBePointScalars(const char* name) const
 {
   return onPoints_ &&

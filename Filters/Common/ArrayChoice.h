@@ -30,6 +30,9 @@ public:
   /// The same choice, among the cells' arrays alone or the points'.
   [[nodiscard]] ArrayChoice on(bool cells) const;
 
+  /// For "V_X" or "V_Magnitude", which ParaView computes: "V".
+  [[nodiscard]] ArrayChoice withoutComponent() const;
+
   /// Before there is data: for active point scalars whose name, if known, is `name`.
   [[nodiscard]] bool mayBePointScalars(const char* name) const;
 

@@ -85,10 +85,12 @@ void hideAll(vtkDataSetAttributes& arrays, Index count, unsigned char flag)
   {
     vtkDataArray& array = *arrays.GetArray(index);
     array.SetNumberOfTuples(count);
+    // Stream tracers would follow NaN vectors out of their arrays. An integer's NaN is 0.
+    const bool isNan = array.GetNumberOfComponents() == 1 || &array == arrays.GetScalars();
     switch (array.GetDataType())
     {
-      // That is 0 for integers.
-      vtkTemplateMacro(fillWith(array, std::numeric_limits<VTK_TT>::quiet_NaN()));
+      vtkTemplateMacro(
+        fillWith<VTK_TT>(array, isNan ? std::numeric_limits<VTK_TT>::quiet_NaN() : 0));
       default:
         array.Fill(0);
     }

@@ -1,16 +1,15 @@
 #include "NoData.h"
 
-#include "Update.h"
+#include "Grids.h"
+#include "Leaves.h"
 
-#include "halvix/Runtime/Errors.h"
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkStringArray.h>
 
-#include <atomic>
-#include <iomanip>
+#include <cmath>
 
 namespace halvix::filters
 {
@@ -19,10 +18,67 @@ namespace
 
 constexpr const char* maskedArraysName = "MaskedArrays";
 
-bool looksLikeAMarker(double value)
+/// The first component of some of an array's tuples, by their mask.
+struct MaskedSample
 {
-  constexpr std::array usual{ -999.0, -9999.0, -32767.0, -32768.0, -99999.0, -999999.0 };
-  return std::abs(value) >= 0.999e20 || std::find(usual.begin(), usual.end(), value) != usual.end();
+  MaskedSample(vtkDataArray& array, vtkDataArray& mask)
+  {
+    const Index count = std::min(array.GetNumberOfTuples(), mask.GetNumberOfTuples());
+    const HeldView values = viewValues(array);
+    const HeldView valid = viewValues(mask);
+    for (Index point = 0; point < count; point += count / (8 * KiB) | 1)
+    {
+      const double size = std::abs(values.view.at(point * array.GetNumberOfComponents()));
+      if (valid.view.at(point) == 0)
+      {
+        blankMargin += size > 0 ? -1 : 1;
+        leastMasked = std::min(leastMasked, size);
+        mostMasked = std::max(mostMasked, size);
+      }
+      else
+      {
+        least = std::min(least, size);
+        most = std::max(most, size);
+      }
+    }
+  }
+
+  /// A filter leaves 0 or NaN where it has found no value, and a later slice blends only the rim.
+  /// An array that was passed on, or was computed anew, has other values there.
+  [[nodiscard]] bool isBlankWhereMasked() const { return blankMargin >= 0; }
+
+  /// Point Interpolator leaves its NullValue, which may be any number.
+  [[nodiscard]] bool hasFillValue() const { return leastMasked == mostMasked; }
+
+  /// A density falls to 0 at the mask's rim, and an average does not.
+  [[nodiscard]] bool jumps() const { return least > most / 10; }
+
+  Index blankMargin = 0;
+  double least = HUGE_VAL;
+  double most = 0;
+  double leastMasked = HUGE_VAL;
+  double mostMasked = 0;
+};
+
+/// ParaView names a component of "V" such as "V_X".
+bool isListed(vtkStringArray& list, const std::string& name)
+{
+  const vtkStdString* const first = list.GetPointer(0);
+  return std::any_of(first, first + list.GetNumberOfValues(),
+    [&](const std::string& listed)
+    {
+      const std::string rest =
+        name.rfind(listed + "_", 0) == 0 ? name.substr(listed.size() + 1) : "";
+      return name == listed || rest == "Magnitude" ||
+        (!rest.empty() && rest.find_first_not_of("XYZ0123456789") == std::string::npos);
+    });
+}
+
+bool lacksAny(vtkFieldData& arrays, vtkStringArray& list)
+{
+  const vtkStdString* const first = list.GetPointer(0);
+  return std::any_of(first, first + list.GetNumberOfValues(),
+    [&](const std::string& listed) { return !arrays.HasArray(listed.c_str()); });
 }
 
 } // namespace
@@ -44,17 +100,21 @@ vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array)
   {
     return nullptr;
   }
-  if (auto* const list =
-        vtkStringArray::SafeDownCast(dataset.GetFieldData()->GetAbstractArray(maskedArraysName)))
-  {
-    const vtkStdString* const first = list->GetPointer(0);
-    const std::string name = array.GetName() ? array.GetName() : "";
-    return std::count(first, first + list->GetNumberOfValues(), name) > 0 ? mask : nullptr;
-  }
+  vtkFieldData& notes = *dataset.GetFieldData();
+  auto* const list = vtkStringArray::SafeDownCast(notes.GetAbstractArray(maskedArraysName));
+  auto* const numbers = vtkDataArray::SafeDownCast(&array);
   // A grid that Halvix 0.1 saved has no list, and its averages cannot be told from later arrays.
-  const bool isOldGrid =
-    dataset.GetFieldData()->HasArray("HalvixBackend") && dataset.GetFieldData()->HasArray("Radius");
-  return isOldGrid ? nullptr : mask;
+  const bool isNamed = list ? isListed(*list, array.GetName() ? array.GetName() : "")
+                            : !(notes.HasArray("HalvixBackend") && notes.HasArray("Radius"));
+  const bool mayBeRenamed = list && lacksAny(*arrays, *list);
+  if (!numbers || !(isNamed || mayBeRenamed))
+  {
+    return nullptr;
+  }
+  const MaskedSample sample(*numbers, *mask);
+  const bool holds = isNamed ? sample.isBlankWhereMasked() || sample.hasFillValue()
+                             : sample.isBlankWhereMasked() && sample.jumps();
+  return holds ? mask : nullptr;
 }
 
 void unmask(vtkDataObject& dataset, const char* name)
@@ -135,120 +195,6 @@ Flags hiddenCellsOf(vtkDataObject& dataset, Held& held)
       }
     });
   return { hidden };
-}
-
-Marker::Marker(std::optional<double> given, ScalarType type)
-  : value_(given.value_or(NAN))
-  // People type a huge marker, such as the least float, as they see it: with six digits.
-  , slack_(std::abs(value_) >= 1e19 && std::isfinite(value_) ? 5e-6 * std::abs(value_) : 0)
-{
-  value_ = slack_ > 0 ? value_ : markerAsStored(value_, type);
-}
-
-std::optional<double> Marker::findIn(const ArrayView& values) const
-{
-  std::atomic<Index> first{ values.size };
-  withScalarType(values.type,
-    [&](auto zero)
-    {
-      parallelFor(std::isnan(value_) ? 0 : values.size, lightGrain,
-        [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
-        {
-          for (Index index = begin < first ? begin : end; index < end; ++index)
-          {
-            if (matches(static_cast<double>(typed[index * values.stride])))
-            {
-              for (Index known = first;
-                   index < known && !first.compare_exchange_weak(known, index);)
-              {
-              }
-              return;
-            }
-          }
-        });
-    });
-  return first < values.size ? std::optional(values.at(first)) : std::nullopt;
-}
-
-std::optional<double> likelyMarkerIn(const ArrayView& values, const Flags& hidden)
-{
-  // A stride that is prime seldom falls in step with the rows.
-  constexpr Index mostSamples = 8 * KiB;
-  constexpr Index stride = 1'000'003;
-  std::vector<double> sample;
-  for (Index number = 0; number < std::min(values.size, mostSamples); ++number)
-  {
-    const Index index = values.size > mostSamples ? number * stride % values.size : number;
-    if (std::isfinite(values.at(index)) && !isSet(hidden, index))
-    {
-      sample.push_back(values.at(index));
-    }
-  }
-  if (sample.empty())
-  {
-    return std::nullopt;
-  }
-  const auto [least, most] = std::minmax_element(sample.begin(), sample.end());
-  for (const double extreme : { *least, *most })
-  {
-    std::vector<double> rest;
-    if (looksLikeAMarker(extreme))
-    {
-      std::remove_copy(sample.begin(), sample.end(), std::back_inserter(rest), extreme);
-    }
-    if (rest.empty() || rest.size() + 2 > sample.size())
-    {
-      continue;
-    }
-    const auto [low, high] = std::minmax_element(rest.begin(), rest.end());
-    // Data in small units is huge too, but no single value of it dwarfs the rest.
-    const double leastGap = std::abs(extreme) < 1e19
-      ? (*high - *low) / 2
-      : 1e8 * std::max(std::abs(*low), std::abs(*high));
-    if (*high > *low && std::min(std::abs(extreme - *low), std::abs(extreme - *high)) > leastGap)
-    {
-      return extreme;
-    }
-  }
-  return std::nullopt;
-}
-
-std::string warningOfLikelyMarker(double marker)
-{
-  return text("The value ", marker,
-    " repeats far from all others, and is taken as data. If it "
-    "stands for no data, turn UseMissingValue on, and set MissingValue to ",
-    marker, ".");
-}
-
-std::string warningOfUnmatchedMarker(double marker)
-{
-  return text("MissingValue is ", std::setprecision(9), marker,
-    ", and no sample has that value. Correct it, or turn UseMissingValue off.");
-}
-
-void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, bool hasMarker)
-{
-  bool isOnCells = false;
-  bool isOnPoints = false;
-  bool mayLackData = hasMarker;
-  for (vtkDataObject* const leaf : leavesOf(update.originalInput))
-  {
-    const bool isConverted = update.originalInput != update.input && !choice.findIn(*leaf).array;
-    const bool onCells = isConverted && choice.on(true).findIn(*leaf).array;
-    const bool onPoints = isConverted && choice.on(false).findIn(*leaf).array;
-    isOnCells = isOnCells || onCells;
-    isOnPoints = isOnPoints || onPoints;
-    Held held;
-    mayLackData = mayLackData || (onCells && hiddenCellsOf(*leaf, held).bytes) ||
-      (onPoints && hiddenPointsOf(*leaf, choice.on(false).findIn(*leaf).array, held).bytes);
-  }
-  const std::vector<Index> anywhere = update.ranks.maximum({ isOnCells, isOnPoints, mayLackData });
-  if (anywhere[0] != anywhere[1] && anywhere[2] > 0)
-  {
-    update.input = update.originalInput;
-    choice = choice.on(anywhere[0] > 0);
-  }
 }
 
 } // namespace halvix::filters

@@ -45,6 +45,21 @@ public:
   }
 
   std::vector<Index> gather(Index value);
+
+  /// Every rank's value, by rank.
+  template <class T>
+  std::vector<T> gatherValues(const T& own)
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const auto* const bytes = reinterpret_cast<const std::byte*>(&own);
+    std::vector<T> all;
+    for (const std::vector<std::byte>& value : allGather({ bytes, bytes + sizeof own }))
+    {
+      std::copy(value.begin(), value.end(), reinterpret_cast<std::byte*>(&all.emplace_back()));
+    }
+    return all;
+  }
+
   std::vector<std::vector<std::byte>> allGather(const std::vector<std::byte>& own) override;
   void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) override;
   void restart() override;

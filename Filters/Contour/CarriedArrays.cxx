@@ -1,6 +1,6 @@
 #include "CarriedArrays.h"
 
-#include "../Common/NoData.h"
+#include "../Common/Markers.h"
 
 #include "halvix/Runtime/Memory/HostPool.h"
 #include "halvix/Runtime/Parallel.h"

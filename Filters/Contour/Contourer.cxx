@@ -1,7 +1,7 @@
 #include "Contourer.h"
 
 #include "../Common/Arrays.h"
-#include "../Common/NoData.h"
+#include "../Common/Markers.h"
 #include "RunWatched.h"
 #include "StockContour.h"
 #include "SurfaceOutput.h"
@@ -101,7 +101,7 @@ void warnOfReplacedArrays(vtkHalvixUpdate& update, const ContourParameters& para
 
 void Contourer::run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings settings)
 {
-  avoidConvertedArray(update, choice, settings.missingValue.has_value());
+  avoidConvertedArray(update, choice, settings.missingValue);
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
   requireCells(update.input);
   Blocks forKernels;

@@ -1,6 +1,6 @@
 #include "MarkerFinder.h"
 
-#include "../Common/NoData.h"
+#include "../Common/Markers.h"
 
 #include <vtkDataSetAttributes.h>
 
@@ -76,6 +76,14 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
         (given && settings.interpolateAttributes && isInOtherArrays(*block, *given));
       likely_ =
         likely_ || markers_.back() ? likely_ : likelyMarkerIn(samples.values, samples.hidden);
+      vtkFieldData* const carried = block->dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
+      const bool blends =
+        carried && settings.interpolateAttributes && !given && !samples.hidden.bytes;
+      for (int index = 0; blends && !likely_ && index < carried->GetNumberOfArrays(); ++index)
+      {
+        vtkAbstractArray* const array = carried->GetAbstractArray(index);
+        likely_ = array == block->array ? std::nullopt : likelyMarkerIn(array);
+      }
     }
   }
   for (std::size_t index = 0; index < blocks.size(); ++index)
@@ -95,7 +103,7 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
 }
 
 std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
-  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity)
+  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity, Ranks& ranks)
 {
   std::vector<Samples> all;
   std::vector<Marker> markers;
@@ -118,6 +126,7 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
         lacksData || samples.hidden.bytes || markers.back().findIn(samples.values) || hasInfinity;
     }
   }
+  lacksData = ranks.maximum({ lacksData })[0] > 0;
   std::array range{ HUGE_VAL, -HUGE_VAL };
   for (std::size_t leaf = 0; lacksData && leaf < all.size(); ++leaf)
   {
@@ -130,6 +139,10 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
         range = { std::min(range[0], value), std::max(range[1], value) };
       }
     }
+  }
+  for (const std::array<double, 2>& other : ranks.gatherValues(range))
+  {
+    range = { std::min(range[0], other[0]), std::max(range[1], other[1]) };
   }
   return range[0] <= range[1] ? std::optional(range) : std::nullopt;
 }

@@ -24,8 +24,9 @@ private:
   std::optional<double> likely_;
 };
 
-/// The least and the greatest value that stand for data, or nothing if all of them do.
+/// The least and the greatest value that stand for data, or nothing if all of them do. All
+/// ranks call this.
 std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
-  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity);
+  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity, Ranks& ranks);
 
 } // namespace halvix::filters

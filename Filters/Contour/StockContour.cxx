@@ -2,7 +2,7 @@
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
-#include "../Common/NoData.h"
+#include "StockNoData.h"
 
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
@@ -24,9 +24,6 @@ namespace
 {
 
 using ProgressCallback = std::function<bool(double)>;
-
-// The chosen values go by this name inside VTK's filters, since they may have none of their own.
-constexpr const char* valuesName = "HalvixContourValues";
 
 /// Updates a filter, and passes its progress up and an abort down.
 void update(vtkAlgorithm& filter, const ProgressCallback& progress)
@@ -67,31 +64,6 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
   }
   values->SetName(valuesName);
   return values;
-}
-
-/// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
-vtkSmartPointer<vtkDataArray> withNanForNoData(
-  vtkDataArray& array, std::optional<double> missingValue, const Flags& hidden, Index tuples)
-{
-  const HeldView values = viewValues(array);
-  const Marker marker(missingValue, values.view.type);
-  if (!hidden.bytes && !marker.findIn(values.view))
-  {
-    return &array;
-  }
-  const int width = array.GetNumberOfComponents();
-  auto copy =
-    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(floatingVtkTypeFor(array.GetDataType())));
-  copy->DeepCopy(&array);
-  copy->SetName(array.GetName());
-  for (Index index = 0; index < tuples * width; ++index)
-  {
-    if (marker.matches(values.view.at(index)) || isSet(hidden, index / width))
-    {
-      copy->SetComponent(index / width, static_cast<int>(index % width), NAN);
-    }
-  }
-  return copy;
 }
 
 /// VTK's filters would follow such a cell out of the points.
@@ -182,30 +154,6 @@ StockResult run(Filter& filter, vtkDataObject& input, int association,
   return { surface, text("VTK (", filter.GetClassName(), ")") };
 }
 
-/// VTK's filters blend markers and masked values, but carry NaN along.
-void spellNoDataAsNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
-{
-  vtkPointData& arrays = *input.GetPointData();
-  Held held;
-  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
-  {
-    vtkDataArray* const array = arrays.GetArray(index);
-    if (array && array->GetName() && array != arrays.GetGhostArray())
-    {
-      const Flags hidden = array == arrays.GetArray(valuesName)
-        ? hiddenPointsOf(*block.dataset, block.array, held)
-        : Flags{};
-      arrays.AddArray(
-        withNanForNoData(*array, settings.missingValue, hidden, input.GetNumberOfPoints()));
-    }
-  }
-  if (vtkDataArray* const values = input.GetCellData()->GetArray(valuesName))
-  {
-    input.GetCellData()->AddArray(
-      withNanForNoData(*values, settings.missingValue, {}, input.GetNumberOfCells()));
-  }
-}
-
 /// Without the cells that have a corner whose value is not finite.
 vtkSmartPointer<vtkDataSet> withoutGaps(vtkDataSet& input, const ProgressCallback& progress)
 {
@@ -232,6 +180,7 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   const ProgressCallback& progress)
 {
   spellNoDataAsNan(input, block, settings);
+  const MaskedAverages averages(input);
   if (block.onCells)
   {
     moveValuesToPoints(input, progress);
@@ -244,8 +193,10 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   static_assert(static_cast<int>(Precision::Double) == vtkAlgorithm::DOUBLE_PRECISION);
   static_assert(static_cast<int>(Precision::Automatic) == vtkAlgorithm::DEFAULT_PRECISION);
   filter->SetOutputPointsPrecision(static_cast<int>(parameters.precision));
-  return run(*filter, *withoutGaps(input, progress), vtkDataObject::FIELD_ASSOCIATION_POINTS,
-    settings, progress);
+  StockResult result = run(*filter, *withoutGaps(input, progress),
+    vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress);
+  averages.restoreIn(*result.surface->GetPointData());
+  return result;
 }
 
 } // namespace

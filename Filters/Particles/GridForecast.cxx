@@ -4,7 +4,6 @@
 #include "../Common/Leaves.h"
 #include "Schema.h"
 
-#include <vtkBoundingBox.h>
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkInformation.h>
@@ -17,39 +16,34 @@ namespace halvix::filters
 namespace
 {
 
-/// Of some particles.
-struct Outline
+/// Whether the units may put the density beyond the range of float. It errs towards yes.
+bool mayExceedFloat(const GridParameters& parameters, const ParticleOutline& particles)
 {
-  vtkBoundingBox bounds;
-  bool doublePositions = false;
-  bool doubleMass = false;
-};
-
-Outline ofAllRanks(const Outline& own, Ranks& ranks)
-{
-  std::array<double, 8> numbers{};
-  own.bounds.GetBounds(numbers.data());
-  numbers[6] = own.doublePositions ? 1 : 0;
-  numbers[7] = own.doubleMass ? 1 : 0;
-  auto* const bytes = reinterpret_cast<std::byte*>(numbers.data());
-  Outline all;
-  for (const std::vector<std::byte>& other : ranks.allGather({ bytes, bytes + sizeof numbers }))
+  const Box box = parameters.domain.box.value_or(particles.bounds);
+  double longest = 0;
+  int dimensions = 0;
+  for (int axis = 0; axis < 3; ++axis)
   {
-    std::copy(other.begin(), other.end(), bytes);
-    all.bounds.AddBounds(numbers.data());
-    all.doublePositions = all.doublePositions || numbers[6] > 0;
-    all.doubleMass = all.doubleMass || numbers[7] > 0;
+    longest = std::max(longest, box.high[axis] - box.low[axis]);
+    dimensions += box.high[axis] > box.low[axis] ? 1 : 0;
   }
-  return all;
+  dimensions = parameters.domain.box || particles.flatAxis() ? dimensions : 3;
+  const auto samples = static_cast<double>(
+    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()));
+  const auto peakFor = [&](double automatic)
+  {
+    return particles.largestMass /
+      std::pow(parameters.radius > 0 ? parameters.radius : automatic, dimensions);
+  };
+  return longest > 0 && particles.largestMass > 0 &&
+    (peakFor(2 * longest / samples) > 1e31 || peakFor(2 * longest) < 1e-32);
 }
 
 } // namespace
 
-GridForecast::GridForecast(const GridParameters& parameters, const std::optional<ArrayChoice>& mass,
-  vtkDataObject* input, Ranks* ranks)
-  : parameters_(parameters)
+ParticleOutline::ParticleOutline(
+  vtkDataObject* input, const std::optional<ArrayChoice>& mass, bool withBounds)
 {
-  Outline outline;
   for (vtkDataObject* const leaf : leavesOf(input))
   {
     auto* const dataset = vtkDataSet::SafeDownCast(leaf);
@@ -57,49 +51,75 @@ GridForecast::GridForecast(const GridParameters& parameters, const std::optional
     {
       continue;
     }
-    vtkAbstractArray* const masses = mass ? mass->on(false).findIn(*leaf).array : nullptr;
-    outline.doubleMass |= masses && floatingVtkTypeFor(masses->GetDataType()) == VTK_DOUBLE;
-    outline.doublePositions |= hasDoublePositions(*dataset);
-    if (ranks && !parameters.domain.box)
+    ParticleOutline own;
+    own.count = dataset->GetNumberOfPoints();
+    own.doublePositions = hasDoublePositions(*dataset);
+    auto* const masses =
+      vtkDataArray::SafeDownCast(mass ? mass->on(false).findIn(*leaf).array : nullptr);
+    // ParaView has yet to compute an array such as "V_Magnitude", perhaps in double.
+    own.doubleMass = mass && (!masses || floatingVtkTypeFor(masses->GetDataType()) == VTK_DOUBLE);
+    own.largestMass = masses ? 0 : 1;
+    for (Index point = 0; masses && point < masses->GetNumberOfTuples();
+         point += own.count / KiB + 1)
     {
-      outline.bounds.AddBounds(dataset->GetBounds());
+      const double size = std::abs(masses->GetComponent(point, 0));
+      own.largestMass = std::isfinite(size) ? std::max(own.largestMass, size) : own.largestMass;
     }
-  }
-  outline = ranks ? ofAllRanks(outline, *ranks) : outline;
-  hasDoubleDensity = outline.doublePositions || outline.doubleMass;
-
-  std::optional<Box> box = parameters.domain.box;
-  if (outline.bounds.IsValid())
-  {
-    Box bounds;
-    outline.bounds.GetMinPoint(bounds.low.data());
-    outline.bounds.GetMaxPoint(bounds.high.data());
-    box = flattened(bounds, outline.doublePositions ? DBL_EPSILON : FLT_EPSILON);
-  }
-  for (int axis = 0; box && axis < 3; ++axis)
-  {
-    flat_[axis] = box->low[axis] == box->high[axis];
-  }
-  if (!parameters.domain.box && std::count(flat_.begin(), flat_.end(), true) != 1)
-  {
-    flat_ = {};
+    for (int axis = 0; withBounds && axis < 3; ++axis)
+    {
+      own.bounds.low[axis] = dataset->GetBounds()[std::ptrdiff_t{ 2 } * axis];
+      own.bounds.high[axis] = dataset->GetBounds()[2 * axis + 1];
+    }
+    merge(own);
   }
 }
 
-void GridForecast::announce(vtkInformation& outputInformation) const
+void ParticleOutline::merge(const ParticleOutline& other)
 {
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    bounds.low[axis] = std::min(bounds.low[axis], other.bounds.low[axis]);
+    bounds.high[axis] = std::max(bounds.high[axis], other.bounds.high[axis]);
+  }
+  count += other.count;
+  largestMass = std::max(largestMass, other.largestMass);
+  doublePositions = doublePositions || other.doublePositions;
+  doubleMass = doubleMass || other.doubleMass;
+}
+
+std::optional<int> ParticleOutline::flatAxis() const
+{
+  const Box box = flattened(bounds, doublePositions ? DBL_EPSILON : FLT_EPSILON);
+  std::vector<int> flat;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (box.low[axis] == box.high[axis])
+    {
+      flat.push_back(axis);
+    }
+  }
+  return flat.size() == 1 ? std::optional(flat[0]) : std::nullopt;
+}
+
+void announceGrid(const GridParameters& parameters, const ParticleOutline& particles,
+  vtkInformation& outputInformation)
+{
+  const std::optional<Box>& box = parameters.domain.box;
   Extent whole;
   std::array<double, 3> origin{};
   std::array<double, 3> spacing{ 1, 1, 1 };
   for (int axis = 0; axis < 3; ++axis)
   {
-    whole.size[axis] = flat_[axis] ? 1 : std::max<Index>(1, parameters_.dimensions[axis]);
-    if (const std::optional<Box>& box = parameters_.domain.box)
+    const bool isFlat = box ? box->low[axis] == box->high[axis] : particles.flatAxis() == axis;
+    whole.size[axis] = isFlat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
+    if (box)
     {
       std::tie(origin[axis], spacing[axis]) =
         originAndSpacing(box->low[axis], box->high[axis], whole.size[axis]);
     }
   }
+  const bool isDouble =
+    particles.doublePositions || particles.doubleMass || mayExceedFloat(parameters, particles);
   outputInformation.Set(
     vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), boundsOf(whole).data(), 6);
   outputInformation.Set(vtkDataObject::ORIGIN(), origin.data(), 3);
@@ -108,7 +128,7 @@ void GridForecast::announce(vtkInformation& outputInformation) const
   outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
   outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
   vtkDataObject::SetActiveAttributeInfo(&outputInformation, vtkDataObject::FIELD_ASSOCIATION_POINTS,
-    vtkDataSetAttributes::SCALARS, densityName, hasDoubleDensity ? VTK_DOUBLE : VTK_FLOAT, 1, -1);
+    vtkDataSetAttributes::SCALARS, densityName, isDouble ? VTK_DOUBLE : VTK_FLOAT, 1, -1);
 }
 
 } // namespace halvix::filters

@@ -12,23 +12,28 @@ namespace halvix::filters
 
 constexpr const char* densityName = "Density";
 
-/// What the settings and the present input tell of a grid that is yet to be made. VTK's imaging
-/// filters and writers go by that, whatever arrives.
-class GridForecast
+/// What decides the shape and the type of a grid, of some particles.
+struct ParticleOutline
 {
-public:
-  /// Ranks must announce the same extent, so the particles' bounds count only if `ranks` is given,
-  /// and then all of them call this.
-  GridForecast(const GridParameters& parameters, const std::optional<ArrayChoice>& mass,
-    vtkDataObject* input, Ranks* ranks);
+  ParticleOutline() = default;
 
-  void announce(vtkInformation& outputInformation) const;
+  /// The bounds take a pass over the points, and are left out unless they are wanted.
+  ParticleOutline(vtkDataObject* input, const std::optional<ArrayChoice>& mass, bool withBounds);
 
-  bool hasDoubleDensity = false;
+  void merge(const ParticleOutline& other);
 
-private:
-  GridParameters parameters_;
-  std::array<bool, 3> flat_{};
+  /// The axis across which the particles lie in a plane.
+  [[nodiscard]] std::optional<int> flatAxis() const;
+
+  Box bounds{ { HUGE_VAL, HUGE_VAL, HUGE_VAL }, { -HUGE_VAL, -HUGE_VAL, -HUGE_VAL } };
+  Index count = 0;
+  double largestMass = 0;
+  bool doublePositions = false;
+  bool doubleMass = false;
 };
+
+/// Says what the grid will be. VTK's imaging filters and writers go by that, whatever arrives.
+void announceGrid(const GridParameters& parameters, const ParticleOutline& particles,
+  vtkInformation& outputInformation);
 
 } // namespace halvix::filters

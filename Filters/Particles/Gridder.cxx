@@ -1,7 +1,7 @@
 #include "Gridder.h"
 
 #include "../Common/Grids.h"
-#include "../Common/NoData.h"
+#include "../Common/Markers.h"
 #include "GridForecast.h"
 #include "ParticleInput.h"
 
@@ -53,13 +53,15 @@ Index findMass(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayC
   return found;
 }
 
-/// Such as "id", "ParticleIds" and "atom_id", but not "humid".
+/// Such as "id", "ParticleIds" and "atom_id", but not "humid" or "ACID".
 bool isNameOfIds(std::string name)
 {
   name.erase(name.find_last_not_of("sS") + 1);
   const std::string end = name.substr(name.size() - std::min<std::size_t>(2, name.size()));
   const bool startsAWord = name.size() <= 2 || std::isalpha(name[name.size() - 3] & 0xFF) == 0;
-  return end == "Id" || end == "ID" || (end == "id" && startsAWord);
+  const bool followsLowerCase = !startsAWord && std::islower(name[name.size() - 3] & 0xFF) != 0;
+  return ((end == "Id" || end == "ID") && (startsAWord || followsLowerCase)) ||
+    (end == "id" && startsAWord);
 }
 
 bool isFloatingSpec(const ArraySpec& spec)
@@ -155,6 +157,74 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
   setMaskedArrays(image, averages);
 }
 
+/// The averaged properties that the input's mask holds for, wherever they are.
+std::vector<int> findMasked(
+  Ranks& ranks, const ParticleInput& input, const std::vector<int>& averaged)
+{
+  std::vector<Index> isUnmasked(averaged.size());
+  for (std::size_t leaf = 0; leaf < input.size(); ++leaf)
+  {
+    vtkDataSet& dataset = input.dataset(leaf);
+    for (std::size_t index = 0; index < averaged.size(); ++index)
+    {
+      vtkAbstractArray* const array = input.schema.arrays[averaged[index]].findIn(dataset);
+      isUnmasked[index] |=
+        array && dataset.GetNumberOfPoints() > 0 && !validMaskFor(dataset, *array);
+    }
+  }
+  isUnmasked = ranks.maximum(isUnmasked);
+  std::vector<int> masked;
+  for (std::size_t index = 0; index < averaged.size(); ++index)
+  {
+    if (isUnmasked[index] == 0)
+    {
+      masked.push_back(averaged[index]);
+    }
+  }
+  return masked;
+}
+
+std::vector<std::string> warningsOfMarkers(const ParticleInput& input)
+{
+  std::vector<std::string> warnings;
+  for (const ArraySpec& spec : input.schema.arrays)
+  {
+    std::optional<double> marker;
+    for (std::size_t leaf = 0; leaf < input.size() && !marker; ++leaf)
+    {
+      // Hidden particles are dropped, whatever they hold.
+      vtkDataSet& dataset = input.dataset(leaf);
+      marker = dataset.HasAnyBlankPoints() ? std::nullopt : likelyMarkerIn(spec.findIn(dataset));
+    }
+    if (marker)
+    {
+      warnings.push_back(text("The value ", *marker, " of the ", spec.description(),
+        " lies far from all others, and is averaged with them. If it stands for no data, remove "
+        "those particles with Threshold, or make it NaN."));
+    }
+  }
+  return warnings;
+}
+
+/// Writers and imaging filters go by what was announced.
+void warnOfAnnouncement(
+  vtkInformation& outputInformation, const GridResult& result, std::vector<std::string>& warnings)
+{
+  if (boundsOf(result.whole) != PieceRequest(outputInformation).announced)
+  {
+    warnings.emplace_back(
+      "The particles have left the plane that they lay in, so writers and imaging "
+      "filters downstream get only the grid's first layer. Turn UseBox on, and set Box.");
+  }
+  if (result.density.type == ScalarType::Float64 &&
+    vtkImageData::GetScalarType(&outputInformation) != VTK_DOUBLE)
+  {
+    warnings.emplace_back("Density is double, and imaging filters downstream were told of floats "
+                          "before these particles were read. Update the input at this time step, "
+                          "and apply this filter again.");
+  }
+}
+
 } // namespace
 
 void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
@@ -197,24 +267,46 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   parameters.piece = [&](const Extent& whole) { return request.of(whole, true); };
   for (int axis = 0; update.announcementBinds && axis < 3; ++axis)
   {
-    // An image may be larger than was announced, but not smaller.
+    // Filters downstream would read past the end of a smaller image.
     parameters.mayBeFlat[axis] = request.announced[2 * axis + 1] == 0;
   }
-  update.identifyInput();
+  parameters.doubleDensity =
+    vtkImageData::GetScalarType(update.outputInformation) == VTK_DOUBLE && update.announcementBinds;
+  if (parameters.valid && !parameters.averaged.empty())
+  {
+    parameters.masked = findMasked(update.ranks, input, parameters.averaged);
+  }
+  if (update.identifyInput())
+  {
+    warningsOfMarkers_ = warningsOfMarkers(input);
+  }
+  update.warnings.insert(
+    update.warnings.end(), warningsOfMarkers_.begin(), warningsOfMarkers_.end());
   update.execution.communicator = &update.ranks;
   GridResult result = kernels_.run(update.execution, input.layout(), input.sources(), parameters);
   update.report = result.report;
   if (result.whole.empty())
   {
+    if (input.schema.arrays.empty())
+    {
+      input.schema.arrays = lastAverages_;
+      for (const ArraySpec& spec : lastAverages_)
+      {
+        parameters.averaged.push_back(static_cast<int>(result.averages.size()));
+        result.averages.push_back({ nullptr, floatingTypeFor(spec.property().type), 0 });
+      }
+    }
     fillWithoutParticles(input.schema, parameters, request,
       vtkImageData::GetScalarType(update.outputInformation), result);
   }
-  else
+  else if (update.announcementBinds)
   {
-    const bool floatMass = !parameters.mass ||
-      floatingVtkTypeFor(input.schema.arrays[*parameters.mass].vtkType) == VTK_FLOAT;
-    outgrewFloat_ =
-      result.density.type == ScalarType::Float64 && floatMass && !input.schema.doublePositions;
+    warnOfAnnouncement(*update.outputInformation, result, warnings);
+  }
+  lastAverages_.clear();
+  for (const int averaged : parameters.averaged)
+  {
+    lastAverages_.push_back(input.schema.arrays[averaged]);
   }
   warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
   warnOfNotFinite(result.notFinite, warnings);

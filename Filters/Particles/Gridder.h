@@ -2,6 +2,7 @@
 
 #include "../Common/ArrayChoice.h"
 #include "GhostMaker.h"
+#include "Schema.h"
 
 #include "halvix/Particles/ParticlesToGrid.h"
 
@@ -15,12 +16,14 @@ public:
   void run(vtkHalvixUpdate& update, GridParameters parameters,
     const std::optional<ArrayChoice>& mass, const ArrayNames& arrays);
 
-  /// Whether the last density was too large or too small for the floats that were announced.
-  [[nodiscard]] bool outgrewFloat() const { return outgrewFloat_; }
-
 private:
   ParticlesToGrid kernels_;
-  bool outgrewFloat_ = false;
+
+  /// The last averages, for a time step that has no particles and so no arrays.
+  std::vector<ArraySpec> lastAverages_;
+
+  /// Of the present input.
+  std::vector<std::string> warningsOfMarkers_;
 };
 
 } // namespace halvix::filters

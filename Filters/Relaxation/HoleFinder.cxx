@@ -1,10 +1,9 @@
 #include "HoleFinder.h"
 
-#include "../Common/NoData.h"
+#include "../Common/Markers.h"
 
 #include <vtkInformation.h>
 
-#include <cstring>
 #include <numeric>
 
 namespace halvix::filters
@@ -17,16 +16,9 @@ using Fixed = RelaxationParameters::Fixed;
 /// The first rank's, of those that have one.
 std::optional<double> fromAnyRank(Ranks& ranks, std::optional<double> own)
 {
-  const auto* const bytes = reinterpret_cast<const std::byte*>(own ? &*own : nullptr);
-  for (const auto& value : ranks.allGather({ bytes, bytes + (own ? sizeof(double) : 0) }))
-  {
-    if (!value.empty())
-    {
-      std::memcpy(&own.emplace(), value.data(), sizeof(double));
-      break;
-    }
-  }
-  return own;
+  const std::vector<std::optional<double>> all = ranks.gatherValues(own);
+  const auto first = std::find_if(all.begin(), all.end(), [](const auto& value) { return value; });
+  return first != all.end() ? *first : std::nullopt;
 }
 
 } // namespace
@@ -37,19 +29,26 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageP
   const std::optional<double> given = parameters.missingValue;
   std::optional<double> stored;
   std::optional<double> likely;
+  std::optional<double> inSource;
   Index unfilled = 0;
   for (const ImageProblem* const image : images)
   {
     const Index samples = image->problem.extent.samples();
-    for (const ArrayView& component : image->problem.field)
+    for (const ArrayView& component : image->givenField)
     {
       const ArrayView values = component.slice(0, samples);
       stored = stored ? stored : Marker(given, values.type).findIn(values);
-      likely = likely || stored ? likely : likelyMarkerIn(values, image->unfilled);
+      likely = likely || stored ? likely : likelyMarkerIn(values, image->withoutData);
     }
-    for (Index sample = 0; image->unfilled.bytes && sample < samples; ++sample)
+    for (const ArrayView& component : image->problem.source)
     {
-      unfilled += isSet(image->unfilled, sample) ? 1 : 0;
+      inSource =
+        inSource ? inSource : Marker(given, component.type).findIn(component.slice(0, samples));
+    }
+    for (Index sample = 0;
+         !arrays.fillsHiddenSamples && image->withoutData.bytes && sample < samples; ++sample)
+    {
+      unfilled += isSet(image->withoutData, sample) ? 1 : 0;
     }
   }
   stored = fromAnyRank(update.ranks, stored);
@@ -65,10 +64,15 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageP
   const bool fillsHoles = parameters.equation == RelaxationParameters::Equation::Diffusion &&
     (parameters.fixed == Fixed::Known || (isAutomatic_ && !arrays.mask)) && !arrays.domain;
   std::vector<std::string> warnings;
-  // The marker may have been in the hidden samples, which are NaN by now.
-  if (given && !std::isnan(*given) && !stored && hasImages && !arrays.fillsHiddenSamples)
+  if (given && !std::isnan(*given) && !stored && hasImages)
   {
     warnings.push_back(warningOfUnmatchedMarker(*given));
+  }
+  if (fromAnyRank(update.ranks, inSource) && !arrays.domain)
+  {
+    warnings.push_back(text("Source holds the marker ", *given,
+      ", and takes it as data where a sample "
+      "is solved. Replace it with Calculator, or leave those samples out of Domain."));
   }
   if (likely && !stored && !arrays.domain)
   {

@@ -76,7 +76,8 @@ ImageProblem::ImageProblem(
 
   const Flags hidden =
     onCells() ? hiddenCellsOf(image, held_) : hiddenPointsOf(image, nullptr, held_);
-  const Flags withoutData = onCells() ? hidden : hiddenPointsOf(image, field_.array, held_);
+  givenField = problem.field;
+  withoutData = onCells() ? hidden : hiddenPointsOf(image, field_.array, held_);
   marks.push_back(arrays.fillsHiddenSamples ? 1 : 0);
   if (arrays.fillsHiddenSamples)
   {
@@ -85,7 +86,6 @@ ImageProblem::ImageProblem(
   else
   {
     problem.hidden = hidden;
-    unfilled = withoutData;
   }
   if (isSharedByRanks)
   {

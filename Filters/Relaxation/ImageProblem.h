@@ -38,8 +38,11 @@ public:
 
   [[nodiscard]] bool onCells() const { return field_.onCells; }
 
-  /// Those that are hidden, or that the mask marks for the field, unless they are to be filled.
-  Flags unfilled;
+  /// The field's components as the input has them.
+  std::vector<ArrayView> givenField;
+
+  /// The samples that are hidden, or that the mask marks for the field.
+  Flags withoutData;
 
   /// Replaces the field in a shallow copy of the image.
   void putInto(vtkDataObject& copy, const RelaxedField& result) const;

@@ -1,6 +1,6 @@
 #include "Relaxer.h"
 
-#include "../Common/NoData.h"
+#include "../Common/Markers.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
@@ -162,7 +162,7 @@ void collectWarnings(const Images& images, const std::vector<RelaxedField>& fiel
 
 void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationParameters parameters)
 {
-  avoidConvertedArray(update, arrays.field, parameters.missingValue.has_value());
+  avoidConvertedArray(update, arrays.field, parameters.missingValue);
   const bool isComposite = vtkCompositeDataSet::SafeDownCast(update.input);
   if (isComposite)
   {

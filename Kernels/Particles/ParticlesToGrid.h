@@ -29,11 +29,16 @@ struct GridParameters
   /// The part of the whole grid that this rank wants. Without it, all. It is called on any thread.
   std::function<Extent(const Extent& whole)> piece;
 
-  /// A property of one component. Particles where it is 0 are left out of the averages.
+  /// A property of one component. Particles where it is 0 are left out of the averages of the
+  /// `masked` properties.
   std::optional<int> valid{};
+  std::vector<int> masked{};
 
   /// Without a box, particles in a plane give a flat grid only across one of these axes.
   std::array<bool, 3> mayBeFlat{ true, true, true };
+
+  /// Gives the density as Float64 in any case.
+  bool doubleDensity = false;
 };
 
 /// The first of `samples` from face to face, and their spacing, which is 1 on a flat axis.

@@ -75,8 +75,9 @@ double largestDifference(const std::vector<double>& one, const std::vector<doubl
   return largest;
 }
 
-/// Whether the end planes are equal, are not constant, and differ from their inner neighbours.
-bool seemsRepeated(const Job& job, const Peers& peers, int axis, const ArrayView& array)
+/// For an axis without RepeatedLastPlane: whether the end planes are equal, are not constant, and
+/// differ from their inner neighbours. For one with it: whether they differ.
+bool contradictsSetting(const Job& job, const Peers& peers, int axis, const ArrayView& array)
 {
   const auto planeAt = [&](Index place)
   {
@@ -88,7 +89,7 @@ bool seemsRepeated(const Job& job, const Peers& peers, int axis, const ArrayView
         *to = value == marker ? NAN : value;
       });
   };
-  const Index planes = job.whole.size[axis];
+  const Index planes = job.whole.size[axis] + (job.repeats[axis] ? 1 : 0);
   const std::vector<double> first = planeAt(0);
   const std::vector<double> last = planeAt(planes - 1);
   double low = HUGE_VAL;
@@ -100,6 +101,11 @@ bool seemsRepeated(const Job& job, const Peers& peers, int axis, const ArrayView
   }
   // The two may have been rounded apart.
   const double apart = 1000 * largestDifference(first, last);
+  if (job.repeats[axis])
+  {
+    return apart > std::max({ high - low, 1e-3 * std::max(high, -low), 0.0 }) &&
+      (std::isinf(apart) || apart > largestDifference(first, planeAt(1)));
+  }
   if (!(high - low > apart))
   {
     return false;
@@ -140,14 +146,18 @@ void warnOfRepeatedPlanes(const Job& job, const Peers& peers, RelaxedField& resu
         std::tuple("Source", job.makeup.sourceComponents > 0, firstOf(job.problem.source)),
         std::tuple("Conductivity", job.makeup.conductivity, job.problem.conductivity) })
     {
-      if (isChosen && job.periodic[axis] && !job.repeats[axis] && job.whole.size[axis] > 2 &&
-        seemsRepeated(job, peers, axis, array))
+      if (isChosen && job.periodic[axis] && (job.repeats[axis] || job.whole.size[axis] > 2) &&
+        contradictsSetting(job, peers, axis, array))
       {
-        result.warnings.push_back(text("The last plane of ", name, " along ", job.nameOfAxis(axis),
-          " equals the first, and Periodic takes the two as neighbours, one step apart. If they "
-          "are "
-          "the same place, set RepeatedLastPlane to 1 for ",
-          job.nameOfAxis(axis), "."));
+        const char letter = job.nameOfAxis(axis);
+        result.warnings.push_back(text("The last plane of ", name, " along ", letter,
+          job.repeats[axis] ? " differs from the first, and its values were dropped. If the two "
+                              "are one step apart, "
+                              "set RepeatedLastPlane to 0 for "
+                            : " equals the first, and Periodic takes the two as neighbours, one "
+                              "step apart. If they "
+                              "are the same place, set RepeatedLastPlane to 1 for ",
+          letter, "."));
         break;
       }
     }

@@ -9,7 +9,8 @@ namespace halvix::relaxation
 /// Gives each repeated plane the result of the first.
 void copyToRepeatedPlanes(const Job& job, const Peers& peers, RelaxedField& result);
 
-/// Warns of each periodic axis whose last plane seems to repeat the first, and is not said to.
+/// Warns of each periodic axis whose last plane seems to repeat the first, and is not said to, or
+/// the reverse.
 void warnOfRepeatedPlanes(const Job& job, const Peers& peers, RelaxedField& result);
 
 } // namespace halvix::relaxation

@@ -22,6 +22,7 @@
   HALVIX_SMOOTHING_KERNELS_IN(float)                                                               \
   HALVIX_SMOOTHING_KERNELS_IN(double)                                                              \
   HALVIX_LONE_KERNEL(smoothing::PinSites)                                                          \
+  HALVIX_LONE_KERNEL(smoothing::FindCollapsed)                                                     \
   HALVIX_REDUCTION(smoothing::ReviewMotions)                                                       \
   HALVIX_LONE_KERNEL(smoothing::NumberPoints)                                                      \
   HALVIX_LONE_KERNEL(smoothing::NameSites)                                                         \

@@ -23,7 +23,8 @@ bool mayBeInDegrees(const neighbors::Box& bounds)
     bounds.upper.z - bounds.lower.z > 10 * widthInPlan(bounds);
 }
 
-// On clean and on noisy surfaces, under 1% of the points count as collapsed, and under 15% loosely.
+// On clean and on noisy surfaces, under 1% of the points count as collapsed, under 15% loosely, and
+// next to none amid others.
 std::vector<std::string> warningsOf(const Review& review, const neighbors::Box& bounds)
 {
   const auto percent = [&](Index count)
@@ -38,13 +39,21 @@ std::vector<std::string> warningsOf(const Review& review, const neighbors::Box& 
       "them to the unit of Z with Transform.") };
   }
   std::vector<std::string> warnings;
-  if (review.looselyCollapsed >= 10 &&
-    (percent(review.collapsed) > 2 || percent(review.looselyCollapsed) > 30))
+  if ((review.collapsed >= 10 && percent(review.collapsed) > 2) ||
+    (review.amidCollapsed >= 20 && percent(review.amidCollapsed) > 0.05) ||
+    percent(review.looselyCollapsed) > 30)
   {
-    warnings.push_back(text("About ", review.looselyCollapsed, " of ", review.sites,
+    const Vector sides = bounds.upper - bounds.lower;
+    const double others = sides.x + sides.y + sides.z - bounds.longestSide();
+    warnings.push_back(text("About ",
+      percent(review.looselyCollapsed) > 30 ? review.looselyCollapsed : review.collapsed, " of ",
+      review.sites,
       " points belong to parts that have shrunk or collapsed, being only a few point spacings "
       "thick. Set MaximumDisplacement to the size of the noise, lower Iterations, or pin those "
-      "parts."));
+      "parts.",
+      bounds.longestSide() > 50 * others
+        ? " If the axes have different units, such as degrees and metres, give them one first."
+        : ""));
   }
   if (percent(review.movedFar) > 0.2)
   {
@@ -73,24 +82,35 @@ std::vector<std::string> review(const neighbors::SiteCloud<Real>& cloud, neighbo
   const Spread<Motion> motions = pieces.allocate<Motion>(graph.sizes);
   // It waits for the halo's copies, also after an error.
   const std::shared_ptr<void> drain(nullptr, [&](void* /*unused*/) { pieces.drain(); });
-  if (graph.halo)
+  const auto exchange = [&](const auto& values)
   {
-    graph.halo->exchange(starts);
-  }
-  for (int local = 0; local < pieces.size(); ++local)
-  {
-    for (const neighbors::Rows* const rows : { &graph.inner[local], &graph.border[local] })
+    if (graph.halo)
     {
-      launch(pieces[local], rows->count,
-        FindMotions<Real>{ rows->viewOn(pieces[local]), pieces.address(starts, local),
-          pieces.address(ends, local), static_cast<Real>(scale), limit, sideways,
-          pieces.address(motions, local) });
+      graph.halo->exchange(values);
     }
-  }
-  if (graph.halo)
+  };
+  const auto forEachRow = [&](const auto& kernelFor)
   {
-    graph.halo->exchange(motions);
-  }
+    for (int local = 0; local < pieces.size(); ++local)
+    {
+      for (const neighbors::Rows* const rows : { &graph.inner[local], &graph.border[local] })
+      {
+        launch(pieces[local], rows->count, kernelFor(rows->viewOn(pieces[local]), local));
+      }
+    }
+    exchange(motions);
+  };
+  exchange(starts);
+  forEachRow(
+    [&](const neighbors::RowsView& rows, int local)
+    {
+      return FindMotions<Real>{ rows, pieces.address(starts, local), pieces.address(ends, local),
+        static_cast<Real>(scale), limit, sideways, pieces.address(motions, local) };
+    });
+  forEachRow(
+    [&](const neighbors::RowsView& rows, int local) {
+      return FindCollapsed{ rows, pieces.address(motions, local) };
+    });
   Total<Review> total(pieces);
   for (int local = 0; local < pieces.size(); ++local)
   {

@@ -19,6 +19,38 @@ struct Motion
   bool isLooselySwept;
 
   bool movedSideways;
+
+  /// Whether most of its neighbours were swept along with it.
+  bool isCollapsed;
+};
+
+/// Whether four fifths of a row's neighbours pass the test, and it has any.
+template <class Test>
+HALVIX_PORTABLE bool holdsForMost(const neighbors::RowsView& rows, Index row, const Test& test)
+{
+  int margin = 0;
+  bool hasAny = false;
+  rows.forEachIn(row,
+    [&](Local neighbor)
+    {
+      margin += test(neighbor) ? 1 : -4;
+      hasAny = true;
+    });
+  return hasAny && margin >= 0;
+}
+
+/// For each row. It writes one member, and reads another.
+struct FindCollapsed
+{
+  neighbors::RowsView rows;
+  Motion* motions;
+
+  HALVIX_PORTABLE void operator()(Index row) const
+  {
+    Motion& own = motions[rows.siteOf(row)];
+    own.isCollapsed =
+      own.isSwept && holdsForMost(rows, row, [&](Local site) { return motions[site].isSwept; });
+  }
 };
 
 /// For each row.
@@ -63,11 +95,10 @@ struct FindMotions
     const float spacing = edges > 0 ? lengths / edges : 0;
     const float distance = std::min(full, limit);
     const bool hasMoved = distance > 0.2F * spacing;
-    motions[site] = {
-      spacing, distance, hasMoved && 2 * behind < distance * full,
-      hasMoved &&
-        behind<distance * full, std::min(std::sqrt(way.x * way.x + way.y * way.y), limit)> sideways
-    };
+    const bool isSwept = hasMoved && 2 * behind < distance * full;
+    const bool isLooselySwept = hasMoved && behind < distance * full;
+    const float inPlan = std::min(std::sqrt(way.x * way.x + way.y * way.y), limit);
+    motions[site] = { spacing, distance, isSwept, isLooselySwept, inPlan > sideways, false };
   }
 };
 
@@ -76,6 +107,7 @@ struct Review
 {
   Index sites = 0;
   Index collapsed = 0;
+  Index amidCollapsed = 0;
   Index looselyCollapsed = 0;
   Index movedFar = 0;
   Index movedSideways = 0;
@@ -87,6 +119,7 @@ struct Review
   {
     sites += other.sites;
     collapsed += other.collapsed;
+    amidCollapsed += other.amidCollapsed;
     looselyCollapsed += other.looselyCollapsed;
     movedFar += other.movedFar;
     movedSideways += other.movedSideways;
@@ -110,26 +143,24 @@ struct ReviewMotions
   {
     const neighbors::RowsView rows = index < innerRows ? inner : border;
     const Index row = index < innerRows ? index : index - innerRows;
-    int edges = 0;
-    int swept = 0;
-    int looselySwept = 0;
+    float edges = 0;
     float spacings = 0;
     rows.forEachIn(row,
       [&](Local neighbor)
       {
-        const Motion motion = motions[neighbor];
         ++edges;
-        swept += motion.isSwept ? 1 : 0;
-        looselySwept += motion.isLooselySwept ? 1 : 0;
-        spacings += motion.spacing;
+        spacings += motions[neighbor].spacing;
       });
     if (spacings > 0)
     {
       const Motion own = motions[rows.siteOf(row)];
-      const float distance = own.distance * static_cast<float>(edges) / spacings;
-      review.merge({ 1, own.isSwept && 5 * swept >= 4 * edges,
-        own.isLooselySwept && 5 * looselySwept >= 4 * edges, distance > manySpacings,
-        own.movedSideways, distance });
+      const float distance = own.distance * edges / spacings;
+      review.merge({ 1, own.isCollapsed,
+        own.isCollapsed &&
+          holdsForMost(rows, row, [&](Local site) { return motions[site].isCollapsed; }),
+        own.isLooselySwept &&
+          holdsForMost(rows, row, [&](Local site) { return motions[site].isLooselySwept; }),
+        distance > manySpacings, own.movedSideways, distance });
     }
   }
 };

@@ -40,7 +40,7 @@ std::array<double, 2> vtkSMHalvixFilterProxy::GetRangeWithoutNoData(bool hasInfi
   vtkClientServerStream call;
   call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "GetRangeWithoutNoData"
        << int{ hasInfinity } << vtkClientServerStream::End;
-  this->ExecuteStream(call, false, vtkPVSession::DATA_SERVER_ROOT);
+  this->ExecuteStream(call);
   std::array range{ 1.0, 0.0 };
   this->GetLastResult(vtkPVSession::DATA_SERVER_ROOT).GetArgument(0, 0, range.data(), 2);
   return range;

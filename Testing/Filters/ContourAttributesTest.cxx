@@ -200,6 +200,7 @@ TEST_P(ContourAttributes, HiddenAndMissingCellsStayOutOfTheAverage)
   choose("label", vtkDataObject::FIELD_ASSOCIATION_CELLS);
   const auto lastX = [&] { return contour(image, { 0.75 })->GetBounds()[1]; };
   EXPECT_GT(lastX(), 2);
+  EXPECT_THAT(warnings.take(), testing::ElementsAre(testing::HasSubstr("-9999 lies far")));
   filter->UseMissingValueOn();
   EXPECT_EQ(lastX(), 1.5);
   filter->UseMissingValueOff();

@@ -85,12 +85,14 @@ TEST_P(ContourCases, ANonFiniteOrMissingCentreGivesNothing)
   }
   const auto image = cubeWithCore(3, 1, -9999);
   EXPECT_THAT(sizeOf(*contour(image, { 0.5 })), Pair(6, 8));
+  EXPECT_THAT(warnings.take(), testing::ElementsAre(testing::HasSubstr("-9999 lies far")));
   filter->UseMissingValueOn();
   EXPECT_THAT(sizeOf(*contour(image, { 0.5 })), Pair(0, 0));
   filter->SetMissingValue(5);
   EXPECT_THAT(sizeOf(*contour(image, { 0.5 })), Pair(6, 8));
-  EXPECT_THAT(
-    warnings.take(), testing::ElementsAre(testing::HasSubstr("no sample has that value")));
+  EXPECT_THAT(warnings.take(),
+    testing::ElementsAre(
+      testing::HasSubstr("no sample has that value"), testing::HasSubstr("-9999 lies far")));
 }
 
 TEST_P(ContourCases, AnyHiddenCornerEmptiesItsCell)

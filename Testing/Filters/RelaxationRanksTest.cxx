@@ -218,7 +218,9 @@ TEST_P(RelaxationOnRanks, RepeatedPlanesGetTheFirstOnesResultFromAnyRank)
   for (const int ghostLevels : { 0, 2 })
   {
     filter->UpdatePiece(rank, ranks, ghostLevels);
+    EXPECT_THAT(warnings.take(), testing::SizeIs(rank == 0 ? 2 : 0));
     expectSerialResult(false, 0);
+    EXPECT_THAT(warnings.take(), testing::Each(testing::HasSubstr("differs from the first")));
   }
 }
 

@@ -7,6 +7,7 @@ A sample runs by default, and everything with HALVIX_TEST_LONG=1. To choose, giv
 import argparse
 import faulthandler
 import json
+import math
 import os
 import re
 import resource
@@ -26,8 +27,8 @@ from consumers import side_inputs, stock_consumers
 from outputs import OUTPUTS, Output
 from paraview import simple
 from support import run, size_of
-from vtkmodules.vtkCommonCore import vtkPoints, vtkSMPTools
-from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkPolyData
+from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkPoints, vtkSMPTools
+from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkDataSetAttributes, vtkPolyData
 
 IMAGING = ["Crop", "GradientLegacy", "GradientMagnitude", "ImageShrink", "Median"]
 IMAGE_WRITERS = ["JPEGWriter", "PNGWriter", "TIFFWriter", "*ImageWriter", "*ImageDataWriter"]
@@ -166,8 +167,22 @@ def plain_copy(data):
     return copy
 
 
+def hidden_like(image):
+    hidden = plain_copy(image)
+    for arrays in (hidden.GetPointData(), hidden.GetCellData()):
+        for array in map(arrays.GetArray, range(arrays.GetNumberOfArrays())):
+            if array.GetNumberOfComponents() == 1 and array.GetDataType() in (VTK_FLOAT, VTK_DOUBLE):
+                array.Fill(math.nan)
+    hidden.AllocatePointGhostArray().Fill(vtkDataSetAttributes.HIDDENPOINT)
+    hidden.AllocateCellGhostArray().Fill(vtkDataSetAttributes.HIDDENCELL)
+    return hidden
+
+
 def empty_like(data):
     """As Threshold leaves it, with an empty list of points."""
+    if data.IsA("vtkImageData"):
+        # An empty image would excuse what reads past its end.
+        return hidden_like(data)
     empty = data.NewInstance()
     empty.SetPoints(vtkPoints())
     return empty
@@ -223,6 +238,25 @@ def change(source, name, value):
     return undo
 
 
+def saved_series(output):
+    is_image = output.source.GetDataInformation().GetDataSetTypeAsString() == "vtkImageData"
+    folder = tempfile.mkdtemp(dir=".")
+    files = [os.path.abspath(f"{folder}/{time}.vt{'i' if is_image else 'p'}") for time in output.times]
+
+    def save():
+        for file, time in zip(files, output.times, strict=True):
+            output.source.UpdatePipeline(time)
+            step = simple.TrivialProducer()
+            data = output.source.GetClientSideObject().GetOutputDataObject(0)
+            step.GetClientSideObject().SetOutput(plain_copy(data))
+            simple.SaveData(file, step, DataMode="Binary")
+
+    isolated(save)
+    reader = simple.OpenDataFile(files)
+    reader.UpdatePipeline(output.times[0])
+    return Output(reader, times=output.times)
+
+
 class Comparison:
     """Of one Halvix output with its stock counterpart, and with a copy of its data."""
 
@@ -233,15 +267,14 @@ class Comparison:
 
     @cached_property
     def copy(self):
+        if not self.ours.changes:
+            return saved_series(self.ours)
         producer = simple.TrivialProducer()
         producer.GetClientSideObject().SetOutput(mapped(self.data, plain_copy))
         producer.UpdatePipeline()
 
         def empty():
-            # An empty image would excuse what reads past its end.
-            is_image = self.data.IsA("vtkImageData")
-            make = plain_copy if is_image else empty_like
-            return replace_output(producer, mapped(self.data, make))
+            return replace_output(producer, mapped(self.data, empty_like))
 
         return Output(producer, dict.fromkeys(self.ours.changes, empty))
 

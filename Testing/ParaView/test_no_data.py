@@ -70,13 +70,49 @@ class NoData(Case):
 
         # The density, and what is computed later, hold everywhere.
         later = simple.Calculator(Input=grid, ResultArrayName="twice", Function="2 * Density")
-        for name in ("Density", "twice"):
-            shell = self.make("Contour", later, ContourBy=["POINTS", name], Isosurfaces=[0.01])
+        mesh = simple.Tetrahedralize(Input=later)
+        for source, name in ((later, "Density"), (later, "twice"), (mesh, "twice")):
+            shell = self.make("Contour", source, ContourBy=["POINTS", name], Isosurfaces=[0.01])
             carried = self.output(shell).PointData["T"]
             self.assertTrue(carried.min() >= 400 and carried.max() <= 420)
             rims = simple.FeatureEdges(shell, FeatureEdges=0, NonManifoldEdges=0)
             rims.UpdatePipeline()
             self.assertEqual(rims.GetDataInformation().GetNumberOfCells(), 0)
+
+    def test_an_average_stays_masked_through_stock_filters(self):
+        places = self.random.random((1500, 3))
+        source = cloud(places, T=400 + places[:, 1], V=400 + places)
+        grid = self.make("ParticlesToGrid", source, Dimensions=[20] * 3)
+        self.output(grid)
+        renamed = simple.RenameArrays(Input=grid, PointArrays=["T", "warmth"])
+        for after, name in ((grid, "V_X"), (renamed, "warmth"), (simple.Clip(Input=grid), "T")):
+            after.UpdatePipeline()
+            contour = self.make("Contour", after, ContourBy=["POINTS", name], Isosurfaces=[100])
+            self.assertEqual(self.output(contour).GetNumberOfCells(), 0, name)
+
+    def test_a_probes_mask_spares_the_arrays_that_it_passed_on(self):
+        own, valid = ramp(0) + 1, (ramp(-1) >= 0).astype("u1")
+        own[:3] = own[3]
+        source = image(own=own, probed=own * valid, vtkValidPointMask=valid)
+        for name, segments in (("own", 9), ("probed", 6)):
+            contour = self.make("Contour", source, ContourBy=["POINTS", name], Isosurfaces=[4.5])
+            self.assertEqual(self.output(contour).GetNumberOfCells(), segments)
+
+    def test_a_marker_that_would_be_blended_elsewhere_is_named(self):
+        heights, hole = terrain()
+        marked = np.where(hole, np.float32(-9999), heights)
+        self.output(self.make("Contour", image(v=heights, w=marked)), "-9999 lies far")
+        cells = self.make("Contour", image(on_cells=True, v=marked), ContourBy=["POINTS", "v"])
+        self.output(cells, "-9999 lies far")
+        filler = self.make("FieldRelaxation", image(h=marked, f=marked), UseMissingValue=1)
+        filler.Source = ["POINTS", "f"]
+        self.output(filler, "Source holds the marker")
+        readings = cloud(self.random.random((marked.size, 3)), T=marked.flatten())
+        self.output(self.make("ParticlesToGrid", readings, Dimensions=[16] * 3), "-9999 of the")
+        kept = simple.ConvertToPointCloud(readings, CellGenerationMode="Vertex cells")
+        kept = simple.Threshold(kept, Scalars="T", LowerThreshold=0, UpperThreshold=1e3)
+        grid = self.output(self.make("ParticlesToGrid", kept, Dimensions=[16] * 3))
+        self.assertGreaterEqual(grid.PointData["T"].min(), 0)
 
     def test_a_particle_without_a_reading_is_left_out_of_that_average_alone(self):
         places, gaps = self.random.random((900, 3)), np.arange(900) % 7 == 0

@@ -77,19 +77,32 @@ class Pipelines(Case):
             after.UpdatePipeline()
             self.assertGreater(*after.GetDataInformation().GetBounds()[:2])
 
-    def test_double_masses_are_announced_to_an_imaging_filter(self):
-        source = cloud(self.random.random((200, 3)).astype("f4"), m=np.ones(200))
-        grid = self.make("ParticlesToGrid", source, Dimensions=[9] * 3, Mass=["POINTS", "m"])
-        median = simple.Median(Input=grid, SelectInputScalars=["POINTS", "Density"])
-        median.UpdatePipeline()
-        self.assertGreater(median.PointData["Density"].GetRange()[1], 100)
+    def test_a_double_density_is_announced_to_an_imaging_filter(self):
+        places = self.random.random((200, 3)).astype("f4")
+        for length, mass in ((1, "m"), (1, "V_Magnitude"), (3e18, "None")):
+            source = cloud(places * np.float32(length), m=np.ones(200), V=places * 0 + 1)
+            grid = self.make("ParticlesToGrid", source, Dimensions=[12] * 3, Mass=["POINTS", mass])
+            median = simple.Median(Input=grid, SelectInputScalars=["POINTS", "Density"])
+            median.UpdatePipeline()
+            self.assertTrue(100 < median.PointData["Density"].GetRange()[1] * length**3 < 1000)
+
+    def test_a_series_is_announced_by_its_last_step_if_it_starts_empty_or_flat(self):
+        solid = self.random.random((200, 3))
+        flat = solid * [1, 1, 0]
+        for steps, layers in (((solid[:0], flat), 1), ((flat, solid), 12), ((flat, flat), 1)):
+            with tempfile.TemporaryDirectory() as folder:
+                files = [f"{folder}/in{step}.vtp" for step in range(2)]
+                for file, places in zip(files, steps, strict=True):
+                    simple.SaveData(file, cloud(places))
+                grid = self.make("ParticlesToGrid", simple.OpenDataFile(files), Dimensions=[12] * 3)
+                self.assertEqual(self.output(grid, time=1).GetDimensions(), (12, 12, layers))
 
     def test_a_series_goes_on_through_steps_without_particles_and_with_flat_ones(self):
         solid = self.random.random((200, 3))
         with tempfile.TemporaryDirectory() as folder:
             files = [f"{folder}/in{step}.vtp" for step in range(4)]
-            for file, places in zip(files, (solid, solid[:0], solid * [1, 1, 0], solid)):
-                simple.SaveData(file, cloud(places))
+            for file, places in zip(files, (solid, solid[:0], solid * [1, 1, 0], solid), strict=True):
+                simple.SaveData(file, cloud(places, **({"T": places[:, 0]} if len(places) else {})))
             grid = self.make("ParticlesToGrid", simple.OpenDataFile(files), Dimensions=[12] * 3)
             simple.SaveData(f"{folder}/out.vti", grid, Writetimestepsasfileseries=1)
             self.assertRegex(" ".join(grid.said), "lie in a plane")
@@ -98,6 +111,7 @@ class Pipelines(Case):
             for step in range(4):
                 saved.UpdatePipeline(step)
                 self.assertEqual(saved.GetDataInformation().GetNumberOfPoints(), 12**3)
+                self.assertIn("T", saved.PointData.keys())
                 peaks.append(saved.PointData["Density"].GetRange()[1])
         self.assertEqual((peaks[1], peaks[3]), (0, peaks[0]))
 

@@ -114,14 +114,21 @@ class Warnings(Case):
 
     def test_strays_are_named_with_a_box_for_the_rest(self):
         block = np.mgrid[:14, :14, :14].reshape(3, -1).T / 10
-        for stray in ([40, -90, 7], [0.5, 0.5, -20], [1e12, 0, 0]):
-            grid = self.grid(cloud(np.r_[block, [stray]]), samples=40)
+        trail = np.outer(np.linspace(1, 150, 60), [0, -1, 0])
+        for strays in ([[40, -90, 7]], [[0.5, 0.5, -20]], [[1e12, 0, 0]], trail):
+            grid = self.grid(cloud(np.r_[block, strays]), samples=60)
             self.output(grid, "far from the rest")
             advice = re.search(r"set Box to (.*)\.", grid.heard)[1]
             grid.UseBox, grid.Box = 1, [float(face) for face in advice.split(", ")]
             self.assertAlmostEqual(self.output(grid).PointData["Density"].max(), 1000, delta=20)
         for tails in (self.random.normal, self.random.laplace):
             self.output(self.grid(cloud(tails(size=(50_000, 3))), samples=40))
+
+    def test_a_box_that_no_particle_reaches_is_named(self):
+        grid = self.grid(cloud(self.random.random((99, 3)) + 5), **UNIT_BOX)
+        self.output(grid, "No particle reaches Box")
+        grid.UseBox = 0
+        self.assertAlmostEqual(mass_of(self.output(grid)), 99, delta=1)
 
     def test_a_radius_that_loses_mass_is_named_with_what_is_left(self):
         source = cloud(self.random.normal(0.5, 0.002, (400, 3)))
@@ -154,7 +161,9 @@ class Warnings(Case):
         pipe = np.c_[1.3 * np.cos(turn), 1.3 * np.sin(turn), along]
         wall = self.random.random((6000, 3)) * [78, 78, 0] - [39, 39, 0]
         plate = np.r_[wall, self.random.random((6000, 3)) * [78, 78, 0] - [39, 39, 2.5]]
-        for points in (pipe, plate, np.r_[wall, pipe]):
+        ground = self.random.random((40_000, 3)) * [200, 200, 0] - [100, 100, 0]
+        corners = np.mgrid[:2, :2, :2].reshape(3, -1).T * 1.0
+        for points in (pipe, plate, np.r_[ground, pipe], corners):
             smoother = self.make("PointSmoother", cloud(points))
             self.output(smoother, "shrunk or collapsed")
             smoother.MaximumDisplacement = 0.05

@@ -108,7 +108,9 @@ void allocateOutput(const ParticleLayout& layout, const GridParameters& paramete
   const bool wideMass = parameters.mass &&
     floatingTypeFor(layout.properties[*parameters.mass].type) == ScalarType::Float64;
   const bool exceedsFloat = peak > 1e32 || (peak > 0 && peak < 1e-32);
-  result.density = { nullptr, wideMass || exceedsFloat ? ScalarType::Float64 : layout.positionType,
+  result.density = { nullptr,
+    wideMass || exceedsFloat || parameters.doubleDensity ? ScalarType::Float64
+                                                         : layout.positionType,
     samples };
   result.reached = { nullptr, ScalarType::Int8, samples };
   for (const int number : parameters.averaged)
@@ -157,13 +159,17 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
 void addWarnings(
   Wrapped& wrapped, const Lattice& lattice, const GridParameters& parameters, GridResult& result)
 {
-  const bool hasBox = parameters.domain.box.has_value();
-  if (!hasBox && !wrapped.warningOfStrays)
+  const Box& bounds = wrapped.census.bounds;
+  // ParaView fills Box with the bounds.
+  const bool followsBounds =
+    flattened(parameters.domain.box.value_or(bounds), 0) == flattened(bounds, 0);
+  if (followsBounds && !wrapped.warningOfStrays)
   {
     wrapped.warningOfStrays = warningOfStrays(wrapped.cloud, wrapped.census);
   }
-  // Strays are the cause of whatever mass is lost.
-  const std::optional<std::string> ofPlaces = hasBox ? std::nullopt : *wrapped.warningOfStrays;
+  // These are the cause of whatever mass is lost.
+  const std::optional<std::string> ofPlaces =
+    followsBounds ? *wrapped.warningOfStrays : warningOfMissedBox(lattice, wrapped.census);
   for (const std::optional<std::string>& warning :
     { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
       ofPlaces ? ofPlaces
@@ -257,13 +263,15 @@ GridResult drive(Team& team, const ParticleLayout& layout,
 Box flattened(Box box, double epsilon)
 {
   const double longest = sideOf(box, longestAxisOf(box));
+  // In float, a real cloud far from the origin may be this small.
+  const bool isSpot = epsilon < 1e-10 && longest < 16 * epsilon * magnitudeOf(box);
   for (int axis = 0; axis < 3; ++axis)
   {
     // Doubles have often been floats, or been turned with the rounding of the longest side.
     const double rounding = 4 *
       std::max(std::numeric_limits<float>::epsilon() * longest, epsilon * std::abs(box.low[axis]));
     if (const double side = sideOf(box, axis);
-        side > 0 && side < std::min(rounding, longest / 1000))
+        side > 0 && (isSpot || side < std::min(rounding, longest / 1000)))
     {
       box.low[axis] = box.high[axis] = box.low[axis] + side / 2;
     }

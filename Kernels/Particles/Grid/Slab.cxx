@@ -17,6 +17,7 @@ struct LaneUse
   int average = -1;
   int component = 0;
   double scale = 1;
+  bool isMasked = false;
 
   /// A component with gaps takes two lanes: one for its values, and one that counts them.
   bool hasGaps = false;
@@ -25,14 +26,16 @@ struct LaneUse
 
 std::vector<LaneUse> planLanes(const GridParameters& parameters, const ValueSurveys& surveys)
 {
-  const bool isMasked = parameters.valid && surveys[*parameters.valid][0].zero > 0;
   std::vector<LaneUse> lanes;
   for (int average = 0; average < static_cast<int>(parameters.averaged.size()); ++average)
   {
+    const bool isMasked = parameters.valid && surveys[*parameters.valid][0].zero > 0 &&
+      std::count(parameters.masked.begin(), parameters.masked.end(), parameters.averaged[average]) >
+        0;
     int component = 0;
     for (const ValueSurvey& survey : surveys[parameters.averaged[average]])
     {
-      LaneUse lane{ average, component++, scaleFor(survey, scaledValueExponent),
+      LaneUse lane{ average, component++, scaleFor(survey, scaledValueExponent), isMasked,
         isMasked || survey.notFinite > 0 };
       if (lane.hasGaps && (lanes.size() + 1) % channelsPerPass == 0)
       {
@@ -108,10 +111,10 @@ Sorted<Real> sortIntoCells(Cloud& arrived, int shard, const Slab& slab, const La
   {
     if (const LaneUse& lane = sorted.lanes[index]; lane.average >= 0)
     {
-      summands[index % channelsPerPass] = { componentOf(
-                                              parameters.averaged[lane.average], lane.component),
-        parameters.valid ? componentOf(*parameters.valid, 0) : Component{}, lane.scale, 0,
-        lane.counts };
+      summands[index % channelsPerPass] = {
+        componentOf(parameters.averaged[lane.average], lane.component),
+        lane.isMasked ? componentOf(*parameters.valid, 0) : Component{}, lane.scale, 0, lane.counts
+      };
     }
     if ((index + 1) % channelsPerPass == 0)
     {

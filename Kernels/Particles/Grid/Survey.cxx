@@ -12,10 +12,11 @@ namespace
 
 constexpr int histogramBins = CountAlongAxes<float>::bins;
 
-/// The bins that hold all but a hundredth at each end, and those that follow without a wide gap.
+/// The bins that hold all but a twentieth at each end, and near ones that follow without a wide
+/// gap.
 std::pair<int, int> binsOfBulk(const Tally::Entry* counts)
 {
-  const Tally::Entry spared = std::accumulate(counts, counts + histogramBins, Tally::Entry{}) / 100;
+  const Tally::Entry spared = std::accumulate(counts, counts + histogramBins, Tally::Entry{}) / 20;
   const auto trimmedFrom = [&](int bin, int step)
   {
     for (Tally::Entry passed = counts[bin]; passed <= std::max<Tally::Entry>(spared, 1) &&
@@ -28,12 +29,15 @@ std::pair<int, int> binsOfBulk(const Tally::Entry* counts)
   };
   int first = trimmedFrom(0, 1);
   int last = std::max(first, trimmedFrom(histogramBins - 1, -1));
-  const auto widestGap = [&] { return (last - first) / 2 + 1; };
-  for (int bin = last + 1; bin < histogramBins && bin - last <= widestGap(); ++bin)
+  const int width = last + 1 - first;
+  const int widestGap = width / 2 + 1;
+  for (int bin = last + 1, end = std::min(histogramBins, bin + 5 * width);
+       bin < end && bin - last <= widestGap; ++bin)
   {
     last = counts[bin] > 0 ? bin : last;
   }
-  for (int bin = first - 1; bin >= 0 && first - bin <= widestGap(); --bin)
+  for (int bin = first - 1, end = std::max(-1, bin - 5 * width);
+       bin > end && first - bin <= widestGap; --bin)
   {
     first = counts[bin] > 0 ? bin : first;
   }
@@ -150,16 +154,38 @@ std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& cen
       continue;
     }
     const double longest = sideOf(bulk, longestAxisOf(bulk));
-    if (zoom == 0 || longest == 0)
+    const Box& all = census.bounds;
+    double stretch = 1;
+    for (int axis = 0; axis < 3 && zoom > 0; ++axis)
+    {
+      stretch *= sideOf(flattened(all, 0), axis) > 0 ? sideOf(all, axis) / sideOf(bulk, axis) : 1;
+    }
+    if (stretch < 6 || longest == 0)
     {
       break;
     }
-    const Box& all = census.bounds;
     return text("A few particles lie far from the rest. They stretch the grid to ",
       std::setprecision(3), sideOf(all, 0), " by ", sideOf(all, 1), " by ", sideOf(all, 2),
       ", where the rest take up ", sideOf(bulk, 0), " by ", sideOf(bulk, 1), " by ",
       sideOf(bulk, 2), ", which blurs or loses their detail. Turn UseBox on, and set Box to ",
       asAdvice(bulk), ".");
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Census& census)
+{
+  const Box reach = grown(lattice.boundsOf(lattice.whole), lattice.radius);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const double low = census.bounds.low[axis];
+    const double high = census.bounds.high[axis];
+    // A single sample lies in the middle of its axis, for a slice.
+    if (lattice.whole.size[axis] > 1 && (high < reach.low[axis] || low > reach.high[axis]))
+    {
+      return text("No particle reaches Box, so the grid is zero. In ", "XYZ"[axis],
+        " they lie from ", low, " to ", high, ". Correct Box, or turn UseBox off.");
+    }
   }
   return std::nullopt;
 }

@@ -23,6 +23,9 @@ Summand massesOf(
 /// A warning if a few distant particles stretch the bounds far beyond the rest.
 std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& census);
 
+/// A warning if all particles lie beyond one face of the grid.
+std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Census& census);
+
 /// A warning if the samples are too far apart to catch the particles' mass.
 std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& lattice,
   const GridParameters& parameters, const ValueSurveys& surveys);

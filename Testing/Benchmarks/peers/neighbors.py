@@ -15,6 +15,9 @@ from timing import report, timed
 # The point itself is among those that the peers find.
 FOUND = 41
 
+# The step of a search that is not timed.
+CHECK = -1
+
 # A name with its version, and a search that gives distances and indices, a row for each point.
 Peer = tuple[str, Callable[[int], Any]]
 
@@ -48,9 +51,10 @@ def with_jztree(points: Any) -> Peer:
     knn = importlib.import_module("jztree.knn").knn
     there = jax.block_until_ready(jax.device_put(points))
 
-    def search(_: int) -> Any:
-        # Halvix leaves its lists in the tree's order too.
-        return jax.block_until_ready(knn.jit(there, k=FOUND, output_order="z"))
+    def search(step: int) -> Any:
+        # Halvix leaves its lists in the tree's order too, but they cannot be checked so.
+        order = "input" if step == CHECK else "z"
+        return jax.block_until_ready(knn.jit(there, k=FOUND, output_order=order))
 
     return f"jz-tree {importlib.metadata.version('jztree')}", search
 
@@ -73,6 +77,12 @@ def main() -> None:
     peers = {"scipy": with_scipy, "cupy": with_cupy, "jztree": with_jztree}
     label, search = peers[sys.argv[1]](points)
     milliseconds, found = timed(search)
+    if sys.argv[1] == "jztree":
+        reach = float(found[0].max(axis=1).sum())
+        del found
+        found = search(CHECK)
+        if not np.isclose(reach, float(found[0].max(axis=1).sum()), rtol=1e-4):
+            raise SystemExit(f"{label} found other distances in its own order.")
     distances, indices = (np.array(part[:: count // 10].tolist()) for part in found)
     rows = np.take_along_axis(indices, np.argsort(distances), axis=1)
     if found[1].shape != (count, FOUND) or not all(is_right(points, row) for row in rows):

@@ -1,0 +1,209 @@
+#include "Markers.h"
+
+#include "Update.h"
+
+#include "halvix/Runtime/Errors.h"
+#include "halvix/Runtime/Parallel.h"
+
+#include <vtkDataSetAttributes.h>
+
+#include <atomic>
+#include <iomanip>
+#include <mutex>
+
+namespace halvix::filters
+{
+namespace
+{
+
+/// The least and the greatest finite value that is neither hidden nor `skipped`.
+std::array<double, 2> extremesOf(const ArrayView& values, const Flags& hidden, double skipped)
+{
+  // All of a larger array would take a good part of an update. A prime seldom falls in step with
+  // the rows.
+  const Index stride = values.size > 16 * MiB ? 4099 : 1;
+  std::array range{ HUGE_VAL, -HUGE_VAL };
+  std::mutex mutex;
+  withScalarType(values.type,
+    [&](auto zero)
+    {
+      parallelFor(divideUp(values.size, stride), lightGrain,
+        [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
+        {
+          double low = HUGE_VAL;
+          double high = -HUGE_VAL;
+          for (Index index = begin * stride; index < end * stride; index += stride)
+          {
+            const auto value = static_cast<double>(typed[index * values.stride]);
+            if ((value < low || value > high) && std::isfinite(value) && value != skipped &&
+              !isSet(hidden, index))
+            {
+              low = std::min(low, value);
+              high = std::max(high, value);
+            }
+          }
+          const std::lock_guard lock(mutex);
+          range = { std::min(range[0], low), std::max(range[1], high) };
+        });
+    });
+  return range;
+}
+
+bool isOneOf(double value, std::initializer_list<float> markers)
+{
+  return std::find(markers.begin(), markers.end(), static_cast<float>(value)) != markers.end();
+}
+
+/// The array in the original input that ParaView has made the chosen one from.
+ArrayChoice::Found originOf(const ArrayChoice& choice, vtkDataObject& leaf)
+{
+  for (const ArrayChoice& candidate : { choice, choice.withoutComponent() })
+  {
+    for (const bool onCells : { choice.mayBeOnCells(), !choice.mayBeOnCells() })
+    {
+      if (const ArrayChoice::Found found = candidate.on(onCells).findIn(leaf); found.array)
+      {
+        return found;
+      }
+    }
+  }
+  return {};
+}
+
+bool lacksData(vtkDataObject& leaf, const ArrayChoice::Found& found, std::optional<double> given,
+  bool countsHidden)
+{
+  auto* const numbers = vtkDataArray::SafeDownCast(found.array);
+  if (!numbers)
+  {
+    return false;
+  }
+  Held held;
+  const ArrayView values = hold(viewValues(*numbers), held);
+  const bool isHidden =
+    (found.onCells ? hiddenCellsOf(leaf, held) : hiddenPointsOf(leaf, numbers, held)).bytes;
+  return (countsHidden && isHidden) || Marker(given, values.type).findIn(values) ||
+    likelyMarkerIn(values, {});
+}
+
+} // namespace
+
+Marker::Marker(std::optional<double> given, ScalarType type)
+  : value_(given.value_or(NAN))
+  // People type a huge marker, such as the least float, as they see it: with six digits.
+  , slack_(std::abs(value_) >= 1e19 && std::isfinite(value_) ? 5e-6 * std::abs(value_) : 0)
+{
+  value_ = slack_ > 0 ? value_ : markerAsStored(value_, type);
+}
+
+std::optional<double> Marker::findIn(const ArrayView& values) const
+{
+  std::atomic<Index> first{ values.size };
+  withScalarType(values.type,
+    [&](auto zero)
+    {
+      parallelFor(std::isnan(value_) ? 0 : values.size, lightGrain,
+        [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
+        {
+          for (Index index = begin < first ? begin : end; index < end; ++index)
+          {
+            if (matches(static_cast<double>(typed[index * values.stride])))
+            {
+              for (Index known = first;
+                   index < known && !first.compare_exchange_weak(known, index);)
+              {
+              }
+              return;
+            }
+          }
+        });
+    });
+  return first < values.size ? std::optional(values.at(first)) : std::nullopt;
+}
+
+std::optional<double> likelyMarkerIn(const ArrayView& values, const Flags& hidden)
+{
+  for (const double extreme : extremesOf(values, hidden, NAN))
+  {
+    const bool isHuge = std::abs(extreme) >= 0.999e20 && std::isfinite(extreme);
+    const bool isUsual =
+      isOneOf(extreme, { -999, -999.9F, -9999, -9999.9F, -99999, -999999, -32767, -32768 });
+    const bool isPossible =
+      isOneOf(extreme, { -99, -99.99F, 9999, 99999, 32767, 65535, -1e10F, 1e10F });
+    if (!isHuge && !isUsual && !isPossible)
+    {
+      continue;
+    }
+    const auto [low, high] = extremesOf(values, hidden, extreme);
+    const double gap = std::min(std::abs(extreme - low), std::abs(extreme - high));
+    // Data in small units is huge too, but no single value of it dwarfs the rest. An array of two
+    // values is a mask, unless one of them is a usual marker.
+    if (low <= high &&
+      (isUsual ? gap > (high - low) / 10
+               : high > low && gap > (isHuge ? 1e8 * std::max(-low, high) : 2 * (high - low))))
+    {
+      return extreme;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<double> likelyMarkerIn(vtkAbstractArray* array)
+{
+  auto* const numbers = vtkDataArray::SafeDownCast(array);
+  // A guess is not worth the copy that another layout takes.
+  return numbers && numbers->HasStandardMemoryLayout()
+    ? likelyMarkerIn(viewValues(*numbers).view, {})
+    : std::nullopt;
+}
+
+std::string warningOfLikelyMarker(double marker)
+{
+  return text("The value ", marker,
+    " lies far from all others, and is taken as data. If it stands for no data, turn "
+    "UseMissingValue on, and set MissingValue to ",
+    marker, ".");
+}
+
+std::string warningOfUnmatchedMarker(double marker)
+{
+  return text("MissingValue is ", std::setprecision(9), marker,
+    ", and no sample has that value. Correct it, or turn UseMissingValue off.");
+}
+
+void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::optional<double> given)
+{
+  bool isOnCells = false;
+  bool isOnPoints = false;
+  bool isDerived = false;
+  for (vtkDataObject* const leaf :
+    leavesOf(update.originalInput != update.input ? update.originalInput : nullptr))
+  {
+    const ArrayChoice::Found origin = originOf(choice, *leaf);
+    const bool isWhole = choice.on(origin.onCells).findIn(*leaf).array;
+    // One component, on the side where it was, keeps its markers.
+    const bool isIntact = origin.onCells == choice.mayBeOnCells() &&
+      choice.description().find("_Magnitude\"") == std::string::npos;
+    // Flags hold for a magnitude too.
+    const bool changesSide = origin.onCells != choice.mayBeOnCells();
+    if (!choice.findIn(*leaf).array && !isIntact && lacksData(*leaf, origin, given, changesSide))
+    {
+      (!isWhole ? isDerived : origin.onCells ? isOnCells : isOnPoints) = true;
+    }
+  }
+  const std::vector<Index> anywhere = update.ranks.maximum({ isOnCells, isOnPoints, isDerived });
+  if (anywhere[0] != anywhere[1])
+  {
+    update.input = update.originalInput;
+    choice = choice.on(anywhere[0] > 0);
+  }
+  if (anywhere[2] > 0)
+  {
+    update.warnOnFirstRank({ text("ParaView computes the ", choice.description(),
+      " from an array that has samples without data, and blends those in. Choose that array "
+      "itself, "
+      "or compute this one with Calculator, and give it the marker where that has it.") });
+  }
+}
+
+} // namespace halvix::filters

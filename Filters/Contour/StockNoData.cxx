@@ -1,0 +1,108 @@
+#include "StockNoData.h"
+
+#include "../Common/Markers.h"
+
+#include <vtkCellData.h>
+#include <vtkDataSet.h>
+#include <vtkDoubleArray.h>
+#include <vtkNew.h>
+#include <vtkPointData.h>
+
+namespace halvix::filters
+{
+namespace
+{
+
+constexpr const char* sharesName = "HalvixValidShares";
+
+/// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
+vtkSmartPointer<vtkDataArray> withNanForNoData(
+  vtkDataArray& array, std::optional<double> missingValue, const Flags& hidden, Index tuples)
+{
+  const HeldView values = viewValues(array);
+  const Marker marker(missingValue, values.view.type);
+  if (!hidden.bytes && !marker.findIn(values.view))
+  {
+    return &array;
+  }
+  const int width = array.GetNumberOfComponents();
+  auto copy =
+    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(floatingVtkTypeFor(array.GetDataType())));
+  copy->DeepCopy(&array);
+  copy->SetName(array.GetName());
+  for (Index index = 0; index < tuples * width; ++index)
+  {
+    if (marker.matches(values.view.at(index)) || isSet(hidden, index / width))
+    {
+      copy->SetComponent(index / width, static_cast<int>(index % width), NAN);
+    }
+  }
+  return copy;
+}
+
+} // namespace
+
+void spellNoDataAsNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
+{
+  vtkPointData& arrays = *input.GetPointData();
+  Held held;
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* const array = arrays.GetArray(index);
+    if (array && array->GetName() && array != arrays.GetGhostArray())
+    {
+      const Flags hidden = array == arrays.GetArray(valuesName)
+        ? hiddenPointsOf(*block.dataset, block.array, held)
+        : Flags{};
+      arrays.AddArray(
+        withNanForNoData(*array, settings.missingValue, hidden, input.GetNumberOfPoints()));
+    }
+  }
+  if (vtkDataArray* const values = input.GetCellData()->GetArray(valuesName))
+  {
+    input.GetCellData()->AddArray(
+      withNanForNoData(*values, settings.missingValue, {}, input.GetNumberOfCells()));
+  }
+}
+
+MaskedAverages::MaskedAverages(vtkDataSet& input)
+{
+  vtkPointData& arrays = *input.GetPointData();
+  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  {
+    vtkDataArray* const array = arrays.GetArray(index);
+    if (array && array->GetName() && array != arrays.GetArray(valuesName) &&
+      (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE) &&
+      validMaskFor(input, *array))
+    {
+      names_.emplace_back(array->GetName());
+    }
+  }
+  if (!names_.empty())
+  {
+    const vtkNew<vtkDoubleArray> shares;
+    shares->DeepCopy(arrays.GetArray(validMaskName));
+    shares->SetName(sharesName);
+    arrays.AddArray(shares);
+  }
+}
+
+void MaskedAverages::restoreIn(vtkPointData& arrays) const
+{
+  vtkDataArray* const shares = arrays.GetArray(sharesName);
+  for (const std::string& name : names_)
+  {
+    vtkDataArray* const array = shares ? arrays.GetArray(name.c_str()) : nullptr;
+    for (Index point = 0; array && point < array->GetNumberOfTuples(); ++point)
+    {
+      const double share = shares->GetComponent(point, 0);
+      for (int component = 0; share > 0 && component < array->GetNumberOfComponents(); ++component)
+      {
+        array->SetComponent(point, component, array->GetComponent(point, component) / share);
+      }
+    }
+  }
+  arrays.RemoveArray(sharesName);
+}
+
+} // namespace halvix::filters
