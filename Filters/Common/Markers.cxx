@@ -17,11 +17,9 @@ namespace
 {
 
 /// The least and the greatest finite value that is neither hidden nor `skipped`.
-std::array<double, 2> extremesOf(const ArrayView& values, const Flags& hidden, double skipped)
+std::array<double, 2> extremesOf(
+  const ArrayView& values, const Flags& hidden, Index stride, double skipped)
 {
-  // All of a larger array would take a good part of an update. A prime seldom falls in step with
-  // the rows.
-  const Index stride = values.size > 16 * MiB ? 4099 : 1;
   std::array range{ HUGE_VAL, -HUGE_VAL };
   std::mutex mutex;
   withScalarType(values.type,
@@ -121,9 +119,28 @@ std::optional<double> Marker::findIn(const ArrayView& values) const
   return first < values.size ? std::optional(values.at(first)) : std::nullopt;
 }
 
-std::optional<double> likelyMarkerIn(const ArrayView& values, const Flags& hidden)
+Index strideForMarkers(Index values, Index mostInFull)
 {
-  for (const double extreme : extremesOf(values, hidden, NAN))
+  if (values <= mostInFull)
+  {
+    return 1;
+  }
+  // A prime seldom falls in step with the rows.
+  for (const Index prime : { 61, 251, 1021 })
+  {
+    if (values / prime < 256 * KiB)
+    {
+      return prime;
+    }
+  }
+  return 4099;
+}
+
+std::optional<double> likelyMarkerIn(
+  const ArrayView& values, const Flags& hidden, std::optional<Index> given)
+{
+  const Index stride = given.value_or(strideForMarkers(values.size, 16 * MiB));
+  for (const double extreme : extremesOf(values, hidden, stride, NAN))
   {
     const bool isHuge = std::abs(extreme) >= 0.999e20 && std::isfinite(extreme);
     const bool isUsual =
@@ -134,7 +151,7 @@ std::optional<double> likelyMarkerIn(const ArrayView& values, const Flags& hidde
     {
       continue;
     }
-    const auto [low, high] = extremesOf(values, hidden, extreme);
+    const auto [low, high] = extremesOf(values, hidden, stride, extreme);
     const double gap = std::min(std::abs(extreme - low), std::abs(extreme - high));
     // Data in small units is huge too, but no single value of it dwarfs the rest. An array of two
     // values is a mask, unless one of them is a usual marker.
@@ -148,13 +165,16 @@ std::optional<double> likelyMarkerIn(const ArrayView& values, const Flags& hidde
   return std::nullopt;
 }
 
-std::optional<double> likelyMarkerIn(vtkAbstractArray* array)
+std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Index> stride)
 {
   auto* const numbers = vtkDataArray::SafeDownCast(array);
   // A guess is not worth the copy that another layout takes.
-  return numbers && numbers->HasStandardMemoryLayout()
-    ? likelyMarkerIn(viewValues(*numbers).view, {})
-    : std::nullopt;
+  if (!numbers || !numbers->HasStandardMemoryLayout())
+  {
+    return std::nullopt;
+  }
+  const ArrayView values = viewValues(*numbers).view;
+  return likelyMarkerIn(values, {}, stride);
 }
 
 std::string warningOfLikelyMarker(double marker)

@@ -28,12 +28,16 @@ private:
   double slack_;
 };
 
-/// A value such as -9999 or 1e20 that lies far from all others. Of a very large array it looks at a
-/// sample.
-std::optional<double> likelyMarkerIn(const ArrayView& values, const Flags& hidden);
+/// 1, or for more than `mostInFull` values a step that visits a few hundred thousand of them.
+Index strideForMarkers(Index values, Index mostInFull);
+
+/// A value such as -9999 or 1e20 that lies far from all others. Without a stride, it looks at all
+/// of an array of up to 16 million values.
+std::optional<double> likelyMarkerIn(
+  const ArrayView& values, const Flags& hidden, std::optional<Index> given = {});
 
 /// The same among all components. The array may be null.
-std::optional<double> likelyMarkerIn(vtkAbstractArray* array);
+std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Index> stride = {});
 
 std::string warningOfLikelyMarker(double marker);
 std::string warningOfUnmatchedMarker(double marker);

@@ -142,8 +142,37 @@ Ranges rangesOf(vtkDataArray& array)
   }
 }
 
+/// ParaView 5.11 asks the array itself. It gives the ranges for the other caches.
+Ranges fillOwnCache(vtkDataArray& array)
+{
+  Ranges ranges = rangesOf(array);
+  if (ranges.components.empty())
+  {
+    return ranges;
+  }
+  vtkInformation& cache = *array.GetInformation();
+  for (auto* const key : { vtkDataArray::PER_COMPONENT(), vtkDataArray::PER_FINITE_COMPONENT() })
+  {
+    const vtkNew<vtkInformationVector> components;
+    components->SetNumberOfInformationObjects(array.GetNumberOfComponents());
+    for (int component = 0; component < array.GetNumberOfComponents(); ++component)
+    {
+      components->GetInformationObject(component)->Set(
+        vtkDataArray::COMPONENT_RANGE(), &ranges.components[std::size_t{ 2 } * component], 2);
+    }
+    cache.Set(key, components);
+  }
+  if (!ranges.lengths.empty())
+  {
+    cache.Set(vtkDataArray::L2_NORM_RANGE(), ranges.lengths.data(), 2);
+    cache.Set(vtkDataArray::L2_NORM_FINITE_RANGE(), ranges.lengths.data(), 2);
+  }
+  return ranges;
+}
+
 // VTK has no setters for these two caches, but lets derived classes name them.
 
+/// Later versions of ParaView ask the field data, which leaves ghosts out.
 struct FieldDataCache : vtkFieldData
 {
   static void fill(vtkFieldData& arrays)
@@ -151,23 +180,20 @@ struct FieldDataCache : vtkFieldData
     vtkUnsignedCharArray* const ghosts = arrays.GetGhostArray();
     const auto isSkipped = [mask = arrays.GetGhostsToSkip()](unsigned char flags)
     { return (flags & mask) != 0; };
-    if (ghosts && std::any_of(ghosts->Begin(), ghosts->End(), isSkipped))
-    {
-      return;
-    }
+    const bool skipsAny = ghosts && std::any_of(ghosts->Begin(), ghosts->End(), isSkipped);
     const vtkMTimeType ghostTime = ghosts ? ghosts->GetMTime() : 0;
     for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
     {
       vtkDataArray* const array = arrays.GetArray(index);
-      const auto [components, lengths] = array ? rangesOf(*array) : filters::Ranges();
+      const auto [components, lengths] = array ? fillOwnCache(*array) : filters::Ranges();
       for (const auto cache : { &FieldDataCache::Ranges, &FieldDataCache::FiniteRanges })
       {
         auto& [ofLengths, ofComponents] = (arrays.*cache).at(index);
-        if (!components.empty())
+        if (!skipsAny && !components.empty())
         {
           ofComponents = { array->GetMTime(), ghostTime, components };
         }
-        if (!lengths.empty())
+        if (!skipsAny && !lengths.empty())
         {
           ofLengths = { array->GetMTime(), ghostTime, lengths };
         }
@@ -178,42 +204,20 @@ struct FieldDataCache : vtkFieldData
 
 struct BoundsCache : vtkPoints
 {
-  static void fill(vtkPoints& points, const std::vector<double>& bounds)
+  static void fill(vtkPoints& points)
   {
-    std::copy(bounds.begin(), bounds.end(), &(points.*&BoundsCache::Bounds)[0]);
-    (points.*&BoundsCache::ComputeTime).Modified();
+    // An input's points have been asked already.
+    if (points.GetData()->GetInformation()->Has(vtkDataArray::L2_NORM_FINITE_RANGE()))
+    {
+      return;
+    }
+    if (const auto [bounds, lengths] = fillOwnCache(*points.GetData()); !lengths.empty())
+    {
+      std::copy(bounds.begin(), bounds.end(), &(points.*&BoundsCache::Bounds)[0]);
+      (points.*&BoundsCache::ComputeTime).Modified();
+    }
   }
 };
-
-/// ParaView asks the points' array itself, which has a cache of its own.
-void fillCachesOfPoints(vtkPoints& points)
-{
-  vtkInformation& cache = *points.GetData()->GetInformation();
-  if (cache.Has(vtkDataArray::L2_NORM_FINITE_RANGE()))
-  {
-    // They are an input's, which has been asked already.
-    return;
-  }
-  const auto [bounds, lengths] = rangesOf(*points.GetData());
-  if (lengths.empty())
-  {
-    return;
-  }
-  for (auto* const key : { vtkDataArray::PER_COMPONENT(), vtkDataArray::PER_FINITE_COMPONENT() })
-  {
-    const vtkNew<vtkInformationVector> axes;
-    axes->SetNumberOfInformationObjects(3);
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      axes->GetInformationObject(axis)->Set(
-        vtkDataArray::COMPONENT_RANGE(), &bounds[std::size_t{ 2 } * axis], 2);
-    }
-    cache.Set(key, axes);
-  }
-  cache.Set(vtkDataArray::L2_NORM_RANGE(), lengths.data(), 2);
-  cache.Set(vtkDataArray::L2_NORM_FINITE_RANGE(), lengths.data(), 2);
-  BoundsCache::fill(points, bounds);
-}
 
 } // namespace
 
@@ -223,7 +227,7 @@ void fillRangeCaches(vtkDataObject& output)
   {
     if (auto* const set = vtkPointSet::SafeDownCast(leaf); set && set->GetPoints())
     {
-      fillCachesOfPoints(*set->GetPoints());
+      BoundsCache::fill(*set->GetPoints());
     }
     for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
     {

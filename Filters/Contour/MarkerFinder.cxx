@@ -53,15 +53,19 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
   marks.insert(marks.end(),
     { std::hash<std::optional<double>>()(given), static_cast<std::uint64_t>(settings.component),
       settings.interpolateAttributes });
+  Index total = 0;
   for (const Block* const block : blocks)
   {
     marks.push_back(block->array->GetMTime());
+    total += block->array->GetNumberOfTuples();
   }
   if (searched_.update(marks) || markers_.size() != blocks.size())
   {
     markers_.clear();
     matchesAny_ = false;
     likely_.reset();
+    // To look at all of a larger input would take as long as its contour.
+    const Index stride = strideForMarkers(total, 4 * MiB);
     for (const Block* const block : blocks)
     {
       // A guess is not worth the copy that another layout takes.
@@ -74,15 +78,15 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
       markers_.push_back(Marker(given, samples.values.type).findIn(samples.values));
       matchesAny_ = matchesAny_ || markers_.back() ||
         (given && settings.interpolateAttributes && isInOtherArrays(*block, *given));
-      likely_ =
-        likely_ || markers_.back() ? likely_ : likelyMarkerIn(samples.values, samples.hidden);
+      likely_ = likely_ || markers_.back() ? likely_
+                                           : likelyMarkerIn(samples.values, samples.hidden, stride);
       vtkFieldData* const carried = block->dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
       const bool blends =
         carried && settings.interpolateAttributes && !given && !samples.hidden.bytes;
       for (int index = 0; blends && !likely_ && index < carried->GetNumberOfArrays(); ++index)
       {
         vtkAbstractArray* const array = carried->GetAbstractArray(index);
-        likely_ = array == block->array ? std::nullopt : likelyMarkerIn(array);
+        likely_ = array == block->array ? std::nullopt : likelyMarkerIn(array, stride);
       }
     }
   }

@@ -23,7 +23,7 @@ bool mayBeInDegrees(const neighbors::Box& bounds)
     bounds.upper.z - bounds.lower.z > 10 * widthInPlan(bounds);
 }
 
-// On clean and on noisy surfaces, under 1% of the points count as collapsed, under 15% loosely, and
+// On clean and on noisy surfaces, under 1% of the points count as collapsed, under 35% loosely, and
 // next to none amid others.
 std::vector<std::string> warningsOf(const Review& review, const neighbors::Box& bounds)
 {
@@ -41,12 +41,12 @@ std::vector<std::string> warningsOf(const Review& review, const neighbors::Box& 
   std::vector<std::string> warnings;
   if ((review.collapsed >= 10 && percent(review.collapsed) > 2) ||
     (review.amidCollapsed >= 20 && percent(review.amidCollapsed) > 0.05) ||
-    percent(review.looselyCollapsed) > 30)
+    percent(review.looselyCollapsed) > 60)
   {
     const Vector sides = bounds.upper - bounds.lower;
     const double others = sides.x + sides.y + sides.z - bounds.longestSide();
     warnings.push_back(text("About ",
-      percent(review.looselyCollapsed) > 30 ? review.looselyCollapsed : review.collapsed, " of ",
+      percent(review.looselyCollapsed) > 60 ? review.looselyCollapsed : review.collapsed, " of ",
       review.sites,
       " points belong to parts that have shrunk or collapsed, being only a few point spacings "
       "thick. Set MaximumDisplacement to the size of the noise, lower Iterations, or pin those "
@@ -101,6 +101,7 @@ std::vector<std::string> review(const neighbors::SiteCloud<Real>& cloud, neighbo
     exchange(motions);
   };
   exchange(starts);
+  exchange(ends);
   forEachRow(
     [&](const neighbors::RowsView& rows, int local)
     {

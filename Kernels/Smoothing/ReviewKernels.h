@@ -53,6 +53,46 @@ struct FindCollapsed
   }
 };
 
+/// The second moments of a site's edges.
+struct EdgeMoments
+{
+  float xx = 0;
+  float yy = 0;
+  float zz = 0;
+  float xy = 0;
+  float xz = 0;
+  float yz = 0;
+
+  HALVIX_PORTABLE void add(const Triple<float>& edge)
+  {
+    xx += edge.x * edge.x;
+    yy += edge.y * edge.y;
+    zz += edge.z * edge.z;
+    xy += edge.x * edge.y;
+    xz += edge.x * edge.z;
+    yz += edge.y * edge.z;
+  }
+
+  /// Over the trace, so that products do not underflow.
+  [[nodiscard]] HALVIX_PORTABLE EdgeMoments normalized() const
+  {
+    const float unit = 1 / (xx + yy + zz);
+    return { xx * unit, yy * unit, zz * unit, xy * unit, xz * unit, yz * unit };
+  }
+
+  /// Of normalized moments. For edges near a line, this is about the second eigenvalue.
+  [[nodiscard]] HALVIX_PORTABLE float sumOfMinors() const
+  {
+    return xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz;
+  }
+
+  /// Of normalized moments. For edges near a plane, this is about the least eigenvalue.
+  [[nodiscard]] HALVIX_PORTABLE float thickness() const
+  {
+    return (xx * (yy * zz - yz * yz) - xy * (xy * zz - 2 * xz * yz) - xz * xz * yy) / sumOfMinors();
+  }
+};
+
 /// For each row.
 template <class Real>
 struct FindMotions
@@ -76,6 +116,23 @@ struct FindMotions
       static_cast<float>((to.y - from.y) * scale), static_cast<float>((to.z - from.z) * scale) };
   }
 
+  [[nodiscard]] HALVIX_PORTABLE EdgeMoments momentsOf(
+    Index row, const neighbors::Site<Real>* sites) const
+  {
+    EdgeMoments moments;
+    rows.forEachIn(
+      row, [&](Local neighbor) { moments.add(between(sites[rows.siteOf(row)], sites[neighbor])); });
+    return moments.normalized();
+  }
+
+  /// Uneven points, such as a contour's, slide within their surface, which keeps its shape. A flat
+  /// strip becomes a line.
+  [[nodiscard]] HALVIX_PORTABLE bool hasSlid(Index row) const
+  {
+    return momentsOf(row, starts).thickness() < 0.003F &&
+      momentsOf(row, ends).sumOfMinors() > 0.05F;
+  }
+
   HALVIX_PORTABLE void operator()(Index row) const
   {
     const Local site = rows.siteOf(row);
@@ -95,7 +152,7 @@ struct FindMotions
     const float spacing = edges > 0 ? lengths / edges : 0;
     const float distance = std::min(full, limit);
     const bool hasMoved = distance > 0.2F * spacing;
-    const bool isSwept = hasMoved && 2 * behind < distance * full;
+    const bool isSwept = hasMoved && 2 * behind < distance * full && !hasSlid(row);
     const bool isLooselySwept = hasMoved && behind < distance * full;
     const float inPlan = std::min(std::sqrt(way.x * way.x + way.y * way.y), limit);
     motions[site] = { spacing, distance, isSwept, isLooselySwept, inPlan > sideways, false };

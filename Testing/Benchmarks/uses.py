@@ -32,7 +32,7 @@ def particle_set(bench: Bench, name: str) -> list[str]:
 
 
 def tables(bench: Bench) -> dict[str, str]:
-    own_arrays = "the same with VTK's own arrays: unoptimised, one run"
+    own_arrays = "the same without the cached ranges: unoptimised, one run"
     return {
         "chains": table(
             ["scene", "second filter", "handed over", "uploaded"],

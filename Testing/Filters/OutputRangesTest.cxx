@@ -24,6 +24,15 @@ Snapshot rangesOf(vtkDataSet& dataset)
       find(&*(ranges.end() - 4), &*(ranges.end() - 2), component);
     }
   };
+  const auto appendOwn = [&](vtkDataArray& array)
+  {
+    append(array.GetNumberOfComponents(),
+      [&](double* all, double* finite, int component)
+      {
+        array.GetRange(all, component);
+        array.GetFiniteRange(finite, component);
+      });
+  };
   vtkPointData& arrays = *dataset.GetPointData();
   for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
   {
@@ -33,15 +42,11 @@ Snapshot rangesOf(vtkDataSet& dataset)
         arrays.GetRange(index, all, component);
         arrays.GetFiniteRange(index, finite, component);
       });
+    appendOwn(*arrays.GetArray(index));
   }
   if (auto* const set = vtkPointSet::SafeDownCast(&dataset))
   {
-    append(3,
-      [&](double* all, double* finite, int component)
-      {
-        set->GetPoints()->GetData()->GetRange(all, component);
-        set->GetPoints()->GetData()->GetFiniteRange(finite, component);
-      });
+    appendOwn(*set->GetPoints()->GetData());
   }
   // Infinities are not within any tolerance of each other.
   std::replace(ranges.begin(), ranges.end(), HUGE_VAL, 1e300);

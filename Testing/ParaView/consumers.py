@@ -15,6 +15,8 @@ SKIPPED = {
     "SPHInterpolator",
     # It writes what a view shows.
     "XMLPVAnimationWriter",
+    # It reads the freed arrays of its previous input, so luck decides whether it crashes.
+    "Histogram2D",
 }
 
 # Where the defaults would take seconds. A dot leads into the proxy that a property holds.
@@ -61,6 +63,11 @@ def fits(port, source):
     return result
 
 
+def is_flat_image(source):
+    data = source.GetClientSideObject().GetOutputDataObject(0)
+    return data.IsA("vtkImageData") and data.GetDataDimension() < 3
+
+
 @cache
 def side_inputs():
     sources = simple.Line(Resolution=3), simple.IDSelectionSource(FieldType="POINT", IDs=[0, 1])
@@ -78,6 +85,9 @@ class Consumer:
         self.inputs = inputs_of(prototype)
 
     def accepts(self, source):
+        # It reads past the end of any flat image, so luck decides what it gives.
+        if self.name == "SliceWithPlane" and is_flat_image(source):
+            return False
         return fits(self.prototype.GetProperty(self.inputs[0]), source)
 
     def connect(self, source):

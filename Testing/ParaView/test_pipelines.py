@@ -20,6 +20,17 @@ class Pipelines(Case):
         parts.UpdatePipeline()
         np.testing.assert_allclose(parts.FieldData["ObjectVolumes"].GetRange(), 64, rtol=0.01)
 
+    def test_data_information_reads_no_array(self):
+        contour = self.make("Contour", simple.Wavelet(), ContourBy="RTData", Isosurfaces=[150])
+        contour.SMProxy.UpdatePipeline()
+        surface = contour.GetClientSideObject().GetOutputDataObject(0)
+        # VTK does not notice these changes, so only a reading of the values would show them.
+        for array in surface.GetPoints().GetData(), surface.GetPointData().GetNormals():
+            array.SetComponent(0, 0, 1e9)
+        self.assertLess(contour.GetDataInformation().GetBounds()[1], 11)
+        for component in (-1, 0):
+            self.assertLess(contour.PointData["Normals"].GetRange(component)[1], 1.01)
+
     def test_the_default_array_is_of_the_port_that_is_connected(self):
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder, "one.cube")

@@ -163,7 +163,9 @@ class Warnings(Case):
         plate = np.r_[wall, self.random.random((6000, 3)) * [78, 78, 0] - [39, 39, 2.5]]
         ground = self.random.random((40_000, 3)) * [200, 200, 0] - [100, 100, 0]
         corners = np.mgrid[:2, :2, :2].reshape(3, -1).T * 1.0
-        for points in (pipe, plate, np.r_[ground, pipe], corners):
+        strip = self.random.random((1800, 3)) * [600, 3, 0]
+        ring = np.c_[np.cos(np.arange(8) * np.pi / 4), np.sin(np.arange(8) * np.pi / 4), [0] * 8]
+        for points in (pipe, plate, np.r_[ground, pipe], corners, ring, strip):
             smoother = self.make("PointSmoother", cloud(points))
             self.output(smoother, "shrunk or collapsed")
             smoother.MaximumDisplacement = 0.05
@@ -171,6 +173,13 @@ class Warnings(Case):
         for noise in (0, 0.5, 2):
             noisy = wall + self.random.normal(0, noise, wall.shape)
             self.output(self.make("PointSmoother", cloud(noisy)))
+
+    def test_the_uneven_points_of_a_contour_are_no_thin_part(self):
+        z, y, x = np.mgrid[:48, :48, :48] * np.pi / 24
+        gyroid = np.sin(x) * np.cos(y) + np.sin(y) * np.cos(z) + np.sin(z) * np.cos(x)
+        for values in (gyroid, x + 1.02 * y + 0.97 * z - 9.4, 0.5 * x + 0.7 * y + z - 6.9):
+            surface = self.make("Contour", image(v=values), Isosurfaces=[0])
+            self.output(self.make("PointSmoother", surface))
 
     def test_outliers_that_are_pulled_in_are_counted(self):
         wall = self.random.random((4000, 3)) * [64, 64, 0]
