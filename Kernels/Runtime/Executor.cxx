@@ -93,7 +93,8 @@ Report describe(const Team& team, bool reusedInput)
   report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
     team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "",
     report.tookOver ? ", input handed over" : "",
-    team.directCopyFailed() ? "; copies pass through the host, since a direct one arrived wrong" : "");
+    team.directCopyFailed() ? "; copies pass through the host, since a direct one arrived wrong"
+                            : "");
   return report;
 }
 

@@ -52,7 +52,9 @@ def ball():
 
 def cloud():
     surface, emptying = ball()
-    return simple.MaskPoints(surface, OnRatio=1, GenerateVertices=1, SingleVertexPerCell=1), emptying
+    return simple.MaskPoints(
+        surface, OnRatio=1, GenerateVertices=1, SingleVertexPerCell=1
+    ), emptying
 
 
 def emptied(source, emptying):
@@ -125,7 +127,9 @@ def ghosts(stock, blocks=1, exchange=None):
     points, emptying = cloud()
     if stock:
         if blocks > 1:
-            points = simple.GroupDatasets(Input=[points] * blocks, OutputType="vtkPartitionedDataSet")
+            points = simple.GroupDatasets(
+                Input=[points] * blocks, OutputType="vtkPartitionedDataSet"
+            )
         return emptied(points, emptying)
     result = simple.HalvixParticleGhosts(points, GhostWidth=0.4, BlocksPerProcess=blocks, **CPU)
     result.UseBox, result.Box, result.Periodic = 1, [-1.1, 1.1] * 3, [1, 0, 0]

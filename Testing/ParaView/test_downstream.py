@@ -171,7 +171,10 @@ def hidden_like(image):
     hidden = plain_copy(image)
     for arrays in (hidden.GetPointData(), hidden.GetCellData()):
         for array in map(arrays.GetArray, range(arrays.GetNumberOfArrays())):
-            if array.GetNumberOfComponents() == 1 and array.GetDataType() in (VTK_FLOAT, VTK_DOUBLE):
+            if array.GetNumberOfComponents() == 1 and array.GetDataType() in (
+                VTK_FLOAT,
+                VTK_DOUBLE,
+            ):
                 array.Fill(math.nan)
     hidden.AllocatePointGhostArray().Fill(vtkDataSetAttributes.HIDDENPOINT)
     hidden.AllocateCellGhostArray().Fill(vtkDataSetAttributes.HIDDENCELL)
@@ -241,7 +244,9 @@ def change(source, name, value):
 def saved_series(output):
     is_image = output.source.GetDataInformation().GetDataSetTypeAsString() == "vtkImageData"
     folder = tempfile.mkdtemp(dir=".")
-    files = [os.path.abspath(f"{folder}/{time}.vt{'i' if is_image else 'p'}") for time in output.times]
+    files = [
+        str(Path(folder, f"{time}.vt{'i' if is_image else 'p'}").resolve()) for time in output.times
+    ]
 
     def save():
         for file, time in zip(files, output.times, strict=True):
@@ -365,7 +370,9 @@ def chosen_consumers(output):
     elif os.environ.get("HALVIX_TEST_LONG", "0") not in ("", "0"):
         patterns = ["*"]
     else:
-        patterns = [p for outputs in SAMPLE if fnmatchcase(output, outputs) for p in SAMPLE[outputs]]
+        patterns = [
+            p for outputs in SAMPLE if fnmatchcase(output, outputs) for p in SAMPLE[outputs]
+        ]
     return [consumer for consumer in stock_consumers() if matches(consumer.name, patterns)]
 
 

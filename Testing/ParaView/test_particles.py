@@ -4,7 +4,17 @@ import unittest
 
 import numpy as np
 from paraview import simple
-from support import listen_to, BACKEND, RANKS, fetched, particles, real_data, report_of, run, size_of
+from support import (
+    BACKEND,
+    RANKS,
+    fetched,
+    listen_to,
+    particles,
+    real_data,
+    report_of,
+    run,
+    size_of,
+)
 
 
 def lattice():

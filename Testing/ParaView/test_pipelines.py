@@ -112,7 +112,9 @@ class Pipelines(Case):
         solid = self.random.random((200, 3))
         with tempfile.TemporaryDirectory() as folder:
             files = [f"{folder}/in{step}.vtp" for step in range(4)]
-            for file, places in zip(files, (solid, solid[:0], solid * [1, 1, 0], solid), strict=True):
+            for file, places in zip(
+                files, (solid, solid[:0], solid * [1, 1, 0], solid), strict=True
+            ):
                 simple.SaveData(file, cloud(places, **({"T": places[:, 0]} if len(places) else {})))
             grid = self.make("ParticlesToGrid", simple.OpenDataFile(files), Dimensions=[12] * 3)
             simple.SaveData(f"{folder}/out.vti", grid, Writetimestepsasfileseries=1)

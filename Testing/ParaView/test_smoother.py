@@ -7,7 +7,17 @@ from pathlib import Path
 import numpy as np
 import smoothing
 from paraview import servermanager, simple
-from support import listen_to, BACKEND, RANKS, fetched, particles, real_data, report_of, run, size_of
+from support import (
+    BACKEND,
+    RANKS,
+    fetched,
+    listen_to,
+    particles,
+    real_data,
+    report_of,
+    run,
+    size_of,
+)
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersCore import vtkImplicitPolyDataDistance
 
@@ -40,7 +50,9 @@ class Smoother(unittest.TestCase):
 
     def test_the_defaults_are_those_of_the_manual(self):
         # Its active scalars must not pin it.
-        smoothed = smoother(simple.Elevation(Input=simple.Sphere(ThetaResolution=32, PhiResolution=32)))
+        smoothed = smoother(
+            simple.Elevation(Input=simple.Sphere(ThetaResolution=32, PhiResolution=32))
+        )
         names = "Iterations Lambda Mu Neighbors EllipseRatio Weights MaximumDisplacement"
         self.assertEqual(
             [smoothed.GetPropertyValue(name) for name in names.split()],

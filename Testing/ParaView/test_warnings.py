@@ -184,7 +184,9 @@ class Warnings(Case):
     def test_outliers_that_are_pulled_in_are_counted(self):
         wall = self.random.random((4000, 3)) * [64, 64, 0]
         outliers = wall[:25] + np.array([0, 0, 9])
-        self.output(self.make("PointSmoother", cloud(np.r_[wall, outliers])), "If they are outliers")
+        self.output(
+            self.make("PointSmoother", cloud(np.r_[wall, outliers])), "If they are outliers"
+        )
 
     def test_a_survey_in_degrees_is_named(self):
         east, north = self.random.random((2, 2500)) * 500
@@ -194,7 +196,9 @@ class Warnings(Case):
         self.output(self.make("PointSmoother", survey), "If X and Y are degrees")
         scaled = simple.Transform(survey)
         scaled.Transform.Scale = scale.tolist()
-        moved = self.output(self.make("PointSmoother", scaled)).Points - scale * [-3, 51, 0] - metres
+        moved = (
+            self.output(self.make("PointSmoother", scaled)).Points - scale * [-3, 51, 0] - metres
+        )
         self.assertLess(np.median(np.linalg.norm(moved, axis=1)), 10)
 
 

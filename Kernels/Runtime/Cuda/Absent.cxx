@@ -50,8 +50,8 @@ bool isStarted()
   return false;
 }
 
-std::vector<std::unique_ptr<Device>> makeDevices(
-  const std::vector<int>& /*ordinals*/, Index /*memoryLimit*/, int /*processesPerGpu*/, bool /*copiesDirectly*/)
+std::vector<std::unique_ptr<Device>> makeDevices(const std::vector<int>& /*ordinals*/,
+  Index /*memoryLimit*/, int /*processesPerGpu*/, bool /*copiesDirectly*/)
 {
   refuse();
 }

@@ -104,7 +104,8 @@ void stageThroughRing(int ordinal, const Filling& filling, const SendPiece& send
       slotBytes, " at most. Split the array's components, or set Backend to CPU."));
   }
   const Index fitting = std::max<Index>(1, pieceBytes / elementBytes);
-  const Index piece = fitting < Filling::alignment ? fitting : fitting - fitting % Filling::alignment;
+  const Index piece =
+    fitting < Filling::alignment ? fitting : fitting - fitting % Filling::alignment;
   std::atomic<Index> next{ 0 };
   parallelFor(std::min<Index>(divideUp(filling.count, piece), threads), 1,
     [&](Index /*begin*/, Index /*end*/)

@@ -20,7 +20,8 @@ std::vector<std::string> groupFolders(const std::string& root, const std::string
   while (std::getline(membership, number, ':') && std::getline(membership, controllers, ':') &&
     std::getline(membership, path))
   {
-    const bool isNamed = ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
+    const bool isNamed =
+      ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
     const std::string hierarchy = root + "/sys/fs/cgroup" + (isNamed ? "/" + controller : "");
     bool hasMore = isNamed || controllers.empty();
     for (std::filesystem::path group = path; hasMore; group = group.parent_path())

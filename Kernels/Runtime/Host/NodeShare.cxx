@@ -59,7 +59,8 @@ int NodeShare::ranksUnder(const GroupCap& cap) const
   const std::size_t group = hashOf(cap.folder);
   const auto isMember = [&](const NodeClaim& claim)
   { return std::find(claim.groups.begin(), claim.groups.end(), group) != claim.groups.end(); };
-  return std::max(1, static_cast<int>(std::count_if(neighbors_.begin(), neighbors_.end(), isMember)));
+  return std::max(
+    1, static_cast<int>(std::count_if(neighbors_.begin(), neighbors_.end(), isMember)));
 }
 
 int NodeShare::threads(const std::vector<GroupCap>& processorCaps) const

@@ -33,10 +33,10 @@ constexpr Index checkedFrom = 256 * MiB;
 [[noreturn]] void refuse(Index bytes, Index available)
 {
   const int ranks = hostMemorySharers();
-  throw OutOfHostMemory(text("This needs ", mebibytes(bytes), " of host memory, and ",
-    mebibytes(available), " are available",
-    ranks > 1 ? text(" to each of this node's ", ranks, " ranks") : "",
-    ". Free some, ask for less, or use more nodes."));
+  throw OutOfHostMemory(
+    text("This needs ", mebibytes(bytes), " of host memory, and ", mebibytes(available),
+      " are available", ranks > 1 ? text(" to each of this node's ", ranks, " ranks") : "",
+      ". Free some, ask for less, or use more nodes."));
 }
 
 class Block
