@@ -173,8 +173,8 @@ std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Inde
   {
     return std::nullopt;
   }
-  const ArrayView values = viewValues(*numbers).view;
-  return likelyMarkerIn(values, {}, stride);
+  const HeldView values = viewValues(*numbers);
+  return likelyMarkerIn(values.view, {}, stride);
 }
 
 std::string warningOfLikelyMarker(double marker)

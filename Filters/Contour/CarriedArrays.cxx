@@ -105,6 +105,19 @@ vtkSmartPointer<vtkAbstractArray> pick(
   return result;
 }
 
+/// The weight of an edge's far end, unless one end alone is to give the value.
+double towardsEnd(bool takesNear, bool takesFar, double weight)
+{
+  return takesNear ? 0 : takesFar ? 1 : weight;
+}
+
+/// Whether blending two values would give nonsense.
+bool isTakenFromNearerEnd(vtkAbstractArray& array, vtkDataSetAttributes& all)
+{
+  return !asNumbers(array) || array.GetDataType() == VTK_ID_TYPE || &array == all.GetGlobalIds() ||
+    &array == all.GetPedigreeIds();
+}
+
 /// Adds `make(array)` for each array, with its names and roles.
 template <class Make>
 void carry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped, vtkDataSetAttributes& to,
@@ -145,8 +158,7 @@ void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped
     [&](vtkAbstractArray& array)
     {
       vtkDataArray* numbers = asNumbers(array);
-      if (!numbers || array.GetDataType() == VTK_ID_TYPE || &array == from.GetGlobalIds() ||
-        &array == from.GetPedigreeIds())
+      if (isTakenFromNearerEnd(array, from))
       {
         return pick(array, sources.count, progress,
           [&](Index point) { return end(point, sources.weights[point] >= 0.5); });
@@ -163,15 +175,13 @@ void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped
           double weight = sources.weights[point];
           if (mask)
           {
-            weight = valid.view.at(end(point, false)) == 0 ? 1
-              : valid.view.at(end(point, true)) == 0       ? 0
-                                                           : weight;
+            weight = towardsEnd(
+              valid.view.at(end(point, true)) == 0, valid.view.at(end(point, false)) == 0, weight);
           }
           if (missingValue && weight > 0 && weight < 1)
           {
-            weight = marker.matches(static_cast<double>(near)) ? 0
-              : marker.matches(static_cast<double>(far))       ? 1
-                                                               : weight;
+            weight = towardsEnd(marker.matches(static_cast<double>(near)),
+              marker.matches(static_cast<double>(far)), weight);
           }
           return interpolate(near, far, weight);
         });

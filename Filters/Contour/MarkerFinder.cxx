@@ -43,6 +43,18 @@ bool isInOtherArrays(const Block& block, double given)
   return false;
 }
 
+std::optional<double> likelyMarkerInOtherArrays(const Block& block, Index stride)
+{
+  vtkFieldData* const arrays = block.dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
+  std::optional<double> likely;
+  for (int index = 0; arrays && !likely && index < arrays->GetNumberOfArrays(); ++index)
+  {
+    vtkAbstractArray* const array = arrays->GetAbstractArray(index);
+    likely = array == block.array ? std::nullopt : likelyMarkerIn(array, stride);
+  }
+  return likely;
+}
+
 } // namespace
 
 void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& blocks,
@@ -80,13 +92,9 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
         (given && settings.interpolateAttributes && isInOtherArrays(*block, *given));
       likely_ = likely_ || markers_.back() ? likely_
                                            : likelyMarkerIn(samples.values, samples.hidden, stride);
-      vtkFieldData* const carried = block->dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
-      const bool blends =
-        carried && settings.interpolateAttributes && !given && !samples.hidden.bytes;
-      for (int index = 0; blends && !likely_ && index < carried->GetNumberOfArrays(); ++index)
+      if (!likely_ && settings.interpolateAttributes && !given && !samples.hidden.bytes)
       {
-        vtkAbstractArray* const array = carried->GetAbstractArray(index);
-        likely_ = array == block->array ? std::nullopt : likelyMarkerIn(array, stride);
+        likely_ = likelyMarkerInOtherArrays(*block, stride);
       }
     }
   }

@@ -225,13 +225,12 @@ void warnOfAnnouncement(
   }
 }
 
-} // namespace
-
-void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
-  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays)
+/// Leaves the arrays that the grid needs in the input's schema, and gives the parameters their
+/// numbers there.
+void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
+  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays, GridParameters& parameters,
+  std::vector<std::string>& warnings)
 {
-  std::vector<std::string> warnings;
-  ParticleInput input(update, false);
   const Index massArray = mass ? findMass(update, input, *mass) : -1;
   std::vector<bool> used = chooseAveraged(input.schema, arrays, warnings);
   Marks& marks = update.inputMarks;
@@ -262,6 +261,16 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
     marks.push_back(used[index] ? spec.vtkType : 0);
   }
   input.schema.keep(used, warnings);
+}
+
+} // namespace
+
+void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
+  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays)
+{
+  std::vector<std::string> warnings;
+  ParticleInput input(update, false);
+  chooseProperties(update, input, mass, arrays, parameters, warnings);
 
   const PieceRequest request(*update.outputInformation);
   parameters.piece = [&](const Extent& whole) { return request.of(whole, true); };

@@ -21,40 +21,51 @@ std::optional<double> fromAnyRank(Ranks& ranks, std::optional<double> own)
   return first != all.end() ? *first : std::nullopt;
 }
 
+/// What the images of one rank hold that may stand for no data.
+struct NoDataSurvey
+{
+  /// The given marker as the field holds it, a marker that was not given, and one in the source.
+  std::optional<double> stored;
+  std::optional<double> likely;
+  std::optional<double> inSource;
+  Index hidden = 0;
+
+  void add(const ImageProblem& image, std::optional<double> given, bool countsHidden)
+  {
+    const Index samples = image.problem.extent.samples();
+    for (const ArrayView& component : image.givenField)
+    {
+      const ArrayView values = component.slice(0, samples);
+      stored = stored ? stored : Marker(given, values.type).findIn(values);
+      likely = likely || stored ? likely : likelyMarkerIn(values, image.withoutData);
+    }
+    for (const ArrayView& component : image.problem.source)
+    {
+      inSource =
+        inSource ? inSource : Marker(given, component.type).findIn(component.slice(0, samples));
+    }
+    for (Index sample = 0; countsHidden && image.withoutData.bytes && sample < samples; ++sample)
+    {
+      hidden += isSet(image.withoutData, sample) ? 1 : 0;
+    }
+  }
+};
+
 } // namespace
 
 void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageProblem*>& images,
   const RelaxationArrays& arrays, RelaxationParameters& parameters)
 {
   const std::optional<double> given = parameters.missingValue;
-  std::optional<double> stored;
-  std::optional<double> likely;
-  std::optional<double> inSource;
-  Index unfilled = 0;
+  NoDataSurvey own;
   for (const ImageProblem* const image : images)
   {
-    const Index samples = image->problem.extent.samples();
-    for (const ArrayView& component : image->givenField)
-    {
-      const ArrayView values = component.slice(0, samples);
-      stored = stored ? stored : Marker(given, values.type).findIn(values);
-      likely = likely || stored ? likely : likelyMarkerIn(values, image->withoutData);
-    }
-    for (const ArrayView& component : image->problem.source)
-    {
-      inSource =
-        inSource ? inSource : Marker(given, component.type).findIn(component.slice(0, samples));
-    }
-    for (Index sample = 0;
-         !arrays.fillsHiddenSamples && image->withoutData.bytes && sample < samples; ++sample)
-    {
-      unfilled += isSet(image->withoutData, sample) ? 1 : 0;
-    }
+    own.add(*image, given, !arrays.fillsHiddenSamples);
   }
-  stored = fromAnyRank(update.ranks, stored);
-  likely = fromAnyRank(update.ranks, likely);
-  const std::vector<Index> counts = update.ranks.gather(unfilled);
-  unfilled = std::accumulate(counts.begin(), counts.end(), Index{});
+  const std::optional<double> stored = fromAnyRank(update.ranks, own.stored);
+  const std::optional<double> likely = fromAnyRank(update.ranks, own.likely);
+  const std::vector<Index> counts = update.ranks.gather(own.hidden);
+  const Index unfilled = std::accumulate(counts.begin(), counts.end(), Index{});
   const bool hasImages = update.ranks.maximum({ !images.empty() })[0] > 0;
 
   // A float holds any marker rounded, but other blocks may hold the same in double.
@@ -68,7 +79,7 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageP
   {
     warnings.push_back(warningOfUnmatchedMarker(*given));
   }
-  if (fromAnyRank(update.ranks, inSource) && !arrays.domain)
+  if (fromAnyRank(update.ranks, own.inSource) && !arrays.domain)
   {
     warnings.push_back(text("Source holds the marker ", *given,
       ", and takes it as data where a sample "

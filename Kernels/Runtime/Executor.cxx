@@ -108,6 +108,11 @@ void warmUp(TeamShape shape)
   team.forEach([](Partition& partition) { partition.copyOf(std::vector<std::byte>(64 * KiB)); });
 }
 
+std::pair<int, int> placeAmong(const Communicator* ranks)
+{
+  return ranks ? std::pair(ranks->rank(), ranks->size()) : std::pair(0, 1);
+}
+
 /// A GPU that is unusable for one filter is so for all, and is worth one warning in a process.
 bool isNews(const DeviceError& error)
 {
@@ -246,8 +251,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   const TeamShape shape = shapeFor(backend, execution, workload);
   const bool keeps = execution.keepsInput();
   // What is kept holds parts of the other ranks' input too.
-  const Communicator* const ranks = execution.communicator;
-  const std::pair place(ranks ? ranks->rank() : 0, ranks ? ranks->size() : 1);
+  const std::pair place = placeAmong(execution.communicator);
   const bool samePlace = std::exchange(lastPlace_, place) == place;
   const bool sameInput = keeps && samePlace && execution.inputVersion == lastInputVersion_;
   const bool sameTeam = team_ && team_->shape() == shape;

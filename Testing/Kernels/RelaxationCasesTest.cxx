@@ -445,7 +445,8 @@ TEST_P(RelaxationCases, AnEnclosedConductorIsSolvedOrRefused)
     const Extent cube{ { 9, 9, 9 } };
     System<double> system{ cube };
     system.field = sampled<double>(cube,
-      [&](const Place& at) { return at[0] % 8 == 0 ? at[0] / 8 : noiseOf(cube.numberOf(at)); });
+      [&](const Place& at)
+      { return at[0] % 8 == 0 ? static_cast<double>(at[0]) / 8 : noiseOf(cube.numberOf(at)); });
     system.mask = sampled<std::uint8_t>(cube, [](const Place& at) { return at[0] % 8 == 0; });
     system.conductivity = sampled<double>(cube,
       [&](const Place& at)

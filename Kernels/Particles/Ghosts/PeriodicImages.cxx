@@ -130,7 +130,8 @@ void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
     std::vector<Index> found = shards[shard].read(counts);
     // At least a quarter of the candidates have as many as the sample's median.
     std::nth_element(found.begin(), found.begin() + samples / 2, found.end());
-    fewest.push_back(static_cast<double>(found[samples / 2] * stride * (samples / 4)));
+    const Index quarter = stride * (samples / 4);
+    fewest.push_back(static_cast<double>(found[samples / 2] * quarter));
   }
   requireRoomForEntries(cloud, fewest, margin);
   requirePooledMemory(
