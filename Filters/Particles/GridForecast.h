@@ -5,6 +5,8 @@
 
 #include "halvix/Particles/ParticlesToGrid.h"
 
+#include <cmath>
+
 class vtkInformation;
 
 namespace halvix::filters
