@@ -2,7 +2,7 @@ add_library(HalvixCheckTrials OBJECT)
 halvix_sources_together(HalvixCheckTrials All Comparison.cxx Trials.cxx)
 halvix_warn(HalvixCheckTrials)
 target_include_directories(HalvixCheckTrials
-  PRIVATE "${PROJECT_BINARY_DIR}/include"
+  PRIVATE "${PROJECT_SOURCE_DIR}/Kernels"
   INTERFACE "${PROJECT_SOURCE_DIR}")
 
 add_executable(halvix-check Main.cxx)

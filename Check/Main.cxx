@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 // halvix-check: says what Halvix sees, and compares every filter's results on the GPUs and the CPU.
 
 #include "Comparison.h"
 #include "Trials.h"
 
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Machine.h"
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/Machine.h"
 
 #include <iomanip>
 #include <iostream>

@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Arrays.h"
-#include "halvix/Runtime/Execution.h"
+#include "halvix/Core/Arrays.h"
+#include "halvix/Core/Execution.h"
 
 #include <functional>
 #include <string>

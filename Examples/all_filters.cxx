@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 // Every Halvix filter in one VTK pipeline: from a noisy scan of a sphere to a closed surface.
 
 #include <vtkHalvixContour.h>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 // Halvix Contour in a VTK pipeline.
 
 #include <vtkFieldData.h>

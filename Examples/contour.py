@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix Contour in pvpython or pvbatch."""
 
 from paraview.simple import HalvixContour, Wavelet

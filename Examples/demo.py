@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Times Halvix's filters on generated data, beside ParaView's own, and saves a picture of each."""
 
 import argparse

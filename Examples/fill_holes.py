@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Fills the holes of an elevation model, and saves a picture of it before and after.
 
 Run it with pvpython and the picture's name.

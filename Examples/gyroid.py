@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Contours a gyroid into a solid, and saves a picture of it.
 
 Run it with pvpython and the picture's name.

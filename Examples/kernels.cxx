@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 // The contour on plain arrays, without VTK.
 
 #include <halvix/Contour/Contour.h>

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Turns the particles of a splash into a surface, the same on any number of ranks.
 
 mpiexec -n 4 pvbatch splash.py splash.png

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 // Soft particles push each other about in a periodic box, on Kernels alone. They stay on their GPUs
 // from step to step, or on the CPU where there is none.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Finds the temperature in a steel plate with a copper inlay, and saves a picture of it.
 
 Run it with pvpython and the picture's name.

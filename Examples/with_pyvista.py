@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix's filters on PyVista's datasets."""
 
 import halvix

@@ -11,6 +11,7 @@ vtk_module_add_module(Halvix::Filters
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
+    Common/ControllerCommunicator.cxx
     Common/DependentValues.cxx
     Common/EmptyOutputs.cxx
     Common/Grids.cxx
@@ -20,7 +21,6 @@ vtk_module_add_module(Halvix::Filters
     Common/NoData.cxx
     Common/Pipeline.cxx
     Common/RangeCaches.cxx
-    Common/Ranks.cxx
     Common/Update.cxx
     Contour/CarriedArrays.cxx
     Contour/CellAverage.cxx

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixContour.h"
 
 #include "Contour/Contourer.h"
@@ -15,7 +16,7 @@
 
 #include <algorithm>
 
-#include "halvix/Runtime/Choices.h"
+#include "halvix/Core/Choices.h"
 
 struct vtkHalvixContour::vtkInternals
 {
@@ -112,12 +113,12 @@ const double* vtkHalvixContour::GetRangeWithoutNoData(bool hasInfinity)
   settings.missingValue = this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
   std::array<double, 2>& range = this->Internals->Range = { 1, 0 };
   // The update will report whatever is wrong with the input.
-  halvix::filters::Ranks ranks(this->GetController());
+  halvix::filters::ControllerCommunicator ranks(this->GetController());
   ranks.together(
     [&]
     {
       range = halvix::filters::rangeWithoutNoData(this->GetPresentInput(),
-        halvix::filters::ArrayChoice(*this, 0), settings, hasInfinity, ranks)
+        halvix::filters::ArrayChoice(*this, 0), settings, hasInfinity, halvix::Collectives(&ranks))
                 .value_or(range);
     });
   return range.data();

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixContour
  * @brief Isosurfaces and isolines of structured data, on GPUs or on the CPU.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixFieldRelaxation
  * @brief Relaxes a field on an image towards the solution of a five- or seven-point system.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixFilter.h"
 
 #include "Common/EmptyOutputs.h"
@@ -13,9 +14,9 @@
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include "halvix/Runtime/Choices.h"
-#include "halvix/Runtime/GpuSharers.h"
-#include "halvix/Runtime/Host/NodeShare.h"
+#include "halvix/Comm/NodeSharing.h"
+#include "halvix/Core/Choices.h"
+#include "halvix/Device/Host/NodeShare.h"
 
 using halvix::filters::Failure;
 using halvix::filters::Upstream;
@@ -164,7 +165,7 @@ void vtkHalvixFilter::RequestOwnPieceOfWhole(vtkInformation* inputInformation) c
   {
     return;
   }
-  const halvix::filters::Ranks ranks(this->Controller);
+  const halvix::filters::ControllerCommunicator ranks(this->Controller);
   inputInformation->Set(Pipeline::UPDATE_PIECE_NUMBER(), ranks.rank());
   inputInformation->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(), ranks.size());
   if (inputInformation->Has(Pipeline::WHOLE_EXTENT()))
@@ -213,7 +214,7 @@ int vtkHalvixFilter::ComputePipelineMTime(vtkInformation* request,
 
 int vtkHalvixFilter::ModifyRequest(vtkInformation* request, int when)
 {
-  halvix::filters::Ranks ranks(this->Controller);
+  halvix::filters::ControllerCommunicator ranks(this->Controller);
   if (ranks.size() == 1 || when != vtkExecutive::BeforeForward ||
     !request->Has(vtkDemandDrivenPipeline::REQUEST_DATA()))
   {
@@ -278,14 +279,14 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
 {
   vtkHalvixUpdate update{ vtkDataObject::GetData(inputVector[0]),
     inputVector[0]->GetInformationObject(0), vtkDataObject::GetData(outputVector),
-    outputVector->GetInformationObject(0), halvix::filters::Ranks(this->Controller),
-    this->History->Version };
+    outputVector->GetInformationObject(0),
+    halvix::filters::ControllerCommunicator(this->Controller), this->History->Version };
   // VTK leaves the flag set, which would silently empty every later update too.
   if (std::exchange(this->WasAborted, false))
   {
     this->AbortExecute = 0;
   }
-  const std::optional<Failure> failure = update.ranks.together(
+  const std::optional<Failure> failure = update.communicator.together(
     [&]
     {
       this->Prepare(update);
@@ -329,8 +330,8 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
 {
   halvix::Execution& execution = update.execution;
   execution.devices = this->Devices;
-  halvix::placeAmongSharers(execution, update.ranks);
-  halvix::shareNode(update.ranks);
+  halvix::placeAmongSharers(execution, update.communicator);
+  halvix::shareNode(update.communicator);
   if (!update.inputInformation)
   {
     throw halvix::BadInput("There is no input. Call SetInputConnection or SetInputDataObject.");

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixFilter
  * @brief What all Halvix filters share: where they run, and how they report and fail.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixGhostExchange
  * @brief Moves values between particles and their ghosts.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixParticleFilter
  * @brief What the filters on particles in a domain share.

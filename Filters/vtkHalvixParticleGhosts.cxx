@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixParticleGhosts.h"
 
 #include "Particles/GhostMaker.h"
@@ -6,7 +7,7 @@
 #include <vtkObjectFactory.h>
 #include <vtkPolyData.h>
 
-#include "halvix/Runtime/Choices.h"
+#include "halvix/Core/Choices.h"
 
 struct vtkHalvixParticleGhosts::vtkInternals
 {

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixParticleGhosts
  * @brief Shares particles out among blocks, and gives each block copies of those around it.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixParticlesToGrid.h"
 
 #include "Particles/GridForecast.h"
@@ -55,7 +56,8 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   this->Superclass::RequestInformation(request, inputVector, outputVector);
   // The grid's shape and type follow the particles, so those are read now. That takes all ranks,
   // which only ParaView is known to bring here together.
-  halvix::filters::Ranks ranks(this->GetController());
+  halvix::filters::ControllerCommunicator communicator(this->GetController());
+  const halvix::Collectives ranks(&communicator);
   vtkInformation* const input = inputVector[0]->GetInformationObject(0);
   vtkInformation& output = *outputVector->GetInformationObject(0);
   const halvix::GridParameters parameters = this->GetParameters();
@@ -74,7 +76,7 @@ int vtkHalvixParticlesToGrid::RequestInformation(
       throw halvix::Error("A filter upstream has failed.");
     }
     halvix::filters::ParticleOutline all;
-    for (const auto& outline : ranks.gatherValues(
+    for (const auto& outline : ranks.allGather(
            halvix::filters::ParticleOutline(this->GetPresentInput(), mass, !parameters.domain.box)))
     {
       all.merge(outline);
@@ -91,7 +93,7 @@ int vtkHalvixParticlesToGrid::RequestInformation(
       const vtkMTimeType now =
         Pipeline::SafeDownCast(this->GetInputExecutive(0, 0))->GetPipelineMTime();
       const bool isStale = std::exchange(this->Internals->LastStepTime, now) != now;
-      if (ranks.maximum({ isStale })[0] > 0)
+      if (ranks.any(isStale))
       {
         const std::vector times(
           input->Get(Pipeline::TIME_STEPS()), input->Get(Pipeline::TIME_STEPS()) + steps);
@@ -107,7 +109,7 @@ int vtkHalvixParticlesToGrid::RequestInformation(
     }
     halvix::filters::announceGrid(parameters, particles, output);
   };
-  return !ranks.together(forecast);
+  return !communicator.together(forecast);
 }
 
 halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const

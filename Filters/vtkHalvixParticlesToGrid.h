@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixParticlesToGrid
  * @brief Sums particles on an image, with the serial result on any number of ranks.

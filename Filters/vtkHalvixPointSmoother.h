@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkHalvixPointSmoother
  * @brief Removes noise from a scanned point set.

@@ -1,14 +1,10 @@
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
 
-# Headers are included as halvix/..., here as in an installation.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
-file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}/include/halvix" SYMBOLIC)
-
 # The tests link these objects directly, to reach what the library hides.
 add_library(HalvixKernelObjects OBJECT)
 halvix_warn(HalvixKernelObjects)
-target_include_directories(HalvixKernelObjects PUBLIC "${PROJECT_BINARY_DIR}/include")
+target_include_directories(HalvixKernelObjects PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(HalvixKernelObjects PUBLIC TBB::tbb Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(HalvixKernelObjects PUBLIC
   "HALVIX_WITH_CUDA=$<BOOL:${HALVIX_WITH_CUDA}>"
@@ -42,12 +38,10 @@ function(halvix_kernel_sources)
     DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halvix/${folder}" COMPONENT development)
 endfunction()
 
-add_subdirectory(Runtime)
-add_subdirectory(Contour)
-add_subdirectory(Relaxation)
-add_subdirectory(Particles)
-add_subdirectory(Neighbors)
-add_subdirectory(Smoothing)
+# From the lowest layer up. Testing/check_layers.py keeps includes pointing down.
+foreach(folder Core Device Primitives Comm Runtime Graph Spatial Contour Particles Relaxation Smoothing)
+  add_subdirectory(halvix/${folder})
+endforeach()
 
 add_library(HalvixKernels SHARED)
 add_library(Halvix::Kernels ALIAS HalvixKernels)
@@ -56,7 +50,7 @@ set_property(TARGET HalvixKernels PROPERTY SOVERSION ${HALVIX_SOVERSION})
 target_link_libraries(HalvixKernels PRIVATE HalvixKernelObjects)
 target_compile_features(HalvixKernels PUBLIC cxx_std_17)
 target_include_directories(HalvixKernels PUBLIC
-  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_options(HalvixKernels PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})
 

@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Arrays.h"
 
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkFieldData.h>
@@ -20,7 +21,7 @@ namespace
 {
 
 /// VTK frees an array's memory through a plain function of its address. This finds the owner.
-class Loans
+class DeleterRegistry
 {
 public:
   static void lend(const std::shared_ptr<void>& memory)
@@ -43,9 +44,9 @@ public:
 
 private:
   /// Never destroyed: arrays may be freed after static destructors have run.
-  static Loans& instance()
+  static DeleterRegistry& instance()
   {
-    static auto* const loans = new Loans();
+    static auto* const loans = new DeleterRegistry();
     return *loans;
   }
 
@@ -156,10 +157,10 @@ void adoptInto(vtkDataArray& array, const HostArray& values)
 {
   if (values.size > 0)
   {
-    Loans::lend(values.memory);
+    DeleterRegistry::lend(values.memory);
     array.SetVoidArray(
       values.memory.get(), values.size, 0, vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
-    array.SetArrayFreeFunction(&Loans::takeBack);
+    array.SetArrayFreeFunction(&DeleterRegistry::takeBack);
   }
 }
 

@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Arrays.h"
+#include "halvix/Core/Arrays.h"
 
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkFieldData.h>

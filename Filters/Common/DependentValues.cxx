@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "DependentValues.h"
 
-#include "halvix/Runtime/Errors.h"
+#include "halvix/Core/Errors.h"
 
 namespace halvix::filters
 {

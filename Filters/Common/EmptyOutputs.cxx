@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "EmptyOutputs.h"
 
 #include "Leaves.h"
 #include "Pipeline.h"
 
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Memory/HostPool.h"
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/HostPool.h"
 
 #include <vtkCellData.h>
 #include <vtkImageData.h>

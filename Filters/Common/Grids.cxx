@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Grids.h"
 
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>

@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "Arrays.h"
 
-#include "halvix/Runtime/Extent.h"
+#include "halvix/Core/Extent.h"
 
 #include <optional>
 #include <string>

@@ -1,9 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Markers.h"
 
 #include "Update.h"
 
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkDataSetAttributes.h>
 

@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "NoData.h"
 
 #include "Grids.h"
 #include "Leaves.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkStringArray.h>

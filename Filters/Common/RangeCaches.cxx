@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "RangeCaches.h"
 
 #include "Leaves.h"
 
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkAOSDataArrayTemplate.h>
 #include <vtkInformation.h>

@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Update.h"
 
-#include "halvix/Runtime/Errors.h"
+#include "halvix/Core/Errors.h"
 
 void vtkHalvixUpdate::warnOfReplacing(const std::vector<const char*>& names, int where)
 {

@@ -1,12 +1,14 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "ControllerCommunicator.h"
 #include "DependentValues.h"
 #include "InputVersion.h"
 #include "Leaves.h"
 #include "Pipeline.h"
-#include "Ranks.h"
 
-#include "halvix/Runtime/Execution.h"
+#include "halvix/Comm/Collectives.h"
+#include "halvix/Core/Execution.h"
 
 class vtkDataObject;
 class vtkInformation;
@@ -19,8 +21,10 @@ struct vtkHalvixUpdate
   vtkInformation* inputInformation;
   vtkDataObject* output;
   vtkInformation* outputInformation;
-  halvix::filters::Ranks ranks;
+  halvix::filters::ControllerCommunicator communicator;
   halvix::filters::InputVersion& version;
+
+  halvix::Collectives ranks{ &communicator };
 
   /// The input as it was before ParaView converted any arrays for its consumers.
   vtkDataObject* originalInput = nullptr;
@@ -80,7 +84,7 @@ struct vtkHalvixUpdate
   template <class Work>
   void workApart(const Work& work)
   {
-    const auto anyIsBusy = [this](bool isBusy) { return ranks.maximum({ isBusy })[0] > 0; };
+    const auto anyIsBusy = [this](bool isBusy) { return ranks.any(isBusy); };
     halvix::Execution watched = execution;
     watched.progress = [&](double fraction)
     { return anyIsBusy(true) && execution.progress(fraction); };

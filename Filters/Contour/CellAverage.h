@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "../Common/Arrays.h"
-#include "halvix/Runtime/Progress.h"
+#include "halvix/Core/Progress.h"
 
 #include <array>
 #include <optional>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Contourer.h"
 
 #include "../Common/Arrays.h"
@@ -6,7 +7,7 @@
 #include "StockContour.h"
 #include "SurfaceOutput.h"
 
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkDataSetAttributes.h>
@@ -64,7 +65,7 @@ std::vector<Index> firstGlobalIds(
     firsts[grid] = own;
     own += globalIdCount(grids[grid], static_cast<Index>(parameters.isovalues.size()));
   }
-  const std::vector<Index> counts = update.ranks.gather(own);
+  const std::vector<Index> counts = update.ranks.allGather(own);
   const Index earlier =
     std::accumulate(counts.begin(), counts.begin() + update.ranks.rank(), Index{});
   for (Index& first : firsts)

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "GridInput.h"
 
 #include "../Common/Grids.h"
@@ -63,7 +64,7 @@ std::optional<Extent> kernelExtentOf(vtkDataObject& dataset)
 }
 
 std::optional<Extent> wholeExtent(
-  const std::optional<Extent>& piece, vtkInformation& inputInformation, Ranks& ranks)
+  const std::optional<Extent>& piece, vtkInformation& inputInformation, const Collectives& ranks)
 {
   const int* bounds = inputInformation.Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
   // The lower bounds are negated, so that one maximum finds all six.

@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "../Common/InputVersion.h"
-#include "../Common/Ranks.h"
 #include "Request.h"
+#include "halvix/Comm/Collectives.h"
 
 #include <memory>
 #include <vector>
@@ -18,7 +19,7 @@ std::optional<Extent> kernelExtentOf(vtkDataObject& dataset);
 
 /// The box around the pipeline's whole extent and all the ranks' pieces.
 std::optional<Extent> wholeExtent(
-  const std::optional<Extent>& piece, vtkInformation& inputInformation, Ranks& ranks);
+  const std::optional<Extent>& piece, vtkInformation& inputInformation, const Collectives& ranks);
 
 /// Grids for Kernels, and the arrays that they point into.
 struct GridInput

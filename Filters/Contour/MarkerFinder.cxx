@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "MarkerFinder.h"
 
 #include "../Common/Markers.h"
@@ -115,7 +116,8 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
 }
 
 std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
-  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity, Ranks& ranks)
+  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity,
+  const Collectives& ranks)
 {
   std::vector<Samples> all;
   std::vector<Marker> markers;
@@ -138,7 +140,7 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
         lacksData || samples.hidden.bytes || markers.back().findIn(samples.values) || hasInfinity;
     }
   }
-  lacksData = ranks.maximum({ lacksData })[0] > 0;
+  lacksData = ranks.any(lacksData);
   std::array range{ HUGE_VAL, -HUGE_VAL };
   for (std::size_t leaf = 0; lacksData && leaf < all.size(); ++leaf)
   {
@@ -152,7 +154,7 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
       }
     }
   }
-  for (const std::array<double, 2>& other : ranks.gatherValues(range))
+  for (const std::array<double, 2>& other : ranks.allGather(range))
   {
     range = { std::min(range[0], other[0]), std::max(range[1], other[1]) };
   }

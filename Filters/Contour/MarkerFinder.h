@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "../Common/Update.h"
@@ -27,6 +28,7 @@ private:
 /// The least and the greatest value that stand for data, or nothing if all of them do. All
 /// ranks call this.
 std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
-  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity, Ranks& ranks);
+  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity,
+  const Collectives& ranks);
 
 } // namespace halvix::filters

@@ -1,9 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "../Common/ArrayChoice.h"
 
 #include "halvix/Contour/Contour.h"
-#include "halvix/Runtime/Progress.h"
+#include "halvix/Core/Progress.h"
 
 #include <vtkDataArray.h>
 #include <vtkDataObject.h>

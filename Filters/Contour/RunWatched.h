@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Progress.h"
+#include "halvix/Core/Progress.h"
 
 namespace halvix::filters
 {

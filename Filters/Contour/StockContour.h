@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "Request.h"
 
-#include "halvix/Runtime/Execution.h"
+#include "halvix/Core/Execution.h"
 
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "StockNoData.h"
 
 #include "../Common/Markers.h"

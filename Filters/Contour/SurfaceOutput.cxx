@@ -1,9 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "SurfaceOutput.h"
 
 #include "../Common/Arrays.h"
 #include "CarriedArrays.h"
 
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Exchanger.h"
 
 #include "../Common/Grids.h"
@@ -212,7 +213,7 @@ void Exchanger::run(
     blocks.push_back(linkedParticlesOf(input.dataset(leaf), held));
     blocks.back().properties = input.viewsOf(leaf);
   }
-  update.execution.communicator = &update.ranks;
+  update.execution.communicator = &update.communicator;
   const ExchangeResult result =
     kernels_.run(update.execution, exchangedProperties(input, merge), blocks);
   update.report = result.report;

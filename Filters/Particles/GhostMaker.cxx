@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "GhostMaker.h"
 
 #include "StringArrays.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
+#include "halvix/Device/HostPool.h"
 
 #include <vtkCellData.h>
 #include <vtkDoubleArray.h>
@@ -111,7 +112,7 @@ void GhostMaker::run(
   parameters.properties = propertiesOf(input, onGhosts);
 
   update.identifyInput();
-  update.execution.communicator = &update.ranks;
+  update.execution.communicator = &update.communicator;
   const GhostResult result =
     kernels_.run(update.execution, input.layout(), input.sources(), parameters);
   update.report = result.report;

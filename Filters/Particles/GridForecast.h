@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "../Common/ArrayChoice.h"
-#include "../Common/Ranks.h"
+#include "halvix/Comm/Collectives.h"
 
 #include "halvix/Particles/ParticlesToGrid.h"
 

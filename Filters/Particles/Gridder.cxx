@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Gridder.h"
 
 #include "../Common/Grids.h"
@@ -5,7 +6,7 @@
 #include "GridForecast.h"
 #include "ParticleInput.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
+#include "halvix/Device/HostPool.h"
 
 #include <vtkCharArray.h>
 #include <vtkDoubleArray.h>
@@ -159,7 +160,7 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
 
 /// The averaged properties that the input's mask holds for, wherever they are.
 std::vector<int> findMasked(
-  Ranks& ranks, const ParticleInput& input, const std::vector<int>& averaged)
+  const Collectives& ranks, const ParticleInput& input, const std::vector<int>& averaged)
 {
   std::vector<Index> isUnmasked(averaged.size());
   for (std::size_t leaf = 0; leaf < input.size(); ++leaf)
@@ -291,7 +292,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   }
   update.warnings.insert(
     update.warnings.end(), warningsOfMarkers_.begin(), warningsOfMarkers_.end());
-  update.execution.communicator = &update.ranks;
+  update.execution.communicator = &update.communicator;
   GridResult result = kernels_.run(update.execution, input.layout(), input.sources(), parameters);
   update.report = result.report;
   if (result.whole.empty())

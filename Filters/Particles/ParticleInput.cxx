@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "ParticleInput.h"
 
 #include "../Common/Grids.h"
 #include "StringArrays.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkCellData.h>
 #include <vtkInformation.h>

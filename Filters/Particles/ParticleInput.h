@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "../Common/Arrays.h"
@@ -5,7 +6,7 @@
 #include "Schema.h"
 #include "Vertices.h"
 
-#include "halvix/Runtime/Extent.h"
+#include "halvix/Core/Extent.h"
 
 namespace halvix::filters
 {

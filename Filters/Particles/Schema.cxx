@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Schema.h"
 
 #include "../Common/Arrays.h"
@@ -319,7 +320,7 @@ bool hasDoublePositions(vtkDataSet& dataset)
   return !set || (set->GetPoints() && set->GetPoints()->GetDataType() != VTK_FLOAT);
 }
 
-Schema agreeOnSchema(Ranks& ranks, const std::vector<SchemaSource>& sources)
+Schema agreeOnSchema(const Collectives& ranks, const std::vector<SchemaSource>& sources)
 {
   Schema own;
   for (const SchemaSource& source : sources)

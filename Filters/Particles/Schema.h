@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "../Common/Ranks.h"
+#include "halvix/Comm/Collectives.h"
 
 #include "halvix/Particles/Particles.h"
 
@@ -97,6 +98,6 @@ struct SchemaSource
 
 /// Every array that any dataset has, but the links and the ghost flags. Numbers of different types
 /// become 64-bit integers or doubles.
-Schema agreeOnSchema(Ranks& ranks, const std::vector<SchemaSource>& sources);
+Schema agreeOnSchema(const Collectives& ranks, const std::vector<SchemaSource>& sources);
 
 } // namespace halvix::filters

@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "StringArrays.h"
 
 #include "Serialization.h"
 
-#include "halvix/Runtime/Exchange/Peers.h"
+#include "halvix/Comm/Collectives.h"
 
 #include <vtkDataSet.h>
 #include <vtkVariant.h>
@@ -96,9 +97,8 @@ std::vector<Bytes> answer(const vtkHalvixUpdate& update, const ParticleInput& in
 std::vector<vtkSmartPointer<vtkAbstractArray>> fetchText(vtkHalvixUpdate& update,
   const ParticleInput& input, const ArraySpec& spec, const std::vector<TextRequest>& requests)
 {
-  Progress unwatched;
-  const Peers peers(&update.ranks, unwatched);
-  std::vector<std::vector<Index>> questions(peers.size());
+  const Collectives& ranks = update.ranks;
+  std::vector<std::vector<Index>> questions(ranks.size());
   for (const auto& [origins, filled] : requests)
   {
     for (Index point = 0; point < filled; ++point)
@@ -107,7 +107,7 @@ std::vector<vtkSmartPointer<vtkAbstractArray>> fetchText(vtkHalvixUpdate& update
     }
   }
   const std::vector<Bytes> answers =
-    peers.allToAll(answer(update, input, spec, peers.allToAll(questions)));
+    ranks.allToAll(answer(update, input, spec, ranks.allToAll(questions)));
 
   std::vector<ByteReader> readers(answers.begin(), answers.end());
   std::vector<vtkSmartPointer<vtkAbstractArray>> arrays;

@@ -1,11 +1,12 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Vertices.h"
 
 #include "../Common/Arrays.h"
 #include "Schema.h"
 
 #include "../Common/Leaves.h"
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>

@@ -1,10 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "HoleFinder.h"
 
 #include "../Common/Markers.h"
 
 #include <vtkInformation.h>
-
-#include <numeric>
 
 namespace halvix::filters
 {
@@ -14,9 +13,9 @@ namespace
 using Fixed = RelaxationParameters::Fixed;
 
 /// The first rank's, of those that have one.
-std::optional<double> fromAnyRank(Ranks& ranks, std::optional<double> own)
+std::optional<double> fromAnyRank(const Collectives& ranks, std::optional<double> own)
 {
-  const std::vector<std::optional<double>> all = ranks.gatherValues(own);
+  const std::vector<std::optional<double>> all = ranks.allGather(own);
   const auto first = std::find_if(all.begin(), all.end(), [](const auto& value) { return value; });
   return first != all.end() ? *first : std::nullopt;
 }
@@ -64,9 +63,8 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageP
   }
   const std::optional<double> stored = fromAnyRank(update.ranks, own.stored);
   const std::optional<double> likely = fromAnyRank(update.ranks, own.likely);
-  const std::vector<Index> counts = update.ranks.gather(own.hidden);
-  const Index unfilled = std::accumulate(counts.begin(), counts.end(), Index{});
-  const bool hasImages = update.ranks.maximum({ !images.empty() })[0] > 0;
+  const Index unfilled = update.ranks.sum(own.hidden);
+  const bool hasImages = update.ranks.any(!images.empty());
 
   // A float holds any marker rounded, but other blocks may hold the same in double.
   const bool isExact = stored && static_cast<float>(*stored) == static_cast<float>(*given);

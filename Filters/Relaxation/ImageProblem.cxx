@@ -1,11 +1,12 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "ImageProblem.h"
 
 #include "../Common/Grids.h"
 #include "../Common/Leaves.h"
 #include "../Common/NoData.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Relaxer.h"
 
 #include "../Common/Markers.h"
@@ -65,7 +66,7 @@ Images findImages(vtkHalvixUpdate& update, const RelaxationArrays& arrays, bool 
 }
 
 /// Whether the ranks have pieces of one image.
-bool isShared(Ranks& ranks, const Images& images, bool isComposite)
+bool isShared(const Collectives& ranks, const Images& images, bool isComposite)
 {
   const bool hasPiece = !isComposite && !images.empty();
   const bool onCells = hasPiece && images.begin()->second.onCells();
@@ -195,7 +196,7 @@ void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationPa
   { result = kernels_.run(execution, problems, parameters); };
   if (shared)
   {
-    update.execution.communicator = &update.ranks;
+    update.execution.communicator = &update.communicator;
     solve(update.execution);
   }
   else

@@ -1,9 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "GraphOutput.h"
 
 #include "../Common/Arrays.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkCellArray.h>
 #include <vtkIdList.h>

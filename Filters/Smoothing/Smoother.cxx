@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Smoother.h"
 
 #include "../Common/Arrays.h"
@@ -42,8 +43,8 @@ PointSource sourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>& pinn
 }
 
 /// Blocks may lack the array, but not all of them.
-void requirePins(
-  Ranks& ranks, const std::vector<PointSource>& sources, const std::optional<ArrayChoice>& pinned)
+void requirePins(const Collectives& ranks, const std::vector<PointSource>& sources,
+  const std::optional<ArrayChoice>& pinned)
 {
   bool hasPoints = false;
   bool hasPins = false;
@@ -105,7 +106,7 @@ void Smoother::run(vtkHalvixUpdate& update, const std::optional<ArrayChoice>& pi
   requirePins(update.ranks, sources, pinned);
 
   update.identifyInput();
-  update.execution.communicator = &update.ranks;
+  update.execution.communicator = &update.communicator;
   const SmoothingResult smoothed = smoother_.run(update.execution, sources, parameters);
   update.report = smoothed.report;
   if (parameters.generateDisplacements)

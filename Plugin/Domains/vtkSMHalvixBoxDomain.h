@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkSMHalvixBoxDomain
  * @brief The input's bounds, also if a script has not updated the input yet.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkSMHalvixFilterProxy
  * @brief Tells a Halvix filter which of its values the user did not give.

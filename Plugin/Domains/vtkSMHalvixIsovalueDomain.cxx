@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "vtkSMHalvixIsovalueDomain.h"
 
 #include "vtkSMHalvixFilterProxy.h"

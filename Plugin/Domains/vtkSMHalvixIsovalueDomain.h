@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkSMHalvixIsovalueDomain
  * @brief An array's range, with a default in the middle of the values that stand for data.

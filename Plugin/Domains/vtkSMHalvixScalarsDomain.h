@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkSMHalvixScalarsDomain
  * @brief Lists the numeric arrays, and prefers by default the one that ParaView's Contour would.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "vtkSMHalvixWidthDomain.h"
 
 #include "InputBounds.h"

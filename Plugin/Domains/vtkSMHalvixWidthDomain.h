@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkSMHalvixWidthDomain
  * @brief A fraction of the input's longest side, or 0 if the input is empty.

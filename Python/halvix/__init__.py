@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """VTK filters that run on one GPU, several, or the CPU.
 
 They are VTK algorithms, for VTK's and PyVista's datasets. In ParaView's pipeline, use

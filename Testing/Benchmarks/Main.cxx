@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Floors.h"
 #include "Harness.h"
 #include "Scene.h"
 
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkSMPTools.h>
 

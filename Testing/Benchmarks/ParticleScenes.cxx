@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Harness.h"
 #include "Scene.h"
 #include "Support/SwarmDatasets.h"

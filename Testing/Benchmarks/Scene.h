@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Errors.h"
+#include "halvix/Core/Errors.h"
 #include "vtkHalvixFilter.h"
 
 #include <benchmark/benchmark.h>

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Auto against the better backend, in fresh processes."""
 
 import statistics

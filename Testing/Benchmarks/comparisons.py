@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix beside other programs for the same job, and the README's choice of those rows."""
 
 from dataclasses import dataclass

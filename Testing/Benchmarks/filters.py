@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Every filter beside its floor, and the phases of the main scenes."""
 
 from dataclasses import dataclass

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What partitions exchange, and a model of the time on eight GPUs."""
 
 from results import Bench, Result, number, table

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Measures into a JSON file, or writes the tables of Markdown pages from such files."""
 
 import argparse

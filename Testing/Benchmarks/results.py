@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Runs the benchmark program and the peers, keeps their results, and formats them as Markdown."""
 
 import json

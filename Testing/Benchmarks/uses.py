@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Filters in a chain, the contour under pvpython, and particles that stay on the GPU."""
 
 from results import GIB, Bench, number, require_agreement, table, times

@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Datasets.h"
 #include "Subjects.h"
 #include "Support/ScanDatasets.h"
 
-#include "halvix/Runtime/Progress.h"
+#include "halvix/Core/Progress.h"
 #include "vtkHalvixContour.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"

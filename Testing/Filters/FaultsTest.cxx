@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Subjects.h"
 #include "World.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/TestHooks.h"
+#include "halvix/Core/FaultInjection.h"
+#include "halvix/Device/HostPool.h"
 
 #include <vtkExecutive.h>
 #include <vtkObjectFactory.h>
@@ -71,18 +72,18 @@ protected:
     }
     EXPECT_GT(struck, 2);
     RecordProperty("struck", struck);
-    EXPECT_EQ(hooks::bufferBytes, 0);
+    EXPECT_EQ(faults.bufferBytes, 0);
     EXPECT_EQ(hostPoolUsage().lentBytes, lent);
   }
 
-  static Strike blowing(hooks::Fuse& fuse)
+  static Strike blowing(FaultInjection::Countdown& fuse)
   {
     return [&fuse](Subject& subject, Index n)
     {
-      fuse.blowAt(n);
+      fuse.failAt(n);
       std::ignore = subject.update();
       const bool blew = !fuse.isArmed();
-      fuse.blowAt(0);
+      fuse.failAt(0);
       return blew;
     };
   }
@@ -100,13 +101,13 @@ protected:
 
 TEST_P(Faults, OfTheHostAreErrors)
 {
-  strikeInTurn(blowing(hooks::hostOperations),
+  strikeInTurn(blowing(faults.hostOperations),
     [](Subject& subject) { expectError(subject, "operation on the host"); });
 }
 
 TEST_P(Faults, AnAbortAnywhereLeavesNothing)
 {
-  strikeInTurn(blowing(hooks::abortChecks),
+  strikeInTurn(blowing(faults.abortChecks),
     [](Subject& subject)
     {
       EXPECT_THAT(subject.errors.take(), IsEmpty());
@@ -156,7 +157,7 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
   expected = Subject(job, backend).update(input);
   const Index lent = hostPoolUsage().lentBytes;
   const bool isVictim = world.rank == world.ranks - 1;
-  hooks::autoTakesGpu = true;
+  faults.autoTakesGpu = true;
   Index n = 1;
   for (bool fellBack = true; fellBack && !world.any(HasFailure()); n += isLong ? 1 : 1 + n / 3)
   {
@@ -170,9 +171,9 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
       testing::Contains(testing::HasSubstr("instead of the GPU")).Times(isOnCpu ? 1 : 0));
     fellBack = world.any(isOnCpu);
   }
-  hooks::autoTakesGpu = false;
+  faults.autoTakesGpu = false;
   EXPECT_GT(n, 4);
-  EXPECT_EQ(hooks::bufferBytes, 0);
+  EXPECT_EQ(faults.bufferBytes, 0);
   EXPECT_EQ(hostPoolUsage().lentBytes, lent);
 }
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "ContourFixture.h"
 #include "Support/ScanDatasets.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Datasets.h"
 #include "Subjects.h"
 #include "Support/ScanDatasets.h"
@@ -8,7 +9,7 @@
 
 #include <vtkPointData.h>
 
-#include "halvix/Runtime/TestHooks.h"
+#include "halvix/Core/FaultInjection.h"
 
 /// One filter's output goes to the next on the GPU, unless that could be stale.
 namespace halvix::test
@@ -101,10 +102,10 @@ TEST_F(Handovers, HoldNothingOfAResultThatTheHostFinishes)
     EXPECT_FALSE(chain.takesOver());
     // A contour's second update keeps its ranges too.
     std::ignore = chain.first.update();
-    const Index connected = hooks::bufferBytes;
+    const Index connected = faults.bufferBytes;
     chain.second.filter->SetInputConnection(nullptr);
     std::ignore = chain.first.update();
-    EXPECT_EQ(hooks::bufferBytes, connected);
+    EXPECT_EQ(faults.bufferBytes, connected);
   }
 }
 
@@ -135,14 +136,14 @@ TEST_F(Handovers, HoldNothingUnlessAFilterTakesThemAndThereIsRoom)
   chain.first.filter->SetMemoryLimit(0);
   EXPECT_TRUE(chain.takesOver());
 
-  const Index withHandover = hooks::bufferBytes;
+  const Index withHandover = faults.bufferBytes;
   chain.second.filter->SetBackendToCPU();
   std::ignore = chain.first.update();
-  EXPECT_LT(hooks::bufferBytes, withHandover - MiB / 2);
+  EXPECT_LT(faults.bufferBytes, withHandover - MiB / 2);
   chain.second.filter->SetBackendToCUDA();
   chain.second.filter->SetInputConnection(nullptr);
   std::ignore = chain.first.update();
-  EXPECT_LT(hooks::bufferBytes, withHandover - MiB / 2);
+  EXPECT_LT(faults.bufferBytes, withHandover - MiB / 2);
 }
 
 } // namespace

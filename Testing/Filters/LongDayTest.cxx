@@ -1,6 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Subjects.h"
 
-#include "halvix/Runtime/TestHooks.h"
+#include "halvix/Core/FaultInjection.h"
+#include "halvix/Device/Cuda/Backend.h"
 
 #include <malloc.h>
 
@@ -17,14 +19,14 @@ using LongDay = EveryFilter;
 struct Memory
 {
   explicit Memory(Backend backend)
-    : onGpu(backend == Backend::Cuda ? -hooks::freeBytesOfGpu(0) : 0)
+    : onGpu(backend == Backend::Cuda ? -cuda::freeBytes(0) : 0)
   {
     const auto heap = mallinfo2();
     outsidePool = static_cast<Index>(heap.uordblks + heap.hblkhd);
   }
 
-  Index pooled = hooks::pooledBytes;
-  Index locked = hooks::lockedBytes;
+  Index pooled = faults.pooledBytes;
+  Index locked = faults.lockedBytes;
   Index onGpu;
   Index outsidePool;
 };
@@ -94,7 +96,7 @@ TEST_P(LongDay, MemoryStaysFlatAndHeldOutputsNeverChange)
       text("heap ", late.outsidePool - early->outsidePool, ", locked ", late.locked - early->locked,
         ", GPU ", late.onGpu - early->onGpu));
   }
-  EXPECT_EQ(hooks::bufferBytes, 0);
+  EXPECT_EQ(faults.bufferBytes, 0);
   for (unsigned seed = 0; seed < cycle; ++seed)
   {
     EXPECT_TRUE(agree(snapshotOf(*held[seed]), schedule.expected[seed])) << seed;

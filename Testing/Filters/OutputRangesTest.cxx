@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Subjects.h"
 
 #include <vtkCompositeDataSet.h>

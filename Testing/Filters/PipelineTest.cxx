@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Datasets.h"
 #include "Subjects.h"
 #include "Support/ScanDatasets.h"
 
 #include "vtkHalvixParticlesToGrid.h"
 
-#include "halvix/Runtime/TestHooks.h"
+#include "halvix/Core/FaultInjection.h"
 
 #include <vtkCompositeDataSet.h>
 #include <vtkImageData.h>
@@ -188,10 +189,10 @@ TEST(AnImagingFilter, SurvivesAnAbortAndIsStoppedByAGridThatCannotFit)
   Subject subject(Job::Grid, Backend::Cpu);
   subject.filter->SetInputDataObject(inputFor(Job::Grid, 1));
   const ImagingFilter imaging(subject);
-  hooks::abortChecks.blowAt(1);
+  faults.abortChecks.failAt(1);
   EXPECT_GE(imaging.samples(), 0);
   EXPECT_FALSE(vtkImageData::SafeDownCast(&subject.output())->IsPointVisible(0));
-  EXPECT_FALSE(hooks::abortChecks.isArmed());
+  EXPECT_FALSE(faults.abortChecks.isArmed());
   EXPECT_GT(imaging.samples(), 0);
   EXPECT_TRUE(vtkImageData::SafeDownCast(&subject.output())->IsPointVisible(0));
   vtkHalvixParticlesToGrid::SafeDownCast(subject.filter)->SetDimensions(40'000, 40'000, 40'000);

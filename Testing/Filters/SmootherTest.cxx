@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "FilterFixture.h"
 #include "Support/Backends.h"
 #include "Support/PlainSmoothing.h"

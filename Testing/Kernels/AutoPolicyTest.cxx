@@ -1,4 +1,5 @@
-#include "halvix/Runtime/AutoPolicy.h"
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Device/AutoPolicy.h"
 
 #include <gtest/gtest.h>
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "PlainMarchingCubes.h"
 
 #include "Support/Seeds.h"

@@ -1,9 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 
-#include "halvix/Runtime/Host/HostDevice.h"
-#include "halvix/Runtime/Memory/Handover.h"
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Team.h"
+#include "halvix/Comm/Team.h"
+#include "halvix/Device/Handover.h"
+#include "halvix/Device/Host/HostDevice.h"
+#include "halvix/Device/HostPool.h"
 
 namespace halvix::test
 {
@@ -69,9 +70,9 @@ TEST_F(DirectCopies, AreTriedOnlyOnRequestAndGivenUpWithoutLeavingTheGpu)
   for (const auto& [wanted, areLost] : { std::pair("", true), { "1", false }, { "1", true } })
   {
     const ScopedVariable access("HALVIX_PEER_ACCESS", wanted);
-    hooks::losesDirectCopies = areLost;
+    faults.losesDirectCopies = areLost;
     const Team team(shape);
-    hooks::losesDirectCopies = false;
+    faults.losesDirectCopies = false;
     EXPECT_EQ(team.directCopyFailed(), areLost && *wanted);
     EXPECT_FALSE(team.devices().at(0)->isHost());
   }

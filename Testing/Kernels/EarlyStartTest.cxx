@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 
-#include "halvix/Runtime/EarlyStart.h"
+#include "halvix/Device/EarlyStart.h"
 #include "halvix/Runtime/Executor.h"
 
 #include <sys/wait.h>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 
 #include "halvix/Runtime/Executor.h"

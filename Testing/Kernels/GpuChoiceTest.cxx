@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 #include "ThreadRanks.h"
 
-#include "halvix/Runtime/GpuChoice.h"
-#include "halvix/Runtime/GpuSharers.h"
+#include "halvix/Comm/NodeSharing.h"
+#include "halvix/Device/GpuChoice.h"
 
 #include <filesystem>
 #include <fstream>

@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 #include "ThreadRanks.h"
 
-#include "halvix/Runtime/Exchange/HaloPlan.h"
+#include "halvix/Comm/HaloPlan.h"
 #include "halvix/Runtime/Executor.h"
 
 namespace halvix::test
@@ -14,8 +15,9 @@ class HaloPlans : public OnEachBackend
 protected:
   static constexpr Local length = 3000;
 
-  /// Element 0 is a piece's own, and goes to all of the next piece's others, round the ring.
-  static HaloPlan ringOf(const Pieces& pieces)
+  /// Element 0 is a subdomain's own, and goes to all of the next subdomain's others, round the
+  /// ring.
+  static HaloPlan ringOf(const Subdomains& subdomains)
   {
     std::vector<Local> others;
     for (Local element = length; element > 0; --element)
@@ -23,37 +25,38 @@ protected:
       others.push_back(element);
     }
     std::vector<Routes> routes;
-    for (int local = 0; local < pieces.size(); ++local)
+    for (int local = 0; local < subdomains.size(); ++local)
     {
-      const int number = pieces.numberOf(local) + pieces.total();
-      routes.push_back({ { { (number + 1) % pieces.total(), std::vector<Local>(length) } },
-        { { (number - 1) % pieces.total(), others } } });
+      const int number = subdomains.numberOf(local) + subdomains.total();
+      routes.push_back({ { { (number + 1) % subdomains.total(), std::vector<Local>(length) } },
+        { { (number - 1) % subdomains.total(), others } } });
     }
-    return { pieces, routes };
+    return { subdomains, routes };
   }
 
   template <class T>
   static void passRound(HaloPlan& plan, int round)
   {
-    const Pieces& pieces = plan.pieces();
-    Spread<T> values;
-    for (int local = 0; local < pieces.size(); ++local)
+    const Subdomains& subdomains = plan.subdomains();
+    PerSubdomain<T> values;
+    for (int local = 0; local < subdomains.size(); ++local)
     {
       values.push_back(
-        pieces[local].copyOf(std::vector<T>(length + 1, round + pieces.numberOf(local))));
+        subdomains[local].copyOf(std::vector<T>(length + 1, round + subdomains.numberOf(local))));
     }
     plan.exchange(values);
-    for (int local = 0; local < pieces.size(); ++local)
+    for (int local = 0; local < subdomains.size(); ++local)
     {
-      const int number = pieces.numberOf(local);
-      std::vector<T> expected(length + 1, round + (number + pieces.total() - 1) % pieces.total());
+      const int number = subdomains.numberOf(local);
+      std::vector<T> expected(
+        length + 1, round + (number + subdomains.total() - 1) % subdomains.total());
       expected[0] = round + number;
-      EXPECT_EQ(pieces[local].read(values[local]), expected);
+      EXPECT_EQ(subdomains[local].read(values[local]), expected);
     }
   }
 };
 
-TEST_P(HaloPlans, ElementsOfAnySizeArriveAcrossPiecesAndRanks)
+TEST_P(HaloPlans, ElementsOfAnySizeArriveAcrossSubdomainsAndRanks)
 {
   const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
   for (const std::vector<int>& counts : { std::vector{ 1 }, { 5 }, { 2, 0, 3 }, { 1, 1 } })
@@ -64,7 +67,7 @@ TEST_P(HaloPlans, ElementsOfAnySizeArriveAcrossPiecesAndRanks)
         Executor().run(chosen, { {}, 2 },
           [&](Team& team)
           {
-            HaloPlan plan = ringOf(Pieces::acrossRanks(team, counts[rank]));
+            HaloPlan plan = ringOf(Subdomains::acrossRanks(team, counts[rank]));
             passRound<std::uint8_t>(plan, 10);
             passRound<double>(plan, 20);
             passRound<double>(plan, 30);

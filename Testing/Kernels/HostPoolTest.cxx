@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 
-#include "halvix/Runtime/Memory/HostPool.h"
+#include "halvix/Device/HostPool.h"
 
 namespace halvix::test
 {

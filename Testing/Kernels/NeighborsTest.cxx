@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 #include "Support/PlainSmoothing.h"
 #include "Support/SiteClouds.h"
@@ -13,11 +14,11 @@ using Lists = std::map<Place, std::vector<Place>>;
 
 /// Adds the rows that are not empty, with positions in place of numbers.
 void addRows(
-  Partition& partition, const neighbors::Rows& rows, const Scan<double>& places, Lists& lists)
+  Partition& partition, const SlicedEllpack& rows, const Scan<double>& places, Lists& lists)
 {
-  std::vector<neighbors::Slice> slices = partition.read(rows.slices);
-  std::vector<std::vector<neighbors::Slice::Narrow>> blocks;
-  const std::vector<neighbors::Slice> there = slices;
+  std::vector<EllpackSlice> slices = partition.read(rows.slices);
+  std::vector<std::vector<EllpackSlice::Narrow>> blocks;
+  const std::vector<EllpackSlice> there = slices;
   for (const auto& block : rows.blocks)
   {
     const auto* const first = partition.address(block);
@@ -32,7 +33,7 @@ void addRows(
     }
   }
   const std::vector<Slot> sites = partition.read(rows.sites);
-  const neighbors::RowsView view{ slices.data(), sites.empty() ? nullptr : sites.data() };
+  const EllpackView view{ slices.data(), sites.empty() ? nullptr : sites.data() };
   for (Index row = 0; row < rows.count; ++row)
   {
     view.forEachIn(
@@ -43,9 +44,9 @@ void addRows(
 template <class Real>
 Lists search(Team& team, const Scan<Real>& scan, int count)
 {
-  const neighbors::SiteCloud<Real> cloud = cloudOf(team, scan);
-  neighbors::Graph graph = neighbors::connect(cloud, count, neighbors::KeepNearest{}, 0);
-  Spread<Place> places;
+  const spatial::SiteCloud<Real> cloud = cloudOf(team, scan);
+  spatial::NeighborGraph graph = spatial::connect(cloud, count, spatial::KeepNearest{}, 0);
+  PerSubdomain<Place> places;
   for (int local = 0; local < team.size(); ++local)
   {
     Scan<double> own;

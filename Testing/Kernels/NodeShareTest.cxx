@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 #include "ThreadRanks.h"
 
-#include "halvix/Runtime/Host/NodeShare.h"
-#include "halvix/Runtime/Host/SystemMemory.h"
-#include "halvix/Runtime/Memory/HostPool.h"
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/Host/NodeShare.h"
+#include "halvix/Device/Host/SystemMemory.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <filesystem>
 #include <fstream>

@@ -1,9 +1,10 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "ParticleFixture.h"
 #include "Support/Seeds.h"
 
+#include "halvix/Core/Progress.h"
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
-#include "halvix/Runtime/Progress.h"
 
 #include <map>
 #include <numeric>

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "ParticleFixture.h"
 
 #include "halvix/Particles/ParticleSet.h"

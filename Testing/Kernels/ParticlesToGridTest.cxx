@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "ParticleFixture.h"
 #include "Support/Seeds.h"
 
+#include "halvix/Core/Progress.h"
 #include "halvix/Particles/ParticlesToGrid.h"
-#include "halvix/Runtime/Progress.h"
 
 #include <cstring>
 #include <numeric>

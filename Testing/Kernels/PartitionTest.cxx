@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 
+#include "halvix/Device/DownloadQueue.h"
 #include "halvix/Runtime/Executor.h"
-#include "halvix/Runtime/Memory/Outbox.h"
 
 #include <numeric>
 
@@ -32,11 +33,11 @@ protected:
         buffers.push_back(team[index].allocate<int>(size));
         Partition& from = team[index - 1];
         Partition& to = team[index];
-        to.wait(Lane::Upload, to.record(Lane::Compute));
-        to.wait(Lane::Upload, from.record(Lane::Compute));
+        to.wait(Stream::Upload, to.record(Stream::Compute));
+        to.wait(Stream::Upload, from.record(Stream::Compute));
         to.copyFrom(from, buffers[index - 1], 0, buffers[index], 0, size);
-        to.wait(Lane::Compute, to.record(Lane::Upload));
-        from.wait(Lane::Compute, to.record(Lane::Upload));
+        to.wait(Stream::Compute, to.record(Stream::Upload));
+        from.wait(Stream::Compute, to.record(Stream::Upload));
         buffers[index - 1] = {};
       }
       ASSERT_EQ(team[team.size() - 1].read(buffers.back()), std::vector<int>(size));
@@ -55,7 +56,10 @@ TEST_P(Partitions, FreshBuffersHoldJunkUnderStress)
 {
   withTeam(execution(1),
     [](Team& team)
-    { EXPECT_THAT(team[0].read(team[0].allocate<std::uint8_t>(99)), testing::Each(junkByte)); });
+    {
+      EXPECT_THAT(
+        team[0].read(team[0].allocate<std::uint8_t>(99)), testing::Each(FaultInjection::junkByte));
+    });
 }
 
 TEST_P(Partitions, CopiesBetweenPartitionsAreOrdered)
@@ -98,8 +102,8 @@ TEST_P(Partitions, MirrorsHoldArraysOfAnySizeAndStride)
         if (size > 0)
         {
           team[0].copyToHost(
-            Lane::Compute, seen.data(), team[0].address<void>(mirror), 4 * size * mirror.stride);
-          team[0].finish(Lane::Compute);
+            Stream::Compute, seen.data(), team[0].address<void>(mirror), 4 * size * mirror.stride);
+          team[0].finish(Stream::Compute);
         }
         for (Index index = 0; index < size; ++index)
         {
@@ -109,24 +113,24 @@ TEST_P(Partitions, MirrorsHoldArraysOfAnySizeAndStride)
     });
 }
 
-TEST_P(Partitions, AnOutboxStaysWithinItsCapacity)
+TEST_P(Partitions, ADownloadQueueStaysWithinItsCapacity)
 {
   std::vector<std::uint8_t> arrived(20 * MiB);
   withTeam(execution(1),
     [&](Team& team)
     {
-      Outbox outbox(team[0], 3 * MiB);
+      DownloadQueue downloads(team[0], 3 * MiB);
       for (Index offset = 0; offset < 20 * MiB; offset += MiB)
       {
-        outbox.open(MiB, 1);
-        EXPECT_EQ(outbox.stage(&arrived[offset], MiB) == &arrived[offset], !onGpu());
-        outbox.send();
+        downloads.open(MiB, 1);
+        EXPECT_EQ(downloads.stage(&arrived[offset], MiB) == &arrived[offset], !onGpu());
+        downloads.send();
       }
-      outbox.finish();
+      downloads.finish();
       EXPECT_EQ(team[0].device().peakBytes(), onGpu() ? 3 * MiB : 0);
       EXPECT_EQ(team[0].device().heldBytes(), 0);
     });
-  EXPECT_EQ(arrived, std::vector<std::uint8_t>(20 * MiB, onGpu() ? junkByte : 0));
+  EXPECT_EQ(arrived, std::vector<std::uint8_t>(20 * MiB, onGpu() ? FaultInjection::junkByte : 0));
 }
 
 HALVIX_ON_EACH_BACKEND(Partitions);

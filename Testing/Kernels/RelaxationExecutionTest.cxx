@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "RelaxationFixture.h"
 #include "Support/Seeds.h"
 #include "ThreadRanks.h"
 
-#include "halvix/Runtime/Progress.h"
+#include "halvix/Core/Progress.h"
 
 /// Ranks, kept input, memory, faults and aborts.
 namespace halvix::test

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "RelaxationFixture.h"
 
 /// Seeded problems against the plain sweep and the direct solve.

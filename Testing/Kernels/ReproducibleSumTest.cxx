@@ -1,4 +1,5 @@
-#include "halvix/Runtime/Primitives/ReproducibleSum.h"
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Primitives/ReproducibleSum.h"
 
 #include <gtest/gtest.h>
 

@@ -1,13 +1,14 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "RelaxationFixture.h"
 #include "Support/Backends.h"
 #include "Support/Scans.h"
 #include "Support/Swarms.h"
 #include "Support/Systems.h"
 
+#include "halvix/Core/Progress.h"
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/ParticlesToGrid.h"
-#include "halvix/Runtime/Progress.h"
 #include "halvix/Smoothing/PointSmoother.h"
 
 #include <iostream>

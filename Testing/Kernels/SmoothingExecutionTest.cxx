@@ -1,8 +1,9 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "SmoothingFixture.h"
 #include "Support/Seeds.h"
 #include "ThreadRanks.h"
 
-#include "halvix/Runtime/Progress.h"
+#include "halvix/Core/Progress.h"
 
 namespace halvix::test
 {

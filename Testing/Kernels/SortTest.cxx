@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #include "Support/Backends.h"
 
+#include "halvix/Primitives/RadixSort.h"
 #include "halvix/Runtime/Executor.h"
-#include "halvix/Runtime/Primitives/RadixSort.h"
 
 #include <numeric>
 #include <random>

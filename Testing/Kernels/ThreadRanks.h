@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Communicator.h"
-#include "halvix/Runtime/Execution.h"
+#include "halvix/Comm/Communicator.h"
+#include "halvix/Core/Execution.h"
 
 #include <gtest/gtest.h>
 

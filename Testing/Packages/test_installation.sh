@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: BSD-3-Clause
 # Installs the build that is the argument, moves the tree, and uses it from outside the sources.
 set -euo pipefail
 source_dir=$(readlink -f "$(dirname "$0")/../..")

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The package halvix, in pvpython or in VTK's own Python."""
 
 import importlib.util

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: BSD-3-Clause
 # Takes every route to Halvix from the last commit, with no build folder left to lean on.
 #
 # Usage: test_routes.sh VTK_ENVIRONMENT [ROUTE...]

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """ParaView's own filters and writers, found in its proxy definitions and applied as in the GUI."""
 
 from functools import cache

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The kinds of output that Halvix gives, each beside a stock one, and how both go empty or fail."""
 
 from dataclasses import dataclass, field

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What the relaxation's tests share: images from NumPy arrays, and SciPy's answer."""
 
 import numpy as np

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Small datasets from NumPy, and a test case that hears what a filter says."""
 
 import unittest

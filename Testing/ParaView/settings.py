@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """One of each filter with settings that are not the defaults, and what they must give."""
 
 import numpy as np

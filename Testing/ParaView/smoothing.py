@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The smoother's method in NumPy and SciPy, in double."""
 
 import numpy as np

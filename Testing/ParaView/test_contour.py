@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix Contour as a pvpython script meets it."""
 
 import tempfile

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix Contour under pvbatch, on any number of ranks, against itself on one."""
 
 import unittest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Renders open and closed surfaces. The arguments are the baseline and the picture to write."""
 
 import sys

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """No stock filter or writer fares worse after a Halvix output than after a stock one.
 
 A sample runs by default, and everything with HALVIX_TEST_LONG=1. To choose, give patterns:

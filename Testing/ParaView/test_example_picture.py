@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Runs an example, and compares its pictures with the manual's.
 
 The arguments are the script, the folder to draw into, and for the demo the names of its pictures.

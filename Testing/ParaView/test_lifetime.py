@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Outputs outlive their filters, their session and the start of the program's exit."""
 
 import gc

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The manual's samples run, its links lead somewhere, and it names every property."""
 
 import re
@@ -18,7 +19,7 @@ RUN_FILES = [
     *ROOT.glob("Testing/Packages/*.sh"),
     *ROOT.glob("Examples/*.*"),
     *ROOT.glob("Examples/*/CMakeLists.txt"),
-    *ROOT.glob("Kernels/Smoothing/*"),
+    *ROOT.glob("Kernels/halvix/Smoothing/*"),
     *ROOT.glob("Filters/Smoothing/*"),
     *ROOT.glob("Plugin/*.xml"),
 ]

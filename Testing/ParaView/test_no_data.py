@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """However "no data" is spelt, it is never blended into a value, or missed in silence."""
 
 from itertools import product

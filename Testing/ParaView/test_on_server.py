@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Every filter from a client, on the local pvserver whose port is the argument."""
 
 import sys

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The particle filters under pvbatch, on any number of ranks. The oracles are NumPy's."""
 
 import unittest

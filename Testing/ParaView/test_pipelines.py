@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Filters among ParaView's own: defaults from other sources, and outputs after errors."""
 
 import resource

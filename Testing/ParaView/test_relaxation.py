@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix Field Relaxation in pvpython, against SciPy."""
 
 import unittest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """State files and traces bring every filter back, with its settings and its result."""
 
 import tempfile

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The point smoother under pvpython or pvbatch, on any number of ranks."""
 
 import tempfile

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """A result is right in any units, or a warning names the cause. Its advice is then followed."""
 
 import re

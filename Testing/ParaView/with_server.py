@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Starts a pvserver on this machine, runs a client against it, and checks that both end well.
 
 Usage: with_server.py SERVER... -- CLIENT...   The client gets the port as its last argument.

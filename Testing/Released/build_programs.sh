@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: BSD-3-Clause
 # Installs a build, and builds a release's programs against it.
 # The arguments are the build, a folder to work in, and those for cmake.
 set -euo pipefail

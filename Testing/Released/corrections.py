@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """What later releases changed on purpose. Everything else must stay as it was recorded."""
 
 from typing import NamedTuple

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Records a release into its folder, which needs use_package.py and use_paraview.py first.
 
 Run it once, in pvpython with that release's plugin and package: pvpython --dr record.py 0.1 0.1

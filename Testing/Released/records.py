@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Describes classes, proxies and datasets in plain values, and compares them with a release's."""
 
 import contextlib

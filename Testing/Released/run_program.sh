@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# SPDX-License-Identifier: BSD-3-Clause
 # Runs a program, which must succeed and print a line that matches the second argument.
 set -euo pipefail
 

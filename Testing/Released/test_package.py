@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """A release's uses of the package give what they gave, and its classes keep their defaults."""
 
 import importlib.util

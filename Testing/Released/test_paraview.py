@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """A release's filters keep their properties in ParaView, and its state file opens whole."""
 
 import runpy

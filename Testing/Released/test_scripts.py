@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """A release's examples for ParaView run as they are, and draw the pictures of its manual."""
 
 import runpy

@@ -1,10 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
 // The trials of halvix-check, for a Python that has no VTK.
 
 #include "Check/Trials.h"
 #include "Check/Comparison.h"
 
-#include "halvix/Runtime/Errors.h"
-#include "halvix/Runtime/TestHooks.h"
+#include "halvix/Core/Errors.h"
+#include "halvix/Core/FaultInjection.h"
 
 /// Runs them all. Gives a line for each: "right" or "wrong" with its report and any warning, or its
 /// error.
@@ -13,7 +14,7 @@ extern "C" HALVIX_EXPORT const char* halvixRunTrials(int backend)
   using namespace halvix;
   static std::string lines;
   lines.clear();
-  hooks::autoTakesGpu = true;
+  faults.autoTakesGpu = true;
   Execution chosen;
   chosen.backend = static_cast<Backend>(backend);
   Execution onCpu;

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Halvix beside CuPy, in one process and in two. The argument is the library of trials."""
 
 import ctypes

@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Parallel.h"
+#include "halvix/Device/Parallel.h"
 
 #include <array>
 #include <cmath>

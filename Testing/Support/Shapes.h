@@ -1,6 +1,7 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Runtime/Basics.h"
+#include "halvix/Core/Basics.h"
 
 #include <array>
 #include <vector>

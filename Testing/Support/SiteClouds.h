@@ -1,17 +1,18 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
 #include "Scans.h"
 
-#include "halvix/Neighbors/Graph.h"
+#include "halvix/Spatial/NeighborGraph.h"
 
 namespace halvix::test
 {
 
 /// A scan as sites, from equal shares on each partition.
 template <class Real>
-neighbors::SiteCloud<Real> cloudOf(Team& team, const Scan<Real>& scan)
+spatial::SiteCloud<Real> cloudOf(Team& team, const Scan<Real>& scan)
 {
-  Spread<neighbors::Point<Real>> points;
+  PerSubdomain<spatial::Point<Real>> points;
   for (int local = 0; local < team.size(); ++local)
   {
     const Scan<Real> share(scan.begin() + scan.size() * local / team.size(),
@@ -19,7 +20,7 @@ neighbors::SiteCloud<Real> cloudOf(Team& team, const Scan<Real>& scan)
     const auto count = static_cast<Index>(3 * share.size());
     const std::vector<Real> coordinates(reinterpret_cast<const Real*>(share.data()),
       reinterpret_cast<const Real*>(share.data()) + count);
-    points.push_back(team[local].copyOf(coordinates).template as<neighbors::Point<Real>>());
+    points.push_back(team[local].copyOf(coordinates).template as<spatial::Point<Real>>());
   }
   return { Blocks(team, team.size()), std::move(points) };
 }

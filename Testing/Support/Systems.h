@@ -1,7 +1,8 @@
+// SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Device/Parallel.h"
 #include "halvix/Relaxation/Relaxation.h"
-#include "halvix/Runtime/Parallel.h"
 
 #include <cmath>
 #include <random>

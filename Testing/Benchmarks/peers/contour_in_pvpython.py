@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Times a new isovalue as ParaView's user sees it: until its data information is there."""
 
 import statistics

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """The benchmark program's inputs, made again with NumPy."""
 
 from concurrent.futures import ThreadPoolExecutor

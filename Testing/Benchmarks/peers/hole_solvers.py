@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Solves the scene "holes" in 2D. The arguments are the library (pyamg or cupy) and the size."""
 
 import importlib

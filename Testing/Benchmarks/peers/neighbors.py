@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Builds a tree on a sphere's points, and finds the 40 neighbours of each.
 
 The arguments are the library (scipy, cupy or jztree) and the number of points.

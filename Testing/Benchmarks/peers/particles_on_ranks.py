@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Times box 8 M under pvbatch, on the backend that the argument names."""
 
 import sys

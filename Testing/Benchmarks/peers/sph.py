@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """VTK's SPH interpolator. The arguments are the number of particles and the grid's side."""
 
 import sys

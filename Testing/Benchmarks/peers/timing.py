@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Times a peer as the benchmark program times Halvix, and prints the line that results.py reads."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """VTK's quickest contour for a gyroid. The arguments are its kind, size and periods."""
 
 import itertools

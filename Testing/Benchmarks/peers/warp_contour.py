@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: BSD-3-Clause
 """Warp's marching cubes on a gyroid that stays on the GPU, with the surface brought to the host.
 
 The argument is the gyroid's size.

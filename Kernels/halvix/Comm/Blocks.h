@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Comm/Subdomains.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace halvix
+{
+
+/// The blocks of a set of items, numbered rank by rank. A rank's blocks lie in runs on its
+/// partitions. Each run is a subdomain, whose blocks share their buffers and their launches.
+/// `local` counts a rank's own blocks, and `subdomain` its own subdomains.
+class Blocks
+{
+public:
+  /// All ranks call this, each with the number of blocks that it holds.
+  Blocks(Team& team, int ownCount)
+    : subdomains_(Subdomains::acrossRanks(team, team.size()))
+  {
+    std::vector<int> counts;
+    counts.reserve(team.size());
+    for (Index subdomain = 0; subdomain < team.size(); ++subdomain)
+    {
+      counts.push_back(static_cast<int>(
+        (subdomain + 1) * ownCount / team.size() - subdomain * ownCount / team.size()));
+    }
+    for (const int count : team.ranks().concatenate(counts))
+    {
+      firsts_.push_back(firsts_.back() + count);
+    }
+  }
+
+  [[nodiscard]] const Subdomains& subdomains() const { return subdomains_; }
+  [[nodiscard]] Team& team() const { return subdomains_.team(); }
+
+  /// How many this rank holds, and how many there are.
+  [[nodiscard]] int size() const { return begin(subdomains_.size()); }
+  [[nodiscard]] int total() const { return firsts_.back(); }
+
+  [[nodiscard]] int numberOf(int local) const { return firsts_[subdomains_.numberOf(0)] + local; }
+  [[nodiscard]] int localOf(int number) const { return number - numberOf(0); }
+
+  /// The local blocks of a subdomain.
+  [[nodiscard]] int begin(int subdomain) const
+  {
+    return localOf(firsts_[subdomains_.numberOf(subdomain)]);
+  }
+  [[nodiscard]] int end(int subdomain) const { return begin(subdomain + 1); }
+
+  /// The number, among those of all ranks, of the subdomain that holds a block.
+  [[nodiscard]] int holderOf(int number) const
+  {
+    return static_cast<int>(
+      std::upper_bound(firsts_.begin(), firsts_.end(), number) - firsts_.begin() - 1);
+  }
+
+private:
+  Subdomains subdomains_;
+  std::vector<int> firsts_{ 0 };
+};
+
+} // namespace halvix

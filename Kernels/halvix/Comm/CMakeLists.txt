@@ -1,0 +1,15 @@
+halvix_kernel_sources(
+  PUBLIC
+    Communicator.h
+  SOURCES
+    CommunicationPlan.cxx
+    HaloPlan.cxx
+    NodeSharing.cxx
+    Redistribution.cxx
+    RoomCheck.cxx
+    Team.cxx
+    Transfer.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

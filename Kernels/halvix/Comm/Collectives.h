@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Comm/Communicator.h"
+#include "halvix/Core/Progress.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace halvix
+{
+
+/// Typed operations among the ranks of a Communicator. All ranks make the same calls in the same
+/// order. Without a communicator, the process is alone.
+class Collectives
+{
+public:
+  Collectives() = default;
+
+  /// A driver runs on a thread of its own, and MPI may only be used on the thread that started the
+  /// run. So a driver's calls go through its `progress` to that thread.
+  explicit Collectives(Communicator* communicator, Progress* progress = nullptr)
+    : communicator_(communicator && communicator->size() > 1 ? communicator : nullptr)
+    , progress_(progress)
+    , rank_(communicator_ ? communicator_->rank() : 0)
+    , size_(communicator_ ? communicator_->size() : 1)
+  {
+  }
+
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] bool alone() const { return size_ == 1; }
+
+  /// Every rank's list, by rank.
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> allGather(const std::vector<T>& own) const
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    if (alone())
+    {
+      return { own };
+    }
+    const auto* const first = reinterpret_cast<const std::byte*>(own.data());
+    const std::vector<std::byte> sent(first, first + own.size() * sizeof(T));
+    std::vector<std::vector<std::byte>> arrived;
+    onCallerThread([&] { arrived = communicator_->allGather(sent); });
+    std::vector<std::vector<T>> values;
+    for (const std::vector<std::byte>& bytes : arrived)
+    {
+      values.emplace_back(bytes.size() / sizeof(T));
+      std::copy(bytes.begin(), bytes.end(), reinterpret_cast<std::byte*>(values.back().data()));
+    }
+    return values;
+  }
+
+  /// Every rank's value, by rank.
+  template <class T>
+  [[nodiscard]] std::vector<T> allGather(const T& own) const
+  {
+    return concatenate(std::vector<T>{ own });
+  }
+
+  [[nodiscard]] std::vector<std::string> allGather(const std::string& own) const
+  {
+    std::vector<std::string> all;
+    for (const std::vector<char>& letters : allGather(std::vector(own.begin(), own.end())))
+    {
+      all.emplace_back(letters.begin(), letters.end());
+    }
+    return all;
+  }
+
+  /// Every rank's list, end to end.
+  template <class T>
+  [[nodiscard]] std::vector<T> concatenate(const std::vector<T>& own) const
+  {
+    std::vector<T> all;
+    for (const std::vector<T>& values : allGather(own))
+    {
+      all.insert(all.end(), values.begin(), values.end());
+    }
+    return all;
+  }
+
+  /// Calls Value's `merge` for the ranks' values in order, so that all get the same bits.
+  template <class Value>
+  [[nodiscard]] Value allReduce(const Value& own) const
+  {
+    Value total{};
+    for (const Value& value : allGather(own))
+    {
+      total.merge(value);
+    }
+    return total;
+  }
+
+  /// Merges lists of one length, entry by entry. Each rank merges a slice, so that none gets all.
+  template <class T, class Merged>
+  [[nodiscard]] std::vector<T> allReduce(const std::vector<T>& own, const Merged& merged) const
+  {
+    std::vector<std::vector<T>> slices;
+    slices.reserve(size_);
+    for (int rank = 0; rank < size_; ++rank)
+    {
+      slices.emplace_back(
+        own.begin() + own.size() * rank / size_, own.begin() + own.size() * (rank + 1) / size_);
+    }
+    slices = allToAll(slices);
+    for (int rank = 1; rank < size_; ++rank)
+    {
+      std::transform(
+        slices[0].begin(), slices[0].end(), slices[rank].begin(), slices[0].begin(), merged);
+    }
+    return concatenate(slices[0]);
+  }
+
+  /// Sends a list to each rank, and returns the one that each sent here.
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> allToAll(const std::vector<std::vector<T>>& lists) const
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<Index> sizes;
+    sizes.reserve(size_);
+    for (const std::vector<T>& list : lists)
+    {
+      sizes.push_back(static_cast<Index>(list.size()));
+    }
+    const std::vector<std::vector<Index>> allSizes = allGather(sizes);
+    std::vector<std::vector<T>> arrived(size_);
+    std::vector<Communicator::Message> sends;
+    std::vector<Communicator::Message> receives;
+    for (int rank = 0; rank < size_; ++rank)
+    {
+      if (rank != rank_)
+      {
+        arrived[rank].resize(allSizes[rank][rank_]);
+        sends.push_back({ rank, const_cast<T*>(lists[rank].data()), sizes[rank] * bytesOf<T> });
+        receives.push_back({ rank, arrived[rank].data(), allSizes[rank][rank_] * bytesOf<T> });
+      }
+    }
+    for (auto* messages : { &sends, &receives })
+    {
+      messages->erase(std::remove_if(messages->begin(), messages->end(),
+                        [](const Communicator::Message& message) { return message.bytes == 0; }),
+        messages->end());
+    }
+    arrived[rank_] = lists[rank_];
+    exchange(sends, receives);
+    return arrived;
+  }
+
+  /// The largest of each entry, for short lists of one length.
+  [[nodiscard]] std::vector<Index> maximum(std::vector<Index> own) const
+  {
+    for (const std::vector<Index>& other : allGather(own))
+    {
+      std::transform(own.begin(), own.end(), other.begin(), own.begin(),
+        [](Index left, Index right) { return std::max(left, right); });
+    }
+    return own;
+  }
+
+  [[nodiscard]] Index sum(Index own) const
+  {
+    const std::vector<Index> all = allGather(own);
+    return std::accumulate(all.begin(), all.end(), Index{});
+  }
+
+  /// Whether a condition holds on some rank, or on every rank.
+  [[nodiscard]] bool any(bool own) const { return sum(own) > 0; }
+  [[nodiscard]] bool all(bool own) const { return !any(!own); }
+
+  /// Whether some rank has data, and no rank has what an algorithm needs of that data.
+  [[nodiscard]] bool allLack(bool hasData, bool hasWhatIsNeeded) const
+  {
+    const std::vector<Index> anywhere = maximum({ hasData, hasWhatIsNeeded });
+    return anywhere[0] > anywhere[1];
+  }
+
+  void exchange(const std::vector<Communicator::Message>& sends,
+    const std::vector<Communicator::Message>& receives) const
+  {
+    if (!alone())
+    {
+      onCallerThread([&] { communicator_->exchange(sends, receives); });
+    }
+  }
+
+  /// Returns when all ranks have got here.
+  void barrier() const { exchange({}, {}); }
+
+private:
+  void onCallerThread(const std::function<void()>& call) const
+  {
+    progress_ ? progress_->onCallerThread(call) : call();
+  }
+
+  Communicator* communicator_ = nullptr;
+  Progress* progress_ = nullptr;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+} // namespace halvix

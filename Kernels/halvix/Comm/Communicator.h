@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Errors.h"
+
+#include <cstddef>
+#include <vector>
+
+namespace halvix
+{
+
+/// Thrown by a Communicator on the ranks that hear of another's call to restart().
+class HALVIX_EXPORT Restarted : public Error
+{
+public:
+  Restarted()
+    : Error("Another rank starts the run again.")
+  {
+  }
+};
+
+/// The processes that solve one problem together. Halvix calls it only from the thread that started
+/// the run, and all ranks make the same calls in the same order.
+///
+/// A rank whose run throws makes no further call. It is for the implementation to end the call that
+/// the others wait in, by an exception.
+class HALVIX_EXPORT Communicator
+{
+public:
+  /// Host memory to send to a rank, or to fill from it.
+  struct Message
+  {
+    int rank = 0;
+    void* data = nullptr;
+    Index bytes = 0;
+  };
+
+  Communicator() = default;
+  virtual ~Communicator() = default;
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+
+  [[nodiscard]] virtual int rank() const = 0;
+  [[nodiscard]] virtual int size() const = 0;
+
+  /// Every rank's bytes, by rank. Their lengths may differ.
+  virtual std::vector<std::vector<std::byte>> allGather(const std::vector<std::byte>& own) = 0;
+
+  /// The messages from one rank to another arrive in the order in which they are listed.
+  virtual void exchange(
+    const std::vector<Message>& sends, const std::vector<Message>& receives) = 0;
+
+  /// Takes the place of this rank's next call, which then throws Restarted on the other ranks.
+  /// It lets one rank fall back from its GPU in the middle of a run.
+  virtual void restart() = 0;
+};
+
+} // namespace halvix

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/Launch.h"
+#include "halvix/Primitives/Slot.h"
+
+namespace halvix
+{
+
+/// Labels in chunks, and a table with an entry for each bin and chunk. A chunk is several times as
+/// long as there are bins, so the table stays a fraction of the labels.
+struct BinChunks
+{
+  Slot* labels;
+  Index count;
+  Index length;
+  Index chunks;
+  Slot bins;
+  Slot* table;
+
+  [[nodiscard]] HALVIX_PORTABLE Slot& entry(Slot bin, Index chunk) const
+  {
+    return table[bin * chunks + chunk];
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index end(Index chunk) const
+  {
+    return std::min(count, (chunk + 1) * length);
+  }
+};
+
+// The two passes of a stable counting sort, for each chunk. Each backend has its own loops.
+
+/// Counts into a table of zeros.
+struct CountBins : BinChunks
+{
+};
+
+/// A GPU writes scattered words at a fraction of its speed. With few bins it can sort each tile of
+/// this many items by bin, so that neighbouring threads write neighbouring places.
+constexpr int tileItems = 256;
+constexpr int mostTiledBins = 31;
+
+/// After a scan of the table: replaces each label by its item's place, moved by its bin's shift.
+struct PlaceInBins : BinChunks
+{
+  const Slot* shifts;
+
+  /// Items of later bins go nowhere.
+  Slot keptBins;
+
+  int labelBits;
+
+  /// If not null, each tile's places are sorted, and this says whose each is within the tile.
+  std::uint8_t* inTile;
+};
+
+struct ReadFirstsOfBins
+{
+  BinChunks chunks;
+  Slot* firsts;
+
+  HALVIX_PORTABLE void operator()(Index bin) const
+  {
+    firsts[bin] = chunks.entry(static_cast<Slot>(bin), 0);
+  }
+};
+
+/// Where a subdomain's items go: a place below `firstPacked` is in its own array, and any other
+/// among the items that it sends.
+struct ScatterMap
+{
+  std::byte* array;
+  std::byte* packed = nullptr;
+  Slot firstPacked = nowhere;
+
+  /// Null: each item's place is its number.
+  const Slot* places = nullptr;
+
+  /// As PlaceInBins has it. Only MoveItems reads it.
+  const std::uint8_t* inTile = nullptr;
+
+  [[nodiscard]] HALVIX_PORTABLE Slot placeOf(Index item) const
+  {
+    return places ? places[item] : static_cast<Slot>(item);
+  }
+
+  template <class T>
+  [[nodiscard]] HALVIX_PORTABLE T* at(Slot place, int width) const
+  {
+    const bool stays = place < firstPacked;
+    return reinterpret_cast<T*>(stays ? array : packed) +
+      Index{ stays ? place : place - firstPacked } * width;
+  }
+
+  /// The same, for the items from `first` on. Tiles start at 0.
+  [[nodiscard]] ScatterMap from(Index first) const
+  {
+    return { array, packed, firstPacked, places + first, inTile };
+  }
+};
+
+/// Copies each item's words to its target.
+template <class Word>
+struct MoveItems
+{
+  /// Null gives zeros.
+  const Word* from;
+
+  /// Where each item is read. Null: at its number.
+  const Slot* sources;
+
+  ScatterMap to;
+  int words;
+
+  [[nodiscard]] HALVIX_PORTABLE Word read(Index item, int word) const
+  {
+    item = to.inTile ? (item & -Index{ tileItems }) + to.inTile[item] : item;
+    return from ? from[(sources ? Index{ sources[item] } : item) * words + word] : Word{};
+  }
+
+  HALVIX_PORTABLE void operator()(Index item) const
+  {
+    const Slot place = to.placeOf(item);
+    for (int word = 0; place != nowhere && word < words; ++word)
+    {
+      to.at<Word>(place, words)[word] = read(item, word);
+    }
+  }
+};
+
+/// Copies each item's words from its target.
+struct FetchItems
+{
+  ScatterMap from;
+  std::uint32_t* to;
+  int words;
+
+  HALVIX_PORTABLE void operator()(Index item) const
+  {
+    const std::uint32_t* const target = from.at<std::uint32_t>(from.placeOf(item), words);
+    for (int word = 0; word < words; ++word)
+    {
+      to[item * words + word] = target[word];
+    }
+  }
+};
+
+/// Adds a MoveItems with the widest words that divide an item.
+inline void addMove(Batch& batch, Index items, Index itemBytes, const std::byte* from,
+  const Slot* sources, const ScatterMap& to)
+{
+  const auto inWordsOf = [&](auto zero)
+  {
+    using Word = decltype(zero);
+    batch.add(items,
+      MoveItems<Word>{ reinterpret_cast<const Word*>(from), sources, to,
+        static_cast<int>(itemBytes / bytesOf<Word>) });
+  };
+  if (itemBytes % 8 == 0)
+  {
+    inWordsOf(std::uint64_t{});
+  }
+  else
+  {
+    itemBytes % 4 == 0 ? inWordsOf(std::uint32_t{}) : inWordsOf(std::uint8_t{});
+  }
+}
+
+#define HALVIX_SCATTER_KERNELS                                                                     \
+  HALVIX_LONE_KERNEL(CountBins)                                                                    \
+  HALVIX_LONE_KERNEL(PlaceInBins)                                                                  \
+  HALVIX_LONE_KERNEL(ReadFirstsOfBins)                                                             \
+  HALVIX_LONE_KERNEL(FetchItems)                                                                   \
+  HALVIX_KERNEL(MoveItems<std::uint8_t>)                                                           \
+  HALVIX_KERNEL(MoveItems<std::uint32_t>)                                                          \
+  HALVIX_KERNEL(MoveItems<std::uint64_t>)
+
+} // namespace halvix

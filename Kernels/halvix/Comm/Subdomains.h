@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Comm/Team.h"
+
+#include <vector>
+
+namespace halvix
+{
+
+/// A buffer on each of a process's subdomains.
+template <class T>
+using PerSubdomain = std::vector<Buffer<T>>;
+
+/// The subdomains of one problem, and where they live. They are numbered rank by rank, and a rank
+/// deals its own round its partitions. `local` counts from this rank's first.
+class Subdomains
+{
+public:
+  /// All ranks call this, each with the number of subdomains that it holds.
+  static Subdomains acrossRanks(Team& team, int ownCount)
+  {
+    Subdomains subdomains(team, ownCount, false);
+    int rank = 0;
+    for (const int count : team.ranks().allGather(ownCount))
+    {
+      subdomains.first_ += rank < team.ranks().rank() ? count : 0;
+      subdomains.rankOfEach_.insert(subdomains.rankOfEach_.end(), count, rank++);
+    }
+    return subdomains;
+  }
+
+  /// Subdomains that concern no other rank.
+  static Subdomains alone(Team& team, int count)
+  {
+    Subdomains subdomains(team, count, true);
+    subdomains.rankOfEach_.resize(count);
+    return subdomains;
+  }
+
+  [[nodiscard]] Team& team() const { return *team_; }
+  [[nodiscard]] Collectives ranks() const { return alone_ ? Collectives() : team_->ranks(); }
+
+  /// How many this rank holds, and how many there are.
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] int total() const { return static_cast<int>(rankOfEach_.size()); }
+
+  [[nodiscard]] Partition& operator[](int local) const { return (*team_)[local % team_->size()]; }
+  [[nodiscard]] int numberOf(int local) const { return first_ + local; }
+  [[nodiscard]] int localOf(int number) const { return number - first_; }
+  [[nodiscard]] int rankOf(int number) const { return rankOfEach_[number]; }
+  [[nodiscard]] bool holds(int number) const { return number >= first_ && number < first_ + size_; }
+
+  template <class T>
+  [[nodiscard]] PerSubdomain<T> allocate(const std::vector<Index>& sizes) const
+  {
+    PerSubdomain<T> buffers;
+    for (int local = 0; local < size_; ++local)
+    {
+      buffers.push_back((*this)[local].template allocate<T>(sizes[local]));
+    }
+    return buffers;
+  }
+
+  template <class T>
+  [[nodiscard]] PerSubdomain<T> allocateZeros(const std::vector<Index>& sizes) const
+  {
+    PerSubdomain<T> buffers;
+    for (int local = 0; local < size_; ++local)
+    {
+      buffers.push_back((*this)[local].template allocateZeros<T>(sizes[local]));
+    }
+    return buffers;
+  }
+
+  /// Null for an array that is not there.
+  template <class T>
+  [[nodiscard]] T* address(const PerSubdomain<T>& buffers, int local) const
+  {
+    return buffers.empty() ? nullptr : (*this)[local].address(buffers[local]);
+  }
+
+  /// As Partition's, on each.
+  void finish(Stream stream) const
+  {
+    for (int local = 0; local < size_; ++local)
+    {
+      (*this)[local].finish(stream);
+    }
+  }
+
+  void drain() const noexcept
+  {
+    for (int local = 0; local < size_; ++local)
+    {
+      (*this)[local].drain();
+    }
+  }
+
+private:
+  Subdomains(Team& team, int size, bool alone)
+    : team_(&team)
+    , size_(size)
+    , alone_(alone)
+  {
+  }
+
+  Team* team_;
+  int size_;
+  bool alone_;
+  int first_ = 0;
+  std::vector<int> rankOfEach_;
+};
+
+} // namespace halvix

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Comm/Team.h"
+
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/Cuda/Backend.h"
+#include "halvix/Device/Handover.h"
+#include "halvix/Device/Host/HostDevice.h"
+#include "halvix/Device/Parallel.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <future>
+#include <limits>
+#include <mutex>
+#include <numeric>
+
+namespace halvix
+{
+namespace
+{
+
+constexpr int threadsPerGpuUnderStress = 4;
+
+/// Remembers the failure that stopped a run, rather than the aborts that it caused.
+class FirstFailure
+{
+public:
+  explicit FirstFailure(Progress& progress)
+    : progress_(progress)
+  {
+  }
+
+  template <class Work>
+  void guard(const Work& work)
+  {
+    try
+    {
+      work();
+    }
+    catch (...)
+    {
+      std::call_once(recorded_, [&] { failure_ = std::current_exception(); });
+      progress_.stop();
+    }
+  }
+
+  void rethrow() const
+  {
+    if (failure_)
+    {
+      std::rethrow_exception(failure_);
+    }
+  }
+
+private:
+  Progress& progress_;
+  std::once_flag recorded_;
+  std::exception_ptr failure_;
+};
+
+/// Direct copies are the user's choice, since they may lose their data without any error: with an
+/// IOMMU, and now and then from memory pools (NVIDIA's bug 6098762).
+bool directCopiesAreWanted()
+{
+  const char* const wanted = std::getenv("HALVIX_PEER_ACCESS");
+  return wanted && wanted == std::string("1");
+}
+
+bool copyArrives(Partition& sender, Partition& receiver)
+{
+  std::vector<int> pattern(4 * KiB);
+  std::iota(pattern.begin(), pattern.end(), 1);
+  const Buffer<int> sent = sender.copyOf(pattern);
+  const Buffer<int> arrived = receiver.allocateZeros<int>(sent.size());
+  sender.finish(Stream::Compute);
+  receiver.finish(Stream::Compute);
+  receiver.copyFrom(sender, sent, 0, arrived, 0, faults.losesDirectCopies ? 1 : sent.size());
+  receiver.finish(Stream::Upload);
+  return receiver.read(arrived) == pattern;
+}
+
+} // namespace
+
+Team::Team(TeamShape shape)
+  : shape_(std::move(shape))
+{
+  const bool copiesDirectly = !onHost() && directCopiesAreWanted();
+  assemble(copiesDirectly);
+  if (copiesDirectly && !copiesArrive())
+  {
+    directCopyFailed_ = true;
+    drain();
+    assemble(false);
+  }
+}
+
+void Team::assemble(bool copiesDirectly)
+{
+  partitions_.clear();
+  devices_.clear();
+  if (onHost())
+  {
+    devices_.push_back(makeHostDevice(shape_.memoryLimit));
+  }
+  else
+  {
+    devices_ =
+      cuda::makeDevices(shape_.gpus, shape_.memoryLimit, shape_.processesPerGpu, copiesDirectly);
+  }
+  for (int index = 0; index < shape_.partitions; ++index)
+  {
+    partitions_.push_back(devices_[index % devices_.size()]->makePartition(index, run_));
+  }
+}
+
+bool Team::copiesArrive()
+{
+  Progress unwatched;
+  run_.progress = &unwatched;
+  // Two partitions of one GPU take this path too.
+  const int probed = std::min(size(), std::max(2, static_cast<int>(devices_.size())));
+  bool arrive = true;
+  for (int pair = 0; pair < probed * probed && arrive; ++pair)
+  {
+    arrive = pair / probed == pair % probed ||
+      copyArrives(*partitions_[pair / probed], *partitions_[pair % probed]);
+  }
+  run_.progress = nullptr;
+  return arrive;
+}
+
+Team::~Team()
+{
+  drain();
+  run_.handingOver.reset();
+}
+
+void Team::handOver(const HostArray& array)
+{
+  // A smaller one is uploaded as quickly.
+  if (array.bytes() < 64 * KiB)
+  {
+    return;
+  }
+  if (!roomToHandOver_)
+  {
+    Index spare = std::numeric_limits<Index>::max();
+    for (const auto& device : devices_)
+    {
+      spare = std::min(spare, device->budget() - device->heldBytes());
+    }
+    // It must never be why this run, or the next algorithm's, finds no room.
+    roomToHandOver_ = spare / 8;
+  }
+  if (array.bytes() <= *roomToHandOver_)
+  {
+    *roomToHandOver_ -= array.bytes();
+    std::shared_ptr<Handover>& handover = run_.handingOver;
+    handover = handover ? handover : std::make_shared<Handover>(shape_.gpus);
+    handover->add(array);
+  }
+}
+
+void Team::beginRun(
+  Progress& progress, Communicator* communicator, bool handsOver, const Handover* handedOver)
+{
+  roomToHandOver_ = handsOver && !onHost() ? std::nullopt : std::optional<Index>(0);
+  run_.handingOver.reset();
+  // Copies from other GPUs than its own have not been tried.
+  run_.handedOver = handedOver && handedOver->liesWithin(shape_.gpus) ? handedOver : nullptr;
+  run_.tookOver = false;
+  ranks_ = Collectives(communicator, &progress);
+  inputRead_ = false;
+  run_.progress = &progress;
+  run_.isa = chooseVectorIsa();
+  run_.faults.readEnvironment();
+  for (const auto& device : devices_)
+  {
+    device->resetPeak();
+  }
+}
+
+void Team::forEach(const std::function<void(Partition&)>& work)
+{
+  // Threads that share a GPU only queue up in its driver, but they race as several GPUs' would.
+  const int threadsPerGpu = run_.faults.stress() ? threadsPerGpuUnderStress : 1;
+  const int gpus = static_cast<int>(devices_.size());
+  spreadOver(onHost() ? size() : std::min(size(), gpus * threadsPerGpu), work);
+}
+
+void Team::forEachInTurn(const std::function<void(Partition&)>& work)
+{
+  spreadOver(static_cast<int>(devices_.size()), work);
+}
+
+Index Team::peakDeviceBytes() const
+{
+  Index peak = 0;
+  for (const auto& device : devices_)
+  {
+    peak = std::max(peak, device->peakBytes());
+  }
+  return peak;
+}
+
+void Team::drain() noexcept
+{
+  for (const auto& partition : partitions_)
+  {
+    partition->drain();
+  }
+}
+
+void Team::trim()
+{
+  drain();
+  for (const auto& device : devices_)
+  {
+    device->trim();
+  }
+}
+
+void Team::spreadOver(int threads, const std::function<void(Partition&)>& work)
+{
+  FirstFailure failure(progress());
+  const auto workAs = [&](Index thread)
+  {
+    failure.guard(
+      [&]
+      {
+        for (Index index = thread; index < size(); index += threads)
+        {
+          progress().advance();
+          // Selecting the GPU for each call would take a good part of a launch's time.
+          const std::shared_ptr<void> selected =
+            onHost() ? nullptr : cuda::select(shape_.gpus[index % devices_.size()]);
+          work(*partitions_[index]);
+        }
+      });
+  };
+  if (onHost())
+  {
+    parallelFor(threads, 1, [&](Index thread, Index /*end*/) { workAs(thread); });
+  }
+  else
+  {
+    // These threads mostly wait for a GPU, so they are real ones: TBB might run them one by one.
+    std::vector<std::future<void>> others;
+    for (int thread = 1; thread < threads; ++thread)
+    {
+      others.push_back(std::async(std::launch::async, workAs, thread));
+    }
+    workAs(0);
+  }
+  failure.rethrow();
+}
+
+} // namespace halvix

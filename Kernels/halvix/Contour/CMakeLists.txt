@@ -1,0 +1,20 @@
+halvix_kernel_sources(
+  PUBLIC
+    Contour.h
+    Grid.h
+  SOURCES
+    Assembly.cxx
+    Caps.cxx
+    Cases.cxx
+    Contour.cxx
+    Emitter.cxx
+    Layout.cxx
+    Plan.cxx
+    Resident.cxx
+    SlabSet.cxx
+    Streamed.cxx
+    Survey.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

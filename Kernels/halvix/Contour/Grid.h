@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Arrays.h"
+#include "halvix/Core/Extent.h"
+
+#include <array>
+#include <optional>
+#include <variant>
+
+namespace halvix
+{
+
+using Point = std::array<double, 3>;
+
+/// Index (i, j, k) lies at origin + i steps[0] + j steps[1] + k steps[2].
+struct UniformGeometry
+{
+  Point origin{};
+  std::array<Point, 3> steps{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+};
+
+/// The x, y and z of the grid's planes.
+struct RectilinearGeometry
+{
+  std::array<ArrayView, 3> coordinates;
+};
+
+/// Three packed floats or doubles for each sample.
+struct CurvilinearGeometry
+{
+  ArrayView points;
+};
+
+/// Values on a structured grid in the caller's memory, with i running fastest.
+struct Grid
+{
+  /// At least two sizes must be above 1.
+  Extent extent;
+
+  /// The grid that this one is a piece of, if it is one.
+  std::optional<Extent> whole;
+
+  std::variant<UniformGeometry, RectilinearGeometry, CurvilinearGeometry> geometry;
+  ArrayView values;
+
+  /// A value that stands for "no data", like NaN. It may differ between runs on kept input.
+  std::optional<double> missingValue;
+
+  Flags hiddenSamples;
+  Flags skippedCells;
+};
+
+} // namespace halvix

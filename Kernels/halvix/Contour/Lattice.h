@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Contour/Bits.h"
+
+namespace halvix::contour
+{
+
+/// Divides numbers below 2^52 by multiplying. A GPU has no instruction for integer division.
+class Divisor
+{
+public:
+  explicit Divisor(Index value = 1)
+    : value_(value)
+    , inverse_(1 / static_cast<double>(value))
+  {
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index quotientOf(Index number) const
+  {
+    const auto guess = static_cast<Index>(static_cast<double>(number) * inverse_);
+    const Index rest = number - guess * value_;
+    return guess + (rest >= value_ ? 1 : 0) - (rest < 0 ? 1 : 0);
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index remainderOf(Index number) const
+  {
+    return number - quotientOf(number) * value_;
+  }
+
+private:
+  Index value_;
+  double inverse_;
+};
+
+/// A sample by its number and by its index along each axis.
+struct Site
+{
+  Index sample;
+  Index along[3];
+};
+
+/// An edge is named by its first sample and its axis, as 4 sample + axis. This "axis" names the
+/// sample itself.
+constexpr int noAxis = 3;
+
+HALVIX_PORTABLE Index edgeKey(Index sample, int axis)
+{
+  return sample * 4 + axis;
+}
+
+/// A grid's topology. A flat axis comes last and has stride 0: a cell's upper corners are then its
+/// lower ones, no edge along that axis is ever crossed, and the same passes give lines.
+///
+/// A cell is named by its first sample. Its corner c lies (c & 1, c >> 1 & 1, c >> 2) from there.
+struct Lattice
+{
+  Index size[3] = { 1, 1, 1 };
+  Index stride[4] = {};
+  Index samples = 0;
+  Divisor byRow;
+  Divisor byPlane;
+
+  Lattice() = default;
+
+  Lattice(Index size0, Index size1, Index size2)
+    : size{ size0, size1, size2 }
+    , stride{ 1, size0, size2 > 1 ? size0 * size1 : 0, 0 }
+    , samples(size0 * size1 * size2)
+    , byRow(size0)
+    , byPlane(size0 * size1)
+  {
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool isFlat() const { return stride[2] == 0; }
+  [[nodiscard]] HALVIX_PORTABLE int dimensions() const { return isFlat() ? 2 : 3; }
+  [[nodiscard]] Index groups() const { return divideUp(samples, groupSamples); }
+
+  /// How many groups further on a cell's last corner can lie.
+  [[nodiscard]] Index reach() const { return divideUp(cornerOffset(7), groupSamples); }
+
+  [[nodiscard]] HALVIX_PORTABLE Index cornerOffset(int corner) const
+  {
+    return (corner & 1) + (corner >> 1 & 1) * stride[1] + (corner >> 2) * stride[2];
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Site siteOf(Index sample) const
+  {
+    const Index plane = byPlane.quotientOf(sample);
+    const Index inPlane = sample - plane * size[0] * size[1];
+    const Index row = byRow.quotientOf(inPlane);
+    return { sample, { inPlane - row * size[0], row, plane } };
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Site moved(const Site& site, int axis, Index steps) const
+  {
+    // Indexing by `axis` would move the site out of a GPU's registers, and a processor would
+    // mispredict a branch on it.
+    const int bit = 1 << axis;
+    return { site.sample + steps * stride[axis],
+      { site.along[0] + steps * (bit & 1), site.along[1] + steps * (bit >> 1 & 1),
+        site.along[2] + steps * (bit >> 2 & 1) } };
+  }
+
+  /// How many cells start before `sample`: for a cell's first sample, that cell's id.
+  [[nodiscard]] HALVIX_PORTABLE Index cellsBefore(Index sample) const
+  {
+    const Site site = siteOf(sample);
+    const Index rowCells = size[0] - 1;
+    const Index planeCells = rowCells * (size[1] - 1);
+    const Index planes = isFlat() ? 1 : size[2] - 1;
+    if (site.along[2] >= planes)
+    {
+      return planes * planeCells;
+    }
+    return site.along[2] * planeCells + site.along[1] * rowCells +
+      (site.along[1] < size[1] - 1 ? site.along[0] : 0);
+  }
+
+  /// Which of the 64 samples from `first` on exist and have a next one along `axis`.
+  [[nodiscard]] HALVIX_PORTABLE Word haveNext(Index first, int axis) const
+  {
+    if (axis == 2)
+    {
+      return bitsBelow(samples - stride[2] - first);
+    }
+    const Index period = stride[axis] * size[axis];
+    const Index phase = (axis == 0 ? byRow : byPlane).remainderOf(first);
+    Word kept = bitsBelow(samples - first);
+    for (Index last = period - stride[axis] - phase; last < wordSamples; last += period)
+    {
+      kept &= ~bitsBelow(last + stride[axis]) | bitsBelow(last);
+    }
+    return kept;
+  }
+};
+
+} // namespace halvix::contour

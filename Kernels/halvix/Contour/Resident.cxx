@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Contour/Drivers.h"
+#include "halvix/Contour/Emitter.h"
+
+#include <future>
+
+namespace halvix::contour
+{
+namespace
+{
+
+struct KeptInput
+{
+  Plan plan;
+
+  /// One for each partition.
+  std::vector<SlabSet> slabSets;
+};
+
+void keep(Team& team, Plan plan)
+{
+  std::vector<SlabSet> slabSets;
+  slabSets.reserve(team.size());
+  for (int index = 0; index < team.size(); ++index)
+  {
+    slabSets.emplace_back(team[index], plan.shares[index]);
+  }
+  team.kept<KeptInput>() = { std::move(plan), std::move(slabSets) };
+}
+
+/// Surveys every isovalue, since the output's size must be known, but keeps only the last traces.
+std::vector<Survey> surveyLevels(
+  SlabSet& slabSet, const Job& job, const Plan& plan, const ProgressWeights& weights)
+{
+  std::vector<Survey> surveys;
+  Index leastBytes = 0;
+  Index checkedBytes = 0;
+  for (Index level = 0; level < job.levels(); ++level)
+  {
+    // With very many isovalues, an output that cannot fit is refused long before all are counted.
+    if (leastBytes > 2 * checkedBytes)
+    {
+      requirePooledMemory(leastBytes);
+      checkedBytes = leastBytes;
+    }
+    surveys.push_back(
+      surveySlabs(slabSet, job, job.parameters.isovalues[level], weights.passOver(slabSet)));
+    for (const Slab& slab : slabSet.slabs())
+    {
+      const Counts counts = surveys.back().of(slab);
+      leastBytes += 3 * bytesOf<float> * (counts.vertices + counts.primitives);
+    }
+    if (job.levels() - level > plan.keptSurveys)
+    {
+      surveys.back().trace = {};
+    }
+  }
+  return surveys;
+}
+
+PerPart<Counts> countsOf(const KeptInput& input, const std::vector<std::vector<Survey>>& surveys)
+{
+  PerPart<Counts> counts(surveys.size());
+  for (std::size_t partition = 0; partition < surveys.size(); ++partition)
+  {
+    for (const Survey& survey : surveys[partition])
+    {
+      std::vector<Counts>& ofLevel = counts[partition].emplace_back();
+      for (const Slab& slab : input.slabSets[partition].slabs())
+      {
+        ofLevel.push_back(survey.of(slab));
+      }
+    }
+  }
+  return counts;
+}
+
+void emitLevels(const SlabSet& slabSet, const Job& job, const ProgressWeights& weights,
+  std::vector<Survey> surveys, const Assembly& assembly, Emitter& emitter)
+{
+  // Backwards, so that the kept traces make room before the others are made again.
+  for (Index level = job.levels() - 1; level >= 0; --level, surveys.pop_back())
+  {
+    Survey& survey = surveys.back();
+    if (!survey.trace.inside && !survey.isEmpty())
+    {
+      survey.trace = traceShare(slabSet, job, survey.isovalue, 0);
+    }
+    emitter.emit(
+      survey, assembly.placements(slabSet.partition().index(), level), weights.passOver(slabSet));
+  }
+}
+
+} // namespace
+
+std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<Plan> plan)
+{
+  const ProgressWeights weights(team, job);
+  std::optional<Phase> phase(std::in_place, team.progress(), "upload");
+  if (plan)
+  {
+    keep(team, std::move(*plan));
+  }
+  auto& input = team.kept<KeptInput>();
+  const auto forEachSlabSet = [&](const auto& work)
+  {
+    team.forEach(
+      [&](Partition& partition) { work(input.slabSets[partition.index()], partition.index()); });
+  };
+  forEachSlabSet(
+    [&](SlabSet& slabSet, int /*index*/) { slabSet.load(job, weights.uploadOf(slabSet)); });
+
+  phase.emplace(team.progress(), "survey");
+  std::vector<std::vector<Survey>> surveys(team.size());
+  forEachSlabSet(
+    [&](SlabSet& slabSet, int index)
+    {
+      // They cost as much as one survey, and someone who has come back is likely to go on.
+      if (!plan || job.levels() > 2)
+      {
+        slabSet.findRanges();
+      }
+      surveys[index] = surveyLevels(slabSet, job, input.plan, weights);
+    });
+
+  phase.emplace(team.progress(), "allocate");
+  Assembly assembly(job, input.plan, countsOf(input, surveys), team.outputPages(), team.progress());
+
+  // The host adds the caps' points, so the GPUs would hold only a part.
+  if (!job.parameters.closeBorders)
+  {
+    for (const Surface& surface : assembly.surfaces())
+    {
+      team.handOver(surface.points);
+    }
+  }
+
+  phase.emplace(team.progress(), "emit");
+  // The host's cores are idle while a GPU emits.
+  std::future<void> filled = std::async(team.onHost() ? std::launch::deferred : std::launch::async,
+    [&] { assembly.fillRegularArrays(); });
+  const Index bytesPerDevice = assembly.bytesToEmit() / static_cast<Index>(team.devices().size());
+  std::vector<std::optional<Emitter>> emitters(team.size());
+  forEachSlabSet(
+    [&](const SlabSet& slabSet, int index)
+    {
+      emitLevels(slabSet, job, weights, std::move(surveys[index]), assembly,
+        emitters[index].emplace(slabSet, job, input.plan, bytesPerDevice));
+    });
+  for (std::optional<Emitter>& emitter : emitters)
+  {
+    emitter->finish();
+  }
+  filled.get();
+  return assembly.finish();
+}
+
+} // namespace halvix::contour

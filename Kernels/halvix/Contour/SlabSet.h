@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Contour/Plan.h"
+#include "halvix/Device/Partition.h"
+
+#include <vector>
+
+namespace halvix::contour
+{
+
+/// A range of a grid, and its input on a partition.
+struct Slab
+{
+  SlabRange range;
+
+  /// Where it starts in its share's bit planes, group records and marks.
+  Index firstWord = 0;
+  Index firstGroup = 0;
+  Index firstMark = 0;
+
+  Mirror values{};
+  Mirror sampleFlags{};
+  Mirror coordinates{};
+  Mirror points{};
+
+  /// Where its words' ranges start among its share's.
+  Index firstRangeByte = 0;
+};
+
+/// The slabs that one partition works on together, and what is derived from them for all isovalues.
+/// They share their buffers and launches, so a slab may be very small.
+class SlabSet
+{
+public:
+  SlabSet(Partition& partition, const std::vector<SlabRange>& ranges);
+
+  [[nodiscard]] Partition& partition() const { return *partition_; }
+  [[nodiscard]] const std::vector<Slab>& slabs() const { return slabs_; }
+
+  /// Of all the slabs.
+  [[nodiscard]] Index planeWords() const { return planeWords_; }
+  [[nodiscard]] Index groupRecords() const { return groupRecords_; }
+  [[nodiscard]] Index marks() const { return marks_; }
+  [[nodiscard]] Index ownGroups() const { return ownGroups_; }
+
+  /// Uploads what is not there yet. Call it at the start of every run.
+  void load(const Job& job, double progress);
+
+  /// Whether the values may have NaNs or infinities that no mask covers. Looking for them is
+  /// free during the first survey, which must be repeated if there are some.
+  [[nodiscard]] bool needsScreening() const { return !screenedFor_; }
+  void finishScreening(const Job& job, bool hasGaps);
+
+  /// Reads the values once more, so that later surveys need only those near their surface.
+  void findRanges();
+
+  /// Null until they are found.
+  template <class T>
+  [[nodiscard]] const Range<T>* ranges(const Slab& slab) const
+  {
+    return ranges_ ? reinterpret_cast<Range<T>*>(partition_->address(ranges_) + slab.firstRangeByte)
+                   : nullptr;
+  }
+
+  template <class T>
+  [[nodiscard]] Samples<T> samples(const Slab& slab) const
+  {
+    const SlabRange& range = slab.range;
+    return { partition_->address<T>(slab.values), slab.values.stride,
+      range.heldEnd - range.heldBegin,
+      range.heldBegin / wordSamples - range.planeBegin * groupWords };
+  }
+
+  template <class T>
+  [[nodiscard]] Field<T> field(const Slab& slab, const Layout& layout) const
+  {
+    Field<T> field = layout.hostField<T>();
+    field.values = partition_->address<T>(slab.values);
+    field.stride = slab.values.stride;
+    field.first = slab.range.heldBegin;
+    field.flags = partition_->address<std::uint8_t>(slab.sampleFlags);
+    field.hasGaps = static_cast<bool>(liveCells_);
+    field.geometry.coordinates = partition_->address<double>(slab.coordinates);
+    field.geometry.points = partition_->address<void>(slab.points);
+    field.geometry.firstPoint = slab.range.heldBegin;
+    return field;
+  }
+
+  [[nodiscard]] Crossings crossings(
+    const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const;
+
+private:
+  /// Each slab's.
+  using MissingValues = std::vector<std::optional<double>>;
+
+  [[nodiscard]] MissingValues missingValues(const Job& job) const;
+  [[nodiscard]] BitPlane plane(const Slab& slab, const Buffer<Word>& words) const;
+  void mirrorInput(const Job& job, double progress);
+  void markLiveCells(const Job& job);
+
+  Partition* partition_;
+  std::vector<Slab> slabs_;
+  Index planeWords_ = 0;
+  Index groupRecords_ = 0;
+  Index marks_ = 0;
+  Index ownGroups_ = 0;
+
+  Mirror cases_;
+  std::optional<MissingValues> screenedFor_;
+  Buffer<Word> liveCells_;
+  Buffer<std::byte> ranges_;
+};
+
+} // namespace halvix::contour

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Contour/Drivers.h"
+#include "halvix/Contour/Emitter.h"
+#include "halvix/Device/Parallel.h"
+
+#include <cstring>
+#include <future>
+
+namespace halvix::contour
+{
+namespace
+{
+
+/// For each isovalue, and each slab of a partition.
+using Fragments = std::vector<std::vector<Surface>>;
+
+/// Contours one slab into a surface of its own for each isovalue, since its place in the whole is
+/// not known until the last slab has passed.
+void contourSlab(
+  SlabSet slabSet, const Team& team, const Job& job, const Plan& plan, Fragments& fragments)
+{
+  const double pass = ProgressWeights(team, job).passOver(slabSet);
+  const Slab& slab = slabSet.slabs().front();
+  for (Index level = 0; level < job.levels(); ++level)
+  {
+    const Survey survey = surveySlabs(slabSet, job, job.parameters.isovalues[level], pass);
+    Surface& fragment = fragments[level].emplace_back(shapeSurface(job.layouts[slab.range.grid],
+      job.parameters, survey.of(slab), survey.beforeMark.back().vertices));
+    const auto arrays = emittedArrays(fragment);
+    allocateArrays({ arrays.begin(), arrays.end() }, team.outputPages());
+    Emitter emitter(slabSet, job, plan, emittedBytes(fragment, survey.of(slab)));
+    emitter.emit(survey, { { &fragment, 0, 0 } }, pass);
+    emitter.finish();
+  }
+}
+
+Fragments streamSlabs(Partition& partition, const Team& team, const Job& job, const Plan& plan)
+{
+  Fragments fragments(job.levels());
+  // This thread only uploads, so that the link never waits for one to wake.
+  std::future<void> contouring = std::async(std::launch::deferred, [] {});
+  for (const SlabRange& range : plan.shares[partition.index()])
+  {
+    SlabSet slabSet(partition, { range });
+    slabSet.load(job, ProgressWeights(team, job).uploadOf(slabSet));
+    contouring.get();
+    contouring = std::async(partition.onHost() ? std::launch::deferred : std::launch::async,
+      [&, loaded = std::move(slabSet)]() mutable
+      { contourSlab(std::move(loaded), team, job, plan, fragments); });
+  }
+  contouring.get();
+  return fragments;
+}
+
+void copyInto(const HostArray& whole, Index firstValue, const HostArray& fragment)
+{
+  const Index offset = firstValue * sizeOf(fragment.type);
+  parallelFor(fragment.bytes(), 256 * KiB,
+    [&](Index begin, Index end)
+    {
+      std::memcpy(
+        whole.as<std::byte>() + offset + begin, fragment.as<std::byte>() + begin, end - begin);
+    });
+}
+
+template <class To, class From>
+void copyShifted(To* to, const From* from, Index count, Index shift)
+{
+  parallelFor(count, lightGrain,
+    [=](Index begin, Index end)
+    {
+      for (Index index = begin; index < end; ++index)
+      {
+        to[index] = static_cast<To>(from[index] + shift);
+      }
+    });
+}
+
+void join(const Surface& fragment, const Placement& placement)
+{
+  const Surface& whole = *placement.surface;
+  copyInto(whole.points, 3 * placement.firstVertex, fragment.points);
+  copyInto(whole.normals, 3 * placement.firstVertex, fragment.normals);
+  copyInto(whole.gradients, 3 * placement.firstVertex, fragment.gradients);
+  copyInto(whole.edges, placement.firstVertex, fragment.edges);
+  copyInto(whole.weights, placement.firstVertex, fragment.weights);
+  copyInto(whole.cellSources, placement.firstCell, fragment.cellSources);
+
+  const auto copyCells = [&](auto* to, const auto* from)
+  {
+    copyShifted(to + placement.firstCell * whole.cornersPerCell, from, fragment.connectivity.size,
+      placement.firstVertex);
+  };
+  if (fragment.connectivity.type == ScalarType::Int64)
+  {
+    copyCells(whole.connectivity.as<std::int64_t>(), fragment.connectivity.as<std::int64_t>());
+  }
+  else if (whole.connectivity.type == ScalarType::Int64)
+  {
+    copyCells(whole.connectivity.as<std::int64_t>(), fragment.connectivity.as<std::int32_t>());
+  }
+  else
+  {
+    copyCells(whole.connectivity.as<std::int32_t>(), fragment.connectivity.as<std::int32_t>());
+  }
+}
+
+} // namespace
+
+std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& plan)
+{
+  std::optional<Phase> phase(std::in_place, team.progress(), "stream");
+  PerPart<Surface> fragments(team.size());
+  team.forEachInTurn([&](Partition& partition)
+    { fragments[partition.index()] = streamSlabs(partition, team, job, plan); });
+
+  phase.emplace(team.progress(), "join");
+  PerPart<Counts> counts(team.size());
+  std::vector<std::array<Index, 3>> parts;
+  for (int partition = 0; partition < team.size(); ++partition)
+  {
+    counts[partition].resize(job.levels());
+    for (Index level = 0; level < job.levels(); ++level)
+    {
+      for (const Surface& fragment : fragments[partition][level])
+      {
+        parts.push_back({ partition, level, static_cast<Index>(counts[partition][level].size()) });
+        counts[partition][level].push_back({ 0, fragment.vertexCount(), fragment.cellCount() });
+      }
+    }
+  }
+  Assembly assembly(job, plan, counts, Pages::Ordinary, team.progress());
+  parallelFor(static_cast<Index>(parts.size()), 1,
+    [&](Index part, Index /*end*/)
+    {
+      team.progress().advance();
+      const auto [partition, level, slab] = parts[part];
+      join(fragments[partition][level][slab], assembly.placements(partition, level)[slab]);
+    });
+  assembly.fillRegularArrays();
+  return assembly.finish();
+}
+
+} // namespace halvix::contour

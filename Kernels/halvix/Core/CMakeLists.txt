@@ -1,0 +1,10 @@
+halvix_kernel_sources(
+  PUBLIC
+    Arrays.h
+    Basics.h
+    Errors.h
+    Execution.h
+    Extent.h
+  SOURCES
+    FaultInjection.cxx
+    Progress.cxx)

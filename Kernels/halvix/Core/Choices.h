@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Errors.h"
+
+#include <initializer_list>
+
+namespace halvix
+{
+
+/// Throws BadInput unless a property's value is the number of one of the names.
+template <class Choice>
+void requireChoice(const char* property, Choice choice, std::initializer_list<const char*> names)
+{
+  const auto count = static_cast<int>(names.size());
+  if (static_cast<int>(choice) >= 0 && static_cast<int>(choice) < count)
+  {
+    return;
+  }
+  std::string list;
+  for (int number = 0; number < count; ++number)
+  {
+    const char* const joint = number + 1 < count ? ", " : " or ";
+    list += text(number > 0 ? joint : "", names.begin()[number], " (", number, ")");
+  }
+  throw BadInput(text(property, " is ", static_cast<int>(choice), ". Set it to ", list, "."));
+}
+
+} // namespace halvix

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Device/Cuda/StagingRing.h"
+
+#include "halvix/Core/Errors.h"
+#include "halvix/Device/Cuda/Process.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
+
+#include <oneapi/tbb/concurrent_queue.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+
+namespace halvix::cuda
+{
+namespace
+{
+
+// Smaller chunks queue up in the driver, and larger ones leave the link idle at each start.
+constexpr Index slotBytes = 2 * MiB;
+constexpr Index slotCount = 24;
+
+// Enough to fill the link. More only compete with it for the host's memory.
+constexpr int mostCopyingThreads = 12;
+
+// Several arrays at once are being converted, which is slower.
+constexpr int mostConvertingThreads = 20;
+
+struct Slot
+{
+  std::byte* memory = nullptr;
+  cudaEvent_t copied = nullptr;
+};
+
+/// One GPU's buffers, shared by all its partitions and filters. The longest unused comes first.
+class Ring
+{
+public:
+  explicit Ring(int ordinal)
+    : memory_(acquireHostMemory(slotCount * slotBytes, Pages::Locked))
+  {
+    const DeviceGuard guard(ordinal);
+    for (Index index = 0; index < slotCount; ++index)
+    {
+      Slot slot{ static_cast<std::byte*>(memory_.get()) + index * slotBytes };
+      check(cudaEventCreateWithFlags(&slot.copied, cudaEventDisableTiming), "creating an event");
+      slots_.push(slot);
+    }
+  }
+
+  /// Rings last as long as the process: no CUDA call may follow main.
+  static Ring& of(int ordinal)
+  {
+    static std::mutex mutex;
+    static auto* const rings = new std::map<int, std::unique_ptr<Ring>>();
+    std::unique_lock lock(mutex);
+    if (!(*rings)[ordinal])
+    {
+      // Unlocked, since it runs a parallel loop, whose thread may take up another upload.
+      lock.unlock();
+      auto made = std::make_unique<Ring>(ordinal);
+      lock.lock();
+      if (!(*rings)[ordinal])
+      {
+        (*rings)[ordinal] = std::move(made);
+      }
+    }
+    return *(*rings)[ordinal];
+  }
+
+  template <class Use>
+  void withSlot(const Use& use)
+  {
+    Slot slot;
+    slots_.pop(slot);
+    const std::shared_ptr<void> putBack(nullptr, [&](void* /*unused*/) { slots_.push(slot); });
+    check(cudaEventSynchronize(slot.copied), "uploading");
+    use(slot);
+  }
+
+private:
+  std::shared_ptr<void> memory_;
+  tbb::concurrent_bounded_queue<Slot> slots_;
+};
+
+} // namespace
+
+void stageThroughRing(int ordinal, const StagedUpload& upload, const SendChunk& send)
+{
+  Ring& ring = Ring::of(ordinal);
+  Index elementBytes = 0;
+  for (const StagedUpload::Target& target : upload.targets)
+  {
+    elementBytes += target.elementBytes;
+  }
+  const int threads = upload.targets.size() > 1 ? mostConvertingThreads : mostCopyingThreads;
+  // A short upload is cut finer, so that it too is written by all the threads.
+  const Index chunkBytes =
+    std::clamp(upload.count * elementBytes / (Index{ 4 } * threads), 512 * KiB, slotBytes);
+  if (elementBytes > slotBytes)
+  {
+    throw OutOfDeviceMemory(text("One sample has ", elementBytes, " bytes, and a GPU takes ",
+      slotBytes, " at most. Split the array's components, or set Backend to CPU."));
+  }
+  const Index fitting = std::max<Index>(1, chunkBytes / elementBytes);
+  const Index chunk =
+    fitting < StagedUpload::alignment ? fitting : fitting - fitting % StagedUpload::alignment;
+  std::atomic<Index> next{ 0 };
+  parallelFor(std::min<Index>(divideUp(upload.count, chunk), threads), 1,
+    [&](Index /*begin*/, Index /*end*/)
+    {
+      const DeviceGuard guard(ordinal);
+      for (Index begin = next.fetch_add(chunk); begin < upload.count; begin = next.fetch_add(chunk))
+      {
+        const Index end = std::min(begin + chunk, upload.count);
+        ring.withSlot(
+          [&](const Slot& slot)
+          {
+            std::vector<void*> staged;
+            std::byte* place = slot.memory;
+            for (const StagedUpload::Target& target : upload.targets)
+            {
+              staged.push_back(std::exchange(place, place + chunk * target.elementBytes));
+            }
+            upload.write(begin, end, staged);
+            send(begin, end, staged, slot.copied);
+          });
+      }
+    });
+}
+
+} // namespace halvix::cuda

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Device/Device.h"
+
+#include "halvix/Core/Errors.h"
+
+namespace halvix
+{
+
+void Device::charge(Index bytes)
+{
+  const Index held = held_ += bytes;
+  // On the host the limit only steers the plan: there is no other backend left to try.
+  if (limit_ > 0 && held > limit_ && !isHost())
+  {
+    refund(bytes);
+    throw OutOfDeviceMemory(text("This needs at least ", mebibytes(held), " on ", name(),
+      ", and MemoryLimit is ", mebibytes(limit_), ". Raise it, or set it to 0."));
+  }
+}
+
+void Device::noteAllocated()
+{
+  const Index held = held_;
+  for (std::atomic<Index>* const most : { &peak_, &pooled_ })
+  {
+    Index known = *most;
+    while (held > known && !most->compare_exchange_weak(known, held))
+    {
+    }
+  }
+}
+
+} // namespace halvix

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Basics.h"
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+namespace halvix
+{
+
+class Partition;
+struct RunState;
+
+/// A GPU or the host's cores, as one algorithm instance sees it: with its own pool and limit.
+class Device
+{
+public:
+  virtual ~Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual bool isHost() const = 0;
+
+  /// What the algorithm may hold here in all, counting what it holds now.
+  [[nodiscard]] virtual Index budget() const = 0;
+
+  /// Whether that many bytes in all are within the budget. Asking a GPU's driver is slow, so it is
+  /// not asked about what the pool has already.
+  [[nodiscard]] bool affords(Index bytes) const { return bytes <= pooled_ || bytes <= budget(); }
+
+  virtual std::unique_ptr<Partition> makePartition(int index, RunState& run) = 0;
+
+  /// Returns the pool's idle memory to the system.
+  void trim()
+  {
+    trimPool();
+    pooled_ = held_.load();
+  }
+
+  [[nodiscard]] Index heldBytes() const { return held_; }
+  [[nodiscard]] Index peakBytes() const { return peak_; }
+  void resetPeak() { peak_ = held_.load(); }
+
+protected:
+  explicit Device(Index limit)
+    : limit_(limit)
+  {
+  }
+
+  /// The user's memory limit, or 0.
+  [[nodiscard]] Index limit() const { return limit_; }
+
+private:
+  friend class Partition;
+
+  virtual void trimPool() {}
+
+  /// Before an allocation, and after it has succeeded.
+  void charge(Index bytes);
+  void noteAllocated();
+
+  void refund(Index bytes) { held_ -= bytes; }
+
+  Index limit_;
+  std::atomic<Index> held_{ 0 };
+  std::atomic<Index> peak_{ 0 };
+
+  /// The most that was held since the last trim.
+  std::atomic<Index> pooled_{ 0 };
+};
+
+} // namespace halvix

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Device/EarlyStart.h"
+
+#include "halvix/Core/Progress.h"
+#include "halvix/Device/Cuda/Backend.h"
+
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <future>
+#include <thread>
+
+namespace halvix::early_start
+{
+namespace
+{
+
+enum class Stage
+{
+  NotBegun,
+  Running,
+  Over
+};
+
+// On the machine of docs/performance.md.
+constexpr double usualSeconds = 0.25;
+
+std::atomic<Stage> stage{ Stage::NotBegun };
+
+double secondsSinceBegun()
+{
+  static const Stopwatch stopwatch;
+  return stopwatch.seconds();
+}
+
+/// The driver may itself fork, to load its module.
+thread_local bool isStarter = false;
+
+void waitUntilOver()
+{
+  constexpr double patience = 30;
+  while (!isStarter && stage == Stage::Running && secondsSinceBegun() < patience)
+  {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+}
+
+} // namespace
+
+bool isAllowedOnThisThread()
+{
+  return syscall(SYS_gettid) == getpid();
+}
+
+void begin(std::function<void()> start)
+{
+  if (Stage expected = Stage::NotBegun; !stage.compare_exchange_strong(expected, Stage::Running))
+  {
+    return;
+  }
+  secondsSinceBegun();
+  // Neither a fork nor the process's end may cut into CUDA's start. A thread's own objects are
+  // destroyed before any exit handler runs, and so before CUDA's.
+  pthread_atfork(waitUntilOver, nullptr, nullptr);
+  thread_local const std::shared_ptr<void> atThreadExit(
+    nullptr, [](void* /*unused*/) { waitUntilOver(); });
+  try
+  {
+    std::thread(
+      [](std::packaged_task<void()> task)
+      {
+        isStarter = true;
+        task();
+        stage = Stage::Over;
+      },
+      std::packaged_task<void()>(std::move(start)))
+      .detach();
+  }
+  catch (const std::exception&)
+  {
+    stage = Stage::Over;
+  }
+}
+
+double secondsLeft()
+{
+  const Stage now = stage;
+  if (now == Stage::Running)
+  {
+    // One that is overdue may take as long again.
+    return std::max(std::abs(usualSeconds - secondsSinceBegun()), 0.01);
+  }
+  return now == Stage::Over || cuda::isStarted() ? 0 : usualSeconds;
+}
+
+} // namespace halvix::early_start

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Arrays.h"
+#include "halvix/Core/FaultInjection.h"
+#include "halvix/Core/Progress.h"
+#include "halvix/Device/CopySegment.h"
+#include "halvix/Device/Device.h"
+#include "halvix/Device/Host/VectorIsa.h"
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace halvix
+{
+
+class Handover;
+
+/// What the partitions of a team share. It is set anew for each run.
+struct RunState
+{
+  Progress* progress = nullptr;
+  VectorIsa isa = VectorIsa::Baseline;
+  FaultInjection::OfRun faults;
+
+  /// What this run leaves for the next algorithm, and what it was left. Either may be null.
+  std::shared_ptr<Handover> handingOver;
+  const Handover* handedOver = nullptr;
+  std::atomic<bool> tookOver{ false };
+};
+
+/// Memory that belongs to one partition, and must not outlive it. Only that partition can turn it
+/// into a pointer, so no kernel can be handed another partition's memory.
+template <class T>
+class Buffer
+{
+public:
+  Buffer() = default;
+  Buffer(Buffer&&) noexcept = default;
+  Buffer& operator=(Buffer&&) noexcept = default;
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() = default;
+
+  [[nodiscard]] Index size() const { return memory_ ? size_ : 0; }
+  explicit operator bool() const { return memory_ != nullptr; }
+
+  /// The same memory, as elements of another type.
+  template <class Other>
+  [[nodiscard]] Buffer<Other> as() &&
+  {
+    return { owner_, std::move(memory_), size_ * bytesOf<T> / bytesOf<Other> };
+  }
+
+private:
+  friend class Partition;
+
+  template <class Other>
+  friend class Buffer;
+
+  Buffer(const Partition* owner, std::shared_ptr<void> memory, Index size)
+    : owner_(owner)
+    , memory_(std::move(memory))
+    , size_(size)
+  {
+  }
+
+  const Partition* owner_ = nullptr;
+  std::shared_ptr<void> memory_;
+  Index size_ = 0;
+};
+
+/// The caller's values where a partition's kernels can read them: a packed copy on a GPU, and the
+/// values themselves on the host.
+struct Mirror
+{
+  Buffer<const std::byte> bytes;
+  ScalarType type = ScalarType::Float32;
+  Index stride = 1;
+};
+
+/// Arrays on a partition that the host writes, all with `count` elements.
+struct StagedUpload
+{
+  struct Target
+  {
+    void* address;
+    Index elementBytes;
+  };
+
+  std::vector<Target> targets;
+  Index count = 0;
+
+  /// Writes the elements from `begin` up to `end` of each target, where `to` says. It is called on
+  /// several threads, with a `begin` that is a multiple of `alignment` unless an element has KiBs.
+  std::function<void(Index begin, Index end, const std::vector<void*>& to)> write;
+
+  static constexpr Index alignment = 256;
+};
+
+/// A partition's streams. Kernels, allocations and frees are ordered on Compute.
+enum class Stream
+{
+  Compute,
+  Upload,
+  Download
+};
+
+/// A point in a stream's work. Any partition can wait for it.
+using Event = std::shared_ptr<void>;
+
+/// A piece of a problem, with its device, streams and buffers. On a GPU its operations return
+/// before they are done; on the host they are done on return.
+class Partition
+{
+public:
+  virtual ~Partition() = default;
+  Partition(const Partition&) = delete;
+  Partition& operator=(const Partition&) = delete;
+
+  [[nodiscard]] int index() const { return index_; }
+  [[nodiscard]] Device& device() const { return device_; }
+  [[nodiscard]] bool onHost() const { return device_.isHost(); }
+  [[nodiscard]] RunState& run() const { return run_; }
+
+  /// Uninitialised memory from the device's pool.
+  template <class T>
+  Buffer<T> allocate(Index count)
+  {
+    return { this, allocateCharged(count * bytesOf<T>), count };
+  }
+
+  template <class T>
+  Buffer<T> allocateZeros(Index count)
+  {
+    Buffer<T> buffer = allocate<T>(count);
+    setBytes(buffer, 0);
+    return buffer;
+  }
+
+  template <class T>
+  void setBytes(const Buffer<T>& buffer, int byte)
+  {
+    if (buffer)
+    {
+      fillBytes(address(buffer), byte, buffer.size() * bytesOf<T>);
+    }
+  }
+
+  /// The pointer to give to a kernel. Throws InternalError for another partition's buffer.
+  template <class T>
+  [[nodiscard]] T* address(const Buffer<T>& buffer) const
+  {
+    if (buffer && buffer.owner_ != this)
+    {
+      rejectBufferOf(*buffer.owner_);
+    }
+    return static_cast<T*>(buffer.memory_.get());
+  }
+
+  /// Later kernels see the values. `progress` is the fraction of the run that an upload is worth.
+  std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
+
+  /// Fills memory with segments in rising order, and with zeros between them. Those that were
+  /// handed over come from their GPU.
+  void upload(void* to, Index bytes, const std::vector<CopySegment>& segments, double progress);
+
+  /// Later kernels see what was written. On a GPU it goes straight into the staging ring, so
+  /// converting and rearranging cost no further pass and no device memory.
+  virtual void fill(const StagedUpload& upload, double progress) = 0;
+
+  template <class T>
+  Buffer<T> copyOf(const std::vector<T>& values)
+  {
+    Buffer<T> buffer = allocate<T>(static_cast<Index>(values.size()));
+    if (buffer)
+    {
+      fill({ { { address(buffer), bytesOf<T> } }, buffer.size(),
+             [&](Index begin, Index end, const std::vector<void*>& to)
+             { std::copy(values.data() + begin, values.data() + end, static_cast<T*>(to[0])); } },
+        0);
+    }
+    return buffer;
+  }
+
+  /// Null for an empty array.
+  template <class T>
+  [[nodiscard]] const T* address(const Mirror& mirror) const
+  {
+    return static_cast<const T*>(static_cast<const void*>(address(mirror.bytes)));
+  }
+
+  /// Waits for the kernels so far, and returns what they wrote.
+  template <class T>
+  std::vector<T> read(const Buffer<T>& buffer)
+  {
+    std::vector<T> values(buffer.size());
+    readInto(values.data(), buffer);
+    return values;
+  }
+
+  template <class T>
+  void readInto(T* values, const Buffer<T>& buffer)
+  {
+    if (buffer)
+    {
+      copyToHost(Stream::Compute, values, address(buffer), buffer.size() * bytesOf<T>);
+      finish(Stream::Compute);
+    }
+  }
+
+  /// The same for one value, such as the total at the end of a scan.
+  template <class T>
+  T readLast(const Buffer<T>& buffer)
+  {
+    T value{};
+    copyToHost(Stream::Compute, &value, address(buffer) + buffer.size() - 1, bytesOf<T>);
+    finish(Stream::Compute);
+    return value;
+  }
+
+  /// Copies from another partition of the team, on the Upload stream. The path is the same whether
+  /// or not they share a device.
+  template <class T>
+  void copyFrom(Partition& source, const Buffer<T>& from, Index fromFirst, const Buffer<T>& to,
+    Index toFirst, Index count)
+  {
+    copyFromPeer(
+      address(to) + toFirst, source, source.address(from) + fromFirst, count * bytesOf<T>);
+  }
+
+  /// A GPU's Compute stream, for a caller's own kernels. Null on the host.
+  [[nodiscard]] virtual void* computeStream() const = 0;
+
+  virtual void copyToHost(Stream stream, void* to, const void* from, Index bytes) = 0;
+  virtual void copyFromHost(Stream stream, void* to, const void* from, Index bytes) = 0;
+  virtual Event record(Stream stream) = 0;
+
+  /// Makes `stream`'s later work wait for `event`.
+  virtual void wait(Stream stream, const Event& event) = 0;
+
+  /// Block the calling thread.
+  virtual void finish(const Event& event) = 0;
+  virtual void finish(Stream stream) = 0;
+
+  /// Waits for all streams, ignoring errors: for clean-up, before memory in use by a copy is freed.
+  virtual void drain() noexcept = 0;
+
+protected:
+  Partition(Device& device, int index, RunState& run)
+    : device_(device)
+    , index_(index)
+    , run_(run)
+  {
+  }
+
+  virtual std::shared_ptr<void> allocateBytes(Index bytes) = 0;
+  virtual void fillBytes(void* to, int byte, Index bytes) = 0;
+  virtual void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) = 0;
+
+private:
+  std::shared_ptr<void> allocateCharged(Index bytes);
+  [[noreturn]] void rejectBufferOf(const Partition& owner) const;
+
+  Device& device_;
+  int index_;
+  RunState& run_;
+};
+
+} // namespace halvix

@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Graph/SlicedEllpack.h"
+#include "halvix/Primitives/Host/Launch.h"
+
+namespace halvix
+{
+
+HALVIX_LONE_KERNEL(MeasureSlices)
+HALVIX_LONE_KERNEL(PackRows)
+
+} // namespace halvix

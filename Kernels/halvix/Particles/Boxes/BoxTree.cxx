@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Boxes/BoxTree.h"
+
+#include <numeric>
+
+namespace halvix::particles
+{
+namespace
+{
+
+using Order = std::vector<int>::iterator;
+
+void sortAlong(int axis, const std::vector<Box>& boxes, Order begin, Order end)
+{
+  std::sort(begin, end,
+    [&](int left, int right)
+    {
+      return std::tuple(boxes[left].low[axis], boxes[left].high[axis], left) <
+        std::tuple(boxes[right].low[axis], boxes[right].high[axis], right);
+    });
+}
+
+/// Orders two or more boxes, and returns where to split them: near the middle, and at a plane that
+/// cuts none if there is one.
+Order split(const std::vector<Box>& boxes, Order begin, Order end)
+{
+  const Index count = end - begin;
+  int bestAxis = 0;
+  Index best = count / 2;
+  std::pair<Index, Index> leastCost(count, count);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    sortAlong(axis, boxes, begin, end);
+    double reached = -infinity;
+    Index firstApart = 0;
+    for (Index place = 1; place < count; ++place)
+    {
+      reached = std::max(reached, boxes[begin[place - 1]].high[axis]);
+      // Those from `place` up to `firstApart` overlap the earlier ones on this axis.
+      firstApart = std::max(firstApart, place);
+      while (firstApart < count && boxes[begin[firstApart]].low[axis] < reached)
+      {
+        ++firstApart;
+      }
+      const std::pair cost(firstApart - place, std::abs(2 * place - count));
+      if (cost < leastCost && 4 * std::min(place, count - place) >= count - 3)
+      {
+        std::tie(leastCost, bestAxis, best) = std::tuple(cost, axis, place);
+      }
+    }
+  }
+  sortAlong(bestAxis, boxes, begin, end);
+  return begin + best;
+}
+
+Box hullOf(const std::vector<Box>& boxes, Order begin, Order end)
+{
+  Box hull = boxes[*begin];
+  for (auto block = begin; block != end; ++block)
+  {
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      hull.low[axis] = std::min(hull.low[axis], boxes[*block].low[axis]);
+      hull.high[axis] = std::max(hull.high[axis], boxes[*block].high[axis]);
+    }
+  }
+  return hull;
+}
+
+bool shareRoom(const Box& one, const Box& other)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (std::max(one.low[axis], other.low[axis]) >= std::min(one.high[axis], other.high[axis]))
+    {
+      return false;
+    }
+  }
+  return true;
+}
+
+} // namespace
+
+BoxTree::BoxTree(const std::vector<Box>& boxes)
+{
+  std::vector<int> order(boxes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::pair<Order, Order>> pending(
+    boxes.empty() ? 0 : 1, { order.begin(), order.end() });
+  while (!pending.empty())
+  {
+    const auto [begin, end] = pending.back();
+    pending.pop_back();
+    const Index leaves = end - begin;
+    nodes_.push_back({ hullOf(boxes, begin, end), static_cast<int>(nodes_.size() + 2 * leaves - 1),
+      leaves == 1 ? *begin : -1 });
+    if (leaves > 1)
+    {
+      const auto middle = split(boxes, begin, end);
+      pending.insert(pending.end(), { { middle, end }, { begin, middle } });
+    }
+  }
+}
+
+std::optional<int> BoxTree::overlapping(int block, const Box& box) const
+{
+  for (std::size_t index = 0; index < nodes_.size();)
+  {
+    const Node& node = nodes_[index];
+    const bool overlaps = shareRoom(node.box, box);
+    if (overlaps && node.block >= 0 && node.block != block)
+    {
+      return node.block;
+    }
+    index = overlaps ? index + 1 : node.after;
+  }
+  return std::nullopt;
+}
+
+} // namespace halvix::particles

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Boxes/Decomposition.h"
+
+#include "halvix/Comm/AllReduce.h"
+#include "halvix/Core/Extent.h"
+
+namespace halvix::particles
+{
+namespace
+{
+
+/// The factors of `blocks` that give the cuts the least area. Of equals, the first axes get most.
+std::array<Index, 3> countsFor(const Box& box, int blocks)
+{
+  // A spot can only be cut through itself, which leaves all blocks but the last empty.
+  std::array<Index, 3> best{ blocks, 1, 1 };
+  const double longest = sideOf(box, longestAxisOf(box));
+  std::vector<Index> divisors;
+  for (int divisor = blocks; divisor > 0; --divisor)
+  {
+    if (blocks % divisor == 0)
+    {
+      divisors.push_back(divisor);
+    }
+  }
+  double leastArea = infinity;
+  for (const Index first : divisors)
+  {
+    for (const Index second : divisors)
+    {
+      const std::array<Index, 3> counts{ first, second, blocks / (first * second) };
+      double area = blocks % (first * second) == 0 ? 0 : infinity;
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        area += counts[axis] > 1 ? (counts[axis] - 1.0) * (longest / sideOf(box, axis)) : 0;
+      }
+      if (area < leastArea * (1 - 1e-9))
+      {
+        leastArea = area;
+        best = counts;
+      }
+    }
+  }
+  return best;
+}
+
+/// The share of the space's box that a box takes.
+double shareOf(const Box& box, const Space& space)
+{
+  double share = 1;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const double side = sideOf(space.box, axis);
+    share *= side > 0 ? sideOf(box, axis) / side : 1;
+  }
+  return share;
+}
+
+std::vector<Box> reachesOf(const std::vector<Box>& boxes, const Space& space, const Cloud& cloud)
+{
+  if (static_cast<int>(boxes.size()) != cloud.blocks().total())
+  {
+    throw BadInput(text(boxes.size(), " boxes are given for ", cloud.blocks().total(),
+      " blocks. Give one for each block of each rank."));
+  }
+  const Box whole = space.reach();
+  std::vector<Box> reaches;
+  double covered = 0;
+  for (const Box& given : boxes)
+  {
+    Box reach = Space(given, {}, cloud.dimensions()).box;
+    const double share = shareOf(reach, space);
+    if (!(clamped(reach, space.box) == reach) || share == 0)
+    {
+      throw BadInput(text("The box of block ", reaches.size(),
+        " is empty, or sticks out of the domain's. Give boxes that tile the domain."));
+    }
+    covered += share;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      reach.low[axis] = reach.low[axis] == space.box.low[axis] ? whole.low[axis] : reach.low[axis];
+      reach.high[axis] =
+        reach.high[axis] == space.box.high[axis] ? whole.high[axis] : reach.high[axis];
+    }
+    reaches.push_back(reach);
+  }
+  if (covered < 1 - 1e-9)
+  {
+    throw BadInput(
+      text("The blocks' boxes cover ", 100 * covered, "% of the domain. Give boxes that tile it."));
+  }
+  return reaches;
+}
+
+void requireNoOverlap(const Decomposition& decomposition)
+{
+  int block = 0;
+  for (const Box& reach : decomposition.reaches)
+  {
+    if (const std::optional<int> other = decomposition.tree.overlapping(block, reach))
+    {
+      throw BadInput(text("The boxes of blocks ", block, " and ", *other,
+        " overlap. Give boxes that tile the domain."));
+    }
+    ++block;
+  }
+}
+
+} // namespace
+
+Census takeCensus(const Cloud& cloud, const Space& space)
+{
+  AllReduce<Census> total(cloud.subdomains());
+  withReal(cloud.positionType(),
+    [&](auto zero)
+    {
+      using Real = decltype(zero);
+      for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+      {
+        total.reduce(subdomain, cloud.items()[subdomain],
+          TakeCensus<Real>{ cloud.positions<Real>(subdomain), Frame<Real>::of(space, false) });
+      }
+    });
+  Census census = total.read();
+  census.bounds = census.finite > 0 ? census.bounds : Box{};
+  if (std::isinf(sideOf(census.bounds, longestAxisOf(census.bounds))))
+  {
+    throw BadInput("The particles lie further apart than a double can say. Scale them down.");
+  }
+  return census;
+}
+
+std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space)
+{
+  if (space.period == std::array<double, 3>{})
+  {
+    return std::nullopt;
+  }
+  const Box bounds = takeCensus(cloud, {}).bounds;
+  std::string axes;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const auto isSame = [](double one, double other)
+    { return static_cast<float>(one) == static_cast<float>(other); };
+    if (space.period[axis] > 0 && isSame(bounds.low[axis], space.box.low[axis]) &&
+      isSame(bounds.high[axis], space.box.high[axis]))
+    {
+      axes += text(axes.empty() ? "" : ", ", "XYZ"[axis]);
+    }
+  }
+  if (axes.empty())
+  {
+    return std::nullopt;
+  }
+  return text("Box is periodic in ", axes,
+    " and ends at the outermost particles, so those of "
+    "opposite faces fall on each other. Set Box to the simulation's own faces.");
+}
+
+std::vector<Box> divideEvenly(const Box& reach, const Space& space, int blocks)
+{
+  const Box box = clamped(reach, space.box);
+  const Extent grid{ countsFor(box, blocks) };
+  const auto cut = [&](int axis, Index number)
+  {
+    if (number == 0 || number == grid.size[axis])
+    {
+      return number == 0 ? reach.low[axis] : reach.high[axis];
+    }
+    const double fraction = static_cast<double>(number) / static_cast<double>(grid.size[axis]);
+    return std::min(box.low[axis] + sideOf(box, axis) * fraction, box.high[axis]);
+  };
+  std::vector<Box> boxes(blocks);
+  for (int block = 0; block < blocks; ++block)
+  {
+    const Place place = grid.placeOf(block);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      boxes[block].low[axis] = cut(axis, place[axis]);
+      boxes[block].high[axis] = cut(axis, place[axis] + 1);
+    }
+  }
+  return boxes;
+}
+
+Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution)
+{
+  using Kind = ParticleDistribution::Decomposition;
+  const ParticleDomain& domain = distribution.domain;
+  const Space space(
+    domain.box ? *domain.box : takeCensus(cloud, {}).bounds, domain.periodic, cloud.dimensions());
+  const bool confines = domain.box && distribution.outside != ParticleDistribution::Outside::Keep;
+
+  std::vector<Box> reaches;
+  switch (distribution.decomposition)
+  {
+    case Kind::Balanced:
+      reaches = balance(cloud, space, confines);
+      break;
+    case Kind::Uniform:
+      reaches = divideEvenly(space.reach(), space, cloud.blocks().total());
+      break;
+    case Kind::Given:
+      reaches = reachesOf(distribution.boxes, space, cloud);
+      break;
+  }
+  Decomposition decomposition{ space, confines, reaches, BoxTree(reaches) };
+  if (distribution.decomposition == Kind::Given)
+  {
+    requireNoOverlap(decomposition);
+  }
+  return decomposition;
+}
+
+} // namespace halvix::particles

@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Cloud.h"
+
+#include "halvix/Comm/RoomCheck.h"
+
+namespace halvix::particles
+{
+namespace
+{
+
+/// Ghosts come and go, and a block without room for them costs its subdomain a copy of everything.
+Index withHeadroom(Index ghosts)
+{
+  return ghosts + ghosts / 8 + 2 * Arrangement::alignment;
+}
+
+void launchMoves(const Cloud& cloud, const Column& column, int subdomain, const ScatterMap& to)
+{
+  Batch batch;
+  const bool gapless = cloud.rows(subdomain).gapless;
+  addMove(batch, gapless ? cloud.items()[subdomain] : 0, column.itemBytes(),
+    cloud.address(column, subdomain), nullptr, to);
+  for (int block = cloud.blocks().begin(subdomain);
+       !gapless && block < cloud.blocks().end(subdomain); ++block)
+  {
+    const Span& span = cloud.spans()[block];
+    addMove(batch, span.owned, column.itemBytes(), cloud.address(column, subdomain, span.firstSlot),
+      nullptr, to.from(span.firstItem));
+  }
+  batch.launch(cloud.subdomains()[subdomain]);
+}
+
+} // namespace
+
+Arrangement::Arrangement(
+  const Blocks& blocks, const std::vector<Index>& owned, const std::vector<Index>& room)
+{
+  for (int subdomain = 0; subdomain < blocks.subdomains().size(); ++subdomain)
+  {
+    Index slot = 0;
+    Index item = 0;
+    for (int block = blocks.begin(subdomain); block < blocks.end(subdomain); ++block)
+    {
+      const Index length = roundUp(owned[block] + room[block], alignment);
+      spans.push_back({ subdomain, slot, item, owned[block], 0, length - owned[block] });
+      slot += length;
+      item += owned[block];
+    }
+    if (slot >= nowhere)
+    {
+      throw BadInput(
+        text("A partition would hold ", slot, " particles and ghosts, and the most is ",
+          nowhere - 1, ". Use more blocks, partitions or ranks, or a smaller width."));
+    }
+    slots.push_back(slot);
+    items.push_back(item);
+  }
+}
+
+std::vector<ParticleProperty> columnsOf(const ParticleLayout& layout)
+{
+  std::vector<ParticleProperty> columns{ { layout.positionType, layout.dimensions } };
+  columns.insert(columns.end(), layout.properties.begin(), layout.properties.end());
+  return columns;
+}
+
+Index bytesOfAll(const std::vector<ParticleProperty>& properties)
+{
+  Index bytes = 0;
+  for (const ParticleProperty& property : properties)
+  {
+    bytes += property.bytes();
+  }
+  return bytes;
+}
+
+Cloud::Cloud(
+  Blocks blocks, const std::vector<ParticleProperty>& properties, Arrangement arrangement)
+  : blocks_(std::move(blocks))
+  , arrangement_(arrangement)
+{
+  for (const ParticleProperty& property : properties)
+  {
+    columns.push_back({ property, {} });
+  }
+  std::vector<Index> bytes = slots();
+  for (Index& ofSubdomain : bytes)
+  {
+    ofSubdomain *= particleBytes();
+  }
+  requireRoom(subdomains(), bytes, waysToFit);
+  for (Column& column : columns)
+  {
+    column = allocate(column.property, slots());
+  }
+  adopt(std::move(arrangement));
+}
+
+Rows Cloud::rows(int subdomain) const
+{
+  return { subdomains().address(rows_, subdomain), static_cast<int>(rows_[subdomain].size()),
+    gapless_[subdomain] };
+}
+
+Component Cloud::component(const Column& column, int subdomain, int number) const
+{
+  const auto [type, components] = column.property;
+  return { address(column, subdomain) + number * sizeOf(type), type, components };
+}
+
+Column Cloud::allocate(const ParticleProperty& property, std::vector<Index> slots) const
+{
+  Column column{ property, {} };
+  for (Index& count : slots)
+  {
+    count *= column.itemBytes();
+  }
+  column.values = subdomains().allocate<std::byte>(slots);
+  return column;
+}
+
+std::vector<ParticleProperty> Cloud::properties() const
+{
+  std::vector<ParticleProperty> all;
+  all.reserve(columns.size());
+  for (const Column& column : columns)
+  {
+    all.push_back(column.property);
+  }
+  return all;
+}
+
+bool Cloud::holds(const ParticleLayout& layout) const
+{
+  return properties() == columnsOf(layout);
+}
+
+Index Cloud::particleBytes() const
+{
+  return bytesOfAll(properties());
+}
+
+void Cloud::dropGhosts()
+{
+  for (Span& span : arrangement_.spans)
+  {
+    span.ghosts = 0;
+  }
+}
+
+void Cloud::adopt(Arrangement arrangement)
+{
+  arrangement_ = std::move(arrangement);
+  rows_.clear();
+  gapless_.assign(subdomains().size(), true);
+  for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+  {
+    std::vector<Row> rows;
+    for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
+    {
+      if (const Span& span = spans()[block]; span.owned > 0)
+      {
+        rows.push_back({ static_cast<Slot>(span.firstItem), static_cast<Slot>(span.firstSlot),
+          blocks_.numberOf(block) });
+        gapless_[subdomain] = gapless_[subdomain] && span.firstItem == span.firstSlot;
+      }
+    }
+    rows_.push_back(subdomains()[subdomain].copyOf(rows));
+  }
+}
+
+void Cloud::requireRoomFor(const Arrangement& next, const std::vector<Index>& passing) const
+{
+  Index widest = 0;
+  for (const Column& column : columns)
+  {
+    widest = std::max(widest, column.itemBytes());
+  }
+  std::vector<Index> bytes;
+  bytes.reserve(subdomains().size());
+  for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+  {
+    const Index growth = std::max<Index>(0, next.slots[subdomain] - slots()[subdomain]);
+    bytes.push_back(growth * particleBytes() + passing[subdomain] * widest);
+  }
+  requireRoom(subdomains(), bytes, waysToFit);
+}
+
+void Cloud::relocate(CommunicationPlan& plan)
+{
+  const std::vector<Index>& owned = plan.arrivals();
+  std::vector<Index> room;
+  room.reserve(blocks_.size());
+  for (int block = 0; block < blocks_.size(); ++block)
+  {
+    room.push_back(lastGhosts_.empty() ? owned[block] / 8 : withHeadroom(lastGhosts_[block]));
+  }
+  Arrangement next(blocks_, owned, room);
+
+  // A subdomain that sends much packs all, so that it can free a column before it allocates the
+  // next.
+  std::vector<bool> direct;
+  std::vector<Index> passing;
+  for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+  {
+    direct.push_back(plan.departures(subdomain) <= items()[subdomain] / 8);
+    passing.push_back(
+      direct.back() ? slots()[subdomain] + plan.departures(subdomain) : items()[subdomain]);
+  }
+  std::vector<Index> firstSlots;
+  firstSlots.reserve(blocks_.size());
+  for (const Span& span : next.spans)
+  {
+    firstSlots.push_back(span.firstSlot);
+  }
+  plan.address(firstSlots, next.slots, direct, gapless_);
+  requireRoomFor(next, passing);
+
+  whole_ = false;
+  for (Column& column : columns)
+  {
+    const Index itemBytes = column.itemBytes();
+    Transfer transfer(plan, itemBytes);
+    for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+    {
+      Partition& partition = subdomains()[subdomain];
+      const Index bytes = next.slots[subdomain] * itemBytes;
+      Buffer<std::byte> moved = partition.allocate<std::byte>(direct[subdomain] ? bytes : 0);
+      launchMoves(*this, column, subdomain, transfer.scatterMap(subdomain, moved));
+      column.values[subdomain] = std::move(moved);
+      if (!direct[subdomain])
+      {
+        column.values[subdomain] = partition.allocate<std::byte>(bytes);
+      }
+    }
+    transfer.send(column.values);
+    transfer.finish();
+  }
+  adopt(std::move(next));
+  whole_ = true;
+}
+
+void Cloud::makeGhosts(const std::vector<Index>& counts)
+{
+  std::vector<bool> cramped(subdomains().size());
+  for (int block = 0; block < blocks_.size(); ++block)
+  {
+    const Span& span = spans()[block];
+    cramped[span.subdomain] = cramped[span.subdomain] || counts[block] > span.room;
+  }
+  std::vector<Index> owned;
+  std::vector<Index> room;
+  std::vector<Index> passing(subdomains().size());
+  for (int block = 0; block < blocks_.size(); ++block)
+  {
+    const Span& span = spans()[block];
+    owned.push_back(span.owned);
+    room.push_back(cramped[span.subdomain] ? withHeadroom(counts[block]) : span.room);
+    passing[span.subdomain] = cramped[span.subdomain] ? slots()[span.subdomain] : 0;
+  }
+  Arrangement next(blocks_, owned, room);
+  requireRoomFor(next, passing);
+
+  whole_ = false;
+  for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+  {
+    Partition& partition = subdomains()[subdomain];
+    for (auto column = columns.begin(); cramped[subdomain] && column != columns.end(); ++column)
+    {
+      const Index itemBytes = column->itemBytes();
+      Buffer<std::byte> moved = partition.allocate<std::byte>(next.slots[subdomain] * itemBytes);
+      Batch batch;
+      for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
+      {
+        addMove(batch, owned[block], itemBytes,
+          address(*column, subdomain, spans()[block].firstSlot), nullptr,
+          { partition.address(moved) + next.spans[block].firstSlot * itemBytes });
+      }
+      batch.launch(partition);
+      column->values[subdomain] = std::move(moved);
+    }
+  }
+  if (std::find(cramped.begin(), cramped.end(), true) != cramped.end())
+  {
+    adopt(std::move(next));
+  }
+  for (int block = 0; block < blocks_.size(); ++block)
+  {
+    arrangement_.spans[block].ghosts = counts[block];
+  }
+  lastGhosts_ = counts;
+  whole_ = true;
+}
+
+void Cloud::permute(const PerSubdomain<Slot>& order)
+{
+  requireRoomFor(arrangement_, slots());
+  whole_ = false;
+  for (Column& column : columns)
+  {
+    const Index itemBytes = column.itemBytes();
+    for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+    {
+      Partition& partition = subdomains()[subdomain];
+      Buffer<std::byte> moved = partition.allocate<std::byte>(slots()[subdomain] * itemBytes);
+      const auto movedAt = [&](Index slot) { return partition.address(moved) + slot * itemBytes; };
+      Batch batch;
+      for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
+      {
+        const Span& span = spans()[block];
+        addMove(batch, span.owned, itemBytes,
+          address(column, subdomain, span.firstSlot - span.firstItem),
+          subdomains().address(order, subdomain) + span.firstItem, { movedAt(span.firstSlot) });
+        addMove(batch, span.ghosts, itemBytes, address(column, subdomain, span.firstGhost()),
+          nullptr, { movedAt(span.firstGhost()) });
+      }
+      batch.launch(partition);
+      column.values[subdomain] = std::move(moved);
+    }
+  }
+  whole_ = true;
+}
+
+} // namespace halvix::particles

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Particles/Particles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace halvix::particles
+{
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// In 2D its third coordinate is 0.
+template <class Real>
+using Point = std::array<Real, 3>;
+
+/// The least Real that is not below `value`. A Real compares with it as with `value` itself.
+template <class Real>
+Real roundedUp(double value)
+{
+  const auto rounded = static_cast<Real>(value);
+  return rounded < value ? std::nextafter(rounded, std::numeric_limits<Real>::infinity()) : rounded;
+}
+
+/// A half-open box in the type of the points that it tests.
+template <class Real>
+struct Region
+{
+  Point<Real> low;
+  Point<Real> high;
+
+  static Region of(const Box& box)
+  {
+    Region region{};
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      region.low[axis] = roundedUp<Real>(box.low[axis]);
+      region.high[axis] = roundedUp<Real>(box.high[axis]);
+    }
+    return region;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool holds(const Point<Real>& point) const
+  {
+    // Without branches, which would be taken at random.
+    int inside = 1;
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      inside &=
+        static_cast<int>(point[axis] >= low[axis]) & static_cast<int>(point[axis] < high[axis]);
+    }
+    return inside != 0;
+  }
+};
+
+constexpr Box everywhere{ { -infinity, -infinity, -infinity }, { infinity, infinity, infinity } };
+
+inline double sideOf(const Box& box, int axis)
+{
+  return box.high[axis] - box.low[axis];
+}
+
+/// The first of the longest.
+inline int longestAxisOf(const Box& box)
+{
+  const std::array sides{ sideOf(box, 0), sideOf(box, 1), sideOf(box, 2) };
+  return static_cast<int>(std::max_element(sides.begin(), sides.end()) - sides.begin());
+}
+
+inline Box grown(Box box, double width)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.low[axis] -= width;
+    box.high[axis] += width;
+  }
+  return box;
+}
+
+inline Box clamped(Box box, const Box& to)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.low[axis] = std::clamp(box.low[axis], to.low[axis], to.high[axis]);
+    box.high[axis] = std::clamp(box.high[axis], to.low[axis], to.high[axis]);
+  }
+  return box;
+}
+
+/// The largest finite bound, by magnitude: what rounding errors are in proportion to.
+inline double magnitudeOf(const Box& box)
+{
+  double largest = 0;
+  for (const auto& corner : { box.low, box.high })
+  {
+    for (const double bound : corner)
+    {
+      largest = std::isfinite(bound) ? std::max(largest, std::abs(bound)) : largest;
+    }
+  }
+  return largest;
+}
+
+/// A domain whose box is known.
+struct Space
+{
+  Box box;
+
+  /// 0 on an axis that is not periodic.
+  std::array<double, 3> period{};
+
+  Space() = default;
+
+  Space(const Box& given, const std::array<bool, 3>& periodic, int dimensions)
+  {
+    for (int axis = 0; axis < dimensions; ++axis)
+    {
+      box.low[axis] = given.low[axis];
+      box.high[axis] = given.high[axis];
+      period[axis] = periodic[axis] ? sideOf(box, axis) : 0;
+    }
+  }
+
+  /// The box, reaching to infinity where it is not periodic.
+  [[nodiscard]] Box reach() const
+  {
+    Box reach = everywhere;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (period[axis] > 0)
+      {
+        reach.low[axis] = box.low[axis];
+        reach.high[axis] = box.high[axis];
+      }
+    }
+    return reach;
+  }
+};
+
+} // namespace halvix::particles

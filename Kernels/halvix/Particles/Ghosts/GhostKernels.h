@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Comm/ScatterKernels.h"
+#include "halvix/Particles/SubdomainView.h"
+#include "halvix/Primitives/ReproducibleSum.h"
+
+namespace halvix::particles
+{
+
+/// What a ghost is a copy of.
+struct Link
+{
+  int block;
+  Slot index;
+  Slot image;
+};
+
+struct WriteLinks
+{
+  Rows rows;
+  const Slot* slots;
+  const Slot* images;
+  ScatterMap to;
+
+  HALVIX_PORTABLE void operator()(Index entry) const
+  {
+    const Row row = rows.ofSlot(slots[entry]);
+    *to.at<Link>(to.places[entry], 1) = { row.block, slots[entry] - row.firstSlot, images[entry] };
+  }
+};
+
+template <class T>
+HALVIX_PORTABLE T merged(Merge merge, T left, T right)
+{
+  if (merge == Merge::Sum)
+  {
+    if constexpr (std::is_integral_v<T>)
+    {
+      return static_cast<T>(static_cast<std::uint64_t>(+left) + static_cast<std::uint64_t>(+right));
+    }
+    else
+    {
+      return left + right;
+    }
+  }
+  if constexpr (std::is_floating_point_v<T>)
+  {
+    left = std::isnan(left) ? right : left;
+  }
+  return (merge == Merge::Minimum ? right < left : right > left) ? right : left;
+}
+
+/// A particle's entries are adjacent, and the first of them merges all: no atomics, and one order.
+template <class T>
+struct MergeGhosts
+{
+  const Slot* slots;
+  Index entries;
+  ScatterMap ghosts;
+  int components;
+  Merge merge;
+
+  HALVIX_PORTABLE void operator()(Index first) const
+  {
+    const Slot slot = slots[first];
+    if (first > 0 && slots[first - 1] == slot)
+    {
+      return;
+    }
+    T* const owner = reinterpret_cast<T*>(ghosts.array) + Index{ slot } * components;
+    for (Index entry = first; entry < entries && slots[entry] == slot; ++entry)
+    {
+      const T* const ghost = ghosts.at<T>(ghosts.places[entry], components);
+      for (int component = 0; component < components; ++component)
+      {
+        owner[component] = merged(merge, owner[component], ghost[component]);
+      }
+    }
+  }
+};
+
+/// All that ParticleSet::reduce can ask of one component. None of it depends on the order.
+struct Summary
+{
+  ReproducibleSum finite;
+  double notFinite = 0;
+  double least = infinity;
+  double most = -infinity;
+
+  HALVIX_PORTABLE void merge(const Summary& other)
+  {
+    finite.merge(other.finite);
+    notFinite += other.notFinite;
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+  }
+};
+
+struct Summarise
+{
+  using Value = Summary;
+
+  Rows rows;
+  Component values;
+
+  HALVIX_PORTABLE void operator()(Index item, Summary& summary) const
+  {
+    const double value = values.at(rows.slotOf(item)) + 0.0;
+    summary.finite.add(std::isfinite(value) ? value : 0);
+    summary.notFinite += std::isfinite(value) ? 0 : value;
+    summary.least = std::min(summary.least, value);
+    summary.most = std::max(summary.most, value);
+  }
+};
+
+} // namespace halvix::particles

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Ghosts/PeriodicImages.h"
+
+#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Primitives/Selection.h"
+
+#include <numeric>
+
+namespace halvix::particles
+{
+namespace
+{
+
+// One thread lists all the images of a particle.
+constexpr double mostImages = 1 << 21;
+
+ImageRange rangeFor(const Space& space, const Margin& margin)
+{
+  ImageRange range{ {}, space.period };
+  double images = 1;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // One more, for a particle that has strayed since it was wrapped.
+    const double reach =
+      space.period[axis] > 0 ? std::ceil(margin.width / space.period[axis]) + 1 : 0;
+    images *= 2 * reach + 1;
+    if (images > mostImages)
+    {
+      throw BadInput(text(margin.name, " is ", margin.width, ", which would copy each particle ",
+        "into more than two million periods of Box. Make it smaller."));
+    }
+    range.reach[axis] = static_cast<int>(reach);
+  }
+  return range;
+}
+
+void requireRoomForEntries(const Cloud& cloud, const std::vector<double>& counts,
+  const Margin& margin, Index moreBytesEach = 0)
+{
+  std::vector<Index> bytes;
+  for (const double count : counts)
+  {
+    if (count >= nowhere)
+    {
+      throw BadInput(text(margin.name, " is ", margin.width, ", which makes at least ", count,
+        " copies of one partition's particles, and the most is ", nowhere - 1,
+        ". Make it smaller, or use more blocks, partitions or ranks."));
+    }
+    bytes.push_back(static_cast<Index>(count) * (3 * bytesOf<Slot> + moreBytesEach));
+  }
+  requireRoom(cloud.subdomains(), bytes, waysToFit);
+}
+
+/// Refuses a width of so many periods that even counting its images would take too long.
+void requireRoomForWholePeriods(
+  const Cloud& cloud, const Space& space, const Margin& margin, bool areGhosts)
+{
+  double images = 1;
+  // A particle's own block gets an image for each period that the margins span.
+  double ownImages = 1;
+  for (const double period : space.period)
+  {
+    const double spanned = period > 0 ? std::floor(2 * margin.width / period) : 0;
+    images *= 1 + spanned;
+    ownImages *= std::max(1.0, spanned);
+  }
+  if (images == 1)
+  {
+    return;
+  }
+  std::vector<double> counts;
+  for (const Index items : cloud.items())
+  {
+    counts.push_back(static_cast<double>(items) * (images - 1));
+  }
+  const Index ghostBytes =
+    areGhosts ? static_cast<Index>(ownImages - 1) * cloud.particleBytes() : 0;
+  requireRoomForEntries(cloud, counts, margin, ghostBytes / static_cast<Index>(images - 1));
+  // A GPU may have room for ghosts that the host could never take back.
+  requirePooledMemory(
+    ghostBytes * std::accumulate(cloud.items().begin(), cloud.items().end(), Index{}));
+}
+
+/// Most particles are deep inside their box, and one test of each spares them the search.
+template <class Real>
+PerSubdomain<Slot> selectNearFaces(
+  const Cloud& cloud, const Space& space, const std::vector<Box>& owners, double width)
+{
+  const double depth =
+    width + 16 * std::numeric_limits<double>::epsilon() * (width + magnitudeOf(space.box));
+  const Blocks& blocks = cloud.blocks();
+  std::vector<Selection> selections;
+  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+  {
+    Partition& partition = cloud.subdomains()[subdomain];
+    std::vector<Region<Real>> interiors;
+    for (int block = blocks.begin(subdomain); block < blocks.end(subdomain); ++block)
+    {
+      interiors.push_back(Region<Real>::of(grown(owners[blocks.numberOf(block)], -depth)));
+    }
+    const Buffer<Region<Real>> copy = partition.copyOf(interiors);
+    // With no width there are no ghosts, whatever rounding would say of a particle on a face.
+    selections.emplace_back(partition, width > 0 ? cloud.items()[subdomain] : 0,
+      IsNearAFace<Real>{ cloud.positions<Real>(subdomain), partition.address(copy),
+        blocks.numberOf(blocks.begin(subdomain)) });
+  }
+  PerSubdomain<Slot> candidates;
+  for (const Selection& selection : selections)
+  {
+    candidates.push_back(selection.list());
+  }
+  return candidates;
+}
+
+/// Among many blocks, counting all the ghosts takes long. A sample tells if they cannot fit.
+template <class SearchOf>
+void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
+  const PerSubdomain<Slot>& candidates, const SearchOf& searchOf)
+{
+  constexpr Index samples = 256;
+  const Subdomains& subdomains = cloud.subdomains();
+  std::vector<double> fewest;
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    const Index stride = candidates[subdomain].size() / samples;
+    const Buffer<Index> counts = subdomains[subdomain].allocateZeros<Index>(samples);
+    using Real = std::remove_pointer_t<decltype(searchOf(subdomain).positions.values)>;
+    launch(subdomains[subdomain], stride > 0 ? samples : 0,
+      CountImages<Real>{ searchOf(subdomain), {}, subdomains[subdomain].address(counts), stride });
+    std::vector<Index> found = subdomains[subdomain].read(counts);
+    // At least a quarter of the candidates have as many as the sample's median.
+    std::nth_element(found.begin(), found.begin() + samples / 2, found.end());
+    const Index quarter = stride * (samples / 4);
+    fewest.push_back(static_cast<double>(found[samples / 2] * quarter));
+  }
+  requireRoomForEntries(cloud, fewest, margin);
+  requirePooledMemory(
+    cloud.particleBytes() * static_cast<Index>(std::accumulate(fewest.begin(), fewest.end(), 0.0)));
+}
+
+template <class Real>
+void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
+  const PerSubdomain<Slot>& candidates, Images& images)
+{
+  const Subdomains& subdomains = cloud.subdomains();
+  const PerSubdomain<BoxNode<double>> nodes = tree.copyTo<double>(subdomains, margin.width);
+  const auto searchOf = [&](int subdomain) -> ImageSearch<Real>
+  {
+    return { cloud.positions<Real>(subdomain), searchOn(subdomains[subdomain], nodes[subdomain]),
+      images.range, subdomains.address(candidates, subdomain) };
+  };
+  if (!candidates.empty() && cloud.blocks().total() > 128)
+  {
+    requireRoomForSampledGhosts(cloud, margin, candidates, searchOf);
+  }
+  const Index codes = images.range.encode(images.range.reach) + 1;
+  const bool remembers = std::max<Index>(codes, nodes.front().size()) <= 1 << FirstImages::bits;
+  PerSubdomain<Slot> found;
+  const auto firstImagesOf = [&](int subdomain) -> FirstImages {
+    return { subdomains.address(found, subdomain), found[subdomain].size() / FirstImages::most };
+  };
+
+  PerSubdomain<Index> firsts;
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    const Index count =
+      candidates.empty() ? cloud.items()[subdomain] : candidates[subdomain].size();
+    found.push_back(
+      subdomains[subdomain].allocate<Slot>(remembers ? FirstImages::most * count : 0));
+    firsts.push_back(subdomains[subdomain].allocateZeros<Index>(count + 1));
+    launch(subdomains[subdomain], nodes[subdomain] ? count : 0,
+      CountImages<Real>{
+        searchOf(subdomain), firstImagesOf(subdomain), subdomains.address(firsts, subdomain) });
+    exclusiveSum(subdomains[subdomain], firsts.back());
+  }
+  std::vector<Index> entries;
+  entries.reserve(subdomains.size());
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    entries.push_back(subdomains[subdomain].readLast(firsts[subdomain]));
+  }
+  requireRoomForEntries(cloud, { entries.begin(), entries.end() }, margin);
+  for (PerSubdomain<Slot>* list : { &images.sources, &images.codes, &images.labels })
+  {
+    *list = subdomains.allocate<Slot>(entries);
+  }
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    launch(subdomains[subdomain], entries[subdomain] > 0 ? firsts[subdomain].size() - 1 : 0,
+      ListImages<Real>{ searchOf(subdomain), firstImagesOf(subdomain),
+        subdomains.address(firsts, subdomain), subdomains.address(images.sources, subdomain),
+        subdomains.address(images.codes, subdomain),
+        subdomains.address(images.labels, subdomain) });
+  }
+}
+
+} // namespace
+
+Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,
+  const std::vector<Box>* owners)
+{
+  Images images;
+  images.range = rangeFor(space, margin);
+  requireRoomForWholePeriods(cloud, space, margin, owners != nullptr);
+  withReal(cloud.positionType(),
+    [&](auto zero)
+    {
+      using Real = decltype(zero);
+      listImages<Real>(cloud, tree, margin,
+        owners ? selectNearFaces<Real>(cloud, space, *owners, margin.width) : PerSubdomain<Slot>(),
+        images);
+    });
+  return images;
+}
+
+void Images::findSlots(const Cloud& cloud) const
+{
+  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+  {
+    launch(cloud.subdomains()[subdomain],
+      cloud.rows(subdomain).gapless ? 0 : sources[subdomain].size(),
+      FindSlots{ cloud.rows(subdomain), cloud.subdomains().address(sources, subdomain) });
+  }
+}
+
+void Images::pack(const Cloud& cloud, const Column& column, const Transfer& transfer,
+  const PerSubdomain<std::byte>& arrays) const
+{
+  const Subdomains& subdomains = cloud.subdomains();
+  const bool shifts = !codes.empty() && &column == cloud.columns.data();
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    const Index entries = sources[subdomain].size();
+    const Slot* const slots = subdomains.address(sources, subdomain);
+    const ScatterMap scatterMap = transfer.scatterMap(subdomain, arrays[subdomain]);
+    if (shifts)
+    {
+      withReal(cloud.positionType(),
+        [&](auto zero)
+        {
+          using Real = decltype(zero);
+          launch(subdomains[subdomain], entries,
+            MoveImages<Real>{ cloud.positions<Real>(subdomain), range, slots,
+              subdomains.address(codes, subdomain), scatterMap });
+        });
+    }
+    else
+    {
+      Batch batch;
+      addMove(
+        batch, entries, column.itemBytes(), cloud.address(column, subdomain), slots, scatterMap);
+      batch.launch(subdomains[subdomain]);
+    }
+  }
+}
+
+} // namespace halvix::particles

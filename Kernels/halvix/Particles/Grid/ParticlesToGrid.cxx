@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/ParticlesToGrid.h"
+
+#include "halvix/Device/Parallel.h"
+#include "halvix/Particles/Boxes/Decomposition.h"
+#include "halvix/Particles/Ghosts/PeriodicImages.h"
+#include "halvix/Particles/Grid/Slab.h"
+#include "halvix/Particles/Upload.h"
+#include "halvix/Particles/Validation.h"
+#include "halvix/Runtime/Executor.h"
+
+namespace halvix
+{
+namespace
+{
+
+using namespace particles;
+
+constexpr double mostSamples = 1e15;
+
+/// The wrapped particles, which is what is kept.
+struct Wrapped
+{
+  Space space;
+  Cloud cloud;
+  Census census;
+  ValueSurveys surveys;
+
+  /// Of the particles' places alone.
+  std::optional<std::string> warningOfBox;
+  std::optional<std::optional<std::string>> warningOfStrays;
+};
+
+void validate(const GridParameters& parameters, const ParticleLayout& layout)
+{
+  const auto [first, second, third] = parameters.dimensions;
+  if (std::min({ first, second, third }) < 1 ||
+    static_cast<double>(first) * static_cast<double>(second) * static_cast<double>(third) >
+      mostSamples)
+  {
+    throw BadInput(text("Dimensions is ", first, ", ", second, ", ", third,
+      ". Give at least 1 for each axis, and no more samples than memory holds."));
+  }
+  particles::validate(parameters.domain, layout);
+  validateWidth("Radius", parameters.radius);
+  for (const std::optional<int>& property : { parameters.mass, parameters.valid })
+  {
+    if (property)
+    {
+      requireScalar(layout, *property);
+    }
+  }
+  for (const int property : parameters.averaged)
+  {
+    requireProperty(layout, property);
+  }
+}
+
+double epsilonOf(ScalarType real)
+{
+  return withReal(
+    real, [](auto zero) -> double { return std::numeric_limits<decltype(zero)>::epsilon(); });
+}
+
+/// Sums are made in the type of the positions, so those are widened if any output is double.
+ParticleLayout workingLayout(ParticleLayout layout)
+{
+  for (const ParticleProperty& property : layout.properties)
+  {
+    if (floatingTypeFor(property.type) == ScalarType::Float64)
+    {
+      layout.positionType = ScalarType::Float64;
+    }
+  }
+  return layout;
+}
+
+/// The rates are those of docs/performance.md, rounded. Without a box the reach is a guess.
+Workload workloadOf(const ParticleLayout& layout, Index particles, const GridParameters& parameters)
+{
+  const Space space(parameters.domain.box.value_or(Box{}), {}, layout.dimensions);
+  double samples = 1;
+  double samplesInReach = 1;
+  for (int axis = 0; axis < layout.dimensions; ++axis)
+  {
+    const double side = sideOf(space.box, axis);
+    const double along =
+      parameters.domain.box && side == 0 ? 1 : static_cast<double>(parameters.dimensions[axis]);
+    const double automatic = 4 / std::min(along, std::cbrt(static_cast<double>(particles) + 1));
+    const double share =
+      side > 0 && parameters.radius > 0 ? 2 * parameters.radius / side : automatic;
+    samples *= along;
+    samplesInReach *= along * std::min(share, 1.0);
+  }
+  const auto count = static_cast<double>(particles);
+  const auto bytes = static_cast<double>(bytesOfAll(columnsOf(layout)));
+  const double tests = count * samplesInReach + 20 * samples;
+  return { { (tests * 25e-9 + count * 150e-9) / hostThreads(),
+             1.5e-3 + tests * 4e-12 + count * 0.4e-9 + samples * bytes / 100e9,
+             count * bytes / 45e9 },
+    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()) };
+}
+
+/// `peak` is the density at the centre of the heaviest particle.
+void allocateOutput(const ParticleLayout& layout, const GridParameters& parameters, double peak,
+  Pages pages, GridResult& result)
+{
+  const Index samples = result.extent.samples();
+  const bool wideMass = parameters.mass &&
+    floatingTypeFor(layout.properties[*parameters.mass].type) == ScalarType::Float64;
+  const bool exceedsFloat = peak > 1e32 || (peak > 0 && peak < 1e-32);
+  result.density = { nullptr,
+    wideMass || exceedsFloat || parameters.doubleDensity ? ScalarType::Float64
+                                                         : layout.positionType,
+    samples };
+  result.reached = { nullptr, ScalarType::Int8, samples };
+  for (const int number : parameters.averaged)
+  {
+    const ParticleProperty& property = layout.properties[number];
+    result.averages.push_back(
+      { nullptr, floatingTypeFor(property.type), samples * property.components });
+  }
+  std::vector<HostArray*> arrays{ &result.density, &result.reached };
+  for (HostArray& average : result.averages)
+  {
+    arrays.push_back(&average);
+  }
+  allocateArrays(arrays, pages);
+}
+
+/// Gives each subdomain a copy of every image of every particle that reaches its slab.
+Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vector<Slab>& slabs)
+{
+  const Cloud& cloud = wrapped.cloud;
+  std::vector<Box> bounds;
+  bounds.reserve(slabs.size());
+  for (const Slab& slab : slabs)
+  {
+    bounds.push_back(slab.samples.empty() ? Box{ everywhere.high, everywhere.low }
+                                          : lattice.boundsOf(slab.samples));
+  }
+  Images images = findImages(cloud, wrapped.space,
+    BoxTree(cloud.subdomains().ranks().concatenate(bounds)), { "Radius", lattice.reach }, nullptr);
+  CommunicationPlan plan(cloud.blocks(), std::move(images.labels));
+
+  const std::vector<Index> zeros(slabs.size());
+  Cloud arrived(cloud.blocks(), cloud.properties(), { cloud.blocks(), plan.arrivals(), zeros });
+  plan.address(zeros, arrived.slots(), std::vector(slabs.size(), true));
+  images.findSlots(cloud);
+  for (std::size_t index = 0; index < cloud.columns.size(); ++index)
+  {
+    Transfer transfer(plan, cloud.columns[index].itemBytes());
+    images.pack(cloud, cloud.columns[index], transfer, arrived.columns[index].values);
+    transfer.send(arrived.columns[index].values);
+    transfer.finish();
+  }
+  return arrived;
+}
+
+void addWarnings(
+  Wrapped& wrapped, const Lattice& lattice, const GridParameters& parameters, GridResult& result)
+{
+  const Box& bounds = wrapped.census.bounds;
+  // ParaView fills Box with the bounds.
+  const bool followsBounds =
+    flattened(parameters.domain.box.value_or(bounds), 0) == flattened(bounds, 0);
+  if (followsBounds && !wrapped.warningOfStrays)
+  {
+    wrapped.warningOfStrays = warningOfStrays(wrapped.cloud, wrapped.census);
+  }
+  // These are the cause of whatever mass is lost.
+  const std::optional<std::string> ofPlaces =
+    followsBounds ? *wrapped.warningOfStrays : warningOfMissedBox(lattice, wrapped.census);
+  for (const std::optional<std::string>& warning :
+    { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
+      ofPlaces ? ofPlaces
+               : warningOfLostMass(wrapped.cloud, lattice, parameters, wrapped.surveys) })
+  {
+    if (warning)
+    {
+      result.warnings.push_back(*warning);
+    }
+  }
+  if (lattice.isThickened)
+  {
+    result.warnings.emplace_back(
+      "The particles lie in a plane, but the filters downstream were told of a 3D grid before "
+      "that was known, so Density is per volume. For a 2D grid turn UseBox on, and give a flat "
+      "Box.");
+  }
+}
+
+GridResult drive(Team& team, const ParticleLayout& layout,
+  const std::vector<ParticleSource>& sources, const GridParameters& parameters, bool keepsInput)
+{
+  const ParticleLayout working = workingLayout(layout);
+  const Space space(
+    parameters.domain.box.value_or(Box{}), parameters.domain.periodic, layout.dimensions);
+  auto& kept = team.kept<std::unique_ptr<Wrapped>>();
+  if (!team.ranks().all(kept && kept->space.reach() == space.reach() && kept->cloud.holds(working)))
+  {
+    const Phase phase(team.progress(), "upload");
+    kept.reset();
+    team.noteInputRead();
+    Cloud cloud = upload(Blocks(team, team.size()), working, sources, 0.1);
+    const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
+    const Census census = takeCensus(cloud, space);
+    const ValueSurveys surveys = surveyValues(cloud);
+    kept =
+      std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), census, surveys, warning, {} });
+  }
+
+  GridResult result;
+  result.notFinite = kept->census.notFinite;
+  if (kept->census.finite == 0)
+  {
+    allocateOutput(layout, parameters, 0, Pages::Ordinary, result);
+    return result;
+  }
+  const ValueSurveys surveys = kept->surveys;
+  const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{ 1 };
+  Census census = kept->census;
+  census.bounds = flattened(census.bounds, epsilonOf(layout.positionType));
+  const Lattice lattice =
+    latticeFor(parameters, space, census, working.positionType, masses.negative == 0);
+  result.whole = lattice.whole;
+  result.extent =
+    parameters.piece ? overlap(parameters.piece(lattice.whole), lattice.whole) : lattice.whole;
+  result.origin = lattice.origin;
+  result.spacing = lattice.spacing;
+  result.radius = lattice.radius;
+  allocateOutput(
+    layout, parameters, masses.largest * lattice.normalisation, team.outputPages(), result);
+  addWarnings(*kept, lattice, parameters, result);
+  team.handOver(result.density);
+  for (const HostArray& average : result.averages)
+  {
+    if (average.size == result.density.size)
+    {
+      team.handOver(average);
+    }
+  }
+
+  std::optional<Phase> phase(std::in_place, team.progress(), "send");
+  const std::vector<Slab> slabs = slabsOf(result.extent, team.size());
+  Cloud arrived = sendToSlabs(*kept, lattice, slabs);
+  if (!keepsInput)
+  {
+    kept.reset();
+  }
+  team.progress().advance(0.1);
+  phase.emplace(team.progress(), "sum");
+  team.forEach(
+    [&](Partition& partition)
+    {
+      sumSlab(arrived, partition.index(), slabs[partition.index()], lattice, parameters, surveys,
+        result, 0.8 / team.size());
+    });
+  return result;
+}
+
+} // namespace
+
+Box flattened(Box box, double epsilon)
+{
+  const double longest = sideOf(box, longestAxisOf(box));
+  // In float, a real cloud far from the origin may be this small.
+  const bool isSpot = epsilon < 1e-10 && longest < 16 * epsilon * magnitudeOf(box);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // Doubles have often been floats, or been turned with the rounding of the longest side.
+    const double rounding = 4 *
+      std::max(std::numeric_limits<float>::epsilon() * longest, epsilon * std::abs(box.low[axis]));
+    if (const double side = sideOf(box, axis);
+        side > 0 && (isSpot || side < std::min(rounding, longest / 1000)))
+    {
+      box.low[axis] = box.high[axis] = box.low[axis] + side / 2;
+    }
+  }
+  return box;
+}
+
+GridResult ParticlesToGrid::run(const Execution& execution, const ParticleLayout& layout,
+  const std::vector<ParticleSource>& sources, const GridParameters& parameters)
+{
+  particles::validate(layout, sources);
+  validate(parameters, layout);
+  GridResult result;
+  Report report = executor().run(execution, workloadOf(layout, countOf(sources), parameters),
+    [&](Team& team) { result = drive(team, layout, sources, parameters, execution.keepsInput()); });
+  result.report = std::move(report);
+  return result;
+}
+
+} // namespace halvix

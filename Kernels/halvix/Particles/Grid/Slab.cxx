@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Grid/Slab.h"
+
+#include "halvix/Device/DownloadQueue.h"
+#include "halvix/Particles/Ordering.h"
+
+#include <numeric>
+
+namespace halvix::particles
+{
+namespace
+{
+
+/// What one lane of a pass sums.
+struct LaneUse
+{
+  /// The place among the averaged properties. Negative in a lane that is not used.
+  int average = -1;
+  int component = 0;
+  double scale = 1;
+  bool isMasked = false;
+
+  /// A component with gaps takes two lanes: one for its values, and one that counts them.
+  bool hasGaps = false;
+  bool counts = false;
+};
+
+std::vector<LaneUse> planLanes(const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  std::vector<LaneUse> lanes;
+  for (int average = 0; average < static_cast<int>(parameters.averaged.size()); ++average)
+  {
+    const bool isMasked = parameters.valid && surveys[*parameters.valid][0].zero > 0 &&
+      std::count(parameters.masked.begin(), parameters.masked.end(), parameters.averaged[average]) >
+        0;
+    int component = 0;
+    for (const ValueSurvey& survey : surveys[parameters.averaged[average]])
+    {
+      LaneUse lane{ average, component++, scaleFor(survey, scaledValueExponent), isMasked,
+        isMasked || survey.notFinite > 0 };
+      if (lane.hasGaps && (lanes.size() + 1) % channelsPerPass == 0)
+      {
+        lanes.emplace_back();
+      }
+      lanes.push_back(lane);
+      if (lane.hasGaps)
+      {
+        lane.counts = true;
+        lanes.push_back(lane);
+      }
+    }
+  }
+  lanes.resize(roundUp(static_cast<Index>(lanes.size()), channelsPerPass));
+  return lanes;
+}
+
+/// A slab's particles by cell.
+template <class Real>
+struct Sorted
+{
+  Extent cells;
+  Buffer<Slot> cellStarts;
+  Buffer<Quad<Real>> bodies;
+
+  /// For each pass.
+  PerSubdomain<Quad<Real>> values;
+  std::vector<LaneUse> lanes;
+  double massScale = 1;
+};
+
+template <class Real>
+Sorted<Real> sortIntoCells(Cloud& arrived, int subdomain, const Slab& slab, const Lattice& lattice,
+  const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  Partition& partition = arrived.subdomains()[subdomain];
+  const Index count = arrived.items()[subdomain];
+  Sorted<Real> sorted;
+  sorted.cells = lattice.cellsFor(slab.samples);
+  Buffer<Slot> keys = partition.allocate<Slot>(count);
+  launch(partition, count,
+    CellKeys<Real>{
+      arrived.positions<Real>(subdomain), lattice, sorted.cells, partition.address(keys) });
+  const Buffer<Slot> order = orderOf(partition, keys, bitsFor(sorted.cells.samples()));
+  sorted.cellStarts = partition.allocate<Slot>(sorted.cells.samples() + 1);
+  launch(partition, sorted.cellStarts.size(),
+    FindCellStarts{
+      partition.address(keys), static_cast<Slot>(count), partition.address(sorted.cellStarts) });
+  keys = {};
+
+  std::array<Summand, 4> summands{};
+  const auto quads = [&]
+  {
+    Buffer<Quad<Real>> made = partition.allocate<Quad<Real>>(count);
+    launch(partition, count,
+      MakeQuads<Real>{
+        std::exchange(summands, {}), partition.address(order), partition.address(made) });
+    return made;
+  };
+  for (int axis = 0; axis < arrived.dimensions(); ++axis)
+  {
+    summands[axis] = { arrived.component(arrived.columns[0], subdomain, axis), {}, 1, 0 };
+  }
+  summands[3] = massesOf(arrived, subdomain, parameters, surveys);
+  sorted.massScale = summands[3].scale;
+  sorted.bodies = quads();
+  arrived.columns[0].values[subdomain] = {};
+
+  const auto componentOf = [&](int property, int number)
+  { return arrived.component(arrived.columns[columnOf(property)], subdomain, number); };
+  sorted.lanes = planLanes(parameters, surveys);
+  for (std::size_t index = 0; index < sorted.lanes.size(); ++index)
+  {
+    if (const LaneUse& lane = sorted.lanes[index]; lane.average >= 0)
+    {
+      summands[index % channelsPerPass] = {
+        componentOf(parameters.averaged[lane.average], lane.component),
+        lane.isMasked ? componentOf(*parameters.valid, 0) : Component{}, lane.scale, 0, lane.counts
+      };
+    }
+    if ((index + 1) % channelsPerPass == 0)
+    {
+      sorted.values.push_back(quads());
+    }
+  }
+  for (Column& column : arrived.columns)
+  {
+    column.values[subdomain] = {};
+  }
+  return sorted;
+}
+
+template <class Real>
+void mergeCells(Partition& partition, Sorted<Real>& sorted)
+{
+  const Index cells = sorted.cells.samples();
+  const auto merged = [&](const Quad<Real>* values)
+  {
+    Buffer<Quad<Real>> made = partition.allocate<Quad<Real>>(cells);
+    launch(partition, cells,
+      MergeCells<Real>{ partition.address(sorted.cellStarts), partition.address(sorted.bodies),
+        values, partition.address(made) });
+    return made;
+  };
+  for (Buffer<Quad<Real>>& values : sorted.values)
+  {
+    values = merged(partition.address(values));
+  }
+  sorted.bodies = merged(nullptr);
+  std::vector<Slot> starts(cells + 1);
+  std::iota(starts.begin(), starts.end(), 0);
+  sorted.cellStarts = partition.copyOf(starts);
+}
+
+/// Stages some samples of an array, and gives the channel of its first component.
+Channel stageChannel(
+  DownloadQueue& downloads, const HostArray& array, Index samples, Index first, Index count)
+{
+  const Index components = array.size / samples;
+  const Index sampleBytes = components * sizeOf(array.type);
+  return { downloads.stage(array.as<std::byte>() + first * sampleBytes, count * sampleBytes),
+    static_cast<int>(components), array.type == ScalarType::Float64 };
+}
+
+Channel channelOf(const LaneUse& lane, const std::vector<Channel>& averages)
+{
+  if (lane.average < 0 || lane.counts)
+  {
+    return {};
+  }
+  Channel channel = averages[lane.average];
+  channel.first = static_cast<std::byte*>(channel.first) +
+    lane.component * (channel.isDouble ? bytesOf<double> : bytesOf<float>);
+  channel.unscale = 1 / lane.scale;
+  channel.hasOwnWeight = lane.hasGaps;
+  return channel;
+}
+
+template <class Real>
+void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& slab,
+  const Lattice& lattice, const GridResult& result, double progress)
+{
+  const Index allSamples = result.extent.samples();
+  Index sampleBytes = (result.density.bytes() + result.reached.bytes()) / allSamples;
+  for (const HostArray& average : result.averages)
+  {
+    sampleBytes += average.bytes() / allSamples;
+  }
+  // A round is short enough for an abort, and for the download to start early.
+  constexpr double mostTestsInARound = 1e10;
+  const std::size_t passes = std::max<std::size_t>(1, sorted.values.size());
+  const double affordable = mostTestsInARound / (lattice.neighbours * passes + 1);
+  const Index round = static_cast<Index>(
+    std::max(4096.0, std::min(affordable, 24.0 * MiB / static_cast<double>(sampleBytes))));
+
+  DownloadQueue downloads(partition, 3 * round * sampleBytes + KiB);
+  for (Index first = 0; first < slab.samples.samples(); first += round)
+  {
+    const Index count = std::min(round, slab.samples.samples() - first);
+    const Index firstInArrays = slab.firstSample + first;
+    downloads.open(count * sampleBytes, static_cast<Index>(result.averages.size()) + 2);
+    Channel density = stageChannel(downloads, result.density, allSamples, firstInArrays, count);
+    density.unscale = 1 / sorted.massScale;
+    std::vector<Channel> averages;
+    averages.reserve(result.averages.size());
+    for (const HostArray& average : result.averages)
+    {
+      averages.push_back(stageChannel(downloads, average, allSamples, firstInArrays, count));
+    }
+    SumSamples<Real> kernel{ lattice, slab.samples, first, sorted.cells,
+      partition.address(sorted.cellStarts), partition.address(sorted.bodies), nullptr, {}, density,
+      static_cast<std::int8_t*>(
+        downloads.stage(result.reached.as<std::int8_t>() + firstInArrays, count)) };
+    for (std::size_t pass = 0; pass < passes; ++pass)
+    {
+      kernel.values = sorted.values.empty() ? nullptr : partition.address(sorted.values[pass]);
+      for (int lane = 0; lane < channelsPerPass && !sorted.lanes.empty(); ++lane)
+      {
+        kernel.averages[lane] = channelOf(sorted.lanes[pass * channelsPerPass + lane], averages);
+      }
+      launch(partition, count, kernel);
+      kernel.density = {};
+      kernel.reached = nullptr;
+    }
+    downloads.send();
+    partition.run().progress->advance(
+      progress * static_cast<double>(count) / static_cast<double>(slab.samples.samples()));
+  }
+  downloads.finish();
+}
+
+} // namespace
+
+std::vector<Slab> slabsOf(const Extent& subdomain, int count)
+{
+  int axis = 2;
+  while (axis > 0 && subdomain.size[axis] == 1)
+  {
+    --axis;
+  }
+  std::vector<Slab> slabs;
+  Index firstSample = 0;
+  for (int slab = 0; slab < count; ++slab)
+  {
+    const auto cut = [&](int number)
+    { return subdomain.first[axis] + subdomain.size[axis] * number / count; };
+    slabs.push_back({ subdomain.between(axis, cut(slab), cut(slab + 1)), firstSample });
+    firstSample += slabs.back().samples.samples();
+  }
+  return slabs;
+}
+
+void sumSlab(Cloud& arrived, int subdomain, const Slab& slab, const Lattice& lattice,
+  const GridParameters& parameters, const ValueSurveys& surveys, const GridResult& result,
+  double progress)
+{
+  if (slab.samples.empty())
+  {
+    return;
+  }
+  withReal(arrived.positionType(),
+    [&](auto zero)
+    {
+      Partition& partition = arrived.subdomains()[subdomain];
+      auto sorted =
+        sortIntoCells<decltype(zero)>(arrived, subdomain, slab, lattice, parameters, surveys);
+      if (lattice.mergesCells)
+      {
+        mergeCells(partition, sorted);
+      }
+      sumInRounds(partition, sorted, slab, lattice, result, progress);
+    });
+}
+
+} // namespace halvix::particles

@@ -1,0 +1,297 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Particles/Grid/Lattice.h"
+
+namespace halvix::particles
+{
+
+/// The values that one pass over a sample's neighbours sums.
+constexpr int channelsPerPass = 4;
+
+/// Four values that one load fetches.
+template <class Real>
+struct alignas(4 * sizeof(Real)) Quad
+{
+  Real values[4];
+};
+
+template <class Real>
+struct CellKeys
+{
+  Positions<Real> positions;
+  Lattice lattice;
+  Extent cells;
+  Slot* keys;
+
+  HALVIX_PORTABLE void operator()(Index slot) const
+  {
+    const Point<Real> point = positions.at(slot);
+    keys[slot] = static_cast<Slot>(cells.numberOf({ lattice.cellOf(0, point[0], cells),
+      lattice.cellOf(1, point[1], cells), lattice.cellOf(2, point[2], cells) }));
+  }
+};
+
+/// For each cell, and one more: its first particle among the sorted ones.
+struct FindCellStarts
+{
+  const Slot* keys;
+  Slot count;
+  Slot* starts;
+
+  HALVIX_PORTABLE void operator()(Index cell) const
+  {
+    Slot low = 0;
+    for (Slot high = count; low < high;)
+    {
+      const Slot middle = low + (high - low) / 2;
+      const bool isBefore = keys[middle] < cell;
+      low = isBefore ? middle + 1 : low;
+      high = isBefore ? high : middle;
+    }
+    starts[cell] = low;
+  }
+};
+
+/// What the largest mass and the largest value are scaled to. Many of their products fit a float.
+constexpr int scaledMassExponent = 40;
+constexpr int scaledValueExponent = 60;
+
+/// A number that each particle brings to the sums. It is 0 where the particle has no valid value.
+struct Summand
+{
+  Component values;
+
+  /// Where there is this, its zeros mark values that are not valid.
+  Component valid;
+
+  double scale;
+
+  /// Stands for `values` where there are none.
+  double constant;
+
+  /// Gives 1 in place of a valid value.
+  bool counts = false;
+
+  [[nodiscard]] HALVIX_PORTABLE double at(Index slot) const
+  {
+    const double value = values.first ? values.at(slot) : constant;
+    const bool isValid = std::isfinite(value) && (!valid.first || valid.at(slot) != 0);
+    return !isValid ? 0 : counts ? 1 : value * scale;
+  }
+};
+
+/// Gathers four summands in sorted order.
+template <class Real>
+struct MakeQuads
+{
+  std::array<Summand, 4> summands;
+  const Slot* order;
+  Quad<Real>* quads;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    Quad<Real> quad{};
+    HALVIX_UNROLL
+    for (int lane = 0; lane < 4; ++lane)
+    {
+      quad.values[lane] = static_cast<Real>(summands[lane].at(order[index]));
+    }
+    quads[index] = quad;
+  }
+};
+
+/// Puts one particle in the place of each cell's: at their centre of mass, with their total mass or
+/// their mean values.
+template <class Real>
+struct MergeCells
+{
+  const Slot* cellStarts;
+  const Quad<Real>* bodies;
+
+  /// Null to merge the bodies themselves.
+  const Quad<Real>* values;
+
+  Quad<Real>* merged;
+
+  HALVIX_PORTABLE void operator()(Index cell) const
+  {
+    const Quad<Real>* const quads = values ? values : bodies;
+    double mass = 0;
+    double sums[4] = {};
+    for (Slot particle = cellStarts[cell]; particle < cellStarts[cell + 1]; ++particle)
+    {
+      const double weight = bodies[particle].values[3];
+      mass += weight;
+      HALVIX_UNROLL
+      for (int lane = 0; lane < 4; ++lane)
+      {
+        sums[lane] += weight * quads[particle].values[lane];
+      }
+    }
+    Quad<Real> quad{};
+    HALVIX_UNROLL
+    for (int lane = 0; lane < 4; ++lane)
+    {
+      quad.values[lane] = static_cast<Real>(mass > 0 ? sums[lane] / mass : 0);
+    }
+    quad.values[3] = values ? quad.values[3] : static_cast<Real>(mass);
+    merged[cell] = quad;
+  }
+};
+
+/// One component of an output, from the first sample of a launch on.
+struct Channel
+{
+  /// Null where there is none.
+  void* first;
+
+  int stride;
+  bool isDouble;
+
+  /// Undoes the summand's scale.
+  double unscale = 1;
+
+  /// Whether the next lane has the weight of the valid values.
+  bool hasOwnWeight = false;
+
+  HALVIX_PORTABLE void store(Index sample, double value) const
+  {
+    if (first && isDouble)
+    {
+      static_cast<double*>(first)[sample * stride] = value;
+    }
+    else if (first)
+    {
+      static_cast<float*>(first)[sample * stride] = static_cast<float>(value);
+    }
+  }
+};
+
+/// The cubic spline at a squared distance below 1, in radii. It is 1 at 0.
+template <class Real>
+HALVIX_PORTABLE Real spline(Real squared)
+{
+  const Real distance = std::sqrt(squared);
+  const Real rest = 1 - distance;
+  return distance < Real(0.5) ? 1 - 6 * squared * rest : 2 * rest * rest * rest;
+}
+
+/// A sample's sums. Terms gather in Real, and pass on to double before rounding could pile up.
+template <class Real>
+class Sums
+{
+public:
+  HALVIX_PORTABLE void add(Real weight, const Quad<Real>& quad)
+  {
+    recent_[channelsPerPass] += weight;
+    HALVIX_UNROLL
+    for (int lane = 0; lane < channelsPerPass; ++lane)
+    {
+      recent_[lane] += weight * quad.values[lane];
+    }
+    if (++terms_ % 64 == 0)
+    {
+      HALVIX_UNROLL
+      for (int lane = 0; lane <= channelsPerPass; ++lane)
+      {
+        earlier_[lane] += recent_[lane];
+        recent_[lane] = 0;
+      }
+    }
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE double weight() const { return of(channelsPerPass); }
+  [[nodiscard]] HALVIX_PORTABLE double of(int lane) const { return earlier_[lane] + recent_[lane]; }
+
+private:
+  Real recent_[channelsPerPass + 1] = {};
+  double earlier_[channelsPerPass + 1] = {};
+  Slot terms_ = 0;
+};
+
+/// Each sample gathers from the rows of cells in its reach, in the order of the cells: no atomics,
+/// and the same bits however the grid is cut.
+template <class Real>
+struct SumSamples
+{
+  Lattice lattice;
+  Extent samples;
+  Index firstSample;
+  Extent cells;
+  const Slot* cellStarts;
+
+  /// Position and mass, and the values of this pass, which may be null.
+  const Quad<Real>* bodies;
+  const Quad<Real>* values;
+
+  std::array<Channel, channelsPerPass> averages;
+
+  /// Only the first pass has these.
+  Channel density;
+  std::int8_t* reached;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const Place place = samples.placeOf(firstSample + index);
+    const Point<double> centre{ lattice.sample(0, place[0]), lattice.sample(1, place[1]),
+      lattice.sample(2, place[2]) };
+    // In two parts, so that a difference in Real loses nothing far from the origin.
+    Point<Real> coarse{};
+    Point<Real> fine{};
+    Point<Real> perRadius{};
+    std::array<int, 3> first{};
+    std::array<int, 3> last{};
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      coarse[axis] = static_cast<Real>(centre[axis]);
+      fine[axis] = static_cast<Real>(centre[axis] - coarse[axis]);
+      perRadius[axis] = static_cast<Real>(lattice.perRadius[axis]);
+      first[axis] = lattice.cellOf(axis, centre[axis] - lattice.reach, cells);
+      last[axis] = lattice.cellOf(axis, centre[axis] + lattice.reach, cells);
+    }
+
+    Sums<Real> sums;
+    for (int layer = first[2]; layer <= last[2]; ++layer)
+    {
+      for (int row = first[1]; row <= last[1]; ++row)
+      {
+        const Slot* const starts = cellStarts + cells.numberOf({ first[0], row, layer });
+        const Slot end = starts[last[0] - first[0] + 1];
+        for (Slot particle = starts[0]; particle < end; ++particle)
+        {
+          const Quad<Real> body = bodies[particle];
+          const auto apart = [&](int axis)
+          { return (body.values[axis] - coarse[axis] - fine[axis]) * perRadius[axis]; };
+          const Real squared = apart(0) * apart(0) + apart(1) * apart(1) + apart(2) * apart(2);
+          if (squared < 1)
+          {
+            sums.add(body.values[3] * spline(squared), values ? values[particle] : Quad<Real>{});
+          }
+        }
+      }
+    }
+    store(index, sums);
+  }
+
+  HALVIX_PORTABLE void store(Index index, const Sums<Real>& sums) const
+  {
+    const double weight = sums.weight();
+    density.store(index, weight * density.unscale * lattice.normalisation);
+    if (reached)
+    {
+      reached[index] = weight != 0 ? 1 : 0;
+    }
+    HALVIX_UNROLL
+    for (int lane = 0; lane < channelsPerPass; ++lane)
+    {
+      const Channel& average = averages[lane];
+      const double ownWeight = average.hasOwnWeight ? sums.of(lane + 1) : weight;
+      const double mean = ownWeight != 0 ? sums.of(lane) / ownWeight : double{ NAN };
+      average.store(index, weight != 0 ? mean * average.unscale : 0);
+    }
+  }
+};
+
+} // namespace halvix::particles

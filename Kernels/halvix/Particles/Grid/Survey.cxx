@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Grid/Survey.h"
+#include "halvix/Comm/AllReduce.h"
+
+#include <iomanip>
+#include <numeric>
+
+namespace halvix::particles
+{
+namespace
+{
+
+constexpr int histogramBins = CountAlongAxes<float>::bins;
+
+/// The bins that hold all but a twentieth at each end, and near ones that follow without a wide
+/// gap.
+std::pair<int, int> binsOfBulk(const Histogram::Entry* counts)
+{
+  const Histogram::Entry spared =
+    std::accumulate(counts, counts + histogramBins, Histogram::Entry{}) / 20;
+  const auto trimmedFrom = [&](int bin, int step)
+  {
+    for (Histogram::Entry passed = counts[bin]; passed <= std::max<Histogram::Entry>(spared, 1) &&
+         bin + step >= 0 && bin + step < histogramBins;
+         passed += counts[bin])
+    {
+      bin += step;
+    }
+    return bin;
+  };
+  int first = trimmedFrom(0, 1);
+  int last = std::max(first, trimmedFrom(histogramBins - 1, -1));
+  const int width = last + 1 - first;
+  const int widestGap = width / 2 + 1;
+  for (int bin = last + 1, end = std::min(histogramBins, bin + 5 * width);
+       bin < end && bin - last <= widestGap; ++bin)
+  {
+    last = counts[bin] > 0 ? bin : last;
+  }
+  for (int bin = first - 1, end = std::max(-1, bin - 5 * width);
+       bin > end && first - bin <= widestGap; --bin)
+  {
+    first = counts[bin] > 0 ? bin : first;
+  }
+  return { first, last };
+}
+
+/// The box without the strays that its histograms show.
+Box narrowedToBulk(const Cloud& cloud, Box box)
+{
+  Point<double> perBin{};
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const double side = sideOf(box, axis);
+    perBin[axis] = std::isfinite(histogramBins / side) ? histogramBins / side : 0;
+  }
+  const std::vector<Histogram::Entry> counts = withReal(cloud.positionType(),
+    [&](auto zero)
+    {
+      using Kernel = CountAlongAxes<decltype(zero)>;
+      return allReduceHistogram(cloud.subdomains(), Index{ 3 } * histogramBins,
+        [&](int subdomain)
+        {
+          return Task<Kernel>{ { cloud.positions<decltype(zero)>(subdomain), box, perBin },
+            cloud.items()[subdomain] };
+        });
+    });
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const auto [first, last] = binsOfBulk(&counts[Index{ axis } * histogramBins]);
+    if (perBin[axis] > 0 && 2 * (last + 1 - first) < histogramBins)
+    {
+      box.high[axis] = box.low[axis] + (last + 1) / perBin[axis];
+      box.low[axis] += first / perBin[axis];
+    }
+  }
+  return box;
+}
+
+/// With a margin, and with no more digits than that needs.
+std::string asAdvice(const Box& bulk)
+{
+  const double margin = sideOf(bulk, longestAxisOf(bulk)) / 4;
+  const int digits = 3 + std::max(0, static_cast<int>(std::log10(magnitudeOf(bulk) / margin)));
+  std::string faces;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const double growth = sideOf(bulk, axis) > 0 ? margin : 0;
+    faces += text(std::setprecision(digits), axis > 0 ? ", " : "", bulk.low[axis] - growth, ", ",
+      bulk.high[axis] + growth);
+  }
+  return faces;
+}
+
+} // namespace
+
+ValueSurveys surveyValues(const Cloud& cloud)
+{
+  ValueSurveys surveys;
+  AllReduce<ValueSurvey> total(cloud.subdomains());
+  for (auto column = cloud.columns.begin() + 1; column != cloud.columns.end(); ++column)
+  {
+    surveys.emplace_back();
+    for (int number = 0; number < column->property.components; ++number)
+    {
+      for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+      {
+        total.reduce(subdomain, cloud.items()[subdomain],
+          SurveyValues{ cloud.rows(subdomain), cloud.component(*column, subdomain, number) });
+      }
+      surveys.back().push_back(total.read());
+    }
+  }
+  return surveys;
+}
+
+double scaleFor(const ValueSurvey& survey, int exponent)
+{
+  return survey.largest > 0 ? std::ldexp(1.0, std::min(exponent - std::ilogb(survey.largest), 1000))
+                            : 1;
+}
+
+Summand massesOf(
+  const Cloud& cloud, int subdomain, const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  Summand masses{ {}, {}, 1, 1 };
+  if (parameters.mass)
+  {
+    masses.values = cloud.component(cloud.columns[columnOf(*parameters.mass)], subdomain, 0);
+    masses.scale = scaleFor(surveys[*parameters.mass][0], scaledMassExponent);
+  }
+  return masses;
+}
+
+std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& census)
+{
+  // Among fewer, wide gaps are chance.
+  constexpr Index fewestParticles = 50;
+  constexpr int mostZooms = 16;
+  Box bulk = census.bounds;
+  for (int zoom = 0; zoom < mostZooms && census.finite >= fewestParticles; ++zoom)
+  {
+    const Box narrowed = narrowedToBulk(cloud, bulk);
+    // The bulk of a plane narrows for ever across it.
+    const Box flat = flattened(narrowed, 0);
+    bool hasNarrowed = false;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      hasNarrowed |=
+        sideOf(narrowed, axis) < sideOf(bulk, axis) && sideOf(flattened(bulk, 0), axis) > 0;
+    }
+    bulk = hasNarrowed ? narrowed : flat;
+    if (hasNarrowed)
+    {
+      continue;
+    }
+    const double longest = sideOf(bulk, longestAxisOf(bulk));
+    const Box& all = census.bounds;
+    double stretch = 1;
+    for (int axis = 0; axis < 3 && zoom > 0; ++axis)
+    {
+      stretch *= sideOf(flattened(all, 0), axis) > 0 ? sideOf(all, axis) / sideOf(bulk, axis) : 1;
+    }
+    if (stretch < 6 || longest == 0)
+    {
+      break;
+    }
+    return text("A few particles lie far from the rest. They stretch the grid to ",
+      std::setprecision(3), sideOf(all, 0), " by ", sideOf(all, 1), " by ", sideOf(all, 2),
+      ", where the rest take up ", sideOf(bulk, 0), " by ", sideOf(bulk, 1), " by ",
+      sideOf(bulk, 2), ", which blurs or loses their detail. Turn UseBox on, and set Box to ",
+      asAdvice(bulk), ".");
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Census& census)
+{
+  const Box reach = grown(lattice.boundsOf(lattice.whole), lattice.radius);
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const double low = census.bounds.low[axis];
+    const double high = census.bounds.high[axis];
+    // A single sample lies in the middle of its axis, for a slice.
+    if (lattice.whole.size[axis] > 1 && (high < reach.low[axis] || low > reach.high[axis]))
+    {
+      return text("No particle reaches Box, so the grid is zero. In ", "XYZ"[axis],
+        " they lie from ", low, " to ", high, ". Correct Box, or turn UseBox off.");
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& lattice,
+  const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  Point<double> steps{};
+  Point<float> stepsInRadii{};
+  double widest = 0;
+  double sampleShare = lattice.normalisation;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    if (lattice.perRadius[axis] > 0)
+    {
+      if (lattice.whole.size[axis] == 1)
+      {
+        // A slice is not meant to hold the mass.
+        return std::nullopt;
+      }
+      widest = std::max(widest, lattice.spacing[axis]);
+      // Closer samples than this catch the same.
+      steps[axis] = std::max(lattice.spacing[axis], lattice.radius / 2);
+      stepsInRadii[axis] = static_cast<float>(std::min(steps[axis] / lattice.radius, 1e30));
+      sampleShare *= steps[axis];
+    }
+  }
+  if (lattice.radius >= 1.6 * widest)
+  {
+    return std::nullopt;
+  }
+  AllReduce<Coverage> total(cloud.subdomains());
+  withReal(cloud.positionType(),
+    [&](auto zero)
+    {
+      using Real = decltype(zero);
+      for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+      {
+        total.reduce(subdomain, cloud.items()[subdomain],
+          MeasureCoverage<Real>{ cloud.positions<Real>(subdomain),
+            massesOf(cloud, subdomain, parameters, surveys), lattice.boundsOf(lattice.whole),
+            lattice.origin, steps, stepsInRadii });
+      }
+    });
+  const Coverage coverage = total.read();
+  const double held = coverage.sampled * sampleShare / coverage.mass;
+  const double missed = coverage.missed / coverage.mass;
+  if (!(std::abs(held - 1) > 0.04 || missed > 0.1))
+  {
+    return std::nullopt;
+  }
+  return text(std::setprecision(3), "Radius is ", lattice.radius, " and the samples are ", widest,
+    " apart, so the grid holds ", std::round(100 * held), "% of the mass",
+    missed > 0.01 ? text(", and ", std::round(100 * missed), "% reaches no sample") : "",
+    ". Raise Dimensions or Radius, until Radius is twice the samples' spacing.");
+}
+
+std::optional<std::string> warningOfMasses(
+  const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{};
+  if (masses.notFinite > 0)
+  {
+    return text("Mass is not finite for ", masses.notFinite,
+      " of the particles, which were left out. Correct the array, or remove them with Threshold.");
+  }
+  if (masses.negative > 0 && !parameters.averaged.empty())
+  {
+    return text("Mass is negative for ", masses.negative,
+      " of the particles, so an average may lie outside the values averaged. For averages, set "
+      "Mass to None. For Density alone, turn AllArrays off and list no array.");
+  }
+  return std::nullopt;
+}
+
+} // namespace halvix::particles

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Particles/Grid/SlabKernels.h"
+#include "halvix/Primitives/Histogram.h"
+
+namespace halvix::particles
+{
+
+/// Of one component of all particles.
+struct ValueSurvey
+{
+  /// The largest finite magnitude.
+  double largest = 0;
+  Index notFinite = 0;
+  Index negative = 0;
+  Index zero = 0;
+
+  HALVIX_PORTABLE void merge(const ValueSurvey& other)
+  {
+    largest = std::max(largest, other.largest);
+    notFinite += other.notFinite;
+    negative += other.negative;
+    zero += other.zero;
+  }
+};
+
+struct SurveyValues
+{
+  using Value = ValueSurvey;
+
+  Rows rows;
+  Component values;
+
+  HALVIX_PORTABLE void operator()(Index item, ValueSurvey& survey) const
+  {
+    const double value = values.at(rows.slotOf(item));
+    const bool isFinite = std::isfinite(value);
+    survey.merge({ isFinite ? std::abs(value) : 0, !isFinite, isFinite && value < 0, value == 0 });
+  }
+};
+
+/// A histogram on each axis, of the particles in a box.
+template <class Real>
+struct CountAlongAxes
+{
+  static constexpr Histogram::Rule rule = Histogram::Rule::Add;
+  static constexpr int bins = 1024;
+
+  Positions<Real> positions;
+  Box box;
+  Point<double> perBin;
+
+  HALVIX_PORTABLE void operator()(Index item, const Histogram& counts) const
+  {
+    const Point<Real> point = positions.at(positions.rows.slotOf(item));
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (point[axis] >= box.low[axis] && point[axis] <= box.high[axis])
+      {
+        const double bin = (point[axis] - box.low[axis]) * perBin[axis];
+        counts.add(axis * bins + static_cast<int>(std::min(bin, bins - 1.0)), 1);
+      }
+    }
+  }
+};
+
+/// How much of the particles' mass falls on samples, if the grid went on without end.
+struct Coverage
+{
+  double mass = 0;
+  double sampled = 0;
+
+  /// Of particles that reach no sample.
+  double missed = 0;
+
+  HALVIX_PORTABLE void merge(const Coverage& other)
+  {
+    mass += other.mass;
+    sampled += other.sampled;
+    missed += other.missed;
+  }
+};
+
+template <class Real>
+struct MeasureCoverage
+{
+  using Value = Coverage;
+
+  Positions<Real> positions;
+  Summand masses;
+  Box bounds;
+  Point<double> origin;
+
+  /// Between samples, in world units and in radii. Both are 0 on a flat axis.
+  Point<double> steps;
+  Point<float> stepsInRadii;
+
+  HALVIX_PORTABLE void operator()(Index item, Coverage& coverage) const
+  {
+    const Index slot = positions.rows.slotOf(item);
+    const Point<Real> point = positions.at(slot);
+    Point<float> first{};
+    std::array<int, 3> counts{ 1, 1, 1 };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (!(point[axis] >= bounds.low[axis] && point[axis] <= bounds.high[axis]))
+      {
+        return;
+      }
+      if (steps[axis] > 0)
+      {
+        const double place = (point[axis] - origin[axis]) / steps[axis];
+        const double reach = 1.0 / stepsInRadii[axis];
+        const double firstPlace = std::ceil(place - reach);
+        first[axis] = static_cast<float>((firstPlace - place) * stepsInRadii[axis]);
+        counts[axis] = static_cast<int>(std::floor(place + reach) - firstPlace) + 1;
+      }
+    }
+    float sum = 0;
+    for (int sample = 0; sample < counts[0] * counts[1] * counts[2]; ++sample)
+    {
+      const auto apart = [&](int axis, int number)
+      { return first[axis] + static_cast<float>(number % counts[axis]) * stepsInRadii[axis]; };
+      const float x = apart(0, sample);
+      const float y = apart(1, sample / counts[0]);
+      const float z = apart(2, sample / (counts[0] * counts[1]));
+      const float squared = x * x + y * y + z * z;
+      sum += squared < 1 ? spline(squared) : 0;
+    }
+    const double mass = std::abs(masses.at(slot));
+    coverage.merge({ mass, mass * sum, sum == 0 ? mass : 0 });
+  }
+};
+
+} // namespace halvix::particles

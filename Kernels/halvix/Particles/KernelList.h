@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Particles/Boxes/BalanceKernels.h"
+#include "halvix/Particles/Ghosts/GhostKernels.h"
+#include "halvix/Particles/Ghosts/PeriodicImageKernels.h"
+#include "halvix/Particles/Grid/SurveyKernels.h"
+#include "halvix/Particles/MigrationKernels.h"
+#include "halvix/Particles/OrderingKernels.h"
+#include "halvix/Primitives/Selection.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
+#define HALVIX_PARTICLE_KERNELS_IN(Real)                                                           \
+  HALVIX_LONE_KERNEL(particles::LabelOwners<Real>)                                                 \
+  HALVIX_REDUCTION(particles::TakeCensus<Real>)                                                    \
+  HALVIX_LONE_KERNEL(FillHistograms<particles::Descend<Real>>)                                     \
+  HALVIX_LONE_KERNEL(FillHistograms<particles::CountKeys<Real>>)                                   \
+  HALVIX_LONE_KERNEL(Mark<particles::IsNearAFace<Real>>)                                           \
+  HALVIX_LONE_KERNEL(particles::CountImages<Real>)                                                 \
+  HALVIX_LONE_KERNEL(particles::ListImages<Real>)                                                  \
+  HALVIX_LONE_KERNEL(particles::MoveImages<Real>)                                                  \
+  HALVIX_LONE_KERNEL(particles::CurveKeys<Real>)                                                   \
+  HALVIX_LONE_KERNEL(particles::CellKeys<Real>)                                                    \
+  HALVIX_LONE_KERNEL(particles::MakeQuads<Real>)                                                   \
+  HALVIX_LONE_KERNEL(particles::MergeCells<Real>)                                                  \
+  HALVIX_LONE_KERNEL(FillHistograms<particles::CountAlongAxes<Real>>)                              \
+  HALVIX_REDUCTION(particles::MeasureCoverage<Real>)                                               \
+  HALVIX_LONE_KERNEL(particles::SumSamples<Real>)
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define HALVIX_MERGE_KERNEL(T) HALVIX_LONE_KERNEL(particles::MergeGhosts<T>)
+
+/// Instantiates all kernels for the backend whose Launch header was included.
+#define HALVIX_PARTICLE_KERNELS                                                                    \
+  HALVIX_PARTICLE_KERNELS_IN(float)                                                                \
+  HALVIX_PARTICLE_KERNELS_IN(double)                                                               \
+  HALVIX_FOR_EACH_SCALAR(HALVIX_MERGE_KERNEL)                                                      \
+  HALVIX_LONE_KERNEL(Mark<particles::IsFlagged>)                                                   \
+  HALVIX_LONE_KERNEL(particles::LabelUnflagged)                                                    \
+  HALVIX_LONE_KERNEL(particles::FindSlots)                                                         \
+  HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
+  HALVIX_REDUCTION(particles::Summarise)                                                           \
+  HALVIX_REDUCTION(particles::SurveyValues)                                                        \
+  HALVIX_LONE_KERNEL(particles::Number)                                                            \
+  HALVIX_LONE_KERNEL(particles::Invert)                                                            \
+  HALVIX_LONE_KERNEL(particles::FollowItems)                                                       \
+  HALVIX_LONE_KERNEL(particles::FindCellStarts)

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Particles/SubdomainView.h"
+
+namespace halvix::particles
+{
+
+/// Takes a block's box to the unit cube.
+struct UnitMap
+{
+  Point<double> low;
+  Point<double> scale;
+};
+
+/// Keys that order a subdomain's items by block, and then along a Morton curve through its box.
+template <class Real>
+struct CurveKeys
+{
+  Positions<Real> positions;
+
+  /// For each block from `firstBlock` on.
+  const UnitMap* maps;
+  int firstBlock;
+
+  int bitsPerAxis;
+  Slot* keys;
+
+  HALVIX_PORTABLE void operator()(Index item) const
+  {
+    const Row row = positions.rows.ofItem(item);
+    const Point<Real> point = positions.at(Rows::slotIn(row, item));
+    const UnitMap& map = maps[row.block - firstBlock];
+    const auto cells = static_cast<double>(1U << bitsPerAxis);
+    Point<Slot> cell{};
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double place = (point[axis] - map.low[axis]) * map.scale[axis] * cells;
+      cell[axis] = place > 0 ? static_cast<Slot>(std::min(place, cells - 1)) : 0;
+    }
+    Slot key = row.block - firstBlock;
+    for (int bit = bitsPerAxis - 1; bit >= 0; --bit)
+    {
+      key = key << positions.dimensions | (cell[2] >> bit & 1U) << 2 | (cell[1] >> bit & 1U) << 1 |
+        (cell[0] >> bit & 1U);
+    }
+    keys[item] = key;
+  }
+};
+
+struct Number
+{
+  Slot* numbers;
+
+  HALVIX_PORTABLE void operator()(Index index) const { numbers[index] = static_cast<Slot>(index); }
+};
+
+struct Invert
+{
+  const Slot* order;
+  Slot* inverse;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    inverse[order[index]] = static_cast<Slot>(index);
+  }
+};
+
+/// Updates the slots of items that have moved within their blocks.
+struct FollowItems
+{
+  Rows rows;
+  const Slot* newItems;
+  Slot* slots;
+
+  HALVIX_PORTABLE void operator()(Index entry) const
+  {
+    const Row row = rows.ofSlot(slots[entry]);
+    slots[entry] =
+      static_cast<Slot>(Rows::slotIn(row, newItems[slots[entry] - row.firstSlot + row.firstItem]));
+  }
+};
+
+} // namespace halvix::particles

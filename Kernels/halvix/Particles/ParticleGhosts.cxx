@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/ParticleGhosts.h"
+
+#include "halvix/Device/Parallel.h"
+#include "halvix/Particles/Download.h"
+#include "halvix/Particles/Migration.h"
+#include "halvix/Particles/Upload.h"
+#include "halvix/Particles/Validation.h"
+#include "halvix/Runtime/Executor.h"
+
+#include <numeric>
+
+namespace halvix
+{
+namespace
+{
+
+using namespace particles;
+
+/// The particles in their blocks, which is what is kept.
+struct Distributed
+{
+  ParticleDistribution distribution;
+  Cloud cloud;
+  Decomposition decomposition;
+  ParticleLosses losses;
+  std::optional<std::string> warning;
+};
+
+bool areSame(const ParticleDistribution& one, const ParticleDistribution& other)
+{
+  const auto fields = [](const ParticleDistribution& of)
+  { return std::tie(of.domain, of.decomposition, of.blocksPerProcess, of.boxes, of.outside); };
+  return fields(one) == fields(other);
+}
+
+/// The rates are those of docs/performance.md, rounded.
+Workload workloadOf(const ParticleLayout& layout, const std::vector<ParticleSource>& sources,
+  const ParticleDistribution& distribution)
+{
+  const auto count = static_cast<double>(countOf(sources));
+  const double bytes = count * static_cast<double>(bytesOfAll(columnsOf(layout)));
+  const auto threads = static_cast<double>(hostThreads());
+  const double onCpu = (count * 280e-9 + bytes * 1e-9) / threads + bytes / 20e9;
+  return { { onCpu, 1.5e-3 + bytes / 35e9, bytes / 45e9 }, distribution.blocksPerProcess };
+}
+
+std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout,
+  const std::vector<ParticleSource>& sources, const ParticleDistribution& distribution)
+{
+  Progress& progress = team.progress();
+  std::optional<Phase> phase(std::in_place, progress, "upload");
+  Cloud cloud = upload(Blocks(team, distribution.blocksPerProcess), layout, sources, 0.3);
+  phase.emplace(progress, "decompose");
+  const std::optional<std::string> warning = warningOfPeriodicBox(cloud,
+    Space(
+      distribution.domain.box.value_or(Box{}), distribution.domain.periodic, layout.dimensions));
+  Decomposition decomposition = decompose(cloud, distribution);
+  progress.advance(0.1);
+  phase.emplace(progress, "migrate");
+  const ParticleLosses losses = migrate(cloud, decomposition, distribution.outside);
+  progress.advance(0.2);
+  return std::make_unique<Distributed>(
+    Distributed{ distribution, std::move(cloud), std::move(decomposition), losses, warning });
+}
+
+void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleSource>& sources,
+  const GhostParameters& parameters, GhostResult& result)
+{
+  // It is out of the team while it changes, so that an abort keeps nothing that is half done.
+  auto& kept = team.kept<std::unique_ptr<Distributed>>();
+  std::unique_ptr<Distributed> particles = std::move(kept);
+  if (!team.ranks().all(particles && areSame(particles->distribution, parameters.distribution) &&
+        particles->cloud.holds(layout)))
+  {
+    team.noteInputRead();
+    particles.reset();
+    particles = distribute(team, layout, sources, parameters.distribution);
+  }
+  Cloud& cloud = particles->cloud;
+
+  std::optional<Phase> phase(std::in_place, team.progress(), "ghosts");
+  GhostPlan plan(cloud, particles->decomposition, parameters.width);
+  plan.beginFirst(cloud, chosenColumns(layout, true, parameters.properties));
+  plan.wait();
+  team.progress().advance(0.1);
+  phase.emplace(team.progress(), "download");
+  result.blocks = download(cloud, &particles->decomposition, &plan);
+  result.losses = particles->losses;
+  result.warnings.assign(particles->warning ? 1 : 0, particles->warning.value_or(""));
+  kept = std::move(particles);
+}
+
+} // namespace
+
+GhostResult ParticleGhosts::run(const Execution& execution, const ParticleLayout& layout,
+  const std::vector<ParticleSource>& sources, const GhostParameters& parameters)
+{
+  validate(layout, sources);
+  validate(parameters.distribution, layout);
+  validateWidth("GhostWidth", parameters.width);
+  GhostResult result;
+  result.report = executor().run(execution, workloadOf(layout, sources, parameters.distribution),
+    [&](Team& team) { drive(team, layout, sources, parameters, result); });
+  return result;
+}
+
+} // namespace halvix

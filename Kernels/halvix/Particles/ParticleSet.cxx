@@ -1,0 +1,349 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/ParticleSet.h"
+
+#include "halvix/Comm/AllReduce.h"
+#include "halvix/Particles/Download.h"
+#include "halvix/Particles/Migration.h"
+#include "halvix/Particles/Ordering.h"
+#include "halvix/Particles/Upload.h"
+#include "halvix/Particles/Validation.h"
+#include "halvix/Primitives/Selection.h"
+#include "halvix/Runtime/Executor.h"
+
+#include <tuple>
+
+namespace halvix
+{
+
+using namespace particles;
+
+namespace
+{
+
+/// A GPU's pool that has grown array by array joins its subdomains anew at each migration, which
+/// takes as long as the kernels. So if memory is plentiful, it gets one subdomain for the arrays to
+/// move in.
+void reserveRoomToMove(const Subdomains& subdomains, Index particleBytes)
+{
+  const Index bytes = 2 * particleBytes;
+  const auto& devices = subdomains.team().devices();
+  const auto hasPlenty = [&](const auto& device)
+  { return !device->isHost() && device->affords(2 * bytes / static_cast<Index>(devices.size())); };
+  try
+  {
+    if (std::all_of(devices.begin(), devices.end(), hasPlenty))
+    {
+      std::ignore =
+        subdomains.allocate<std::byte>(std::vector(subdomains.size(), bytes / subdomains.size()));
+    }
+  }
+  catch (const OutOfDeviceMemory&)
+  {
+    // Another process was quicker, and the particles may fit all the same.
+  }
+}
+
+} // namespace
+
+struct ParticleSet::State
+{
+  ParticleLayout layout;
+  ParticleDistribution distribution;
+  HostPoolUser poolUser;
+  Progress progress;
+  LastingTeam lasting;
+  std::optional<Cloud> loaded;
+  std::optional<Decomposition> decomposition;
+  std::optional<GhostPlan> plan;
+
+  /// What sort() has done since the particles were last relocated.
+  PerSubdomain<Slot> sortedOrder;
+
+  void requireWhole() const
+  {
+    if (!loaded->isWhole())
+    {
+      throw Error("An earlier error has cost the set its particles. Load them again.");
+    }
+  }
+
+  /// The particles, with no gather under way.
+  Cloud& cloud()
+  {
+    requireWhole();
+    if (plan)
+    {
+      plan->wait();
+    }
+    return *loaded;
+  }
+
+  const Column& column(int property)
+  {
+    requireProperty(layout, property);
+    return cloud().columns[columnOf(property)];
+  }
+
+  const Decomposition& boxes() const
+  {
+    if (!decomposition)
+    {
+      throw BadInput("The blocks have no boxes yet. Call migrate() first.");
+    }
+    return *decomposition;
+  }
+
+  GhostPlan& ghostPlan()
+  {
+    if (!plan)
+    {
+      throw BadInput("There are no ghosts. Call gatherGhosts() after a migration or a removal.");
+    }
+    return *plan;
+  }
+
+  void dropGhosts()
+  {
+    cloud().dropGhosts();
+    plan.reset();
+  }
+
+  void reorder(const PerSubdomain<Slot>& order)
+  {
+    particles::reorder(cloud(), order, plan ? &*plan : nullptr);
+  }
+};
+
+ParticleSet::ParticleSet(const Execution& execution, const ParticleLayout& layout,
+  const ParticleDistribution& distribution)
+  : state_(std::make_unique<State>())
+{
+  validate(layout, {});
+  validate(distribution, layout);
+  state_->layout = layout;
+  state_->distribution = distribution;
+  state_->lasting = makeLastingTeam(execution, distribution.blocksPerProcess);
+  Team& team = *state_->lasting.team;
+  team.beginRun(state_->progress, execution.communicator);
+  state_->loaded = upload(Blocks(team, distribution.blocksPerProcess), layout, {}, 0);
+}
+
+ParticleSet::~ParticleSet() = default;
+
+Report ParticleSet::report() const
+{
+  Report report = state_->lasting.report;
+  report.peakDeviceBytes = state_->lasting.team->peakDeviceBytes();
+  return report;
+}
+
+int ParticleSet::blockCount() const
+{
+  return state_->distribution.blocksPerProcess;
+}
+
+ParticleBlock ParticleSet::block(int local) const
+{
+  state_->requireWhole();
+  if (local < 0 || local >= blockCount())
+  {
+    throw BadInput(
+      text("There is no block ", local, ". This rank has ", blockCount(), ", numbered from 0."));
+  }
+  const Cloud& cloud = *state_->loaded;
+  const Span& span = cloud.spans()[local];
+  ParticleBlock block;
+  block.number = cloud.blocks().numberOf(local);
+  block.box = state_->decomposition ? state_->decomposition->boxOf(block.number) : Box{};
+  block.owned = span.owned;
+  block.ghosts = span.ghosts;
+  block.positions = cloud.address(cloud.columns[0], span.subdomain, span.firstSlot);
+  for (auto column = cloud.columns.begin() + 1; column != cloud.columns.end(); ++column)
+  {
+    block.properties.push_back(cloud.address(*column, span.subdomain, span.firstSlot));
+  }
+  const std::vector<int>& gpus = state_->lasting.team->shape().gpus;
+  block.device = gpus.empty() ? -1 : gpus[span.subdomain % gpus.size()];
+  block.stream = cloud.subdomains()[span.subdomain].computeStream();
+  return block;
+}
+
+void ParticleSet::load(const std::vector<ParticleSource>& sources)
+{
+  validate(state_->layout, sources);
+  const Blocks blocks = state_->loaded->blocks();
+  state_->plan.reset();
+  state_->decomposition.reset();
+  state_->sortedOrder.clear();
+  // The old particles go first, so that both need not fit.
+  state_->loaded = upload(blocks, state_->layout, {}, 0);
+  reserveRoomToMove(blocks.subdomains(), countOf(sources) * state_->loaded->particleBytes());
+  state_->loaded = upload(blocks, state_->layout, sources, 0);
+}
+
+ParticleLosses ParticleSet::migrate()
+{
+  if (!state_->decomposition)
+  {
+    return rebalance();
+  }
+  state_->dropGhosts();
+  const ParticleLosses losses =
+    particles::migrate(state_->cloud(), *state_->decomposition, state_->distribution.outside);
+  state_->sortedOrder.clear();
+  return losses;
+}
+
+ParticleLosses ParticleSet::rebalance()
+{
+  state_->dropGhosts();
+  Decomposition decomposition = decompose(state_->cloud(), state_->distribution);
+  const ParticleLosses losses =
+    particles::migrate(state_->cloud(), decomposition, state_->distribution.outside);
+  state_->decomposition = std::move(decomposition);
+  state_->sortedOrder.clear();
+  return losses;
+}
+
+void ParticleSet::gatherGhosts(double width, const GhostArrays& arrays)
+{
+  beginGatherGhosts(width, arrays);
+  waitForGhosts();
+}
+
+void ParticleSet::refreshGhosts(const GhostArrays& arrays)
+{
+  beginRefreshGhosts(arrays);
+  waitForGhosts();
+}
+
+void ParticleSet::beginGatherGhosts(double width, const GhostArrays& arrays)
+{
+  validateWidth("The ghosts' width", width);
+  const std::vector<bool> chosen =
+    chosenColumns(state_->layout, arrays.positions, arrays.properties);
+  const Decomposition& boxes = state_->boxes();
+  state_->dropGhosts();
+  Cloud& cloud = state_->cloud();
+  try
+  {
+    state_->plan.emplace(cloud, boxes, width).beginFirst(cloud, chosen);
+  }
+  catch (...)
+  {
+    state_->plan.reset();
+    cloud.dropGhosts();
+    throw;
+  }
+}
+
+void ParticleSet::beginRefreshGhosts(const GhostArrays& arrays)
+{
+  const std::vector<bool> chosen =
+    chosenColumns(state_->layout, arrays.positions, arrays.properties);
+  const Cloud& cloud = state_->cloud();
+  state_->ghostPlan().begin(cloud, chosen);
+}
+
+void ParticleSet::waitForGhosts()
+{
+  state_->cloud();
+}
+
+void ParticleSet::scatterGhosts(int property, Merge merge)
+{
+  validate(merge);
+  const Column& column = state_->column(property);
+  state_->ghostPlan().scatter(state_->cloud(), column, merge);
+}
+
+std::vector<double> ParticleSet::reduce(int property, Merge merge)
+{
+  validate(merge);
+  const Column& column = state_->column(property);
+  const Cloud& cloud = state_->cloud();
+  AllReduce<Summary> total(cloud.subdomains());
+  std::vector<double> values;
+  for (int component = 0; component < column.property.components; ++component)
+  {
+    for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+    {
+      total.reduce(subdomain, cloud.items()[subdomain],
+        Summarise{ cloud.rows(subdomain), cloud.component(column, subdomain, component) });
+    }
+    const Summary summary = total.read();
+    const double extreme = merge == Merge::Minimum ? summary.least : summary.most;
+    values.push_back(merge == Merge::Sum ? summary.finite.value() + summary.notFinite : extreme);
+  }
+  return values;
+}
+
+std::vector<std::vector<Index>> ParticleSet::select(int flag)
+{
+  // Not through cloud(), whose wait would need the other ranks.
+  state_->requireWhole();
+  const Cloud& cloud = *state_->loaded;
+  const Column& flags = cloud.columns[columnOf(requireScalar(state_->layout, flag))];
+  std::vector<std::vector<Index>> selected(blockCount());
+  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+  {
+    Partition& partition = cloud.subdomains()[subdomain];
+    const Selection selection(partition, cloud.items()[subdomain],
+      IsFlagged{ cloud.rows(subdomain), cloud.component(flags, subdomain, 0) });
+    int block = cloud.blocks().begin(subdomain);
+    for (const Slot item : partition.read(selection.list()))
+    {
+      while (item >= cloud.spans()[block].firstItem + cloud.spans()[block].owned)
+      {
+        ++block;
+      }
+      selected[block].push_back(item - cloud.spans()[block].firstItem);
+    }
+  }
+  return selected;
+}
+
+Index ParticleSet::remove(int flag)
+{
+  const Column& flags = state_->column(requireScalar(state_->layout, flag));
+  state_->dropGhosts();
+  const Index removed = removeFlagged(state_->cloud(), flags);
+  state_->sortedOrder.clear();
+  return removed;
+}
+
+void ParticleSet::sort()
+{
+  const Cloud& cloud = state_->cloud();
+  PerSubdomain<Slot> order = orderAlongCurve(cloud, state_->boxes());
+  PerSubdomain<Slot> both = state_->sortedOrder.empty()
+    ? PerSubdomain<Slot>()
+    : composed(cloud, state_->sortedOrder, order);
+  state_->reorder(order);
+  state_->sortedOrder = std::move(both.empty() ? order : both);
+}
+
+void ParticleSet::mergeBack()
+{
+  if (state_->sortedOrder.empty())
+  {
+    throw BadInput(
+      "There is no order to go back to. Call sort() first, and do not migrate or remove after it.");
+  }
+  state_->reorder(inverseOf(state_->cloud(), state_->sortedOrder));
+  state_->sortedOrder.clear();
+}
+
+std::vector<HostParticles> ParticleSet::download()
+{
+  return particles::download(state_->cloud(),
+    state_->decomposition ? &*state_->decomposition : nullptr,
+    state_->plan ? &*state_->plan : nullptr);
+}
+
+void ParticleSet::finish()
+{
+  state_->cloud().subdomains().finish(Stream::Compute);
+}
+
+} // namespace halvix

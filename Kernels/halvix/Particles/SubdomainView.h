@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Particles/Geometry.h"
+#include "halvix/Primitives/Slot.h"
+
+// How kernels see a subdomain. Its arrays hold one block after the other, each with its owned
+// particles, its ghosts and spare room. A *slot* is a place in those arrays. An *item* is an owned
+// particle, counted through the subdomain without the gaps.
+
+namespace halvix::particles
+{
+
+/// A block that owns particles.
+struct Row
+{
+  Slot firstItem;
+  Slot firstSlot;
+  int block;
+};
+
+struct Rows
+{
+  const Row* rows;
+  int count;
+
+  /// Whether each item is in the slot of its number.
+  bool gapless;
+
+  [[nodiscard]] HALVIX_PORTABLE Row ofItem(Index item) const
+  {
+    return lastWhere([&](const Row& row) { return row.firstItem <= item; });
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Row ofSlot(Index slot) const
+  {
+    return lastWhere([&](const Row& row) { return row.firstSlot <= slot; });
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index slotOf(Index item) const
+  {
+    return gapless ? item : slotIn(ofItem(item), item);
+  }
+
+  static HALVIX_PORTABLE Index slotIn(const Row& row, Index item)
+  {
+    return item - row.firstItem + row.firstSlot;
+  }
+
+private:
+  template <class Holds>
+  [[nodiscard]] HALVIX_PORTABLE Row lastWhere(const Holds& holds) const
+  {
+    const Row* first = rows;
+    for (int left = count; left > 1; left -= left / 2)
+    {
+      first += holds(first[left / 2]) ? left / 2 : 0;
+    }
+    return *first;
+  }
+};
+
+template <class Real>
+struct Positions
+{
+  Real* values;
+  int dimensions;
+  Rows rows;
+
+  [[nodiscard]] HALVIX_PORTABLE Point<Real> at(Index slot) const
+  {
+    const Real* const point = values + slot * dimensions;
+    return { point[0], point[1], dimensions > 2 ? point[2] : Real{} };
+  }
+
+  HALVIX_PORTABLE void store(Real* to, const Point<Real>& point) const
+  {
+    to[0] = point[0];
+    to[1] = point[1];
+    if (dimensions > 2)
+    {
+      to[2] = point[2];
+    }
+  }
+};
+
+/// One component of an array of any type.
+struct Component
+{
+  /// Null where there is none.
+  const void* first;
+
+  ScalarType type;
+  int stride;
+
+  [[nodiscard]] HALVIX_PORTABLE double at(Index slot) const
+  {
+    const auto as = [&](auto zero)
+    { return static_cast<double>(static_cast<const decltype(zero)*>(first)[slot * stride]); };
+    switch (type)
+    {
+      case ScalarType::Int8:
+        return as(std::int8_t{});
+      case ScalarType::UInt8:
+        return as(std::uint8_t{});
+      case ScalarType::Int16:
+        return as(std::int16_t{});
+      case ScalarType::UInt16:
+        return as(std::uint16_t{});
+      case ScalarType::Int32:
+        return as(std::int32_t{});
+      case ScalarType::UInt32:
+        return as(std::uint32_t{});
+      case ScalarType::Int64:
+        return as(std::int64_t{});
+      case ScalarType::UInt64:
+        return as(std::uint64_t{});
+      case ScalarType::Float32:
+        return as(float{});
+      case ScalarType::Float64:
+        break;
+    }
+    return as(double{});
+  }
+};
+
+} // namespace halvix::particles

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Particles/Upload.h"
+
+#include "halvix/Particles/Migration.h"
+
+#include <cstring>
+
+namespace halvix::particles
+{
+
+Index countOf(const std::vector<ParticleSource>& sources)
+{
+  Index count = 0;
+  for (const ParticleSource& source : sources)
+  {
+    count += source.count;
+  }
+  return count;
+}
+
+Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
+  const std::vector<ParticleSource>& sources, double progress)
+{
+  // Whole multiples of the alignment leave no gaps between the blocks.
+  const Index count = countOf(sources);
+  const Index share = roundUp(divideUp(count, blocks.size()), Arrangement::alignment);
+  std::vector<Index> owned;
+  owned.reserve(blocks.size());
+  for (int block = 0; block < blocks.size(); ++block)
+  {
+    owned.push_back(std::clamp<Index>(count - block * share, 0, share));
+  }
+  Cloud cloud(blocks, columnsOf(layout), { blocks, owned, std::vector<Index>(blocks.size()) });
+
+  const auto fillFrom = [&](const Column& column, double worth, const auto& viewOf)
+  {
+    const auto [type, width] = column.property;
+    std::vector<ArrayView> arrays;
+    for (const ParticleSource& source : sources)
+    {
+      arrays.push_back(viewOf(source));
+      arrays.back().size = source.count * width;
+    }
+    for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+    {
+      cloud.subdomains()[subdomain].upload(cloud.address(column, subdomain),
+        cloud.slots()[subdomain] * column.itemBytes(),
+        segmentsOf(
+          arrays, blocks.begin(subdomain) * share * width, cloud.items()[subdomain] * width, type),
+        worth / cloud.subdomains().size());
+    }
+  };
+  for (std::size_t index = 0; index < cloud.columns.size(); ++index)
+  {
+    const Column& column = cloud.columns[index];
+    fillFrom(column,
+      progress * static_cast<double>(column.itemBytes()) /
+        static_cast<double>(cloud.particleBytes()),
+      [&](const ParticleSource& source)
+      { return index == 0 ? source.positions : source.properties[index - 1]; });
+  }
+
+  // Sources may differ in their masks, so the flags are made plain first.
+  std::vector<std::vector<std::uint8_t>> skipped;
+  bool skipsAny = false;
+  for (const ParticleSource& source : sources)
+  {
+    const std::uint8_t* const bytes = source.skipped.bytes;
+    skipsAny = skipsAny || bytes;
+    for (std::uint8_t& flag : skipped.emplace_back(bytes, bytes ? bytes + source.count : bytes))
+    {
+      flag &= source.skipped.mask;
+    }
+  }
+  if (!cloud.subdomains().ranks().all(!skipsAny))
+  {
+    const Column flags = cloud.allocate({ ScalarType::UInt8, 1 }, cloud.slots());
+    fillFrom(flags, 0,
+      [&](const ParticleSource& source)
+      {
+        const std::vector<std::uint8_t>& own = skipped[&source - sources.data()];
+        return ArrayView::of(own.empty() ? nullptr : own.data(), source.count);
+      });
+    removeFlagged(cloud, flags);
+  }
+  return cloud;
+}
+
+} // namespace halvix::particles

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Basics.h"
+
+#include <cstring>
+#include <type_traits>
+
+namespace halvix
+{
+
+HALVIX_PORTABLE int countBits(std::uint64_t word)
+{
+#ifdef __CUDA_ARCH__
+  return __popcll(word);
+#else
+  return __builtin_popcountll(word);
+#endif
+}
+
+HALVIX_PORTABLE int lowestBit(std::uint64_t word)
+{
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(word)) - 1;
+#else
+  return __builtin_ctzll(word);
+#endif
+}
+
+HALVIX_PORTABLE int highestBit(std::uint64_t word)
+{
+#ifdef __CUDA_ARCH__
+  return 63 - __clzll(static_cast<long long>(word));
+#else
+  return 63 - __builtin_clzll(word);
+#endif
+}
+
+template <class Real>
+HALVIX_PORTABLE auto bitsOf(Real value)
+{
+  std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t> bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+HALVIX_PORTABLE double doubleOf(std::uint64_t bits)
+{
+  double value = 0;
+  std::memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+
+} // namespace halvix

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Device/Cuda/CudaPartition.h"
+#include "halvix/Primitives/Launch.h"
+#include "halvix/Primitives/Reduce.h"
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+
+namespace halvix
+{
+
+constexpr int threadsPerBlock = 256;
+constexpr int threadsPerWarp = 32;
+constexpr unsigned wholeWarp = 0xFFFFFFFFU;
+
+/// Overload these two in a kernel's namespace to tune it. Blocks are always whole, so `thread` can
+/// go past what cudaThreads asks for.
+template <class Kernel>
+Index cudaThreads(const Kernel& /*kernel*/, Index count)
+{
+  return count;
+}
+
+template <class Kernel>
+__device__ __forceinline__ void cudaThread(const Kernel& kernel, Index count, Index thread)
+{
+  if (thread < count)
+  {
+    kernel(thread);
+  }
+}
+
+/// Specialise this for a lone kernel that needs blocks of its own size.
+template <class Kernel>
+constexpr int cudaBlockThreads = threadsPerBlock;
+
+/// Overload this for a lone kernel whose blocks need dynamic shared memory, up to 48 KiB.
+template <class Kernel>
+Index cudaSharedBytes(const Kernel& /*kernel*/)
+{
+  return 0;
+}
+
+template <class Kernel>
+__global__ void __launch_bounds__(cudaBlockThreads<Kernel>)
+  runTask(const __grid_constant__ Task<Kernel> task)
+{
+  cudaThread(task.kernel, task.count, Index{ blockIdx.x } * cudaBlockThreads<Kernel> + threadIdx.x);
+}
+
+/// Task t has the blocks from firstBlocks[t] on.
+template <class Kernel>
+__global__ void __launch_bounds__(threadsPerBlock) runTasks(
+  const Task<Kernel>* __restrict__ tasks, const unsigned* __restrict__ firstBlocks, unsigned count)
+{
+  unsigned task = 0;
+  for (unsigned step = 1U << (31 - __clz(count)); step > 0; step /= 2)
+  {
+    task += task + step < count && firstBlocks[task + step] <= blockIdx.x ? step : 0;
+  }
+  cudaThread(tasks[task].kernel, tasks[task].count,
+    Index{ blockIdx.x - firstBlocks[task] } * threadsPerBlock + threadIdx.x);
+}
+
+template <class Kernel>
+void launchOnCuda(Partition& partition, const Task<Kernel>& task)
+{
+  const auto blocks =
+    static_cast<unsigned>(divideUp(cudaThreads(task.kernel, task.count), cudaBlockThreads<Kernel>));
+  static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
+    [&](cudaStream_t stream)
+    {
+      runTask<<<blocks, cudaBlockThreads<Kernel>, cudaSharedBytes(task.kernel), stream>>>(task);
+      return cudaGetLastError();
+    });
+}
+
+template <class Kernel>
+void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks)
+{
+  if (tasks.size() == 1)
+  {
+    launchOnCuda(partition, tasks.front());
+    return;
+  }
+  std::vector<unsigned> firstBlocks;
+  unsigned blocks = 0;
+  for (const Task<Kernel>& task : tasks)
+  {
+    firstBlocks.push_back(blocks);
+    blocks += divideUp(cudaThreads(task.kernel, task.count), threadsPerBlock);
+  }
+  const auto count = static_cast<unsigned>(tasks.size());
+  const std::vector<Mirror> table =
+    partition.mirror({ ArrayView::of(reinterpret_cast<const std::uint8_t*>(tasks.data()),
+                         count * bytesOf<Task<Kernel>>),
+      ArrayView::of(firstBlocks.data(), count) });
+  static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
+    [&](cudaStream_t stream)
+    {
+      runTasks<<<blocks, threadsPerBlock, 0, stream>>>(
+        partition.address<Task<Kernel>>(table[0]), partition.address<unsigned>(table[1]), count);
+      return cudaGetLastError();
+    });
+}
+
+/// Each block leaves its share, and the last to arrive merges them all.
+template <class Kernel, class Value = typename Kernel::Value>
+__global__ void __launch_bounds__(threadsPerBlock)
+  runReduction(const __grid_constant__ Task<Kernel> task, Value* values, unsigned* arrivals)
+{
+  using BlockReduce = halvix_cccl::cub::BlockReduce<Value, threadsPerBlock>;
+  __shared__ typename BlockReduce::TempStorage scratch;
+  __shared__ bool arrivedLast;
+  const auto merged = [](Value left, const Value& right)
+  {
+    left.merge(right);
+    return left;
+  };
+
+  Value share{};
+  for (Index index = Index{ blockIdx.x } * threadsPerBlock + threadIdx.x; index < task.count;
+       index += Index{ gridDim.x } * threadsPerBlock)
+  {
+    task.kernel(index, share);
+  }
+  share = BlockReduce(scratch).Reduce(share, merged);
+  if (threadIdx.x == 0)
+  {
+    values[1 + blockIdx.x] = share;
+    __threadfence();
+    // It wraps round to zero, ready for the next launch.
+    arrivedLast = atomicInc(arrivals, gridDim.x - 1) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (arrivedLast)
+  {
+    __threadfence();
+    Value total{};
+    for (unsigned block = threadIdx.x; block < gridDim.x; block += threadsPerBlock)
+    {
+      total.merge(values[1 + block]);
+    }
+    total = BlockReduce(scratch).Reduce(total, merged);
+    if (threadIdx.x == 0)
+    {
+      values[0] = total;
+    }
+  }
+}
+
+template <class Kernel>
+void reduceOnCuda(Partition& partition, const Task<Kernel>& task, typename Kernel::Value* values,
+  unsigned* arrivals)
+{
+  const auto blocks = static_cast<unsigned>(
+    std::clamp<Index>(divideUp(task.count, threadsPerBlock), 1, mostReducingBlocks));
+  static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
+    [&](cudaStream_t stream)
+    {
+      runReduction<<<blocks, threadsPerBlock, 0, stream>>>(task, values, arrivals);
+      return cudaGetLastError();
+    });
+}
+
+struct Plus
+{
+  template <class T>
+  HALVIX_PORTABLE T operator()(const T& left, const T& right) const
+  {
+    return left + right;
+  }
+};
+
+template <class T>
+void exclusiveSumOnCuda(Partition& partition, T* values, Index count)
+{
+  if (count == 0)
+  {
+    return;
+  }
+  std::size_t scratchBytes = 0;
+  const auto scan = [&](void* scratch)
+  {
+    static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "scanning",
+      [&](cudaStream_t stream)
+      {
+        return halvix_cccl::cub::DeviceScan::ExclusiveScan(
+          scratch, scratchBytes, values, values, Plus{}, T{}, count, stream);
+      });
+  };
+  scan(nullptr);
+  const Buffer<std::byte> scratch = partition.allocate<std::byte>(scratchBytes);
+  scan(partition.address(scratch));
+}
+
+} // namespace halvix
+
+// Use these inside namespace halvix. A lone kernel is one for launch(), and not for a Batch.
+#define HALVIX_KERNEL(...)                                                                         \
+  template void launchOnCuda(Partition&, const std::vector<Task<__VA_ARGS__>>&);
+#define HALVIX_LONE_KERNEL(...) template void launchOnCuda(Partition&, const Task<__VA_ARGS__>&);
+#define HALVIX_REDUCTION(...)                                                                      \
+  template void reduceOnCuda(Partition&, const Task<__VA_ARGS__>&, __VA_ARGS__::Value*, unsigned*);
+#define HALVIX_EXCLUSIVE_SUM(...) template void exclusiveSumOnCuda(Partition&, __VA_ARGS__*, Index);

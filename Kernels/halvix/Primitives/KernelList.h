@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/Selection.h"
+
+/// Instantiates what belongs to no one algorithm.
+#define HALVIX_PRIMITIVE_KERNELS                                                                   \
+  HALVIX_EXCLUSIVE_SUM(std::int32_t)                                                               \
+  HALVIX_EXCLUSIVE_SUM(std::uint32_t)                                                              \
+  HALVIX_EXCLUSIVE_SUM(Index)                                                                      \
+  HALVIX_LONE_KERNEL(ListMarked)

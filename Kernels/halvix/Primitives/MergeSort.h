@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/Launch.h"
+
+namespace halvix
+{
+
+// Instantiate these with HALVIX_MERGE_SORT, from Host/MergeSort.h and Cuda/MergeSort.cuh.
+
+template <class T, class Less>
+void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less);
+
+template <class T, class Less>
+void mergeSortOnCuda(Partition& partition, Buffer<T>& items, const Less& less);
+
+/// Sorts by a portable comparison, for orders that no short key gives. Equal items end in any
+/// order.
+template <class T, class Less>
+void mergeSort(Partition& partition, Buffer<T>& items, const Less& less)
+{
+  if (items.size() < 2)
+  {
+    return;
+  }
+  if (partition.onHost())
+  {
+    mergeSortOnHost(partition, items, less);
+  }
+  else if constexpr (builtWithCuda)
+  {
+    mergeSortOnCuda(partition, items, less);
+  }
+}
+
+} // namespace halvix

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/Launch.h"
+#include "halvix/Primitives/Slot.h"
+
+namespace halvix
+{
+
+/// They leave the result in the first of each pair of buffers, which they may swap.
+void sortPairsOnHost(
+  Partition& partition, Buffer<Slot> (&keys)[2], Buffer<Slot> (&values)[2], int keyBits);
+void sortPairsOnCuda(
+  Partition& partition, Buffer<Slot> (&keys)[2], Buffer<Slot> (&values)[2], int keyBits);
+
+/// Sorts by the lowest `keyBits` of the keys. Pairs with equal keys keep their order.
+inline void sortPairs(Partition& partition, Buffer<Slot>& keys, Buffer<Slot>& values, int keyBits)
+{
+  const Index count = keys.size();
+  if (count < 2 || keyBits == 0)
+  {
+    return;
+  }
+  Buffer<Slot> bothKeys[2] = { std::move(keys), partition.allocate<Slot>(count) };
+  Buffer<Slot> bothValues[2] = { std::move(values), partition.allocate<Slot>(count) };
+  if (partition.onHost())
+  {
+    sortPairsOnHost(partition, bothKeys, bothValues, keyBits);
+  }
+  else if constexpr (builtWithCuda)
+  {
+    sortPairsOnCuda(partition, bothKeys, bothValues, keyBits);
+  }
+  keys = std::move(bothKeys[0]);
+  values = std::move(bothValues[0]);
+}
+
+} // namespace halvix

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/Bits.h"
+#include "halvix/Primitives/Launch.h"
+#include "halvix/Primitives/Slot.h"
+
+namespace halvix
+{
+
+constexpr int marksPerWord = 32;
+
+/// For each word: one bit for each index that `holds(Index)` is true of, and their number.
+template <class Predicate>
+struct Mark
+{
+  Predicate holds;
+  Index count;
+  std::uint32_t* marks;
+  Slot* counts;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    std::uint32_t bits = 0;
+    for (int bit = 0; bit < marksPerWord && word * marksPerWord + bit < count; ++bit)
+    {
+      bits |= (holds(word * marksPerWord + bit) ? 1U : 0U) << bit;
+    }
+    marks[word] = bits;
+    counts[word] = countBits(bits);
+  }
+};
+
+struct ListMarked
+{
+  const std::uint32_t* marks;
+  const Slot* firsts;
+  Slot* list;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    Slot* next = list + firsts[word];
+    for (std::uint32_t bits = marks[word]; bits != 0; bits &= bits - 1)
+    {
+      *next++ = static_cast<Slot>(word * marksPerWord + lowestBit(bits));
+    }
+  }
+};
+
+/// The indices below a count that a predicate holds for. Making it waits for nothing, so several
+/// partitions can select at once. Instantiate `Mark<Predicate>` as a lone kernel.
+class Selection
+{
+public:
+  template <class Predicate>
+  Selection(Partition& partition, Index count, const Predicate& holds)
+    : partition_(&partition)
+    , marks_(partition.allocate<std::uint32_t>(divideUp(count, marksPerWord)))
+    , firsts_(partition.allocateZeros<Slot>(marks_.size() + 1))
+  {
+    launch(partition, marks_.size(),
+      Mark<Predicate>{ holds, count, partition.address(marks_), partition.address(firsts_) });
+    exclusiveSum(partition, firsts_);
+  }
+
+  /// In rising order.
+  [[nodiscard]] Buffer<Slot> list() const
+  {
+    Buffer<Slot> list = partition_->allocate<Slot>(partition_->readLast(firsts_));
+    launch(*partition_, marks_.size(),
+      ListMarked{
+        partition_->address(marks_), partition_->address(firsts_), partition_->address(list) });
+    return list;
+  }
+
+private:
+  Partition* partition_;
+  Buffer<std::uint32_t> marks_;
+  Buffer<Slot> firsts_;
+};
+
+} // namespace halvix

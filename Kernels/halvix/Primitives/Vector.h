@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Basics.h"
+
+#include <cfloat>
+#include <cmath>
+
+namespace halvix
+{
+
+template <class Real>
+struct Triple
+{
+  Real x;
+  Real y;
+  Real z;
+};
+
+using Vector = Triple<double>;
+
+HALVIX_PORTABLE Vector operator+(const Vector& a, const Vector& b)
+{
+  return { a.x + b.x, a.y + b.y, a.z + b.z };
+}
+
+HALVIX_PORTABLE Vector operator-(const Vector& a, const Vector& b)
+{
+  return { a.x - b.x, a.y - b.y, a.z - b.z };
+}
+
+HALVIX_PORTABLE Vector operator*(const Vector& a, double factor)
+{
+  return { a.x * factor, a.y * factor, a.z * factor };
+}
+
+HALVIX_PORTABLE double dot(const Vector& a, const Vector& b)
+{
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+HALVIX_PORTABLE Vector cross(const Vector& a, const Vector& b)
+{
+  return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
+}
+
+HALVIX_PORTABLE double squaredLength(const Vector& a)
+{
+  return dot(a, a);
+}
+
+HALVIX_PORTABLE bool isFinite(double value)
+{
+  return fabs(value) <= DBL_MAX;
+}
+
+template <class Position, class = decltype(Position::x)>
+HALVIX_PORTABLE bool isFinite(const Position& a)
+{
+  return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
+}
+
+template <class Position>
+HALVIX_PORTABLE auto along(int axis, const Position& a)
+{
+  const auto other = axis == 1 ? a.y : a.z;
+  return axis == 0 ? a.x : other;
+}
+
+template <class Position, class = decltype(Position::x)>
+HALVIX_PORTABLE Vector vectorOf(const Position& a)
+{
+  return { a.x, a.y, a.z };
+}
+
+} // namespace halvix

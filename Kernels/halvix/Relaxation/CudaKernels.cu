@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/KernelList.h"
+
+#include "halvix/Primitives/Cuda/Launch.cuh"
+
+namespace halvix
+{
+namespace relaxation
+{
+
+/// A warp for each row.
+Index cudaThreads(const ApplyInverse& /*kernel*/, Index nodes)
+{
+  return nodes * threadsPerWarp;
+}
+
+__device__ __forceinline__ void cudaThread(const ApplyInverse& kernel, Index nodes, Index thread)
+{
+  const Index node = thread / threadsPerWarp;
+  if (node >= nodes)
+  {
+    return;
+  }
+  double sum = 0;
+  for (Index column = thread % threadsPerWarp; column < nodes; column += threadsPerWarp)
+  {
+    sum += kernel.inverse[node * nodes + column] * kernel.residuals[column];
+  }
+  for (int distance = threadsPerWarp / 2; distance > 0; distance /= 2)
+  {
+    sum += __shfl_down_sync(wholeWarp, sum, distance);
+  }
+  if (thread % threadsPerWarp == 0)
+  {
+    kernel.solution[node] = sum;
+  }
+}
+
+} // namespace relaxation
+
+HALVIX_RELAXATION_KERNELS
+
+} // namespace halvix

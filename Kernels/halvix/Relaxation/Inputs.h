@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Tiling.h"
+
+namespace halvix::relaxation
+{
+
+/// The bits of Inputs::flags.
+namespace flag
+{
+constexpr std::uint8_t excluded = 1;
+constexpr std::uint8_t masked = 2;
+constexpr std::uint8_t badCentre = 4;
+} // namespace flag
+
+/// A problem's arrays on its tiles, halos included, in the precision of the result. They depend on
+/// no setting but those of Layout, and can be kept between runs. An array that the problem lacks is
+/// empty.
+class Inputs
+{
+public:
+  /// All ranks call this. `progress` is the fraction of the run that the upload is worth.
+  Inputs(Team& team, const Job& job, double progress);
+
+  /// Whether they serve for another job on the same input.
+  [[nodiscard]] bool suit(const Job& job) const { return layout_ == layoutOf(job); }
+
+  [[nodiscard]] Reals reals(const PerSubdomain<std::byte>& array, int tile) const
+  {
+    return { tiling.subdomains.address(array, tile), inDouble_ };
+  }
+
+  [[nodiscard]] const PerSubdomain<std::byte>& sourceOf(int component) const
+  {
+    return source[source.size() > 1 ? component : 0];
+  }
+
+  Tiling tiling;
+  std::vector<PerSubdomain<std::byte>> field;
+
+  /// For Stencil, over the centre coefficient.
+  std::vector<PerSubdomain<std::byte>> source;
+
+  /// One over the conductivity: infinite where that is 0, and NaN where it is not valid.
+  PerSubdomain<std::byte> resistivity;
+
+  /// For each direction, minus its coefficient over the centre's: the first two axes' four, and in
+  /// 3D the third's two. Six together would suit neither backend's vector loads.
+  PerSubdomain<std::byte> planeWeights;
+  PerSubdomain<std::byte> depthWeights;
+
+  PerSubdomain<std::uint8_t> flags;
+
+private:
+  using Layout =
+    std::tuple<RelaxationParameters::Equation, bool, RelaxationParameters::Decomposition,
+      std::array<bool, 3>, std::array<bool, 3>, std::vector<Extent>>;
+
+  static Layout layoutOf(const Job& job);
+
+  template <class Real>
+  void load(const Job& job, double progress);
+
+  Layout layout_;
+  bool inDouble_;
+};
+
+} // namespace halvix::relaxation

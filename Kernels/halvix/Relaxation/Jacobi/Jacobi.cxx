@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Comm/AllReduce.h"
+#include "halvix/Relaxation/Jacobi/Sweeper.h"
+#include "halvix/Relaxation/Solvers.h"
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+constexpr Index sweepsBetweenChecks = 64;
+
+// With dominant centres and a weight of at most 1, the largest change never grows at all. Other
+// systems may let it grow for a while, so only much growth ends a run early.
+constexpr double hopelessGrowth = 1e8;
+constexpr double tellingGrowth = 4;
+
+// A swing that rounding keeps up stays below this many last bits of the largest value.
+constexpr double widestRoundingSwing = 1e4;
+
+/// Decides at each check whether to go on.
+class Referee
+{
+public:
+  Referee(const System& system, double epsilon)
+    : system_(system)
+    , epsilon_(epsilon)
+  {
+  }
+
+  Convergence convergence;
+  Ending ending = Ending::OutOfIterations;
+
+  /// Throws BadInput if the sweeps diverge.
+  bool shouldStop(const Measures& measures)
+  {
+    const RelaxationParameters& parameters = system_.job.parameters;
+    const bool isFirst = convergence.history.empty();
+    if (isFirst)
+    {
+      first_ = measures;
+    }
+    const double firstSum = first_.squaredChanges.value();
+    const double residual =
+      firstSum > 0 ? std::sqrt(measures.squaredChanges.value() / firstSum) : 0;
+    const bool isLast = convergence.iterations == parameters.maximumIterations;
+    const bool endsRising =
+      isLast && convergence.history.size() >= 2 && residual > convergence.residual;
+    requireGrowthBelow(endsRising ? tellingGrowth : hopelessGrowth, measures);
+
+    // A field that is back where it was will only repeat itself.
+    const double lastBit = epsilon_ * measures.largestValue;
+    if (!isFirst && residual >= convergence.residual &&
+      (measures.checksum == lastChecksum_ || measures.largestChange <= 4 * lastBit))
+    {
+      ending = measures.largestChange > widestRoundingSwing * lastBit ? Ending::Swinging
+                                                                      : Ending::RoundingFloor;
+    }
+    lastChecksum_ = measures.checksum;
+    convergence.residual = residual;
+    convergence.history.push_back(residual);
+    convergence.converged = residual <= parameters.tolerance;
+    return isLast ||
+      (parameters.tolerance > 0 && (convergence.converged || ending != Ending::OutOfIterations));
+  }
+
+private:
+  void requireGrowthBelow(double growth, const Measures& measures) const
+  {
+    const Job& job = system_.job;
+    const bool overflows = measures.largestChange == Measures::largestMeasured;
+    const double noise = widestRoundingSwing * epsilon_ * first_.largestValue;
+    if (!overflows && measures.largestChange <= growth * std::max(first_.largestChange, noise))
+    {
+      return;
+    }
+    const std::string where =
+      job.nameOf(measures.sampleOfLargest) + job.ofComponent(system_.component);
+    if (convergence.iterations == 0)
+    {
+      throw BadInput(text("The values at or beside ", where,
+        " are too large to add up in Field's type. If they stand for no data, set MissingValue."));
+    }
+    throw BadInput(text("The sweeps diverge: after ", convergence.iterations,
+      " of them, the change at ", where,
+      overflows
+        ? " overflows"
+        : text(" is ", measures.largestChange / first_.largestChange, " times the first's largest"),
+      ". Weight is ", job.parameters.weight, ": keep it at most 1",
+      job.isStencil() ? ", and each centre coefficient at least the sum of the others' sizes."
+                      : "."));
+  }
+
+  const System& system_;
+  double epsilon_;
+  Measures first_;
+  std::uint64_t lastChecksum_ = 0;
+};
+
+/// `ruleOn` gives each tile's rule.
+template <class RuleOn, class Rule = std::invoke_result_t<RuleOn, int>,
+  class Real = typename Rule::Real>
+Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
+{
+  const Subdomains& subdomains = system.tiling.subdomains;
+  const Phase phase(subdomains.team().progress(), "sweeps");
+  IterationProgress progress(system, share);
+  std::vector<Rule> rules;
+  rules.reserve(subdomains.size());
+  for (int tile = 0; tile < subdomains.size(); ++tile)
+  {
+    rules.push_back(ruleOn(tile));
+  }
+  Sweeper<Rule> sweeper(system, std::move(rules));
+  Referee referee(system, std::numeric_limits<Real>::epsilon());
+  AllReduce<Measures> measures(subdomains);
+
+  // A GPU goes on with a pass while the host judges the field before it, which that pass leaves
+  // alone. Ranks wait for each other at every exchange, and have nothing to gain.
+  const bool runsAhead = !subdomains.team().onHost() && subdomains.ranks().alone();
+  for (Index& done = referee.convergence.iterations;;)
+  {
+    const Index due = std::min(sweepsBetweenChecks, system.job.parameters.maximumIterations - done);
+    sweeper.measure(measures);
+    measures.fetch();
+    Index swept = runsAhead && due > 0 ? sweeper.pass(due) : 0;
+    if (referee.shouldStop(measures.collect()))
+    {
+      if (swept > 0)
+      {
+        sweeper.undo();
+      }
+      return { sweeper.takeValues(), referee.convergence, referee.ending };
+    }
+    progress.report(referee.convergence);
+    while (swept < due)
+    {
+      swept += sweeper.pass(due - swept);
+    }
+    done += due;
+  }
+}
+
+template <class Real, int dimensions>
+Solution<Real> iterateByRule(const System& system, double progress)
+{
+  const Job& job = system.job;
+  const Subdomains& subdomains = system.tiling.subdomains;
+  const auto weightsOver = [&](double reference)
+  {
+    return std::array{ static_cast<Real>(job.axisWeights[0] / reference),
+      static_cast<Real>(job.axisWeights[1] / reference),
+      static_cast<Real>(job.axisWeights[2] / reference) };
+  };
+  const auto weight = static_cast<Real>(job.parameters.weight);
+  const Inputs& inputs = system.inputs;
+  const PerSubdomain<std::byte>& sources = inputs.sourceOf(system.component);
+  const auto statesOn = [&](int tile) { return subdomains.address(system.states, tile); };
+  const auto on = [&](int tile, const PerSubdomain<std::byte>& array)
+  { return static_cast<const Real*>(inputs.reals(array, tile).values); };
+  if (job.isStencil())
+  {
+    return iterate(system, progress,
+      [&](int tile)
+      {
+        return StencilRule<Real, dimensions>{ weight, statesOn(tile), on(tile, inputs.planeWeights),
+          on(tile, inputs.depthWeights), on(tile, sources) };
+      });
+  }
+  if (job.schema.conductivity || job.schema.sourceComponents > 0)
+  {
+    return iterate(system, progress,
+      [&](int tile)
+      {
+        const Tile& box = system.tiling.tiles[tile];
+        return ConductiveRule<Real, dimensions>{ weight, statesOn(tile),
+          on(tile, inputs.resistivity), on(tile, sources),
+          { box.stride(0), box.stride(1), box.stride(2) }, weightsOver(1),
+          static_cast<Real>(job.stepSquared) };
+      });
+  }
+  return iterate(system, progress,
+    [&](int tile)
+    {
+      return UniformRule<Real, dimensions>{ weight, statesOn(tile),
+        weightsOver(job.axisWeights[0]) };
+    });
+}
+
+} // namespace
+
+template <class Real>
+Solution<Real> solveByJacobi(const System& system, double progress)
+{
+  return system.job.dimensions == 2 ? iterateByRule<Real, 2>(system, progress)
+                                    : iterateByRule<Real, 3>(system, progress);
+}
+
+template Solution<float> solveByJacobi(const System&, double);
+template Solution<double> solveByJacobi(const System&, double);
+
+} // namespace halvix::relaxation

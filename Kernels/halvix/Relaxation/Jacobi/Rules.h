@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Tile.h"
+
+#include <cmath>
+#include <cstring>
+#include <type_traits>
+
+/// The arithmetic of a sweep, for each kind of system. A rule has three steps, so that a kernel can
+/// do the first early and the second once for several sweeps:
+///
+/// - `fetch(at, inner)` loads what a sample's equation is made of. `inner` is `at`, or for an
+///   outermost sample, whose result is never used, some place with neighbours.
+/// - `prepare(fetched, value)` turns that into the equation's terms.
+/// - `change(terms, value, neighbours)` is what a sweep adds: the weight times the residual over
+///   the diagonal. It is exactly 0 for a sample that is not free.
+///
+/// Every fused multiply-add is written out, so that all kernels round alike.
+namespace halvix::relaxation
+{
+
+/// A product that is not yet rounded.
+template <class Real>
+struct Change
+{
+  Real gain;
+  Real imbalance;
+
+  [[nodiscard]] HALVIX_PORTABLE Real value() const { return gain * imbalance; }
+  [[nodiscard]] HALVIX_PORTABLE Real addedTo(Real old) const
+  {
+    return std::fma(gain, imbalance, old);
+  }
+};
+
+/// `value` if the state has the bit, and else 0, also in place of NaN.
+template <class Real>
+HALVIX_PORTABLE Real ifSet(unsigned state, int bit, Real value)
+{
+#ifdef __CUDA_ARCH__
+  return state >> bit & 1U ? value : 0;
+#else
+  // Without a branch, or the loop round it would not be vectorised.
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+  Bits bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  bits &= Bits{} - (state >> bit & 1U);
+  std::memcpy(&value, &bits, sizeof bits);
+  return value;
+#endif
+}
+
+/// Of a normal number whose reciprocal is normal too. A GPU's own division tests for the others,
+/// which makes it several times as dear; the results differ in rare last bits.
+template <class Real>
+HALVIX_PORTABLE Real reciprocal(Real value)
+{
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<Real, float>)
+  {
+    float guess = 0;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(value));
+    return std::fma(guess, std::fma(-value, guess, 1.0F), guess);
+  }
+#endif
+  return 1 / value;
+}
+
+/// Diffusion with no conductivity and no source.
+template <class RealType, int Dimensions>
+struct UniformRule
+{
+  using Real = RealType;
+  static constexpr int dimensions = Dimensions;
+  using Fetched = std::uint8_t;
+
+  /// Minus the number of neighbours along each axis, and then the weight over the diagonal.
+  using Terms = std::array<Real, dimensions + 1>;
+
+  Real weight;
+  const std::uint8_t* states;
+
+  /// Relative to the first axis.
+  std::array<Real, 3> axisWeights;
+
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position /*inner*/) const
+  {
+    return states[at];
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Terms prepare(Fetched state, Real /*value*/) const
+  {
+    Terms terms{};
+    Real diagonal = 0;
+    HALVIX_UNROLL
+    for (int axis = 0; axis < dimensions; ++axis)
+    {
+      terms[axis] = static_cast<Real>(-((state >> 2 * axis & 1) + (state >> (2 * axis + 1) & 1)));
+      diagonal = std::fma(-terms[axis], axisWeights[axis], diagonal);
+    }
+    const Real inverse = reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
+    terms[dimensions] = diagonal > 0 ? weight * inverse : 0;
+    return terms;
+  }
+
+  /// Differences along each axis come first, so that a constant field stays exactly as it is.
+  [[nodiscard]] HALVIX_PORTABLE Change<Real> change(
+    const Terms& terms, Real value, const std::array<Real, 2 * dimensions>& neighbours) const
+  {
+    Real sum = std::fma(terms[0], value, neighbours[0] + neighbours[1]);
+    HALVIX_UNROLL
+    for (int axis = 1; axis < dimensions; ++axis)
+    {
+      sum = std::fma(axisWeights[axis],
+        std::fma(terms[axis], value, neighbours[2 * axis] + neighbours[2 * axis + 1]), sum);
+    }
+    return { terms[dimensions], sum };
+  }
+};
+
+/// Diffusion with a conductivity, a source or both. No weight is stored.
+template <class RealType, int Dimensions>
+struct ConductiveRule
+{
+  using Real = RealType;
+  static constexpr int dimensions = Dimensions;
+  static constexpr int sides = 2 * dimensions;
+
+  struct Fetched
+  {
+    std::array<Real, sides> around;
+    Real resistivity;
+    Real source;
+    std::uint8_t state;
+  };
+
+  /// The conductance to each neighbour, the source, and the weight over the diagonal.
+  using Terms = std::array<Real, sides + 2>;
+
+  Real weight;
+  const std::uint8_t* states;
+  const Real* resistivities;
+  const Real* sources;
+  std::array<Local, 3> strides;
+  std::array<Real, 3> axisWeights;
+  Real stepSquared;
+
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position inner) const
+  {
+    Fetched fetched{ {}, 1, sources ? sources[at] : 0, states[at] };
+    HALVIX_UNROLL
+    for (Real& resistivity : fetched.around)
+    {
+      resistivity = 1;
+    }
+    if (resistivities)
+    {
+      const Real* const own = resistivities + inner;
+      fetched.resistivity = *own;
+      HALVIX_UNROLL
+      for (int side = 0; side < sides; ++side)
+      {
+        const Local stride = side < 2 ? 1 : strides[side / 2];
+        fetched.around[side] = own[side % 2 == 0 ? -stride : stride];
+      }
+    }
+    return fetched;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Terms prepare(const Fetched& fetched, Real /*value*/) const
+  {
+    // The equation is divided by twice the sample's own conductivity, which keeps it in range.
+    Terms terms{};
+    Real diagonal = 0;
+    HALVIX_UNROLL
+    for (int side = 0; side < sides; ++side)
+    {
+      const Real share =
+        fetched.resistivity * reciprocal(fetched.resistivity + fetched.around[side]);
+      terms[side] = ifSet(fetched.state, side, axisWeights[side / 2] * share);
+      diagonal += terms[side];
+    }
+    const Real source = fetched.source * fetched.resistivity * (stepSquared / 2);
+    const Real gain = weight * reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
+    terms[sides] = diagonal > 0 ? source : 0;
+    terms[sides + 1] = gain;
+    return terms;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Change<Real> change(
+    const Terms& terms, Real value, const std::array<Real, sides>& neighbours) const
+  {
+    Real sum = terms[sides];
+    HALVIX_UNROLL
+    for (int side = 0; side < sides; ++side)
+    {
+      sum = std::fma(terms[side], neighbours[side] - value, sum);
+    }
+    return { terms[sides + 1], sum };
+  }
+};
+
+/// Group `at` of an array of groups of `count` values, on a GPU with the widest loads.
+template <int count, class Real, class Position>
+HALVIX_PORTABLE void loadGroup(const Real* groups, Position at, Real* to)
+{
+#ifdef __CUDA_ARCH__
+  struct alignas(count * sizeof(Real)) Group
+  {
+    Real values[count];
+  };
+  const Group group = reinterpret_cast<const Group*>(groups)[at];
+  const Real* const values = group.values;
+#else
+  const Real* const values = groups + at * count;
+#endif
+  HALVIX_UNROLL
+  for (int index = 0; index < count; ++index)
+  {
+    to[index] = values[index];
+  }
+}
+
+/// Coefficients for each sample.
+template <class RealType, int Dimensions>
+struct StencilRule
+{
+  using Real = RealType;
+  static constexpr int dimensions = Dimensions;
+  static constexpr int sides = 2 * dimensions;
+
+  struct Fetched
+  {
+    std::array<Real, sides> weights;
+    Real source;
+    std::uint8_t state;
+  };
+
+  /// Each neighbour's weight, and then the source.
+  using Terms = std::array<Real, sides + 1>;
+
+  Real weight;
+  const std::uint8_t* states;
+  const Real* planeWeights;
+  const Real* depthWeights;
+  const Real* sources;
+
+  template <class Position>
+  [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position /*inner*/) const
+  {
+    Fetched fetched{ {}, sources ? sources[at] : 0, states[at] };
+    loadGroup<planeDirections>(planeWeights, at, fetched.weights.data());
+    if constexpr (dimensions == 3)
+    {
+      loadGroup<directions - planeDirections>(depthWeights, at, &fetched.weights[planeDirections]);
+    }
+    return fetched;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Terms prepare(const Fetched& fetched, Real value) const
+  {
+    Terms terms{};
+    HALVIX_UNROLL
+    for (int side = 0; side < sides; ++side)
+    {
+      terms[side] = ifSet(fetched.state, side, fetched.weights[side]);
+    }
+    terms[sides] = ifSet(fetched.state, state::freeBit, fetched.source) +
+      ifSet(~fetched.state, state::freeBit, value);
+    return terms;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Change<Real> change(
+    const Terms& terms, Real value, const std::array<Real, sides>& neighbours) const
+  {
+    Real sum = terms[sides];
+    HALVIX_UNROLL
+    for (int side = 0; side < sides; ++side)
+    {
+      sum = std::fma(terms[side], neighbours[side], sum);
+    }
+    return { weight, sum - value };
+  }
+};
+
+/// Whether a sample's terms follow from its state alone.
+template <class Rule>
+constexpr bool needsOnlyState = std::is_same_v<typename Rule::Fetched, std::uint8_t>;
+
+/// Calls X(rule) for each, to instantiate a kernel for all of them.
+#define HALVIX_FOR_EACH_RULE(X)                                                                    \
+  HALVIX_FOR_EACH_SHAPE_OF(X, UniformRule)                                                         \
+  HALVIX_FOR_EACH_SHAPE_OF(X, ConductiveRule)                                                      \
+  HALVIX_FOR_EACH_SHAPE_OF(X, StencilRule)
+
+#define HALVIX_FOR_EACH_SHAPE_OF(X, Rule)                                                          \
+  X(relaxation::Rule<float, 2>)                                                                    \
+  X(relaxation::Rule<float, 3>)                                                                    \
+  X(relaxation::Rule<double, 2>)                                                                   \
+  X(relaxation::Rule<double, 3>)
+
+} // namespace halvix::relaxation

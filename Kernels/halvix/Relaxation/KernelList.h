@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Multigrid/CycleKernels.h"
+#include "halvix/Relaxation/RegionKernels.h"
+
+/// Instantiates every kernel but Jacobi's, in a file that has defined the macros for its backend.
+#define HALVIX_RELAXATION_KERNELS                                                                  \
+  HALVIX_REDUCTION(relaxation::SurveySamples)                                                      \
+  HALVIX_REDUCTION(relaxation::FindTraits)                                                         \
+  HALVIX_REDUCTION(relaxation::FindStates)                                                         \
+  HALVIX_LONE_KERNEL(relaxation::WriteFirstGuess<float>)                                           \
+  HALVIX_LONE_KERNEL(relaxation::WriteFirstGuess<double>)                                          \
+  HALVIX_LONE_KERNEL(relaxation::WriteResult<float>)                                               \
+  HALVIX_LONE_KERNEL(relaxation::WriteResult<double>)                                              \
+  HALVIX_LONE_KERNEL(relaxation::PlantForest)                                                      \
+  HALVIX_LONE_KERNEL(relaxation::GrowForest)                                                       \
+  HALVIX_LONE_KERNEL(relaxation::MarkRoots)                                                        \
+  HALVIX_LONE_KERNEL(relaxation::LabelRegions)                                                     \
+  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::TakeCensus>)                         \
+  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::AddUp>)                              \
+  HALVIX_LONE_KERNEL(relaxation::ExcludeRegions)                                                   \
+  HALVIX_LONE_KERNEL(relaxation::PinRegions)                                                       \
+  HALVIX_LONE_KERNEL(relaxation::ShiftRegions)                                                     \
+  HALVIX_LONE_KERNEL(relaxation::CodePlaces)                                                       \
+  HALVIX_LONE_KERNEL(relaxation::ShakeHands)                                                       \
+  HALVIX_LONE_KERNEL(relaxation::FollowAggregates)                                                 \
+  HALVIX_LONE_KERNEL(relaxation::JoinLists)                                                        \
+  HALVIX_LONE_KERNEL(relaxation::Restrict)                                                         \
+  HALVIX_LONE_KERNEL(relaxation::BeginSweeps)                                                      \
+  HALVIX_LONE_KERNEL(relaxation::Prolong)                                                          \
+  HALVIX_LONE_KERNEL(relaxation::ApplyInverse)                                                     \
+  HALVIX_REDUCTION(relaxation::FindResidual)                                                       \
+  HALVIX_MULTIGRID_KERNELS_FOR(relaxation::GridOperator)                                           \
+  HALVIX_MULTIGRID_KERNELS_FOR(relaxation::GraphOperator)
+
+#define HALVIX_MULTIGRID_KERNELS_FOR(Operator)                                                     \
+  HALVIX_LONE_KERNEL(relaxation::BeginPairing<Operator>)                                           \
+  HALVIX_LONE_KERNEL(relaxation::ChoosePartners<Operator>)                                         \
+  HALVIX_LONE_KERNEL(relaxation::JoinPairs<Operator>)                                              \
+  HALVIX_LONE_KERNEL(relaxation::ListMembers<Operator>)                                            \
+  HALVIX_LONE_KERNEL(relaxation::MergeLinks<Operator>)                                             \
+  HALVIX_LONE_KERNEL(relaxation::Smooth<Operator>)                                                 \
+  HALVIX_LONE_KERNEL(relaxation::Deduct<Operator>)                                                 \
+  HALVIX_REDUCTION(relaxation::FindProducts<Operator>)                                             \
+  HALVIX_LONE_KERNEL(relaxation::TakeStep<Operator>)

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/Multigrid/Network.h"
+
+#include "halvix/Primitives/Launch.h"
+
+#include <numeric>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+// The first round pairs nearly all nodes of a uniform image.
+constexpr int roundsOfHandshakes = 3;
+
+constexpr int mostPasses = 16;
+
+/// The distinct aggregates on a route. The sender and the receiver find the same.
+std::vector<Local> distinctAggregates(std::vector<Local> labels)
+{
+  labels.erase(std::remove(labels.begin(), labels.end(), noNode), labels.end());
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  std::sort(labels.begin(), labels.end());
+  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  return labels;
+}
+
+/// One pass, which about halves the number of nodes.
+class Pass
+{
+public:
+  /// `inverseDiagonal` is for a level's first pass to fill, and empty for the others.
+  Pass(const Network& fine, float goodCost, const PerSubdomain<float>& inverseDiagonal)
+    : fine_(fine)
+    , subdomains_(fine.subdomains)
+    , goodCost_(goodCost)
+    , mates_(fine.allocate<Local>())
+    , choices_(fine.allocate<Local>())
+  {
+    listMembers(pairUp(inverseDiagonal));
+    mates_.clear();
+    choices_.clear();
+  }
+
+  Aggregation aggregation;
+
+  Network contract()
+  {
+    std::vector<Index> sizes = counts_;
+    Network coarse(std::make_shared<HaloPlan>(subdomains_, routeAggregates(sizes)));
+    coarse.sizes = sizes;
+    coarse.codes = std::move(codes_);
+    coarse.bulks = std::move(bulks_);
+    const std::vector<Index> everywhere = subdomains_.ranks().concatenate(counts_);
+    coarse.unknowns = std::accumulate(everywhere.begin(), everywhere.end(), Index{});
+
+    coarse.graphs.resize(subdomains_.size());
+    fine_.forEach(
+      [&](int subdomain, const auto& matrix)
+      {
+        Graph& graph = coarse.graphs[subdomain];
+        graph.firstLinks = subdomains_[subdomain].allocate<std::uint32_t>(counts_[subdomain] + 1);
+        mergeLinks(subdomain, matrix, graph);
+        exclusiveSum(subdomains_[subdomain], graph.firstLinks);
+      });
+    fine_.forEach(
+      [&](int subdomain, const auto& matrix)
+      {
+        Graph& graph = coarse.graphs[subdomain];
+        graph.links =
+          subdomains_[subdomain].allocate<Link>(subdomains_[subdomain].readLast(graph.firstLinks));
+        graph.leaks = subdomains_[subdomain].allocate<float>(counts_[subdomain]);
+        mergeLinks(subdomain, matrix, graph);
+      });
+    return coarse;
+  }
+
+private:
+  [[nodiscard]] Pairing pairingOn(int subdomain) const
+  {
+    return { subdomains_.address(fine_.codes, subdomain),
+      subdomains_.address(fine_.bulks, subdomain), subdomains_.address(mates_, subdomain),
+      subdomains_.address(choices_, subdomain), goodCost_, 2 * goodCost_ };
+  }
+
+  /// Returns the number of the aggregate that each node would lead.
+  [[nodiscard]] PerSubdomain<Local> pairUp(const PerSubdomain<float>& inverseDiagonal) const
+  {
+    PerSubdomain<Local> numbers;
+    fine_.forEach(
+      [&](int subdomain, const auto& matrix)
+      {
+        using Operator = std::decay_t<decltype(matrix)>;
+        Partition& partition = subdomains_[subdomain];
+        const Index nodes = fine_.sizes[subdomain];
+        const Pairing pairing = pairingOn(subdomain);
+        launch(partition, nodes,
+          BeginPairing<Operator>{
+            matrix, pairing, subdomains_.address(inverseDiagonal, subdomain) });
+        for (int round = 0; round < roundsOfHandshakes; ++round)
+        {
+          launch(partition, nodes, ChoosePartners<Operator>{ matrix, pairing });
+          launch(partition, nodes, ShakeHands{ pairing });
+        }
+        const Buffer<Local>& leads = numbers.emplace_back(partition.allocate<Local>(nodes + 1));
+        launch(partition, nodes + 1,
+          JoinPairs<Operator>{ matrix, pairing, nodes, partition.address(leads) });
+        exclusiveSum(partition, leads);
+      });
+    return numbers;
+  }
+
+  void listMembers(const PerSubdomain<Local>& numbers)
+  {
+    for (int subdomain = 0; subdomain < subdomains_.size(); ++subdomain)
+    {
+      counts_.push_back(subdomains_[subdomain].readLast(numbers[subdomain]));
+    }
+    aggregation = { fine_.allocate<Local>(), subdomains_.allocate<Local>(counts_),
+      fine_.allocate<Local>() };
+    codes_ = subdomains_.allocate<PlaceCode>(counts_);
+    bulks_ = subdomains_.allocate<float>(counts_);
+    fine_.forEach(
+      [&](int subdomain, const auto& matrix)
+      {
+        static_assert(noNode == -1);
+        subdomains_[subdomain].setBytes(aggregation.aggregates[subdomain], 0xFF);
+        launch(subdomains_[subdomain], fine_.sizes[subdomain],
+          ListMembers<std::decay_t<decltype(matrix)>>{ matrix, pairingOn(subdomain),
+            subdomains_.address(numbers, subdomain),
+            subdomains_.address(aggregation.aggregates, subdomain),
+            aggregation.membersOn(subdomains_, subdomain), subdomains_.address(codes_, subdomain),
+            subdomains_.address(bulks_, subdomain) });
+      });
+  }
+
+  /// The coarse level's routes. Each subdomain gets a copy of every aggregate that it has a copy of
+  /// a member of, which adds to its size.
+  std::vector<Routes> routeAggregates(std::vector<Index>& sizes) const
+  {
+    std::vector<Routes> routes = fine_.halo->trade(aggregation.aggregates);
+    for (int subdomain = 0; subdomain < subdomains_.size(); ++subdomain)
+    {
+      for (Route& route : routes[subdomain].sends)
+      {
+        route.elements = distinctAggregates(route.elements);
+      }
+      std::vector<Local> copies;
+      for (Route& route : routes[subdomain].receives)
+      {
+        const std::vector<Local> originals = distinctAggregates(route.elements);
+        for (const Local original : route.elements)
+        {
+          const Index rank =
+            std::lower_bound(originals.begin(), originals.end(), original) - originals.begin();
+          copies.push_back(
+            original == noNode ? noNode : static_cast<Local>(sizes[subdomain] + rank));
+        }
+        route.elements.resize(originals.size());
+        std::iota(route.elements.begin(), route.elements.end(), sizes[subdomain]);
+        sizes[subdomain] += static_cast<Index>(originals.size());
+      }
+      fine_.halo->writeReceivers(aggregation.aggregates, subdomain, copies);
+    }
+    return routes;
+  }
+
+  template <class Operator>
+  void mergeLinks(int subdomain, const Operator& matrix, const Graph& graph) const
+  {
+    Partition& partition = subdomains_[subdomain];
+    launch(partition, counts_[subdomain] + 1,
+      MergeLinks<Operator>{ matrix, counts_[subdomain],
+        subdomains_.address(aggregation.aggregates, subdomain),
+        aggregation.membersOn(subdomains_, subdomain), partition.address(graph.firstLinks),
+        partition.address(graph.links), partition.address(graph.leaks) });
+  }
+
+  const Network& fine_;
+  const Subdomains& subdomains_;
+  float goodCost_;
+  PerSubdomain<Local> mates_;
+  PerSubdomain<Local> choices_;
+  std::vector<Index> counts_;
+  PerSubdomain<PlaceCode> codes_;
+  PerSubdomain<float> bulks_;
+};
+
+void append(Aggregation& level, Aggregation later, const Subdomains& subdomains)
+{
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    launch(subdomains[subdomain], level.aggregates[subdomain].size(),
+      FollowAggregates{ subdomains.address(level.aggregates, subdomain),
+        subdomains.address(later.aggregates, subdomain) });
+    launch(subdomains[subdomain], later.firstMembers[subdomain].size(),
+      JoinLists{ level.membersOn(subdomains, subdomain), later.membersOn(subdomains, subdomain) });
+  }
+  level.firstMembers = std::move(later.firstMembers);
+}
+
+} // namespace
+
+Coarsened coarsen(Network& fine, int dimensions, Index fewEnough)
+{
+  // Each pass towards a box of 2^dimensions uniform samples costs `dimensions`.
+  float goodCost = 1.2F * static_cast<float>(std::max(dimensions, 2));
+  fine.bulks = fine.allocate<float>();
+  PerSubdomain<float> inverseDiagonal = fine.allocateZeros<float>();
+  Pass first(fine, goodCost, inverseDiagonal);
+  fine.codes.clear();
+  fine.bulks.clear();
+  Coarsened level{ first.contract(), std::move(first.aggregation), std::move(inverseDiagonal) };
+
+  // A little short of 2^dimensions, or ragged edges would call for a whole further pass.
+  const Index before = fine.unknowns > 0 ? fine.unknowns : 2 * level.coarse.unknowns;
+  const Index wanted = std::max(fewEnough, dimensions < 3 ? before / 3 : 2 * before / 11);
+  for (int passes = 1; passes < mostPasses && level.coarse.unknowns > wanted; ++passes)
+  {
+    Pass pass(level.coarse, goodCost, {});
+    Network coarser = pass.contract();
+    append(level.aggregation, std::move(pass.aggregation), fine.subdomains);
+    const bool hasStalled = 5 * coarser.unknowns > 4 * level.coarse.unknowns;
+    level.coarse = std::move(coarser);
+    // What is left may be good conductors that are whole by now. The next level sees their true
+    // diagonals, and merges them safely. Only if that would not end are poorer pairs allowed.
+    if (hasStalled && 3 * level.coarse.unknowns <= 2 * before)
+    {
+      break;
+    }
+    goodCost *= hasStalled ? 2 : 1;
+  }
+  return level;
+}
+
+} // namespace halvix::relaxation

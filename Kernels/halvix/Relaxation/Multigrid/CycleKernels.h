@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Multigrid/CoarseningKernels.h"
+#include "halvix/Relaxation/SystemKernels.h"
+
+/// The steps of a cycle. Each is over all nodes of a subdomain, unless it says otherwise.
+namespace halvix::relaxation
+{
+
+/// The weights of two Jacobi sweeps that together damp the upper part of the spectrum most: one
+/// over the roots of the Chebyshev polynomial for 0.4 to 2.
+constexpr double lightSweep = 0.5664;
+constexpr double heavySweep = 1.5765;
+
+/// A level's residual, and the first sweep on it from zero, which needs no neighbour.
+struct Residuals
+{
+  const float* inverseDiagonal;
+  double* values;
+  double* firstSweep;
+
+  HALVIX_PORTABLE void set(Index node, double residual) const
+  {
+    values[node] = residual;
+    if (inverseDiagonal)
+    {
+      firstSweep[node] = lightSweep * inverseDiagonal[node] * residual;
+    }
+  }
+};
+
+template <class Operator>
+struct Smooth
+{
+  Operator matrix;
+  Residuals residuals;
+  double weight;
+  const double* from;
+  double* to;
+
+  HALVIX_PORTABLE void operator()(Index node) const
+  {
+    if (matrix.solves(node))
+    {
+      to[node] = from[node] +
+        weight * residuals.inverseDiagonal[node] *
+          (residuals.values[node] - multiply(matrix, node, from));
+    }
+  }
+};
+
+/// Sets `left` to what a correction leaves of a residual, which may be the same array.
+template <class Operator>
+struct Deduct
+{
+  Operator matrix;
+  const double* residuals;
+  const double* correction;
+  Residuals left;
+
+  HALVIX_PORTABLE void operator()(Index node) const
+  {
+    if (matrix.solves(node))
+    {
+      left.set(node, residuals[node] - multiply(matrix, node, correction));
+    }
+  }
+};
+
+/// Over the aggregates.
+struct Restrict
+{
+  Members members;
+  const double* fine;
+  Residuals coarse;
+
+  HALVIX_PORTABLE void operator()(Index aggregate) const
+  {
+    double sum = 0;
+    for (Local member = members.first[aggregate]; member != noNode; member = members.next[member])
+    {
+      sum += fine[member];
+    }
+    coarse.set(aggregate, sum);
+  }
+};
+
+/// For residuals that have come from other subdomains.
+struct BeginSweeps
+{
+  Residuals residuals;
+
+  HALVIX_PORTABLE void operator()(Index node) const { residuals.set(node, residuals.values[node]); }
+};
+
+struct Prolong
+{
+  const Local* aggregates;
+  const double* coarse;
+  double* fine;
+
+  HALVIX_PORTABLE void operator()(Index node) const
+  {
+    if (aggregates[node] != noNode)
+    {
+      fine[node] += coarse[aggregates[node]];
+    }
+  }
+};
+
+struct ApplyInverse
+{
+  Index nodes;
+  const double* inverse;
+  const double* residuals;
+  double* solution;
+
+  HALVIX_PORTABLE void operator()(Index node) const
+  {
+    // Four sums, so that the additions need not wait for each other.
+    std::array<double, 4> sums{};
+    const double* const row = inverse + node * nodes;
+    Index column = 0;
+    for (; column + 4 <= nodes; column += 4)
+    {
+      for (int part = 0; part < 4; ++part)
+      {
+        sums[part] += row[column + part] * residuals[column + part];
+      }
+    }
+    for (; column < nodes; ++column)
+    {
+      sums[0] += row[column] * residuals[column];
+    }
+    solution[node] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  }
+};
+
+/// Of the residual r, the cycle's correction z and the last step p.
+struct Products
+{
+  double zAz = 0;
+  double pAz = 0;
+  double pAp = 0;
+  double zr = 0;
+  double pr = 0;
+  double largestCorrection = 0;
+
+  HALVIX_PORTABLE void merge(const Products& other)
+  {
+    zAz += other.zAz;
+    pAz += other.pAz;
+    pAp += other.pAp;
+    zr += other.zr;
+    pr += other.pr;
+    largestCorrection = std::max(largestCorrection, other.largestCorrection);
+  }
+
+  /// The multiples of z and p that leave the least energy: a step of flexible conjugate gradients.
+  [[nodiscard]] HALVIX_PORTABLE std::array<double, 2> bestStep() const
+  {
+    const double determinant = zAz * pAp - pAz * pAz;
+    if (determinant > 1e-12 * zAz * pAp && pAp > 0)
+    {
+      return { (zr * pAp - pr * pAz) / determinant, (pr * zAz - zr * pAz) / determinant };
+    }
+    return { zAz > 0 ? zr / zAz : 0, 0 };
+  }
+};
+
+/// `lastStep` is null before the first.
+template <class Operator>
+struct FindProducts
+{
+  using Value = Products;
+
+  Operator matrix;
+  const double* residuals;
+  const double* correction;
+  const double* lastStep;
+
+  HALVIX_PORTABLE void operator()(Index node, Products& products) const
+  {
+    if (!matrix.solves(node))
+    {
+      return;
+    }
+    const double z = correction[node];
+    const double p = lastStep ? lastStep[node] : 0;
+    double Az = matrix.leak(node) * z;
+    double Ap = matrix.leak(node) * p;
+    matrix.forEachLink(node,
+      [&](Local other, double weight)
+      {
+        Az += weight * (z - correction[other]);
+        Ap += lastStep ? weight * (p - lastStep[other]) : 0;
+      });
+    const double r = residuals[node];
+    products.merge({ z * Az, p * Az, p * Ap, z * r, p * r, std::abs(z) });
+  }
+};
+
+/// Copies take the step too, which saves an exchange. On the image it is added to `solution`, and
+/// kept for the next. On a coarse level the steps add up in `step` itself.
+template <class Operator>
+struct TakeStep
+{
+  Operator matrix;
+  const Products* products;
+  const double* correction;
+  bool isFirst;
+  double* step;
+  double* solution;
+  double solutionScale;
+
+  HALVIX_PORTABLE void operator()(Index node) const
+  {
+    if (matrix.carries(node))
+    {
+      const std::array<double, 2> multiples = products->bestStep();
+      const double last = isFirst ? 0 : step[node];
+      const double next = multiples[0] * correction[node] + multiples[1] * last;
+      step[node] = solution ? next : last + next;
+      if (solution)
+      {
+        solution[node] += next * solutionScale;
+      }
+    }
+  }
+};
+
+struct Misfit
+{
+  double squaredChanges = 0;
+  Range values;
+
+  HALVIX_PORTABLE void merge(const Misfit& other)
+  {
+    squaredChanges += other.squaredChanges;
+    values.merge(other.values);
+  }
+};
+
+/// The residual comes from the solution itself each time, so that it cannot drift from the truth.
+struct FindResidual
+{
+  using Value = Misfit;
+
+  GridOperator matrix;
+  Reals sources;
+  double sourceScale;
+  double unit;
+  const double* solution;
+  Residuals residuals;
+
+  HALVIX_PORTABLE void operator()(Index node, Misfit& misfit) const
+  {
+    if (matrix.solves(node))
+    {
+      const double source = sources ? sources[node] * sourceScale : 0;
+      const double residual = (source - multiply(matrix, node, solution)) * unit;
+      residuals.set(node, residual);
+      const double change = residual * residuals.inverseDiagonal[node];
+      misfit.squaredChanges += change * change;
+      misfit.values.add(solution[node]);
+    }
+  }
+};
+
+} // namespace halvix::relaxation

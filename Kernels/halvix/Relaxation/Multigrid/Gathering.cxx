@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/Multigrid/Gathering.h"
+
+#include <numeric>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+std::vector<Local> consecutive(Index first, Index count)
+{
+  std::vector<Local> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+/// For each node of this rank's subdomains, copies too, its number in the whole.
+std::vector<std::vector<Local>> numberNodes(const Network& split, const std::vector<Index>& firsts)
+{
+  const Subdomains& subdomains = split.subdomains;
+  PerSubdomain<Local> numbers;
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    numbers.push_back(subdomains[subdomain].copyOf(
+      consecutive(firsts[subdomains.numberOf(subdomain)], split.sizes[subdomain])));
+  }
+  split.halo->exchange(numbers);
+  std::vector<std::vector<Local>> onHost;
+  onHost.reserve(numbers.size());
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    onHost.push_back(subdomains[subdomain].read(numbers[subdomain]));
+  }
+  return onHost;
+}
+
+/// Through a periodic face, a node may have had a link to itself, or two to one neighbour.
+void appendRow(Local node, std::vector<Link> row, std::vector<Link>& links)
+{
+  std::stable_sort(row.begin(), row.end(),
+    [](const Link& one, const Link& other) { return one.node < other.node; });
+  for (auto link = row.begin(); link != row.end();)
+  {
+    const Local neighbour = link->node;
+    double weight = 0;
+    for (; link != row.end() && link->node == neighbour; ++link)
+    {
+      weight += link->weight;
+    }
+    if (neighbour != node)
+    {
+      links.push_back({ neighbour, static_cast<float>(weight) });
+    }
+  }
+}
+
+Network assemble(const Network& split, const std::vector<std::vector<Local>>& numbers)
+{
+  const Subdomains& subdomains = split.subdomains;
+  std::vector<std::uint32_t> degrees;
+  std::vector<Link> links;
+  std::vector<float> leaks;
+  std::vector<PlaceCode> codes;
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    Partition& partition = subdomains[subdomain];
+    const Graph& graph = split.graphs[subdomain];
+    const std::vector<std::uint32_t> firstLinks = partition.read(graph.firstLinks);
+    std::vector<Link> ownLinks = partition.read(graph.links);
+    for (Link& link : ownLinks)
+    {
+      link.node = numbers[subdomain][link.node];
+    }
+    for (Index node = 0; node < graph.leaks.size(); ++node)
+    {
+      const std::size_t before = links.size();
+      appendRow(numbers[subdomain][node],
+        { ownLinks.begin() + firstLinks[node], ownLinks.begin() + firstLinks[node + 1] }, links);
+      degrees.push_back(links.size() - before);
+    }
+    const std::vector<float> ownLeaks = partition.read(graph.leaks);
+    leaks.insert(leaks.end(), ownLeaks.begin(), ownLeaks.end());
+    const std::vector<PlaceCode> ownCodes = partition.read(split.codes[subdomain]);
+    codes.insert(codes.end(), ownCodes.begin(), ownCodes.end());
+  }
+  const Collectives ranks = subdomains.ranks();
+  std::vector<std::uint32_t> firstLinks = ranks.concatenate(degrees);
+  firstLinks.push_back(0);
+  std::exclusive_scan(firstLinks.begin(), firstLinks.end(), firstLinks.begin(), 0U);
+  links = ranks.concatenate(links);
+  leaks = ranks.concatenate(leaks);
+  codes = ranks.concatenate(codes);
+
+  const int count = std::min(subdomains.size(), 1);
+  Network whole(std::make_shared<HaloPlan>(
+    Subdomains::alone(subdomains.team(), count), std::vector<Routes>(count)));
+  if (count > 0)
+  {
+    Partition& partition = whole.subdomains[0];
+    whole.graphs.push_back(
+      { partition.copyOf(firstLinks), partition.copyOf(links), partition.copyOf(leaks) });
+    whole.codes.push_back(partition.copyOf(codes));
+    whole.sizes = { split.unknowns };
+    whole.unknowns = split.unknowns;
+  }
+  return whole;
+}
+
+} // namespace
+
+Gathered gather(const Network& split)
+{
+  const Subdomains& subdomains = split.subdomains;
+  std::vector<Index> counts;
+  counts.reserve(split.graphs.size());
+  for (const Graph& graph : split.graphs)
+  {
+    counts.push_back(graph.leaks.size());
+  }
+  counts = subdomains.ranks().concatenate(counts);
+  std::vector<Index> firsts(counts.size());
+  std::exclusive_scan(counts.begin(), counts.end(), firsts.begin(), Index{});
+  const std::vector<std::vector<Local>> numbers = numberNodes(split, firsts);
+
+  std::vector<Routes> collect(subdomains.size());
+  std::vector<Routes> distribute(subdomains.size());
+  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  {
+    for (int other = 0; other < subdomains.total(); ++other)
+    {
+      if (other == 0 || subdomains.rankOf(other) != subdomains.rankOf(other - 1))
+      {
+        collect[subdomain].sends.push_back(
+          { other, consecutive(0, counts[subdomains.numberOf(subdomain)]) });
+      }
+      if (subdomain == 0)
+      {
+        collect[subdomain].receives.push_back({ other, consecutive(firsts[other], counts[other]) });
+      }
+    }
+    distribute[0].sends.push_back({ subdomain, numbers[subdomain] });
+    distribute[subdomain].receives.push_back({ 0, consecutive(0, split.sizes[subdomain]) });
+  }
+  return { assemble(split, numbers), HaloPlan(subdomains, std::move(collect)),
+    HaloPlan(Subdomains::alone(subdomains.team(), subdomains.size()), std::move(distribute)) };
+}
+
+} // namespace halvix::relaxation

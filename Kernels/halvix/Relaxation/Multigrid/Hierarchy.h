@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Comm/AllReduce.h"
+#include "halvix/Relaxation/Multigrid/CycleKernels.h"
+#include "halvix/Relaxation/Multigrid/Gathering.h"
+
+#include <deque>
+#include <optional>
+
+namespace halvix::relaxation
+{
+
+/// The levels below an image, and the cycle on them. All ranks make the same calls.
+///
+/// A correction that is constant on each aggregate is too small by a factor that depends on the
+/// problem. So each coarse level is solved by one or two steps of conjugate gradients, which find
+/// that factor: the K-cycle of Notay and Vassilevski (2008).
+class Hierarchy
+{
+public:
+  /// `isSplit` says whether any subdomain on any rank has a halo.
+  Hierarchy(Network image, int dimensions, bool isSplit);
+
+  /// Where step() finds the image's residual.
+  [[nodiscard]] Residuals residualsOn(int subdomain) const
+  {
+    return levels_.front().residualsOn(subdomain);
+  }
+
+  /// One iteration: adds its step, times `scale`, to `solution`. Returns the size of the cycle's
+  /// largest correction, which is close to that of the error before the step.
+  double step(const PerSubdomain<double>& solution, double scale, bool isFirst);
+
+private:
+  struct Level
+  {
+    explicit Level(Network ownNetwork)
+      : network(std::move(ownNetwork))
+    {
+    }
+
+    Network network;
+
+    /// How it is solved: through the next level's aggregates, as the next level, or directly.
+    Aggregation aggregation;
+    std::optional<HaloPlan> collect;
+    std::optional<HaloPlan> distribute;
+    PerSubdomain<double> inverse;
+    int steps = 0;
+
+    PerSubdomain<float> inverseDiagonal;
+    PerSubdomain<double> residuals;
+    PerSubdomain<double> scratch;
+    PerSubdomain<double> correction;
+    PerSubdomain<double> solution;
+    std::optional<AllReduce<Products>> products;
+
+    [[nodiscard]] Residuals residualsOn(int subdomain) const;
+    void allocateVectors();
+    void smooth(
+      double weight, const PerSubdomain<double>& from, const PerSubdomain<double>& to) const;
+    void findProducts(bool isFirst);
+    void takeStep(bool isFirst, const PerSubdomain<double>& sum, double scale) const;
+  };
+
+  void cycle(std::size_t depth);
+  void solve(std::size_t depth);
+
+  std::deque<Level> levels_;
+};
+
+} // namespace halvix::relaxation

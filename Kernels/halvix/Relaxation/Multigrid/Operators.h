@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Tile.h"
+
+/// The matrix of one level on one subdomain, as a network: row i times x is
+///   leak(i) x[i] + the sum over i's links of weight (x[i] - x[j]).
+/// Written as differences, it loses nothing to cancellation, whatever the contrast.
+///
+/// A subdomain `solves` its own unknowns. It also `carries` copies of other subdomains' unknowns.
+namespace halvix::relaxation
+{
+
+/// The image itself. No weight is stored, and a fixed neighbour is a node that stays 0.
+struct GridOperator
+{
+  Tile tile;
+  const std::uint8_t* states;
+  Reals resistivities;
+  std::array<double, 3> axisWeights;
+
+  [[nodiscard]] HALVIX_PORTABLE bool solves(Index node) const
+  {
+    return (states[node] & state::links) != 0;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool carries(Index node) const
+  {
+    return (states[node] & state::free) != 0;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE static double leak(Index /*node*/) { return 0; }
+
+  template <class Visit>
+  HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
+  {
+    const unsigned links = states[node];
+    HALVIX_UNROLL
+    for (int direction = 0; direction < directions; ++direction)
+    {
+      if (links >> direction & 1U)
+      {
+        const Local other = static_cast<Local>(node) + tile.step(direction);
+        const double weight = axisWeights[direction / 2];
+        visit(other,
+          resistivities ? 2 * weight / (resistivities[node] + resistivities[other]) : weight);
+      }
+    }
+  }
+};
+
+struct alignas(8) Link
+{
+  Local node;
+  float weight;
+};
+
+/// A coarse level. A subdomain's own nodes come first, and the copies after them.
+struct GraphOperator
+{
+  Index ownNodes;
+  const std::uint32_t* firstLinks;
+  const Link* links;
+  const float* leaks;
+
+  [[nodiscard]] HALVIX_PORTABLE bool solves(Index node) const { return node < ownNodes; }
+  [[nodiscard]] HALVIX_PORTABLE static bool carries(Index /*node*/) { return true; }
+  [[nodiscard]] HALVIX_PORTABLE double leak(Index node) const { return leaks[node]; }
+
+  template <class Visit>
+  HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
+  {
+    const std::uint32_t end = firstLinks[node + 1];
+    for (std::uint32_t index = firstLinks[node]; index < end; ++index)
+    {
+      const Link link = links[index];
+      visit(link.node, double{ link.weight });
+    }
+  }
+};
+
+template <class Operator>
+HALVIX_PORTABLE double multiply(const Operator& matrix, Index node, const double* values)
+{
+  const double own = values[node];
+  double sum = matrix.leak(node) * own;
+  matrix.forEachLink(
+    node, [&](Local other, double weight) { sum += weight * (own - values[other]); });
+  return sum;
+}
+
+} // namespace halvix::relaxation

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/Output.h"
+
+#include "halvix/Device/DownloadQueue.h"
+#include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/Launch.h"
+
+#include <cstring>
+#include <deque>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+// The device holds two rounds: one being written, and one on the link.
+constexpr Index mostSamplesInARound = 2 * MiB;
+
+/// Where a tile's values arrive: in the result if they are one stretch of it, else in a copy.
+template <class Real>
+struct Arrival
+{
+  Real* values = nullptr;
+  std::uint8_t* filled = nullptr;
+  std::shared_ptr<void> copy;
+};
+
+bool arrivesInPlace(const Job& job, const Extent& own)
+{
+  const Extent& held = job.held[job.rank];
+  const Index last = held.numberOf(own.placeOf(own.samples() - 1));
+  return job.schema.components == 1 && last - held.numberOf(own.first) + 1 == own.samples();
+}
+
+/// Otherwise the host writes some of the result, and the GPUs would hold only a part.
+bool allArrivesInPlace(const System& system)
+{
+  Index samples = 0;
+  for (const Tile& tile : system.tiling.tiles)
+  {
+    samples += arrivesInPlace(system.job, tile.own) ? tile.own.samples() : 0;
+  }
+  return samples == system.job.held[system.job.rank].samples();
+}
+
+template <class Real>
+Arrival<Real> arrivalFor(const Job& job, const Extent& own, Pages pages, RelaxedField& result)
+{
+  const bool wantsFilled = job.parameters.filledMask;
+  if (arrivesInPlace(job, own))
+  {
+    const Index first = job.held[job.rank].numberOf(own.first);
+    return { result.values.as<Real>() + first,
+      wantsFilled ? result.filled.as<std::uint8_t>() + first : nullptr, nullptr };
+  }
+  const std::shared_ptr<void> copy = acquireHostMemory(own.samples() * (bytesOf<Real> + 1), pages);
+  Real* const values = static_cast<Real*>(copy.get());
+  return { values, wantsFilled ? reinterpret_cast<std::uint8_t*>(values + own.samples()) : nullptr,
+    copy };
+}
+
+template <class Real>
+void interleave(
+  const System& system, const Extent& own, const Arrival<Real>& arrival, RelaxedField& result)
+{
+  const Job& job = system.job;
+  const Index components = job.schema.components;
+  const Index length = own.size[0];
+  parallelFor(own.samples() / length, divideUp(lightGrain, length),
+    [&](Index beginRow, Index endRow)
+    {
+      for (Index from = beginRow * length; from < endRow * length; from += length)
+      {
+        const Index to = job.held[job.rank].numberOf(own.placeOf(from));
+        Real* const values = result.values.as<Real>() + to * components + system.component;
+        for (Index at = 0; at < length; ++at)
+        {
+          values[at * components] = arrival.values[from + at];
+        }
+        for (Index at = 0; arrival.filled && at < length; ++at)
+        {
+          std::uint8_t& filled = result.filled.as<std::uint8_t>()[to + at];
+          filled = arrival.filled[from + at] | (system.component > 0 ? filled : 0);
+        }
+      }
+    });
+}
+
+template <class Real>
+void downloadAs(const System& system, const std::vector<Reals>& solution, RelaxedField& result)
+{
+  const Subdomains& subdomains = system.tiling.subdomains;
+  if (allArrivesInPlace(system))
+  {
+    subdomains.team().handOver(result.values);
+  }
+  std::vector<Arrival<Real>> arrivals;
+  std::deque<DownloadQueue> downloadQueues;
+  for (int index = 0; index < subdomains.size(); ++index)
+  {
+    const Tile& tile = system.tiling.tiles[index];
+    const Arrival<Real>& arrival = arrivals.emplace_back(
+      arrivalFor<Real>(system.job, tile.own, subdomains.team().outputPages(), result));
+    // An eighth at a time, so that the rounds take less room than the solver has just freed.
+    const Index round = std::clamp<Index>(tile.own.samples() / 8, lightGrain, mostSamplesInARound);
+    const Index bytesEach = bytesOf<Real> + (arrival.filled ? 1 : 0);
+    DownloadQueue& downloads =
+      downloadQueues.emplace_back(subdomains[index], 5 * round * bytesEach / 2);
+    for (Index first = 0; first < tile.own.samples(); first += round)
+    {
+      const Index count = std::min(round, tile.own.samples() - first);
+      downloads.open(count * bytesEach, 2);
+      void* const values = downloads.stage(arrival.values + first, count * bytesOf<Real>);
+      void* const filled =
+        arrival.filled ? downloads.stage(arrival.filled + first, count) : nullptr;
+      const Reals field = system.inputs.reals(system.inputs.field[system.component], index);
+      launch(subdomains[index], count,
+        WriteResult<Real>{ tile, first, static_cast<const Real*>(field.values), solution[index],
+          subdomains.address(system.states, index), static_cast<Real*>(values),
+          static_cast<std::uint8_t*>(filled) });
+      downloads.send();
+    }
+  }
+  for (int index = 0; index < subdomains.size(); ++index)
+  {
+    downloadQueues[index].finish();
+    if (arrivals[index].copy)
+    {
+      interleave(system, system.tiling.tiles[index].own, arrivals[index], result);
+    }
+  }
+}
+
+/// Part of a rank's array on its way to or from another rank.
+struct PackedExtent
+{
+  int rank;
+  Extent extent;
+  std::vector<std::byte> bytes;
+};
+
+/// What this rank has solved and others hold, or the reverse. Both ends list them by tile.
+std::vector<PackedExtent> packedExtentsOf(
+  const Job& job, const Tiling& tiling, bool outgoing, Index sampleBytes)
+{
+  std::vector<PackedExtent> packedExtents;
+  for (int number = 0; number < tiling.subdomains.total(); ++number)
+  {
+    const int owner = tiling.subdomains.rankOf(number);
+    for (int holder = 0; holder < static_cast<int>(job.held.size()); ++holder)
+    {
+      const Extent shared = overlap(tiling.everywhere[number], job.held[holder]);
+      const auto [self, other] = outgoing ? std::pair(owner, holder) : std::pair(holder, owner);
+      if (self == job.rank && other != job.rank && !shared.empty())
+      {
+        packedExtents.push_back(
+          { other, shared, std::vector<std::byte>(shared.samples() * sampleBytes) });
+      }
+    }
+  }
+  return packedExtents;
+}
+
+void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, Index sampleBytes)
+{
+  const Extent& held = job.held[job.rank];
+  std::vector<PackedExtent> outgoing = packedExtentsOf(job, tiling, true, sampleBytes);
+  std::vector<PackedExtent> incoming = packedExtentsOf(job, tiling, false, sampleBytes);
+  const auto copyRows = [&](std::vector<PackedExtent>& packedExtents, bool packs)
+  {
+    for (PackedExtent& packed : packedExtents)
+    {
+      forEachRow(packed.extent,
+        [&](const Place& start)
+        {
+          std::byte* const inArray = array.as<std::byte>() + held.numberOf(start) * sampleBytes;
+          std::byte* const inParcel = &packed.bytes[packed.extent.numberOf(start) * sampleBytes];
+          std::memcpy(packs ? inParcel : inArray, packs ? inArray : inParcel,
+            packed.extent.size[0] * sampleBytes);
+        });
+    }
+  };
+  const auto messagesOf = [](std::vector<PackedExtent>& packedExtents)
+  {
+    std::vector<Communicator::Message> messages;
+    messages.reserve(packedExtents.size());
+    for (PackedExtent& packed : packedExtents)
+    {
+      messages.push_back(
+        { packed.rank, packed.bytes.data(), static_cast<Index>(packed.bytes.size()) });
+    }
+    return messages;
+  };
+  copyRows(outgoing, true);
+  tiling.subdomains.ranks().exchange(messagesOf(outgoing), messagesOf(incoming));
+  copyRows(incoming, false);
+}
+
+} // namespace
+
+void allocateOutput(const Job& job, Pages pages, RelaxedField& result)
+{
+  const Index samples = job.held[job.rank].samples();
+  result.values = { nullptr, floatingTypeFor(job.schema.fieldType),
+    samples * job.schema.components };
+  result.filled = { nullptr, ScalarType::UInt8, job.parameters.filledMask ? samples : 0 };
+  allocateArrays({ &result.values, &result.filled }, pages);
+}
+
+template <class Solved>
+void download(const System& system, const PerSubdomain<Solved>& solution, RelaxedField& result)
+{
+  std::vector<Reals> values;
+  values.reserve(solution.size());
+  for (int tile = 0; tile < system.tiling.subdomains.size(); ++tile)
+  {
+    values.push_back({ system.tiling.subdomains.address(solution, tile), sizeof(Solved) == 8 });
+  }
+  system.job.inDouble() ? downloadAs<double>(system, values, result)
+                        : downloadAs<float>(system, values, result);
+}
+
+template void download(const System&, const PerSubdomain<float>&, RelaxedField&);
+template void download(const System&, const PerSubdomain<double>&, RelaxedField&);
+
+void shareWithRanks(const Job& job, const Tiling& tiling, RelaxedField& result)
+{
+  shareArray(job, tiling, result.values, job.schema.components * job.realBytes());
+  if (job.parameters.filledMask)
+  {
+    shareArray(job, tiling, result.filled, 1);
+  }
+}
+
+} // namespace halvix::relaxation

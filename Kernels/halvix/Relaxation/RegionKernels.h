@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/Atomics.h"
+#include "halvix/Relaxation/SystemKernels.h"
+
+namespace halvix::relaxation
+{
+
+/// A union-find forest over a padded box, which threads link without locks (Jaiganesh and
+/// Burtscher, 2018). A parent never comes after its child, so each region ends with its first
+/// sample as its root, whatever the timing.
+struct Forest
+{
+  /// Runs along a row are linked at the start, up to this length.
+  static constexpr int run = 32;
+
+  Tile tile;
+  const std::uint8_t* traits;
+  std::uint8_t mask;
+  std::uint8_t wanted;
+  Local* parents;
+
+  [[nodiscard]] HALVIX_PORTABLE bool isMember(Index at) const
+  {
+    return (traits[at] & mask) == wanted;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Local rootOf(Local at) const
+  {
+    for (Local parent = atomic::load(parents + at); parent != at;)
+    {
+      const Local grandparent = atomic::load(parents + parent);
+      if (grandparent != parent)
+      {
+        atomic::store(parents + at, grandparent);
+      }
+      at = parent;
+      parent = grandparent;
+    }
+    return at;
+  }
+
+  HALVIX_PORTABLE void unite(Local one, Local other) const
+  {
+    for (one = rootOf(one), other = rootOf(other); one != other;)
+    {
+      const Local later = std::max(one, other);
+      one = std::min(one, other);
+      const Local parent = atomic::compareAndSwap(parents + later, later, one);
+      other = parent == later ? one : parent;
+    }
+  }
+};
+
+struct PlantForest
+{
+  Forest forest;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    const Index earliest = at - at % forest.tile.padded.size[0] % Forest::run;
+    Index start = at;
+    while (start > earliest && forest.isMember(start) && forest.isMember(start - 1))
+    {
+      --start;
+    }
+    forest.parents[at] = static_cast<Local>(start);
+  }
+};
+
+struct GrowForest
+{
+  Forest forest;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    if (!forest.isMember(at))
+    {
+      return;
+    }
+    const Place place = Extent{ forest.tile.padded.size }.placeOf(at);
+    const bool followsMember = place[0] > 0 && forest.isMember(at - 1);
+    if (followsMember && place[0] % Forest::run == 0)
+    {
+      forest.unite(at, at - 1);
+    }
+    HALVIX_UNROLL
+    for (int axis = 1; axis < 3; ++axis)
+    {
+      // Where two runs lie side by side, their first samples make the link.
+      const Index beside = at - forest.tile.stride(axis);
+      if (place[axis] > 0 && forest.isMember(beside) &&
+        !(followsMember && forest.isMember(beside - 1)))
+      {
+        forest.unite(at, beside);
+      }
+    }
+  }
+};
+
+/// Has one index more than the box, so that a scan of `isRoot` ends with the count.
+struct MarkRoots
+{
+  Forest forest;
+  Local* isRoot;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    isRoot[at] =
+      at < forest.tile.padded.samples() && forest.isMember(at) && forest.parents[at] == at;
+  }
+};
+
+/// `labels` holds the roots' numbers, and gets those of all other samples: -1 for no member.
+struct LabelRegions
+{
+  Forest forest;
+  Local* labels;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    if (!forest.isMember(at))
+    {
+      labels[at] = -1;
+    }
+    else if (const Local root = forest.rootOf(at); root != at)
+    {
+      labels[at] = labels[root];
+    }
+  }
+};
+
+/// What a region's fate depends on. Like all totals it is made of integers, which add in any
+/// order.
+struct Census
+{
+  Index samples = 0;
+  Index missing = 0;
+
+  /// 1 or 0.
+  Index touchesBorder = 0;
+  Index touchesFixed = 0;
+
+  /// The bits of the largest sizes, which are in the sizes' own order.
+  Index largestValue = 0;
+  Index largestSource = 0;
+
+  /// The number of its last sample in the whole.
+  Index last = 0;
+
+  HALVIX_PORTABLE void addTo(Census& total) const
+  {
+    atomic::add(&total.samples, samples);
+    atomic::add(&total.missing, missing);
+    atomic::max(&total.touchesBorder, touchesBorder);
+    atomic::max(&total.touchesFixed, touchesFixed);
+    atomic::max(&total.largestValue, largestValue);
+    atomic::max(&total.largestSource, largestSource);
+    atomic::max(&total.last, last);
+  }
+};
+
+struct TakeCensus
+{
+  using Totals = Census;
+
+  Samples samples;
+  const std::uint8_t* traits;
+
+  HALVIX_PORTABLE void count(const Place& place, Index at, Local /*label*/, Census& census) const
+  {
+    const auto raise = [](Index& largest, double value) {
+      largest =
+        std::max<Index>(largest, std::isfinite(value) ? bitsOf<double>(std::abs(value)) : 0);
+    };
+    const bool isMissing = traits[at] & trait::missing;
+    ++census.samples;
+    census.missing += isMissing ? 1 : 0;
+    census.touchesBorder |= traits[at] & trait::border ? 1 : 0;
+    for (int direction = 0; direction < 2 * samples.tile.dimensions; ++direction)
+    {
+      census.touchesFixed |= traits[at + samples.tile.step(direction)] & trait::fixed ? 1 : 0;
+    }
+    raise(census.largestValue, isMissing ? 0 : samples.field[at]);
+    raise(census.largestSource, samples.source ? samples.source[at] : 0);
+    census.last = samples.whole.numberOf(place);
+  }
+};
+
+/// A sum of numbers between -1 and 1, to 60 binary places.
+struct FixedSum
+{
+  static constexpr double radix = 1 << 30;
+
+  Index high = 0;
+  Index low = 0;
+
+  HALVIX_PORTABLE void add(double term)
+  {
+    const auto whole = static_cast<Index>(term * radix);
+    high += whole;
+    low += static_cast<Index>((term * radix - static_cast<double>(whole)) * radix);
+  }
+
+  HALVIX_PORTABLE void addTo(FixedSum& total) const
+  {
+    atomic::add(&total.high, high);
+    atomic::add(&total.low, low);
+  }
+
+  [[nodiscard]] double value() const
+  {
+    return (static_cast<double>(high) + static_cast<double>(low) / radix) / radix;
+  }
+};
+
+struct Sums
+{
+  FixedSum numbers;
+  FixedSum sizes;
+
+  HALVIX_PORTABLE void addTo(Sums& total) const
+  {
+    numbers.addTo(total.numbers);
+    sizes.addTo(total.sizes);
+  }
+};
+
+struct AddUp
+{
+  using Totals = Sums;
+
+  Reals numbers;
+
+  /// For each label: a power of two that brings its numbers below 1, or 0 to skip it.
+  const double* scales;
+
+  HALVIX_PORTABLE void count(const Place& /*place*/, Index at, Local label, Sums& sums) const
+  {
+    if (scales[label] > 0)
+    {
+      sums.numbers.add(numbers[at] * scales[label]);
+      sums.sizes.add(std::abs(numbers[at]) * scales[label]);
+    }
+  }
+};
+
+/// Over stretches of a tile's own samples. A stretch adds to a region's summarise once for each
+/// run.
+template <class Counter>
+struct SummariseRegions
+{
+  static constexpr Index stretch = 128;
+
+  Counter counter;
+  Tile tile;
+  const Local* labels;
+  typename Counter::Totals* totals;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    Local label = -1;
+    typename Counter::Totals run;
+    for (Index own = index * stretch; own < std::min((index + 1) * stretch, tile.own.samples());
+         ++own)
+    {
+      const Place place = tile.own.placeOf(own);
+      const Index at = tile.padded.numberOf(place);
+      if (labels[at] < 0)
+      {
+        continue;
+      }
+      if (labels[at] != label && label >= 0)
+      {
+        run.addTo(totals[label]);
+        run = {};
+      }
+      label = labels[at];
+      counter.count(place, at, label, run);
+    }
+    if (label >= 0)
+    {
+      run.addTo(totals[label]);
+    }
+  }
+};
+
+/// Over a padded box: takes regions out of the domain.
+struct ExcludeRegions
+{
+  const Local* labels;
+  const std::uint8_t* isExcluded;
+  std::uint8_t* traits;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    if (labels[at] >= 0 && isExcluded[labels[at]])
+    {
+      traits[at] &= ~trait::inside;
+    }
+  }
+};
+
+/// A region with no fixed sample, whose solution is only defined up to a constant.
+struct Floating
+{
+  /// The sample that is held while it is solved, or none for a region that does not float.
+  Index pin = noSample;
+  Index samples = 0;
+  double mean = 0;
+  double meanSource = 0;
+};
+
+/// Over a padded box: starts floating regions level, balances their source, and pins them.
+struct PinRegions
+{
+  Tile tile;
+  Extent whole;
+  const Local* labels;
+  const Floating* regions;
+  Reals source;
+  double* balancedSource;
+  std::uint8_t* states;
+  double* values;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    const Floating region = labels[at] >= 0 ? regions[labels[at]] : Floating{};
+    if (balancedSource)
+    {
+      balancedSource[at] = source[at] - region.meanSource;
+    }
+    if (region.pin != noSample)
+    {
+      values[at] = region.mean;
+      const Place place = tile.padded.placeOf(at);
+      if (tile.own.contains(place) && whole.numberOf(place) == region.pin)
+      {
+        states[at] &= ~state::links;
+      }
+    }
+  }
+};
+
+struct ShiftRegions
+{
+  const Local* labels;
+  const double* shifts;
+  double* values;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    if (labels[at] >= 0)
+    {
+      values[at] += shifts[labels[at]];
+    }
+  }
+};
+
+} // namespace halvix::relaxation

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/Tiling.h"
+
+#include "halvix/Device/Parallel.h"
+
+#include <numeric>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+using Decomposition = RelaxationParameters::Decomposition;
+
+// Positions in a tile, and the links of its coarse graphs, are counted in 32 bits.
+constexpr Index mostSamplesInATile = Index{ 1 } << 29;
+
+// Thinner slabs would be mostly halo.
+constexpr Index thinnestAutomaticSlab = 32;
+
+// Cuts at its multiples leave multigrid's first aggregates whole.
+constexpr Index cutAlignment = 16;
+
+/// What this rank solves: its claim less those of earlier ranks, and then any samples that it is
+/// the first to hold and nobody claims.
+std::vector<Extent> shareOfRank(const Job& job)
+{
+  std::vector<Extent> offers = job.claimed;
+  for (const Extent& held : job.held)
+  {
+    offers.push_back(overlap(held, job.whole));
+  }
+  std::vector<Extent> share;
+  for (const std::size_t turn : { std::size_t(job.rank), job.claimed.size() + job.rank })
+  {
+    std::vector<Extent> left = subtract(offers[turn], {});
+    for (std::size_t earlier = 0; earlier < turn; ++earlier)
+    {
+      for (const Extent& part : std::exchange(left, {}))
+      {
+        const std::vector<Extent> rest = subtract(part, offers[earlier]);
+        left.insert(left.end(), rest.begin(), rest.end());
+      }
+    }
+    share.insert(share.end(), left.begin(), left.end());
+  }
+  Extent around;
+  Index samples = 0;
+  for (const Extent& part : share)
+  {
+    around = hull(around, part);
+    samples += part.samples();
+  }
+  return samples > 0 && samples == around.samples() ? std::vector{ around } : share;
+}
+
+/// Slabs lie across the last axis, where they are contiguous in memory, unless it is too short.
+int axisToCut(const Extent& extent, Index count, Decomposition decomposition)
+{
+  const Index thinnest = decomposition == Decomposition::Slabs ? 1 : thinnestAutomaticSlab;
+  const int last = extent.size[2] > 1 ? 2 : 1;
+  if (decomposition != Decomposition::Blocks && extent.size[last] >= count * thinnest)
+  {
+    return last;
+  }
+  return static_cast<int>(
+    extent.size.rend() - std::max_element(extent.size.rbegin(), extent.size.rend()) - 1);
+}
+
+void bisect(const Extent& extent, Index count, Decomposition decomposition, std::vector<Extent>& to)
+{
+  std::vector<std::pair<Extent, Index>> waiting{ { extent, count } };
+  while (!waiting.empty())
+  {
+    const auto [part, wanted] = waiting.back();
+    waiting.pop_back();
+    const Index parts = std::min(wanted, part.samples());
+    if (parts == 1)
+    {
+      to.push_back(part);
+      continue;
+    }
+    const int axis = axisToCut(part, parts, decomposition);
+    const Index size = part.size[axis];
+    Index cut = part.first[axis] + std::max<Index>(size * (parts / 2) / parts, 1);
+    if (size / parts >= 8 * cutAlignment)
+    {
+      cut = (cut + cutAlignment / 2) / cutAlignment * cutAlignment;
+    }
+    waiting.emplace_back(part.between(axis, cut, part.end(axis)), parts - parts / 2);
+    waiting.emplace_back(part.between(axis, part.first[axis], cut), parts / 2);
+  }
+}
+
+std::vector<Extent> cutShare(const Job& job, int partitions, Index wantedDepth)
+{
+  const std::vector<Extent> share = shareOfRank(job);
+  Index samples = 0;
+  for (const Extent& part : share)
+  {
+    samples += part.samples();
+  }
+  std::vector<Extent> tiles;
+  for (const Extent& part : share)
+  {
+    Index withHalos = 1;
+    for (int axis = 0; axis < job.dimensions; ++axis)
+    {
+      withHalos *= part.size[axis] + 2 * std::min(part.size[axis], wantedDepth);
+    }
+    const Index count = std::max((partitions * part.samples() + samples / 2) / samples,
+      divideUp(withHalos, mostSamplesInATile));
+    bisect(part, count, job.parameters.decomposition, tiles);
+  }
+  return tiles;
+}
+
+Index depthFor(const Job& job, const std::vector<Extent>& everywhere, Index depth)
+{
+  for (const Extent& own : everywhere)
+  {
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      while (
+        (job.periodic[axis] || own.size[axis] < job.whole.size[axis]) && depth > own.size[axis])
+      {
+        depth /= 2;
+      }
+    }
+  }
+  return depth;
+}
+
+Tile tileAround(const Extent& own, const Job& job, Index depth)
+{
+  Tile tile{ own, own, job.dimensions };
+  for (int axis = 0; axis < job.dimensions; ++axis)
+  {
+    const Index below = job.periodic[axis] || own.first[axis] > 0 ? depth : 1;
+    const Index above = job.periodic[axis] || own.end(axis) < job.whole.end(axis) ? depth : 1;
+    tile.padded = tile.padded.between(axis, own.first[axis] - below, own.end(axis) + above);
+  }
+  return tile;
+}
+
+std::vector<Tile> tilesAround(const std::vector<Extent>& extents, const Job& job, Index depth)
+{
+  std::vector<Tile> tiles;
+  tiles.reserve(extents.size());
+  for (const Extent& own : extents)
+  {
+    tiles.push_back(tileAround(own, job, depth));
+  }
+  return tiles;
+}
+
+/// From the whole to each of its periodic images, and to itself.
+std::vector<Place> periodicShifts(const Job& job)
+{
+  std::vector<Place> shifts{ Place{} };
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    for (Place shift : job.periodic[axis] ? shifts : std::vector<Place>())
+    {
+      for (const Index sign : { -1, 1 })
+      {
+        shift[axis] = sign * job.whole.size[axis];
+        shifts.push_back(shift);
+      }
+    }
+  }
+  return shifts;
+}
+
+Extent shifted(Extent extent, const Place& shift)
+{
+  std::transform(
+    shift.begin(), shift.end(), extent.first.begin(), extent.first.begin(), std::plus());
+  return extent;
+}
+
+/// The samples of `from` in the halo of `to`, as positions in the sender's arrays or the
+/// receiver's.
+std::vector<Local> haloElements(
+  const Tile& from, const Tile& to, const std::vector<Place>& shifts, bool atSender)
+{
+  std::vector<Local> elements;
+  for (const Place& shift : shifts)
+  {
+    if (from.own == to.own && shift == Place{})
+    {
+      continue;
+    }
+    const Extent shared = overlap(shifted(from.own, shift), to.padded);
+    const Extent box = atSender ? shifted(from.padded, shift) : to.padded;
+    forEachRow(shared,
+      [&](const Place& start)
+      {
+        elements.resize(elements.size() + shared.size[0]);
+        std::iota(elements.end() - shared.size[0], elements.end(), box.numberOf(start));
+      });
+  }
+  return elements;
+}
+
+std::vector<Routes> routesBetween(
+  const std::vector<Tile>& own, const std::vector<Tile>& all, const Job& job)
+{
+  const std::vector<Place> shifts = periodicShifts(job);
+  std::vector<Routes> routes(own.size());
+  parallelFor(static_cast<Index>(own.size()), 1,
+    [&](Index tile, Index /*end*/)
+    {
+      for (int peer = 0; peer < static_cast<int>(all.size()); ++peer)
+      {
+        routes[tile].sends.push_back({ peer, haloElements(own[tile], all[peer], shifts, true) });
+        routes[tile].receives.push_back(
+          { peer, haloElements(all[peer], own[tile], shifts, false) });
+      }
+    });
+  return routes;
+}
+
+} // namespace
+
+Tiling::Tiling(Team& team, const Job& job, Index wantedDepth)
+  : Tiling(team, job, wantedDepth, cutShare(job, team.size(), wantedDepth))
+{
+}
+
+Tiling::Tiling(Team& team, const Job& job, Index wantedDepth, const std::vector<Extent>& own)
+  : everywhere(team.ranks().concatenate(own))
+  , subdomains(Subdomains::acrossRanks(team, static_cast<int>(own.size())))
+  , depth(depthFor(job, everywhere, wantedDepth))
+  , tiles(tilesAround(own, job, depth))
+  , halo(subdomains, routesBetween(tiles, tilesAround(everywhere, job, depth), job))
+{
+}
+
+std::vector<Index> Tiling::paddedSizes(Index perSample) const
+{
+  std::vector<Index> sizes;
+  sizes.reserve(tiles.size());
+  for (const Tile& tile : tiles)
+  {
+    sizes.push_back(tile.padded.samples() * perSample);
+  }
+  return sizes;
+}
+
+std::vector<Extent> subtract(Extent extent, const Extent& hole)
+{
+  const Extent common = overlap(extent, hole);
+  std::vector<Extent> parts(common.empty() ? 1 : 0, extent);
+  for (int axis = 2; axis >= 0 && !common.empty(); --axis)
+  {
+    parts.push_back(extent.between(axis, extent.first[axis], common.first[axis]));
+    parts.push_back(extent.between(axis, common.end(axis), extent.end(axis)));
+    extent = extent.between(axis, common.first[axis], common.end(axis));
+  }
+  parts.erase(std::remove_if(parts.begin(), parts.end(), std::mem_fn(&Extent::empty)), parts.end());
+  return parts;
+}
+
+} // namespace halvix::relaxation

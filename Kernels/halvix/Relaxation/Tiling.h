@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Job.h"
+#include "halvix/Relaxation/Tile.h"
+
+#include <vector>
+
+namespace halvix::relaxation
+{
+
+/// A problem cut into tiles, with every sample in exactly one, and the plan that fills their halos.
+class Tiling
+{
+public:
+  /// All ranks call this. Halos are `wantedDepth` deep, a power of two, unless a tile is thinner.
+  Tiling(Team& team, const Job& job, Index wantedDepth);
+
+  /// The samples of every rank's tiles, by number.
+  std::vector<Extent> everywhere;
+  Subdomains subdomains;
+  Index depth;
+
+  /// This rank's.
+  std::vector<Tile> tiles;
+  HaloPlan halo;
+
+  /// An array on each padded box.
+  template <class T>
+  [[nodiscard]] PerSubdomain<T> allocate(Index perSample = 1) const
+  {
+    return subdomains.allocate<T>(paddedSizes(perSample));
+  }
+
+  [[nodiscard]] std::vector<Index> paddedSizes(Index perSample = 1) const;
+
+private:
+  Tiling(Team& team, const Job& job, Index wantedDepth, const std::vector<Extent>& own);
+};
+
+/// What `hole` leaves of `extent`, as at most six boxes.
+std::vector<Extent> subtract(Extent extent, const Extent& hole);
+
+/// Calls `visit` with the first sample of each row.
+template <class Visit>
+void forEachRow(const Extent& extent, const Visit& visit)
+{
+  for (Index k = extent.first[2]; k < extent.end(2) && !extent.empty(); ++k)
+  {
+    for (Index j = extent.first[1]; j < extent.end(1); ++j)
+    {
+      visit(Place{ extent.first[0], j, k });
+    }
+  }
+}
+
+} // namespace halvix::relaxation

@@ -1,0 +1,13 @@
+halvix_kernel_sources(
+  PUBLIC
+    Algorithm.h
+    Arrays.h
+    Basics.h
+    Communicator.h
+    Errors.h
+    Execution.h
+    Extent.h
+    Machine.h
+  SOURCES
+    Algorithm.cxx
+    Executor.cxx)

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Runtime/Executor.h"
+
+#include "halvix/Core/FaultInjection.h"
+#include "halvix/Device/Cuda/Backend.h"
+#include "halvix/Device/EarlyStart.h"
+
+#include <strings.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <limits>
+
+namespace halvix
+{
+namespace
+{
+
+void validate(const Execution& execution)
+{
+  if (execution.partitions < 0)
+  {
+    throw BadInput(
+      text("Partitions is ", execution.partitions, ". Give a positive count, or 0 to choose."));
+  }
+  if (execution.memoryLimit < 0)
+  {
+    throw BadInput(text("MemoryLimit is ", execution.memoryLimit / MiB,
+      " MiB. Give a positive size, or 0 to follow what is free."));
+  }
+  if (execution.nodeRank < 0 || execution.nodeRank >= execution.nodeRanks)
+  {
+    throw BadInput(text("nodeRank is ", execution.nodeRank, " of ", execution.nodeRanks,
+      ". It must be at least 0 and less than nodeRanks."));
+  }
+  for (const int gpu : execution.devices)
+  {
+    if (gpu < 0)
+    {
+      throw BadInput(text("Devices holds ", gpu, ". GPUs are numbered from 0."));
+    }
+  }
+}
+
+Backend backendFromEnvironment()
+{
+  const char* name = std::getenv("HALVIX_BACKEND");
+  if (!name || !*name || strcasecmp(name, "Auto") == 0)
+  {
+    return Backend::Auto;
+  }
+  if (strcasecmp(name, "CUDA") == 0)
+  {
+    return Backend::Cuda;
+  }
+  if (strcasecmp(name, "CPU") == 0)
+  {
+    return Backend::Cpu;
+  }
+  throw BadInput(text(
+    "The variable HALVIX_BACKEND is \"", name, "\". Set it to Auto, CUDA or CPU, or unset it."));
+}
+
+Backend backendOf(const Execution& execution)
+{
+  validate(execution);
+  return execution.backend == Backend::Auto ? backendFromEnvironment() : execution.backend;
+}
+
+std::string fallbackNote(const std::string& reason)
+{
+  return "; fell back from the GPU: " + reason;
+}
+
+std::string fallbackWarning(const std::string& reason)
+{
+  return "Running on the CPU instead of the GPU. " + reason;
+}
+
+Report describe(const Team& team, bool reusedInput)
+{
+  Report report;
+  report.backend = team.onHost() ? Backend::Cpu : Backend::Cuda;
+  report.partitions = team.size();
+  report.reusedInput = reusedInput;
+  report.handover = team.run().handingOver;
+  report.tookOver = team.run().tookOver;
+  report.peakDeviceBytes = team.peakDeviceBytes();
+  std::string names;
+  for (const auto& device : team.devices())
+  {
+    names += (names.empty() ? "" : ", ") + device->name();
+  }
+  report.summary = text(team.onHost() ? "CPU" : "CUDA", " (", names, "), ", team.size(),
+    team.size() == 1 ? " partition" : " partitions", reusedInput ? ", input kept" : "",
+    report.tookOver ? ", input handed over" : "",
+    team.directCopyFailed() ? "; copies pass through the host, since a direct one arrived wrong"
+                            : "");
+  return report;
+}
+
+/// Pays for what a process sets up once: the contexts, and the rings that uploads pass through.
+void warmUp(TeamShape shape)
+{
+  shape.partitions = static_cast<int>(shape.gpus.size());
+  Progress progress;
+  Team team(shape);
+  team.beginRun(progress, nullptr);
+  team.forEach([](Partition& partition) { partition.copyOf(std::vector<std::byte>(64 * KiB)); });
+}
+
+std::pair<int, int> placeAmong(const Communicator* ranks)
+{
+  return ranks ? std::pair(ranks->rank(), ranks->size()) : std::pair(0, 1);
+}
+
+/// A GPU that is unusable for one filter is so for all, and is worth one warning in a process.
+bool isNews(const DeviceError& error)
+{
+  static std::atomic<bool> toldOfUnusableGpu{ false };
+  return !dynamic_cast<const DeviceUnusable*>(&error) || !toldOfUnusableGpu.exchange(true);
+}
+
+} // namespace
+
+LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
+{
+  const Backend backend = backendOf(execution);
+  const auto on = [&](Backend chosen)
+  {
+    const Workload endless{ { 0, std::numeric_limits<double>::infinity(), 0 }, mostPartitions };
+    auto team = std::make_unique<Team>(shapeFor(chosen, execution, endless));
+    Report report = describe(*team, false);
+    return LastingTeam{ std::move(team), std::move(report) };
+  };
+  if (backend != Backend::Auto)
+  {
+    return on(backend);
+  }
+  try
+  {
+    return on(Backend::Cuda);
+  }
+  catch (const NoDevice&)
+  {
+    return on(Backend::Cpu);
+  }
+  catch (const DeviceError& error)
+  {
+    LastingTeam made = on(Backend::Cpu);
+    made.report.summary += fallbackNote(error.what());
+    made.report.warnings = { fallbackWarning(error.what()) };
+    return made;
+  }
+}
+
+Report Executor::run(
+  const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
+{
+  const Backend backend = backendOf(execution);
+  if (backend == Backend::Auto)
+  {
+    return runAuto(execution, workload, driver);
+  }
+  Report report = runOn(backend, execution, workload, driver);
+  report.reason = execution.backend == backend ? "Backend says so." : "HALVIX_BACKEND says so.";
+  return report;
+}
+
+Report Executor::runAuto(
+  const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
+{
+  AutoPolicy::Situation situation;
+  situation.cudaStart = early_start::secondsLeft();
+  situation.canStartEarly = early_start::isAllowedOnThisThread();
+  situation.ranOnGpu = team_ && !team_->onHost();
+  situation.inputRepeats = execution.keepsInput() && execution.inputVersion == lastInputVersion_;
+  situation.inputOnGpu = !execution.handover.expired() ||
+    (situation.inputRepeats && situation.ranOnGpu && team_->keepsData());
+
+  const TeamShape request{ execution.devices, execution.partitions, execution.memoryLimit };
+  const bool wouldFailAgain = setback_ && execution.inputVersion != 0 &&
+    setback_->inputVersion == execution.inputVersion && setback_->request == request;
+  std::vector<std::string> warnings;
+  std::string fallback = wouldFailAgain ? setback_->reason : "";
+  const AutoPolicy::Forecast forecast = policy_.forecast(workload.cost, situation);
+  std::string reason = forecast.inWords();
+  try
+  {
+    if (!wouldFailAgain && (forecast.prefersGpu() || faults.autoTakesGpu))
+    {
+      Report report = runOn(Backend::Cuda, execution, workload, driver);
+      report.reason = reason;
+      setback_.reset();
+      return report;
+    }
+    if (forecast.repaysEarlyStart())
+    {
+      early_start::begin(
+        [execution, workload] { warmUp(shapeFor(Backend::Cuda, execution, workload)); });
+    }
+    if (!execution.devices.empty())
+    {
+      // A wrong ordinal is an error now, and not only when the data has grown.
+      chosenGpus(execution);
+    }
+  }
+  catch (const NoDevice&)
+  {
+    // Nothing is amiss on a machine without a GPU.
+    reason = "There is no GPU.";
+  }
+  catch (const DeviceError& error)
+  {
+    if (execution.communicator)
+    {
+      execution.communicator->restart();
+    }
+    fallback = error.what();
+    if (!setback_ && isNews(error))
+    {
+      warnings.push_back(fallbackWarning(fallback));
+    }
+    setback_ = Setback{ fallback, execution.inputVersion, request };
+  }
+  Report report = runOn(Backend::Cpu, execution, workload, driver);
+  report.summary += fallback.empty() ? "" : fallbackNote(fallback);
+  report.reason = fallback.empty() ? reason : fallback;
+  report.warnings = warnings;
+  return report;
+}
+
+Report Executor::runOn(Backend backend, const Execution& execution, const Workload& workload,
+  const std::function<void(Team&)>& driver)
+{
+  for (;;)
+  {
+    try
+    {
+      return attemptOn(backend, execution, workload, driver);
+    }
+    catch (const Restarted&)
+    {
+      // Another rank has fallen back, which each does at most once.
+    }
+  }
+}
+
+Report Executor::attemptOn(Backend backend, const Execution& execution, const Workload& workload,
+  const std::function<void(Team&)>& driver)
+{
+  const TeamShape shape = shapeFor(backend, execution, workload);
+  const bool keeps = execution.keepsInput();
+  // What is kept holds parts of the other ranks' input too.
+  const std::pair place = placeAmong(execution.communicator);
+  const bool samePlace = std::exchange(lastPlace_, place) == place;
+  const bool sameInput = keeps && samePlace && execution.inputVersion == lastInputVersion_;
+  const bool sameTeam = team_ && team_->shape() == shape;
+  lastInputVersion_ = execution.inputVersion;
+
+  Progress progress;
+  bool reusedInput = false;
+  const Stopwatch stopwatch;
+  const auto work = [&]
+  {
+    if (!sameTeam)
+    {
+      const Phase phase(progress, "set up");
+      team_.reset();
+      team_ = std::make_unique<Team>(shape);
+    }
+    // Selecting the GPU for each call would take a good part of a launch's time.
+    const std::shared_ptr<void> selected =
+      shape.gpus.empty() ? nullptr : cuda::select(shape.gpus[0]);
+    const std::shared_ptr<const Handover> handedOver = execution.handover.lock();
+    team_->beginRun(progress, execution.communicator, execution.handsOver && execution.keepOnDevice,
+      handedOver.get());
+    if (!sameInput)
+    {
+      team_->forget();
+    }
+    reusedInput = team_->keepsData();
+    driver(*team_);
+    reusedInput = reusedInput && !team_->inputWasRead();
+    // No rank may leave while another could still ask to start again.
+    team_->ranks().barrier();
+    if (!keeps)
+    {
+      team_->forget();
+    }
+    if (!execution.keepOnDevice)
+    {
+      team_->trim();
+    }
+  };
+  try
+  {
+    progress.supervise(execution.progress, work);
+  }
+  catch (const Aborted&)
+  {
+    // Drivers keep only what is complete, so the next run can go on from there.
+    if (sameInput && sameTeam)
+    {
+      // A copy that is still under way must not land in memory that the next run has taken.
+      team_->drain();
+    }
+    else
+    {
+      team_.reset();
+    }
+    throw;
+  }
+  catch (...)
+  {
+    team_.reset();
+    throw;
+  }
+
+  if (team_->onHost())
+  {
+    policy_.recordCpuRun(workload.cost, stopwatch.seconds());
+  }
+  else
+  {
+    policy_.recordGpuRun(workload.cost, !reusedInput && !team_->run().tookOver,
+      sameTeam ? std::optional(stopwatch.seconds()) : std::nullopt);
+  }
+  Report report = describe(*team_, reusedInput);
+  report.phases = progress.phases();
+  return report;
+}
+
+} // namespace halvix

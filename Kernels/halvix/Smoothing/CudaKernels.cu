@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/KernelList.h"
+
+#include "halvix/Spatial/CudaSearch.cuh"
+
+namespace halvix
+{
+namespace smoothing
+{
+
+/// A thread has the loads of this many neighbours under way at once.
+constexpr int columnsAtOnce = 4;
+
+template <class Real, Weight kind, class Entry>
+__device__ __forceinline__ Pull<Real> pullOn(const Step<Real, kind>& step, const Site<Real>* own,
+  const Site<Real>& site, const Entry* entries, int left)
+{
+  Pull<Real> pull;
+  for (; left > 0; left -= columnsAtOnce, entries += columnsAtOnce * sliceRows)
+  {
+    Local differences[columnsAtOnce];
+    Site<Real> neighbors[columnsAtOnce];
+    HALVIX_UNROLL
+    for (int column = 0; column < columnsAtOnce; ++column)
+    {
+      // They are read once, and should not push positions out of the caches.
+      differences[column] = column < left ? __ldcs(entries + column * sliceRows) : 0;
+    }
+    HALVIX_UNROLL
+    for (int column = 0; column < columnsAtOnce; ++column)
+    {
+      if (differences[column] != 0)
+      {
+        neighbors[column] = own[differences[column]];
+      }
+    }
+    HALVIX_UNROLL
+    for (int column = 0; column < columnsAtOnce; ++column)
+    {
+      if (differences[column] != 0)
+      {
+        step.add(site, neighbors[column], pull);
+      }
+    }
+  }
+  return pull;
+}
+
+template <class Real, Weight kind>
+__device__ __forceinline__ void cudaThread(const Step<Real, kind>& step, Index rows, Index row)
+{
+  if (row >= rows)
+  {
+    return;
+  }
+  const Local index = step.rows.siteOf(row);
+  const Site<Real> site = step.from[index];
+  const EllpackSlice slice = step.rows.slices[row / sliceRows];
+  Pull<Real> pull;
+  slice.withEntries([&](const auto* entries)
+    { pull = pullOn(step, step.from + index, site, entries + row % sliceRows, slice.width); });
+  step.to[index] = step.moved(site, pull);
+}
+
+} // namespace smoothing
+
+HALVIX_SMOOTHING_KERNELS
+
+} // namespace halvix

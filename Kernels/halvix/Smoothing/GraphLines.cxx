@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/GraphLines.h"
+
+#include "halvix/Smoothing/GraphLineKernels.h"
+#include "halvix/Smoothing/Upload.h"
+
+#include <numeric>
+#include <unordered_map>
+
+namespace halvix::smoothing
+{
+namespace
+{
+
+using spatial::NeighborGraph;
+using spatial::SiteCloud;
+
+template <class T>
+using Lists = std::vector<std::vector<T>>;
+
+/// The stretch that an id lies in, given where each starts.
+Index holderOf(const std::vector<Index>& starts, Index id)
+{
+  return std::upper_bound(starts.begin(), starts.end(), id) - starts.begin() - 1;
+}
+
+template <class Visit>
+void forEachEdge(const std::vector<Edge>& edges, Progress& progress, const Visit& visit)
+{
+  for (std::size_t index = 0; index < edges.size(); ++index)
+  {
+    if (index % MiB == 0)
+    {
+      progress.advance();
+    }
+    visit(edges[index]);
+  }
+}
+
+template <class Real>
+PerSubdomain<Index> nameSites(const SiteCloud<Real>& cloud, NeighborGraph& graph,
+  const std::vector<Index>& shares, Index firstId)
+{
+  const Subdomains& subdomains = cloud.subdomains();
+  PerSubdomain<Index> ids;
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    ids.push_back(subdomains[local].allocate<Index>(shares[local + 1] - shares[local]));
+    launch(subdomains[local], ids.back().size(),
+      NumberPoints{ firstId + shares[local], subdomains.address(ids, local) });
+  }
+  ids = cloud.toOwners(std::move(ids));
+  PerSubdomain<Index> names = subdomains.allocate<Index>(graph.sizes);
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    constexpr int belowAllNames = 0x80;
+    subdomains[local].setBytes(names[local], belowAllNames);
+    launch(subdomains[local], ids[local].size(),
+      NameSites{ subdomains.address(ids, local),
+        subdomains[local].address(cloud.tree(local).siteOfPoint),
+        subdomains.address(names, local) });
+  }
+  if (graph.halo)
+  {
+    graph.halo->exchange(names);
+  }
+  return names;
+}
+
+std::vector<Edge> readEdges(Partition& partition, const SlicedEllpack& rows, const Index* names)
+{
+  const Buffer<Index> starts = partition.allocateZeros<Index>(rows.count + 1);
+  ListEdges kernel{ rows.viewOn(partition), names, partition.address(starts) };
+  launch(partition, rows.count, kernel);
+  exclusiveSum(partition, starts);
+  const Buffer<Edge> edges = partition.allocate<Edge>(partition.readLast(starts));
+  kernel.edges = partition.address(edges);
+  launch(partition, edges ? rows.count : 0, kernel);
+  // They are copied twice more on their way to the output.
+  requireHostMemory(3 * edges.size() * bytesOf<Edge>);
+  return partition.read(edges);
+}
+
+/// The edges that start at this rank's points. Those of one point lie together.
+Lists<Edge> sendEdgesHome(const Subdomains& subdomains, const NeighborGraph& graph,
+  const PerSubdomain<Index>& names, const std::vector<Index>& rankStarts)
+{
+  Lists<Edge> byRank(subdomains.ranks().size());
+  Lists<Edge> own;
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    for (const SlicedEllpack* rows : { &graph.inner[local], &graph.border[local] })
+    {
+      own.push_back(readEdges(subdomains[local], *rows, subdomains.address(names, local)));
+      if (!subdomains.ranks().alone())
+      {
+        forEachEdge(std::exchange(own.back(), {}), subdomains.team().progress(),
+          [&](const Edge& edge) { byRank[holderOf(rankStarts, edge.from)].push_back(edge); });
+      }
+    }
+  }
+  return subdomains.ranks().alone() ? std::move(own) : subdomains.ranks().allToAll(byRank);
+}
+
+/// Gives each source its edges by rising start, still with ids.
+void sortEdges(const Lists<Edge>& lists, const std::vector<Index>& sourceStarts,
+  std::vector<SmoothedPoints>& smoothed, Progress& progress)
+{
+  const Index firstId = sourceStarts.front();
+  std::vector<Index> places(sourceStarts.back() - firstId + 1);
+  for (const std::vector<Edge>& edges : lists)
+  {
+    forEachEdge(edges, progress, [&](const Edge& edge) { ++places[edge.from - firstId + 1]; });
+  }
+  std::partial_sum(places.begin(), places.end(), places.begin());
+  HostArray all{ nullptr, ScalarType::Int64, 2 * places.back() };
+  allocateArrays({ &all });
+  for (std::size_t source = 0; source < smoothed.size(); ++source)
+  {
+    const Index first = places[sourceStarts[source] - firstId];
+    smoothed[source].edges = { { all.memory, all.as<Edge>() + first }, all.type,
+      2 * (places[sourceStarts[source + 1] - firstId] - first) };
+  }
+  for (const std::vector<Edge>& edges : lists)
+  {
+    forEachEdge(edges, progress,
+      [&](const Edge& edge) { all.as<Edge>()[places[edge.from - firstId]++] = edge; });
+  }
+}
+
+/// Turns one source's ids into its own numbers, and returns the ids of its far ends.
+std::vector<Index> renumber(const HostArray& edges, Index firstId, Index endId, Progress& progress)
+{
+  std::vector<Index> farIds;
+  std::unordered_map<Index, Index> farNumbers;
+  for (Index index = 0; index < edges.size; ++index)
+  {
+    if (index % MiB == 0)
+    {
+      progress.advance();
+    }
+    Index& id = edges.as<Index>()[index];
+    if (id >= firstId && id < endId)
+    {
+      id -= firstId;
+      continue;
+    }
+    const auto [entry, isNew] = farNumbers.try_emplace(id, endId - firstId + farIds.size());
+    if (isNew)
+    {
+      farIds.push_back(id);
+    }
+    id = entry->second;
+  }
+  return farIds;
+}
+
+/// Asks each far end's rank where it is.
+void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
+  const std::vector<Index>& rankStarts, const std::vector<Index>& sourceStarts,
+  std::vector<SmoothedPoints>& smoothed)
+{
+  Lists<Index> questions(ranks.size());
+  for (const std::vector<Index>& ids : farIds)
+  {
+    for (const Index id : ids)
+    {
+      questions[holderOf(rankStarts, id)].push_back(id);
+    }
+  }
+  Lists<Vector> answers;
+  for (const std::vector<Index>& ids : ranks.allToAll(questions))
+  {
+    std::vector<Vector>& positions = answers.emplace_back();
+    for (const Index id : ids)
+    {
+      const Index source = holderOf(sourceStarts, id);
+      const HostArray& held = smoothed[source].positions;
+      positions.push_back(withReal(held.type,
+        [&](auto zero) {
+          return vectorOf(held.as<spatial::Point<decltype(zero)>>()[id - sourceStarts[source]]);
+        }));
+    }
+  }
+  answers = ranks.allToAll(answers);
+
+  std::vector<Index> taken(ranks.size());
+  for (std::size_t source = 0; source < smoothed.size(); ++source)
+  {
+    std::vector<Vector> positions;
+    for (const Index id : farIds[source])
+    {
+      const Index rank = holderOf(rankStarts, id);
+      positions.push_back(answers[rank][taken[rank]++]);
+    }
+    HostArray& ends = smoothed[source].farEnds;
+    ends = { nullptr, smoothed[source].positions.type, 3 * static_cast<Index>(positions.size()) };
+    allocateArrays({ &ends });
+    withReal(ends.type,
+      [&](auto zero)
+      {
+        std::copy_n(
+          reinterpret_cast<const double*>(positions.data()), ends.size, ends.as<decltype(zero)>());
+      });
+  }
+}
+
+} // namespace
+
+template <class Real>
+void addLines(const SiteCloud<Real>& cloud, NeighborGraph& graph,
+  const std::vector<PointSource>& sources, std::vector<SmoothedPoints>& smoothed)
+{
+  const Subdomains& subdomains = cloud.subdomains();
+  const Collectives ranks = subdomains.ranks();
+  Progress& progress = subdomains.team().progress();
+  std::vector<Index> sourceStarts = startsOf(sources);
+  std::vector<Index> rankStarts = ranks.allGather(sourceStarts.back());
+  std::exclusive_scan(rankStarts.begin(), rankStarts.end(), rankStarts.begin(), Index{ 0 });
+  const Index firstId = rankStarts[ranks.rank()];
+  for (Index& start : sourceStarts)
+  {
+    start += firstId;
+  }
+
+  const PerSubdomain<Index> names = nameSites(cloud, graph, sharesOf(subdomains, sources), firstId);
+  sortEdges(sendEdgesHome(subdomains, graph, names, rankStarts), sourceStarts, smoothed, progress);
+  Lists<Index> farIds;
+  for (std::size_t source = 0; source < sources.size(); ++source)
+  {
+    farIds.push_back(
+      renumber(smoothed[source].edges, sourceStarts[source], sourceStarts[source + 1], progress));
+  }
+  locateFarEnds(ranks, farIds, rankStarts, sourceStarts, smoothed);
+}
+
+template void addLines(const SiteCloud<float>&, NeighborGraph&, const std::vector<PointSource>&,
+  std::vector<SmoothedPoints>&);
+template void addLines(const SiteCloud<double>&, NeighborGraph&, const std::vector<PointSource>&,
+  std::vector<SmoothedPoints>&);
+
+} // namespace halvix::smoothing

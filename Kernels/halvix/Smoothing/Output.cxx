@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/Output.h"
+
+#include "halvix/Device/Parallel.h"
+#include "halvix/Smoothing/Upload.h"
+
+namespace halvix::smoothing
+{
+namespace
+{
+
+using spatial::Point;
+
+HostArray allocated(ScalarType type, Index size, Pages pages = Pages::Ordinary)
+{
+  HostArray array{ nullptr, type, size };
+  allocateArrays({ &array }, pages);
+  return array;
+}
+
+HostArray converted(const ArrayView& values, ScalarType type, Progress& progress)
+{
+  HostArray array = allocated(type, values.size);
+  parallelFor(values.size, lightGrain,
+    [&](Index begin, Index end)
+    {
+      progress.advance();
+      convert(values.slice(begin, end - begin), type, array.as<std::byte>() + begin * sizeOf(type));
+    });
+  return array;
+}
+
+/// On the way from `start` to `end`, at most `limit` from the start even after rounding.
+template <class Real>
+Point<Real> drawnIn(const Point<Real>& start, const Point<Real>& end, double limit)
+{
+  const Vector way = vectorOf(end) - vectorOf(start);
+  if (squaredLength(way) <= limit * limit)
+  {
+    return end;
+  }
+  constexpr double justShort = 1 - 8 * std::numeric_limits<double>::epsilon();
+  const double share = justShort * limit / std::hypot(way.x, way.y, way.z);
+  const auto moved = [](Real from, double by)
+  {
+    const auto to = static_cast<Real>(from + by);
+    return std::abs(static_cast<double>(to) - from) > std::abs(by) ? std::nextafter(to, from) : to;
+  };
+  return { moved(start.x, share * way.x), moved(start.y, share * way.y),
+    moved(start.z, share * way.z) };
+}
+
+template <class Real>
+void compareRange(
+  const PointSource& source, double limit, const SmoothedPoints& smoothed, Index begin, Index end)
+{
+  std::vector<Point<Real>> starts(end - begin);
+  convert(
+    source.positions.slice(3 * begin, 3 * (end - begin)), scalarTypeOf<Real>(), starts.data());
+  auto* const points = smoothed.positions.as<Point<Real>>();
+  auto* const displacements = smoothed.displacements.as<Point<Real>>();
+  for (Index index = begin; index < end; ++index)
+  {
+    const Point<Real>& start = starts[index - begin];
+    Point<Real>& point = points[index];
+    const bool tookPart = isFinite(start);
+    if (!tookPart)
+    {
+      point = start;
+    }
+    else if (limit > 0)
+    {
+      point = drawnIn(start, point, limit);
+    }
+    if (displacements)
+    {
+      displacements[index] = tookPart
+        ? Point<Real>{ point.x - start.x, point.y - start.y, point.z - start.z }
+        : Point<Real>{};
+    }
+  }
+}
+
+} // namespace
+
+template <class Real>
+std::vector<SmoothedPoints> download(const Subdomains& subdomains, PerSubdomain<Point<Real>> points,
+  const std::vector<PointSource>& sources)
+{
+  const std::vector<Index> shares = sharesOf(subdomains, sources);
+  const HostArray all =
+    allocated(scalarTypeOf<Real>(), 3 * shares.back(), subdomains.team().outputPages());
+  subdomains.team().forEach(
+    [&](Partition& partition)
+    {
+      partition.readInto(
+        all.as<Point<Real>>() + shares[partition.index()], points[partition.index()]);
+    });
+
+  std::vector<SmoothedPoints> smoothed(sources.size());
+  Real* next = all.as<Real>();
+  for (std::size_t index = 0; index < sources.size(); ++index)
+  {
+    const ArrayView& input = sources[index].positions;
+    const ScalarType type = floatingTypeFor(input.type);
+    smoothed[index].positions = type == all.type
+      ? HostArray{ { all.memory, next }, type, input.size }
+      : converted(ArrayView::of(next, input.size), type, subdomains.team().progress());
+    next += input.size;
+  }
+  return smoothed;
+}
+
+std::vector<SmoothedPoints> copyInput(const std::vector<PointSource>& sources, Progress& progress)
+{
+  std::vector<SmoothedPoints> copies;
+  for (const PointSource& source : sources)
+  {
+    copies.emplace_back().positions =
+      converted(source.positions, floatingTypeFor(source.positions.type), progress);
+  }
+  return copies;
+}
+
+void compareWithInput(const PointSource& source, const SmoothingParameters& parameters,
+  SmoothedPoints& smoothed, Progress& progress)
+{
+  if (parameters.generateDisplacements)
+  {
+    smoothed.displacements = allocated(smoothed.positions.type, smoothed.positions.size);
+  }
+  parallelFor(source.count(), 4 * KiB,
+    [&](Index begin, Index end)
+    {
+      progress.advance();
+      withReal(smoothed.positions.type,
+        [&](auto zero) {
+          compareRange<decltype(zero)>(
+            source, parameters.maximumDisplacement, smoothed, begin, end);
+        });
+    });
+}
+
+template std::vector<SmoothedPoints> download(
+  const Subdomains&, PerSubdomain<Point<float>>, const std::vector<PointSource>&);
+template std::vector<SmoothedPoints> download(
+  const Subdomains&, PerSubdomain<Point<double>>, const std::vector<PointSource>&);
+
+} // namespace halvix::smoothing

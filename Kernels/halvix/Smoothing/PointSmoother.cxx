@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/PointSmoother.h"
+
+#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Device/Parallel.h"
+#include "halvix/Runtime/Executor.h"
+#include "halvix/Smoothing/EllipticGabriel.h"
+#include "halvix/Smoothing/GraphLines.h"
+#include "halvix/Smoothing/Output.h"
+#include "halvix/Smoothing/Steps.h"
+#include "halvix/Smoothing/Upload.h"
+#include "halvix/Smoothing/Validation.h"
+
+#include <variant>
+
+namespace halvix
+{
+namespace
+{
+
+using namespace smoothing;
+using spatial::Site;
+
+constexpr const char* waysToFit = "Use more GPUs or ranks.";
+
+/// What is kept between runs.
+template <class Real>
+struct Prepared
+{
+  spatial::SiteCloud<Real> cloud;
+  std::optional<spatial::NeighborGraph> graph{};
+  int neighbors = 0;
+  double ellipseRatio = 0;
+};
+
+template <class Real>
+using Held = std::unique_ptr<Prepared<Real>>;
+
+using Kept = std::variant<Held<float>, Held<double>>;
+
+/// The rates are those of docs/performance.md, rounded.
+Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
+{
+  const Index count = startsOf(sources).back();
+  if (parameters.iterations == 0 && !parameters.generateGraph)
+  {
+    return { { 0, 1, 0 }, 1 };
+  }
+  const auto points = static_cast<double>(count);
+  const double searches = points * (parameters.neighbors + 10);
+  const double steps = 2 * points * parameters.iterations;
+  return { { (searches * 75e-9 + steps * 32e-9) / hostThreads() +
+               std::min(steps * 6e-9, parameters.iterations * 400e-6),
+             2e-3 + searches * 0.1e-9 + steps * 0.03e-9 + parameters.iterations * 10e-6,
+             points * 1e-9 },
+    count, parameters.iterations * 190e-6 };
+}
+
+/// Sites take the tiniest coordinates as 0, which may leave them no span.
+double exactSpanOf(const std::vector<PointSource>& sources)
+{
+  spatial::Box bounds;
+  for (const auto& [positions, pinned] : sources)
+  {
+    for (Index first = 0; first < positions.size; first += 3)
+    {
+      const Vector point{ positions.at(first), positions.at(first + 1), positions.at(first + 2) };
+      if (isFinite(point))
+      {
+        bounds.include(point);
+      }
+    }
+  }
+  return bounds.longestSide();
+}
+
+template <class Real>
+Held<Real> sortPoints(Team& team, const std::vector<PointSource>& sources)
+{
+  team.noteInputRead();
+  std::optional<Phase> phase(std::in_place, team.progress(), "upload");
+  const Blocks blocks(team, team.size());
+  const std::vector<Index> shares = sharesOf(blocks.subdomains(), sources);
+  std::vector<Index> bytes(team.size());
+  for (int local = 0; local < team.size(); ++local)
+  {
+    // The sort comes later if there are other ranks, and for a share that is not known yet.
+    bytes[local] = (shares[local + 1] - shares[local]) * bytesOf<Site<Real>> * 3 / 2;
+  }
+  requireRoom(blocks.subdomains(), bytes, waysToFit);
+  auto points = uploadPoints<Real>(blocks.subdomains(), sources, 0.02);
+  phase.reset();
+  auto prepared = std::make_unique<Prepared<Real>>(Prepared<Real>{ { blocks, std::move(points) } });
+  const double span = prepared->cloud.bounds().longestSide();
+  validateSpan(span > 0 ? span : exactSpanOf(sources));
+  team.progress().advance(0.05);
+  return prepared;
+}
+
+template <class Real>
+void connectSites(Prepared<Real>& prepared, const SmoothingParameters& parameters)
+{
+  const Subdomains& subdomains = prepared.cloud.subdomains();
+  prepared.graph.reset();
+  std::vector<Index> bytes;
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    // The least that the steps will need, so that no search is made in vain.
+    const Index edges = std::min(parameters.neighbors, 2);
+    bytes.push_back(
+      prepared.cloud.tree(local).sites.size() * (2 * bytesOf<Site<Real>> + edges * bytesOf<Local>));
+  }
+  requireRoom(subdomains, bytes, waysToFit);
+  prepared.graph.emplace(spatial::connect(prepared.cloud, parameters.neighbors,
+    EllipticGabriel{ parameters.ellipseRatio * parameters.ellipseRatio }, 0.43));
+  prepared.neighbors = parameters.neighbors;
+  prepared.ellipseRatio = parameters.ellipseRatio;
+}
+
+void compareAll(const std::vector<PointSource>& sources, const SmoothingParameters& parameters,
+  std::vector<SmoothedPoints>& smoothed, Progress& progress)
+{
+  for (std::size_t index = 0; index < sources.size(); ++index)
+  {
+    compareWithInput(sources[index], parameters, smoothed[index], progress);
+  }
+}
+
+template <class Real>
+std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& sources,
+  const SmoothingParameters& parameters, std::vector<std::string>& warnings)
+{
+  // It is out of the team while it changes, so that an abort keeps nothing that is half done.
+  Kept& kept = team.kept<Kept>();
+  Held<Real> prepared;
+  if (auto* const held = std::get_if<Held<Real>>(&kept))
+  {
+    prepared = std::move(*held);
+  }
+  kept = {};
+  if (!team.ranks().all(prepared != nullptr))
+  {
+    prepared.reset();
+    prepared = sortPoints<Real>(team, sources);
+  }
+  if (!team.ranks().all(prepared->neighbors == parameters.neighbors &&
+        prepared->ellipseRatio == parameters.ellipseRatio))
+  {
+    connectSites(*prepared, parameters);
+  }
+  const spatial::SiteCloud<Real>& cloud = prepared->cloud;
+
+  std::optional<Phase> phase(std::in_place, team.progress(), "steps");
+  auto points = takeSteps(
+    cloud, *prepared->graph, uploadPins(cloud.subdomains(), sources), parameters, 0.48, warnings);
+  phase.emplace(team.progress(), "download");
+  std::vector<SmoothedPoints> smoothed = download(cloud.subdomains(), std::move(points), sources);
+  if (!cloud.allAreFinite() || parameters.maximumDisplacement > 0 ||
+    parameters.generateDisplacements)
+  {
+    compareAll(sources, parameters, smoothed, team.progress());
+  }
+  if (parameters.generateGraph)
+  {
+    phase.emplace(team.progress(), "lines");
+    addLines(cloud, *prepared->graph, sources, smoothed);
+  }
+  kept = std::move(prepared);
+  return smoothed;
+}
+
+std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& sources,
+  const SmoothingParameters& parameters, std::vector<std::string>& warnings)
+{
+  if (team.ranks().all(parameters.iterations == 0 && !parameters.generateGraph))
+  {
+    team.noteInputRead();
+    std::vector<SmoothedPoints> copies = copyInput(sources, team.progress());
+    if (parameters.generateDisplacements)
+    {
+      compareAll(sources, parameters, copies, team.progress());
+    }
+    return copies;
+  }
+  const auto fitsInFloats = [](const PointSource& source)
+  { return source.count() == 0 || floatingTypeFor(source.positions.type) == ScalarType::Float32; };
+  return team.ranks().all(std::all_of(sources.begin(), sources.end(), fitsInFloats))
+    ? smooth<float>(team, sources, parameters, warnings)
+    : smooth<double>(team, sources, parameters, warnings);
+}
+
+} // namespace
+
+SmoothingResult PointSmoother::run(const Execution& execution,
+  const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
+{
+  validate(sources);
+  validate(parameters);
+  SmoothingResult result;
+  std::vector<std::string> warnings;
+  result.report = executor().run(execution, workloadOf(sources, parameters),
+    [&](Team& team) { result.sources = drive(team, sources, parameters, warnings); });
+  if (const std::optional<std::string> warning = amplificationWarning(parameters))
+  {
+    // That is the cause of however the points have moved.
+    warnings = { *warning };
+  }
+  if (!execution.communicator || execution.communicator->rank() == 0)
+  {
+    result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
+  }
+  return result;
+}
+
+} // namespace halvix

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Graph/SlicedEllpack.h"
+
+/// Judges how the points have moved. Noise moves a point into the midst of its neighbours, whereas
+/// a thin part that collapses moves as a whole, and leaves nothing behind it.
+namespace halvix::smoothing
+{
+
+/// Of one site, with lengths over the longest side of the bounds.
+struct Motion
+{
+  /// The mean length of its edges at the start.
+  float spacing;
+  float distance;
+
+  /// Whether it left no neighbour more than half its way behind, and none more than all of it.
+  bool isSwept;
+  bool isLooselySwept;
+
+  bool movedSideways;
+
+  /// Whether most of its neighbours were swept along with it.
+  bool isCollapsed;
+};
+
+/// Whether four fifths of a row's neighbours pass the test, and it has any.
+template <class Test>
+HALVIX_PORTABLE bool holdsForMost(const EllpackView& rows, Index row, const Test& test)
+{
+  int margin = 0;
+  bool hasAny = false;
+  rows.forEachIn(row,
+    [&](Local neighbor)
+    {
+      margin += test(neighbor) ? 1 : -4;
+      hasAny = true;
+    });
+  return hasAny && margin >= 0;
+}
+
+/// For each row. It writes one member, and reads another.
+struct FindCollapsed
+{
+  EllpackView rows;
+  Motion* motions;
+
+  HALVIX_PORTABLE void operator()(Index row) const
+  {
+    Motion& own = motions[rows.siteOf(row)];
+    own.isCollapsed =
+      own.isSwept && holdsForMost(rows, row, [&](Local site) { return motions[site].isSwept; });
+  }
+};
+
+/// The second moments of a site's edges.
+struct EdgeMoments
+{
+  float xx = 0;
+  float yy = 0;
+  float zz = 0;
+  float xy = 0;
+  float xz = 0;
+  float yz = 0;
+
+  HALVIX_PORTABLE void add(const Triple<float>& edge)
+  {
+    xx += edge.x * edge.x;
+    yy += edge.y * edge.y;
+    zz += edge.z * edge.z;
+    xy += edge.x * edge.y;
+    xz += edge.x * edge.z;
+    yz += edge.y * edge.z;
+  }
+
+  /// Over the trace, so that products do not underflow.
+  [[nodiscard]] HALVIX_PORTABLE EdgeMoments normalized() const
+  {
+    const float unit = 1 / (xx + yy + zz);
+    return { xx * unit, yy * unit, zz * unit, xy * unit, xz * unit, yz * unit };
+  }
+
+  /// Of normalized moments. For edges near a line, this is about the second eigenvalue.
+  [[nodiscard]] HALVIX_PORTABLE float sumOfMinors() const
+  {
+    return xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz;
+  }
+
+  /// Of normalized moments. For edges near a plane, this is about the least eigenvalue.
+  [[nodiscard]] HALVIX_PORTABLE float thickness() const
+  {
+    return (xx * (yy * zz - yz * yz) - xy * (xy * zz - 2 * xz * yz) - xz * xz * yy) / sumOfMinors();
+  }
+};
+
+/// For each row.
+template <class Real>
+struct FindMotions
+{
+  EllpackView rows;
+  const spatial::Site<Real>* starts;
+  const spatial::Site<Real>* ends;
+  Real scale;
+
+  /// The distance that the points are drawn back to, and the one in x and y that counts as
+  /// sideways.
+  float limit;
+  float sideways;
+
+  Motion* motions;
+
+  [[nodiscard]] HALVIX_PORTABLE Triple<float> between(
+    const spatial::Site<Real>& from, const spatial::Site<Real>& to) const
+  {
+    return { static_cast<float>((to.x - from.x) * scale),
+      static_cast<float>((to.y - from.y) * scale), static_cast<float>((to.z - from.z) * scale) };
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE EdgeMoments momentsOf(
+    Index row, const spatial::Site<Real>* sites) const
+  {
+    EdgeMoments moments;
+    rows.forEachIn(
+      row, [&](Local neighbor) { moments.add(between(sites[rows.siteOf(row)], sites[neighbor])); });
+    return moments.normalized();
+  }
+
+  /// Uneven points, such as a contour's, slide within their surface, which keeps its shape. A flat
+  /// strip becomes a line.
+  [[nodiscard]] HALVIX_PORTABLE bool hasSlid(Index row) const
+  {
+    return momentsOf(row, starts).thickness() < 0.003F &&
+      momentsOf(row, ends).sumOfMinors() > 0.05F;
+  }
+
+  HALVIX_PORTABLE void operator()(Index row) const
+  {
+    const Local site = rows.siteOf(row);
+    const Triple<float> way = between(starts[site], ends[site]);
+    const float full = std::sqrt(way.x * way.x + way.y * way.y + way.z * way.z);
+    float lengths = 0;
+    float edges = 0;
+    float behind = 0;
+    rows.forEachIn(row,
+      [&](Local neighbor)
+      {
+        const Triple<float> edge = between(starts[site], starts[neighbor]);
+        lengths += std::sqrt(edge.x * edge.x + edge.y * edge.y + edge.z * edge.z);
+        behind = std::max(behind, -(edge.x * way.x + edge.y * way.y + edge.z * way.z));
+        ++edges;
+      });
+    const float spacing = edges > 0 ? lengths / edges : 0;
+    const float distance = std::min(full, limit);
+    const bool hasMoved = distance > 0.2F * spacing;
+    const bool isSwept = hasMoved && 2 * behind < distance * full && !hasSlid(row);
+    const bool isLooselySwept = hasMoved && behind < distance * full;
+    const float inPlan = std::min(std::sqrt(way.x * way.x + way.y * way.y), limit);
+    motions[site] = { spacing, distance, isSwept, isLooselySwept, inPlan > sideways, false };
+  }
+};
+
+/// Counts of the sites that have neighbours.
+struct Review
+{
+  Index sites = 0;
+  Index collapsed = 0;
+  Index amidCollapsed = 0;
+  Index looselyCollapsed = 0;
+  Index movedFar = 0;
+  Index movedSideways = 0;
+
+  /// In spacings of the site's neighbours.
+  float farthest = 0;
+
+  HALVIX_PORTABLE void merge(const Review& other)
+  {
+    sites += other.sites;
+    collapsed += other.collapsed;
+    amidCollapsed += other.amidCollapsed;
+    looselyCollapsed += other.looselyCollapsed;
+    movedFar += other.movedFar;
+    movedSideways += other.movedSideways;
+    farthest = std::max(farthest, other.farthest);
+  }
+};
+
+/// Over the inner rows, and then those of the border.
+struct ReviewMotions
+{
+  using Value = Review;
+
+  static constexpr float manySpacings = 3;
+
+  EllpackView inner;
+  EllpackView border;
+  Index innerRows;
+  const Motion* motions;
+
+  HALVIX_PORTABLE void operator()(Index index, Review& review) const
+  {
+    const EllpackView rows = index < innerRows ? inner : border;
+    const Index row = index < innerRows ? index : index - innerRows;
+    float edges = 0;
+    float spacings = 0;
+    rows.forEachIn(row,
+      [&](Local neighbor)
+      {
+        ++edges;
+        spacings += motions[neighbor].spacing;
+      });
+    if (spacings > 0)
+    {
+      const Motion own = motions[rows.siteOf(row)];
+      const float distance = own.distance * edges / spacings;
+      review.merge({ 1, own.isCollapsed,
+        own.isCollapsed &&
+          holdsForMost(rows, row, [&](Local site) { return motions[site].isCollapsed; }),
+        own.isLooselySwept &&
+          holdsForMost(rows, row, [&](Local site) { return motions[site].isLooselySwept; }),
+        distance > manySpacings, own.movedSideways, distance });
+    }
+  }
+};
+
+} // namespace halvix::smoothing

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Graph/SlicedEllpack.h"
+#include "halvix/Primitives/Atomics.h"
+
+namespace halvix::smoothing
+{
+
+using spatial::noSite;
+using spatial::Point;
+using spatial::Site;
+
+/// For each point: sets its site's bit if it is pinned.
+struct PinSites
+{
+  const std::uint8_t* pinned;
+  const Local* siteOfPoint;
+  std::uint32_t* bits;
+
+  HALVIX_PORTABLE void operator()(Index point) const
+  {
+    if (const Local site = siteOfPoint[point]; pinned[point] && site != noSite)
+    {
+      atomic::setBits(bits + site / 32, 1U << (site % 32));
+    }
+  }
+};
+
+/// The steps work relative to an origin, and a site's tag says whether it is pinned.
+template <class Real>
+struct StartSites
+{
+  const Site<Real>* sites;
+  const std::uint32_t* pinnedBits;
+  Point<Real> origin;
+  Site<Real>* to;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const Site<Real> site = sites[index];
+    const std::uint32_t word = pinnedBits ? pinnedBits[index / 32] : 0;
+    to[index] = { site.x - origin.x, site.y - origin.y, site.z - origin.z,
+      static_cast<Local>(word >> (index % 32) & 1U) };
+  }
+};
+
+/// For each point. One with no site is left to the host.
+template <class Real>
+struct ReadPoints
+{
+  const Site<Real>* sites;
+  const Local* siteOfPoint;
+  Point<Real> origin;
+  Point<Real>* to;
+
+  HALVIX_PORTABLE void operator()(Index point) const
+  {
+    const Site<Real> site = siteOfPoint[point] == noSite ? Site<Real>{} : sites[siteOfPoint[point]];
+    to[point] = { site.x + origin.x, site.y + origin.y, site.z + origin.z };
+  }
+};
+
+enum class Weight
+{
+  Gaussian,
+  Even,
+  Inverse
+};
+
+/// Below this, a few terms of the series give exp(-x) to the last bit or so.
+constexpr float endOfSeries = 1.0F / 32;
+
+template <class Real>
+HALVIX_PORTABLE Real gaussianBySeries(Real x)
+{
+  Real sum = Real(-1) / 6;
+  if constexpr (sizeof(Real) == 8)
+  {
+    sum = std::fma(
+      std::fma(std::fma(std::fma(-1.0 / 5040, x, 1.0 / 720), x, -1.0 / 120), x, 1.0 / 24), x, sum);
+  }
+  return std::fma(std::fma(std::fma(sum, x, Real(0.5)), x, Real(-1)), x, Real(1));
+}
+
+/// The weighted sum of the ways to a site's neighbours.
+template <class Real>
+struct Pull
+{
+  Real x = 0;
+  Real y = 0;
+  Real z = 0;
+  Real weight = 0;
+};
+
+/// For each row: moves its site by `factor` of the way to the weighted mean of its neighbours.
+template <class Real, Weight kind>
+struct Step
+{
+  EllpackView rows;
+  const Site<Real>* from;
+  Site<Real>* to;
+  Real factor;
+
+  /// One over the longest side of the input's bounds.
+  Real scale;
+
+  [[nodiscard]] HALVIX_PORTABLE Real squaredDistance(Real x, Real y, Real z) const
+  {
+    x *= scale;
+    y *= scale;
+    z *= scale;
+    return std::fma(z, z, std::fma(y, y, x * x));
+  }
+
+  /// A Gaussian one only up to the end of its series.
+  static HALVIX_PORTABLE Real nearWeight(Real squared)
+  {
+    if constexpr (kind == Weight::Gaussian)
+    {
+      return gaussianBySeries(squared);
+    }
+    return kind == Weight::Even ? 1 : 1 / (squared + Real(1e-8));
+  }
+
+  static HALVIX_PORTABLE bool isNear(Real squared)
+  {
+    return kind != Weight::Gaussian || squared < endOfSeries;
+  }
+
+  HALVIX_PORTABLE void add(
+    const Site<Real>& site, const Site<Real>& neighbor, Pull<Real>& pull) const
+  {
+    const Real x = neighbor.x - site.x;
+    const Real y = neighbor.y - site.y;
+    const Real z = neighbor.z - site.z;
+    const Real squared = squaredDistance(x, y, z);
+    const Real weight = isNear(squared) ? nearWeight(squared) : std::exp(-squared);
+    pull = { std::fma(weight, x, pull.x), std::fma(weight, y, pull.y), std::fma(weight, z, pull.z),
+      pull.weight + weight };
+  }
+
+  /// A site with no neighbour gets a share that is not finite, and so stays too.
+  [[nodiscard]] HALVIX_PORTABLE Site<Real> moved(
+    const Site<Real>& site, const Pull<Real>& pull) const
+  {
+    const Real share = factor / pull.weight;
+    const Site<Real> next{ std::fma(share, pull.x, site.x), std::fma(share, pull.y, site.y),
+      std::fma(share, pull.z, site.z), 0 };
+    return site.tag == 0 && isFinite(next) ? next : site;
+  }
+
+  HALVIX_PORTABLE void operator()(Index row) const
+  {
+    const Local index = rows.siteOf(row);
+    const Site<Real> site = from[index];
+    Pull<Real> pull;
+    rows.forEachIn(row, [&](Local neighbor) { add(site, from[neighbor], pull); });
+    to[index] = moved(site, pull);
+  }
+};
+
+} // namespace halvix::smoothing

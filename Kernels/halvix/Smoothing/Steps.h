@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Smoothing/PointSmoother.h"
+#include "halvix/Spatial/NeighborGraph.h"
+
+namespace halvix::smoothing
+{
+
+/// Returns the smoothed points, on the subdomains where they started. `pinned` has a byte for each
+/// of them, or no buffers on any rank. `warnings` gets those of review(). All ranks call this.
+template <class Real>
+PerSubdomain<spatial::Point<Real>> takeSteps(const spatial::SiteCloud<Real>& cloud,
+  spatial::NeighborGraph& graph, PerSubdomain<std::uint8_t> pinned,
+  const SmoothingParameters& parameters, double progress, std::vector<std::string>& warnings);
+
+} // namespace halvix::smoothing

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/Upload.h"
+
+namespace halvix::smoothing
+{
+namespace
+{
+
+/// Gives each subdomain its share of one of the sources' arrays.
+template <class T>
+PerSubdomain<T> upload(const Subdomains& subdomains, const std::vector<PointSource>& sources,
+  ArrayView PointSource::*array, ScalarType type, double progress)
+{
+  const Index width = bytesOf<T> / sizeOf(type);
+  std::vector<ArrayView> arrays;
+  for (const PointSource& source : sources)
+  {
+    arrays.push_back(source.*array);
+    arrays.back().size = source.count() * width;
+  }
+  const std::vector<Index> shares = sharesOf(subdomains, sources);
+  PerSubdomain<T> buffers(subdomains.size());
+  subdomains.team().forEach(
+    [&](Partition& partition)
+    {
+      const int local = partition.index();
+      const Index count = shares[local + 1] - shares[local];
+      buffers[local] = partition.allocate<T>(count);
+      partition.upload(partition.address(buffers[local]), count * bytesOf<T>,
+        segmentsOf(arrays, shares[local] * width, count * width, type),
+        progress / subdomains.size());
+    });
+  return buffers;
+}
+
+} // namespace
+
+std::vector<Index> startsOf(const std::vector<PointSource>& sources)
+{
+  std::vector<Index> starts{ 0 };
+  for (const PointSource& source : sources)
+  {
+    starts.push_back(starts.back() + source.count());
+  }
+  return starts;
+}
+
+std::vector<Index> sharesOf(const Subdomains& subdomains, const std::vector<PointSource>& sources)
+{
+  const Index count = startsOf(sources).back();
+  std::vector<Index> shares;
+  for (int local = 0; local <= subdomains.size(); ++local)
+  {
+    shares.push_back(count * local / subdomains.size());
+  }
+  return shares;
+}
+
+template <class Real>
+PerSubdomain<spatial::Point<Real>> uploadPoints(
+  const Subdomains& subdomains, const std::vector<PointSource>& sources, double progress)
+{
+  return upload<spatial::Point<Real>>(
+    subdomains, sources, &PointSource::positions, scalarTypeOf<Real>(), progress);
+}
+
+PerSubdomain<std::uint8_t> uploadPins(
+  const Subdomains& subdomains, const std::vector<PointSource>& sources)
+{
+  if (subdomains.ranks().all(std::none_of(sources.begin(), sources.end(),
+        [](const PointSource& source) { return source.pinned.data; })))
+  {
+    return {};
+  }
+  return upload<std::uint8_t>(subdomains, sources, &PointSource::pinned, ScalarType::UInt8, 0);
+}
+
+template PerSubdomain<spatial::Point<float>> uploadPoints(
+  const Subdomains&, const std::vector<PointSource>&, double);
+template PerSubdomain<spatial::Point<double>> uploadPoints(
+  const Subdomains&, const std::vector<PointSource>&, double);
+
+} // namespace halvix::smoothing

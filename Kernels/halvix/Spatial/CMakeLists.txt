@@ -1,0 +1,10 @@
+halvix_kernel_sources(
+  SOURCES
+    GhostSites.cxx
+    KdSplit.cxx
+    SiteCloud.cxx
+    SiteTree.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

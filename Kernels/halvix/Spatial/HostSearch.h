@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Spatial/NeighborGraph.h"
+
+namespace halvix::spatial
+{
+
+/// All sites within some distance of a leaf, laid out for vector instructions. One walk of the tree
+/// then serves all of the leaf's sites, and their candidates are sorted without a branch.
+template <class Real>
+class Surroundings
+{
+public:
+  /// Gives none if there are too many.
+  void gather(const TreeView<Real>& tree, Local firstSite, Local endSite, DistanceKey reach)
+  {
+    Box box;
+    for (Local site = firstSite; site < endSite; ++site)
+    {
+      box.include(vectorOf(tree.sites[site]));
+    }
+    reach_ = reach;
+    count_ = 0;
+    for (open_.assign(1, tree.root); !open_.empty();)
+    {
+      const Node node = open_.back();
+      open_.pop_back();
+      if (node < 0 && !add(tree, ~node))
+      {
+        count_ = 0;
+        return;
+      }
+      for (int side = 0; node >= 0 && side < 2; ++side)
+      {
+        if (tree.nodes[node].boxes[side].keyFrom(box) <= reach)
+        {
+          open_.push_back(tree.nodes[node].children[side]);
+        }
+      }
+    }
+  }
+
+  /// Offers all that could be among the nearest to one of the leaf's sites, or else offers nothing
+  /// and returns false. `guess` is about the reach that they will have.
+  bool offerTo(
+    Nearest<Real>& nearest, Local self, const Vector& position, int wanted, DistanceKey guess)
+  {
+    for (int place = 0; place < count_; ++place)
+    {
+      keys_[place] =
+        distanceKeyOf(squaredLength(Vector{ x_[place], y_[place], z_[place] } - position));
+    }
+    const DistanceKey limit = limitFor(wanted + 1, guess);
+    if (limit < 0)
+    {
+      return false;
+    }
+    std::int32_t keys[mostSorted];
+    Local places[mostSorted];
+    int chosen = 0;
+    std::fill_n(keys_ + count_, marksPerWord, anyDistance);
+    for (int first = 0; first < count_; first += marksPerWord)
+    {
+      for (std::uint32_t marks = marksWithin(keys_ + first, limit); marks != 0; marks &= marks - 1)
+      {
+        places[chosen++] = first + lowestBit(marks);
+      }
+    }
+    // The last bits make the keys distinct. Nearest mends the little that they put out of order.
+    for (int index = 0; index < chosen; ++index)
+    {
+      keys[index] = (keys_[places[index]] & -mostSorted) + index;
+    }
+    std::int32_t ranks[mostSorted];
+    rank(keys, chosen, ranks);
+    Local sorted[mostSorted];
+    for (int index = 0; index < chosen; ++index)
+    {
+      sorted[ranks[index]] = places[index];
+    }
+    for (int index = 0; index < chosen; ++index)
+    {
+      if (const Local place = sorted[index]; sites_[place] != self)
+      {
+        nearest.offer(keys_[place], sites_[place]);
+      }
+    }
+    return true;
+  }
+
+private:
+  static constexpr int mostGathered = 2048;
+  static constexpr int mostSorted = 256;
+
+  bool add(const TreeView<Real>& tree, Local leaf)
+  {
+    if (count_ + mostLeafSites > mostGathered)
+    {
+      return false;
+    }
+    for (Slot site = tree.leafStarts[leaf]; site < tree.leafStarts[leaf + 1]; ++site, ++count_)
+    {
+      x_[count_] = tree.sites[site].x;
+      y_[count_] = tree.sites[site].y;
+      z_[count_] = tree.sites[site].z;
+      sites_[count_] = static_cast<Local>(site);
+    }
+    return true;
+  }
+
+  /// A key that a few more than `wanted` are within, or -1 if none is found quickly.
+  [[nodiscard]] DistanceKey limitFor(int wanted, DistanceKey guess) const
+  {
+    constexpr DistanceKey stride = doublingOfKey / 5;
+    DistanceKey limit = std::min(guess, reach_ - stride) + stride;
+    for (int attempt = 0; attempt < 8; ++attempt)
+    {
+      int within = 0;
+      for (int place = 0; place < count_; ++place)
+      {
+        within += keys_[place] <= limit ? 1 : 0;
+      }
+      if (within >= wanted || limit == reach_)
+      {
+        return within >= wanted && within <= mostSorted ? limit : -1;
+      }
+      limit = std::min(limit, reach_ - stride) + stride;
+    }
+    return -1;
+  }
+
+  static std::uint32_t marksWithin(const DistanceKey* keys, DistanceKey limit)
+  {
+    std::uint32_t marks = 0;
+    for (std::uint32_t bit = 0; bit < marksPerWord; ++bit)
+    {
+      marks |= (keys[bit] <= limit ? 1U : 0U) << bit;
+    }
+    return marks;
+  }
+
+  /// For each key, the number of lesser ones. Both arrays have room for mostSorted.
+  static void rank(std::int32_t* keys, int count, std::int32_t* ranks)
+  {
+    constexpr int together = 32;
+    std::fill(keys + count, keys + roundUp(count, together), 0);
+    for (int first = 0; first < count; first += together)
+    {
+      std::int32_t lesser[together] = {};
+      for (int other = 0; other < count; ++other)
+      {
+        for (int lane = 0; lane < together; ++lane)
+        {
+          lesser[lane] += keys[other] < keys[first + lane] ? 1 : 0;
+        }
+      }
+      std::copy_n(lesser, together, ranks + first);
+    }
+  }
+
+  DistanceKey reach_ = 0;
+  int count_ = 0;
+  alignas(64) double x_[mostGathered];
+  alignas(64) double y_[mostGathered];
+  alignas(64) double z_[mostGathered];
+  alignas(64) DistanceKey keys_[mostGathered + marksPerWord];
+  Local sites_[mostGathered];
+  std::vector<Node> open_;
+};
+
+template <class Real, class Rule>
+constexpr Index hostGrain(const FindRows<Real, Rule>& /*kernel*/)
+{
+  return 1024;
+}
+
+/// Leaf by leaf. Neighbours have about the same reach, and a site that does not walks the tree
+/// itself.
+template <class Real, class Rule>
+void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
+{
+  const TreeView<Real>& tree = kernel.forest.own;
+  const auto surroundings = std::make_unique<Surroundings<Real>>();
+  const Slot* leafEnd =
+    std::upper_bound(tree.leafStarts, tree.leafStarts + tree.leaves, kernel.siteOf(row));
+  Local gatheredEnd = 0;
+  DistanceKey usualReach = 0;
+  for (; row < endRow; ++row)
+  {
+    const Local site = kernel.siteOf(row);
+    const bool isLikeTheLast = !kernel.sites && usualReach > 0 && usualReach < distanceKeyOf(1e300);
+    if (isLikeTheLast && site >= gatheredEnd)
+    {
+      while (Index{ *leafEnd } <= site)
+      {
+        ++leafEnd;
+      }
+      gatheredEnd = static_cast<Local>(*leafEnd);
+      surroundings->gather(tree, site, gatheredEnd, usualReach + doublingOfKey * 3 / 5);
+    }
+    const Vector position = vectorOf(tree.sites[site]);
+    Nearest<Real> nearest(kernel.forest, position, kernel.neighbors);
+    if (site >= gatheredEnd ||
+      !surroundings->offerTo(nearest, site, position, kernel.neighbors, usualReach))
+    {
+      nearest.searchAround(site);
+      nearest.searchGhosts();
+      usualReach = nearest.reach();
+    }
+    usualReach += (nearest.reach() - usualReach) / 4;
+    kernel.write(row, position, nearest);
+  }
+}
+
+} // namespace halvix::spatial

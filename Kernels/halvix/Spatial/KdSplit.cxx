@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Spatial/KdSplit.h"
+
+namespace halvix::spatial
+{
+namespace
+{
+
+using Sample = std::vector<Vector>::iterator;
+
+struct Cell
+{
+  int firstSubdomain;
+  int endSubdomain;
+  Sample first;
+  Sample end;
+};
+
+/// Across the axis on which the bulk of the samples spreads most, whatever the outliers do.
+Cut cutOf(const Cell& cell)
+{
+  const Index count = cell.end - cell.first;
+  if (count == 0)
+  {
+    return { infinity, 0 };
+  }
+  const auto ranked = [&](int axis, Index rank)
+  {
+    std::nth_element(cell.first, cell.first + rank, cell.end,
+      [axis](const Vector& one, const Vector& other)
+      { return along(axis, one) < along(axis, other); });
+    return along(axis, cell.first[rank]);
+  };
+  const Index tail = count / 16;
+  const auto spread = [&](int axis) { return ranked(axis, count - 1 - tail) - ranked(axis, tail); };
+  const int axis = Box{ {}, { spread(0), spread(1), spread(2) } }.longestAxis();
+  const int below = middleOf(cell.firstSubdomain, cell.endSubdomain) - cell.firstSubdomain;
+  return { ranked(axis, count * below / (cell.endSubdomain - cell.firstSubdomain)), axis };
+}
+
+double& coordinateOf(Vector& vector, Index axis)
+{
+  double* const coordinates[] = { &vector.x, &vector.y, &vector.z };
+  return *coordinates[axis];
+}
+
+} // namespace
+
+KdSplit divideSpace(std::vector<Vector> samples, int subdomains)
+{
+  KdSplit split{ std::vector<Cut>(subdomains - 1), std::vector<Box>(subdomains) };
+  std::swap(split.boxes[0].lower, split.boxes[0].upper);
+  for (std::vector<Cell> open{ { 0, subdomains, samples.begin(), samples.end() } }; !open.empty();)
+  {
+    const Cell cell = open.back();
+    open.pop_back();
+    if (cell.endSubdomain - cell.firstSubdomain == 1)
+    {
+      continue;
+    }
+    const int middle = middleOf(cell.firstSubdomain, cell.endSubdomain);
+    const Cut cut = split.cuts[middle - 1] = cutOf(cell);
+    Box& below = split.boxes[cell.firstSubdomain];
+    Box& above = split.boxes[middle] = below;
+    coordinateOf(below.upper, cut.axis) =
+      std::min(coordinateOf(below.upper, cut.axis), cut.position);
+    coordinateOf(above.lower, cut.axis) = cut.position;
+    const auto firstAbove = std::partition(cell.first, cell.end,
+      [&](const Vector& sample)
+      { return along(static_cast<int>(cut.axis), sample) < cut.position; });
+    open.push_back({ cell.firstSubdomain, middle, cell.first, firstAbove });
+    open.push_back({ middle, cell.endSubdomain, firstAbove, cell.end });
+  }
+  return split;
+}
+
+} // namespace halvix::spatial

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Spatial/SiteCloud.h"
+
+#include "halvix/Core/Errors.h"
+#include "halvix/Spatial/KdSplit.h"
+
+#include <numeric>
+
+namespace halvix::spatial
+{
+namespace
+{
+
+/// Finite points from all ranks, enough to even the subdomains out to a few percent.
+template <class Real>
+std::vector<Vector> samplesOf(const Subdomains& subdomains, const PerSubdomain<Point<Real>>& points)
+{
+  Index own = 0;
+  for (const auto& buffer : points)
+  {
+    own += buffer.size();
+  }
+  const std::vector<Index> counts = subdomains.ranks().allGather(own);
+  const Index wanted = std::min(2 * KiB * subdomains.total(), 256 * KiB);
+  const Index stride =
+    std::max<Index>(std::accumulate(counts.begin(), counts.end(), Index{ 0 }) / wanted, 1);
+
+  std::vector<Vector> samples;
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    Partition& partition = subdomains[local];
+    const Buffer<Vector> taken = partition.allocate<Vector>(points[local].size() / stride);
+    launch(partition, taken.size(),
+      TakeSamples<Real>{ subdomains.address(points, local), stride, partition.address(taken) });
+    const std::vector<Vector> read = partition.read(taken);
+    std::copy_if(read.begin(), read.end(), std::back_inserter(samples), isFinite<Vector>);
+  }
+  return subdomains.ranks().concatenate(samples);
+}
+
+} // namespace
+
+void requireNumberable(Index points)
+{
+  if (constexpr Index most = std::numeric_limits<Local>::max() - 1; points > most)
+  {
+    throw BadInput(text("A partition would hold ", points, " points, and the most is ", most,
+      ". Use more partitions or ranks."));
+  }
+}
+
+template <class Real>
+SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Point<Real>> points)
+  : blocks_(std::move(blocks))
+{
+  Progress& progress = subdomains().team().progress();
+  if (subdomains().total() > 1)
+  {
+    const Phase phase(progress, "distribute");
+    planRedistribution(points);
+    points = toOwners(std::move(points));
+  }
+  const Phase phase(progress, "sort");
+  for (const auto& own : points)
+  {
+    requireNumberable(own.size());
+  }
+  trees_ = plantTrees(subdomains(), std::move(points));
+  for (const SiteTree<Real>& tree : trees_)
+  {
+    boundsOfSubdomains_.push_back(tree.root.bounds);
+  }
+  boundsOfSubdomains_ = subdomains().ranks().concatenate(boundsOfSubdomains_);
+}
+
+template <class Real>
+void SiteCloud<Real>::planRedistribution(const PerSubdomain<Point<Real>>& points)
+{
+  KdSplit split = divideSpace(samplesOf(subdomains(), points), subdomains().total());
+  split_ = std::move(split.boxes);
+  PerSubdomain<Slot> labels;
+  for (int local = 0; local < subdomains().size(); ++local)
+  {
+    Partition& partition = subdomains()[local];
+    const Buffer<Cut> cuts = partition.copyOf(split.cuts);
+    labels.push_back(partition.allocate<Slot>(points[local].size()));
+    launch(partition, points[local].size(),
+      LabelOwners<Real>{ partition.address(points[local]), partition.address(cuts),
+        subdomains().total(), partition.address(labels.back()),
+        static_cast<Slot>(subdomains().numberOf(local)) });
+  }
+  redistribution_.emplace(blocks_, std::move(labels));
+}
+
+template <class Real>
+Box SiteCloud<Real>::bounds() const
+{
+  Box whole;
+  for (const Box& box : boundsOfSubdomains_)
+  {
+    whole.merge(box);
+  }
+  return whole;
+}
+
+template class SiteCloud<float>;
+template class SiteCloud<double>;
+
+} // namespace halvix::spatial
