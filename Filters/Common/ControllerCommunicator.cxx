@@ -125,6 +125,63 @@ std::vector<std::vector<std::byte>> ControllerCommunicator::allGather(
 void ControllerCommunicator::exchange(
   const std::vector<Message>& sends, const std::vector<Message>& receives)
 {
+  stopIfAnyFailed();
+  transfer(sends, receives);
+}
+
+void ControllerCommunicator::exchangeWithNeighbors(
+  const std::vector<Message>& sends, const std::vector<Message>& receives, bool isFirst)
+{
+  if (isFirst)
+  {
+    exchange(sends, receives);
+    for (const auto* const messages : { &sends, &receives })
+    {
+      for (const Message& message : *messages)
+      {
+        neighbors_.insert(message.rank);
+      }
+    }
+    return;
+  }
+  const std::set<int> absent = pollNeighbors(false);
+  // The other neighbours have been told to go ahead, and wait for their messages.
+  transfer(sends, receives, absent);
+  for (const int rank : absent)
+  {
+    neighbors_.erase(rank);
+  }
+  if (!absent.empty())
+  {
+    stopIfAnyFailed();
+  }
+}
+
+std::set<int> ControllerCommunicator::pollNeighbors(bool isHeadingForAgreement)
+{
+  std::map<int, bool> answers;
+  std::vector<Message> sends;
+  std::vector<Message> receives;
+  for (const int rank : neighbors_)
+  {
+    sends.push_back({ rank, &isHeadingForAgreement, 1 });
+    receives.push_back({ rank, &answers[rank], 1 });
+  }
+  transfer(sends, receives);
+  std::set<int> heading;
+  for (const auto& [rank, isHeading] : answers)
+  {
+    if (isHeading)
+    {
+      heading.insert(rank);
+    }
+  }
+  return heading;
+}
+
+void ControllerCommunicator::transfer(const std::vector<Message>& sends,
+  const std::vector<Message>& receives, const std::set<int>& absent)
+{
   // Sends may block, so both ends of each must come to it in the same turn. The exclusive or of two
   // ranks pairs all ranks off at once; within a pair the lower one sends first.
   std::multimap<std::pair<int, int>, std::pair<Message, bool>> turns;
@@ -136,12 +193,11 @@ void ControllerCommunicator::exchange(
   {
     turns.insert({ { rank_ ^ message.rank, message.rank }, { message, false } });
   }
-  stopIfAnyFailed();
   for (const auto& turn : turns)
   {
     const Message& message = turn.second.first;
     const bool isSend = turn.second.second;
-    inParts(message.data, message.bytes,
+    inParts(message.data, absent.count(message.rank) > 0 ? 0 : message.bytes,
       [&](char* part, Index bytes)
       {
         isSend ? controller_->Send(part, bytes, message.rank, messageTag)
@@ -166,7 +222,13 @@ std::optional<Failure> ControllerCommunicator::agree(
   const int claimWithoutFailure = restarts ? 0 : -1;
   const int claim = own ? (own->aborted ? 0 : size_) + size_ - rank_ : claimWithoutFailure;
   int gravest = 0;
+  pollNeighbors(true);
   controller_->AllReduce(&claim, &gravest, 1, vtkCommunicator::MAX_OP);
+  if (gravest >= 0)
+  {
+    // The run ends or starts again, and some ranks have dropped neighbours.
+    neighbors_.clear();
+  }
   if (gravest == 0 && !restarts)
   {
     throw Restarted();

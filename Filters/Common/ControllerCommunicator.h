@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,14 @@ struct Failure
   std::string message;
 };
 
-/// The processes that run one update together.
+/// The Communicator of one update, on VTK's controller. Its ranks fail together.
 ///
-/// Every exchange starts by asking whether any rank has failed. A rank that fails answers that
-/// question once, wherever the others have got to, so none is left waiting.
+/// Every call starts with an agreement, which is a reduction that asks whether any rank has failed.
+/// A rank that fails joins one agreement, wherever the others have got to, so none is left waiting.
+///
+/// A repeated halo exchange has no agreement. In its place each rank asks only its neighbours
+/// whether they are heading for one. If any is, the rank heads there too, and so the news spreads
+/// by one neighbour for each exchange.
 class ControllerCommunicator final : public Communicator
 {
 public:
@@ -38,6 +43,8 @@ public:
   /// The rest may only be called from that work, by all ranks in the same order.
   std::vector<std::vector<std::byte>> allGather(const std::vector<std::byte>& own) override;
   void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) override;
+  void exchangeWithNeighbors(
+    const std::vector<Message>& sends, const std::vector<Message>& receives, bool isFirst) override;
   void restart() override;
 
 private:
@@ -47,7 +54,18 @@ private:
 
   void stopIfAnyFailed(bool restarts = false);
 
+  /// Tells each neighbour whether this rank is heading for an agreement, and returns those that
+  /// are.
+  std::set<int> pollNeighbors(bool isHeadingForAgreement);
+
+  /// Sends and receives, without the ranks that are `absent`.
+  void transfer(const std::vector<Message>& sends, const std::vector<Message>& receives,
+    const std::set<int>& absent = {});
+
   vtkMultiProcessController* controller_;
+
+  /// The partners of all halo exchanges so far. Two ranks are in each other's set, or neither is.
+  std::set<int> neighbors_;
   int rank_ = 0;
   int size_ = 1;
 };

@@ -32,14 +32,18 @@ halvix_sources_together(HalvixFiltersTests EveryFilter
 
 if(HALVIX_MPI_LAUNCHER)
   add_executable(HalvixRanksTests)
-  halvix_sources_together(HalvixRanksTests All ContourRanksTest.cxx RanksMain.cxx RelaxationRanksTest.cxx)
+  halvix_sources_together(HalvixRanksTests All
+    ContourRanksTest.cxx HaloRanksTest.cxx RanksMain.cxx RelaxationRanksTest.cxx)
   halvix_warn(HalvixRanksTests)
   target_link_libraries(HalvixRanksTests PRIVATE
-    HalvixTestsForAnyRanks HalvixFilterTestSupport VTK::ParallelMPI)
+    HalvixTestsForAnyRanks HalvixFilterTestSupport VTK::ParallelMPI VTK::mpi)
   foreach(ranks IN ITEMS 1 2 3 4)
     halvix_add_test(Filters.Ranks${ranks} RANKS ${ranks}
       COMMAND $<TARGET_FILE:HalvixRanksTests> --gtest_filter=-*Faults.*)
   endforeach()
   halvix_add_test(Filters.FaultsOnRanks RANKS 2
     COMMAND $<TARGET_FILE:HalvixRanksTests> --gtest_filter=*Faults.*)
+  # Along a chain of slabs, the news of a failure must pass through ranks that have not failed.
+  halvix_add_test(Filters.FaultsAlongAChain RANKS 4
+    COMMAND $<TARGET_FILE:HalvixRanksTests> --gtest_filter=*Faults.*/JacobiOn*)
 endif()

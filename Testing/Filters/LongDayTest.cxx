@@ -2,7 +2,7 @@
 #include "Subjects.h"
 
 #include "halvix/Core/FaultInjection.h"
-#include "halvix/Device/Cuda/Backend.h"
+#include "halvix/Device/Device.h"
 
 #include <malloc.h>
 
@@ -19,7 +19,7 @@ using LongDay = EveryFilter;
 struct Memory
 {
   explicit Memory(Backend backend)
-    : onGpu(backend == Backend::Cuda ? -cuda::freeBytes(0) : 0)
+    : onGpu(backend == Backend::Cuda ? -freeBytesOfGpu(0) : 0)
   {
     const auto heap = mallinfo2();
     outsidePool = static_cast<Index>(heap.uordblks + heap.hblkhd);

@@ -5,6 +5,7 @@
 #include "halvix/Device/Handover.h"
 #include "halvix/Device/Host/HostDevice.h"
 #include "halvix/Device/HostPool.h"
+#include "halvix/Device/IdleTimer.h"
 
 namespace halvix::test
 {
@@ -60,6 +61,24 @@ TEST(Device, AHandoverEndsWithTheArrayThatItIsKnownBy)
   EXPECT_THAT(handover.find(middle), testing::SizeIs(2));
   array = {};
   EXPECT_THAT(handover.find(middle), testing::IsEmpty());
+}
+
+TEST(IdleTimer, CallsOnceAfterItsDelayUnlessCancelled)
+{
+  std::promise<double> called;
+  std::atomic<int> unwanted{ 0 };
+  const Stopwatch stopwatch;
+  IdleTimer cancelled;
+  IdleTimer restarted;
+  cancelled.start(0.3, [&] { ++unwanted; });
+  IdleTimer().start(0.3, [&] { ++unwanted; });
+  restarted.start(0.3, [&] { ++unwanted; });
+  restarted.start(0.6, [&] { called.set_value(stopwatch.seconds()); });
+  cancelled.cancel();
+  std::future<double> seconds = called.get_future();
+  ASSERT_EQ(seconds.wait_for(std::chrono::seconds(30)), std::future_status::ready);
+  EXPECT_GE(seconds.get(), 0.6);
+  EXPECT_EQ(unwanted, 0);
 }
 
 using DirectCopies = OnGpu;

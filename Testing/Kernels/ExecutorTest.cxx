@@ -131,6 +131,30 @@ TEST_F(ExecutorOnGpu, AutoFallsBackWithOneWarningAndCudaDoesNot)
   EXPECT_THROW(executor.run(execution, heavy, greedy), OutOfDeviceMemory);
 }
 
+TEST_F(ExecutorOnGpu, AnIdleInstanceReturnsItsScratchMemoryAndKeepsItsInput)
+{
+  Execution chosen;
+  chosen.backend = Backend::Cuda;
+  chosen.inputVersion = 1;
+  Executor executor;
+  const Device* device = nullptr;
+  executor.run(chosen, {},
+    [&](Team& team)
+    {
+      device = &team[0].device();
+      team.kept<Buffer<int>>() = team[0].copyOf(std::vector{ 7 });
+      team[0].allocate<std::byte>(200 * MiB);
+    });
+  EXPECT_GE(device->pooledBytes(), 200 * MiB);
+  for (const Stopwatch stopwatch; device->pooledBytes() > MiB && stopwatch.seconds() < 10;)
+  {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  EXPECT_LE(device->pooledBytes(), MiB);
+  executor.run(chosen, {},
+    [](Team& team) { EXPECT_EQ(team[0].read(team.kept<Buffer<int>>()), std::vector{ 7 }); });
+}
+
 TEST_F(ExecutorOnGpu, AnUnknownGpuIsAnErrorForAutoToo)
 {
   Execution execution;

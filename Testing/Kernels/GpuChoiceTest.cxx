@@ -19,13 +19,32 @@ using testing::ElementsAre;
 TEST(GpuChoice, TakesOnlyTheGpusThatRepayTheirExchanges)
 {
   const auto gpusFor = [](double seconds, double exchanges) {
-    return worthwhileGpus({ { 0, seconds, 0 }, 1000, exchanges }, 8);
+    return worthwhileGpus({ { 0, seconds, 0 }, 1000, exchanges }, { 8, 8, 1e9 }, 1);
   };
   EXPECT_EQ(gpusFor(0.001, 0), 1);
   EXPECT_EQ(gpusFor(0.1, 0), 8);
   EXPECT_EQ(gpusFor(0.014, 0.014), 1);
-  EXPECT_EQ(gpusFor(0.1, 0.014), 2);
+  EXPECT_EQ(gpusFor(0.1, 0.014), 3);
   EXPECT_EQ(gpusFor(1, 0.014), 8);
+}
+
+TEST(GpuChoice, StartsAFurtherGpuOnlyIfTheExpectedRunsRepayThat)
+{
+  const Workload tenth{ { 0, 0.1, 0 }, 1000 };
+  EXPECT_EQ(worthwhileGpus(tenth, { 8, 1, 1e9 }, 1), 1);
+  EXPECT_EQ(worthwhileGpus(tenth, { 8, 4, 1e9 }, 1), 4);
+  EXPECT_EQ(worthwhileGpus(tenth, { 8, 1, 1e9 }, 9), 2);
+  EXPECT_EQ(worthwhileGpus(tenth, { 8, 0, 1e9 }, HUGE_VAL), 8);
+}
+
+TEST(GpuChoice, TakesTheGpusWhoseMemoryTheWorkNeedsHoweverShortItIs)
+{
+  const auto gpusFor = [](double bytes) {
+    return worthwhileGpus({ { 0, 0.001, 0 }, 1000, 1, bytes }, { 8, 0, 1e9 }, 1);
+  };
+  EXPECT_EQ(gpusFor(1e9), 1);
+  EXPECT_EQ(gpusFor(2.5e9), 3);
+  EXPECT_EQ(gpusFor(1e12), 8);
 }
 
 TEST(GpuChoice, ANodesGpusAreSharedAmongItsRanks)

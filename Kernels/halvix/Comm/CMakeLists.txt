@@ -9,6 +9,7 @@ halvix_kernel_sources(
     RoomCheck.cxx
     Team.cxx
     Transfer.cxx
+    Transport.cxx
   HOST
     HostKernels.cxx
   CUDA

@@ -189,6 +189,15 @@ public:
     }
   }
 
+  void exchangeWithNeighbors(const std::vector<Communicator::Message>& sends,
+    const std::vector<Communicator::Message>& receives, bool isFirst) const
+  {
+    if (!alone())
+    {
+      onCallerThread([&] { communicator_->exchangeWithNeighbors(sends, receives, isFirst); });
+    }
+  }
+
   /// Returns when all ranks have got here.
   void barrier() const { exchange({}, {}); }
 

@@ -3,16 +3,18 @@
 
 #include "halvix/Comm/Blocks.h"
 #include "halvix/Comm/ScatterKernels.h"
+#include "halvix/Comm/Transport.h"
 
+#include <optional>
 #include <vector>
 
 namespace halvix
 {
 
-/// A plan that takes each item of each subdomain to the block that it is labelled with. A block
-/// gets its items in the order of their subdomains, and then of their places there. It is made on
-/// the devices, at a cost that follows the items plus the blocks, and serves any number of
-/// Transfers.
+/// Takes each item of each subdomain to the block that the item is labelled with. A block gets its
+/// items in the order of their subdomains, and then of their places there, so the move is a stable
+/// sort. The plan is made on the devices, in a time that grows with the items plus the blocks. It
+/// serves any number of Transfers.
 ///
 /// All ranks make the same calls.
 class CommunicationPlan
@@ -25,23 +27,26 @@ public:
     int block;
     Index count;
 
-    /// In the sender's packed items and in the block's arrays. Each is known on its own rank.
+    /// The run's start among the sender's packed items, and in the receiver's arrays. Each is known
+    /// only on the rank that it concerns.
     Index firstPacked;
     Index firstSlot;
   };
 
-  /// Counts the items. Those with one of the `spareLabels` that follow the blocks' stay behind.
+  /// Counts the items. After the blocks' numbers come `spareLabels` more labels, whose items are
+  /// dropped.
   CommunicationPlan(Blocks blocks, PerSubdomain<Slot> labels, int spareLabels = 0);
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
 
-  /// For each of this rank's blocks.
+  /// How many items each of this rank's blocks gets.
   [[nodiscard]] const std::vector<Index>& arrivals() const { return arrivals_; }
 
-  /// Those with an end on this rank, by sender and then by block. Direct ones leave when addressed.
+  /// The runs with an end on this rank, by sender and then by block. address() removes those that
+  /// need no copy.
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
 
-  /// For each spare label, on this rank.
+  /// How many of this rank's items have each spare label.
   [[nodiscard]] const std::vector<Index>& leftBehind() const { return leftBehind_; }
 
   /// A subdomain's items, and those of them that go to another subdomain.
@@ -60,7 +65,7 @@ private:
 
   struct Sender
   {
-    /// Labels, until they are addressed.
+    /// Each item's label, until address() replaces it by the item's place in the ScatterMap.
     Buffer<Slot> places;
 
     Buffer<std::uint8_t> inTile;
@@ -85,52 +90,31 @@ private:
   std::vector<Index> leftBehind_;
 };
 
-/// One array's trip along a plan, either way. Within a process it goes from device to device,
-/// with no wait on the host; between ranks a GPU's items pass through page-locked memory.
+/// Moves one array along a plan, forwards or backwards, once.
 class Transfer
 {
 public:
   /// The plan and the arrays must outlive it.
   Transfer(const CommunicationPlan& plan, Index itemBytes);
-  ~Transfer();
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
 
   /// Where a subdomain's kernels put its items before send(), or find them after sendBack().
   [[nodiscard]] ScatterMap scatterMap(int subdomain, const Buffer<std::byte>& array) const;
 
-  /// They start the copies, which kernels launched before finish() overlap.
+  /// Both start the copies, which kernels launched before finish() overlap.
   void send(const PerSubdomain<std::byte>& arrays) { start(packed_, arrays, true); }
   void sendBack(const PerSubdomain<std::byte>& arrays) { start(arrays, packed_, false); }
 
   /// Later kernels see what has arrived.
-  void finish();
+  void finish() { transport_->finish(); }
 
 private:
-  /// A run's bytes on one of this rank's subdomains.
-  struct Stretch
-  {
-    int subdomain;
-    std::byte* address;
-    Index bytes;
-  };
-
   void start(const PerSubdomain<std::byte>& from, const PerSubdomain<std::byte>& to, bool outward);
-  void stage(const std::vector<Stretch>& departing);
 
   const CommunicationPlan& plan_;
   const Subdomains& subdomains_;
   Index itemBytes_;
   PerSubdomain<std::byte> packed_;
-
-  /// For each subdomain, the subdomains that it copies from.
-  std::vector<std::vector<int>> sources_;
-
-  std::vector<Communicator::Message> sends_;
-  std::vector<Communicator::Message> receives_;
-  std::vector<Stretch> arriving_;
-  std::shared_ptr<void> staged_;
-  bool copying_ = false;
+  std::optional<Transport> transport_;
 };
 
 } // namespace halvix

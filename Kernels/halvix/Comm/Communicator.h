@@ -53,6 +53,16 @@ public:
   /// Takes the place of this rank's next call, which then throws Restarted on the other ranks.
   /// It lets one rank fall back from its GPU in the middle of a run.
   virtual void restart() = 0;
+
+  /// As exchange(), for a halo exchange, which is repeated many times between the same few ranks.
+  /// `isFirst` is the same on all ranks. Where it is false, each partner has been one in an earlier
+  /// call of this run where it was true. So an implementation can spare the later calls any step
+  /// that involves all ranks.
+  virtual void exchangeWithNeighbors(
+    const std::vector<Message>& sends, const std::vector<Message>& receives, bool /*isFirst*/)
+  {
+    exchange(sends, receives);
+  }
 };
 
 } // namespace halvix

@@ -35,247 +35,122 @@ std::vector<Route> withLabels(std::vector<Route> routes, const std::vector<std::
   return routes;
 }
 
-} // namespace
-
-HaloPlan::HaloPlan(Subdomains subdomains, std::vector<Routes> routes)
-  : subdomains_(std::move(subdomains))
-  , ends_(routes.size())
+std::vector<Routes> withoutEmptyRoutes(std::vector<Routes> all)
 {
-  for (int local = 0; local < subdomains_.size(); ++local)
+  for (Routes& routes : all)
   {
-    End& end = ends_[local];
-    end.routes = std::move(routes[local]);
-    for (std::vector<Route>* list : { &end.routes.sends, &end.routes.receives })
+    for (std::vector<Route>* list : { &routes.sends, &routes.receives })
     {
       list->erase(std::remove_if(list->begin(), list->end(),
                     [](const Route& route) { return route.elements.empty(); }),
         list->end());
     }
-    end.out = sideFor(subdomains_[local], end.routes.sends);
-    end.in = sideFor(subdomains_[local], end.routes.receives);
   }
+  return all;
 }
 
-HaloPlan::~HaloPlan()
+/// Between the packed lists, by sender and then by receiver.
+std::vector<Transport::Copy> copiesOf(
+  const Subdomains& subdomains, const std::vector<Routes>& routes)
 {
-  // The buffers are freed on Compute, which may know nothing of a copy that is under way.
-  for (int local = 0; local < static_cast<int>(ends_.size()); ++local)
+  std::map<std::pair<int, int>, Transport::Copy> byEnds;
+  const auto copyFor = [&](int sender, int receiver, const Route& route) -> Transport::Copy&
   {
-    if (copying_ || ends_[local].in.crossesRanks)
+    const Transport::Copy copy{ sender, receiver, 0, 0, static_cast<Index>(route.elements.size()) };
+    return byEnds.try_emplace({ sender, receiver }, copy).first->second;
+  };
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    Index sent = 0;
+    for (const Route& route : routes[local].sends)
     {
-      subdomains_[local].drain();
+      Transport::Copy& copy = copyFor(subdomains.numberOf(local), route.peer, route);
+      copy.senderOffset = std::exchange(sent, sent + copy.count);
+    }
+    Index received = 0;
+    for (const Route& route : routes[local].receives)
+    {
+      Transport::Copy& copy = copyFor(route.peer, subdomains.numberOf(local), route);
+      copy.receiverOffset = std::exchange(received, received + copy.count);
     }
   }
+  std::vector<Transport::Copy> copies;
+  copies.reserve(byEnds.size());
+  for (const auto& [ends, copy] : byEnds)
+  {
+    copies.push_back(copy);
+  }
+  return copies;
 }
 
-HaloPlan::Side HaloPlan::sideFor(Partition& partition, const std::vector<Route>& routes) const
+} // namespace
+
+HaloPlan::HaloPlan(Subdomains subdomains, std::vector<Routes> routes, Transport::Reach reach)
+  : subdomains_(std::move(subdomains))
+  , routes_(withoutEmptyRoutes(std::move(routes)))
+  , out_(sideFor(&Routes::sends))
+  , in_(sideFor(&Routes::receives))
+  , transport_(subdomains_, copiesOf(subdomains_, routes_), reach)
 {
-  Side side;
-  std::vector<Local> elements;
-  side.offsets = { 0 };
-  for (const Route& route : routes)
-  {
-    elements.insert(elements.end(), route.elements.begin(), route.elements.end());
-    side.offsets.push_back(static_cast<Index>(elements.size()));
-    side.crossesRanks = side.crossesRanks || !subdomains_.holds(route.peer);
-  }
-  side.elements = partition.copyOf(elements);
-  return side;
 }
 
-void HaloPlan::makeRoomFor(Index elementBytes)
+HaloPlan::Side HaloPlan::sideFor(std::vector<Route> Routes::*list) const
 {
-  if (elementBytes == elementBytes_)
-  {
-    return;
-  }
-  elementBytes_ = 0;
+  Side side{ {}, PerSubdomain<std::byte>(subdomains_.size()) };
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    Partition& partition = subdomains_[local];
-    for (Side* side : { &ends_[local].out, &ends_[local].in })
+    std::vector<Local> elements;
+    for (const Route& route : routes_[local].*list)
     {
-      const Index bytes = side->elements.size() * elementBytes;
-      side->packed = {};
-      side->packed = partition.allocate<std::byte>(bytes);
-      if (side->crossesRanks)
-      {
-        partition.finish(Stream::Upload);
-        side->staged = acquireHostMemory(bytes, subdomains_.team().outputPages());
-      }
+      elements.insert(elements.end(), route.elements.begin(), route.elements.end());
     }
+    side.elements.push_back(subdomains_[local].copyOf(elements));
   }
-  elementBytes_ = elementBytes;
+  return side;
 }
 
 void HaloPlan::start(const std::vector<void*>& from, Index elementBytes)
 {
-  // An abort may have cut the last exchange short.
-  if (copying_)
-  {
-    subdomains_.drain();
-  }
-  makeRoomFor(elementBytes);
-  copying_ = true;
+  transport_.drainIfUnfinished();
+  elementBytes_ = elementBytes;
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    Partition& partition = subdomains_[local];
-    End& end = ends_[local];
-    if (end.out.elements || end.in.elements)
+    for (Side* const side : { &out_, &in_ })
     {
-      std::byte* const packed = partition.address(end.out.packed);
-      moveElements(partition, from[local], packed, end.out.elements, elementBytes, true);
-      end.packed = partition.record(Stream::Compute);
-      if (end.out.crossesRanks || end.in.crossesRanks)
+      const Index bytes = side->elements[local].size() * elementBytes;
+      if (Buffer<std::byte>& packed = side->packed[local]; packed.size() != bytes)
       {
-        partition.wait(Stream::Download, end.packed);
-      }
-      for (std::size_t route = 0; route < end.routes.sends.size(); ++route)
-      {
-        if (!subdomains_.holds(end.routes.sends[route].peer))
-        {
-          const Index first = end.out.offsets[route] * elementBytes;
-          partition.copyToHost(Stream::Download,
-            static_cast<std::byte*>(end.out.staged.get()) + first, packed + first,
-            end.out.offsets[route + 1] * elementBytes - first);
-        }
+        packed = {};
+        packed = subdomains_[local].allocate<std::byte>(bytes);
       }
     }
+    moveElements(subdomains_[local], from[local], subdomains_.address(out_.packed, local),
+      out_.elements[local], elementBytes, true);
   }
-  for (int local = 0; local < subdomains_.size(); ++local)
-  {
-    copyWithinProcess(local);
-  }
-}
-
-void HaloPlan::copyWithinProcess(int local)
-{
-  Partition& partition = subdomains_[local];
-  const End& end = ends_[local];
-  if (end.in.elements)
-  {
-    // The last exchange was unpacked before this one was packed.
-    partition.wait(Stream::Upload, end.packed);
-  }
-  for (std::size_t route = 0; route < end.routes.receives.size(); ++route)
-  {
-    const int peer = end.routes.receives[route].peer;
-    if (subdomains_.holds(peer))
-    {
-      const End& source = ends_[subdomains_.localOf(peer)];
-      const auto sent = std::find_if(source.routes.sends.begin(), source.routes.sends.end(),
-        [&](const Route& candidate) { return candidate.peer == subdomains_.numberOf(local); });
-      partition.wait(Stream::Upload, source.packed);
-      partition.copyFrom(subdomains_[subdomains_.localOf(peer)], source.out.packed,
-        source.out.offsets[sent - source.routes.sends.begin()] * elementBytes_, end.in.packed,
-        end.in.offsets[route] * elementBytes_,
-        (end.in.offsets[route + 1] - end.in.offsets[route]) * elementBytes_);
-    }
-  }
-}
-
-void HaloPlan::crossRanks()
-{
-  const auto messageOf = [&](const Side& side, std::size_t route, int peer)
-  {
-    const Index first = side.offsets[route] * elementBytes_;
-    return Communicator::Message{ subdomains_.rankOf(peer),
-      static_cast<std::byte*>(side.staged.get()) + first,
-      side.offsets[route + 1] * elementBytes_ - first };
-  };
-  // Both ranks list their messages by sender, and then by receiver.
-  std::vector<Communicator::Message> sends;
-  std::multimap<int, std::pair<int, std::size_t>> bySender;
-  for (int local = 0; local < subdomains_.size(); ++local)
-  {
-    const End& end = ends_[local];
-    if (end.out.crossesRanks || end.in.crossesRanks)
-    {
-      subdomains_[local].finish(Stream::Download);
-    }
-    for (std::size_t route = 0; route < end.routes.sends.size(); ++route)
-    {
-      if (const int peer = end.routes.sends[route].peer; !subdomains_.holds(peer))
-      {
-        sends.push_back(messageOf(end.out, route, peer));
-      }
-    }
-    for (std::size_t route = 0; route < end.routes.receives.size(); ++route)
-    {
-      if (const int peer = end.routes.receives[route].peer; !subdomains_.holds(peer))
-      {
-        bySender.emplace(peer, std::pair(local, route));
-      }
-    }
-  }
-  std::vector<Communicator::Message> receives;
-  for (const auto& [peer, place] : bySender)
-  {
-    receives.push_back(messageOf(ends_[place.first].in, place.second, peer));
-  }
-  subdomains_.ranks().exchange(sends, receives);
-
-  auto message = receives.begin();
-  for (const auto& [peer, place] : bySender)
-  {
-    Partition& partition = subdomains_[place.first];
-    const Side& in = ends_[place.first].in;
-    partition.copyFromHost(Stream::Upload,
-      partition.address(in.packed) + in.offsets[place.second] * elementBytes_, message->data,
-      message->bytes);
-    ++message;
-  }
-}
-
-void HaloPlan::awaitArrivals()
-{
-  if (!subdomains_.ranks().alone())
-  {
-    crossRanks();
-  }
-  for (int local = 0; local < subdomains_.size(); ++local)
-  {
-    if (ends_[local].in.elements)
-    {
-      ends_[local].arrived = subdomains_[local].record(Stream::Upload);
-      subdomains_[local].wait(Stream::Compute, ends_[local].arrived);
-    }
-  }
-  // A subdomain must not pack again while another still reads what it packed.
-  for (int local = 0; local < subdomains_.size(); ++local)
-  {
-    for (const Route& route : ends_[local].routes.sends)
-    {
-      if (subdomains_.holds(route.peer))
-      {
-        subdomains_[local].wait(Stream::Compute, ends_[subdomains_.localOf(route.peer)].arrived);
-      }
-    }
-  }
-  copying_ = false;
+  transport_.start(out_.packed, in_.packed, elementBytes);
 }
 
 void HaloPlan::finish(const std::vector<void*>& to)
 {
-  awaitArrivals();
+  transport_.finish();
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    const Side& in = ends_[local].in;
-    moveElements(subdomains_[local], to[local], subdomains_[local].address(in.packed), in.elements,
-      elementBytes_, false);
+    moveElements(subdomains_[local], to[local], subdomains_.address(in_.packed, local),
+      in_.elements[local], elementBytes_, false);
   }
 }
 
 std::vector<Routes> HaloPlan::trade(const PerSubdomain<Local>& labels)
 {
   start(labels);
-  awaitArrivals();
+  transport_.finish();
   std::vector<Routes> traded;
+  traded.reserve(subdomains_.size());
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    const End& end = ends_[local];
-    traded.push_back({ withLabels(end.routes.sends, subdomains_[local].read(end.out.packed)),
-      withLabels(end.routes.receives, subdomains_[local].read(end.in.packed)) });
+    traded.push_back(
+      { withLabels(routes_[local].sends, subdomains_[local].read(out_.packed[local])),
+        withLabels(routes_[local].receives, subdomains_[local].read(in_.packed[local])) });
   }
   return traded;
 }
@@ -283,7 +158,7 @@ std::vector<Routes> HaloPlan::trade(const PerSubdomain<Local>& labels)
 std::vector<Local> HaloPlan::readReceivers(const PerSubdomain<Local>& labels, int local)
 {
   Partition& partition = subdomains_[local];
-  const Buffer<Local>& elements = ends_[local].in.elements;
+  const Buffer<Local>& elements = in_.elements[local];
   const Buffer<Local> packed = partition.allocate<Local>(elements.size());
   moveElements(partition, subdomains_.address(labels, local), partition.address(packed), elements,
     bytesOf<Local>, true);
@@ -296,7 +171,7 @@ void HaloPlan::writeReceivers(
   Partition& partition = subdomains_[local];
   const Buffer<Local> packed = partition.copyOf(values);
   moveElements(partition, subdomains_.address(labels, local), partition.address(packed),
-    ends_[local].in.elements, bytesOf<Local>, false);
+    in_.elements[local], bytesOf<Local>, false);
 }
 
 } // namespace halvix

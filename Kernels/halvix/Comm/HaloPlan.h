@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Comm/Subdomains.h"
+#include "halvix/Comm/Transport.h"
 #include "halvix/Primitives/Slot.h"
 
 #include <cstdint>
@@ -26,19 +26,14 @@ struct Routes
   std::vector<Route> receives;
 };
 
-/// Copies elements between subdomains along routes that are set once. Within a process they go from
-/// device to device, with no wait on the host; between ranks they pass through page-locked memory.
-/// All ranks make the same calls.
+/// A communication plan for ghost values: it packs the elements that the routes list, sends them
+/// through a Transport, and unpacks them. All ranks make the same calls.
 class HaloPlan
 {
 public:
   /// `routes` has an entry for each of this rank's subdomains.
-  HaloPlan(Subdomains subdomains, std::vector<Routes> routes);
-  ~HaloPlan();
-  HaloPlan(HaloPlan&&) noexcept = default;
-  HaloPlan& operator=(HaloPlan&&) = delete;
-  HaloPlan(const HaloPlan&) = delete;
-  HaloPlan& operator=(const HaloPlan&) = delete;
+  HaloPlan(Subdomains subdomains, std::vector<Routes> routes,
+    Transport::Reach reach = Transport::Reach::Neighbors);
 
   [[nodiscard]] const Subdomains& subdomains() const { return subdomains_; }
 
@@ -64,40 +59,28 @@ public:
     finish(values);
   }
 
-  /// Exchanges labels, and returns each subdomain's routes with the labels that took them in place
-  /// of their positions. `labels` stays as it is.
+  /// Exchanges labels, but does not unpack them. It returns each subdomain's routes, with each
+  /// element replaced by the label that was sent or received for it.
   std::vector<Routes> trade(const PerSubdomain<Local>& labels);
 
-  /// The labels that a subdomain holds at the positions that it receives, end to end.
+  /// Read and write a subdomain's labels at the elements that it receives, in the routes' order.
   std::vector<Local> readReceivers(const PerSubdomain<Local>& labels, int local);
   void writeReceivers(
     const PerSubdomain<Local>& labels, int local, const std::vector<Local>& values);
 
 private:
-  /// All that a subdomain sends, or all that it receives, end to end.
+  /// For each local subdomain, the elements of all its sends or of all its receives, end to end.
   struct Side
   {
-    std::vector<Index> offsets;
-    Buffer<Local> elements;
-    Buffer<std::byte> packed;
-    std::shared_ptr<void> staged;
-    bool crossesRanks = false;
-  };
-
-  struct End
-  {
-    Routes routes;
-    Side out;
-    Side in;
-    Event packed;
-    Event arrived;
+    PerSubdomain<Local> elements;
+    PerSubdomain<std::byte> packed;
   };
 
   /// A subdomain that takes no part has no buffer.
   template <class T>
   std::vector<void*> addressesOf(const PerSubdomain<T>& values) const
   {
-    std::vector<void*> addresses(ends_.size());
+    std::vector<void*> addresses(routes_.size());
     for (std::size_t local = 0; local < values.size(); ++local)
     {
       addresses[local] = subdomains_.address(values, static_cast<int>(local));
@@ -105,18 +88,16 @@ private:
     return addresses;
   }
 
-  Side sideFor(Partition& partition, const std::vector<Route>& routes) const;
-  void makeRoomFor(Index elementBytes);
+  [[nodiscard]] Side sideFor(std::vector<Route> Routes::*list) const;
   void start(const std::vector<void*>& from, Index elementBytes);
-  void copyWithinProcess(int local);
-  void crossRanks();
-  void awaitArrivals();
   void finish(const std::vector<void*>& to);
 
   Subdomains subdomains_;
-  std::vector<End> ends_;
+  std::vector<Routes> routes_;
+  Side out_;
+  Side in_;
   Index elementBytes_ = 0;
-  bool copying_ = false;
+  Transport transport_;
 };
 
 } // namespace halvix

@@ -169,6 +169,7 @@ void Team::beginRun(
   // Copies from other GPUs than its own have not been tried.
   run_.handedOver = handedOver && handedOver->liesWithin(shape_.gpus) ? handedOver : nullptr;
   run_.tookOver = false;
+  ++run_.number;
   ranks_ = Collectives(communicator, &progress);
   inputRead_ = false;
   run_.progress = &progress;

@@ -52,8 +52,12 @@ AutoPolicy::Forecast AutoPolicy::forecast(const Cost& cost, const Situation& sit
   const double once =
     (situation.ranOnGpu ? 0 : setUpSeconds) + (situation.inputRepeats ? upload : 0);
   return { cost.onCpu * cpuFactor_.value_or(1), eachGpuRun, once, situation.cudaStart,
-    1 + runsExpectedPerRunSeen * static_cast<double>(runs_),
-    situation.canStartEarly && situation.cudaStart > 0 };
+    expectedRuns(), situation.canStartEarly && situation.cudaStart > 0 };
+}
+
+double AutoPolicy::expectedRuns() const
+{
+  return 1 + runsExpectedPerRunSeen * static_cast<double>(runs_);
 }
 
 void AutoPolicy::recordCpuRun(const Cost& cost, double seconds)

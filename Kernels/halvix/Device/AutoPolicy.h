@@ -9,6 +9,9 @@
 namespace halvix
 {
 
+/// What a GPU's start takes on the machine of docs/performance.md.
+constexpr double secondsToStartAGpu = 0.25;
+
 /// An algorithm's estimate of one run, in seconds on the reference machine of docs/performance.md.
 struct Cost
 {
@@ -66,6 +69,9 @@ public:
   };
 
   [[nodiscard]] Forecast forecast(const Cost& cost, const Situation& situation) const;
+
+  /// The runs that a one-time cost is spread over, the next one included.
+  [[nodiscard]] double expectedRuns() const;
 
   void recordCpuRun(const Cost& cost, double seconds);
 

@@ -15,6 +15,7 @@ halvix_kernel_sources(
     Host/SystemMemory.cxx
     Host/VectorIsa.cxx
     HostPool.cxx
+    IdleTimer.cxx
     Machine.cxx
     Parallel.cxx
     Partition.cxx

@@ -2,6 +2,7 @@
 #include "halvix/Device/Device.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Device/Cuda/Backend.h"
 
 namespace halvix
 {
@@ -28,6 +29,11 @@ void Device::noteAllocated()
     {
     }
   }
+}
+
+Index freeBytesOfGpu(int ordinal)
+{
+  return cuda::freeBytes(ordinal);
 }
 
 } // namespace halvix

@@ -41,6 +41,7 @@ public:
   }
 
   [[nodiscard]] Index heldBytes() const { return held_; }
+  [[nodiscard]] Index pooledBytes() const { return pooled_; }
   [[nodiscard]] Index peakBytes() const { return peak_; }
   void resetPeak() { peak_ = held_.load(); }
 
@@ -71,5 +72,8 @@ private:
   /// The most that was held since the last trim.
   std::atomic<Index> pooled_{ 0 };
 };
+
+/// As the driver counts them. It is exported for the tests of Filters.
+HALVIX_EXPORT Index freeBytesOfGpu(int ordinal);
 
 } // namespace halvix

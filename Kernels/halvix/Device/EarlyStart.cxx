@@ -2,6 +2,7 @@
 #include "halvix/Device/EarlyStart.h"
 
 #include "halvix/Core/Progress.h"
+#include "halvix/Device/AutoPolicy.h"
 #include "halvix/Device/Cuda/Backend.h"
 
 #include <pthread.h>
@@ -26,9 +27,6 @@ enum class Stage
   Running,
   Over
 };
-
-// On the machine of docs/performance.md.
-constexpr double usualSeconds = 0.25;
 
 std::atomic<Stage> stage{ Stage::NotBegun };
 
@@ -93,9 +91,9 @@ double secondsLeft()
   if (now == Stage::Running)
   {
     // One that is overdue may take as long again.
-    return std::max(std::abs(usualSeconds - secondsSinceBegun()), 0.01);
+    return std::max(std::abs(secondsToStartAGpu - secondsSinceBegun()), 0.01);
   }
-  return now == Stage::Over || cuda::isStarted() ? 0 : usualSeconds;
+  return now == Stage::Over || cuda::isStarted() ? 0 : secondsToStartAGpu;
 }
 
 } // namespace halvix::early_start

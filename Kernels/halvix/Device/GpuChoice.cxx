@@ -15,19 +15,50 @@ namespace
 // Each partition on a GPU costs three streams.
 constexpr Index partitionLimit = 1024;
 
-// Below this much GPU time a second GPU costs more to start and steer than it saves.
+// With less work than this for each, a further GPU costs more to steer than it saves.
 constexpr double secondsWorthAGpu = 0.002;
+
+// The rest is for the contexts, the pools' coarse steps and rendering.
+constexpr double usablePartOfGpu = 0.8;
+
+/// It goes by the GPUs' whole memory. To ask what is free would start each of them, and would
+/// change the choice from run to run.
+GpusAtHand gpusAtHand(const TeamShape& shape)
+{
+  static const std::vector<Gpu> described = cuda::describeGpus();
+  const auto firstUnstarted = std::find_if_not(
+    shape.gpus.begin(), shape.gpus.end(), [](int gpu) { return cuda::isStarted(gpu); });
+  GpusAtHand gpus{ static_cast<int>(shape.gpus.size()),
+    static_cast<int>(firstUnstarted - shape.gpus.begin()),
+    shape.memoryLimit > 0 ? static_cast<double>(shape.memoryLimit) : HUGE_VAL };
+  for (const int gpu : shape.gpus)
+  {
+    gpus.bytesEach = std::min(gpus.bytesEach,
+      usablePartOfGpu * static_cast<double>(described[gpu].bytes) / shape.processesPerGpu);
+  }
+  return gpus;
+}
 
 } // namespace
 
-int worthwhileGpus(const Workload& workload, int gpus)
+int worthwhileGpus(const Workload& workload, const GpusAtHand& gpus, double runs)
 {
   const double seconds = workload.cost.onGpu + workload.cost.upload;
-  // With n of them the work takes an n-th of the time, and the exchanges n times as long.
-  const double balanced =
-    workload.exchangeSeconds > 0 ? std::sqrt(seconds / workload.exchangeSeconds) : HUGE_VAL;
-  return static_cast<int>(
-    std::clamp<double>(std::min(balanced, seconds / secondsWorthAGpu), 1, gpus));
+  int count = 1;
+  for (; count < gpus.count; ++count)
+  {
+    // With n GPUs the work takes an n-th of the time, and the exchanges n times as long. One GPU
+    // has no exchanges.
+    const double saved =
+      seconds / (count * (count + 1)) - workload.exchangeSeconds * (count == 1 ? 2 : 1);
+    const bool repays = seconds >= (count + 1) * secondsWorthAGpu &&
+      saved * runs > (count < gpus.started ? 0 : secondsToStartAGpu);
+    if (!repays && workload.deviceBytes <= count * gpus.bytesEach)
+    {
+      break;
+    }
+  }
+  return count;
 }
 
 std::vector<int> shareOfGpus(int gpus, int rank, int ranks)
@@ -68,7 +99,8 @@ std::vector<int> chosenGpus(const Execution& execution)
   return gpus;
 }
 
-TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& workload)
+TeamShape shapeFor(
+  Backend backend, const Execution& execution, const Workload& workload, double runs)
 {
   TeamShape shape;
   shape.memoryLimit = execution.memoryLimit;
@@ -82,7 +114,9 @@ TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& 
       : execution.nodeRanks;
     shape.processesPerGpu += std::max(0, execution.otherSharers);
     const auto gpus = static_cast<int>(shape.gpus.size());
-    chosen = execution.devices.empty() ? worthwhileGpus(workload, gpus) : gpus;
+    chosen = execution.devices.empty() && gpus > 1
+      ? worthwhileGpus(workload, gpusAtHand(shape), runs)
+      : gpus;
   }
   const Index wanted = execution.partitions > 0 ? execution.partitions : chosen;
   shape.partitions = static_cast<int>(

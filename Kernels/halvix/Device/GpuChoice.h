@@ -38,10 +38,25 @@ struct Workload
 
   /// What the exchanges of each partition cost the thread that launches them, if there are several.
   double exchangeSeconds = 0;
+
+  /// What all GPUs together hold at the run's peak, roughly.
+  double deviceBytes = 0;
 };
 
-/// How many of so many GPUs finish the work soonest.
-int worthwhileGpus(const Workload& workload, int gpus);
+/// The GPUs that a run could take, in the order in which it would take them.
+struct GpusAtHand
+{
+  int count = 1;
+
+  /// How many of the first ones have their CUDA context already.
+  int started = 0;
+
+  /// What the run may hold on each.
+  double bytesEach = 0;
+};
+
+/// The number of GPUs that finishes so many runs soonest, or more if the work needs their memory.
+int worthwhileGpus(const Workload& workload, const GpusAtHand& gpus, double runs);
 
 /// The visible GPUs that rank `rank` of a node's `ranks` uses when it is given none.
 std::vector<int> shareOfGpus(int gpus, int rank, int ranks);
@@ -49,6 +64,8 @@ std::vector<int> shareOfGpus(int gpus, int rank, int ranks);
 /// The GPUs that a run may use. Throws NoDevice, or BadInput for one that is not there.
 std::vector<int> chosenGpus(const Execution& execution);
 
-TeamShape shapeFor(Backend backend, const Execution& execution, const Workload& workload);
+/// `runs` is the number of runs that can repay the start of further GPUs.
+TeamShape shapeFor(
+  Backend backend, const Execution& execution, const Workload& workload, double runs);
 
 } // namespace halvix

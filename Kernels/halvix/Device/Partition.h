@@ -22,6 +22,9 @@ class Handover;
 /// What the partitions of a team share. It is set anew for each run.
 struct RunState
 {
+  /// It counts the runs of the team.
+  Index number = 0;
+
   Progress* progress = nullptr;
   VectorIsa isa = VectorIsa::Baseline;
   FaultInjection::OfRun faults;

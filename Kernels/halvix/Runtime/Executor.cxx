@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include <atomic>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 
@@ -15,6 +16,10 @@ namespace halvix
 {
 namespace
 {
+
+/// Someone who turns a knob seldom pauses so long, and a pool that grows again costs an update
+/// time.
+constexpr double idleSeconds = 5;
 
 void validate(const Execution& execution)
 {
@@ -129,7 +134,7 @@ LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
   const auto on = [&](Backend chosen)
   {
     const Workload endless{ { 0, std::numeric_limits<double>::infinity(), 0 }, mostPartitions };
-    auto team = std::make_unique<Team>(shapeFor(chosen, execution, endless));
+    auto team = std::make_unique<Team>(shapeFor(chosen, execution, endless, HUGE_VAL));
     Report report = describe(*team, false);
     return LastingTeam{ std::move(team), std::move(report) };
   };
@@ -157,6 +162,17 @@ LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
 Report Executor::run(
   const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
+  trimmer_.cancel();
+  // After an abort too. ParaView draws with the same card, so an idle filter returns its scratch
+  // memory.
+  const std::shared_ptr<void> atEnd(nullptr,
+    [this](void* /*unused*/)
+    {
+      if (team_ && !team_->onHost())
+      {
+        trimmer_.start(idleSeconds, [team = team_.get()] { team->trim(); });
+      }
+    });
   const Backend backend = backendOf(execution);
   if (backend == Backend::Auto)
   {
@@ -179,10 +195,10 @@ Report Executor::runAuto(
     (situation.inputRepeats && situation.ranOnGpu && team_->keepsData());
 
   const TeamShape request{ execution.devices, execution.partitions, execution.memoryLimit };
-  const bool wouldFailAgain = setback_ && execution.inputVersion != 0 &&
-    setback_->inputVersion == execution.inputVersion && setback_->request == request;
+  const bool wouldFailAgain = fallback_ && execution.inputVersion != 0 &&
+    fallback_->inputVersion == execution.inputVersion && fallback_->request == request;
   std::vector<std::string> warnings;
-  std::string fallback = wouldFailAgain ? setback_->reason : "";
+  std::string fallback = wouldFailAgain ? fallback_->reason : "";
   const AutoPolicy::Forecast forecast = policy_.forecast(workload.cost, situation);
   std::string reason = forecast.inWords();
   try
@@ -191,13 +207,13 @@ Report Executor::runAuto(
     {
       Report report = runOn(Backend::Cuda, execution, workload, driver);
       report.reason = reason;
-      setback_.reset();
+      fallback_.reset();
       return report;
     }
     if (forecast.repaysEarlyStart())
     {
       early_start::begin(
-        [execution, workload] { warmUp(shapeFor(Backend::Cuda, execution, workload)); });
+        [execution, workload] { warmUp(shapeFor(Backend::Cuda, execution, workload, HUGE_VAL)); });
     }
     if (!execution.devices.empty())
     {
@@ -217,11 +233,11 @@ Report Executor::runAuto(
       execution.communicator->restart();
     }
     fallback = error.what();
-    if (!setback_ && isNews(error))
+    if (!fallback_ && isNews(error))
     {
       warnings.push_back(fallbackWarning(fallback));
     }
-    setback_ = Setback{ fallback, execution.inputVersion, request };
+    fallback_ = Fallback{ fallback, execution.inputVersion, request };
   }
   Report report = runOn(Backend::Cpu, execution, workload, driver);
   report.summary += fallback.empty() ? "" : fallbackNote(fallback);
@@ -249,7 +265,7 @@ Report Executor::runOn(Backend backend, const Execution& execution, const Worklo
 Report Executor::attemptOn(Backend backend, const Execution& execution, const Workload& workload,
   const std::function<void(Team&)>& driver)
 {
-  const TeamShape shape = shapeFor(backend, execution, workload);
+  const TeamShape shape = shapeFor(backend, execution, workload, policy_.expectedRuns());
   const bool keeps = execution.keepsInput();
   // What is kept holds parts of the other ranks' input too.
   const std::pair place = placeAmong(execution.communicator);

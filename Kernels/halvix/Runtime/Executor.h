@@ -3,6 +3,7 @@
 
 #include "halvix/Comm/Team.h"
 #include "halvix/Core/Errors.h"
+#include "halvix/Device/IdleTimer.h"
 
 #include <functional>
 #include <memory>
@@ -21,11 +22,15 @@ public:
     const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
 
   /// Frees all that is held on devices.
-  void release() { team_.reset(); }
+  void release()
+  {
+    trimmer_.cancel();
+    team_.reset();
+  }
 
 private:
   /// Why Auto is not using the GPU. It tries again once the input or the settings change.
-  struct Setback
+  struct Fallback
   {
     std::string reason;
     std::uint64_t inputVersion;
@@ -45,7 +50,10 @@ private:
   /// The last run's rank, and its number of ranks.
   std::pair<int, int> lastPlace_{ 0, 1 };
   AutoPolicy policy_;
-  std::optional<Setback> setback_;
+  std::optional<Fallback> fallback_;
+
+  /// Between runs it trims the team from another thread, so it is destroyed before the team.
+  IdleTimer trimmer_;
 };
 
 /// Partitions for data that stays on them from call to call, and so cannot fall back later.

@@ -46,6 +46,11 @@ std::vector<Gpu> describeGpus()
   refuse();
 }
 
+bool isStarted(int /*ordinal*/)
+{
+  return false;
+}
+
 bool isStarted()
 {
   return false;

@@ -18,8 +18,7 @@ int deviceCount();
 /// that leaves none, all: using one then gives the reason.
 const std::vector<int>& suitableGpus();
 
-/// As the driver counts them. It is exported for the tests of Filters.
-HALVIX_EXPORT Index freeBytes(int ordinal);
+Index freeBytes(int ordinal);
 
 /// Keeps a GPU current on this thread while the result is held.
 std::shared_ptr<void> select(int ordinal);
@@ -30,8 +29,9 @@ std::string describeDriver();
 /// Throws as deviceCount does.
 std::vector<Gpu> describeGpus();
 
-/// Whether this process has already paid for starting CUDA. Makes no CUDA call.
+/// Whether this process has already paid for starting any GPU, or this GPU. Makes no CUDA call.
 bool isStarted();
+bool isStarted(int ordinal);
 
 /// Devices that may copy from each other: through the host, or directly where the hardware can.
 std::vector<std::unique_ptr<Device>> makeDevices(

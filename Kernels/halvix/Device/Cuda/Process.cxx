@@ -23,6 +23,8 @@ namespace
 
 std::atomic<bool> exiting{ false };
 std::atomic<int> startedOrdinal{ -1 };
+/// A bit for each GPU. Beyond 64 they share bits, which at worst makes a start look free.
+std::atomic<std::uint64_t> startedGpus{ 0 };
 std::atomic<cudaError_t> fatalStatus{ cudaSuccess };
 
 /// A GPU, and its context.
@@ -275,6 +277,7 @@ bool isExiting() noexcept
 
 void noteStarted(int ordinal)
 {
+  startedGpus |= std::uint64_t{ 1 } << ordinal % 64;
   int none = -1;
   if (startedOrdinal.compare_exchange_strong(none, ordinal))
   {
@@ -286,6 +289,11 @@ void noteStarted(int ordinal)
 bool isStarted()
 {
   return startedOrdinal >= 0;
+}
+
+bool isStarted(int ordinal)
+{
+  return (startedGpus >> ordinal % 64 & 1) != 0;
 }
 
 bool lockPages(void* memory, Index bytes) noexcept

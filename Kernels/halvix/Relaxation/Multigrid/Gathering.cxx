@@ -142,7 +142,8 @@ Gathered gather(const Network& split)
     distribute[0].sends.push_back({ subdomain, numbers[subdomain] });
     distribute[subdomain].receives.push_back({ 0, consecutive(0, split.sizes[subdomain]) });
   }
-  return { assemble(split, numbers), HaloPlan(subdomains, std::move(collect)),
+  return { assemble(split, numbers),
+    HaloPlan(subdomains, std::move(collect), Transport::Reach::AllRanks),
     HaloPlan(Subdomains::alone(subdomains.team(), subdomains.size()), std::move(distribute)) };
 }
 
