@@ -12,8 +12,8 @@ class vtkDataObject;
 namespace halvix::filters
 {
 
-/// What SetInputArrayToProcess asked for. Unlike VTK's own lookup, it takes an empty name for the
-/// active scalars, as ParaView sends one before a choice is made, and it reports nothing itself.
+/// The array that SetInputArrayToProcess asked for. Unlike VTK's own lookup, it reports no errors,
+/// and treats an empty name as the active scalars, since ParaView sends one until the user chooses.
 class ArrayChoice
 {
 public:
@@ -25,16 +25,17 @@ public:
 
   ArrayChoice(vtkAlgorithm& filter, int index);
 
-  /// For an optional array: nothing while it is unset, or has no name, or is ParaView's "None".
+  /// For an optional array. Returns nothing if it is unset, has no name, or is ParaView's "None".
   static std::optional<ArrayChoice> ifMade(vtkAlgorithm& filter, int index);
 
-  /// The same choice, among the cells' arrays alone or the points'.
+  /// The same choice, restricted to cell arrays or to point arrays.
   [[nodiscard]] ArrayChoice on(bool cells) const;
 
-  /// For "V_X" or "V_Magnitude", which ParaView computes: "V".
+  /// Turns the name of an array that ParaView derives, such as "V_X" or "V_Magnitude", into "V".
   [[nodiscard]] ArrayChoice withoutComponent() const;
 
-  /// Before there is data: for active point scalars whose name, if known, is `name`.
+  /// Whether the choice could be the active point scalars called `name`, which is null if unknown.
+  /// It is for use before the data exists.
   [[nodiscard]] bool mayBePointScalars(const char* name) const;
 
   [[nodiscard]] Found findIn(vtkDataObject& dataset) const;

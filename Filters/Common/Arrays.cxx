@@ -20,24 +20,25 @@ namespace halvix::filters
 namespace
 {
 
-/// VTK frees an array's memory through a plain function of its address. This finds the owner.
+/// Keeps adopted memory alive. VTK's free function receives only an address, so this maps each
+/// address to the shared_ptr that owns it.
 class DeleterRegistry
 {
 public:
-  static void lend(const std::shared_ptr<void>& memory)
+  static void add(const std::shared_ptr<void>& memory)
   {
     const std::lock_guard lock(instance().mutex_);
     instance().owners_.emplace(memory.get(), memory);
   }
 
-  static void takeBack(void* address)
+  static void release(void* address)
   {
     std::unique_lock lock(instance().mutex_);
-    const auto loan = instance().owners_.extract(address);
+    const auto entry = instance().owners_.extract(address);
     lock.unlock();
-    if (!loan)
+    if (!entry)
     {
-      // VTK keeps the function when it allocates the array anew, with malloc.
+      // VTK has reallocated the array with malloc, but kept this free function.
       std::free(address);
     }
   }
@@ -46,15 +47,15 @@ private:
   /// Never destroyed: arrays may be freed after static destructors have run.
   static DeleterRegistry& instance()
   {
-    static auto* const loans = new DeleterRegistry();
-    return *loans;
+    static auto* const registry = new DeleterRegistry();
+    return *registry;
   }
 
   std::mutex mutex_;
   std::unordered_multimap<void*, std::shared_ptr<void>> owners_;
 };
 
-/// `width` components from `first` on: in place if they already are plain values of type T.
+/// Views `width` components from `first` on: in place for an AOS array of T, else through a copy.
 template <class T, class Array>
 HeldView viewAs(Array& array, int first, int width)
 {
@@ -133,7 +134,7 @@ vtkSmartPointer<vtkAbstractArray> newArray(int vtkType)
 vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name)
 {
   vtkSmartPointer<vtkDataArray> array;
-  // Cell arrays take these two classes as they are.
+  // vtkCellArray::SetData accepts these two classes without copying.
   if (values.type == ScalarType::Int32)
   {
     array = vtkSmartPointer<vtkTypeInt32Array>::New();
@@ -157,10 +158,10 @@ void adoptInto(vtkDataArray& array, const HostArray& values)
 {
   if (values.size > 0)
   {
-    DeleterRegistry::lend(values.memory);
+    DeleterRegistry::add(values.memory);
     array.SetVoidArray(
       values.memory.get(), values.size, 0, vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
-    array.SetArrayFreeFunction(&DeleterRegistry::takeBack);
+    array.SetArrayFreeFunction(&DeleterRegistry::release);
   }
 }
 

@@ -11,11 +11,11 @@
 #include <string>
 #include <vector>
 
-/// Between VTK's arrays and those of Kernels.
+/// Conversions between VTK's arrays and those of the Kernels library.
 namespace halvix::filters
 {
 
-/// Values for Kernels, and the array or copy that they live in.
+/// A view for the Kernels library, and the owner of its memory: the VTK array or a copy.
 struct HeldView
 {
   ArrayView view;
@@ -31,7 +31,7 @@ inline ArrayView hold(const HeldView& values, Held& held)
   return values.view;
 }
 
-/// One component: in place where the array is a plain one, else through one copy.
+/// Views one component, in place for an AOS array and through a copy for any other layout.
 HeldView viewComponent(vtkDataArray& array, int component);
 
 /// All components, packed, in the array's own type. Bits become bytes.
@@ -44,10 +44,10 @@ HeldView viewAsFloating(vtkDataArray& array);
 /// of vtkAbstractArray::CreateArray give a subclass.
 vtkSmartPointer<vtkAbstractArray> newArray(int vtkType);
 
-/// A VTK array on the very memory of `values`, which goes back to its pool when VTK frees it.
+/// Wraps `values` in a VTK array without copying. The memory returns to its pool when VTK frees it.
 vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name);
 
-/// The same, for an empty array of the caller's choice with the right value type.
+/// Like adopt(), but uses the caller's empty array, which must have the right value type.
 void adoptInto(vtkDataArray& array, const HostArray& values);
 
 /// `array "name"`, for messages.
@@ -56,14 +56,14 @@ std::string nameForUser(vtkAbstractArray& array);
 /// Throws BadInput, naming the property that chose the array, unless it holds numbers.
 vtkDataArray& requireNumbers(const char* property, vtkAbstractArray& array);
 
-/// VTK_FLOAT where that holds every value of one of VTK's types exactly, else VTK_DOUBLE.
+/// VTK_FLOAT if a float holds every value of the VTK type `type` exactly, else VTK_DOUBLE.
 int floatingVtkTypeFor(int type);
 
 /// Throws BadInput unless the array has a tuple for each of `count` points or cells.
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements);
 void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements);
 
-/// An array of the plain layout with the same values. Bits become bytes.
+/// Copies the array into the AOS layout. Bits become bytes.
 vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);
 
 template <class Array>
@@ -85,8 +85,8 @@ bool tryTypedArray(vtkDataArray& array, const Work& work)
   return false;
 }
 
-/// Calls `work` with the array as its own class, whose GetTypedComponent is inline and safe on
-/// several threads. Other layouts than VTK's two usual ones are copied first.
+/// Calls `work` with the array cast to its concrete class, whose GetTypedComponent is inline and
+/// thread-safe. An array that is neither AOS nor SOA is copied first.
 template <class Work>
 void withTypedArray(vtkDataArray& array, const Work& work)
 {

@@ -5,33 +5,34 @@
 #include <string>
 #include <vector>
 
-/// A property that only counts while another has a certain setting.
+/// A property that has an effect only while another property has a certain setting.
 struct vtkHalvixDependentValue
 {
   std::string name;
 
-  /// For the user. It is empty while the property has its default.
+  /// The value as text for a warning. It is empty while the property has its default.
   std::string value;
 
   bool isUsed;
 
-  /// Such as "turn UseBox on".
+  /// How to make the property take effect, such as "turn UseBox on".
   std::string remedy;
 };
 
 namespace halvix::filters
 {
 
-/// Tells a value that was given without its switch from one that is left over or was filled in.
+/// Warns of properties that the user has set but that have no effect. "Accepted" values cause no
+/// warning: those left over from when they were in use, and those that were filled in for the user.
 class DependentValues
 {
 public:
   using List = std::vector<vtkHalvixDependentValue>;
 
-  /// Call it before any property changes.
+  /// Accepts the values that are now in use. Call it before any property changes.
   void acceptUsed(const List& values);
 
-  /// With no name, all of them.
+  /// Accepts the value of the property `name`, or of all properties if `name` is empty.
   void accept(const List& values, const std::string& name);
 
   [[nodiscard]] std::vector<std::string> warnings(const List& values) const;
@@ -40,11 +41,11 @@ private:
   std::map<std::string, std::string> accepted_;
 };
 
-/// A list of arrays that counts while AllArrays is off.
+/// Describes a list of arrays, which has an effect only while AllArrays is off.
 vtkHalvixDependentValue listOfArrays(
   const char* name, const std::vector<std::string>& arrays, bool allArrays);
 
-/// MissingValue, which counts while UseMissingValue is on.
+/// Describes MissingValue, which has an effect only while UseMissingValue is on.
 vtkHalvixDependentValue missingValueOf(double value, bool isUsed);
 
 } // namespace halvix::filters

@@ -86,7 +86,7 @@ void hideAll(vtkDataSetAttributes& arrays, Index count, unsigned char flag)
   {
     vtkDataArray& array = *arrays.GetArray(index);
     array.SetNumberOfTuples(count);
-    // Stream tracers would follow NaN vectors out of their arrays. An integer's NaN is 0.
+    // Vectors get 0, since NaN makes stream tracers read out of bounds. Integers get 0 too.
     const bool isNan = array.GetNumberOfComponents() == 1 || &array == arrays.GetScalars();
     switch (array.GetDataType())
     {

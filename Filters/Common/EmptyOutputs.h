@@ -7,26 +7,27 @@ class vtkDataObject;
 class vtkImageData;
 class vtkInformation;
 
-/// Outputs without data that are safe for whatever follows.
+/// Makes outputs without data safe for the filters and writers downstream.
 namespace halvix::filters
 {
 
-/// Gives each point set that has no points an empty list of them, or VTK keeps its last bounds.
+/// Gives each point set without points an empty vtkPoints. Otherwise VTK keeps its previous bounds.
 void forgetOldBounds(vtkDataObject& output);
 
-/// ParaView's Compute Quartiles crashes on an array without values.
+/// Removes the arrays of empty point sets, since ParaView's Compute Quartiles crashes on them.
 void removeEmptyArrays(vtkDataObject& output);
 
-/// Gives an empty tree the input's blocks, or else one block, all empty. Some of ParaView's filters
-/// never end on a tree without any.
+/// Gives an empty composite output the input's structure, or one partition, with empty datasets.
+/// Some of ParaView's filters hang on a composite dataset without any.
 void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output);
 
 /// An image with the arrays of `data` but no samples, or null if `data` is no image with samples.
 vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data);
 
-/// Gives an image the extent that was announced, since writers and imaging filters read that much
-/// whatever arrives. Its samples are hidden, and NaN in the announced scalars and in arrays like
-/// those of `model`, which may be null. Throws OutOfHostMemory.
+/// Gives an image the extent announced in RequestInformation, since writers and imaging filters
+/// read that extent whatever the image holds. It gets the announced scalars and arrays like those
+/// of `model`, which may be null. All samples are hidden, and scalars are NaN. Throws
+/// OutOfHostMemory.
 void fillWithHiddenSamples(
   vtkImageData& image, vtkInformation& outputInformation, vtkImageData* model);
 

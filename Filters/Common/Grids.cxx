@@ -63,16 +63,16 @@ std::string flawOfGrid(vtkDataObject& dataset)
 {
   const Extent extent = extentOf(dataset).value_or(Extent{});
   const auto [x, y, z] = extent.size;
-  const auto butIt = [&](const std::string& lacks)
+  const auto message = [&](const std::string& problem)
   {
     return text("The input's extent has ", extent.size[0], " x ", extent.size[1], " x ",
-      extent.size[2], " samples, ", lacks, ". Correct it.");
+      extent.size[2], " samples, ", problem, ". Correct it.");
   };
-  // Far more than any memory holds, and few enough for every count of bytes.
+  // This is far more than any memory holds, yet small enough that no byte count overflows.
   constexpr double mostSamples = 0x1p48;
   if (static_cast<double>(x) * static_cast<double>(y) * static_cast<double>(z) > mostSamples)
   {
-    return butIt("which no machine holds");
+    return message("which no machine holds");
   }
   if (auto* const grid = vtkRectilinearGrid::SafeDownCast(&dataset); grid && !extent.empty())
   {
@@ -82,13 +82,13 @@ std::string flawOfGrid(vtkDataObject& dataset)
       if (const Index count = planes[axis] ? planes[axis]->GetNumberOfTuples() : 0;
           count < extent.size[axis])
       {
-        return butIt(text("but ", count, " coordinates along ", "xyz"[axis]));
+        return message(text("but ", count, " coordinates along ", "xyz"[axis]));
       }
     }
   }
   auto* const set = vtkPointSet::SafeDownCast(&dataset);
   const Index points = set && set->GetPoints() ? set->GetPoints()->GetNumberOfPoints() : 0;
-  return set && points < extent.samples() ? butIt(text("but ", points, " points")) : "";
+  return set && points < extent.samples() ? message(text("but ", points, " points")) : "";
 }
 
 const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held)

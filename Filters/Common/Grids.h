@@ -10,34 +10,34 @@
 #include <vector>
 
 class vtkDataObject;
-
-/// What filters on structured datasets share.
 class vtkRectilinearGrid;
 
+/// Helpers for filters on structured datasets.
 namespace halvix::filters
 {
 
-/// An extent as VTK has it.
+/// An extent in VTK's form: the first and the last index along each axis.
 using Bounds = std::array<int, 6>;
 
-/// Nothing for an empty extent.
+/// Converts an extent from VTK's form. Returns nothing if it is empty.
 std::optional<Extent> extentFrom(const int* bounds);
 
-/// Of an image, a rectilinear or a curvilinear grid.
+/// The extent of a non-empty image, rectilinear grid or curvilinear grid, or else nothing.
 std::optional<Extent> extentOf(vtkDataObject& dataset);
 
 Bounds boundsOf(const Extent& extent);
 
-/// Along each axis. Any may be null.
+/// The x, y and z coordinate arrays. Any may be null.
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid);
 
-/// For the user: why a grid cannot be read, being absurdly large or short of positions. Or nothing.
+/// An error message if a grid is absurdly large or has too few coordinates or points, else "".
 std::string flawOfGrid(vtkDataObject& dataset);
 
 /// The ghost flags of `count` points or cells, or null. Throws BadInput for a malformed array.
 const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held);
 
-/// Drops flags of which none is set, as most ghost arrays of points are: they cost an upload.
+/// Returns `flags`, or empty Flags if none is set, which saves an upload. Most ghost arrays of
+/// points have none set.
 Flags unlessAllClear(const Flags& flags, Index count);
 
 } // namespace halvix::filters

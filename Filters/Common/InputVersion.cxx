@@ -17,7 +17,8 @@ namespace halvix::filters
 namespace
 {
 
-/// Kept views point into the array, and ShallowCopy or Resize move it without modifying it.
+/// Includes the address and size, since cached views point into the array, and ShallowCopy or
+/// Resize can move its memory without changing its modification time.
 void markArray(vtkDataArray* array, Marks& marks)
 {
   if (array)
@@ -80,8 +81,8 @@ Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)
       hasPostFilter && before->GetTotalNumberOfInputConnections() == 1)
   {
     consumer = before;
-    copy_ = filter.GetInputDataObject(0, 0);
-    copierTime_ = before->GetMTime();
+    postFilterOutput_ = filter.GetInputDataObject(0, 0);
+    postFilterTime_ = before->GetMTime();
   }
   producer = consumer->GetInputAlgorithm(0, 0);
   data = consumer->GetInputDataObject(0, 0);
@@ -90,9 +91,9 @@ Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)
 Marks Upstream::marks() const
 {
   Marks all = marksOf(data);
-  all.push_back(copierTime_);
+  all.push_back(postFilterTime_);
   // The post filter adds arrays that any of its consumers asks for, such as one component.
-  for (vtkDataObject* leaf : leavesOf(copy_))
+  for (vtkDataObject* leaf : leavesOf(postFilterOutput_))
   {
     markArraysOf(*leaf, all);
   }

@@ -10,30 +10,30 @@ class vtkDataObject;
 namespace halvix::filters
 {
 
-/// Numbers that together identify an input. Modification times are unique in a process, so they
-/// also tell objects apart.
+/// A fingerprint of an input: numbers that change when the input does. Modification times are
+/// unique in a process, so they also tell objects apart.
 using Marks = std::vector<std::uint64_t>;
 
-/// The modification times of datasets, and the times and places of their arrays.
+/// The modification times of the datasets, and the times, addresses and sizes of their arrays.
 Marks marksOf(vtkDataObject* data);
 
-/// Where a filter's input comes from. ParaView puts a "post filter" before every other, which makes
-/// a new shallow copy for each update, and so says nothing of whether the data has changed.
+/// Where a filter's input comes from. ParaView puts a vtkPVPostFilter before every filter. That
+/// makes a new shallow copy in each update, so its output cannot show whether the data has changed.
 class Upstream
 {
 public:
   Upstream(vtkAlgorithm& filter, bool hasPostFilter);
 
-  /// They change when the input does.
+  /// The fingerprint of the input.
   [[nodiscard]] Marks marks() const;
 
-  /// The filter before any post filter, and what it holds now. Either may be null.
+  /// The filter before any post filter, and its current output. Either may be null.
   vtkAlgorithm* producer = nullptr;
   vtkDataObject* data = nullptr;
 
 private:
-  vtkDataObject* copy_ = nullptr;
-  std::uint64_t copierTime_ = 0;
+  vtkDataObject* postFilterOutput_ = nullptr;
+  std::uint64_t postFilterTime_ = 0;
 };
 
 /// Turns marks into a number that changes whenever any of them does.

@@ -19,25 +19,25 @@ std::vector<vtkDataObject*> leavesOf(vtkDataObject* input);
 /// Whether it has points, cells, rows or vertices.
 bool hasElements(vtkDataObject& leaf);
 
-/// Makes sure that a port holds the right kind of output: for composite input a tree, else a
-/// dataset of type `leafType`.
+/// Makes sure that a port holds the right kind of output: a vtkDataObjectTree for composite input,
+/// or else a dataset of type `leafType`.
 void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType);
 
 void provideOutputOfType(vtkInformation* outputInformation, int type);
 
-/// The input's own class. Its type number would not do: a plain vtkPointSet has an abstract
-/// class's.
+/// Makes sure that a port holds an output of the input's class. A type id would not do, since a
+/// plain vtkPointSet reports that of an abstract class.
 void provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation);
 
-/// Puts one result in the place of each of leavesOf(input).
+/// Gives `output` the structure of `input`, with results[i] in place of leavesOf(input)[i].
 void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& results,
   vtkDataObject* output);
 
-/// Gives a result the field data of its leaf, and its label.
+/// Gives a result the field data of its input leaf, and calls labelWithBackend on it.
 void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary);
 
-/// Gives a result of the whole input those field arrays that it does not have yet: the input's own,
-/// and those of its first leaf.
+/// For a result computed from the whole input: adds the field arrays of the input and of its first
+/// leaf, except those that the result already has.
 void passOtherFieldData(vtkDataObject* input, vtkDataObject& result);
 
 /// Sets the field-data string HalvixBackend.

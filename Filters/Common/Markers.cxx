@@ -53,7 +53,7 @@ bool isOneOf(double value, std::initializer_list<float> markers)
   return std::find(markers.begin(), markers.end(), static_cast<float>(value)) != markers.end();
 }
 
-/// The array in the original input that ParaView has made the chosen one from.
+/// Finds the array of the original input from which ParaView derived the chosen one.
 ArrayChoice::Found originOf(const ArrayChoice& choice, vtkDataObject& leaf)
 {
   for (const ArrayChoice& candidate : { choice, choice.withoutComponent() })
@@ -89,10 +89,10 @@ bool lacksData(vtkDataObject& leaf, const ArrayChoice::Found& found, std::option
 
 Marker::Marker(std::optional<double> given, ScalarType type)
   : value_(given.value_or(NAN))
-  // People type a huge marker, such as the least float, as they see it: with six digits.
-  , slack_(std::abs(value_) >= 1e19 && std::isfinite(value_) ? 5e-6 * std::abs(value_) : 0)
+  // Users type a huge marker, such as the lowest float, as it is displayed: with six digits.
+  , tolerance_(std::abs(value_) >= 1e19 && std::isfinite(value_) ? 5e-6 * std::abs(value_) : 0)
 {
-  value_ = slack_ > 0 ? value_ : markerAsStored(value_, type);
+  value_ = tolerance_ > 0 ? value_ : markerAsStored(value_, type);
 }
 
 std::optional<double> Marker::findIn(const ArrayView& values) const
@@ -126,7 +126,7 @@ Index strideForMarkers(Index values, Index mostInFull)
   {
     return 1;
   }
-  // A prime seldom falls in step with the rows.
+  // A prime stride seldom divides the row length, so it does not keep visiting the same columns.
   for (const Index prime : { 61, 251, 1021 })
   {
     if (values / prime < 256 * KiB)
@@ -138,9 +138,9 @@ Index strideForMarkers(Index values, Index mostInFull)
 }
 
 std::optional<double> likelyMarkerIn(
-  const ArrayView& values, const Flags& hidden, std::optional<Index> given)
+  const ArrayView& values, const Flags& hidden, std::optional<Index> givenStride)
 {
-  const Index stride = given.value_or(strideForMarkers(values.size, 16 * MiB));
+  const Index stride = givenStride.value_or(strideForMarkers(values.size, 16 * MiB));
   for (const double extreme : extremesOf(values, hidden, stride, NAN))
   {
     const bool isHuge = std::abs(extreme) >= 0.999e20 && std::isfinite(extreme);
@@ -154,8 +154,8 @@ std::optional<double> likelyMarkerIn(
     }
     const auto [low, high] = extremesOf(values, hidden, stride, extreme);
     const double gap = std::min(std::abs(extreme - low), std::abs(extreme - high));
-    // Data in small units is huge too, but no single value of it dwarfs the rest. An array of two
-    // values is a mask, unless one of them is a usual marker.
+    // Real data can be huge too, but then no single value dwarfs the rest. An array with only two
+    // distinct values is taken to be a mask, unless one of them is a usual marker.
     if (low <= high &&
       (isUsual ? gap > (high - low) / 10
                : high > low && gap > (isHuge ? 1e8 * std::max(-low, high) : 2 * (high - low))))
@@ -169,7 +169,7 @@ std::optional<double> likelyMarkerIn(
 std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Index> stride)
 {
   auto* const numbers = vtkDataArray::SafeDownCast(array);
-  // A guess is not worth the copy that another layout takes.
+  // Reading a non-AOS array needs a copy, which is too costly for merely guessing a marker.
   if (!numbers || !numbers->HasStandardMemoryLayout())
   {
     return std::nullopt;
@@ -202,12 +202,13 @@ void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::opti
   {
     const ArrayChoice::Found origin = originOf(choice, *leaf);
     const bool isWhole = choice.on(origin.onCells).findIn(*leaf).array;
-    // One component, on the side where it was, keeps its markers.
+    // Extracting one component preserves markers, as long as the association stays the same.
     const bool isIntact = origin.onCells == choice.mayBeOnCells() &&
       choice.description().find("_Magnitude\"") == std::string::npos;
-    // Flags hold for a magnitude too.
-    const bool changesSide = origin.onCells != choice.mayBeOnCells();
-    if (!choice.findIn(*leaf).array && !isIntact && lacksData(*leaf, origin, given, changesSide))
+    // Hidden flags still apply to a magnitude, so they matter only if the association changes.
+    const bool changesAssociation = origin.onCells != choice.mayBeOnCells();
+    if (!choice.findIn(*leaf).array && !isIntact &&
+      lacksData(*leaf, origin, given, changesAssociation))
     {
       (!isWhole ? isDerived : origin.onCells ? isOnCells : isOnPoints) = true;
     }

@@ -8,7 +8,7 @@
 
 struct vtkHalvixUpdate;
 
-/// Values that stand for "no data".
+/// A marker is a value, such as -9999, that stands for "no data".
 namespace halvix::filters
 {
 
@@ -19,32 +19,34 @@ public:
   /// Without a value, it matches nothing.
   Marker(std::optional<double> given, ScalarType type);
 
-  [[nodiscard]] bool matches(double value) const { return std::abs(value - value_) <= slack_; }
+  [[nodiscard]] bool matches(double value) const { return std::abs(value - value_) <= tolerance_; }
 
-  /// A value in the array that it matches.
+  /// The first value in the array that matches the marker, if any.
   [[nodiscard]] std::optional<double> findIn(const ArrayView& values) const;
 
 private:
   double value_;
-  double slack_;
+  double tolerance_;
 };
 
-/// 1, or for more than `mostInFull` values a step that visits a few hundred thousand of them.
+/// The stride at which to search for markers: 1 for up to `mostInFull` values, or else a stride
+/// that visits at most a few hundred thousand values of all but the largest arrays.
 Index strideForMarkers(Index values, Index mostInFull);
 
-/// A value such as -9999 or 1e20 that lies far from all others. Without a stride, it looks at all
-/// of an array of up to 16 million values.
+/// Guesses a marker: a value such as -9999 or 1e20 that lies far from all others. If no stride is
+/// given, an array of up to 16 million values is searched in full.
 std::optional<double> likelyMarkerIn(
-  const ArrayView& values, const Flags& hidden, std::optional<Index> given = {});
+  const ArrayView& values, const Flags& hidden, std::optional<Index> givenStride = {});
 
-/// The same among all components. The array may be null.
+/// Guesses a marker among all components of a VTK array, which may be null.
 std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Index> stride = {});
 
 std::string warningOfLikelyMarker(double marker);
 std::string warningOfUnmatchedMarker(double marker);
 
-/// ParaView averages a cell array that is chosen as a point array, and the reverse, markers and
-/// all. Where there are any, this turns the update and the choice to the array as it was.
+/// ParaView averages a cell array that is chosen as a point array, and the reverse, and so blends
+/// no-data values in. If the array has any, this points `update.input` and `choice` at the original
+/// array. If ParaView derives the array from another, such as a magnitude, this only warns.
 void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::optional<double> given);
 
 } // namespace halvix::filters

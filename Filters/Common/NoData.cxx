@@ -19,7 +19,8 @@ namespace
 
 constexpr const char* maskedArraysName = "MaskedArrays";
 
-/// The first component of some of an array's tuples, by their mask.
+/// Statistics of the absolute first component in a sample of an array's tuples, kept separately for
+/// masked and valid points.
 struct MaskedSample
 {
   MaskedSample(vtkDataArray& array, vtkDataArray& mask)
@@ -44,14 +45,15 @@ struct MaskedSample
     }
   }
 
-  /// A filter leaves 0 or NaN where it has found no value, and a later slice blends only the rim.
-  /// An array that was passed on, or was computed anew, has other values there.
+  /// Whether most masked values are 0 or NaN, which a filter writes where it finds no value. A
+  /// later slice blends only the mask's edge. An array that was passed on or recomputed has other
+  /// values.
   [[nodiscard]] bool isBlankWhereMasked() const { return blankMargin >= 0; }
 
-  /// Point Interpolator leaves its NullValue, which may be any number.
+  /// Whether all masked values are equal. Point Interpolator writes its NullValue, of any size.
   [[nodiscard]] bool hasFillValue() const { return leastMasked == mostMasked; }
 
-  /// A density falls to 0 at the mask's rim, and an average does not.
+  /// Whether valid values stay far from 0. An average does; a density fades out at the mask's edge.
   [[nodiscard]] bool jumps() const { return least > most / 10; }
 
   Index blankMargin = 0;
@@ -61,7 +63,7 @@ struct MaskedSample
   double mostMasked = 0;
 };
 
-/// ParaView names a component of "V" such as "V_X".
+/// Whether `name` is listed, or is ParaView's name for a listed array's component ("V_X").
 bool isListed(vtkStringArray& list, const std::string& name)
 {
   const vtkStdString* const first = list.GetPointer(0);
@@ -101,12 +103,13 @@ vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array)
   {
     return nullptr;
   }
-  vtkFieldData& notes = *dataset.GetFieldData();
-  auto* const list = vtkStringArray::SafeDownCast(notes.GetAbstractArray(maskedArraysName));
+  vtkFieldData& fieldData = *dataset.GetFieldData();
+  auto* const list = vtkStringArray::SafeDownCast(fieldData.GetAbstractArray(maskedArraysName));
   auto* const numbers = vtkDataArray::SafeDownCast(&array);
-  // A grid that Halvix 0.1 saved has no list, and its averages cannot be told from later arrays.
-  const bool isNamed = list ? isListed(*list, array.GetName() ? array.GetName() : "")
-                            : !(notes.HasArray("HalvixBackend") && notes.HasArray("Radius"));
+  // A grid saved by Halvix 0.1 has no list, so its averages cannot be told from arrays added later.
+  const bool isNamed = list
+    ? isListed(*list, array.GetName() ? array.GetName() : "")
+    : !(fieldData.HasArray("HalvixBackend") && fieldData.HasArray("Radius"));
   const bool mayBeRenamed = list && lacksAny(*arrays, *list);
   if (!numbers || !(isNamed || mayBeRenamed))
   {

@@ -11,14 +11,15 @@ namespace halvix::filters
 
 constexpr const char* validMaskName = "vtkValidPointMask";
 
-/// Says that the dataset's mask holds for these point arrays alone.
+/// Records in the field data that vtkValidPointMask applies only to these point arrays.
 void setMaskedArrays(vtkDataObject& dataset, const std::vector<std::string>& names);
 
-/// The dataset's vtkValidPointMask, if it holds for this point array. Particles To Grid's holds for
-/// its averages, and any other for the arrays that are blank where it is 0.
+/// The dataset's vtkValidPointMask if it applies to this point array, or else null. The mask of
+/// Particles To Grid applies to the averages listed by setMaskedArrays. Any other mask applies to
+/// arrays that hold 0, NaN or one fill value where the mask is 0.
 vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array);
 
-/// Says that the mask, if there is one, no longer holds for an array.
+/// Records that vtkValidPointMask, if there is one, no longer applies to the array `name`.
 void unmask(vtkDataObject& dataset, const char* name);
 
 inline bool isSet(const Flags& flags, Index index)
@@ -29,7 +30,7 @@ inline bool isSet(const Flags& flags, Index index)
 /// The points that are hidden, or at which `array` is masked. The array may be null.
 Flags hiddenPointsOf(vtkDataObject& dataset, vtkAbstractArray* array, Held& held);
 
-/// The cells that are hidden, themselves or, on a structured grid, by a hidden corner.
+/// The cells that are flagged as hidden or, on a structured grid, have a hidden corner.
 Flags hiddenCellsOf(vtkDataObject& dataset, Held& held);
 
 } // namespace halvix::filters

@@ -50,7 +50,7 @@ void PieceRequest::finish(vtkImageData& image, const Extent& whole) const
 
 void PieceRequest::markAsPiece(vtkImageData& image) const
 {
-  // Or the pipeline would find the piece too small, and update it again without the other ranks.
+  // Otherwise the pipeline would find the piece too small, and update it again on this rank alone.
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), extent.data(), 6);
 }
 

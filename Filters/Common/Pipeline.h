@@ -16,10 +16,10 @@ struct PieceRequest
 {
   explicit PieceRequest(vtkInformation& outputInformation);
 
-  /// The piece's samples, with or without its ghosts. The whole need not be what was announced.
+  /// The piece's extent, with or without ghosts. `whole` need not be the announced WHOLE_EXTENT.
   [[nodiscard]] Extent of(const Extent& whole, bool withGhosts) const;
 
-  /// Flags the ghosts of an image that holds the piece, and tells the pipeline that it is one.
+  /// Flags the ghosts of an image that holds the piece, and tells the pipeline that it is a piece.
   void finish(vtkImageData& image, const Extent& whole) const;
   void markAsPiece(vtkImageData& image) const;
 
@@ -30,11 +30,11 @@ struct PieceRequest
   Bounds extent{};
 };
 
-/// The filters that are connected to an output. VTK also counts those that were deleted.
+/// The number of filters connected to an output. VTK also counts those that were deleted.
 int consumersOf(vtkInformation& outputInformation);
 
-/// Passes a request for data to the filter's input, as its executive is about to. Returns whether
-/// that worked, which the executive would not tell.
+/// Forwards a data request to the filter's input, as its executive is about to do. Returns whether
+/// the input's update succeeded, which the executive would not reveal to the filter.
 bool updateInput(vtkAlgorithm& filter, vtkInformation& request);
 
 } // namespace halvix::filters

@@ -21,7 +21,7 @@ namespace halvix::filters
 namespace
 {
 
-/// The least and the greatest of each component, of values that come in parts.
+/// Accumulates the minimum and the maximum of each component. Several threads may call add().
 class Extremes
 {
 public:
@@ -33,7 +33,7 @@ public:
     }
   }
 
-  /// Each lane follows one place of a row of many tuples, which compilers vectorise.
+  /// Keeps separate extremes for each value in a row of 64 tuples, so that the loop vectorises.
   template <class T>
   void add(const T* values, Index count)
   {
@@ -89,7 +89,7 @@ std::vector<double> squaredLengths(const T* values, Index tuples, int width)
   return squares;
 }
 
-/// Of each component, or of the tuples' lengths. Nothing unless all are finite.
+/// The range of each component, or of the tuples' lengths. Empty unless all values are finite.
 template <class T>
 std::vector<double> finiteRanges(const T* values, Index tuples, int width, bool ofLengths)
 {
@@ -108,7 +108,7 @@ std::vector<double> finiteRanges(const T* values, Index tuples, int width, bool 
   return extremes.areFinite ? extremes.ranges : std::vector<double>();
 }
 
-/// Both are empty where VTK's own rules matter: for no values, and those that are not finite.
+/// Both are empty if the array is left to VTK: one that is empty, not AOS, or not all finite.
 struct Ranges
 {
   std::vector<double> components;
@@ -143,7 +143,7 @@ Ranges rangesOf(vtkDataArray& array)
   }
 }
 
-/// ParaView 5.11 asks the array itself. It gives the ranges for the other caches.
+/// Fills the array's own range cache, which ParaView 5.11 reads. Returns the ranges for reuse.
 Ranges fillOwnCache(vtkDataArray& array)
 {
   Ranges ranges = rangesOf(array);
@@ -171,9 +171,9 @@ Ranges fillOwnCache(vtkDataArray& array)
   return ranges;
 }
 
-// VTK has no setters for these two caches, but lets derived classes name them.
+// VTK has no setters for the next two caches, but a derived class can reach the protected members.
 
-/// Later versions of ParaView ask the field data, which leaves ghosts out.
+/// Fills vtkFieldData's range cache, which excludes ghosts. ParaView after 5.11 reads this one.
 struct FieldDataCache : vtkFieldData
 {
   static void fill(vtkFieldData& arrays)
@@ -207,7 +207,7 @@ struct BoundsCache : vtkPoints
 {
   static void fill(vtkPoints& points)
   {
-    // An input's points have been asked already.
+    // Points that were passed on from the input already have their ranges cached.
     if (points.GetData()->GetInformation()->Has(vtkDataArray::L2_NORM_FINITE_RANGE()))
     {
       return;

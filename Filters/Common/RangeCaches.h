@@ -6,8 +6,8 @@ class vtkDataObject;
 namespace halvix::filters
 {
 
-/// Finds an output's bounds and ranges on all cores, and puts them where VTK caches its own.
-/// ParaView asks for them after every update, which takes VTK far longer than the update.
+/// Computes an output's bounds and array ranges on all cores, and stores them in VTK's own caches.
+/// ParaView asks for them after every update, and VTK would take far longer than the update itself.
 void fillRangeCaches(vtkDataObject& output);
 
 } // namespace halvix::filters

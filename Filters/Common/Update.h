@@ -13,7 +13,7 @@
 class vtkDataObject;
 class vtkInformation;
 
-/// What vtkHalvixFilter hands a filter for one update, and gets back.
+/// The inputs and results of one update, passed between vtkHalvixFilter and its subclass.
 struct vtkHalvixUpdate
 {
   /// Null on a rank whose source has made nothing.
@@ -29,23 +29,24 @@ struct vtkHalvixUpdate
   /// The input as it was before ParaView converted any arrays for its consumers.
   vtkDataObject* originalInput = nullptr;
 
-  /// Whether a filter is connected that may go by what was announced, and not by what arrives.
+  /// Whether a connected consumer may rely on the extent and scalar type announced in
+  /// RequestInformation, instead of looking at the data that it receives.
   bool announcementBinds = false;
 
-  /// They change when the input does, or the user asks for it to be read again.
+  /// The input's fingerprint. It changes when the input does, or the user asks for a reread.
   halvix::filters::Marks inputMarks{};
 
-  /// Complete but for the input's version.
+  /// Filled in by vtkHalvixFilter, except for `inputVersion`, which identifyInput() sets.
   halvix::Execution execution{};
 
   /// For the filter to fill.
   halvix::Report report{};
 
-  /// Besides those of the report.
+  /// Warnings in addition to those in `report`.
   std::vector<std::string> warnings{};
 
-  /// Completes the execution, once the filter has added the marks of what it reads. Returns whether
-  /// the input differs from the last one.
+  /// Sets `execution.inputVersion`. Call it after adding to `inputMarks` whatever identifies the
+  /// data that the filter reads. Returns whether the input differs from that of the last update.
   bool identifyInput()
   {
     const bool isNew = version.update(inputMarks);
@@ -53,7 +54,7 @@ struct vtkHalvixUpdate
     return isNew;
   }
 
-  /// For a warning that all ranks have.
+  /// Adds warnings that are the same on all ranks, so that only rank 0 shows them.
   void warnOnFirstRank(const std::vector<std::string>& shared)
   {
     if (ranks.rank() == 0)
@@ -65,11 +66,11 @@ struct vtkHalvixUpdate
   /// Warns if the input has arrays of these names, which the output's will replace.
   void warnOfReplacing(const std::vector<const char*>& names, int where = vtkDataObject::POINT);
 
-  /// The same for the field arrays of the finished output, unless a Halvix filter made the input's.
+  /// Warns of input field arrays that the finished output replaces, unless Halvix made the input.
   void warnOfReplacedFieldData();
 
-  /// For a filter whose result has no pieces of its own. If a lone process is asked for several, as
-  /// a streaming writer does, the first holds all.
+  /// For a filter that cannot split its result into pieces. If a single process is asked for
+  /// several pieces, as by a streaming writer, piece 0 holds everything and the others are empty.
   void leaveLaterPiecesEmpty()
   {
     if (ranks.size() == 1 && halvix::filters::PieceRequest(*outputInformation).piece > 0)
@@ -79,8 +80,8 @@ struct vtkHalvixUpdate
     }
   }
 
-  /// For long work that each rank does alone. The ranks stay in touch through the progress
-  /// callback, so that an error or an abort on one still ends it on all.
+  /// Runs long work that each rank does alone. The ranks communicate in every progress callback, so
+  /// that an error or an abort on one rank still ends the work on all.
   template <class Work>
   void workApart(const Work& work)
   {

@@ -18,7 +18,7 @@ namespace halvix::filters
 namespace
 {
 
-// Each tuple is likely a cache miss.
+// The grain is small because reading each tuple is likely a cache miss.
 constexpr Index gatherGrain = 8 * KiB;
 
 bool isCarried(vtkAbstractArray& array, const vtkAbstractArray* skipped)
@@ -47,7 +47,8 @@ T interpolate(T from, T to, double weight)
   }
 }
 
-/// An array like `from` with `count` tuples, where `valueAt(typedFrom, tuple, component)`.
+/// Returns an array of the same type as `from` with `count` tuples. Each value is `valueAt(typed,
+/// tuple, component)`, where `typed` is `from` cast to its concrete class.
 template <class ValueAt>
 vtkSmartPointer<vtkAbstractArray> makeNumbers(
   vtkDataArray& from, Index count, Progress& progress, const ValueAt& valueAt)
@@ -84,7 +85,7 @@ vtkDataArray* asNumbers(vtkAbstractArray& array)
   return array.GetDataType() == VTK_BIT ? nullptr : vtkDataArray::SafeDownCast(&array);
 }
 
-/// Tuple t of the result is tuple `sourceOf(t)`.
+/// Tuple t of the result is tuple `sourceOf(t)` of `from`.
 template <class SourceOf>
 vtkSmartPointer<vtkAbstractArray> pick(
   vtkAbstractArray& from, Index count, Progress& progress, const SourceOf& sourceOf)
@@ -106,8 +107,8 @@ vtkSmartPointer<vtkAbstractArray> pick(
   return result;
 }
 
-/// The weight of an edge's far end, unless one end alone is to give the value.
-double towardsEnd(bool takesNear, bool takesFar, double weight)
+/// The weight of an edge's far end: `weight`, or 0 or 1 if only one end's value is to be used.
+double farEndWeight(bool takesNear, bool takesFar, double weight)
 {
   return takesNear ? 0 : takesFar ? 1 : weight;
 }
@@ -119,7 +120,7 @@ bool isTakenFromNearerEnd(vtkAbstractArray& array, vtkDataSetAttributes& all)
     &array == all.GetPedigreeIds();
 }
 
-/// Adds `make(array)` for each array, with its names and roles.
+/// Adds `make(array)` for each carried array, with that array's names and attribute roles.
 template <class Make>
 void carry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped, vtkDataSetAttributes& to,
   const Make& make)
@@ -137,7 +138,7 @@ void carry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped, vtkDataS
     const int place = to.AddArray(result);
     for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
     {
-      // The input's global ids are no longer unique here.
+      // The input's global ids are not unique in the output, so they lose that role.
       if (from.GetAbstractAttribute(role) == &array && role != vtkDataSetAttributes::GLOBALIDS)
       {
         to.SetActiveAttribute(place, role);
@@ -176,12 +177,12 @@ void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped
           double weight = sources.weights[point];
           if (mask)
           {
-            weight = towardsEnd(
+            weight = farEndWeight(
               valid.view.at(end(point, true)) == 0, valid.view.at(end(point, false)) == 0, weight);
           }
           if (missingValue && weight > 0 && weight < 1)
           {
-            weight = towardsEnd(marker.matches(static_cast<double>(near)),
+            weight = farEndWeight(marker.matches(static_cast<double>(near)),
               marker.matches(static_cast<double>(far)), weight);
           }
           return interpolate(near, far, weight);

@@ -11,8 +11,8 @@ class vtkAbstractArray;
 class vtkDataSet;
 class vtkDataSetAttributes;
 
-/// Carries a dataset's other arrays over to a result, on the host's cores. The work follows the
-/// result's size, so these arrays never need to cross to a GPU.
+/// Transfers a dataset's other arrays to a contour, on the CPU. The cost scales with the size of
+/// the contour, so these arrays are never uploaded to a GPU.
 namespace halvix::filters
 {
 
@@ -26,8 +26,9 @@ struct EdgeSources
   Index count;
 };
 
-/// Interpolates all arrays but `skipped` and the ghost flags. Integers round. Strings, bits and ids
-/// take the nearer end. A marker at either end gives the marker, and a masked end gives the other.
+/// Interpolates all point arrays except `skipped` and the ghost flags. Integers are rounded.
+/// Strings, bits and ids come from the edge's nearer end. If either end is `missingValue`, so is
+/// the result. If vtkValidPointMask masks one end, the other end's value is used.
 void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped,
   std::optional<double> missingValue, const EdgeSources& sources, vtkDataSetAttributes& to,
   Progress& progress);
@@ -36,7 +37,7 @@ void interpolatePointArrays(vtkDataSet& dataset, const vtkAbstractArray* skipped
 void copyCellArrays(vtkDataSetAttributes& from, const Index* sources, Index count,
   vtkDataSetAttributes& to, Progress& progress);
 
-/// Whether the functions above would give any array.
+/// Whether `from` has any array besides `skipped` and the ghost flags.
 bool hasArraysToCarry(vtkDataSetAttributes& from, const vtkAbstractArray* skipped);
 
 } // namespace halvix::filters

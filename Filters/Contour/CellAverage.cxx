@@ -48,7 +48,7 @@ void average(const ArrayView& cells, const std::array<Index, 3>& samples,
 {
   const auto cellsAlong = [&](int axis) { return std::max<Index>(samples[axis] - 1, 1); };
   const Index rowCells = cellsAlong(0);
-  // A marker in a float array was rounded when it was stored.
+  // A missing value in a float array was rounded when it was stored.
   const double missing = markerAsStored(missingValue.value_or(NAN), cells.type);
   parallelFor(samples[1] * samples[2], divideUp(lightGrain, samples[0]),
     [&](Index beginRow, Index endRow)

@@ -11,7 +11,7 @@ namespace halvix::filters
 {
 
 /// Gives each sample of a structured grid the mean of the cells around it, in floating point.
-/// Cells flagged as hidden are left out. A missing cell makes its corners NaN, as a NaN one does.
+/// Hidden cells are left out. A cell that is NaN or `missingValue` makes all its corners NaN.
 HeldView averageCellsToSamples(const ArrayView& cells, const std::array<Index, 3>& samples,
   const std::uint8_t* ghostFlags, std::optional<double> missingValue, Progress& progress);
 

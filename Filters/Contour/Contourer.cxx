@@ -25,7 +25,8 @@ bool isEmpty(vtkDataObject& dataset)
   return dataset.GetNumberOfElements(vtkDataObject::CELL) == 0;
 }
 
-/// Inside a composite dataset, tables and graphs pass like any block without the array.
+/// Rejects a table or a graph as the whole input. As a block of a composite dataset, either is
+/// treated like any block that lacks the array.
 void requireCells(vtkDataObject* input)
 {
   if (input && (input->IsA("vtkTable") || input->IsA("vtkGraph")))
@@ -52,7 +53,8 @@ bool lacksGhostsForAveraging(const Block& block, const Grid& grid)
     !grid.skippedCells.bytes;
 }
 
-/// Pieces of one grid share a range of ids. The blocks of a composite dataset each get their own.
+/// Returns each grid's first global id. Pieces of one grid share a range of ids, whereas each block
+/// of a composite dataset gets its own.
 std::vector<Index> firstGlobalIds(
   vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
@@ -81,7 +83,7 @@ void warnOfReplacedArrays(vtkHalvixUpdate& update, const ContourParameters& para
   const bool hasSurface = std::any_of(results.begin(), results.end(),
     [](vtkDataObject* result)
     { return vtkPolyData::SafeDownCast(result)->GetNumberOfPolys() > 0; });
-  // To replace the input's own normals is what ComputeNormals is for.
+  // Replacing the input's active normals is the purpose of ComputeNormals, so it needs no warning.
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
   const bool hasNormals = std::any_of(leaves.begin(), leaves.end(),
     [](vtkDataObject* leaf)
@@ -119,7 +121,7 @@ void Contourer::run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings
         .emplace_back(checkedBlock(leaf, found, settings.component), place);
     }
   }
-  // Some blocks, or some ranks, may well lack the array.
+  // Some blocks or ranks may lack the array. It is an error only if all of them do.
   if (update.ranks.allLack(hasData, !forKernels.empty() || !forVtk.empty()))
   {
     throw BadInput(
@@ -128,7 +130,7 @@ void Contourer::run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings
 
   if (forKernels.empty() && !forVtk.empty())
   {
-    // The kernels then only check the settings, and free what they kept.
+    // With no grids, Contour::run only validates the settings and frees its cached input.
     update.execution.backend = Backend::Cpu;
   }
   const std::set<std::string> lastWarnings = std::exchange(warnings_, {});
@@ -245,7 +247,7 @@ void Contourer::runKernels(
   runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, carried,
     [&](Progress& progress)
     {
-      // For small blocks, making VTK's objects takes as long as contouring.
+      // Convert blocks in parallel: for small ones, making VTK's objects is as slow as contouring.
       parallelFor(static_cast<Index>(blocks.size()), 1,
         [&](Index index, Index /*end*/)
         {

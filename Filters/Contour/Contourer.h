@@ -10,7 +10,7 @@
 namespace halvix::filters
 {
 
-/// Does vtkHalvixContour's updates: sends each block to Halvix's kernels or to VTK's filter.
+/// Implements vtkHalvixContour's update: sends each block to Halvix's kernels or to VTK's filter.
 class Contourer
 {
 public:
@@ -19,7 +19,7 @@ public:
 private:
   using Results = std::vector<vtkSmartPointer<vtkDataObject>>;
 
-  /// A block, and its place among the leaves.
+  /// Each block, with its index in leavesOf(input).
   using Blocks = std::vector<std::pair<Block, std::size_t>>;
 
   void readGrids(vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings);
@@ -32,7 +32,7 @@ private:
   MarkerFinder markers_;
   std::optional<GridInput> input_;
 
-  /// Those of the latest update. The next one does not repeat them.
+  /// The warnings of the latest update, which the next update does not repeat.
   std::set<std::string> warnings_;
 };
 

@@ -13,25 +13,26 @@ class vtkInformation;
 namespace halvix::filters
 {
 
-/// The extent of a dataset that Halvix's kernels take: an image, a rectilinear or a curvilinear
-/// grid with two or three dimensions.
+/// The dataset's extent if Halvix's kernels can contour it, or else nothing. They take images,
+/// rectilinear grids and curvilinear grids with two or three dimensions.
 std::optional<Extent> kernelExtentOf(vtkDataObject& dataset);
 
-/// The box around the pipeline's whole extent and all the ranks' pieces.
+/// The bounding extent of the pipeline's whole extent and all ranks' pieces, or nothing if `piece`
+/// is nothing. All ranks must call this.
 std::optional<Extent> wholeExtent(
   const std::optional<Extent>& piece, vtkInformation& inputInformation, const Collectives& ranks);
 
-/// Grids for Kernels, and the arrays that they point into.
+/// The grids to pass to Contour::run, and the owners of the memory that they point into.
 struct GridInput
 {
   std::vector<Grid> grids;
   std::vector<std::shared_ptr<void>> arrays;
 
-  /// The block must have a kernel extent. Throws BadInput.
+  /// kernelExtentOf() must accept the block's dataset. Throws BadInput.
   void add(const Block& block, const ContourSettings& settings, Progress& progress);
 };
 
-/// Adds the marks of what is read from the block.
+/// Appends to `marks` the numbers that identify which values GridInput::add reads from the block.
 void appendMarks(const Block& block, const ContourSettings& settings, Marks& marks);
 
 } // namespace halvix::filters

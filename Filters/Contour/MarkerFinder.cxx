@@ -77,11 +77,11 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
     markers_.clear();
     matchesAny_ = false;
     likely_.reset();
-    // To look at all of a larger input would take as long as its contour.
+    // Larger inputs are only sampled, since a full search would take as long as contouring them.
     const Index stride = strideForMarkers(total, 4 * MiB);
     for (const Block* const block : blocks)
     {
-      // A guess is not worth the copy that another layout takes.
+      // Reading a non-AOS array needs a copy, which is too costly for merely guessing a marker.
       if (!given && !block->array->HasStandardMemoryLayout())
       {
         markers_.emplace_back();
@@ -103,7 +103,7 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
   {
     blocks[index]->marker = markers_[index];
   }
-  // NaN and infinity are missing in any case.
+  // NaN and infinity always count as missing, so giving either as the marker needs no warning.
   const bool lacksMatch = update.ranks.allLack(!blocks.empty(), matchesAny_);
   if (given && std::isfinite(*given) && lacksMatch && update.ranks.rank() == 0)
   {
@@ -124,7 +124,7 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
   bool lacksData = false;
   for (vtkDataObject* const leaf : leavesOf(input))
   {
-    // ParaView converts an array that is chosen on the wrong side.
+    // ParaView converts between point and cell arrays on demand, so try the other association too.
     ArrayChoice::Found found = choice.findIn(*leaf);
     found = found.array ? found : choice.on(!choice.mayBeOnCells()).findIn(*leaf);
     auto* const array = vtkDataArray::SafeDownCast(found.array);

@@ -9,12 +9,12 @@
 namespace halvix::filters
 {
 
-/// Finds the no-data marker in the blocks to contour, once for each input.
+/// Finds the no-data marker in the blocks to contour. The result is cached between updates.
 class MarkerFinder
 {
 public:
-  /// Sets the blocks' markers, and warns of one that matches nothing or that was not given. All
-  /// ranks call this.
+  /// Sets each Block::marker. Warns if the user's MissingValue matches no sample, or if the data
+  /// seems to contain a marker that the user did not give. All ranks must call this.
   void find(vtkHalvixUpdate& update, const std::vector<Block*>& blocks,
     const ContourSettings& settings, std::set<std::string>& warnings);
 
@@ -25,8 +25,8 @@ private:
   std::optional<double> likely_;
 };
 
-/// The least and the greatest value that stand for data, or nothing if all of them do. All
-/// ranks call this.
+/// The range of the chosen component without its no-data samples. Returns nothing if there are no
+/// such samples, or no others. All ranks must call this.
 std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
   const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity,
   const Collectives& ranks);

@@ -13,7 +13,7 @@
 
 class vtkIncrementalPointLocator;
 
-/// What to contour, and how, for either of the two ways to do it.
+/// What to contour and how, for both Halvix's kernels and VTK's own filters.
 namespace halvix::filters
 {
 
@@ -24,7 +24,7 @@ struct Block
   vtkDataArray* array;
   bool onCells;
 
-  /// The marker as the array holds it, if it does.
+  /// The no-data value exactly as the array stores it, or nothing if the array does not contain it.
   std::optional<double> marker{};
 };
 

@@ -6,8 +6,8 @@
 namespace halvix::filters
 {
 
-/// Runs a step on the host, which calls `advance` on its Progress so that it can be aborted.
-/// One of few elements is over before a thread to watch it would have started.
+/// Runs `step` on the host while reporting to `callback`. The step calls Progress::advance so that
+/// it can be aborted. A small step runs unsupervised, since starting a thread would take longer.
 inline void runWatched(const std::function<bool(double)>& callback, Index elements,
   const std::function<void(Progress&)>& step)
 {

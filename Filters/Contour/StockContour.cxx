@@ -26,7 +26,7 @@ namespace
 
 using ProgressCallback = std::function<bool(double)>;
 
-/// Updates a filter, and passes its progress up and an abort down.
+/// Updates a VTK filter, forwards its progress, and aborts it if `progress` returns false.
 void update(vtkAlgorithm& filter, const ProgressCallback& progress)
 {
   vtkNew<vtkCallbackCommand> relay;
@@ -47,8 +47,8 @@ void update(vtkAlgorithm& filter, const ProgressCallback& progress)
   }
 }
 
-/// The chosen component alone. Integers become floating, so that means and isovalues are not
-/// rounded.
+/// Returns the chosen component as an array of its own. Integers are converted to floating point,
+/// so that means and isovalues are not rounded.
 vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
 {
   vtkDataArray& array = *block.array;
@@ -67,7 +67,7 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
   return values;
 }
 
-/// VTK's filters would follow such a cell out of the points.
+/// Throws BadInput if a cell has an invalid point id, since VTK's filters would read out of bounds.
 void requireCellsWithinPoints(vtkDataObject& dataset)
 {
   std::vector<vtkCellArray*> lists;
@@ -95,7 +95,8 @@ void requireCellsWithinPoints(vtkDataObject& dataset)
   }
 }
 
-/// A shallow copy with the values added, and only the arrays that should reach the output.
+/// A shallow copy of the block with the array `valuesName` added, and otherwise only the arrays
+/// that should reach the output.
 vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSettings& settings)
 {
   requireCellsWithinPoints(*block.dataset);
@@ -155,7 +156,7 @@ StockResult run(Filter& filter, vtkDataObject& input, int association,
   return { surface, text("VTK (", filter.GetClassName(), ")") };
 }
 
-/// Without the cells that have a corner whose value is not finite.
+/// Returns the input without the cells that have a corner whose value is not finite.
 vtkSmartPointer<vtkDataSet> withoutGaps(vtkDataSet& input, const ProgressCallback& progress)
 {
   const HeldView values = viewValues(*input.GetPointData()->GetArray(valuesName));
@@ -180,7 +181,7 @@ vtkSmartPointer<vtkDataSet> withoutGaps(vtkDataSet& input, const ProgressCallbac
 StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSettings& settings,
   const ProgressCallback& progress)
 {
-  spellNoDataAsNan(input, block, settings);
+  replaceNoDataWithNan(input, block, settings);
   const MaskedAverages averages(input);
   if (block.onCells)
   {

@@ -19,11 +19,11 @@ struct StockResult
 {
   vtkSmartPointer<vtkPolyData> surface;
 
-  /// The report, which names the filter.
+  /// The summary for the run's report. It names the VTK filter that was used.
   std::string summary;
 };
 
-/// Throws BadInput for a dataset that VTK cannot contour either, and Aborted if `progress` says so.
+/// Throws BadInput for a dataset that VTK cannot contour, and Aborted if `progress` returns false.
 StockResult contourWithVtk(
   const Block& block, const ContourSettings& settings, const std::function<bool(double)>& progress);
 

@@ -15,7 +15,7 @@ namespace halvix::filters
 namespace
 {
 
-constexpr const char* sharesName = "HalvixValidShares";
+constexpr const char* validFractionsName = "HalvixValidShares";
 
 /// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
 vtkSmartPointer<vtkDataArray> withNanForNoData(
@@ -44,7 +44,7 @@ vtkSmartPointer<vtkDataArray> withNanForNoData(
 
 } // namespace
 
-void spellNoDataAsNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
+void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
 {
   vtkPointData& arrays = *input.GetPointData();
   Held held;
@@ -82,29 +82,30 @@ MaskedAverages::MaskedAverages(vtkDataSet& input)
   }
   if (!names_.empty())
   {
-    const vtkNew<vtkDoubleArray> shares;
-    shares->DeepCopy(arrays.GetArray(validMaskName));
-    shares->SetName(sharesName);
-    arrays.AddArray(shares);
+    const vtkNew<vtkDoubleArray> validFractions;
+    validFractions->DeepCopy(arrays.GetArray(validMaskName));
+    validFractions->SetName(validFractionsName);
+    arrays.AddArray(validFractions);
   }
 }
 
 void MaskedAverages::restoreIn(vtkPointData& arrays) const
 {
-  vtkDataArray* const shares = arrays.GetArray(sharesName);
+  vtkDataArray* const validFractions = arrays.GetArray(validFractionsName);
   for (const std::string& name : names_)
   {
-    vtkDataArray* const array = shares ? arrays.GetArray(name.c_str()) : nullptr;
+    vtkDataArray* const array = validFractions ? arrays.GetArray(name.c_str()) : nullptr;
     for (Index point = 0; array && point < array->GetNumberOfTuples(); ++point)
     {
-      const double share = shares->GetComponent(point, 0);
-      for (int component = 0; share > 0 && component < array->GetNumberOfComponents(); ++component)
+      const double fraction = validFractions->GetComponent(point, 0);
+      for (int component = 0; fraction > 0 && component < array->GetNumberOfComponents();
+           ++component)
       {
-        array->SetComponent(point, component, array->GetComponent(point, component) / share);
+        array->SetComponent(point, component, array->GetComponent(point, component) / fraction);
       }
     }
   }
-  arrays.RemoveArray(sharesName);
+  arrays.RemoveArray(validFractionsName);
 }
 
 } // namespace halvix::filters

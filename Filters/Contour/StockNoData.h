@@ -13,13 +13,15 @@ class vtkPointData;
 namespace halvix::filters
 {
 
-/// The chosen values go by this name inside VTK's filters, since they may have none of their own.
+/// The name of the contoured array inside VTK's filters, since the original may have no name.
 constexpr const char* valuesName = "HalvixContourValues";
 
-/// VTK's filters blend markers and masked values, but carry NaN along.
-void spellNoDataAsNan(vtkDataSet& input, const Block& block, const ContourSettings& settings);
+/// Replaces markers, and hidden or masked samples of the contoured array, with NaN. VTK's filters
+/// would interpolate those as if they were data, but they propagate NaN.
+void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSettings& settings);
 
-/// Masked values are 0, so an interpolated one over the interpolated mask is that of the valid end.
+/// Corrects interpolation along edges with one end masked by vtkValidPointMask. Masked values are
+/// 0, so dividing an interpolated value by the interpolated mask gives the valid end's value.
 class MaskedAverages
 {
 public:

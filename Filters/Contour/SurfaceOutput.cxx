@@ -85,7 +85,7 @@ vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& blo
   {
     carryArrays(surface, block, settings, *output, progress);
   }
-  // Unlike SetScalars and the like, this keeps a carried array that had the role.
+  // Unlike SetScalars and the like, this does not remove a carried array that had the same role.
   const auto add = [data = output->GetPointData()](vtkDataArray* array, int role)
   { data->SetActiveAttribute(data->AddArray(array), role); };
   const ContourParameters& wanted = settings.parameters;

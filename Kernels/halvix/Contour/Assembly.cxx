@@ -38,7 +38,7 @@ void fillWith(T* values, Index count, double value)
     { std::fill(values + begin, values + end, static_cast<T>(value)); });
 }
 
-/// Names each vertex by its isovalue and its edge in the whole grid.
+/// Derives each vertex's global id from its isovalue's index and its edge in the whole grid.
 void fillGlobalIds(
   const Layout& layout, const Surface& surface, Index level, Index first, Index end)
 {
@@ -111,8 +111,8 @@ Index emittedBytes(const Surface& surface, const Counts& counts)
     (tuple(surface.connectivity, surface.cornersPerCell) + tuple(surface.cellSources, 1));
 }
 
-Assembly::Assembly(
-  const Job& job, const Plan& plan, const PerPart<Counts>& counts, Pages pages, Progress& progress)
+Assembly::Assembly(const Job& job, const Plan& plan, const PerSlabAndLevel<Counts>& counts,
+  Pages pages, Progress& progress)
   : job_(job)
   , surfaces_(job.layouts.size())
   , runs_(job.layouts.size(), { { Counts{} }, {} })
@@ -125,9 +125,9 @@ Assembly::Assembly(
     for (std::size_t partition = 0; partition < counts.size(); ++partition)
     {
       std::vector<Placement>& ofLevel = placements_[partition].emplace_back();
-      for (std::size_t slab = 0; slab < plan.shares[partition].size(); ++slab)
+      for (std::size_t slab = 0; slab < plan.slabRanges[partition].size(); ++slab)
       {
-        const Index grid = plan.shares[partition][slab].grid;
+        const Index grid = plan.slabRanges[partition][slab].grid;
         ofLevel.push_back({ &surfaces_[grid], totals[grid].vertices, totals[grid].primitives });
         totals[grid] = totals[grid] + counts[partition][level][slab];
       }
@@ -161,7 +161,7 @@ Assembly::Assembly(
     emitted.insert(emitted.end(), arrays.begin(), arrays.end());
     filled.insert(filled.end(), { &surface.offsets, &surface.scalars, &surface.globalIds });
   }
-  // All at once, so that nothing is allocated for a result that cannot fit.
+  // Check the total first, so that nothing is allocated for a result that cannot fit.
   std::vector<HostArray*> all = emitted;
   all.insert(all.end(), filled.begin(), filled.end());
   requirePooledMemory(all);

@@ -20,12 +20,12 @@ struct Placement
   Index firstCell = 0;
 };
 
-/// Something for each partition, each isovalue and each of the partition's slabs.
+/// Values indexed by [partition][isovalue][slab of that partition].
 template <class T>
-using PerPart = std::vector<std::vector<std::vector<T>>>;
+using PerSlabAndLevel = std::vector<std::vector<std::vector<T>>>;
 
-/// A surface without memory, whose arrays that kernels write have their types and sizes.
-/// Its cells may refer to `indexedVertices` vertices.
+/// Returns a surface in which the arrays that kernels write have types and sizes, but no memory
+/// yet. The connectivity type is wide enough to index `indexedVertices` vertices.
 Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
   const Counts& counts, Index indexedVertices);
 
@@ -33,14 +33,15 @@ Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
 constexpr Index emittedArrayCount = 7;
 std::array<HostArray*, emittedArrayCount> emittedArrays(Surface& surface);
 
-/// What `counts` of this surface take in those arrays.
+/// The bytes that `counts` vertices and primitives take in the surface's emittedArrays().
 Index emittedBytes(const Surface& surface, const Counts& counts);
 
-/// The result while it is made: gives each part its place, and adds what no device needs to write.
+/// The output under construction. It allocates the surfaces, assigns each slab its offsets in them,
+/// and fills in what the host can compute without the devices.
 class Assembly
 {
 public:
-  Assembly(const Job& job, const Plan& plan, const PerPart<Counts>& counts, Pages pages,
+  Assembly(const Job& job, const Plan& plan, const PerSlabAndLevel<Counts>& counts, Pages pages,
     Progress& progress);
 
   /// One for each of the partition's slabs.
@@ -51,16 +52,16 @@ public:
 
   [[nodiscard]] Index bytesToEmit() const { return bytesToEmit_; }
 
-  /// Fills the offsets and the scalars. It may run while the parts arrive.
+  /// Fills the offsets and the scalars. It may run while the slabs' output is being downloaded.
   void fillRegularArrays();
 
-  /// Once the parts have arrived: adds caps and ids.
+  /// Adds the caps and the global ids. Call it after all the slabs' output has arrived.
   std::vector<Surface> finish();
 
   [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }
 
 private:
-  /// A grid's vertices come in runs: one for each isovalue's surface, then one for each one's caps.
+  /// A grid's output consists of runs: one per isovalue's surface, then one per isovalue's caps.
   struct Runs
   {
     std::vector<Counts> starts;
@@ -70,7 +71,7 @@ private:
   const Job& job_;
   std::vector<Surface> surfaces_;
   std::vector<Runs> runs_;
-  PerPart<Placement> placements_;
+  PerSlabAndLevel<Placement> placements_;
   Index bytesToEmit_ = 0;
 };
 

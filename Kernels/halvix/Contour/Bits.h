@@ -6,14 +6,15 @@
 namespace halvix::contour
 {
 
-/// One bit for each of 64 consecutive samples. Words run on across rows and planes, so that a
-/// grid of any shape fills them.
+/// One bit for each of 64 consecutive samples (grid points). Words continue across rows and planes,
+/// so that no bits are wasted whatever the grid's shape.
 using Word = std::uint64_t;
 
 constexpr int wordSamples = 64;
 constexpr Word allBits = ~Word{ 0 };
 
-/// The unit of counting and splitting: one word for each thread of a warp.
+/// A group is 32 consecutive words, one for each thread of a warp. Output is counted, and work is
+/// split, in whole groups.
 constexpr int groupWords = 32;
 constexpr Index groupSamples = Index{ groupWords } * wordSamples;
 
@@ -32,7 +33,7 @@ HALVIX_PORTABLE Word bitsBelow(Index end)
   return end >= wordSamples ? allBits : (Word{ 1 } << end) - 1;
 }
 
-/// A bit for each sample from `firstSample`, a multiple of 64, on.
+/// A bit array with one bit per sample, starting at `firstSample`, which is a multiple of 64.
 struct BitPlane
 {
   const Word* words = nullptr;

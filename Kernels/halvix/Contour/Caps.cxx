@@ -107,7 +107,7 @@ public:
       caps.push_back({ source, { outline[0], outline[1] } });
       return;
     }
-    // The surface keeps a saddle's two inside corners apart.
+    // The isosurface separates a saddle's two inside corners, so each gets its own triangle.
     const bool saddle = size == outline.size();
     for (std::size_t at = 0; at < size; ++at)
     {
@@ -130,7 +130,7 @@ private:
 
   [[nodiscard]] bool isInside(Index cell, int corner) const
   {
-    return level_.holds(field_.at(cell + field_.lattice.cornerOffset(corner)));
+    return level_.isInside(field_.at(cell + field_.lattice.cornerOffset(corner)));
   }
 
   [[nodiscard]] bool isLive(Index cell) const
@@ -243,7 +243,7 @@ void Caps::write(const Surface& surface, Index rimBegin, Index rimEnd, const Cou
   withScalarType(layout_->grid.values.type,
     [&](auto zero) { writeVertices<decltype(zero)>(surface, start.vertices); });
 
-  // Both kinds of vertex are in the order of their keys.
+  // The rim's vertices and the caps' own are each sorted by edge key.
   const Index* const keys = surface.edges.as<Index>();
   const auto vertexOf = [&](Index key)
   {

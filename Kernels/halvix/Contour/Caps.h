@@ -10,8 +10,8 @@
 namespace halvix::contour
 {
 
-/// The inside parts of a grid's outer faces, for one isovalue. They share the surface's vertices
-/// on their rims, so that the two are closed together. Faces are few, so the host does this.
+/// The parts of a grid's outer faces that are at or above one isovalue. Their rims reuse the
+/// surface's vertices, so the result is watertight. Faces have few cells, so the host makes caps.
 class Caps
 {
 public:
@@ -22,15 +22,15 @@ public:
     return { 0, static_cast<Index>(samples_.size()), static_cast<Index>(cells_.size()) };
   }
 
-  /// Writes the caps from `start` on. The surface that they close has the vertices
-  /// [rimBegin, rimEnd), and must have its edges.
+  /// Writes the caps at the vertex and cell offsets in `start`. The isosurface that they close has
+  /// the vertices [rimBegin, rimEnd), and `surface.edges` must already be filled for those.
   void write(const Surface& surface, Index rimBegin, Index rimEnd, const Counts& start) const;
 
   struct Cell
   {
     Index source;
 
-    /// Edge keys. A line uses two.
+    /// Each corner's edgeKey(). A line uses two.
     std::array<Index, 3> corners;
   };
 

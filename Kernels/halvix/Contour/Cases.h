@@ -8,8 +8,8 @@
 namespace halvix::contour
 {
 
-/// What one pattern of inside corners gives: 12 bits for each of up to five primitives, and their
-/// number in the top four bits. A primitive is three cell edges of 4 bits; a line uses two.
+/// A marching cubes table entry: 12 bits for each of up to five primitives (triangles or lines),
+/// and their count in the top four bits. A primitive is three 4-bit cell edges; a line uses two.
 using Case = std::uint64_t;
 
 constexpr Index casesPerTable = 256;

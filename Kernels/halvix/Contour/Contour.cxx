@@ -37,7 +37,7 @@ Job prepare(const std::vector<Grid>& grids, const ContourParameters& parameters)
   return job;
 }
 
-/// The rates are those of docs/performance.md, rounded.
+/// Estimates the run's cost on each backend, with rounded rates from docs/performance.md.
 Workload workloadOf(const Job& job)
 {
   const auto threads = static_cast<double>(hostThreads());
@@ -65,8 +65,8 @@ std::vector<Surface> drive(Team& team, const Job& job)
     return contourResident(team, job, std::nullopt);
   }
   contour::Plan plan = makePlan(team, job);
-  return plan.streams ? contourStreamed(team, job, plan)
-                      : contourResident(team, job, std::move(plan));
+  return plan.isStreamed ? contourStreamed(team, job, plan)
+                         : contourResident(team, job, std::move(plan));
 }
 
 } // namespace

@@ -14,8 +14,8 @@ enum class Precision
   Single,
   Double,
 
-  /// That of the grid's coordinates. For a uniform grid single, unless that could not resolve a
-  /// thousandth of a step somewhere in the whole grid.
+  /// The precision of the grid's coordinates. A uniform grid gets single precision, unless a float
+  /// could not resolve a thousandth of the spacing somewhere in the whole grid.
   Automatic
 };
 
@@ -28,7 +28,7 @@ struct ContourParameters
 
   Precision precision = Precision::Automatic;
 
-  /// 64-bit offsets and connectivity, also where 32 bits would do.
+  /// Use 64-bit offsets and connectivity even where 32 bits would do.
   bool wideIndices = false;
 
   /// Which of Surface's optional arrays to fill.
@@ -40,8 +40,8 @@ struct ContourParameters
   bool globalIds = false;
 };
 
-/// Triangles, or a flat grid's line segments. They come by isovalue, and then in the grid's order.
-/// Caps come last.
+/// Triangles, or line segments for a 2D grid. Cells are ordered by isovalue, and then by their
+/// position in the grid. Caps come last.
 struct Surface
 {
   int cornersPerCell = 3;
@@ -67,7 +67,8 @@ struct Surface
   /// The grid cell that each cell lies in (Int64).
   HostArray cellSources;
 
-  /// Equal where pieces of one whole grid share a vertex, and below globalIdCount() (Int64).
+  /// An id for each vertex (Int64), below globalIdCount(). Pieces of one whole grid give the same
+  /// id to a vertex that they share.
   HostArray globalIds;
 
   [[nodiscard]] Index vertexCount() const { return points.size / 3; }

@@ -9,7 +9,7 @@ namespace halvix::contour
 
 struct Counts
 {
-  /// Words that have a vertex or a primitive.
+  /// The number of active words: those that produce a vertex or a primitive.
   Index words = 0;
   Index vertices = 0;
   Index primitives = 0;
@@ -25,7 +25,7 @@ HALVIX_PORTABLE Counts operator-(const Counts& a, const Counts& b)
   return { a.words - b.words, a.vertices - b.vertices, a.primitives - b.primitives };
 }
 
-/// Where the surface passes the edges and cells that start at one word's samples.
+/// Which of the edges and cells that start at one word's samples the surface crosses.
 struct WordCrossings
 {
   Word corners[8] = {};
@@ -60,12 +60,13 @@ struct Crossings
   Lattice lattice;
   BitPlane inside;
 
-  /// The cells that may give something. Without words, all do.
+  /// The cells that may produce output (see MarkLiveCells). If its `words` is null, all cells may.
   BitPlane liveCells;
 
   const Case* cases = nullptr;
 
-  /// A quick test that rules out most words: all words that hold their corners are alike.
+  /// A quick test that rules out most words. It is false if the words that hold the cells' corners
+  /// are all inside or all outside.
   [[nodiscard]] HALVIX_PORTABLE bool mayCross(Index firstSample, int word) const
   {
     Word any = 0;
@@ -113,7 +114,8 @@ struct Crossings
   }
 
 private:
-  /// A step back from a border lands on the last sample of a row or plane, which starts no cell.
+  /// A mask of the edges along `axis` that touch a live cell. No bounds check is needed: a step
+  /// back from a border lands on the last sample of a row or plane, which starts no cell.
   [[nodiscard]] HALVIX_PORTABLE Word besideLiveCell(Index first, int axis) const
   {
     const Index one = lattice.stride[(axis + 1) % 3];

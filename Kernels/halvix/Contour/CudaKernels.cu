@@ -17,10 +17,10 @@ struct alignas(16) Packet
   T values[size];
 };
 
-// Enough loads in flight to saturate the memory.
+// This keeps enough loads in flight to saturate the memory bandwidth.
 constexpr int packetsPerThread = 4;
 
-/// The counts of this thread's word and those before it in the group.
+/// An inclusive warp scan: the counts of this lane's word and of the group's earlier words.
 __device__ Counts sumThroughLane(const Counts& own, unsigned activeWords, int lane)
 {
   // A group has at most 6144 vertices and 10240 primitives, so one register holds both.
@@ -33,7 +33,7 @@ __device__ Counts sumThroughLane(const Counts& own, unsigned activeWords, int la
   return { __popc(activeWords << (threadsPerWarp - 1 - lane)), both & 0xFFFF, both >> 16 };
 }
 
-/// A thread for each word. The warp reads those that straddle the threshold together.
+/// Runs one thread per word. The warp jointly reads each word that straddles the threshold.
 template <class T>
 __device__ __forceinline__ void packByRanges(const PackInside<T>& pack, Index words, Index word)
 {

@@ -8,13 +8,14 @@
 namespace halvix::contour
 {
 
-/// For input that fits on the devices, and is kept there. `plan` is needed unless it already is.
+/// Contours input that fits on the devices, and keeps it there for later runs. Pass `plan` only if
+/// the input is not on the devices yet.
 std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<Plan> plan);
 
-/// For input that does not fit: each slab is uploaded while the one before it is contoured.
+/// Contours input that does not fit. Each slab is uploaded while the previous one is contoured.
 std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& plan);
 
-/// What each step is weights in the progress of a run.
+/// The fraction of a run's progress that each step accounts for.
 class ProgressWeights
 {
 public:
@@ -27,7 +28,7 @@ public:
 
   [[nodiscard]] double uploadOf(const SlabSet& slabSet) const { return upload_ * partOf(slabSet); }
 
-  /// Surveying or emitting one isovalue.
+  /// The fraction for surveying, or for emitting, one isovalue.
   [[nodiscard]] double passOver(const SlabSet& slabSet) const { return pass_ * partOf(slabSet); }
 
 private:

@@ -4,18 +4,19 @@
 #include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Field.h"
 
-/// The kernels that write one chunk of a surface. Their work follows the surface, not the volume.
+/// The kernels that write one chunk of a surface. Their cost scales with the size of the surface.
 namespace halvix::contour
 {
 
-/// Enough to number any vertex of one word. Vertices are ordered by sample, and then by axis.
+/// What is needed to compute the index of any vertex in one word: its crossed edges, and the index
+/// of its first vertex. Vertices are ordered by sample, and then by axis.
 struct alignas(16) EdgeWord
 {
   Word edges[3];
   Index firstVertex;
 };
 
-/// A survey's results for the groups of one chunk, from the first on.
+/// A survey's results for one chunk. The arrays start at the chunk's first group.
 struct ChunkGroups
 {
   Index firstGroup;
@@ -32,13 +33,14 @@ struct ListGroups
   Crossings crossings;
   ChunkGroups chunk;
 
-  /// Later groups belong to the next chunk. They are only numbered, since cells reach into them.
+  /// Groups from this one on belong to the next chunk. Their vertices are numbered but not listed,
+  /// since this chunk's cells refer to them.
   Index ownGroups;
 
   EdgeWord* edgeWords;
   Index* edges;
 
-  /// Each a cell's first sample, and below it one primitive of its case.
+  /// Each entry is a cell's first sample << primitiveBits, plus the edges of one primitive.
   Word* primitives;
 
   HALVIX_PORTABLE void operator()(Index group) const
@@ -56,7 +58,8 @@ struct ListGroups
     return (chunk.firstGroup + group) * groupSamples + Index{ word } * wordSamples;
   }
 
-  /// Returns the counts before the next word, apart from the primitives of a group that is not own.
+  /// Lists one word, and returns the counts before the next. Primitives of groups from `ownGroups`
+  /// on are not counted.
   HALVIX_PORTABLE Counts list(
     Index group, Index first, const WordCrossings& found, const Counts& before) const
   {
@@ -90,7 +93,7 @@ struct ListGroups
   }
 };
 
-/// Three floats or doubles a vertex, or nothing.
+/// An output array of three floats or doubles per vertex. `data` is null if it is not wanted.
 struct VectorOutput
 {
   void* data = nullptr;
@@ -118,7 +121,7 @@ struct VectorOutput
   }
 };
 
-/// Vertex numbers of 32 or 64 bits.
+/// An output array of 32-bit or 64-bit vertex indices.
 struct IndexOutput
 {
   void* data = nullptr;
@@ -137,7 +140,7 @@ struct IndexOutput
   }
 };
 
-/// For each vertex: its position, and what else is asked for.
+/// For each vertex: its position and, if requested, its weight, gradient and normal.
 template <class T>
 struct PlaceVertices
 {
@@ -174,7 +177,7 @@ struct PlaceVertices
     {
       if (!normalise(gradient))
       {
-        // The edge itself still says which way the values rise.
+        // The gradient has no direction, so use the edge, pointing towards its greater value.
         gradient =
           (field.geometry.position(to) - field.geometry.position(from)) * (atTo > atFrom ? 1 : -1);
         gradient = normalise(gradient) ? gradient : Vector{ 0, 0, 1 };
@@ -184,7 +187,7 @@ struct PlaceVertices
   }
 };
 
-/// For each primitive: its vertices' numbers.
+/// For each primitive: the indices of its vertices.
 struct Connect
 {
   Lattice lattice;
@@ -192,7 +195,7 @@ struct Connect
   const EdgeWord* edgeWords;
   const Word* primitives;
 
-  /// Turns the survey's vertex numbers into the surface's.
+  /// Added to a vertex index of the survey to give its index in the output surface.
   Index vertexShift;
 
   bool mirrored;

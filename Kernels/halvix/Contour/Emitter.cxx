@@ -11,7 +11,7 @@ namespace halvix::contour
 namespace
 {
 
-// The first round's kernels overlap with nothing, and each round costs some calls.
+// A compromise: no download overlaps the first round's kernels, but every round costs API calls.
 constexpr Index preferredRounds = 12;
 constexpr Index smallestRoundBytes = 4 * MiB;
 
@@ -21,7 +21,7 @@ Index roundBytesFor(const Partition& partition, const Plan& plan, Index expected
   return partition.onHost() ? plan.largestRoundBytes : std::min(plan.largestRoundBytes, preferred);
 }
 
-/// The output, and the lists that it is made from.
+/// The device bytes for the output and for the lists of ListGroups.
 Index deviceBytesOf(const Surface& surface, const Counts& counts)
 {
   return emittedBytes(surface, counts) + counts.words * bytesOf<EdgeWord> +
@@ -61,12 +61,13 @@ struct Emitter::Chunk
   Index beginGroup;
   Index ownGroups;
 
-  /// Its cells reach into the groups after its own. The words are an upper bound.
+  /// These include the following groups that the chunk's cells reach into. `listedWords` is an
+  /// upper bound.
   Index listedGroups;
   Index listedWords;
 };
 
-/// The kernels of some chunks, and the next free entries of the lists that they slabSet.
+/// The kernel batches of one round, and the next free entry of each list that its chunks share.
 struct Emitter::Round
 {
   EdgeWord* edgeWords;
@@ -137,9 +138,9 @@ void Emitter::emitRound(const Survey& survey, const std::vector<Chunk>& chunks, 
   Index bytes = 0;
   for (const Chunk& chunk : chunks)
   {
-    // Edges that the surface wants are listed straight into it.
-    const Index unwantedEdges = chunk.placement.surface->edges.memory ? 0 : chunk.own.vertices;
-    listed = listed + Counts{ chunk.listedWords, unwantedEdges, chunk.own.primitives };
+    // If the surface has an `edges` array, edges are listed directly into it and need no scratch.
+    const Index scratchEdges = chunk.placement.surface->edges.memory ? 0 : chunk.own.vertices;
+    listed = listed + Counts{ chunk.listedWords, scratchEdges, chunk.own.primitives };
     bytes += emittedBytes(*chunk.placement.surface, chunk.own);
   }
   if (!chunks.empty())
@@ -176,15 +177,15 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
 
   const Index record = slab.firstGroup + chunk.beginGroup;
   const ChunkGroups groups{ slab.range.begin + chunk.beginGroup,
-    slabSet_.partition().address(survey.trace.activeWords) + record,
-    slabSet_.partition().address(survey.trace.before) + record, chunk.base };
+    slabSet_.partition().address(survey.classification.activeWords) + record,
+    slabSet_.partition().address(survey.classification.before) + record, chunk.base };
   Index* const edges = surface.edges.memory
     ? static_cast<Index*>(perVertex(surface.edges, 1))
     : std::exchange(round.edges, round.edges + chunk.own.vertices);
 
   round.list.add(chunk.listedGroups,
-    ListGroups{ slabSet_.crossings(slab, layout, survey.trace.inside), groups, chunk.ownGroups,
-      round.edgeWords, edges, round.primitives });
+    ListGroups{ slabSet_.crossings(slab, layout, survey.classification.inside), groups,
+      chunk.ownGroups, round.edgeWords, edges, round.primitives });
   withScalarType(slab.values.type,
     [&](auto zero)
     {

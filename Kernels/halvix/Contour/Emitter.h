@@ -8,18 +8,18 @@
 namespace halvix::contour
 {
 
-/// Writes a slabSet's surveys out as vertices and cells. It works in rounds, so that little is held
-/// on the device, and the link is busy from the first round on.
+/// Turns the surveys of a SlabSet into vertices and cells. It works in rounds, so that little
+/// output is on the device at a time, and the download starts after the first round.
 class Emitter
 {
 public:
-  /// `expectedBytes` is about how much its device will be asked to write.
+  /// `expectedBytes` estimates the total output of the partition's device.
   Emitter(const SlabSet& slabSet, const Job& job, const Plan& plan, Index expectedBytes);
 
-  /// `placements` has one for each slab.
+  /// `placements` has one entry for each slab.
   void emit(const Survey& survey, const std::vector<Placement>& placements, double progress);
 
-  /// Returns when all has arrived in the surfaces.
+  /// Waits until all output has been downloaded into the surfaces.
   void finish() { downloads_.finish(); }
 
 private:
@@ -29,7 +29,8 @@ private:
   void emitRound(const Survey& survey, const std::vector<Chunk>& chunks, double progress);
   void addChunk(const Survey& survey, const Chunk& chunk, Round& round);
 
-  /// Where kernels write `count` tuples of `array`, from tuple `first` on. Null for no array.
+  /// Where kernels should write `count` tuples of `array`, from tuple `first` on. Null if the array
+  /// is not allocated.
   void* stage(const HostArray& array, Index width, Index first, Index count);
 
   const SlabSet& slabSet_;

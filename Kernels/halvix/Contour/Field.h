@@ -9,7 +9,7 @@
 namespace halvix::contour
 {
 
-/// a - b, which never wraps, and is exact for 64-bit integers that are close.
+/// Returns a - b without integer overflow. It is exact for 64-bit integers that are close.
 template <class T>
 HALVIX_PORTABLE double difference(T a, T b)
 {
@@ -25,16 +25,18 @@ HALVIX_PORTABLE double difference(T a, T b)
   }
 }
 
-/// An isovalue as values of type T see it.
+/// An isovalue, prepared for comparison with values of type T. A sample is "inside" if its value is
+/// at or above the isovalue.
 template <class T>
 struct Level
 {
   double isovalue = 0;
 
-  /// The least T that is at or above the isovalue: comparing with it is exact.
+  /// The least T that is at or above the isovalue, so that comparisons in type T are exact.
   T threshold{};
 
-  /// There is no such T. The threshold then has all samples inside, which gives no surface either.
+  /// True if the isovalue is above every T. `threshold` is then the lowest T, so the kernels see
+  /// all samples as inside, which gives the same empty surface.
   bool unreachable = false;
 
   Level() = default;
@@ -67,9 +69,9 @@ struct Level
     }
   }
 
-  [[nodiscard]] bool holds(T value) const { return !unreachable && value >= threshold; }
+  [[nodiscard]] bool isInside(T value) const { return !unreachable && value >= threshold; }
 
-  /// How far from `from` to `to` the isovalue lies.
+  /// The interpolation weight of the isovalue: 0 at `from`, and 1 at `to`.
   [[nodiscard]] HALVIX_PORTABLE double weightBetween(T from, T to) const
   {
     if constexpr (std::is_integral_v<T>)
@@ -86,7 +88,7 @@ struct Level
   }
 };
 
-/// A grid's samples from `first` on, in the memory of whoever reads them.
+/// A view of a grid's samples from index `first` on, in host or device memory.
 template <class T>
 struct Field
 {
@@ -96,7 +98,7 @@ struct Field
   Index stride = 1;
   Index first = 0;
 
-  /// Whether any sample may be unusable.
+  /// Whether there may be gaps: samples that are not finite, missing, hidden or without a position.
   bool hasGaps = false;
   bool hasMissingValue = false;
   T missingValue{};
@@ -155,7 +157,7 @@ struct Field
     }
     const Vector gradient =
       geometry.points ? spans.dual(lattice.isFlat()).times(change) : geometry.dual.times(change);
-    // A collapsed cell has none.
+    // A collapsed cell has no finite gradient.
     return isFinite(gradient) ? gradient : Vector{};
   }
 };

@@ -9,7 +9,7 @@
 namespace halvix::contour
 {
 
-/// Gives `b` itself at weight 1, so that vertices on one sample coincide.
+/// Linear interpolation. It returns exactly `b` at weight 1, so vertices on one sample coincide.
 template <class T>
 HALVIX_PORTABLE T mix(const T& a, const T& b, double weight)
 {
@@ -49,7 +49,7 @@ struct Frame
     return axis[0] * amount[0] + axis[1] * amount[1] + axis[2] * amount[2];
   }
 
-  /// The frame that turns changes along these axes into a gradient.
+  /// The dual basis, which turns differences along these axes into a gradient.
   [[nodiscard]] HALVIX_PORTABLE Frame dual(bool flat) const
   {
     const Vector third = flat ? cross(axis[0], axis[1]) : axis[2];
@@ -67,13 +67,13 @@ struct Geometry
   Frame frame;
   Frame dual;
 
-  /// Uniform: the coordinates are the indices, from these on.
+  /// For a uniform grid, the coordinate along axis a is the sample's index plus firstIndex[a].
   Index firstIndex[3] = {};
 
-  /// Rectilinear: those of axis a start at coordinates[firstIndex[a]].
+  /// For a rectilinear grid, the coordinates along axis a start at coordinates[firstIndex[a]].
   const double* coordinates = nullptr;
 
-  /// Curvilinear: the positions of the samples from `firstPoint` on.
+  /// For a curvilinear grid, the positions of the samples from `firstPoint` on.
   const void* points = nullptr;
   bool doublePoints = false;
   Index firstPoint = 0;

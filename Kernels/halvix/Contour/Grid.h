@@ -20,7 +20,7 @@ struct UniformGeometry
   std::array<Point, 3> steps{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
 };
 
-/// The x, y and z of the grid's planes.
+/// The coordinates of the grid's planes along x, y and z.
 struct RectilinearGeometry
 {
   std::array<ArrayView, 3> coordinates;
@@ -38,13 +38,14 @@ struct Grid
   /// At least two sizes must be above 1.
   Extent extent;
 
-  /// The grid that this one is a piece of, if it is one.
+  /// The extent of the whole grid, if this grid is only a piece of it.
   std::optional<Extent> whole;
 
   std::variant<UniformGeometry, RectilinearGeometry, CurvilinearGeometry> geometry;
   ArrayView values;
 
-  /// A value that stands for "no data", like NaN. It may differ between runs on kept input.
+  /// A value that means "no data", as NaN does. It may change between runs even while the input
+  /// stays cached on the devices.
   std::optional<double> missingValue;
 
   Flags hiddenSamples;

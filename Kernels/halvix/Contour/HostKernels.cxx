@@ -10,7 +10,7 @@ namespace halvix::contour
 namespace
 {
 
-/// Compilers vectorise comparing into bytes, but not into bits.
+/// Compares into bytes and then packs them, since compilers do not vectorise comparing into bits.
 template <class T, class Count, class Stride>
 Word packWord(const T* values, Count count, Stride stride, T threshold, unsigned& nonFinite)
 {
@@ -33,7 +33,7 @@ Word packWord(const T* values, Count count, Stride stride, T threshold, unsigned
   return word;
 }
 
-/// Compilers vectorise lanes that each have a range of their own, but not a reduction to one.
+/// Keeps one range per SIMD lane, since compilers do not vectorise a reduction to a single range.
 template <class T>
 Range<T> rangeOfWord(const T* values)
 {
@@ -103,7 +103,7 @@ void hostLoop(const FindRanges<T>& find, Index begin, Index end)
 template <class T>
 void hostLoop(const PackInside<T>& pack, Index begin, Index end)
 {
-  // With ranges, few of the words on the way are read.
+  // With ranges most words are skipped, so the prefetch must look further ahead.
   const Index ahead = (pack.ranges ? 8 : 1) * prefetchBytes / bytesOf<T> / wordSamples;
   unsigned nonFinite = 0;
   for (Index word = begin; word < end; ++word)
@@ -149,7 +149,8 @@ void hostLoop(const PlaceVertices<T>& place, Index begin, Index end)
     const Index row = field.lattice.stride[1] * field.stride * bytesOf<T>;
     for (Index vertex = begin; vertex < end; ++vertex)
     {
-      // Earlier vertices have brought in the rows before, but not these.
+      // Prefetch the rows that a later vertex's gradient reads, except those that earlier vertices
+      // have already brought into the cache.
       constexpr Index lookAhead = 16;
       const Index sample = known.edges[std::min(vertex + lookAhead, end - 1)] >> 2;
       const char* centre =
@@ -167,7 +168,8 @@ void hostLoop(const PlaceVertices<T>& place, Index begin, Index end)
     loop(place);
     return;
   }
-  // Spelling out the usual case lets the compiler drop the others from this copy of the loop.
+  // Setting these to constants lets the compiler drop the branches for gaps and non-uniform grids
+  // from this copy of the loop.
   PlaceVertices<T> plain = place;
   plain.field.hasGaps = false;
   plain.field.geometry.points = nullptr;

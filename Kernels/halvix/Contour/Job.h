@@ -8,13 +8,13 @@
 namespace halvix::contour
 {
 
-/// One run's checked input.
+/// The validated input of one run.
 struct Job
 {
   const ContourParameters& parameters;
   std::vector<Layout> layouts;
 
-  /// Of all the grids.
+  /// The total number of groups (see Bits.h) in all grids.
   Index groups = 0;
 
   [[nodiscard]] Index levels() const { return static_cast<Index>(parameters.isovalues.size()); }

@@ -33,15 +33,15 @@ private:
   double inverse_;
 };
 
-/// A sample by its number and by its index along each axis.
+/// A sample's linear index, and its index along each axis.
 struct Site
 {
   Index sample;
   Index along[3];
 };
 
-/// An edge is named by its first sample and its axis, as 4 sample + axis. This "axis" names the
-/// sample itself.
+/// An edge's key is 4 * sample + axis, where `sample` is the edge's lower end. A key with this
+/// value as its axis stands for the sample itself.
 constexpr int noAxis = 3;
 
 HALVIX_PORTABLE Index edgeKey(Index sample, int axis)
@@ -49,10 +49,10 @@ HALVIX_PORTABLE Index edgeKey(Index sample, int axis)
   return sample * 4 + axis;
 }
 
-/// A grid's topology. A flat axis comes last and has stride 0: a cell's upper corners are then its
-/// lower ones, no edge along that axis is ever crossed, and the same passes give lines.
+/// A grid's topology. In a flat (2D) grid the axis of size 1 comes last and has stride 0. A cell's
+/// upper corners then equal its lower ones, so the 3D kernels produce lines without change.
 ///
-/// A cell is named by its first sample. Its corner c lies (c & 1, c >> 1 & 1, c >> 2) from there.
+/// A cell is identified by its first sample. Corner c is at offset (c & 1, c >> 1 & 1, c >> 2).
 struct Lattice
 {
   Index size[3] = { 1, 1, 1 };
@@ -76,7 +76,7 @@ struct Lattice
   [[nodiscard]] HALVIX_PORTABLE int dimensions() const { return isFlat() ? 2 : 3; }
   [[nodiscard]] Index groups() const { return divideUp(samples, groupSamples); }
 
-  /// How many groups further on a cell's last corner can lie.
+  /// The greatest distance, in groups, from a cell's first corner to its last.
   [[nodiscard]] Index reach() const { return divideUp(cornerOffset(7), groupSamples); }
 
   [[nodiscard]] HALVIX_PORTABLE Index cornerOffset(int corner) const
@@ -94,8 +94,8 @@ struct Lattice
 
   [[nodiscard]] HALVIX_PORTABLE Site moved(const Site& site, int axis, Index steps) const
   {
-    // Indexing by `axis` would move the site out of a GPU's registers, and a processor would
-    // mispredict a branch on it.
+    // Indexing by `axis` would move the site out of a GPU's registers, and a CPU would mispredict a
+    // branch on `axis`.
     const int bit = 1 << axis;
     return { site.sample + steps * stride[axis],
       { site.along[0] + steps * (bit & 1), site.along[1] + steps * (bit >> 1 & 1),
@@ -117,7 +117,7 @@ struct Lattice
       (site.along[1] < size[1] - 1 ? site.along[0] : 0);
   }
 
-  /// Which of the 64 samples from `first` on exist and have a next one along `axis`.
+  /// A mask of the 64 samples from `first` on that exist and have a next neighbour along `axis`.
   [[nodiscard]] HALVIX_PORTABLE Word haveNext(Index first, int axis) const
   {
     if (axis == 2)

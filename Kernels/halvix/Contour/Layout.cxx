@@ -8,7 +8,7 @@ namespace halvix::contour
 namespace
 {
 
-// A sample's number must fit in a word beside a primitive, and in a double.
+// A sample's index must fit in a word beside a primitive's 12 bits, and be exact as a double.
 constexpr double mostSamples = 0x1p51;
 
 Vector vectorOf(const Point& point)
@@ -134,7 +134,7 @@ void describe(Layout& layout, const RectilinearGeometry& rectilinear)
   layout.geometry.dual = layout.geometry.frame;
 }
 
-/// Cells spread over the grid vote, since some may be collapsed or have no position.
+/// Takes a majority vote of cells across the grid, since some may be collapsed or not finite.
 bool isLeftHanded(const Lattice& lattice, const Geometry& geometry)
 {
   constexpr Index votersPerAxis = 7;

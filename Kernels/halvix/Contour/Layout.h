@@ -10,7 +10,7 @@
 namespace halvix::contour
 {
 
-/// A checked grid, in the terms of the kernels.
+/// A validated grid, in the form that the kernels use.
 struct Layout
 {
   /// Throws BadInput.
@@ -19,35 +19,34 @@ struct Layout
   const Grid& grid;
   Lattice lattice;
 
-  /// The grid's axis for each of the lattice's.
+  /// Lattice axis a is grid axis axes[a]. They differ because a flat axis is moved last.
   std::array<int, 3> axes{};
 
-  /// Without its pointers, which differ from device to device.
+  /// The pointers in `geometry` are null, since they differ from device to device.
   Geometry geometry;
   std::vector<double> coordinates;
   ArrayView points;
 
   CaseTable table = CaseTable::Triangles;
 
-  /// The axes are left-handed, so that triangles must be wound the other way.
+  /// True if the axes are left-handed, so that triangles must be wound the other way.
   bool mirrored = false;
 
   ScalarType pointType = ScalarType::Float32;
 
   [[nodiscard]] const Extent& whole() const { return grid.whole ? *grid.whole : grid.extent; }
 
-  /// Whether cells may be dead although all values are finite.
+  /// Whether some cells may have to be skipped even if all values are finite.
   [[nodiscard]] bool expectsGaps() const
   {
     return grid.missingValue || grid.hiddenSamples.bytes || grid.skippedCells.bytes || points;
   }
 
-  /// What a device must hold for each sample.
   [[nodiscard]] Index inputBytesPerSample() const;
 
   [[nodiscard]] Geometry hostGeometry() const;
 
-  /// The whole grid, in the caller's memory.
+  /// A view of all the grid's samples, in the caller's memory.
   template <class T>
   [[nodiscard]] Field<T> hostField() const
   {
@@ -67,14 +66,14 @@ struct Layout
         field.hasMissingValue = static_cast<double>(field.missingValue) == *missingValue;
         if (*missingValue == static_cast<double>(std::numeric_limits<T>::max()))
         {
-          // The largest 64-bit integers have no double of their own.
+          // A double cannot represent the maximum of a 64-bit integer type exactly.
           field.missingValue = std::numeric_limits<T>::max();
           field.hasMissingValue = true;
         }
       }
       else
       {
-        // The marker was rounded to the array's type when it was stored.
+        // The missing value was rounded to the array's type when it was stored.
         field.missingValue = static_cast<T>(*missingValue);
         field.hasMissingValue = true;
       }

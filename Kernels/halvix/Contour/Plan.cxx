@@ -11,22 +11,23 @@ namespace
 constexpr Index mostMarks = 2048;
 constexpr Index largestRoundBytes = 32 * MiB;
 
-// Larger streamed slabs would save nothing, and the last one's output overlaps with no upload.
+// Larger streamed slabs would be no faster, and the last slab's download overlaps with no upload.
 constexpr Index largestStreamedSlabBytes = 2048 * MiB;
 
 constexpr Index planeBytesPerGroup = groupWords * bytesOf<Word>;
 constexpr Index surveyBytesPerGroup = planeBytesPerGroup + bytesOf<Counts> + bytesOf<std::uint32_t>;
 
-// Three vertices and five triangles, with every optional array, and their lists.
+// At worst a sample gives three vertices and five triangles. The sizes include every optional array
+// and the lists of ListGroups.
 constexpr Index densestOutputBytesPerGroup = groupSamples * (3 * 76 + 5 * 40);
 
-/// The input, the two planes that gaps need, and one survey.
+/// Counts the input, the bit planes of usable samples and of live cells, and one survey.
 Index bytesPerGroup(const Layout& layout)
 {
   return groupSamples * layout.inputBytesPerSample() + 2 * planeBytesPerGroup + surveyBytesPerGroup;
 }
 
-/// What a slab needs whatever its size: its halo, and tables.
+/// The bytes that a slab needs whatever its size: its halo and the rectilinear coordinates.
 Index fixedBytes(const Layout& layout)
 {
   return (3 * layout.lattice.reach() + 1) * bytesPerGroup(layout) +
@@ -42,10 +43,10 @@ Index bytesOfSlab(const Layout& layout, const SlabRange& range)
     range.marks().size() * bytesOf<Counts>;
 }
 
-/// Cuts the grids' groups, taken in a row, into equal shares.
-std::vector<std::vector<SlabRange>> dealEvenly(const Job& job, int partitions)
+/// Concatenates the groups of all grids, and gives each partition an equal range of them.
+std::vector<std::vector<SlabRange>> splitEvenly(const Job& job, int partitions)
 {
-  std::vector<std::vector<SlabRange>> shares(partitions);
+  std::vector<std::vector<SlabRange>> slabRanges(partitions);
   Index gridBegin = 0;
   int partition = 0;
   for (Index grid = 0; grid < static_cast<Index>(job.layouts.size()); ++grid)
@@ -53,21 +54,21 @@ std::vector<std::vector<SlabRange>> dealEvenly(const Job& job, int partitions)
     const Lattice& lattice = job.layouts[grid].lattice;
     for (Index begin = 0; begin < lattice.groups();)
     {
-      const Index shareEnd = job.groups * (partition + 1) / partitions - gridBegin;
-      const Index end = std::min(shareEnd, lattice.groups());
+      const Index partitionEnd = job.groups * (partition + 1) / partitions - gridBegin;
+      const Index end = std::min(partitionEnd, lattice.groups());
       if (end > begin)
       {
-        shares[partition].emplace_back(grid, lattice, begin, end);
+        slabRanges[partition].emplace_back(grid, lattice, begin, end);
         begin = end;
       }
-      partition += end == shareEnd ? 1 : 0;
+      partition += end == partitionEnd ? 1 : 0;
     }
     gridBegin += lattice.groups();
   }
-  return shares;
+  return slabRanges;
 }
 
-/// Fills in the plan if every partition's share can stay on its device.
+/// Returns whether every partition's slabs can stay on its device, and if so completes the plan.
 bool fitResident(Plan& plan, const Team& team, const Job& job, const std::vector<Index>& budgets)
 {
   plan.keptSurveys = std::numeric_limits<Index>::max();
@@ -82,7 +83,7 @@ bool fitResident(Plan& plan, const Team& team, const Job& job, const std::vector
     for (int partition = device; partition < team.size(); partition += devices)
     {
       Index step = 0;
-      for (const SlabRange& range : plan.shares[partition])
+      for (const SlabRange& range : plan.slabRanges[partition])
       {
         needed += bytesOfSlab(job.layouts[range.grid], range);
         surveyBytes += (range.planeEnd - range.planeBegin) * surveyBytesPerGroup;
@@ -105,7 +106,7 @@ bool fitResident(Plan& plan, const Team& team, const Job& job, const std::vector
   return true;
 }
 
-/// Cuts a slab into equal ones, of which two fit in three quarters of the budget.
+/// Cuts a slab into equal slabs, small enough that two fit in three quarters of the budget.
 void cutForStreaming(const SlabRange& range, const Layout& layout, const Device& device,
   Index budget, std::vector<SlabRange>& slabs)
 {
@@ -159,23 +160,23 @@ Plan makePlan(const Team& team, const Job& job)
     budgets.push_back(device->budget());
   }
   Plan plan;
-  plan.shares = dealEvenly(job, team.size());
+  plan.slabRanges = splitEvenly(job, team.size());
   if (fitResident(plan, team, job, budgets))
   {
     return plan;
   }
-  plan.streams = true;
+  plan.isStreamed = true;
   plan.keptSurveys = 1;
   plan.largestRoundBytes = largestRoundBytes;
   for (int partition = 0; partition < team.size(); ++partition)
   {
     const Index budget = budgets[partition % budgets.size()];
     std::vector<SlabRange> slabs;
-    for (const SlabRange& range : plan.shares[partition])
+    for (const SlabRange& range : plan.slabRanges[partition])
     {
       cutForStreaming(range, job.layouts[range.grid], team[partition].device(), budget, slabs);
     }
-    plan.shares[partition] = std::move(slabs);
+    plan.slabRanges[partition] = std::move(slabs);
     plan.largestRoundBytes = std::min(plan.largestRoundBytes, budget / 4 / (roundsInFlight + 2));
   }
   return plan;

@@ -10,10 +10,10 @@
 namespace halvix::contour
 {
 
-/// A range of one grid's groups. A slab gives the vertices and cells that start in it.
+/// A slab is a range of one grid's groups. It produces the vertices and cells that start in it.
 ///
-/// Its cells use vertices just past its end, so it numbers those too. All slabs number in the same
-/// order, so they agree on seam vertices without exchanging anything.
+/// Its cells also use vertices just past `end`, so it numbers the vertices up to `numberedEnd`. All
+/// slabs number in the same order, so they agree on shared vertices without communicating.
 struct SlabRange
 {
   SlabRange(Index gridIndex, const Lattice& lattice, Index beginGroup, Index endGroup);
@@ -23,7 +23,7 @@ struct SlabRange
   Index end;
   Index numberedEnd;
 
-  /// The groups that bit planes cover. They reach past the grid's ends, where they hold zeros.
+  /// The groups that the slab's bit planes cover. Bits beyond the ends of the grid are zero.
   Index planeBegin;
   Index planeEnd;
 
@@ -35,27 +35,27 @@ struct SlabRange
   [[nodiscard]] Index planeWords() const { return (planeEnd - planeBegin) * groupWords; }
   [[nodiscard]] Marks marks() const;
 
-  /// Of the least and the greatest value of each word.
+  /// The bytes needed to store the value range of every word.
   [[nodiscard]] Index rangeBytes(ScalarType type) const { return planeWords() * 2 * sizeOf(type); }
 };
 
-/// How the grids are dealt to the partitions, within each device's memory.
+/// How the grids are split among the partitions, within each device's memory budget.
 struct Plan
 {
   /// Each partition's slabs. Taken in order, they tile the grids.
-  std::vector<std::vector<SlabRange>> shares;
+  std::vector<std::vector<SlabRange>> slabRanges;
 
   /// Whether the slabs pass through the devices one by one, instead of staying there.
-  bool streams = false;
+  bool isStreamed = false;
 
   /// How many isovalues' surveys fit at once.
   Index keptSurveys = 1;
 
-  /// The size that a partition's output is cut to.
+  /// The limit on the output of one round: one batch of emit kernels and its download.
   Index largestRoundBytes = 0;
 };
 
-/// A round is written while this many are on their way to the host.
+/// The number of rounds that may be downloading while the next one is written.
 constexpr Index roundsInFlight = 2;
 
 /// Throws OutOfDeviceMemory if not even the thinnest slabs fit.

@@ -23,12 +23,13 @@ void keep(Team& team, Plan plan)
   slabSets.reserve(team.size());
   for (int index = 0; index < team.size(); ++index)
   {
-    slabSets.emplace_back(team[index], plan.shares[index]);
+    slabSets.emplace_back(team[index], plan.slabRanges[index]);
   }
   team.kept<KeptInput>() = { std::move(plan), std::move(slabSets) };
 }
 
-/// Surveys every isovalue, since the output's size must be known, but keeps only the last traces.
+/// Surveys every isovalue, since the output's size must be known before it is allocated. Only the
+/// last `plan.keptSurveys` surveys keep their classification in device memory.
 std::vector<Survey> surveyLevels(
   SlabSet& slabSet, const Job& job, const Plan& plan, const ProgressWeights& weights)
 {
@@ -37,7 +38,7 @@ std::vector<Survey> surveyLevels(
   Index checkedBytes = 0;
   for (Index level = 0; level < job.levels(); ++level)
   {
-    // With very many isovalues, an output that cannot fit is refused long before all are counted.
+    // Check as the total grows, so that an output too large for memory fails early.
     if (leastBytes > 2 * checkedBytes)
     {
       requirePooledMemory(leastBytes);
@@ -52,15 +53,16 @@ std::vector<Survey> surveyLevels(
     }
     if (job.levels() - level > plan.keptSurveys)
     {
-      surveys.back().trace = {};
+      surveys.back().classification = {};
     }
   }
   return surveys;
 }
 
-PerPart<Counts> countsOf(const KeptInput& input, const std::vector<std::vector<Survey>>& surveys)
+PerSlabAndLevel<Counts> countsOf(
+  const KeptInput& input, const std::vector<std::vector<Survey>>& surveys)
 {
-  PerPart<Counts> counts(surveys.size());
+  PerSlabAndLevel<Counts> counts(surveys.size());
   for (std::size_t partition = 0; partition < surveys.size(); ++partition)
   {
     for (const Survey& survey : surveys[partition])
@@ -78,13 +80,13 @@ PerPart<Counts> countsOf(const KeptInput& input, const std::vector<std::vector<S
 void emitLevels(const SlabSet& slabSet, const Job& job, const ProgressWeights& weights,
   std::vector<Survey> surveys, const Assembly& assembly, Emitter& emitter)
 {
-  // Backwards, so that the kept traces make room before the others are made again.
+  // Go backwards, so that the kept classifications are freed before the others are recomputed.
   for (Index level = job.levels() - 1; level >= 0; --level, surveys.pop_back())
   {
     Survey& survey = surveys.back();
-    if (!survey.trace.inside && !survey.isEmpty())
+    if (!survey.classification.inside && !survey.isEmpty())
     {
-      survey.trace = traceShare(slabSet, job, survey.isovalue, 0);
+      survey.classification = classifySlabs(slabSet, job, survey.isovalue, 0);
     }
     emitter.emit(
       survey, assembly.placements(slabSet.partition().index(), level), weights.passOver(slabSet));
@@ -115,7 +117,8 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   forEachSlabSet(
     [&](SlabSet& slabSet, int index)
     {
-      // They cost as much as one survey, and someone who has come back is likely to go on.
+      // Finding the ranges costs as much as one survey. It pays off for three or more isovalues,
+      // and on a second run over the same input, after which more runs are likely.
       if (!plan || job.levels() > 2)
       {
         slabSet.findRanges();
@@ -126,7 +129,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   phase.emplace(team.progress(), "allocate");
   Assembly assembly(job, input.plan, countsOf(input, surveys), team.outputPages(), team.progress());
 
-  // The host adds the caps' points, so the GPUs would hold only a part.
+  // Leave the points on the GPUs for the next filter, unless the host is going to add cap points.
   if (!job.parameters.closeBorders)
   {
     for (const Surface& surface : assembly.surfaces())

@@ -37,7 +37,7 @@ SlabSet::SlabSet(Partition& partition, const std::vector<SlabRange>& ranges)
 
 void SlabSet::load(const Job& job, double progress)
 {
-  // The host only borrows the caller's memory, and never past the end of a run.
+  // On the host backend a mirror points into the caller's memory, which is valid for one run only.
   if (!cases_.bytes || partition_->onHost())
   {
     mirrorInput(job, progress);

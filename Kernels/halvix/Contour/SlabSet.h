@@ -14,7 +14,7 @@ struct Slab
 {
   SlabRange range;
 
-  /// Where it starts in its share's bit planes, group records and marks.
+  /// Where the slab starts in its SlabSet's bit planes, per-group arrays and marks.
   Index firstWord = 0;
   Index firstGroup = 0;
   Index firstMark = 0;
@@ -24,12 +24,12 @@ struct Slab
   Mirror coordinates{};
   Mirror points{};
 
-  /// Where its words' ranges start among its share's.
+  /// Where the slab starts in its SlabSet's buffer of value ranges.
   Index firstRangeByte = 0;
 };
 
-/// The slabs that one partition works on together, and what is derived from them for all isovalues.
-/// They share their buffers and launches, so a slab may be very small.
+/// The slabs that one partition works on together, and their data that all isovalues share. The
+/// slabs share buffers and kernel launches, so even very small ones are cheap.
 class SlabSet
 {
 public:
@@ -38,24 +38,24 @@ public:
   [[nodiscard]] Partition& partition() const { return *partition_; }
   [[nodiscard]] const std::vector<Slab>& slabs() const { return slabs_; }
 
-  /// Of all the slabs.
+  /// Totals over all the slabs.
   [[nodiscard]] Index planeWords() const { return planeWords_; }
   [[nodiscard]] Index groupRecords() const { return groupRecords_; }
   [[nodiscard]] Index marks() const { return marks_; }
   [[nodiscard]] Index ownGroups() const { return ownGroups_; }
 
-  /// Uploads what is not there yet. Call it at the start of every run.
+  /// Uploads the input unless it is already on the device. Call it at the start of every run.
   void load(const Job& job, double progress);
 
-  /// Whether the values may have NaNs or infinities that no mask covers. Looking for them is
-  /// free during the first survey, which must be repeated if there are some.
+  /// Whether the values have yet to be checked for NaNs and infinities. The first survey checks at
+  /// no extra cost, but must be repeated if it finds any.
   [[nodiscard]] bool needsScreening() const { return !screenedFor_; }
   void finishScreening(const Job& job, bool hasGaps);
 
-  /// Reads the values once more, so that later surveys need only those near their surface.
+  /// Finds each word's value range, so that later surveys read only the words near their surface.
   void findRanges();
 
-  /// Null until they are found.
+  /// Null until findRanges() has been called.
   template <class T>
   [[nodiscard]] const Range<T>* ranges(const Slab& slab) const
   {
@@ -91,7 +91,7 @@ public:
     const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const;
 
 private:
-  /// Each slab's.
+  /// The missing value of each slab's grid.
   using MissingValues = std::vector<std::optional<double>>;
 
   [[nodiscard]] MissingValues missingValues(const Job& job) const;

@@ -11,11 +11,11 @@ namespace halvix::contour
 namespace
 {
 
-/// For each isovalue, and each slab of a partition.
+/// The partial surfaces of one partition, indexed by [isovalue][slab].
 using Fragments = std::vector<std::vector<Surface>>;
 
-/// Contours one slab into a surface of its own for each isovalue, since its place in the whole is
-/// not known until the last slab has passed.
+/// Contours one slab into a separate surface for each isovalue, since the slab's offset in the
+/// final surface is not known until all slabs have been counted.
 void contourSlab(
   SlabSet slabSet, const Team& team, const Job& job, const Plan& plan, Fragments& fragments)
 {
@@ -37,9 +37,9 @@ void contourSlab(
 Fragments streamSlabs(Partition& partition, const Team& team, const Job& job, const Plan& plan)
 {
   Fragments fragments(job.levels());
-  // This thread only uploads, so that the link never waits for one to wake.
+  // This thread uploads and another contours, so that no upload waits for a thread to wake.
   std::future<void> contouring = std::async(std::launch::deferred, [] {});
-  for (const SlabRange& range : plan.shares[partition.index()])
+  for (const SlabRange& range : plan.slabRanges[partition.index()])
   {
     SlabSet slabSet(partition, { range });
     slabSet.load(job, ProgressWeights(team, job).uploadOf(slabSet));
@@ -110,12 +110,12 @@ void join(const Surface& fragment, const Placement& placement)
 std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& plan)
 {
   std::optional<Phase> phase(std::in_place, team.progress(), "stream");
-  PerPart<Surface> fragments(team.size());
+  PerSlabAndLevel<Surface> fragments(team.size());
   team.forEachInTurn([&](Partition& partition)
     { fragments[partition.index()] = streamSlabs(partition, team, job, plan); });
 
   phase.emplace(team.progress(), "join");
-  PerPart<Counts> counts(team.size());
+  PerSlabAndLevel<Counts> counts(team.size());
   std::vector<std::array<Index, 3>> parts;
   for (int partition = 0; partition < team.size(); ++partition)
   {

@@ -8,7 +8,7 @@ namespace halvix::contour
 namespace
 {
 
-std::vector<Counts> readMarks(const SlabSet& slabSet, const Survey::Trace& trace)
+std::vector<Counts> readMarks(const SlabSet& slabSet, const Survey::Classification& classification)
 {
   Partition& partition = slabSet.partition();
   const Buffer<Counts> gathered = partition.allocate<Counts>(slabSet.marks());
@@ -17,7 +17,7 @@ std::vector<Counts> readMarks(const SlabSet& slabSet, const Survey::Trace& trace
   {
     const Marks marks = slab.range.marks();
     gather.add(marks.size(),
-      GatherMarks{ marks, partition.address(trace.before) + slab.firstGroup,
+      GatherMarks{ marks, partition.address(classification.before) + slab.firstGroup,
         partition.address(gathered) + slab.firstMark });
   }
   gather.launch(partition);
@@ -26,11 +26,11 @@ std::vector<Counts> readMarks(const SlabSet& slabSet, const Survey::Trace& trace
 
 } // namespace
 
-Survey::Trace traceShare(
+Survey::Classification classifySlabs(
   const SlabSet& slabSet, const Job& job, double isovalue, double progress, int* sawNonFinite)
 {
   Partition& partition = slabSet.partition();
-  Survey::Trace trace{ partition.allocate<Word>(slabSet.planeWords()),
+  Survey::Classification classification{ partition.allocate<Word>(slabSet.planeWords()),
     partition.allocate<std::uint32_t>(slabSet.groupRecords()),
     partition.allocate<Counts>(slabSet.groupRecords()) };
   Batch pack;
@@ -44,19 +44,19 @@ Survey::Trace traceShare(
         using T = decltype(zero);
         pack.add(range.planeWords(),
           PackInside<T>{ slabSet.samples<T>(slab), sawNonFinite ? nullptr : slabSet.ranges<T>(slab),
-            Level<T>(isovalue).threshold, partition.address(trace.inside) + slab.firstWord,
+            Level<T>(isovalue).threshold, partition.address(classification.inside) + slab.firstWord,
             sawNonFinite });
       });
     const Index groups = range.marks().numberedGroups;
     count.add(groups + 1,
-      CountGroups{ slabSet.crossings(slab, job.layouts[range.grid], trace.inside), range.begin,
-        groups, partition.address(trace.activeWords) + slab.firstGroup,
-        partition.address(trace.before) + slab.firstGroup });
+      CountGroups{ slabSet.crossings(slab, job.layouts[range.grid], classification.inside),
+        range.begin, groups, partition.address(classification.activeWords) + slab.firstGroup,
+        partition.address(classification.before) + slab.firstGroup });
   }
   pack.launch(partition, progress);
   count.launch(partition);
-  exclusiveSum(partition, trace.before);
-  return trace;
+  exclusiveSum(partition, classification.before);
+  return classification;
 }
 
 Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue, double progress)
@@ -64,18 +64,18 @@ Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue, double pro
   Partition& partition = slabSet.partition();
   const Buffer<int> sawNonFinite = partition.allocateZeros<int>(slabSet.needsScreening() ? 1 : 0);
   Survey survey{ isovalue,
-    traceShare(slabSet, job, isovalue, progress, partition.address(sawNonFinite)), {} };
+    classifySlabs(slabSet, job, isovalue, progress, partition.address(sawNonFinite)), {} };
   if (sawNonFinite && partition.read(sawNonFinite).front() != 0)
   {
-    survey.trace = {};
+    survey.classification = {};
     slabSet.finishScreening(job, true);
-    survey.trace = traceShare(slabSet, job, isovalue, 0);
+    survey.classification = classifySlabs(slabSet, job, isovalue, 0);
   }
   else if (sawNonFinite)
   {
     slabSet.finishScreening(job, false);
   }
-  survey.beforeMark = readMarks(slabSet, survey.trace);
+  survey.beforeMark = readMarks(slabSet, survey.classification);
   return survey;
 }
 

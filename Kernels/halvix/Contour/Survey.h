@@ -8,22 +8,23 @@
 namespace halvix::contour
 {
 
-/// Where one isovalue's surface passes through a slabSet. Counts run on from slab to slab.
+/// Where one isovalue's surface passes through a SlabSet, and how large it is. The counts are
+/// cumulative over the slabs.
 struct Survey
 {
   double isovalue = 0;
 
-  /// On the partition. It may be dropped, and made again with traceShare.
-  struct Trace
+  /// In the partition's memory. It may be freed, and recomputed with classifySlabs.
+  struct Classification
   {
     Buffer<Word> inside;
     Buffer<std::uint32_t> activeWords;
 
     /// The counts before each group.
     Buffer<Counts> before;
-  } trace;
+  } classification;
 
-  /// On the host.
+  /// The counts before each mark (see Marks), in host memory.
   std::vector<Counts> beforeMark;
 
   [[nodiscard]] Counts before(const Slab& slab, Index mark) const
@@ -33,18 +34,18 @@ struct Survey
 
   [[nodiscard]] bool isEmpty() const { return beforeMark.empty() || beforeMark.back().words == 0; }
 
-  /// What the slab itself gives.
+  /// The counts of the slab's own groups, without those that it only numbers.
   [[nodiscard]] Counts of(const Slab& slab) const
   {
     return before(slab, slab.range.marks().lastOwn()) - before(slab, 0);
   }
 };
 
-/// Classifies, counts and scans, without waiting for the result.
-Survey::Trace traceShare(const SlabSet& slabSet, const Job& job, double isovalue, double progress,
-  int* sawNonFinite = nullptr);
+/// Launches the kernels that classify samples, count output and scan the counts. It does not wait.
+Survey::Classification classifySlabs(const SlabSet& slabSet, const Job& job, double isovalue,
+  double progress, int* sawNonFinite = nullptr);
 
-/// Traces, and waits for the counts.
+/// Calls classifySlabs, and waits for the counts at the marks.
 Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue, double progress);
 
 } // namespace halvix::contour

@@ -4,11 +4,12 @@
 #include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Field.h"
 
-/// The kernels that find and count a surface. Only the first three read the samples.
+/// The kernels of a survey, which finds and counts a surface without writing it. Only FindRanges,
+/// PackInside and MarkUsable read the sample values.
 namespace halvix::contour
 {
 
-/// The least and the greatest of a word's values. NaNs are left out, since their bits are unused.
+/// The range of one word's values. NaNs are ignored, since their inside bits are never used.
 template <class T>
 struct alignas(2 * sizeof(T)) Range
 {
@@ -26,14 +27,14 @@ struct alignas(2 * sizeof(T)) Range
     return low < threshold && high >= threshold;
   }
 
-  /// Which samples are inside, if it does not.
+  /// The word's inside bits. Valid only if the range does not straddle the threshold.
   [[nodiscard]] HALVIX_PORTABLE Word inside(T threshold) const
   {
     return high < threshold ? 0 : allBits;
   }
 };
 
-/// A slab's values, by the words of its bit planes.
+/// A slab's values, addressed by the word indices of its bit planes.
 template <class T>
 struct Samples
 {
@@ -41,7 +42,7 @@ struct Samples
   Index stride;
   Index count;
 
-  /// Words without values before that of values[0]. More may follow the last.
+  /// The number of words before the one that holds values[0]. More padding may follow the values.
   Index paddingWords;
 
   [[nodiscard]] HALVIX_PORTABLE Index firstOf(Index word) const
@@ -55,9 +56,9 @@ struct Samples
   }
 };
 
-// These two are the passes over the whole volume, so each backend has its own loops for them.
+// FindRanges and PackInside read the whole volume, so each backend has its own loops for them.
 
-/// For each word: its range.
+/// For each word: the range of its values.
 template <class T>
 struct FindRanges : Samples<T>
 {
@@ -122,7 +123,7 @@ struct MarkLiveCells
   Lattice lattice;
   BitPlane usable;
 
-  /// Cells from this sample on are not needed, and their corners not held.
+  /// Cells that start at or after this sample are not needed, and their corners are not in memory.
   Index endSample;
 
   const std::uint8_t* flags;
@@ -156,8 +157,8 @@ struct MarkLiveCells
   }
 };
 
-/// For each group: which words give something, and how much. One more index than there are groups
-/// leaves room for the scan's total.
+/// For each group: which words produce output, and how much. Launch it with one more index than
+/// there are groups: the extra entry receives the total of the scan that follows.
 struct CountGroups
 {
   Crossings crossings;
@@ -191,8 +192,9 @@ struct CountGroups
   }
 };
 
-/// The groups at which the host learns the running counts, to cut the output into chunks. Marks
-/// are `step` groups apart, and there is one at the end of each of the two ranges.
+/// Marks are the groups at which the host reads back the scanned counts, so that it can cut the
+/// output into chunks. They are `step` groups apart, with one more at the end of the slab's own
+/// groups and one at the end of the groups that it numbers (see SlabRange).
 struct Marks
 {
   Index step;
@@ -213,7 +215,7 @@ struct Marks
   }
 };
 
-/// For each mark: the counts before it.
+/// For each mark: the scanned counts of all groups before it.
 struct GatherMarks
 {
   Marks marks;
