@@ -12,7 +12,7 @@ namespace
 
 using Fixed = RelaxationParameters::Fixed;
 
-/// The first rank's, of those that have one.
+/// The value of the lowest rank that has one.
 std::optional<double> fromAnyRank(const Collectives& ranks, std::optional<double> own)
 {
   const std::vector<std::optional<double>> all = ranks.allGather(own);
@@ -20,10 +20,11 @@ std::optional<double> fromAnyRank(const Collectives& ranks, std::optional<double
   return first != all.end() ? *first : std::nullopt;
 }
 
-/// What the images of one rank hold that may stand for no data.
+/// The values in one rank's images that may stand for no data.
 struct NoDataSurvey
 {
-  /// The given marker as the field holds it, a marker that was not given, and one in the source.
+  /// The user's marker as the field stores it, a value that looks like a marker that the user did
+  /// not give, and the user's marker as the source stores it.
   std::optional<double> stored;
   std::optional<double> likely;
   std::optional<double> inSource;
@@ -66,7 +67,7 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageP
   const Index unfilled = update.ranks.sum(own.hidden);
   const bool hasImages = update.ranks.any(!images.empty());
 
-  // A float holds any marker rounded, but other blocks may hold the same in double.
+  // A float array stores the marker rounded, but other blocks may store it exactly, in double.
   const bool isExact = stored && static_cast<float>(*stored) == static_cast<float>(*given);
   parameters.missingValue = stored && !(isExact && std::abs(*given) < 1e19) ? stored : given;
   isAutomatic_ = parameters.fixed == Fixed::Automatic;

@@ -7,23 +7,23 @@
 namespace halvix::filters
 {
 
-/// Sees to it that holes are not missed in silence. All ranks make the same calls.
+/// Warns when missing samples (holes) may go unfilled or unnoticed. All ranks make the same calls.
 class HoleFinder
 {
 public:
-  /// Sets the marker to what the fields hold of it. Warns of one that matches nothing, and of
-  /// samples that look like holes and will not be filled.
+  /// Sets `parameters.missingValue` to the no-data marker as the fields store it. Warns of a marker
+  /// that matches nothing, and of samples that look like holes but will not be filled.
   void prepare(vtkHalvixUpdate& update, const std::vector<const ImageProblem*>& images,
     const RelaxationArrays& arrays, RelaxationParameters& parameters);
 
-  /// Warns if holes were expected, none was found, and so measured values were replaced.
+  /// Warns if holes were expected, but an image had none, so that its known values were replaced.
   void review(vtkHalvixUpdate& update, const std::vector<RelaxedField>& fields, bool isShared);
 
 private:
   bool expectsHoles_ = false;
   bool isAutomatic_ = false;
 
-  /// Other time steps or blocks show what the filter is being used for.
+  /// Whether holes were filled in any time step so far, in which case later steps should have some.
   bool hasFilledSteps_ = false;
 };
 

@@ -143,7 +143,7 @@ void ImageProblem::makeMissing(const Flags& samples)
   const Index count = problem.extent.samples();
   for (ArrayView& component : problem.field)
   {
-    // Also without such samples, since all ranks must have one type.
+    // Convert even if no sample is flagged, since the field must have the same type on all ranks.
     withReal(floatingTypeFor(component.type),
       [&](auto zero)
       {
@@ -183,7 +183,7 @@ void ImageProblem::showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const
   };
   vtkDataArray* const points = ownCopy(vtkDataObject::POINT, Ghost::GhostArrayName());
   vtkDataArray* const cells = ownCopy(vtkDataObject::CELL, Ghost::GhostArrayName());
-  // The flags of the other kind would still hide the filled samples.
+  // Hidden cells would still hide filled points, and hidden points would hide filled cells.
   vtkDataArray* const others = onCells() ? points : cells;
   const int pointFlag = Ghost::HIDDENPOINT;
   const int cellFlag = Ghost::HIDDENCELL;
@@ -213,7 +213,7 @@ std::optional<Extent> ImageProblem::extentWithoutGhosts()
       Extent owned = hullOfUnflagged(extent, flags, Ghost::DUPLICATECELL);
       for (int axis = 0; axis < 3 && !owned.empty(); ++axis)
       {
-        // The points of cells are one more.
+        // If the flags are on cells and the field is on points, there is one more point than cells.
         owned.size[axis] += problem.extent.size[axis] - extent.size[axis];
       }
       return owned;

@@ -25,16 +25,16 @@ struct RelaxationArrays
   bool fillsHiddenSamples = false;
 };
 
-/// An image as a problem for Kernels, and the way back.
+/// Presents a vtkImageData as a RelaxationProblem, and puts the result into a copy of the image.
 class ImageProblem
 {
 public:
-  /// The image has samples and the field. Throws BadInput.
+  /// The image must have samples, and the field's array. Throws BadInput.
   ImageProblem(vtkImageData& image, const RelaxationArrays& arrays, bool isSharedByRanks);
 
   RelaxationProblem problem;
 
-  /// They tell this choice of arrays from any other.
+  /// Modification times and options that identify the chosen arrays, to detect a changed input.
   Marks marks;
 
   [[nodiscard]] bool onCells() const { return field_.onCells; }
@@ -42,7 +42,7 @@ public:
   /// The field's components as the input has them.
   std::vector<ArrayView> givenField;
 
-  /// The samples that are hidden, or that the mask marks for the field.
+  /// The samples that are hidden, or at which vtkValidPointMask marks the field as not valid.
   Flags withoutData;
 
   /// Replaces the field in a shallow copy of the image.
@@ -62,7 +62,7 @@ private:
   ArrayChoice::Found field_;
   Held held_;
 
-  /// The hidden and the marked samples that are to be filled.
+  /// The samples of `withoutData`, if they are to be filled.
   Flags toFill_;
 };
 

@@ -14,10 +14,10 @@ namespace halvix::filters
 namespace
 {
 
-// A dataset of many blocks would otherwise bury the user.
+// A dataset of many blocks could otherwise flood the user with warnings.
 constexpr std::size_t mostWarnings = 4;
 
-/// By their place among the leaves.
+/// The images to solve, by their index among the input's leaves.
 using Images = std::map<std::size_t, ImageProblem>;
 
 [[noreturn]] void refuseKindOf(vtkDataObject& leaf)
@@ -32,7 +32,7 @@ using Images = std::map<std::size_t, ImageProblem>;
     text("The input has no ", field.description(), ". Set Field to an array that it has."));
 }
 
-/// Blocks without the field pass as they are, unless no rank has a block with it.
+/// Blocks without the field pass through unchanged. It is an error if no rank has a block with it.
 Images findImages(vtkHalvixUpdate& update, const RelaxationArrays& arrays, bool isComposite)
 {
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
@@ -80,14 +80,14 @@ bool isShared(const Collectives& ranks, const Images& images, bool isComposite)
   return anywhere[0] + anywhere[1] > 0;
 }
 
-/// Null on a rank with nothing.
+/// This rank's piece of the image, or null if the piece is empty.
 vtkImageData* pieceOf(vtkHalvixUpdate& update)
 {
   auto* image = vtkImageData::SafeDownCast(update.input);
   return image && hasElements(*image) ? image : nullptr;
 }
 
-/// Pieces are placed by their extents alone.
+/// Pieces are positioned by their extents alone, so they must all have the same origin.
 void requireOneOrigin(vtkHalvixUpdate& update)
 {
   std::vector<Index> bounds(2, std::numeric_limits<Index>::min());
@@ -108,7 +108,8 @@ void requireOneOrigin(vtkHalvixUpdate& update)
   }
 }
 
-/// Split among many ranks, a small image leaves some a mere face. VTK gives that cells of its own.
+/// When a small image is split among many ranks, some pieces are a single plane of points. VTK
+/// gives such a piece cells of a lower dimension, which are not cells of the whole image.
 void dropCellsOfFlatPiece(vtkHalvixUpdate& update, Images& images)
 {
   std::vector<Index> isThick(3);
@@ -123,7 +124,7 @@ void dropCellsOfFlatPiece(vtkHalvixUpdate& update, Images& images)
   }
 }
 
-/// A lone process solves the whole, also when it is asked for a piece, as by a streaming writer.
+/// A single process solves the whole image, even if a streaming writer, say, asks for one piece.
 void cropToPiece(vtkHalvixUpdate& update)
 {
   const PieceRequest request(*update.outputInformation);
@@ -188,7 +189,7 @@ void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationPa
     all.push_back(&image);
   }
   holes_.prepare(update, all, arrays, parameters);
-  // A rank with no piece takes part all the same.
+  // A rank without a piece still takes part, with an empty problem.
   problems.resize(shared ? 1 : problems.size());
   update.identifyInput();
   RelaxationResult result;

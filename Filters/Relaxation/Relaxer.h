@@ -6,7 +6,7 @@
 namespace halvix::filters
 {
 
-/// One update of the field relaxation: from the input's leaves to problems, and back.
+/// Runs the filter's updates: turns the input's leaves into problems, and results into the output.
 class Relaxer
 {
 public:

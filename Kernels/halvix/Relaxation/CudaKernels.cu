@@ -8,7 +8,7 @@ namespace halvix
 namespace relaxation
 {
 
-/// A warp for each row.
+/// One warp computes each row of the product.
 Index cudaThreads(const ApplyInverse& /*kernel*/, Index nodes)
 {
   return nodes * threadsPerWarp;

@@ -12,10 +12,11 @@ namespace halvix::relaxation
 namespace
 {
 
-/// Samples converted at a time, few enough for the first cache.
+/// The number of samples converted at a time, which is small enough for the L1 cache.
 constexpr Index longestRun = 512;
 
-/// Sweeps between exchanges. A deeper halo means fewer messages, and more samples computed twice.
+/// The halo's depth is also the number of sweeps between exchanges. A deeper halo means fewer
+/// messages, and more samples computed twice.
 Index haloDepthFor(const Job& job)
 {
   if (job.usesMultigrid())
@@ -25,7 +26,7 @@ Index haloDepthFor(const Job& job)
   return job.dimensions == 2 ? 16 : 4;
 }
 
-/// Roughly what a run holds for each sample, to refuse early what cannot fit.
+/// A rough estimate of the memory for each sample, to refuse early a problem that cannot fit.
 Index bytesPerSample(const Job& job)
 {
   const Schema& schema = job.schema;
@@ -40,7 +41,7 @@ struct Run
   Index first;
   Index count;
 
-  /// Calls `use(offset, value)` for each.
+  /// Calls `use(offset, value)` for each sample of the run.
   template <class Use>
   void read(const ArrayView& array, const Use& use) const
   {
@@ -59,7 +60,7 @@ struct Run
   }
 };
 
-/// Turns runs of the caller's arrays into what the tiles hold.
+/// Converts runs of the caller's arrays to the types and the form that Inputs stores.
 template <class Real>
 class Converter
 {
@@ -70,7 +71,7 @@ public:
   {
   }
 
-  /// `to` has the targets in the order in which Inputs::load adds them.
+  /// `to` has a pointer for each array, in the order in which Inputs::load adds the arrays.
   void convert(const Run& run, void* const* to)
   {
     if (job_.isStencil())
@@ -113,7 +114,7 @@ public:
 private:
   void invertConductivity(const Run& run, Real* resistivity) const
   {
-    // Two resistivities must still add up.
+    // The sum of two resistivities must not overflow.
     constexpr double least = 4 * double{ std::numeric_limits<Real>::min() };
     run.read(problem_.conductivity,
       [=](Index at, double conductivity)
@@ -124,7 +125,7 @@ private:
       });
   }
 
-  /// One pass, since the coefficients of a sample usually lie together.
+  /// Reads all directions in one pass, since a sample's coefficients are usually adjacent.
   template <class T, int count>
   void divideCoefficients(const Run& run, void* const* to)
   {
@@ -189,7 +190,7 @@ private:
   std::array<double, longestRun> overCentre_{};
 };
 
-/// Writes a stretch of a tile's padded box: converted samples, and zeros in the padding.
+/// Writes elements [begin, end) of a tile's padded box: converted samples, and zeros as padding.
 template <class Real>
 void writeSegment(const Job& job, const Tile& tile,
   const std::vector<StagedUpload::Target>& targets, Index begin, Index end, std::vector<void*> to)
@@ -287,7 +288,7 @@ void Inputs::load(const Job& job, double progress)
     { writeSegment<Real>(job, tiling.tiles[tile], upload.targets, begin, end, to); };
     subdomains[tile].fill(upload, progress / subdomains.size());
   }
-  // The flags are only read on a tile's own samples.
+  // The flags need no exchange, since they are only read at a tile's own samples.
   for (const auto& [array, elementBytes] : arrays)
   {
     tiling.halo.exchange(*array, elementBytes);

@@ -14,16 +14,16 @@ constexpr std::uint8_t masked = 2;
 constexpr std::uint8_t badCentre = 4;
 } // namespace flag
 
-/// A problem's arrays on its tiles, halos included, in the precision of the result. They depend on
-/// no setting but those of Layout, and can be kept between runs. An array that the problem lacks is
-/// empty.
+/// A problem's arrays on its tiles, halos included, in the precision of the result. They depend
+/// only on the settings in Layout, so they can be kept between runs. An array that the problem
+/// lacks is empty.
 class Inputs
 {
 public:
-  /// All ranks call this. `progress` is the fraction of the run that the upload is worth.
+  /// All ranks call this. `progress` is the fraction of the run that the upload accounts for.
   Inputs(Team& team, const Job& job, double progress);
 
-  /// Whether they serve for another job on the same input.
+  /// Whether these arrays can be reused for another job on the same input.
   [[nodiscard]] bool suit(const Job& job) const { return layout_ == layoutOf(job); }
 
   [[nodiscard]] Reals reals(const PerSubdomain<std::byte>& array, int tile) const
@@ -39,14 +39,14 @@ public:
   Tiling tiling;
   std::vector<PerSubdomain<std::byte>> field;
 
-  /// For Stencil, over the centre coefficient.
+  /// For Equation::Stencil, the source is divided by the centre coefficient.
   std::vector<PerSubdomain<std::byte>> source;
 
   /// One over the conductivity: infinite where that is 0, and NaN where it is not valid.
   PerSubdomain<std::byte> resistivity;
 
-  /// For each direction, minus its coefficient over the centre's: the first two axes' four, and in
-  /// 3D the third's two. Six together would suit neither backend's vector loads.
+  /// -coefficient / centre for each direction: four a sample for the first two axes, and in 3D two
+  /// for the third axis. Groups of six would suit neither backend's vector loads.
   PerSubdomain<std::byte> planeWeights;
   PerSubdomain<std::byte> depthWeights;
 

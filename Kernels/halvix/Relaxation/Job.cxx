@@ -13,7 +13,7 @@ namespace
 
 using Parameters = RelaxationParameters;
 
-// Beyond it, the weakest axis's weight is lost in a float.
+// Beyond this ratio, the weight of the axis with the largest spacing is lost in a float.
 constexpr double largestSpacingRatio = 1e12;
 
 void requireSamples(const char* property, const std::vector<ArrayView>& arrays, Index samples)
@@ -43,7 +43,7 @@ auto fieldsOf(const Schema& schema)
     schema.conductivity, schema.mask, schema.domain, schema.spacing);
 }
 
-std::size_t fingerprintOf(const Parameters& parameters)
+std::size_t hashOf(const Parameters& parameters)
 {
   const auto number = [](auto choice) { return static_cast<int>(choice); };
   return std::hash<std::string>()(text(std::hexfloat, number(parameters.equation),
@@ -54,12 +54,13 @@ std::size_t fingerprintOf(const Parameters& parameters)
     parameters.repeatedLastPlane[1], parameters.repeatedLastPlane[2]));
 }
 
-struct Introduction
+/// What each rank tells the others about its piece of the image.
+struct PieceInfo
 {
   Extent held;
   Extent claimed;
   Schema schema;
-  std::size_t settings;
+  std::size_t parametersHash;
 };
 
 } // namespace
@@ -162,12 +163,12 @@ Job::Job(
   , parameters(ownParameters)
   , rank(ranks.rank())
 {
-  const std::vector<Introduction> all = ranks.allGather(
-    Introduction{ problem.extent, overlap(problem.extent, problem.owned.value_or(problem.extent)),
-      schemaOf(problem, parameters), fingerprintOf(parameters) });
-  for (const Introduction& other : all)
+  const std::vector<PieceInfo> all = ranks.allGather(
+    PieceInfo{ problem.extent, overlap(problem.extent, problem.owned.value_or(problem.extent)),
+      schemaOf(problem, parameters), hashOf(parameters) });
+  for (const PieceInfo& other : all)
   {
-    if (other.settings != all[0].settings)
+    if (other.parametersHash != all[0].parametersHash)
     {
       throw BadInput("The properties differ between the ranks. Give all the same.");
     }
@@ -190,7 +191,7 @@ Job::Job(
   chooseAxes();
   dropRepeatedPlanes();
   whole = inSolverAxes(imageWhole_);
-  for (const Introduction& other : all)
+  for (const PieceInfo& other : all)
   {
     held.push_back(inSolverAxes(other.held));
     claimed.push_back(inSolverAxes(overlap(other.claimed, imageWhole_)));

@@ -7,7 +7,7 @@
 namespace halvix::relaxation
 {
 
-/// What all ranks' pieces of a problem have in common.
+/// The arrays and the spacing, which must be the same in every rank's piece of the image.
 struct Schema
 {
   int components = 0;
@@ -20,10 +20,10 @@ struct Schema
   std::array<double, 3> spacing{};
 };
 
-/// One rank's view of a checked problem.
+/// One rank's view of a validated problem.
 ///
-/// Its extents are in solver axes: those of the image with more than one sample come first, and the
-/// whole starts at 0. Neither change renumbers a sample.
+/// Extents are in solver axes: the image's axes with more than one sample come first, and `whole`,
+/// the extent of all ranks together, starts at 0. Neither change alters the order of the samples.
 class Job
 {
 public:
@@ -37,20 +37,20 @@ public:
 
   Extent whole;
 
-  /// By rank: the samples that it has, and those that it claims.
+  /// For each rank: the extent of its piece, and the part of that extent without ghost samples.
   std::vector<Extent> held;
   std::vector<Extent> claimed;
   int rank;
 
-  /// For Jacobi, whose kernels need two, a line of samples is a plane of one row.
+  /// At least 2 for Jacobi, whose kernels treat a 1D image as a plane of one row.
   int dimensions = 2;
 
   std::array<bool, 3> periodic{};
 
-  /// Axes on which the image has one more plane than the whole, which repeats the first.
+  /// Axes on which the image's last plane repeats the first, and so is left out of `whole`.
   std::array<bool, 3> repeats{};
 
-  /// The least spacing squared, and that over each axis's own.
+  /// The square of the smallest spacing, and that square divided by each axis's squared spacing.
   double stepSquared = 1;
   std::array<double, 3> axisWeights{ 1, 1, 1 };
 
@@ -59,13 +59,13 @@ public:
   [[nodiscard]] bool inDouble() const;
   [[nodiscard]] Index realBytes() const { return inDouble() ? 8 : 4; }
 
-  /// Such as "sample (3, 4, 0)", with the image's own indices, for a sample's number in the whole.
+  /// Turns a linear index in `whole` into text such as "sample (3, 4, 0)", in the image's indices.
   [[nodiscard]] std::string nameOf(Index sample) const;
 
   /// 'X', 'Y' or 'Z'.
   [[nodiscard]] char nameOfAxis(int axis) const { return "XYZ"[imageAxes_[axis]]; }
 
-  /// " of component 2", or nothing if there is only one.
+  /// Text such as " of component 2", which is empty if the field has only one component.
   [[nodiscard]] std::string ofComponent(int component) const;
 
 private:
@@ -78,7 +78,7 @@ private:
   std::array<int, 3> imageAxes_{ 0, 1, 2 };
 };
 
-/// Throw BadInput for what can be seen to be wrong without the other ranks.
+/// These throw BadInput for the errors that one rank can detect without the others.
 void validate(const RelaxationParameters& parameters);
 void validate(const RelaxationProblem& problem, const RelaxationParameters& parameters);
 

@@ -13,18 +13,18 @@
   HALVIX_LONE_KERNEL(relaxation::WriteFirstGuess<double>)                                          \
   HALVIX_LONE_KERNEL(relaxation::WriteResult<float>)                                               \
   HALVIX_LONE_KERNEL(relaxation::WriteResult<double>)                                              \
-  HALVIX_LONE_KERNEL(relaxation::PlantForest)                                                      \
-  HALVIX_LONE_KERNEL(relaxation::GrowForest)                                                       \
+  HALVIX_LONE_KERNEL(relaxation::InitForest)                                                       \
+  HALVIX_LONE_KERNEL(relaxation::UniteNeighbours)                                                  \
   HALVIX_LONE_KERNEL(relaxation::MarkRoots)                                                        \
   HALVIX_LONE_KERNEL(relaxation::LabelRegions)                                                     \
-  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::TakeCensus>)                         \
-  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::AddUp>)                              \
+  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::CountRegionStats>)                   \
+  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::SumValues>)                          \
   HALVIX_LONE_KERNEL(relaxation::ExcludeRegions)                                                   \
   HALVIX_LONE_KERNEL(relaxation::PinRegions)                                                       \
   HALVIX_LONE_KERNEL(relaxation::ShiftRegions)                                                     \
-  HALVIX_LONE_KERNEL(relaxation::CodePlaces)                                                       \
-  HALVIX_LONE_KERNEL(relaxation::ShakeHands)                                                       \
-  HALVIX_LONE_KERNEL(relaxation::FollowAggregates)                                                 \
+  HALVIX_LONE_KERNEL(relaxation::FindMortonCodes)                                                  \
+  HALVIX_LONE_KERNEL(relaxation::MatchPartners)                                                    \
+  HALVIX_LONE_KERNEL(relaxation::ComposeAggregates)                                                \
   HALVIX_LONE_KERNEL(relaxation::JoinLists)                                                        \
   HALVIX_LONE_KERNEL(relaxation::Restrict)                                                         \
   HALVIX_LONE_KERNEL(relaxation::BeginSweeps)                                                      \
@@ -41,6 +41,6 @@
   HALVIX_LONE_KERNEL(relaxation::ListMembers<Operator>)                                            \
   HALVIX_LONE_KERNEL(relaxation::MergeLinks<Operator>)                                             \
   HALVIX_LONE_KERNEL(relaxation::Smooth<Operator>)                                                 \
-  HALVIX_LONE_KERNEL(relaxation::Deduct<Operator>)                                                 \
+  HALVIX_LONE_KERNEL(relaxation::UpdateResidual<Operator>)                                         \
   HALVIX_REDUCTION(relaxation::FindProducts<Operator>)                                             \
   HALVIX_LONE_KERNEL(relaxation::TakeStep<Operator>)

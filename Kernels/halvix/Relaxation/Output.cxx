@@ -13,12 +13,12 @@ namespace halvix::relaxation
 namespace
 {
 
-// The device holds two rounds: one being written, and one on the link.
+// The device holds two rounds of the download: one being written, and one being copied to the host.
 constexpr Index mostSamplesInARound = 2 * MiB;
 
-/// Where a tile's values arrive: in the result if they are one stretch of it, else in a copy.
+/// Where a tile is downloaded to: the result, if the tile is contiguous in it, or else a temporary.
 template <class Real>
-struct Arrival
+struct Destination
 {
   Real* values = nullptr;
   std::uint8_t* filled = nullptr;
@@ -32,7 +32,7 @@ bool arrivesInPlace(const Job& job, const Extent& own)
   return job.schema.components == 1 && last - held.numberOf(own.first) + 1 == own.samples();
 }
 
-/// Otherwise the host writes some of the result, and the GPUs would hold only a part.
+/// Whether the downloads alone fill the result. Only then can it be handed over on the GPUs.
 bool allArrivesInPlace(const System& system)
 {
   Index samples = 0;
@@ -44,7 +44,8 @@ bool allArrivesInPlace(const System& system)
 }
 
 template <class Real>
-Arrival<Real> arrivalFor(const Job& job, const Extent& own, Pages pages, RelaxedField& result)
+Destination<Real> destinationFor(
+  const Job& job, const Extent& own, Pages pages, RelaxedField& result)
 {
   const bool wantsFilled = job.parameters.filledMask;
   if (arrivesInPlace(job, own))
@@ -60,8 +61,8 @@ Arrival<Real> arrivalFor(const Job& job, const Extent& own, Pages pages, Relaxed
 }
 
 template <class Real>
-void interleave(
-  const System& system, const Extent& own, const Arrival<Real>& arrival, RelaxedField& result)
+void interleave(const System& system, const Extent& own, const Destination<Real>& destination,
+  RelaxedField& result)
 {
   const Job& job = system.job;
   const Index components = job.schema.components;
@@ -75,12 +76,12 @@ void interleave(
         Real* const values = result.values.as<Real>() + to * components + system.component;
         for (Index at = 0; at < length; ++at)
         {
-          values[at * components] = arrival.values[from + at];
+          values[at * components] = destination.values[from + at];
         }
-        for (Index at = 0; arrival.filled && at < length; ++at)
+        for (Index at = 0; destination.filled && at < length; ++at)
         {
           std::uint8_t& filled = result.filled.as<std::uint8_t>()[to + at];
-          filled = arrival.filled[from + at] | (system.component > 0 ? filled : 0);
+          filled = destination.filled[from + at] | (system.component > 0 ? filled : 0);
         }
       }
     });
@@ -94,25 +95,25 @@ void downloadAs(const System& system, const std::vector<Reals>& solution, Relaxe
   {
     subdomains.team().handOver(result.values);
   }
-  std::vector<Arrival<Real>> arrivals;
+  std::vector<Destination<Real>> destinations;
   std::deque<DownloadQueue> downloadQueues;
   for (int index = 0; index < subdomains.size(); ++index)
   {
     const Tile& tile = system.tiling.tiles[index];
-    const Arrival<Real>& arrival = arrivals.emplace_back(
-      arrivalFor<Real>(system.job, tile.own, subdomains.team().outputPages(), result));
-    // An eighth at a time, so that the rounds take less room than the solver has just freed.
+    const Destination<Real>& destination = destinations.emplace_back(
+      destinationFor<Real>(system.job, tile.own, subdomains.team().outputPages(), result));
+    // Rounds of an eighth of the tile need less memory than the solver has just freed.
     const Index round = std::clamp<Index>(tile.own.samples() / 8, lightGrain, mostSamplesInARound);
-    const Index bytesEach = bytesOf<Real> + (arrival.filled ? 1 : 0);
+    const Index bytesEach = bytesOf<Real> + (destination.filled ? 1 : 0);
     DownloadQueue& downloads =
       downloadQueues.emplace_back(subdomains[index], 5 * round * bytesEach / 2);
     for (Index first = 0; first < tile.own.samples(); first += round)
     {
       const Index count = std::min(round, tile.own.samples() - first);
       downloads.open(count * bytesEach, 2);
-      void* const values = downloads.stage(arrival.values + first, count * bytesOf<Real>);
+      void* const values = downloads.stage(destination.values + first, count * bytesOf<Real>);
       void* const filled =
-        arrival.filled ? downloads.stage(arrival.filled + first, count) : nullptr;
+        destination.filled ? downloads.stage(destination.filled + first, count) : nullptr;
       const Reals field = system.inputs.reals(system.inputs.field[system.component], index);
       launch(subdomains[index], count,
         WriteResult<Real>{ tile, first, static_cast<const Real*>(field.values), solution[index],
@@ -124,9 +125,9 @@ void downloadAs(const System& system, const std::vector<Reals>& solution, Relaxe
   for (int index = 0; index < subdomains.size(); ++index)
   {
     downloadQueues[index].finish();
-    if (arrivals[index].copy)
+    if (destinations[index].copy)
     {
-      interleave(system, system.tiling.tiles[index].own, arrivals[index], result);
+      interleave(system, system.tiling.tiles[index].own, destinations[index], result);
     }
   }
 }
@@ -139,7 +140,8 @@ struct PackedExtent
   std::vector<std::byte> bytes;
 };
 
-/// What this rank has solved and others hold, or the reverse. Both ends list them by tile.
+/// The boxes that this rank has solved and other ranks hold (`outgoing`), or the reverse. Sender
+/// and receiver both list them in the order of the tiles.
 std::vector<PackedExtent> packedExtentsOf(
   const Job& job, const Tiling& tiling, bool outgoing, Index sampleBytes)
 {
@@ -174,8 +176,8 @@ void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, In
         [&](const Place& start)
         {
           std::byte* const inArray = array.as<std::byte>() + held.numberOf(start) * sampleBytes;
-          std::byte* const inParcel = &packed.bytes[packed.extent.numberOf(start) * sampleBytes];
-          std::memcpy(packs ? inParcel : inArray, packs ? inArray : inParcel,
+          std::byte* const inPacked = &packed.bytes[packed.extent.numberOf(start) * sampleBytes];
+          std::memcpy(packs ? inPacked : inArray, packs ? inArray : inPacked,
             packed.extent.size[0] * sampleBytes);
         });
     }

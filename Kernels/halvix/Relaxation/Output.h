@@ -6,10 +6,10 @@
 namespace halvix::relaxation
 {
 
-/// Gives a result the memory for this rank's extent.
+/// Allocates the result's arrays for this rank's extent.
 void allocateOutput(const Job& job, Pages pages, RelaxedField& result);
 
-/// Brings one component of this rank's tiles to the host.
+/// Downloads one component of this rank's tiles into the result.
 template <class Solved>
 void download(const System& system, const PerSubdomain<Solved>& solution, RelaxedField& result);
 

@@ -7,12 +7,12 @@
 namespace halvix::relaxation
 {
 
-/// A union-find forest over a padded box, which threads link without locks (Jaiganesh and
-/// Burtscher, 2018). A parent never comes after its child, so each region ends with its first
-/// sample as its root, whatever the timing.
+/// A lock-free union-find forest over a padded box (Jaiganesh and Burtscher, 2018). A parent's
+/// index is never above its child's, so a region's root is its first sample, whatever the threads'
+/// timing.
 struct Forest
 {
-  /// Runs along a row are linked at the start, up to this length.
+  /// InitForest links consecutive members of a row, in runs of up to this length.
   static constexpr int run = 32;
 
   Tile tile;
@@ -53,7 +53,7 @@ struct Forest
   }
 };
 
-struct PlantForest
+struct InitForest
 {
   Forest forest;
 
@@ -69,7 +69,7 @@ struct PlantForest
   }
 };
 
-struct GrowForest
+struct UniteNeighbours
 {
   Forest forest;
 
@@ -88,7 +88,7 @@ struct GrowForest
     HALVIX_UNROLL
     for (int axis = 1; axis < 3; ++axis)
     {
-      // Where two runs lie side by side, their first samples make the link.
+      // Where two runs lie side by side, only the first pair of adjacent samples unites them.
       const Index beside = at - forest.tile.stride(axis);
       if (place[axis] > 0 && forest.isMember(beside) &&
         !(followsMember && forest.isMember(beside - 1)))
@@ -99,7 +99,7 @@ struct GrowForest
   }
 };
 
-/// Has one index more than the box, so that a scan of `isRoot` ends with the count.
+/// Launched over a padded box plus one index, so that a scan of `isRoot` ends with the root count.
 struct MarkRoots
 {
   Forest forest;
@@ -112,7 +112,7 @@ struct MarkRoots
   }
 };
 
-/// `labels` holds the roots' numbers, and gets those of all other samples: -1 for no member.
+/// Copies each root's label to the rest of its region. Samples that are not members get -1.
 struct LabelRegions
 {
   Forest forest;
@@ -131,9 +131,9 @@ struct LabelRegions
   }
 };
 
-/// What a region's fate depends on. Like all totals it is made of integers, which add in any
-/// order.
-struct Census
+/// The statistics that decide whether a region is solved, excluded or pinned. All are integers, so
+/// the order of the atomic updates does not matter.
+struct RegionStats
 {
   Index samples = 0;
   Index missing = 0;
@@ -142,14 +142,14 @@ struct Census
   Index touchesBorder = 0;
   Index touchesFixed = 0;
 
-  /// The bits of the largest sizes, which are in the sizes' own order.
+  /// The largest absolute values, as the bits of doubles, which compare as the values do.
   Index largestValue = 0;
   Index largestSource = 0;
 
-  /// The number of its last sample in the whole.
+  /// The linear index of the region's last sample in the whole extent.
   Index last = 0;
 
-  HALVIX_PORTABLE void addTo(Census& total) const
+  HALVIX_PORTABLE void addTo(RegionStats& total) const
   {
     atomic::add(&total.samples, samples);
     atomic::add(&total.missing, missing);
@@ -161,35 +161,36 @@ struct Census
   }
 };
 
-struct TakeCensus
+struct CountRegionStats
 {
-  using Totals = Census;
+  using Totals = RegionStats;
 
   Samples samples;
   const std::uint8_t* traits;
 
-  HALVIX_PORTABLE void count(const Place& place, Index at, Local /*label*/, Census& census) const
+  HALVIX_PORTABLE void count(
+    const Place& place, Index at, Local /*label*/, RegionStats& stats) const
   {
     const auto raise = [](Index& largest, double value) {
       largest =
         std::max<Index>(largest, std::isfinite(value) ? bitsOf<double>(std::abs(value)) : 0);
     };
     const bool isMissing = traits[at] & trait::missing;
-    ++census.samples;
-    census.missing += isMissing ? 1 : 0;
-    census.touchesBorder |= traits[at] & trait::border ? 1 : 0;
+    ++stats.samples;
+    stats.missing += isMissing ? 1 : 0;
+    stats.touchesBorder |= traits[at] & trait::border ? 1 : 0;
     for (int direction = 0; direction < 2 * samples.tile.dimensions; ++direction)
     {
-      census.touchesFixed |= traits[at + samples.tile.step(direction)] & trait::fixed ? 1 : 0;
+      stats.touchesFixed |= traits[at + samples.tile.step(direction)] & trait::fixed ? 1 : 0;
     }
-    raise(census.largestValue, isMissing ? 0 : samples.field[at]);
-    raise(census.largestSource, samples.source ? samples.source[at] : 0);
-    census.last = samples.whole.numberOf(place);
+    raise(stats.largestValue, isMissing ? 0 : samples.field[at]);
+    raise(stats.largestSource, samples.source ? samples.source[at] : 0);
+    stats.last = samples.whole.numberOf(place);
   }
 };
 
 /// A sum of numbers between -1 and 1, to 60 binary places.
-struct FixedSum
+struct FixedPointSum
 {
   static constexpr double radix = 1 << 30;
 
@@ -203,7 +204,7 @@ struct FixedSum
     low += static_cast<Index>((term * radix - static_cast<double>(whole)) * radix);
   }
 
-  HALVIX_PORTABLE void addTo(FixedSum& total) const
+  HALVIX_PORTABLE void addTo(FixedPointSum& total) const
   {
     atomic::add(&total.high, high);
     atomic::add(&total.low, low);
@@ -217,8 +218,8 @@ struct FixedSum
 
 struct Sums
 {
-  FixedSum numbers;
-  FixedSum sizes;
+  FixedPointSum numbers;
+  FixedPointSum sizes;
 
   HALVIX_PORTABLE void addTo(Sums& total) const
   {
@@ -227,13 +228,13 @@ struct Sums
   }
 };
 
-struct AddUp
+struct SumValues
 {
   using Totals = Sums;
 
   Reals numbers;
 
-  /// For each label: a power of two that brings its numbers below 1, or 0 to skip it.
+  /// For each label: a power of two that scales the region's numbers below 1, or 0 to skip them.
   const double* scales;
 
   HALVIX_PORTABLE void count(const Place& /*place*/, Index at, Local label, Sums& sums) const
@@ -246,12 +247,12 @@ struct AddUp
   }
 };
 
-/// Over stretches of a tile's own samples. A stretch adds to a region's summarise once for each
-/// run.
+/// Launched over chunks of a tile's own samples. To save atomic operations, a thread updates a
+/// region's totals once for each run of samples with the same label.
 template <class Counter>
 struct SummariseRegions
 {
-  static constexpr Index stretch = 128;
+  static constexpr Index chunkSize = 128;
 
   Counter counter;
   Tile tile;
@@ -262,7 +263,7 @@ struct SummariseRegions
   {
     Local label = -1;
     typename Counter::Totals run;
-    for (Index own = index * stretch; own < std::min((index + 1) * stretch, tile.own.samples());
+    for (Index own = index * chunkSize; own < std::min((index + 1) * chunkSize, tile.own.samples());
          ++own)
     {
       const Place place = tile.own.placeOf(own);
@@ -286,7 +287,7 @@ struct SummariseRegions
   }
 };
 
-/// Over a padded box: takes regions out of the domain.
+/// Launched over a padded box. Removes regions from the domain.
 struct ExcludeRegions
 {
   const Local* labels;
@@ -302,23 +303,24 @@ struct ExcludeRegions
   }
 };
 
-/// A region with no fixed sample, whose solution is only defined up to a constant.
-struct Floating
+/// A floating region touches no fixed sample, so its solution is only defined up to a constant.
+struct FloatingRegion
 {
-  /// The sample that is held while it is solved, or none for a region that does not float.
+  /// The sample that is held constant during the solve, or noSample if the region is not floating.
   Index pin = noSample;
   Index samples = 0;
   double mean = 0;
   double meanSource = 0;
 };
 
-/// Over a padded box: starts floating regions level, balances their source, and pins them.
+/// Launched over a padded box. Sets each floating region to its mean value, subtracts the mean from
+/// its source, and turns its pinned sample into a constant by clearing that sample's links.
 struct PinRegions
 {
   Tile tile;
   Extent whole;
   const Local* labels;
-  const Floating* regions;
+  const FloatingRegion* regions;
   Reals source;
   double* balancedSource;
   std::uint8_t* states;
@@ -326,7 +328,7 @@ struct PinRegions
 
   HALVIX_PORTABLE void operator()(Index at) const
   {
-    const Floating region = labels[at] >= 0 ? regions[labels[at]] : Floating{};
+    const FloatingRegion region = labels[at] >= 0 ? regions[labels[at]] : FloatingRegion{};
     if (balancedSource)
     {
       balancedSource[at] = source[at] - region.meanSource;

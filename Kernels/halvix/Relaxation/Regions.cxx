@@ -23,8 +23,8 @@ Regions::Regions(
     const Buffer<Local>& labels = labels_.emplace_back(partition.allocate<Local>(samples + 1));
     const Forest forest{ tiling.tiles[tile], subdomains.address(traits, tile), mask, wanted,
       partition.address(parents) };
-    launch(partition, samples, PlantForest{ forest });
-    launch(partition, samples, GrowForest{ forest });
+    launch(partition, samples, InitForest{ forest });
+    launch(partition, samples, UniteNeighbours{ forest });
     launch(partition, samples + 1, MarkRoots{ forest, partition.address(labels) });
     exclusiveSum(partition, labels);
     launch(partition, samples, LabelRegions{ forest, partition.address(labels) });
@@ -37,14 +37,14 @@ Regions::Regions(
   {
     firstLabels_.push_back(firstLabels_.back() + count);
   }
-  join(subdomains.ranks().concatenate(findMeetings()));
+  join(subdomains.ranks().concatenate(findEquivalences()));
 }
 
-/// A sample in a halo has two labels: its owner's, and that of the tile with the copy.
-std::vector<Regions::Meeting> Regions::findMeetings()
+/// A halo sample has a label in its owner's tile and one in the copy's. The two name one region.
+std::vector<Regions::Equivalence> Regions::findEquivalences()
 {
   const std::vector<Routes> traded = tiling_.halo.trade(labels_);
-  std::vector<Meeting> meetings;
+  std::vector<Equivalence> equivalences;
   for (int tile = 0; tile < tiling_.subdomains.size(); ++tile)
   {
     const std::vector<Local> own = tiling_.halo.readReceivers(labels_, tile);
@@ -53,19 +53,19 @@ std::vector<Regions::Meeting> Regions::findMeetings()
     {
       for (const Local original : route.elements)
       {
-        const Meeting meeting{ firstLabels_[route.peer] + original,
+        const Equivalence equivalence{ firstLabels_[route.peer] + original,
           firstLabels_[tiling_.subdomains.numberOf(tile)] + *copy++ };
-        if (original >= 0 && (meetings.empty() || meetings.back() != meeting))
+        if (original >= 0 && (equivalences.empty() || equivalences.back() != equivalence))
         {
-          meetings.push_back(meeting);
+          equivalences.push_back(equivalence);
         }
       }
     }
   }
-  return meetings;
+  return equivalences;
 }
 
-void Regions::join(const std::vector<Meeting>& meetings)
+void Regions::join(const std::vector<Equivalence>& equivalences)
 {
   std::vector<Index>& parents = regionOfLabel_;
   parents.resize(firstLabels_.back());
@@ -78,12 +78,12 @@ void Regions::join(const std::vector<Meeting>& meetings)
     }
     return label;
   };
-  for (const auto& [one, other] : meetings)
+  for (const auto& [one, other] : equivalences)
   {
     const auto [earlier, later] = std::minmax({ rootOf(one), rootOf(other) });
     parents[later] = earlier;
   }
-  // A parent comes before its children, so it has its region by the time they ask.
+  // A parent precedes its children, so its entry already holds a region number when they read it.
   for (Index label = 0; label < firstLabels_.back(); ++label)
   {
     regionOfLabel_[label] = parents[label] == label ? count_++ : regionOfLabel_[parents[label]];
@@ -103,7 +103,7 @@ std::vector<Totals> Regions::summarise(const std::function<Counter(int)>& counte
     const Index first = firstLabels_[subdomains.numberOf(index)];
     const Buffer<Totals> totals =
       partition.allocateZeros<Totals>(firstLabels_[subdomains.numberOf(index) + 1] - first);
-    launch(partition, divideUp(tile.own.samples(), SummariseRegions<Counter>::stretch),
+    launch(partition, divideUp(tile.own.samples(), SummariseRegions<Counter>::chunkSize),
       SummariseRegions<Counter>{
         counterOn(index), tile, labelsOn(index), partition.address(totals) });
     partition.readInto(byLabel.data() + first - firstLabels_[subdomains.numberOf(0)], totals);
@@ -112,7 +112,7 @@ std::vector<Totals> Regions::summarise(const std::function<Counter(int)>& counte
   {
     byLabel = subdomains.ranks().concatenate(byLabel);
   }
-  // In place: a region's number is never above that of its first label.
+  // Merging in place is safe, since a region's number is never above that of its first label.
   for (std::size_t label = 0; label < byLabel.size(); ++label)
   {
     std::exchange(byLabel[label], {}).addTo(byLabel[regionOfLabel_[label]]);
@@ -121,7 +121,7 @@ std::vector<Totals> Regions::summarise(const std::function<Counter(int)>& counte
   return byLabel;
 }
 
-std::vector<Census> Regions::census(const std::function<TakeCensus(int)>& counterOn) const
+std::vector<RegionStats> Regions::stats(const std::function<CountRegionStats(int)>& counterOn) const
 {
   return summarise(counterOn);
 }
@@ -130,11 +130,11 @@ std::vector<Sums> Regions::sums(
   const std::function<Reals(int)>& numbersOn, const std::vector<double>& scales) const
 {
   Buffer<double> table;
-  return summarise<AddUp>(
+  return summarise<SumValues>(
     [&](int tile)
     {
       table = tableOn(tile, scales);
-      return AddUp{ numbersOn(tile), tiling_.subdomains[tile].address(table) };
+      return SumValues{ numbersOn(tile), tiling_.subdomains[tile].address(table) };
     });
 }
 

@@ -9,9 +9,9 @@
 namespace halvix::relaxation
 {
 
-/// The connected regions of the samples with some traits, across tiles, ranks and periodic faces.
-/// Each tile labels its own on its device, and the host joins those that meet in a halo. Every rank
-/// has the list of all regions, and all make the same calls.
+/// The connected components of the samples with given traits, across tiles, ranks and periodic
+/// faces. Each tile is labelled on its device, and the host merges the labels that meet in a halo.
+/// Every rank has the list of all regions, and all ranks make the same calls.
 class Regions
 {
 public:
@@ -19,12 +19,13 @@ public:
   Regions(Tiling& tiling, const PerSubdomain<std::uint8_t>& traits, std::uint8_t mask,
     std::uint8_t wanted);
 
-  // These give one for each region.
+  // These two functions return one element for each region.
 
-  /// `counterOn` gives each tile's.
-  [[nodiscard]] std::vector<Census> census(const std::function<TakeCensus(int)>& counterOn) const;
+  /// `counterOn(tile)` returns the functor that counts that tile's samples.
+  [[nodiscard]] std::vector<RegionStats> stats(
+    const std::function<CountRegionStats(int)>& counterOn) const;
 
-  /// Each region's numbers are first multiplied by its scale, as in AddUp.
+  /// Each region's numbers are first multiplied by its scale, as in SumValues.
   [[nodiscard]] std::vector<Sums> sums(
     const std::function<Reals(int)>& numbersOn, const std::vector<double>& scales) const;
 
@@ -33,7 +34,7 @@ public:
     return tiling_.subdomains.address(labels_, tile);
   }
 
-  /// Of something for each region, a table for a tile's kernels to look its labels up in.
+  /// Turns one value for each region into a device table that is indexed by a tile's labels.
   template <class T>
   [[nodiscard]] Buffer<T> tableOn(int tile, const std::vector<T>& byRegion) const
   {
@@ -47,18 +48,18 @@ public:
   }
 
 private:
-  using Meeting = std::array<Index, 2>;
+  using Equivalence = std::array<Index, 2>;
 
   template <class Counter, class Totals = typename Counter::Totals>
   std::vector<Totals> summarise(const std::function<Counter(int)>& counterOn) const;
 
-  std::vector<Meeting> findMeetings();
-  void join(const std::vector<Meeting>& meetings);
+  std::vector<Equivalence> findEquivalences();
+  void join(const std::vector<Equivalence>& equivalences);
 
   Tiling& tiling_;
   PerSubdomain<Local> labels_;
 
-  /// All tiles' labels are counted end to end.
+  /// Labels are numbered consecutively across all ranks' tiles. This has each tile's first number.
   std::vector<Index> firstLabels_{ 0 };
   std::vector<Index> regionOfLabel_;
   Index count_ = 0;

@@ -15,10 +15,10 @@ namespace
 using namespace relaxation;
 using Fixed = RelaxationParameters::Fixed;
 
-// Of a problem's progress.
+// The fraction of a problem's progress that the upload accounts for.
 constexpr double uploadShare = 0.1;
 
-/// The rates are those of docs/performance.md, rounded.
+/// Estimates the run time on each backend, with the rounded rates of docs/performance.md.
 Workload workloadOf(
   const std::vector<RelaxationProblem>& problems, const RelaxationParameters& parameters)
 {
@@ -48,7 +48,7 @@ Workload workloadOf(
     else
     {
       const double cost = bytes / 4 * (arrays > components ? 2 : 1);
-      // Small images are mostly halos and waking threads.
+      // On small images, most of the time goes into halos and into waking threads.
       workload.cost.onCpu += components *
         (samples * (iterations * cost + 50) * 1.3e-9 / threads +
           iterations * std::min(samples * 2e-9, 50e-6));
@@ -60,7 +60,8 @@ Workload workloadOf(
   return workload;
 }
 
-/// It is chosen once for all components, so that one without holes is not solved away.
+/// Resolves Fixed::Automatic once for all components. Otherwise a component without holes would get
+/// Fixed::Border, and lose its interior values.
 Fixed fixedSamplesOf(const Job& job, const std::vector<Survey>& surveys)
 {
   if (job.parameters.fixed != Fixed::Automatic)
@@ -77,15 +78,15 @@ Fixed fixedSamplesOf(const Job& job, const std::vector<Survey>& surveys)
 }
 
 std::string missedToleranceWarning(
-  const System& system, const Convergence& convergence, Ending ending)
+  const System& system, const Convergence& convergence, StopReason reason)
 {
   const Job& job = system.job;
   std::string advice = "Raise MaximumIterations.";
-  if (ending == Ending::Swinging)
+  if (reason == StopReason::Oscillating)
   {
     advice = "The sweeps swing between two fields. Set Weight below 1.";
   }
-  else if (ending == Ending::RoundingFloor)
+  else if (reason == StopReason::RoundingFloor)
   {
     advice = job.usesMultigrid() || job.inDouble()
       ? "That is the rounding floor of double. Raise Tolerance."
@@ -108,7 +109,7 @@ std::string missedToleranceWarning(
     advice);
 }
 
-/// Keeps the worse of the two at each check. One that has stopped keeps its last residual.
+/// Keeps the larger residual at each check. The shorter history is padded with its last residual.
 void mergeInto(Convergence& worst, const Convergence& other)
 {
   worst.history.resize(std::max(worst.history.size(), other.history.size()), worst.residual);
@@ -131,7 +132,7 @@ void conclude(const System& system, const Solution<Real>& solution, RelaxedField
   if (!solution.convergence.converged && system.job.parameters.tolerance > 0)
   {
     result.warnings.push_back(
-      missedToleranceWarning(system, solution.convergence, solution.ending));
+      missedToleranceWarning(system, solution.convergence, solution.reason));
   }
   if (system.stranded > 0)
   {
@@ -165,7 +166,7 @@ RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, do
   for (int component = 0; component < components; ++component)
   {
     System system(job, *kept, component, surveys[component], result.fixed);
-    result.replaced += surveys[component].known - system.givens.fixedSamples;
+    result.replaced += surveys[component].known - system.prescribed.fixedSamples;
     classifying.reset();
     const double share = progress * (1 - uploadShare) / components;
     if (job.usesMultigrid())

@@ -18,8 +18,8 @@ struct RelaxationProblem
 {
   Extent extent;
 
-  /// Under a communicator: the part of the extent that is not a copy of another rank's. Samples
-  /// that several ranks claim are taken from the first.
+  /// With a communicator: the part of the extent without ghost samples. A sample that several ranks
+  /// own is taken from the lowest of those ranks.
   std::optional<Extent> owned;
 
   std::array<double, 3> spacing{ 1, 1, 1 };
@@ -27,19 +27,19 @@ struct RelaxationProblem
   /// The first guess and the fixed values.
   std::vector<ArrayView> field;
 
-  /// One component for all of the field's, or one for each.
+  /// Either one component, which applies to all of the field's, or one for each of them.
   std::vector<ArrayView> source;
 
   ArrayView conductivity;
 
-  /// South, west, centre, east, north; or below, those five, above.
+  /// The stencil: south, west, centre, east, north; in 3D, below, those five, and above.
   std::vector<ArrayView> coefficients;
 
-  /// Non-zero where fixed, and non-zero inside.
+  /// `mask` is non-zero at fixed samples, and `domain` at samples that are part of the problem.
   ArrayView mask;
   ArrayView domain;
 
-  /// Hidden samples are outside.
+  /// Hidden samples are outside the domain.
   Flags hidden;
 };
 
@@ -94,21 +94,21 @@ struct RelaxationParameters
 
   Index maximumIterations = 1000;
 
-  /// On Convergence::residual. 0 runs exactly `maximumIterations`.
+  /// The limit on Convergence::residual. 0 runs exactly `maximumIterations`.
   double tolerance = 1e-6;
 
   Decomposition decomposition = Decomposition::Automatic;
 
-  /// Periodic axes whose last plane repeats the first. It is left out, and gets the first's result.
+  /// Periodic axes whose last plane repeats the first. That plane gets the first plane's result.
   std::array<bool, 3> repeatedLastPlane{};
 };
 
-/// For a field of several components, the worst of them.
+/// For a field of several components, each member describes the worst component.
 struct Convergence
 {
   Index iterations = 0;
 
-  /// The 2-norm of the residual over the diagonal, relative to its first value.
+  /// The 2-norm of the residual divided by the diagonal, relative to that of the first guess.
   double residual = 0;
 
   bool converged = true;
@@ -123,7 +123,7 @@ struct RelaxedField
   /// integers wider than 16 bits, else Float32.
   HostArray values;
 
-  /// If asked for: 1 where a missing value of any component was replaced (UInt8).
+  /// With `filledMask`: 1 where a missing value of any component was replaced (UInt8).
   HostArray filled;
 
   Convergence convergence;
@@ -131,10 +131,10 @@ struct RelaxedField
   /// A missed tolerance, samples that stay missing, and planes that seem to be repeated.
   std::vector<std::string> warnings;
 
-  /// The samples that kept their value. It is never Automatic after a solve.
+  /// The rule that chose the fixed samples. It is never Automatic after a solve.
   RelaxationParameters::Fixed fixed = RelaxationParameters::Fixed::Automatic;
 
-  /// The known values, of all components and ranks, that were not fixed.
+  /// The number of known values, over all components and ranks, that were not fixed.
   Index replaced = 0;
 };
 
@@ -152,8 +152,8 @@ struct RelaxationResult
 class HALVIX_EXPORT Relaxation : public Algorithm
 {
 public:
-  /// The problems are solved one by one. With a communicator, every rank gives the same number of
-  /// them, each its own piece of the whole, which may be empty.
+  /// The problems are solved one by one. With a communicator, every rank passes the same number of
+  /// problems, and each is that rank's piece of an image. A piece may be empty.
   RelaxationResult run(const Execution& execution, const std::vector<RelaxationProblem>& problems,
     const RelaxationParameters& parameters);
 };

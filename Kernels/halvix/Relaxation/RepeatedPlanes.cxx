@@ -19,7 +19,7 @@ Extent planeOfImage(const Job& job, int axis, Index place)
   return image.between(axis, place, place + 1);
 }
 
-/// A plane from all ranks, with `width` values a sample. `read(own sample, to)` gives one's.
+/// Gathers a plane from all ranks. `read(sample, to)` writes the `width` values of a local sample.
 template <class T, class Read>
 std::vector<T> gatherPlane(
   const Job& job, const Collectives& ranks, const Extent& plane, Index width, const Read& read)
@@ -76,8 +76,8 @@ double largestDifference(const std::vector<double>& one, const std::vector<doubl
   return largest;
 }
 
-/// For an axis without RepeatedLastPlane: whether the end planes are equal, are not constant, and
-/// differ from their inner neighbours. For one with it: whether they differ.
+/// Whether the data contradict RepeatedLastPlane. If it is off: the end planes are equal, are not
+/// constant, and differ from their inner neighbours. If it is on: the end planes differ.
 bool contradictsSetting(const Job& job, const Collectives& ranks, int axis, const ArrayView& array)
 {
   const auto planeAt = [&](Index place)
@@ -100,7 +100,7 @@ bool contradictsSetting(const Job& job, const Collectives& ranks, int axis, cons
     low = std::min(low, value);
     high = std::max(high, value);
   }
-  // The two may have been rounded apart.
+  // The factor allows for end planes that are meant to be equal, but were rounded differently.
   const double apart = 1000 * largestDifference(first, last);
   if (job.repeats[axis])
   {

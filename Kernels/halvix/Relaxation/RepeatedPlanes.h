@@ -3,15 +3,14 @@
 
 #include "halvix/Relaxation/Job.h"
 
-/// Periodic images that hold both ends of the period. All ranks call these.
+/// Handles periodic images whose last plane repeats the first. All ranks call these functions.
 namespace halvix::relaxation
 {
 
-/// Gives each repeated plane the result of the first.
+/// Copies the first plane's result to each repeated last plane.
 void copyToRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result);
 
-/// Warns of each periodic axis whose last plane seems to repeat the first, and is not said to, or
-/// the reverse.
+/// Warns of each periodic axis on which the data seem to contradict `repeatedLastPlane`.
 void warnOfRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result);
 
 } // namespace halvix::relaxation

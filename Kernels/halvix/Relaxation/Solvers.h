@@ -7,25 +7,25 @@ namespace halvix::relaxation
 {
 
 /// Why a solver stopped, if it has not converged.
-enum class Ending
+enum class StopReason
 {
   OutOfIterations,
   RoundingFloor,
 
-  /// Undamped sweeps go to and fro between two fields.
-  Swinging
+  /// Undamped sweeps alternate between two fields.
+  Oscillating
 };
 
 template <class Real>
 struct Solution
 {
-  /// On the padded boxes.
+  /// The solution on each tile's padded box.
   PerSubdomain<Real> values;
   Convergence convergence;
-  Ending ending = Ending::OutOfIterations;
+  StopReason reason = StopReason::OutOfIterations;
 };
 
-// All ranks call these. `progress` is the fraction of the run that they are worth.
+// All ranks call the solvers. `progress` is the fraction of the run that the solve accounts for.
 
 /// Throws BadInput if the sweeps diverge.
 template <class Real>
@@ -33,7 +33,7 @@ Solution<Real> solveByJacobi(const System& system, double progress);
 
 Solution<double> solveByMultigrid(System& system, double progress);
 
-/// Turns iterations and residuals into progress: whichever of the two limits is nearer.
+/// Reports progress towards the iteration limit or the tolerance, whichever is nearer.
 class IterationProgress
 {
 public:

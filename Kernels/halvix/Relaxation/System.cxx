@@ -10,7 +10,7 @@ namespace
 // Multigrid's coarse weights are floats.
 constexpr double largestContrast = 1e30;
 
-// What rounding may leave of a source that is meant to balance, against the sum of its sizes.
+// A source counts as balanced if its sum is at most this fraction of its absolute values' sum.
 constexpr double largestImbalance = 1e-5;
 
 Samples samplesOf(const Job& job, const Inputs& inputs, int component, int tile)
@@ -21,7 +21,7 @@ Samples samplesOf(const Job& job, const Inputs& inputs, int component, int tile)
     markerAsStored(job.parameters.missingValue.value_or(NAN), job.schema.fieldType) };
 }
 
-/// A value in the caller's array, from a rank that has the sample.
+/// Fetches a value of the caller's array from a rank that holds the sample. All ranks call this.
 double valueAt(const Job& job, const Collectives& ranks, const ArrayView& array, Index sample)
 {
   const Place place = job.whole.placeOf(sample);
@@ -87,14 +87,15 @@ System::System(const Job& ownJob, Inputs& ownInputs, int ownComponent, const Sur
   {
     excludeOpenGaps(traits);
   }
-  // In a whole box with a fixed sample, every free region borders on one. An open gap never
-  // borders on a closed one, but it may cut off known samples that are free.
+  // If the domain is the whole box and has a fixed sample, every free region touches a fixed
+  // sample. An excluded open gap (a missing region at the border) never touches another gap, but it
+  // may cut off known samples that are free.
   const bool allAnchored = survey.known + survey.missing == job.whole.samples() &&
-    !givens.values.empty() &&
+    !prescribed.values.empty() &&
     (!job.parameters.keepOpenGaps || fixed == RelaxationParameters::Fixed::Known);
   if (!allAnchored && (job.usesMultigrid() || survey.missing > 0))
   {
-    judgeFreeRegions(traits);
+    classifyFreeRegions(traits);
   }
   findStates(traits);
 }
@@ -108,7 +109,7 @@ PerSubdomain<std::uint8_t> System::findTraits(RelaxationParameters::Fixed fixed)
   }
   PerSubdomain<std::uint8_t> traits =
     tiling.subdomains.allocateZeros<std::uint8_t>(tiling.paddedSizes());
-  AllReduce<Givens> total(tiling.subdomains);
+  AllReduce<PrescribedData> total(tiling.subdomains);
   for (int tile = 0; tile < tiling.subdomains.size(); ++tile)
   {
     total.reduce(tile, tiling.tiles[tile].own.samples(),
@@ -116,17 +117,17 @@ PerSubdomain<std::uint8_t> System::findTraits(RelaxationParameters::Fixed fixed)
         tiling.subdomains.address(traits, tile) });
   }
   tiling.halo.exchange(traits);
-  givens = total.read();
+  prescribed = total.read();
   return traits;
 }
 
-std::vector<Census> System::censusOf(
+std::vector<RegionStats> System::statsOf(
   const Regions& regions, const PerSubdomain<std::uint8_t>& traits) const
 {
-  return regions.census(
+  return regions.stats(
     [&](int tile)
     {
-      return TakeCensus{ samplesOf(job, inputs, component, tile),
+      return CountRegionStats{ samplesOf(job, inputs, component, tile),
         tiling.subdomains.address(traits, tile) };
     });
 }
@@ -135,26 +136,26 @@ void System::excludeOpenGaps(const PerSubdomain<std::uint8_t>& traits)
 {
   const Regions gaps(tiling, traits, trait::missing, trait::missing);
   std::vector<std::uint8_t> isOpen;
-  for (const Census& gap : censusOf(gaps, traits))
+  for (const RegionStats& gap : statsOf(gaps, traits))
   {
     isOpen.push_back(gap.touchesBorder);
   }
   exclude(gaps, isOpen, traits);
 }
 
-void System::judgeFreeRegions(const PerSubdomain<std::uint8_t>& traits)
+void System::classifyFreeRegions(const PerSubdomain<std::uint8_t>& traits)
 {
   const Regions& regions =
     freeRegions_.emplace(tiling, traits, trait::inside | trait::fixed, trait::inside);
   std::vector<std::uint8_t> isStranded;
   bool anyFloats = false;
-  for (const Census& region : censusOf(regions, traits))
+  for (const RegionStats& region : statsOf(regions, traits))
   {
     isStranded.push_back(!region.touchesFixed && region.missing == region.samples);
     stranded += isStranded.back() ? region.samples : 0;
     if (job.usesMultigrid())
     {
-      // Each has its own scales, so that a huge number in one costs the others no digits.
+      // Each region has its own scales, so that a huge value in one costs the others no digits.
       const bool floats = !region.touchesFixed && !isStranded.back();
       const double largestGuess =
         std::max(doubleOf(region.largestValue), region.missing > 0 ? std::abs(meanOfKnown()) : 0);
@@ -258,7 +259,8 @@ Reals System::sourceOn(int tile) const
 double System::unitFor(double magnitude) const
 {
   const double resistivity = survey.resistivities.empty() ? 1 : survey.resistivities.low;
-  return scaleFor(std::max(magnitude, givens.sources.magnitude() * job.stepSquared * resistivity));
+  return scaleFor(
+    std::max(magnitude, prescribed.sources.magnitude() * job.stepSquared * resistivity));
 }
 
 void System::balanceSources(const Regions& regions)
@@ -267,7 +269,7 @@ void System::balanceSources(const Regions& regions)
     regions.sums([&](int tile) { return sourceOn(tile); }, sourceScales_);
   for (std::size_t index = 0; index < sums.size(); ++index)
   {
-    Floating& region = floating_[index];
+    FloatingRegion& region = floating_[index];
     const double sum =
       region.pin == noSample ? 0 : sums[index].numbers.value() / sourceScales_[index];
     if (std::abs(sums[index].numbers.value()) > largestImbalance * sums[index].sizes.value())
@@ -295,16 +297,16 @@ PerSubdomain<double> System::pinnedGuess()
       valueScales_);
     for (std::size_t index = 0; index < sums.size(); ++index)
     {
-      Floating& region = floating_[index];
+      FloatingRegion& region = floating_[index];
       region.mean = region.pin == noSample
         ? 0
         : sums[index].numbers.value() / static_cast<double>(region.samples) / valueScales_[index];
     }
   }
-  const bool hasSource = givens.sources.magnitude() > 0;
-  if (!hasSource && !givens.values.empty() && givens.values.width() == 0)
+  const bool hasSource = prescribed.sources.magnitude() > 0;
+  if (!hasSource && !prescribed.values.empty() && prescribed.values.width() == 0)
   {
-    values = guessWith<double>(state::free, givens.values.low);
+    values = guessWith<double>(state::free, prescribed.values.low);
   }
   if (!freeRegions_)
   {
@@ -318,7 +320,7 @@ PerSubdomain<double> System::pinnedGuess()
   }
   for (int tile = 0; tile < subdomains.size(); ++tile)
   {
-    const Buffer<Floating> table = freeRegions_->tableOn(tile, floating_);
+    const Buffer<FloatingRegion> table = freeRegions_->tableOn(tile, floating_);
     launch(subdomains[tile], values[tile].size(),
       PinRegions{ tiling.tiles[tile], job.whole, freeRegions_->labelsOn(tile),
         subdomains[tile].address(table), sourceOn(tile), subdomains.address(balanced, tile),
@@ -330,15 +332,15 @@ PerSubdomain<double> System::pinnedGuess()
 
 void System::restoreMeans(const PerSubdomain<double>& values, double magnitude) const
 {
-  // Without a source, they were solved when they started level.
-  if (!freeRegions_ || givens.sources.magnitude() == 0)
+  // Without a source, a floating region's constant first guess is already its solution.
+  if (!freeRegions_ || prescribed.sources.magnitude() == 0)
   {
     return;
   }
   const Subdomains& subdomains = tiling.subdomains;
   std::vector<double> scales;
   scales.reserve(floating_.size());
-  for (const Floating& region : floating_)
+  for (const FloatingRegion& region : floating_)
   {
     scales.push_back(
       region.pin == noSample ? 0 : scaleFor(std::max(magnitude, std::abs(region.mean))));
@@ -352,7 +354,7 @@ void System::restoreMeans(const PerSubdomain<double>& values, double magnitude) 
   shifts.reserve(sums.size());
   for (std::size_t index = 0; index < sums.size(); ++index)
   {
-    const Floating& region = floating_[index];
+    const FloatingRegion& region = floating_[index];
     const double scaledMean = sums[index].numbers.value() / static_cast<double>(region.samples);
     shifts.push_back(region.pin == noSample ? 0 : region.mean - scaledMean / scales[index]);
   }

@@ -8,7 +8,8 @@
 namespace halvix::relaxation
 {
 
-/// Beyond this contrast, what flows into an enclosed conductor is lost in its rounding.
+/// Beyond this ratio of conductivities, the flux into a good conductor that poor ones enclose is
+/// lost in rounding.
 constexpr double largestSafeContrast = 1e15;
 
 constexpr const char* waysToLowerContrast =
@@ -17,15 +18,15 @@ constexpr const char* waysToLowerContrast =
 /// The factor by which the conductivity over the spacing squared varies.
 double contrastOf(const Job& job, const Survey& survey);
 
-/// Looks at one component's samples. Throws BadInput for values that no setting could use.
+/// Gathers one component's statistics. Throws BadInput for values that no setting could use.
 Survey surveyOf(const Job& job, const Inputs& inputs, int component);
 
-/// The linear system of one component: which samples are unknown, and what links them. All ranks
-/// make the same calls.
+/// The linear system of one component: which samples are unknowns, and how they are coupled. All
+/// ranks make the same calls.
 class System
 {
 public:
-  /// `fixed` is not Automatic. Throws BadInput, naming a sample that has no equation.
+  /// `fixed` must not be Automatic. Throws BadInput, naming a sample whose equation is not valid.
   System(const Job& ownJob, Inputs& ownInputs, int ownComponent, const Survey& ownSurvey,
     RelaxationParameters::Fixed fixed);
 
@@ -35,27 +36,27 @@ public:
   const int component;
   const Survey survey;
   PerSubdomain<std::uint8_t> states;
-  Givens givens;
+  PrescribedData prescribed;
 
-  /// Missing samples with nothing to be filled from.
+  /// The number of missing samples that stay missing, because no known value is connected to them.
   Index stranded = 0;
 
-  /// On the padded boxes.
+  /// The field on each tile's padded box, with the mean of the known values for missing ones.
   template <class Real>
   [[nodiscard]] PerSubdomain<Real> firstGuess() const;
 
   [[nodiscard]] Reals sourceOn(int tile) const;
 
-  /// A power of two that brings the numbers of an iteration near 1, where their squares are safe.
-  /// No value is larger than `magnitude`.
+  /// A power of two that scales values and residuals to about 1, so that their squares neither
+  /// overflow nor underflow. `magnitude` bounds the absolute values of the field.
   [[nodiscard]] double unitFor(double magnitude) const;
 
-  /// Multigrid's first guess. Regions with no fixed sample get one that is held, which makes the
-  /// system regular. Where the solution is level it starts so, since no error is small against a
-  /// range of 0.
+  /// Multigrid's first guess. Pins one sample of each floating region (see FloatingRegion), which
+  /// makes the system non-singular. Where the solution is constant, the guess is that constant,
+  /// because the error is judged relative to the solution's range, which is then 0.
   [[nodiscard]] PerSubdomain<double> pinnedGuess();
 
-  /// Gives those regions their mean back.
+  /// Shifts the solution in each floating region so that it has the mean of the first guess.
   void restoreMeans(const PerSubdomain<double>& values, double magnitude) const;
 
 private:
@@ -64,19 +65,19 @@ private:
   template <class Real>
   [[nodiscard]] PerSubdomain<Real> guessWith(std::uint8_t levelled, double level) const;
 
-  [[nodiscard]] std::vector<Census> censusOf(
+  [[nodiscard]] std::vector<RegionStats> statsOf(
     const Regions& regions, const PerSubdomain<std::uint8_t>& traits) const;
   void balanceSources(const Regions& regions);
   [[nodiscard]] PerSubdomain<std::uint8_t> findTraits(RelaxationParameters::Fixed fixed);
   void excludeOpenGaps(const PerSubdomain<std::uint8_t>& traits);
-  void judgeFreeRegions(const PerSubdomain<std::uint8_t>& traits);
+  void classifyFreeRegions(const PerSubdomain<std::uint8_t>& traits);
   void exclude(const Regions& regions, const std::vector<std::uint8_t>& isExcluded,
     const PerSubdomain<std::uint8_t>& traits) const;
   void findStates(const PerSubdomain<std::uint8_t>& traits);
 
-  /// Only while a region floats.
+  /// The connected regions of free samples. They are kept only if one of them is floating.
   std::optional<Regions> freeRegions_;
-  std::vector<Floating> floating_;
+  std::vector<FloatingRegion> floating_;
   std::vector<double> valueScales_;
   std::vector<double> sourceScales_;
   PerSubdomain<double> balancedSource_;

@@ -12,7 +12,7 @@ namespace halvix::relaxation
 
 constexpr Index noSample = std::numeric_limits<Index>::max();
 
-/// What is known of a sample before it has its state.
+/// Bits that classify a sample. FindStates derives the sample's state (see Tile.h) from them.
 namespace trait
 {
 constexpr std::uint8_t inside = 1;
@@ -55,7 +55,7 @@ struct Samples
   Reals resistivity;
   const std::uint8_t* flags;
 
-  /// NaN if there is none.
+  /// The value that stands for "no data", or NaN if there is none.
   double missingValue;
 
   [[nodiscard]] HALVIX_PORTABLE bool has(Index at, std::uint8_t bit) const
@@ -74,7 +74,7 @@ struct Samples
   }
 };
 
-/// Of the samples in the domain, but for `missingAnywhere`.
+/// Statistics of one component. All but `missingAnywhere` cover only the samples in the domain.
 struct Survey
 {
   Index known = 0;
@@ -99,7 +99,7 @@ struct Survey
   }
 };
 
-/// Over a tile's own samples.
+/// Launched over a tile's own samples.
 struct SurveySamples
 {
   using Value = Survey;
@@ -138,14 +138,14 @@ struct SurveySamples
   }
 };
 
-/// What the solution depends on: the fixed samples' values, and the free samples' sources.
-struct Givens
+/// The data that determine the solution: the ranges of fixed values and of free samples' sources.
+struct PrescribedData
 {
   Range values;
   Range sources;
   Index fixedSamples = 0;
 
-  HALVIX_PORTABLE void merge(const Givens& other)
+  HALVIX_PORTABLE void merge(const PrescribedData& other)
   {
     values.merge(other.values);
     sources.merge(other.sources);
@@ -153,10 +153,10 @@ struct Givens
   }
 };
 
-/// Over a tile's own samples.
+/// Launched over a tile's own samples.
 struct FindTraits
 {
-  using Value = Givens;
+  using Value = PrescribedData;
   using Fixed = RelaxationParameters::Fixed;
 
   Samples samples;
@@ -164,7 +164,7 @@ struct FindTraits
   std::array<bool, 3> hasBorder;
   std::uint8_t* traits;
 
-  HALVIX_PORTABLE void operator()(Index index, Givens& givens) const
+  HALVIX_PORTABLE void operator()(Index index, PrescribedData& prescribed) const
   {
     const Place place = samples.tile.own.placeOf(index);
     const Index at = samples.tile.padded.numberOf(place);
@@ -184,17 +184,17 @@ struct FindTraits
       (isFixed ? trait::fixed : 0) | (onBorder ? trait::border : 0);
     if (isFixed)
     {
-      givens.values.add(samples.field[at]);
-      ++givens.fixedSamples;
+      prescribed.values.add(samples.field[at]);
+      ++prescribed.fixedSamples;
     }
     else if (isInside && samples.source && std::isfinite(samples.source[at]))
     {
-      givens.sources.add(samples.source[at]);
+      prescribed.sources.add(samples.source[at]);
     }
   }
 };
 
-/// The first free sample that has each fault.
+/// For each kind of invalid input, the first free sample that has it, or noSample.
 struct Faults
 {
   Index centre = noSample;
@@ -209,7 +209,7 @@ struct Faults
   }
 };
 
-/// Over a padded box.
+/// Launched over a padded box.
 struct FindStates
 {
   using Value = Faults;
@@ -259,14 +259,14 @@ struct FindStates
   }
 };
 
-/// Over a padded box. Outside samples hold 0, so that sums need not skip them.
+/// Launched over a padded box. Samples outside the domain get 0, so that sums need not skip them.
 template <class Real>
 struct WriteFirstGuess
 {
   Reals field;
   const std::uint8_t* states;
 
-  /// Samples with all these bits of a state start at `level`.
+  /// Samples whose state has all these bits start at `level`.
   std::uint8_t levelled;
   double level;
   Real* values;
@@ -279,7 +279,7 @@ struct WriteFirstGuess
   }
 };
 
-/// Over a stretch of a tile's own samples, which it writes without the padding.
+/// Launched over a tile's own samples from `first` on. Writes them without the padding.
 template <class Real>
 struct WriteResult
 {

@@ -7,13 +7,13 @@
 namespace halvix::relaxation
 {
 
-/// Direction 2a points down axis a, and 2a + 1 up it.
+/// Direction 2a is the negative direction of axis a, and 2a + 1 the positive one.
 constexpr int directions = 6;
 constexpr int planeDirections = 4;
 
-/// The samples that one subdomain solves, in a padded box that all its arrays share. The padding is
-/// a halo on sides with a neighbour, and one layer of outside samples on the others. So a kernel
-/// can read the neighbours of any sample but the outermost without a test.
+/// The box of samples that one subdomain solves (`own`), inside the box that its arrays cover
+/// (`padded`). The padding is a halo on sides with a neighbouring tile, and elsewhere one layer of
+/// samples outside the domain. So only the outermost layer needs a bounds check for its neighbours.
 struct Tile
 {
   Extent own;
@@ -44,7 +44,7 @@ struct Tile
   }
 };
 
-/// Floats or doubles, for kernels that are not worth a copy for each.
+/// An array of floats or doubles, for kernels that are not worth instantiating for both types.
 struct Reals
 {
   const void* values = nullptr;
@@ -59,8 +59,8 @@ struct Reals
   }
 };
 
-/// All that the solvers know of a sample, in one byte: its role, and for a free sample a bit for
-/// each direction in which it has a neighbour in the domain.
+/// A sample's state is one byte. Two bits give its role: outside the domain, fixed, or free (an
+/// unknown). A free sample also has a link bit for each direction with a neighbour in the domain.
 namespace state
 {
 constexpr std::uint8_t links = (1U << directions) - 1;

@@ -12,25 +12,25 @@ namespace
 
 using Decomposition = RelaxationParameters::Decomposition;
 
-// Positions in a tile, and the links of its coarse graphs, are counted in 32 bits.
+// Indices into a tile, and into the links of its coarse matrices, have 32 bits.
 constexpr Index mostSamplesInATile = Index{ 1 } << 29;
 
 // Thinner slabs would be mostly halo.
 constexpr Index thinnestAutomaticSlab = 32;
 
-// Cuts at its multiples leave multigrid's first aggregates whole.
+// Cuts at multiples of this number do not split the aggregates of multigrid's finest levels.
 constexpr Index cutAlignment = 16;
 
-/// What this rank solves: its claim less those of earlier ranks, and then any samples that it is
-/// the first to hold and nobody claims.
-std::vector<Extent> shareOfRank(const Job& job)
+/// The boxes that this rank solves: the samples that it claims and no lower rank does, and the
+/// samples that no rank claims and that it is the lowest rank to hold.
+std::vector<Extent> boxesOfRank(const Job& job)
 {
   std::vector<Extent> offers = job.claimed;
   for (const Extent& held : job.held)
   {
     offers.push_back(overlap(held, job.whole));
   }
-  std::vector<Extent> share;
+  std::vector<Extent> boxes;
   for (const std::size_t turn : { std::size_t(job.rank), job.claimed.size() + job.rank })
   {
     std::vector<Extent> left = subtract(offers[turn], {});
@@ -42,19 +42,20 @@ std::vector<Extent> shareOfRank(const Job& job)
         left.insert(left.end(), rest.begin(), rest.end());
       }
     }
-    share.insert(share.end(), left.begin(), left.end());
+    boxes.insert(boxes.end(), left.begin(), left.end());
   }
   Extent around;
   Index samples = 0;
-  for (const Extent& part : share)
+  for (const Extent& part : boxes)
   {
     around = hull(around, part);
     samples += part.samples();
   }
-  return samples > 0 && samples == around.samples() ? std::vector{ around } : share;
+  return samples > 0 && samples == around.samples() ? std::vector{ around } : boxes;
 }
 
-/// Slabs lie across the last axis, where they are contiguous in memory, unless it is too short.
+/// Cuts the last axis, so that slabs are contiguous in memory. If that axis is too short, or the
+/// decomposition is Blocks, cuts the longest axis.
 int axisToCut(const Extent& extent, Index count, Decomposition decomposition)
 {
   const Index thinnest = decomposition == Decomposition::Slabs ? 1 : thinnestAutomaticSlab;
@@ -92,16 +93,16 @@ void bisect(const Extent& extent, Index count, Decomposition decomposition, std:
   }
 }
 
-std::vector<Extent> cutShare(const Job& job, int partitions, Index wantedDepth)
+std::vector<Extent> cutIntoTiles(const Job& job, int partitions, Index wantedDepth)
 {
-  const std::vector<Extent> share = shareOfRank(job);
+  const std::vector<Extent> boxes = boxesOfRank(job);
   Index samples = 0;
-  for (const Extent& part : share)
+  for (const Extent& part : boxes)
   {
     samples += part.samples();
   }
   std::vector<Extent> tiles;
-  for (const Extent& part : share)
+  for (const Extent& part : boxes)
   {
     Index withHalos = 1;
     for (int axis = 0; axis < job.dimensions; ++axis)
@@ -154,7 +155,7 @@ std::vector<Tile> tilesAround(const std::vector<Extent>& extents, const Job& job
   return tiles;
 }
 
-/// From the whole to each of its periodic images, and to itself.
+/// The offsets from the whole extent to each of its periodic images, and the zero offset.
 std::vector<Place> periodicShifts(const Job& job)
 {
   std::vector<Place> shifts{ Place{} };
@@ -179,8 +180,7 @@ Extent shifted(Extent extent, const Place& shift)
   return extent;
 }
 
-/// The samples of `from` in the halo of `to`, as positions in the sender's arrays or the
-/// receiver's.
+/// The samples of `from` in the halo of `to`, as indices into the sender's or receiver's arrays.
 std::vector<Local> haloElements(
   const Tile& from, const Tile& to, const std::vector<Place>& shifts, bool atSender)
 {
@@ -224,7 +224,7 @@ std::vector<Routes> routesBetween(
 } // namespace
 
 Tiling::Tiling(Team& team, const Job& job, Index wantedDepth)
-  : Tiling(team, job, wantedDepth, cutShare(job, team.size(), wantedDepth))
+  : Tiling(team, job, wantedDepth, cutIntoTiles(job, team.size(), wantedDepth))
 {
 }
 

@@ -9,23 +9,23 @@
 namespace halvix::relaxation
 {
 
-/// A problem cut into tiles, with every sample in exactly one, and the plan that fills their halos.
+/// A problem cut into tiles, with each sample owned by one tile, and their halo exchange plan.
 class Tiling
 {
 public:
   /// All ranks call this. Halos are `wantedDepth` deep, a power of two, unless a tile is thinner.
   Tiling(Team& team, const Job& job, Index wantedDepth);
 
-  /// The samples of every rank's tiles, by number.
+  /// The own extents of all ranks' tiles, by subdomain number.
   std::vector<Extent> everywhere;
   Subdomains subdomains;
   Index depth;
 
-  /// This rank's.
+  /// This rank's tiles.
   std::vector<Tile> tiles;
   HaloPlan halo;
 
-  /// An array on each padded box.
+  /// Allocates an array on each tile's padded box.
   template <class T>
   [[nodiscard]] PerSubdomain<T> allocate(Index perSample = 1) const
   {
@@ -38,7 +38,7 @@ private:
   Tiling(Team& team, const Job& job, Index wantedDepth, const std::vector<Extent>& own);
 };
 
-/// What `hole` leaves of `extent`, as at most six boxes.
+/// The part of `extent` outside `hole`, as at most six boxes.
 std::vector<Extent> subtract(Extent extent, const Extent& hole);
 
 /// Calls `visit` with the first sample of each row.

@@ -15,12 +15,12 @@ namespace relaxation
 namespace
 {
 
-/// The terms for every set of links, in shared memory, for a rule that needs nothing else.
+/// For a rule that needs only the state: the terms for every set of link bits, in shared memory.
 template <class Rule>
 class TermsTable
 {
 public:
-  /// For all threads of a block.
+  /// All threads of a thread block must call this.
   __device__ static void fill(const Rule& rule)
   {
     for (unsigned links = threadIdx.x; links < count; links += blockDim.x)
@@ -50,8 +50,8 @@ private:
   }
 };
 
-/// One thread's part of a patch. All sweeps' layers stay in its registers. It gets its neighbours
-/// along a row from the next lanes, and in 3D those in other rows through shared memory.
+/// One thread's part of a patch. The layers of all sweeps stay in registers. Neighbours along a row
+/// come from warp shuffles, and in 3D those in other warps' rows come through shared memory.
 template <class Rule>
 class Wavefront
 {
@@ -70,7 +70,7 @@ public:
     {
       const int i = static_cast<int>(patch.first[0]) - sweeps + lane() * columns + cell % columns;
       const int j = static_cast<int>(patch.first[1]) - sweeps + warp() * rows + cell / columns;
-      // Beyond the padded box, its outermost samples stand in. What comes of them is never kept.
+      // Indices are clamped to the padded box. Results for clamped indices are never stored.
       const auto offset = [&](int margin)
       {
         return within(i, size[0], margin) +
@@ -111,7 +111,7 @@ private:
   static constexpr int lookahead = Shape::lookahead;
   static constexpr int cells = columns * rows;
 
-  /// Over this many layers, the terms pass through all sweeps with no copy.
+  /// Unrolling by this many layers moves the terms from sweep to sweep without register copies.
   static constexpr int unrolled = Shape::isFlat ? sweeps : 4;
   static_assert(unrolled % lookahead == 0 && unrolled % 2 == 0);
 
@@ -183,7 +183,7 @@ private:
     }
   }
 
-  /// Two sets take turns, so that one barrier a layer is enough.
+  /// Shares the edge rows between warps. Double buffering makes one barrier a layer enough.
   __device__ const Edges& shareEdges(int turn) const
   {
     __shared__ Edges sets[2];
@@ -201,7 +201,7 @@ private:
     return sets[turn];
   }
 
-  /// Takes a layer in, and gives back the one that has had all its sweeps.
+  /// Feeds in one layer, and returns the layer that has now had all its sweeps.
   __device__ Layer advance(const Arriving& arriving, int turn)
   {
 #pragma unroll
@@ -279,7 +279,7 @@ Index cudaThreads(const Sweep<Rule>& /*kernel*/, Index patches)
   return patches * cudaBlockThreads<Sweep<Rule>>;
 }
 
-/// A block for each patch.
+/// One thread block sweeps each patch.
 template <class Rule>
 __device__ __forceinline__ void cudaThread(
   const Sweep<Rule>& kernel, Index /*patches*/, Index /*thread*/)

@@ -27,8 +27,8 @@ void forEachChunk(Index length, const Visit& visit)
   }
 }
 
-/// Calls `loop` with a copy of the rule, in a branch for each set of arrays that it may have. Loads
-/// under a condition would keep the loop from being vectorised.
+/// Calls `loop` with a copy of the rule, in a branch where the compiler knows which optional arrays
+/// are null. Conditional loads would keep the loop from being vectorised.
 template <class Rule, class Loop>
 void withArraysKnown(const Rule rule, const Loop& loop)
 {
@@ -68,8 +68,8 @@ inline bool areAlike(const std::uint8_t* states, Index count)
   return differences == 0;
 }
 
-/// A patch's sweeps on one core. The layers between the first sweep and the last, and their terms,
-/// stay in rings that fit the core's cache.
+/// A patch's sweeps on one core. The intermediate layers and their terms stay in ring buffers that
+/// fit the core's cache.
 template <class Rule>
 class Wavefront
 {
@@ -83,7 +83,7 @@ public:
     , reach_(grown(kernel.sweeps, 0).between(lastAxis, 0, 1))
     , layerSize_(roundUp(reach_.samples(), lineValues) + lineValues)
   {
-    // One that is never written stands for the outside layers at the box's ends.
+    // One extra layer stays zero, and stands for the padded box's first and last layers.
     const Index valueLayers = 1 + 3 * (kernel.sweeps - 1);
     thread_local std::vector<Real> scratch;
     scratch.resize(
@@ -128,7 +128,7 @@ private:
   static constexpr int terms = needsOnlyState<Rule> ? 0 : std::tuple_size_v<typename Rule::Terms>;
   static constexpr Index lineValues = 64 / sizeof(Real);
 
-  /// The patch and a margin, but for `spared` layers at the box's sides.
+  /// The patch grown by `margin`, without the outermost `spared` layers of the padded box.
   [[nodiscard]] Extent grown(Index margin, Index spared) const
   {
     Extent extent = patch_;
@@ -151,7 +151,7 @@ private:
     return terms_ + place[lastAxis] % kernel_.sweeps * terms * layerSize_ + inLayer(place);
   }
 
-  /// Values after `sweeps` sweeps, for neither the first nor the last.
+  /// The intermediate values after `sweeps` sweeps, where 0 < sweeps < kernel_.sweeps.
   [[nodiscard]] Real* ringAt(int sweeps, const Place& place) const
   {
     const Index layer = place[lastAxis];
@@ -217,7 +217,7 @@ private:
     };
     if constexpr (needsOnlyState<Rule>)
     {
-      // Between a row's ends, most chunks have one state throughout, and load nothing but values.
+      // Away from a row's ends, most chunks have a single state, so one set of terms serves them.
       const std::uint8_t* const states = rule.states + box_.numberOf(start);
       std::uint8_t lastState = state::outside;
       typename Rule::Terms lastTerms{};
@@ -261,14 +261,14 @@ private:
   Extent patch_;
   Extent box_;
 
-  /// One layer of all that the patch reads.
+  /// One layer of the box that the patch's sweeps read.
   Extent reach_;
   Index layerSize_;
   Real* zeros_ = nullptr;
   Real* terms_ = nullptr;
 };
 
-/// What Measure does to each sample, in loops that can be vectorised.
+/// The same computation as Measure::operator(), in loops over a row that can be vectorised.
 template <class Rule>
 void measureRow(const Measure<Rule>& kernel, const Place& start, Index count, Measures& measures)
 {
@@ -285,7 +285,7 @@ void measureRow(const Measure<Rule>& kernel, const Place& start, Index count, Me
         changes[at] = known.sizeOfChange(first + at);
       }
     });
-  // Sizes are in the order of their bits.
+  // Non-negative doubles compare as their bits do, so the maxima are taken on integers.
   Index largestChange = 0;
   Index largestValue = 0;
   std::uint64_t checksum = 0;

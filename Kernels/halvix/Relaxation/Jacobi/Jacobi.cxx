@@ -10,26 +10,27 @@ namespace
 
 constexpr Index sweepsBetweenChecks = 64;
 
-// With dominant centres and a weight of at most 1, the largest change never grows at all. Other
-// systems may let it grow for a while, so only much growth ends a run early.
-constexpr double hopelessGrowth = 1e8;
-constexpr double tellingGrowth = 4;
+// With diagonal dominance and a weight of at most 1, the largest change never grows. In other
+// systems it may grow for a while, so only large growth ends a run early. The smaller limit applies
+// at the last iteration, if the residual is rising.
+constexpr double growthLimit = 1e8;
+constexpr double finalGrowthLimit = 4;
 
-// A swing that rounding keeps up stays below this many last bits of the largest value.
-constexpr double widestRoundingSwing = 1e4;
+// An oscillation that rounding sustains stays below this many ulps of the largest value.
+constexpr double roundingNoiseUlps = 1e4;
 
-/// Decides at each check whether to go on.
-class Referee
+/// Decides at each convergence check whether the sweeps go on.
+class ConvergenceMonitor
 {
 public:
-  Referee(const System& system, double epsilon)
+  ConvergenceMonitor(const System& system, double epsilon)
     : system_(system)
     , epsilon_(epsilon)
   {
   }
 
   Convergence convergence;
-  Ending ending = Ending::OutOfIterations;
+  StopReason reason = StopReason::OutOfIterations;
 
   /// Throws BadInput if the sweeps diverge.
   bool shouldStop(const Measures& measures)
@@ -46,22 +47,23 @@ public:
     const bool isLast = convergence.iterations == parameters.maximumIterations;
     const bool endsRising =
       isLast && convergence.history.size() >= 2 && residual > convergence.residual;
-    requireGrowthBelow(endsRising ? tellingGrowth : hopelessGrowth, measures);
+    requireGrowthBelow(endsRising ? finalGrowthLimit : growthLimit, measures);
 
-    // A field that is back where it was will only repeat itself.
+    // Detect stagnation: a field that is the same as at the last check will only repeat itself.
     const double lastBit = epsilon_ * measures.largestValue;
     if (!isFirst && residual >= convergence.residual &&
       (measures.checksum == lastChecksum_ || measures.largestChange <= 4 * lastBit))
     {
-      ending = measures.largestChange > widestRoundingSwing * lastBit ? Ending::Swinging
-                                                                      : Ending::RoundingFloor;
+      reason = measures.largestChange > roundingNoiseUlps * lastBit ? StopReason::Oscillating
+                                                                    : StopReason::RoundingFloor;
     }
     lastChecksum_ = measures.checksum;
     convergence.residual = residual;
     convergence.history.push_back(residual);
     convergence.converged = residual <= parameters.tolerance;
     return isLast ||
-      (parameters.tolerance > 0 && (convergence.converged || ending != Ending::OutOfIterations));
+      (parameters.tolerance > 0 &&
+        (convergence.converged || reason != StopReason::OutOfIterations));
   }
 
 private:
@@ -69,7 +71,7 @@ private:
   {
     const Job& job = system_.job;
     const bool overflows = measures.largestChange == Measures::largestMeasured;
-    const double noise = widestRoundingSwing * epsilon_ * first_.largestValue;
+    const double noise = roundingNoiseUlps * epsilon_ * first_.largestValue;
     if (!overflows && measures.largestChange <= growth * std::max(first_.largestChange, noise))
     {
       return;
@@ -97,7 +99,7 @@ private:
   std::uint64_t lastChecksum_ = 0;
 };
 
-/// `ruleOn` gives each tile's rule.
+/// `ruleOn(tile)` returns that tile's rule (see Rules.h).
 template <class RuleOn, class Rule = std::invoke_result_t<RuleOn, int>,
   class Real = typename Rule::Real>
 Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
@@ -112,27 +114,27 @@ Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
     rules.push_back(ruleOn(tile));
   }
   Sweeper<Rule> sweeper(system, std::move(rules));
-  Referee referee(system, std::numeric_limits<Real>::epsilon());
+  ConvergenceMonitor monitor(system, std::numeric_limits<Real>::epsilon());
   AllReduce<Measures> measures(subdomains);
 
-  // A GPU goes on with a pass while the host judges the field before it, which that pass leaves
-  // alone. Ranks wait for each other at every exchange, and have nothing to gain.
+  // A GPU runs the next pass while the host checks the current field, which that pass does not
+  // overwrite. Several ranks would gain nothing, since they wait for each other at every exchange.
   const bool runsAhead = !subdomains.team().onHost() && subdomains.ranks().alone();
-  for (Index& done = referee.convergence.iterations;;)
+  for (Index& done = monitor.convergence.iterations;;)
   {
     const Index due = std::min(sweepsBetweenChecks, system.job.parameters.maximumIterations - done);
     sweeper.measure(measures);
     measures.fetch();
     Index swept = runsAhead && due > 0 ? sweeper.pass(due) : 0;
-    if (referee.shouldStop(measures.collect()))
+    if (monitor.shouldStop(measures.collect()))
     {
       if (swept > 0)
       {
         sweeper.undo();
       }
-      return { sweeper.takeValues(), referee.convergence, referee.ending };
+      return { sweeper.takeValues(), monitor.convergence, monitor.reason };
     }
-    progress.report(referee.convergence);
+    progress.report(monitor.convergence);
     while (swept < due)
     {
       swept += sweeper.pass(due - swept);

@@ -7,12 +7,12 @@
 #include <cstring>
 #include <type_traits>
 
-/// The arithmetic of a sweep, for each kind of system. A rule has three steps, so that a kernel can
-/// do the first early and the second once for several sweeps:
+/// A rule is the arithmetic of a Jacobi sweep for one kind of system. It has three steps, so that a
+/// kernel can do the first early and the second once for several sweeps:
 ///
-/// - `fetch(at, inner)` loads what a sample's equation is made of. `inner` is `at`, or for an
-///   outermost sample, whose result is never used, some place with neighbours.
-/// - `prepare(fetched, value)` turns that into the equation's terms.
+/// - `fetch(at, inner)` loads the inputs of a sample's equation. `inner` is `at`, or for an
+///   outermost sample, whose result is never used, any index that has neighbours.
+/// - `prepare(fetched, value)` turns those inputs into the equation's terms.
 /// - `change(terms, value, neighbours)` is what a sweep adds: the weight times the residual over
 ///   the diagonal. It is exactly 0 for a sample that is not free.
 ///
@@ -20,7 +20,7 @@
 namespace halvix::relaxation
 {
 
-/// A product that is not yet rounded.
+/// A sample's update, kept as two factors so that adding it takes one fused multiply-add.
 template <class Real>
 struct Change
 {
@@ -34,14 +34,14 @@ struct Change
   }
 };
 
-/// `value` if the state has the bit, and else 0, also in place of NaN.
+/// Returns `value` if the state has the bit, and otherwise 0, even if `value` is NaN.
 template <class Real>
 HALVIX_PORTABLE Real ifSet(unsigned state, int bit, Real value)
 {
 #ifdef __CUDA_ARCH__
   return state >> bit & 1U ? value : 0;
 #else
-  // Without a branch, or the loop round it would not be vectorised.
+  // A branch would keep the enclosing loop from being vectorised.
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   Bits bits = 0;
   std::memcpy(&bits, &value, sizeof bits);
@@ -51,8 +51,8 @@ HALVIX_PORTABLE Real ifSet(unsigned state, int bit, Real value)
 #endif
 }
 
-/// Of a normal number whose reciprocal is normal too. A GPU's own division tests for the others,
-/// which makes it several times as dear; the results differ in rare last bits.
+/// `value` and its reciprocal must be normal numbers. A GPU's division also handles other cases,
+/// which makes it several times slower. The results differ only in the last bit, and rarely.
 template <class Real>
 HALVIX_PORTABLE Real reciprocal(Real value)
 {
@@ -75,13 +75,13 @@ struct UniformRule
   static constexpr int dimensions = Dimensions;
   using Fetched = std::uint8_t;
 
-  /// Minus the number of neighbours along each axis, and then the weight over the diagonal.
+  /// Minus the number of neighbours along each axis, and then the weight divided by the diagonal.
   using Terms = std::array<Real, dimensions + 1>;
 
   Real weight;
   const std::uint8_t* states;
 
-  /// Relative to the first axis.
+  /// Relative to the weight of the first axis.
   std::array<Real, 3> axisWeights;
 
   template <class Position>
@@ -120,7 +120,7 @@ struct UniformRule
   }
 };
 
-/// Diffusion with a conductivity, a source or both. No weight is stored.
+/// Diffusion with a conductivity, a source or both. Conductances are computed, not stored.
 template <class RealType, int Dimensions>
 struct ConductiveRule
 {
@@ -136,7 +136,7 @@ struct ConductiveRule
     std::uint8_t state;
   };
 
-  /// The conductance to each neighbour, the source, and the weight over the diagonal.
+  /// The conductance to each neighbour, the source, and the weight divided by the diagonal.
   using Terms = std::array<Real, sides + 2>;
 
   Real weight;
@@ -203,7 +203,7 @@ struct ConductiveRule
   }
 };
 
-/// Group `at` of an array of groups of `count` values, on a GPU with the widest loads.
+/// Loads group `at` from an array of groups of `count` values. A GPU uses its widest loads.
 template <int count, class Real, class Position>
 HALVIX_PORTABLE void loadGroup(const Real* groups, Position at, Real* to)
 {
@@ -224,7 +224,7 @@ HALVIX_PORTABLE void loadGroup(const Real* groups, Position at, Real* to)
   }
 }
 
-/// Coefficients for each sample.
+/// A general stencil, with its own coefficients at each sample.
 template <class RealType, int Dimensions>
 struct StencilRule
 {
@@ -290,7 +290,7 @@ struct StencilRule
 template <class Rule>
 constexpr bool needsOnlyState = std::is_same_v<typename Rule::Fetched, std::uint8_t>;
 
-/// Calls X(rule) for each, to instantiate a kernel for all of them.
+/// Calls X(rule) for each rule, precision and dimension, to instantiate a kernel for all of them.
 #define HALVIX_FOR_EACH_RULE(X)                                                                    \
   HALVIX_FOR_EACH_SHAPE_OF(X, UniformRule)                                                         \
   HALVIX_FOR_EACH_SHAPE_OF(X, ConductiveRule)                                                      \

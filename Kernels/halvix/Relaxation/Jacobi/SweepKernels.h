@@ -9,7 +9,8 @@
 namespace halvix::relaxation
 {
 
-/// Up to six boxes of a tile, cut into patches. Places count from the padded box's corner.
+/// Up to six boxes of a tile, cut into patches. A patch is the work of one host task or one CUDA
+/// thread block. Its coordinates are relative to the corner of the padded box.
 class Patches
 {
 public:
@@ -31,8 +32,8 @@ public:
 
   [[nodiscard]] Index count() const { return count_; }
 
-  /// In 32 bits, since after a GPU's 64-bit division its compiler no longer sees that all threads
-  /// have the same patch.
+  /// Uses 32 bits, because after a 64-bit division the CUDA compiler no longer sees that all
+  /// threads have the same patch.
   HALVIX_PORTABLE Extent operator[](std::uint32_t index) const
   {
     const Box* box = boxes_.data();
@@ -81,9 +82,10 @@ HALVIX_PORTABLE Change<Real> changeAt(
   return rule.change(rule.prepare(rule.fetch(at, at), values[at]), values[at], neighbours);
 }
 
-/// Several sweeps in one pass over memory, one patch an index. Each backend has its own loop, which
-/// moves through a patch layer by layer along the last axis, each sweep one layer behind the one
-/// before. It computes a margin round the patch too, so patches need nothing from each other.
+/// Several sweeps in one pass over memory (temporal blocking), launched over patches. Each backend
+/// has its own loop, which moves through a patch layer by layer along the last axis, each sweep one
+/// layer behind the one before. It also computes a margin round the patch, so that patches are
+/// independent.
 template <class Rule>
 struct Sweep
 {
@@ -97,8 +99,8 @@ struct Sweep
   Real* to;
 };
 
-/// How a GPU's threads share a patch: a warp spans its rows, and in 3D a block's warps lie side by
-/// side. The sizes are the quickest on an H200 of those that keep all sweeps' terms in registers.
+/// How a thread block covers a patch: a warp spans the width, and in 3D the warps take adjacent
+/// rows. The sizes are the fastest on an H200 of those that keep all sweeps' terms in registers.
 template <class Rule>
 struct GpuPatch
 {
@@ -106,27 +108,27 @@ struct GpuPatch
   static constexpr bool inDouble = sizeof(typename Rule::Real) == 8;
   static constexpr bool isLight = needsOnlyState<Rule>;
 
-  /// A pass does this many sweeps, or else one.
+  /// A pass does either this many sweeps or a single one.
   static constexpr int sweeps = isFlat ? (inDouble ? 4 : 8) : 2;
 
-  /// For each thread.
+  /// The samples of a layer that one thread computes.
   static constexpr int columns = !isFlat && inDouble ? 1 : 2;
   static constexpr int rows = !isFlat && isLight ? 2 : 1;
 
   static constexpr int warps = isFlat ? 1 : 20 / rows;
 
-  /// Layers that are on their way from memory.
+  /// The number of layers that are prefetched.
   static constexpr int lookahead = isLight ? (isFlat ? 4 : 2) : (isFlat && !inDouble ? 4 : 1);
 
-  /// Without the margin.
+  /// The patch's size, without the margin.
   static constexpr int width = 32 * columns - 2 * sweeps;
   static constexpr int height = isFlat ? 1 : warps * rows - 2 * sweeps;
 };
 
-/// The state of the iteration. Nothing in it depends on the order of the samples.
+/// What a convergence check measures. No member depends on the order of the samples.
 struct Measures
 {
-  /// Its square still fits.
+  /// Changes are clamped to this value, whose square still fits in a double.
   static constexpr double largestMeasured = 1e140;
 
   ReproducibleSum squaredChanges;
@@ -137,7 +139,7 @@ struct Measures
   /// Equal for equal fields.
   std::uint64_t checksum = 0;
 
-  /// Adding 0 makes the two zeros one. The high bits are folded down, or they could cancel.
+  /// Adding 0 turns -0 into +0. The high bits are folded down, or they could cancel in the sum.
   HALVIX_PORTABLE static std::uint64_t checksumOf(double value, Index sample)
   {
     const std::uint64_t bits = bitsOf(value + 0.0);
@@ -162,7 +164,7 @@ struct Measures
   }
 };
 
-/// Over short columns of a tile's own samples, which share the cost of finding their place.
+/// Launched over short columns of a tile's own samples, so that they share the index arithmetic.
 template <class Rule>
 struct Measure
 {
@@ -188,7 +190,7 @@ struct Measure
       { tile.own.first[0] + offset[0], first, tile.own.first[2] + offset[2] } };
   }
 
-  /// One that is NaN counts as the largest.
+  /// A change that is NaN counts as the largest possible.
   template <class Position>
   [[nodiscard]] HALVIX_PORTABLE double sizeOfChange(Position at) const
   {
@@ -201,7 +203,7 @@ struct Measure
     const Extent samples = column(index);
     const auto firstAt = static_cast<Local>(tile.padded.numberOf(samples.first));
     const Index firstSample = whole.numberOf(samples.first);
-    // All loads come first, to be under way together.
+    // All loads are issued first, so that their latencies overlap.
     std::array<double, height> changes{};
     std::array<double, height> own{};
     HALVIX_UNROLL

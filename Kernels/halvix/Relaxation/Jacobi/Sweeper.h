@@ -11,15 +11,16 @@ namespace halvix::relaxation
 
 /// Sweeps a field on all tiles, in rounds of as many sweeps as the halo is deep.
 ///
-/// A round is a few passes over memory. Each pass also sweeps as much of the halo as the later ones
-/// will read. The last does the samples that others need first, and the rest while those travel.
+/// A round is a few passes over memory, and one halo exchange. Each pass also sweeps as much of the
+/// halo as later passes will read. The last pass first sweeps the samples that other tiles need,
+/// and then the interior during the exchange.
 template <class Rule>
 class Sweeper
 {
 public:
   using Real = typename Rule::Real;
 
-  /// `rules` has one for each tile.
+  /// `rules` has one rule for each tile.
   Sweeper(const System& system, std::vector<Rule> rules)
     : system_(system)
     , tiling_(system.tiling)
@@ -30,8 +31,8 @@ public:
   {
   }
 
-  /// Does one pass of at most `wanted` sweeps, and returns how many. The halos are whole again when
-  /// the passes have added up to what was wanted.
+  /// Does one pass of at most `wanted` sweeps, and returns their number. The halos are up to date
+  /// again once the passes have added up to `wanted`.
   Index pass(Index wanted)
   {
     if (leftInRound_ == 0)
@@ -56,7 +57,7 @@ public:
     return sweeps;
   }
 
-  /// Takes the last pass back, for good: no other may follow.
+  /// Discards the last pass. No further pass may follow.
   void undo() { std::swap(current_, previous_); }
 
   void measure(AllReduce<Measures>& total) const
@@ -117,14 +118,14 @@ private:
     Index wanted = (Gpu::isFlat ? 6 * KiB : KiB) * static_cast<Index>(team.devices().size());
     if (team.onHost())
     {
-      // Even shares of a row, since a short remainder would be mostly margin.
+      // Cut rows evenly, since a narrow last patch would be mostly margin.
       const Index widest =
         (lastAxis == 1 ? 2 : 1) * (needsOnlyState<Rule> ? 2 : 1) * KiB / bytesOf<Real>;
       size = { divideUp(tile.own.size[0], divideUp(tile.own.size[0], widest)),
         needsOnlyState<Rule> ? 32 : 16, 1 };
       wanted = Index{ 4 } * hostThreads();
     }
-    // On a GPU, all its tiles run at once.
+    // A GPU runs all its tiles concurrently.
     const Index alongside = team.onHost() ? 1 : subdomains_.size();
     const Index inALayer = divideUp(tile.own.size[0], size[0]) *
       (lastAxis == 1 ? 1 : divideUp(tile.own.size[1], size[1]));

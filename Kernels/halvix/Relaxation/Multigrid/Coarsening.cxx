@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Relaxation/Multigrid/Network.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 #include "halvix/Primitives/Launch.h"
 
@@ -11,11 +11,11 @@ namespace
 {
 
 // The first round pairs nearly all nodes of a uniform image.
-constexpr int roundsOfHandshakes = 3;
+constexpr int matchingRounds = 3;
 
 constexpr int mostPasses = 16;
 
-/// The distinct aggregates on a route. The sender and the receiver find the same.
+/// The distinct aggregates on a halo route, sorted, so that sender and receiver get the same list.
 std::vector<Local> distinctAggregates(std::vector<Local> labels)
 {
   labels.erase(std::remove(labels.begin(), labels.end(), noNode), labels.end());
@@ -25,12 +25,12 @@ std::vector<Local> distinctAggregates(std::vector<Local> labels)
   return labels;
 }
 
-/// One pass, which about halves the number of nodes.
+/// One pass of pairwise aggregation, which about halves the number of nodes.
 class Pass
 {
 public:
-  /// `inverseDiagonal` is for a level's first pass to fill, and empty for the others.
-  Pass(const Network& fine, float goodCost, const PerSubdomain<float>& inverseDiagonal)
+  /// A level's first pass fills `inverseDiagonal`. Later passes are given an empty one.
+  Pass(const LevelMatrix& fine, float goodCost, const PerSubdomain<float>& inverseDiagonal)
     : fine_(fine)
     , subdomains_(fine.subdomains)
     , goodCost_(goodCost)
@@ -44,13 +44,13 @@ public:
 
   Aggregation aggregation;
 
-  Network contract()
+  LevelMatrix contract()
   {
     std::vector<Index> sizes = counts_;
-    Network coarse(std::make_shared<HaloPlan>(subdomains_, routeAggregates(sizes)));
+    LevelMatrix coarse(std::make_shared<HaloPlan>(subdomains_, routeAggregates(sizes)));
     coarse.sizes = sizes;
     coarse.codes = std::move(codes_);
-    coarse.bulks = std::move(bulks_);
+    coarse.diagonalSums = std::move(diagonalSums_);
     const std::vector<Index> everywhere = subdomains_.ranks().concatenate(counts_);
     coarse.unknowns = std::accumulate(everywhere.begin(), everywhere.end(), Index{});
 
@@ -69,7 +69,7 @@ public:
         Graph& graph = coarse.graphs[subdomain];
         graph.links =
           subdomains_[subdomain].allocate<Link>(subdomains_[subdomain].readLast(graph.firstLinks));
-        graph.leaks = subdomains_[subdomain].allocate<float>(counts_[subdomain]);
+        graph.rowSums = subdomains_[subdomain].allocate<float>(counts_[subdomain]);
         mergeLinks(subdomain, matrix, graph);
       });
     return coarse;
@@ -79,11 +79,11 @@ private:
   [[nodiscard]] Pairing pairingOn(int subdomain) const
   {
     return { subdomains_.address(fine_.codes, subdomain),
-      subdomains_.address(fine_.bulks, subdomain), subdomains_.address(mates_, subdomain),
+      subdomains_.address(fine_.diagonalSums, subdomain), subdomains_.address(mates_, subdomain),
       subdomains_.address(choices_, subdomain), goodCost_, 2 * goodCost_ };
   }
 
-  /// Returns the number of the aggregate that each node would lead.
+  /// Returns the exclusive scan of JoinPairs::leads, which numbers the aggregates by leading node.
   [[nodiscard]] PerSubdomain<Local> pairUp(const PerSubdomain<float>& inverseDiagonal) const
   {
     PerSubdomain<Local> numbers;
@@ -97,10 +97,10 @@ private:
         launch(partition, nodes,
           BeginPairing<Operator>{
             matrix, pairing, subdomains_.address(inverseDiagonal, subdomain) });
-        for (int round = 0; round < roundsOfHandshakes; ++round)
+        for (int round = 0; round < matchingRounds; ++round)
         {
           launch(partition, nodes, ChoosePartners<Operator>{ matrix, pairing });
-          launch(partition, nodes, ShakeHands{ pairing });
+          launch(partition, nodes, MatchPartners{ pairing });
         }
         const Buffer<Local>& leads = numbers.emplace_back(partition.allocate<Local>(nodes + 1));
         launch(partition, nodes + 1,
@@ -118,8 +118,8 @@ private:
     }
     aggregation = { fine_.allocate<Local>(), subdomains_.allocate<Local>(counts_),
       fine_.allocate<Local>() };
-    codes_ = subdomains_.allocate<PlaceCode>(counts_);
-    bulks_ = subdomains_.allocate<float>(counts_);
+    codes_ = subdomains_.allocate<MortonCode>(counts_);
+    diagonalSums_ = subdomains_.allocate<float>(counts_);
     fine_.forEach(
       [&](int subdomain, const auto& matrix)
       {
@@ -130,12 +130,12 @@ private:
             subdomains_.address(numbers, subdomain),
             subdomains_.address(aggregation.aggregates, subdomain),
             aggregation.membersOn(subdomains_, subdomain), subdomains_.address(codes_, subdomain),
-            subdomains_.address(bulks_, subdomain) });
+            subdomains_.address(diagonalSums_, subdomain) });
       });
   }
 
-  /// The coarse level's routes. Each subdomain gets a copy of every aggregate that it has a copy of
-  /// a member of, which adds to its size.
+  /// The coarse level's halo routes. The aggregate of each ghost node becomes a ghost node of the
+  /// coarse level, and is added to `sizes`.
   std::vector<Routes> routeAggregates(std::vector<Index>& sizes) const
   {
     std::vector<Routes> routes = fine_.halo->trade(aggregation.aggregates);
@@ -173,17 +173,17 @@ private:
       MergeLinks<Operator>{ matrix, counts_[subdomain],
         subdomains_.address(aggregation.aggregates, subdomain),
         aggregation.membersOn(subdomains_, subdomain), partition.address(graph.firstLinks),
-        partition.address(graph.links), partition.address(graph.leaks) });
+        partition.address(graph.links), partition.address(graph.rowSums) });
   }
 
-  const Network& fine_;
+  const LevelMatrix& fine_;
   const Subdomains& subdomains_;
   float goodCost_;
   PerSubdomain<Local> mates_;
   PerSubdomain<Local> choices_;
   std::vector<Index> counts_;
-  PerSubdomain<PlaceCode> codes_;
-  PerSubdomain<float> bulks_;
+  PerSubdomain<MortonCode> codes_;
+  PerSubdomain<float> diagonalSums_;
 };
 
 void append(Aggregation& level, Aggregation later, const Subdomains& subdomains)
@@ -191,7 +191,7 @@ void append(Aggregation& level, Aggregation later, const Subdomains& subdomains)
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], level.aggregates[subdomain].size(),
-      FollowAggregates{ subdomains.address(level.aggregates, subdomain),
+      ComposeAggregates{ subdomains.address(level.aggregates, subdomain),
         subdomains.address(later.aggregates, subdomain) });
     launch(subdomains[subdomain], later.firstMembers[subdomain].size(),
       JoinLists{ level.membersOn(subdomains, subdomain), later.membersOn(subdomains, subdomain) });
@@ -201,29 +201,30 @@ void append(Aggregation& level, Aggregation later, const Subdomains& subdomains)
 
 } // namespace
 
-Coarsened coarsen(Network& fine, int dimensions, Index fewEnough)
+Coarsened coarsen(LevelMatrix& fine, int dimensions, Index fewEnough)
 {
-  // Each pass towards a box of 2^dimensions uniform samples costs `dimensions`.
+  // On a uniform image, each pair on the way to a box of 2^dimensions samples costs `dimensions`.
   float goodCost = 1.2F * static_cast<float>(std::max(dimensions, 2));
-  fine.bulks = fine.allocate<float>();
+  fine.diagonalSums = fine.allocate<float>();
   PerSubdomain<float> inverseDiagonal = fine.allocateZeros<float>();
   Pass first(fine, goodCost, inverseDiagonal);
   fine.codes.clear();
-  fine.bulks.clear();
+  fine.diagonalSums.clear();
   Coarsened level{ first.contract(), std::move(first.aggregation), std::move(inverseDiagonal) };
 
-  // A little short of 2^dimensions, or ragged edges would call for a whole further pass.
+  // Aim for a ratio a little below 2^dimensions, or ragged edges would call for a further pass.
   const Index before = fine.unknowns > 0 ? fine.unknowns : 2 * level.coarse.unknowns;
   const Index wanted = std::max(fewEnough, dimensions < 3 ? before / 3 : 2 * before / 11);
   for (int passes = 1; passes < mostPasses && level.coarse.unknowns > wanted; ++passes)
   {
     Pass pass(level.coarse, goodCost, {});
-    Network coarser = pass.contract();
+    LevelMatrix coarser = pass.contract();
     append(level.aggregation, std::move(pass.aggregation), fine.subdomains);
     const bool hasStalled = 5 * coarser.unknowns > 4 * level.coarse.unknowns;
     level.coarse = std::move(coarser);
-    // What is left may be good conductors that are whole by now. The next level sees their true
-    // diagonals, and merges them safely. Only if that would not end are poorer pairs allowed.
+    // A pass may stall because each good conductor is already one aggregate. The next level sees
+    // their true diagonals, and merges them safely. Poorer pairs are allowed only if this level has
+    // shrunk too little for the hierarchy to end.
     if (hasStalled && 3 * level.coarse.unknowns <= 2 * before)
     {
       break;

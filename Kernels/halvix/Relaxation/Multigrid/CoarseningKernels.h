@@ -5,21 +5,21 @@
 
 #include <cmath>
 
-/// One pass of pairwise aggregation (Notay, 2010; Napov and Notay, 2012), in the order of launch.
-/// Each is over all nodes of a subdomain, unless it says otherwise.
+/// The kernels of one pass of pairwise aggregation (Notay, 2010; Napov and Notay, 2012), in the
+/// order of launch. Each is launched over all nodes of a subdomain, unless noted otherwise.
 namespace halvix::relaxation
 {
 
 constexpr Local noNode = -1;
 
-/// In place of a mate: the node is in no aggregate of this subdomain.
+/// A value of Pairing::mates: the node is in no aggregate of this subdomain.
 constexpr Local leftOut = -2;
 
-/// A place with the bits of its three indices interleaved. The smaller the exclusive or of two
-/// codes, the smaller the aligned box that holds both places.
-using PlaceCode = std::uint64_t;
+/// A sample's three indices with their bits interleaved. The smaller the exclusive or of two codes,
+/// the smaller the aligned box that holds both samples.
+using MortonCode = std::uint64_t;
 
-HALVIX_PORTABLE PlaceCode spreadBits(PlaceCode bits)
+HALVIX_PORTABLE MortonCode spreadBits(MortonCode bits)
 {
   bits &= 0x1FFFFF;
   bits = (bits | bits << 32) & 0x1F00000000FFFF;
@@ -29,10 +29,10 @@ HALVIX_PORTABLE PlaceCode spreadBits(PlaceCode bits)
   return (bits | bits << 2) & 0x1249249249249249;
 }
 
-struct CodePlaces
+struct FindMortonCodes
 {
   Extent padded;
-  PlaceCode* codes;
+  MortonCode* codes;
 
   HALVIX_PORTABLE void operator()(Index node) const
   {
@@ -41,34 +41,34 @@ struct CodePlaces
   }
 };
 
-/// What a pass knows of each node.
+/// The data of each node during a pass.
 struct Pairing
 {
-  const PlaceCode* codes;
+  const MortonCode* codes;
 
-  /// The sum of the smoother's diagonal over the level's nodes that it stands for.
-  float* bulks;
+  /// The sum of the smoother's diagonal over the level's nodes that were merged into this node.
+  float* diagonalSums;
 
   Local* mates;
   Local* choices;
 
-  /// Limits on the cost of a pair: the smoother has to remove the error between its two nodes, and
-  /// takes about that many sweeps for it.
+  /// Limits on a pair's cost, which is about the number of sweeps that the smoother needs to remove
+  /// the error between the pair's two nodes.
   float goodCost;
-  float bearableCost;
+  float maxCost;
 
   [[nodiscard]] HALVIX_PORTABLE float costOf(Index one, Index other, double weight) const
   {
-    return 1 / ((1 / bulks[one] + 1 / bulks[other]) * static_cast<float>(weight));
+    return 1 / ((1 / diagonalSums[one] + 1 / diagonalSums[other]) * static_cast<float>(weight));
   }
 };
 
-/// A level's first pass also finds the diagonal, and leaves out the nodes that are tied so tightly
-/// to fixed values that the smoother alone settles them.
+/// Marks the nodes to be paired. A level's first pass also computes the diagonal, and leaves out
+/// nodes that are so diagonally dominant that the smoother alone solves for them.
 template <class Operator>
 struct BeginPairing
 {
-  static constexpr double tightLeak = 0.6;
+  static constexpr double dominanceLimit = 0.6;
 
   Operator matrix;
   Pairing pairing;
@@ -79,23 +79,23 @@ struct BeginPairing
     bool takesPart = matrix.solves(node);
     if (takesPart && inverseDiagonal)
     {
-      double leak = matrix.leak(node);
-      double diagonal = leak;
+      double rowSum = matrix.rowSum(node);
+      double diagonal = rowSum;
       matrix.forEachLink(node,
         [&](Local other, double weight)
         {
           diagonal += weight;
-          leak += matrix.carries(other) ? 0 : weight;
+          rowSum += matrix.carries(other) ? 0 : weight;
         });
-      pairing.bulks[node] = static_cast<float>(diagonal);
+      pairing.diagonalSums[node] = static_cast<float>(diagonal);
       inverseDiagonal[node] = static_cast<float>(diagonal > 0 ? 1 / diagonal : 0);
-      takesPart = leak < tightLeak * diagonal;
+      takesPart = rowSum < dominanceLimit * diagonal;
     }
     pairing.mates[node] = takesPart ? noNode : leftOut;
   }
 };
 
-/// Among good partners it takes the nearest by place, so that a uniform image falls into boxes.
+/// Chooses the good partner nearest by Morton code, so that a uniform image coarsens into boxes.
 template <class Operator>
 struct ChoosePartners
 {
@@ -108,8 +108,8 @@ struct ChoosePartners
     {
       return;
     }
-    constexpr PlaceCode notGood = PlaceCode{ 1 } << 63;
-    PlaceCode best = ~PlaceCode{};
+    constexpr MortonCode notGood = MortonCode{ 1 } << 63;
+    MortonCode best = ~MortonCode{};
     Local choice = noNode;
     matrix.forEachLink(node,
       [&](Local other, double weight)
@@ -117,9 +117,9 @@ struct ChoosePartners
         if (pairing.mates[other] == noNode)
         {
           const float cost = pairing.costOf(node, other, weight);
-          const PlaceCode rank =
+          const MortonCode rank =
             (pairing.codes[node] ^ pairing.codes[other]) | (cost <= pairing.goodCost ? 0 : notGood);
-          if (cost <= pairing.bearableCost && rank < best)
+          if (cost <= pairing.maxCost && rank < best)
           {
             best = rank;
             choice = other;
@@ -130,7 +130,8 @@ struct ChoosePartners
   }
 };
 
-struct ShakeHands
+/// Pairs the nodes that have chosen each other.
+struct MatchPartners
 {
   Pairing pairing;
 
@@ -144,9 +145,9 @@ struct ShakeHands
   }
 };
 
-/// A node left over joins a pair that outweighs it, or stays alone. Else a good conductor's many
-/// poor neighbours would have to wait their turn. It has one index more than the subdomain has
-/// nodes, so that a scan of `leads` ends with the number of aggregates.
+/// An unmatched node joins a pair whose diagonal sum is at least its own, or stays alone. Otherwise
+/// a good conductor would absorb only one of its many poor neighbours in each pass. Launched over
+/// the nodes plus one index, so that a scan of `leads` ends with the number of aggregates.
 template <class Operator>
 struct JoinPairs
 {
@@ -161,14 +162,14 @@ struct JoinPairs
     Local choice = noNode;
     if (mate == noNode)
     {
-      const float bulk = pairing.bulks[node];
-      double strongest = bulk / pairing.bearableCost;
+      const float diagonalSum = pairing.diagonalSums[node];
+      double strongest = diagonalSum / pairing.maxCost;
       matrix.forEachLink(node,
         [&](Local other, double weight)
         {
           const Local itsMate = pairing.mates[other];
           if (itsMate >= 0 && weight > strongest &&
-            bulk <= pairing.bulks[other] + pairing.bulks[itsMate])
+            diagonalSum <= pairing.diagonalSums[other] + pairing.diagonalSums[itsMate])
           {
             strongest = weight;
             choice = other;
@@ -187,7 +188,7 @@ struct Members
   Local* next;
 };
 
-/// Each aggregate's leading node lists the others. `aggregates` starts as noNode throughout.
+/// Each aggregate's leading node builds the list of members. `aggregates` must start as all noNode.
 template <class Operator>
 struct ListMembers
 {
@@ -196,8 +197,8 @@ struct ListMembers
   const Local* numbers;
   Local* aggregates;
   Members members;
-  PlaceCode* coarseCodes;
-  float* coarseBulks;
+  MortonCode* coarseCodes;
+  float* coarseDiagonalSums;
 
   HALVIX_PORTABLE void operator()(Index node) const
   {
@@ -207,11 +208,11 @@ struct ListMembers
       return;
     }
     Local* end = members.first + aggregate;
-    float bulk = 0;
+    float diagonalSum = 0;
     const auto append = [&](Local member)
     {
       aggregates[member] = aggregate;
-      bulk += pairing.bulks[member];
+      diagonalSum += pairing.diagonalSums[member];
       *end = member;
       end = members.next + member;
     };
@@ -235,16 +236,16 @@ struct ListMembers
     }
     *end = noNode;
     coarseCodes[aggregate] = pairing.codes[node];
-    coarseBulks[aggregate] = bulk;
+    coarseDiagonalSums[aggregate] = diagonalSum;
   }
 };
 
-/// Over the aggregates, and one more: adds up their members' links, which is the Galerkin product.
-/// It is launched twice: to count with `links` null, and after a scan to write.
+/// Sums the links of each aggregate's members, which is the Galerkin product. Launched twice over
+/// the aggregates plus one index: to count, with `links` null, and after a scan to write.
 template <class Operator>
 struct MergeLinks
 {
-  /// An aggregate with more neighbours may get several links to one, which a later pass merges.
+  /// An aggregate with more neighbours may get duplicate links, which a later pass merges.
   static constexpr int tableSize = 32;
 
   Operator matrix;
@@ -253,7 +254,7 @@ struct MergeLinks
   Members members;
   std::uint32_t* firstLinks;
   Link* links;
-  float* leaks;
+  float* rowSums;
 
   HALVIX_PORTABLE void operator()(Index aggregate) const
   {
@@ -289,16 +290,16 @@ struct MergeLinks
       used = std::max(used, entry + 1);
     };
 
-    double leak = 0;
+    double rowSum = 0;
     for (Local member = aggregate < count ? members.first[aggregate] : noNode; member != noNode;
          member = members.next[member])
     {
-      leak += matrix.leak(member);
+      rowSum += matrix.rowSum(member);
       matrix.forEachLink(member,
         [&](Local other, double weight)
         {
           const Local neighbour = aggregates[other];
-          leak += neighbour == noNode ? weight : 0;
+          rowSum += neighbour == noNode ? weight : 0;
           if (neighbour != noNode && neighbour != aggregate)
           {
             add(neighbour, weight);
@@ -306,19 +307,19 @@ struct MergeLinks
         });
     }
     flush();
-    if (!leaks)
+    if (!rowSums)
     {
       firstLinks[aggregate] = written;
     }
     else if (aggregate < count)
     {
-      leaks[aggregate] = static_cast<float>(leak);
+      rowSums[aggregate] = static_cast<float>(rowSum);
     }
   }
 };
 
-/// Over a level's nodes: follows each into the aggregate of a later pass.
-struct FollowAggregates
+/// Launched over a level's nodes. Maps each node to its aggregate in a later pass.
+struct ComposeAggregates
 {
   Local* aggregates;
   const Local* later;
@@ -329,8 +330,8 @@ struct FollowAggregates
   }
 };
 
-/// Over a later pass's aggregates: its lists of the earlier aggregates become lists of the level's
-/// nodes.
+/// Launched over a later pass's aggregates. Turns their lists of earlier aggregates into lists of
+/// the level's nodes.
 struct JoinLists
 {
   Members earlier;

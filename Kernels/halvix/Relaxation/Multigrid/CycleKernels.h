@@ -4,7 +4,7 @@
 #include "halvix/Relaxation/Multigrid/CoarseningKernels.h"
 #include "halvix/Relaxation/SystemKernels.h"
 
-/// The steps of a cycle. Each is over all nodes of a subdomain, unless it says otherwise.
+/// The kernels of a cycle. Each is launched over all nodes of a subdomain, unless noted otherwise.
 namespace halvix::relaxation
 {
 
@@ -13,7 +13,7 @@ namespace halvix::relaxation
 constexpr double lightSweep = 0.5664;
 constexpr double heavySweep = 1.5765;
 
-/// A level's residual, and the first sweep on it from zero, which needs no neighbour.
+/// A level's residual, and the result of a first sweep from a zero guess, which reads no neighbour.
 struct Residuals
 {
   const float* inverseDiagonal;
@@ -50,9 +50,9 @@ struct Smooth
   }
 };
 
-/// Sets `left` to what a correction leaves of a residual, which may be the same array.
+/// Computes left = residuals - matrix * correction. `left` may use the array `residuals`.
 template <class Operator>
-struct Deduct
+struct UpdateResidual
 {
   Operator matrix;
   const double* residuals;
@@ -68,7 +68,7 @@ struct Deduct
   }
 };
 
-/// Over the aggregates.
+/// Launched over the aggregates.
 struct Restrict
 {
   Members members;
@@ -86,7 +86,7 @@ struct Restrict
   }
 };
 
-/// For residuals that have come from other subdomains.
+/// Does the first sweep for residuals that were gathered from other subdomains.
 struct BeginSweeps
 {
   Residuals residuals;
@@ -137,7 +137,7 @@ struct ApplyInverse
   }
 };
 
-/// Of the residual r, the cycle's correction z and the last step p.
+/// Inner products of the residual r, the cycle's correction z and the last step p, with matrix A.
 struct Products
 {
   double zAz = 0;
@@ -157,7 +157,7 @@ struct Products
     largestCorrection = std::max(largestCorrection, other.largestCorrection);
   }
 
-  /// The multiples of z and p that leave the least energy: a step of flexible conjugate gradients.
+  /// The multiples of z and p that minimise the error's A-norm: a flexible conjugate gradient step.
   [[nodiscard]] HALVIX_PORTABLE std::array<double, 2> bestStep() const
   {
     const double determinant = zAz * pAp - pAz * pAz;
@@ -169,7 +169,7 @@ struct Products
   }
 };
 
-/// `lastStep` is null before the first.
+/// `lastStep` is null before the first step.
 template <class Operator>
 struct FindProducts
 {
@@ -188,8 +188,8 @@ struct FindProducts
     }
     const double z = correction[node];
     const double p = lastStep ? lastStep[node] : 0;
-    double Az = matrix.leak(node) * z;
-    double Ap = matrix.leak(node) * p;
+    double Az = matrix.rowSum(node) * z;
+    double Ap = matrix.rowSum(node) * p;
     matrix.forEachLink(node,
       [&](Local other, double weight)
       {
@@ -201,8 +201,8 @@ struct FindProducts
   }
 };
 
-/// Copies take the step too, which saves an exchange. On the image it is added to `solution`, and
-/// kept for the next. On a coarse level the steps add up in `step` itself.
+/// Ghost nodes take the step too, which saves an exchange. On the finest level the step is added to
+/// `solution`, and kept in `step`. On a coarse level `solution` is null, and `step` sums the steps.
 template <class Operator>
 struct TakeStep
 {
@@ -230,22 +230,22 @@ struct TakeStep
   }
 };
 
-struct Misfit
+struct ResidualStats
 {
   double squaredChanges = 0;
   Range values;
 
-  HALVIX_PORTABLE void merge(const Misfit& other)
+  HALVIX_PORTABLE void merge(const ResidualStats& other)
   {
     squaredChanges += other.squaredChanges;
     values.merge(other.values);
   }
 };
 
-/// The residual comes from the solution itself each time, so that it cannot drift from the truth.
+/// Recomputes the residual from the solution, since an updated residual would drift by rounding.
 struct FindResidual
 {
-  using Value = Misfit;
+  using Value = ResidualStats;
 
   GridOperator matrix;
   Reals sources;
@@ -254,7 +254,7 @@ struct FindResidual
   const double* solution;
   Residuals residuals;
 
-  HALVIX_PORTABLE void operator()(Index node, Misfit& misfit) const
+  HALVIX_PORTABLE void operator()(Index node, ResidualStats& stats) const
   {
     if (matrix.solves(node))
     {
@@ -262,8 +262,8 @@ struct FindResidual
       const double residual = (source - multiply(matrix, node, solution)) * unit;
       residuals.set(node, residual);
       const double change = residual * residuals.inverseDiagonal[node];
-      misfit.squaredChanges += change * change;
-      misfit.values.add(solution[node]);
+      stats.squaredChanges += change * change;
+      stats.values.add(solution[node]);
     }
   }
 };

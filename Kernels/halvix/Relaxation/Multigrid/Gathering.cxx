@@ -15,8 +15,9 @@ std::vector<Local> consecutive(Index first, Index count)
   return numbers;
 }
 
-/// For each node of this rank's subdomains, copies too, its number in the whole.
-std::vector<std::vector<Local>> numberNodes(const Network& split, const std::vector<Index>& firsts)
+/// The global number of each node of this rank's subdomains, ghost nodes included.
+std::vector<std::vector<Local>> numberNodes(
+  const LevelMatrix& split, const std::vector<Index>& firsts)
 {
   const Subdomains& subdomains = split.subdomains;
   PerSubdomain<Local> numbers;
@@ -35,7 +36,7 @@ std::vector<std::vector<Local>> numberNodes(const Network& split, const std::vec
   return onHost;
 }
 
-/// Through a periodic face, a node may have had a link to itself, or two to one neighbour.
+/// Merges duplicate links and drops links to the node itself. Periodic faces can cause both.
 void appendRow(Local node, std::vector<Link> row, std::vector<Link>& links)
 {
   std::stable_sort(row.begin(), row.end(),
@@ -55,13 +56,13 @@ void appendRow(Local node, std::vector<Link> row, std::vector<Link>& links)
   }
 }
 
-Network assemble(const Network& split, const std::vector<std::vector<Local>>& numbers)
+LevelMatrix assemble(const LevelMatrix& split, const std::vector<std::vector<Local>>& numbers)
 {
   const Subdomains& subdomains = split.subdomains;
   std::vector<std::uint32_t> degrees;
   std::vector<Link> links;
-  std::vector<float> leaks;
-  std::vector<PlaceCode> codes;
+  std::vector<float> rowSums;
+  std::vector<MortonCode> codes;
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     Partition& partition = subdomains[subdomain];
@@ -72,16 +73,16 @@ Network assemble(const Network& split, const std::vector<std::vector<Local>>& nu
     {
       link.node = numbers[subdomain][link.node];
     }
-    for (Index node = 0; node < graph.leaks.size(); ++node)
+    for (Index node = 0; node < graph.rowSums.size(); ++node)
     {
       const std::size_t before = links.size();
       appendRow(numbers[subdomain][node],
         { ownLinks.begin() + firstLinks[node], ownLinks.begin() + firstLinks[node + 1] }, links);
       degrees.push_back(links.size() - before);
     }
-    const std::vector<float> ownLeaks = partition.read(graph.leaks);
-    leaks.insert(leaks.end(), ownLeaks.begin(), ownLeaks.end());
-    const std::vector<PlaceCode> ownCodes = partition.read(split.codes[subdomain]);
+    const std::vector<float> ownRowSums = partition.read(graph.rowSums);
+    rowSums.insert(rowSums.end(), ownRowSums.begin(), ownRowSums.end());
+    const std::vector<MortonCode> ownCodes = partition.read(split.codes[subdomain]);
     codes.insert(codes.end(), ownCodes.begin(), ownCodes.end());
   }
   const Collectives ranks = subdomains.ranks();
@@ -89,17 +90,17 @@ Network assemble(const Network& split, const std::vector<std::vector<Local>>& nu
   firstLinks.push_back(0);
   std::exclusive_scan(firstLinks.begin(), firstLinks.end(), firstLinks.begin(), 0U);
   links = ranks.concatenate(links);
-  leaks = ranks.concatenate(leaks);
+  rowSums = ranks.concatenate(rowSums);
   codes = ranks.concatenate(codes);
 
   const int count = std::min(subdomains.size(), 1);
-  Network whole(std::make_shared<HaloPlan>(
+  LevelMatrix whole(std::make_shared<HaloPlan>(
     Subdomains::alone(subdomains.team(), count), std::vector<Routes>(count)));
   if (count > 0)
   {
     Partition& partition = whole.subdomains[0];
     whole.graphs.push_back(
-      { partition.copyOf(firstLinks), partition.copyOf(links), partition.copyOf(leaks) });
+      { partition.copyOf(firstLinks), partition.copyOf(links), partition.copyOf(rowSums) });
     whole.codes.push_back(partition.copyOf(codes));
     whole.sizes = { split.unknowns };
     whole.unknowns = split.unknowns;
@@ -109,14 +110,14 @@ Network assemble(const Network& split, const std::vector<std::vector<Local>>& nu
 
 } // namespace
 
-Gathered gather(const Network& split)
+Gathered gather(const LevelMatrix& split)
 {
   const Subdomains& subdomains = split.subdomains;
   std::vector<Index> counts;
   counts.reserve(split.graphs.size());
   for (const Graph& graph : split.graphs)
   {
-    counts.push_back(graph.leaks.size());
+    counts.push_back(graph.rowSums.size());
   }
   counts = subdomains.ranks().concatenate(counts);
   std::vector<Index> firsts(counts.size());

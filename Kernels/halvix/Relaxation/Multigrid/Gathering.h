@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Relaxation/Multigrid/Network.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 namespace halvix::relaxation
 {
 
-/// A network too small to be worth splitting, on the first subdomain of each rank. Every rank
-/// solves it, so the levels below need no exchange.
+/// A level too small to be worth distributing, copied whole to the first subdomain of each rank.
+/// Every rank solves it redundantly, so the coarser levels need no exchange.
 struct Gathered
 {
-  Network whole;
+  LevelMatrix whole;
 
-  /// From every subdomain's own nodes to every rank's whole.
+  /// Copies from every subdomain's own nodes to `whole` on every rank.
   HaloPlan collect;
 
-  /// From this rank's whole to all the nodes of its subdomains, copies too.
+  /// Copies from `whole` to all nodes of this rank's subdomains, ghost nodes included.
   HaloPlan distribute;
 };
 
 /// All ranks call this.
-Gathered gather(const Network& split);
+Gathered gather(const LevelMatrix& split);
 
 } // namespace halvix::relaxation

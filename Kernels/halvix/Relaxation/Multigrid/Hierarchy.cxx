@@ -8,14 +8,14 @@ namespace halvix::relaxation
 namespace
 {
 
-// Inverting takes a few milliseconds.
+// Inverting a matrix of this size takes a few milliseconds.
 constexpr Index mostSolvedDirectly = 400;
 
 // With fewer unknowns, the exchanges take longer than solving all of a level in one place.
 constexpr Index mostGathered = 50'000;
 
-// To a level in one cycle. More would save an iteration at best, and small levels cost a launch's
-// time whatever their size.
+// The most visits to a level in one cycle. More would save one iteration at best, and a visit to
+// even the smallest level costs the latency of its launches.
 constexpr double mostVisits = 8;
 
 template <class Matrix>
@@ -23,47 +23,47 @@ using OperatorOf = std::decay_t<Matrix>;
 
 } // namespace
 
-Hierarchy::Hierarchy(Network image, int dimensions, bool isSplit)
+Hierarchy::Hierarchy(LevelMatrix image, int dimensions, bool isSplit)
 {
   levels_.emplace_back(std::move(image));
   for (double work = 0, visits = 1;;)
   {
     Level& level = levels_.back();
-    Network& network = level.network;
+    LevelMatrix& matrix = level.matrix;
     const bool isImage = levels_.size() == 1;
     const bool hasStalled =
-      levels_.size() > 2 && 3 * network.unknowns > 2 * levels_[levels_.size() - 2].network.unknowns;
-    if (!isImage && isSplit && (network.unknowns <= mostGathered || hasStalled))
+      levels_.size() > 2 && 3 * matrix.unknowns > 2 * levels_[levels_.size() - 2].matrix.unknowns;
+    if (!isImage && isSplit && (matrix.unknowns <= mostGathered || hasStalled))
     {
-      Gathered gathered = gather(network);
+      Gathered gathered = gather(matrix);
       level.collect.emplace(std::move(gathered.collect));
       level.distribute.emplace(std::move(gathered.distribute));
       levels_.emplace_back(std::move(gathered.whole));
       isSplit = false;
     }
-    else if (!isImage && network.unknowns <= mostSolvedDirectly)
+    else if (!isImage && matrix.unknowns <= mostSolvedDirectly)
     {
-      for (int subdomain = 0; subdomain < network.subdomains.size(); ++subdomain)
+      for (int subdomain = 0; subdomain < matrix.subdomains.size(); ++subdomain)
       {
-        level.inverse.push_back(invert(network.subdomains[subdomain], network.graphs[subdomain]));
+        level.inverse.push_back(invert(matrix.subdomains[subdomain], matrix.graphs[subdomain]));
       }
       break;
     }
     else
     {
-      Coarsened coarsened = coarsen(network, dimensions, mostSolvedDirectly);
+      Coarsened coarsened = coarsen(matrix, dimensions, mostSolvedDirectly);
       level.aggregation = std::move(coarsened.aggregation);
       level.inverseDiagonal = std::move(coarsened.inverseDiagonal);
-      // A second step doubles the visits to all levels below. No level may cost more than the
-      // first coarse one, however slowly they shrink.
-      const auto unknowns = static_cast<double>(network.unknowns);
+      // A second step doubles the visits to all coarser levels. No level may cost more than the
+      // first coarse one, however slowly the levels shrink.
+      const auto unknowns = static_cast<double>(matrix.unknowns);
       work = work == 0 ? 2 * unknowns : work;
       level.steps = !isImage && 2 * visits * unknowns <= work && visits < mostVisits ? 2 : 1;
       visits *= level.steps;
       levels_.emplace_back(std::move(coarsened.coarse));
     }
-    network.codes.clear();
-    network.bulks.clear();
+    matrix.codes.clear();
+    matrix.diagonalSums.clear();
   }
   for (Level& level : levels_)
   {
@@ -73,20 +73,20 @@ Hierarchy::Hierarchy(Network image, int dimensions, bool isSplit)
 
 void Hierarchy::Level::allocateVectors()
 {
-  residuals = network.allocate<double>();
-  solution = network.allocateZeros<double>();
+  residuals = matrix.allocate<double>();
+  solution = matrix.allocateZeros<double>();
   if (steps > 0)
   {
     // Fixed and outside samples stay 0.
-    scratch = network.allocateZeros<double>();
-    correction = network.allocateZeros<double>();
-    products.emplace(network.subdomains);
+    scratch = matrix.allocateZeros<double>();
+    correction = matrix.allocateZeros<double>();
+    products.emplace(matrix.subdomains);
   }
 }
 
 Residuals Hierarchy::Level::residualsOn(int subdomain) const
 {
-  const Subdomains& subdomains = network.subdomains;
+  const Subdomains& subdomains = matrix.subdomains;
   return { subdomains.address(inverseDiagonal, subdomain), subdomains.address(residuals, subdomain),
     subdomains.address(scratch, subdomain) };
 }
@@ -94,38 +94,38 @@ Residuals Hierarchy::Level::residualsOn(int subdomain) const
 void Hierarchy::Level::smooth(
   double weight, const PerSubdomain<double>& from, const PerSubdomain<double>& to) const
 {
-  const Subdomains& subdomains = network.subdomains;
-  network.forEach(
-    [&](int subdomain, const auto& matrix)
+  const Subdomains& subdomains = matrix.subdomains;
+  matrix.forEach(
+    [&](int subdomain, const auto& rows)
     {
-      launch(subdomains[subdomain], network.sizes[subdomain],
-        Smooth<OperatorOf<decltype(matrix)>>{ matrix, residualsOn(subdomain), weight,
+      launch(subdomains[subdomain], matrix.sizes[subdomain],
+        Smooth<OperatorOf<decltype(rows)>>{ rows, residualsOn(subdomain), weight,
           subdomains.address(from, subdomain), subdomains.address(to, subdomain) });
     });
-  network.halo->exchange(to);
+  matrix.halo->exchange(to);
 }
 
 void Hierarchy::Level::findProducts(bool isFirst)
 {
-  const Subdomains& subdomains = network.subdomains;
-  network.forEach(
-    [&](int subdomain, const auto& matrix)
+  const Subdomains& subdomains = matrix.subdomains;
+  matrix.forEach(
+    [&](int subdomain, const auto& rows)
     {
-      products->reduce(subdomain, network.sizes[subdomain],
-        FindProducts<OperatorOf<decltype(matrix)>>{ matrix,
-          subdomains.address(residuals, subdomain), subdomains.address(correction, subdomain),
+      products->reduce(subdomain, matrix.sizes[subdomain],
+        FindProducts<OperatorOf<decltype(rows)>>{ rows, subdomains.address(residuals, subdomain),
+          subdomains.address(correction, subdomain),
           isFirst ? nullptr : subdomains.address(solution, subdomain) });
     });
 }
 
 void Hierarchy::Level::takeStep(bool isFirst, const PerSubdomain<double>& sum, double scale) const
 {
-  const Subdomains& subdomains = network.subdomains;
-  network.forEach(
-    [&](int subdomain, const auto& matrix)
+  const Subdomains& subdomains = matrix.subdomains;
+  matrix.forEach(
+    [&](int subdomain, const auto& rows)
     {
-      launch(subdomains[subdomain], network.sizes[subdomain],
-        TakeStep<OperatorOf<decltype(matrix)>>{ matrix, products->address(subdomain),
+      launch(subdomains[subdomain], matrix.sizes[subdomain],
+        TakeStep<OperatorOf<decltype(rows)>>{ rows, products->address(subdomain),
           subdomains.address(correction, subdomain), isFirst,
           subdomains.address(solution, subdomain), subdomains.address(sum, subdomain), scale });
     });
@@ -142,22 +142,22 @@ double Hierarchy::step(const PerSubdomain<double>& solution, double scale, bool 
   return products.largestCorrection;
 }
 
-/// From a level's residuals to its correction.
+/// Computes a level's correction from its residuals.
 void Hierarchy::cycle(std::size_t depth) // NOLINT(misc-no-recursion)
 {
   const Level& level = levels_[depth];
   const Level& coarse = levels_[depth + 1];
-  const Network& network = level.network;
-  const Subdomains& subdomains = network.subdomains;
+  const LevelMatrix& matrix = level.matrix;
+  const Subdomains& subdomains = matrix.subdomains;
 
-  network.halo->exchange(level.scratch);
+  matrix.halo->exchange(level.scratch);
   level.smooth(heavySweep, level.scratch, level.correction);
-  network.forEach(
-    [&](int subdomain, const auto& matrix)
+  matrix.forEach(
+    [&](int subdomain, const auto& rows)
     {
       double* const left = subdomains.address(level.scratch, subdomain);
-      launch(subdomains[subdomain], network.sizes[subdomain],
-        Deduct<OperatorOf<decltype(matrix)>>{ matrix,
+      launch(subdomains[subdomain], matrix.sizes[subdomain],
+        UpdateResidual<OperatorOf<decltype(rows)>>{ rows,
           subdomains.address(level.residuals, subdomain),
           subdomains.address(level.correction, subdomain), { nullptr, left, nullptr } });
       launch(subdomains[subdomain], level.aggregation.firstMembers[subdomain].size(),
@@ -167,7 +167,7 @@ void Hierarchy::cycle(std::size_t depth) // NOLINT(misc-no-recursion)
   solve(depth + 1);
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
-    launch(subdomains[subdomain], network.sizes[subdomain],
+    launch(subdomains[subdomain], matrix.sizes[subdomain],
       Prolong{ subdomains.address(level.aggregation.aggregates, subdomain),
         subdomains.address(coarse.solution, subdomain),
         subdomains.address(level.correction, subdomain) });
@@ -176,20 +176,20 @@ void Hierarchy::cycle(std::size_t depth) // NOLINT(misc-no-recursion)
   level.smooth(lightSweep, level.scratch, level.correction);
 }
 
-/// From a coarse level's residuals to its solution.
+/// Computes a coarse level's solution from its residuals.
 void Hierarchy::solve(std::size_t depth) // NOLINT(misc-no-recursion)
 {
   Level& level = levels_[depth];
-  const Network& network = level.network;
-  const Subdomains& subdomains = network.subdomains;
+  const LevelMatrix& matrix = level.matrix;
+  const Subdomains& subdomains = matrix.subdomains;
   if (level.collect && level.distribute)
   {
     const Level& whole = levels_[depth + 1];
     level.collect->start(level.residuals);
     level.collect->finish(whole.residuals);
-    for (int subdomain = 0; subdomain < whole.network.subdomains.size(); ++subdomain)
+    for (int subdomain = 0; subdomain < whole.matrix.subdomains.size(); ++subdomain)
     {
-      launch(subdomains[subdomain], network.unknowns, BeginSweeps{ whole.residualsOn(subdomain) });
+      launch(subdomains[subdomain], matrix.unknowns, BeginSweeps{ whole.residualsOn(subdomain) });
     }
     solve(depth + 1);
     level.distribute->start(whole.solution);
@@ -197,8 +197,8 @@ void Hierarchy::solve(std::size_t depth) // NOLINT(misc-no-recursion)
   }
   for (int subdomain = 0; subdomain < static_cast<int>(level.inverse.size()); ++subdomain)
   {
-    launch(subdomains[subdomain], network.unknowns,
-      ApplyInverse{ network.unknowns, subdomains.address(level.inverse, subdomain),
+    launch(subdomains[subdomain], matrix.unknowns,
+      ApplyInverse{ matrix.unknowns, subdomains.address(level.inverse, subdomain),
         subdomains.address(level.residuals, subdomain),
         subdomains.address(level.solution, subdomain) });
   }
@@ -206,11 +206,11 @@ void Hierarchy::solve(std::size_t depth) // NOLINT(misc-no-recursion)
   {
     if (step > 0)
     {
-      network.forEach(
-        [&](int subdomain, const auto& matrix)
+      matrix.forEach(
+        [&](int subdomain, const auto& rows)
         {
-          launch(subdomains[subdomain], network.sizes[subdomain],
-            Deduct<OperatorOf<decltype(matrix)>>{ matrix,
+          launch(subdomains[subdomain], matrix.sizes[subdomain],
+            UpdateResidual<OperatorOf<decltype(rows)>>{ rows,
               subdomains.address(level.residuals, subdomain),
               subdomains.address(level.solution, subdomain), level.residualsOn(subdomain) });
         });

@@ -11,7 +11,7 @@
 namespace halvix::relaxation
 {
 
-/// The levels below an image, and the cycle on them. All ranks make the same calls.
+/// The multigrid levels of an image, and the cycle on them. All ranks make the same calls.
 ///
 /// A correction that is constant on each aggregate is too small by a factor that depends on the
 /// problem. So each coarse level is solved by one or two steps of conjugate gradients, which find
@@ -20,29 +20,30 @@ class Hierarchy
 {
 public:
   /// `isSplit` says whether any subdomain on any rank has a halo.
-  Hierarchy(Network image, int dimensions, bool isSplit);
+  Hierarchy(LevelMatrix image, int dimensions, bool isSplit);
 
-  /// Where step() finds the image's residual.
+  /// The arrays to which the caller writes the finest level's residual before each step().
   [[nodiscard]] Residuals residualsOn(int subdomain) const
   {
     return levels_.front().residualsOn(subdomain);
   }
 
-  /// One iteration: adds its step, times `scale`, to `solution`. Returns the size of the cycle's
-  /// largest correction, which is close to that of the error before the step.
+  /// Does one iteration, and adds its step times `scale` to `solution`. Returns the largest
+  /// absolute value of the cycle's correction, which is close to the error before the step.
   double step(const PerSubdomain<double>& solution, double scale, bool isFirst);
 
 private:
   struct Level
   {
-    explicit Level(Network ownNetwork)
-      : network(std::move(ownNetwork))
+    explicit Level(LevelMatrix ownMatrix)
+      : matrix(std::move(ownMatrix))
     {
     }
 
-    Network network;
+    LevelMatrix matrix;
 
-    /// How it is solved: through the next level's aggregates, as the next level, or directly.
+    /// A level is solved in one of three ways: by `steps` cycles through `aggregation`, by
+    /// gathering it into the next level (`collect`, `distribute`), or directly with `inverse`.
     Aggregation aggregation;
     std::optional<HaloPlan> collect;
     std::optional<HaloPlan> distribute;

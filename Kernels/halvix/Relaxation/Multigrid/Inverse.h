@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Relaxation/Multigrid/Network.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 namespace halvix::relaxation
 {
 
-/// The dense inverse of a small matrix that has no copies of nodes. It is symmetric.
+/// The dense, symmetric inverse of a small matrix that has no ghost nodes.
 Buffer<double> invert(Partition& partition, const Graph& graph);
 
 } // namespace halvix::relaxation

@@ -8,20 +8,20 @@ namespace halvix::relaxation
 namespace
 {
 
-// The promise is an error below 100 times Tolerance, over the range. The estimate of it must be
-// below this many times.
+// The solver promises an error below 100 * Tolerance * the solution's range. The estimated error
+// must meet the same bound with this smaller factor.
 constexpr double estimatePerTolerance = 25;
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-/// The weights are scaled so that the largest is 1.
-Network imageOf(const System& system, double leastResistivity)
+/// The finest level's matrix, scaled so that no link's weight exceeds 1.
+LevelMatrix imageOf(const System& system, double leastResistivity)
 {
   Tiling& tiling = system.tiling;
   const std::array<double, 3>& weights = system.job.axisWeights;
-  Network image(std::shared_ptr<HaloPlan>(std::shared_ptr<void>(), &tiling.halo));
+  LevelMatrix image(std::shared_ptr<HaloPlan>(std::shared_ptr<void>(), &tiling.halo));
   image.sizes = tiling.paddedSizes();
-  image.codes = tiling.allocate<PlaceCode>();
+  image.codes = tiling.allocate<MortonCode>();
   for (int index = 0; index < tiling.subdomains.size(); ++index)
   {
     const Tile& tile = tiling.tiles[index];
@@ -30,25 +30,25 @@ Network imageOf(const System& system, double leastResistivity)
       { weights[0] * leastResistivity, weights[1] * leastResistivity,
         weights[2] * leastResistivity } });
     launch(tiling.subdomains[index], tile.padded.samples(),
-      CodePlaces{ tile.padded, tiling.subdomains.address(image.codes, index) });
+      FindMortonCodes{ tile.padded, tiling.subdomains.address(image.codes, index) });
   }
   return image;
 }
 
-/// Decides after each iteration whether to go on. A small residual alone does not show a small
-/// error: a good conductor among poor ones can be far off and leave almost none.
-class ErrorReferee
+/// Decides after each iteration whether to go on. A small residual does not imply a small error: a
+/// good conductor among poor ones can have a large error and almost no residual.
+class ErrorMonitor
 {
 public:
-  explicit ErrorReferee(const System& system)
+  explicit ErrorMonitor(const System& system)
     : system_(system)
   {
   }
 
   Convergence convergence;
-  Ending ending = Ending::OutOfIterations;
+  StopReason reason = StopReason::OutOfIterations;
 
-  /// The largest of the cycle's corrections in the step just taken.
+  /// Records the largest absolute value of the cycle's correction in the step just taken.
   void noteCorrection(double size) { corrections_.push_back(size); }
 
   /// `values` is the range of the whole solution so far.
@@ -62,10 +62,10 @@ public:
 
     const double allowed = estimatePerTolerance * parameters.tolerance * values.width();
     const double rounding = 2 * epsilon * values.magnitude();
-    ending = isAtFloor(rounding) ? Ending::RoundingFloor : Ending::OutOfIterations;
-    if (ending == Ending::RoundingFloor)
+    reason = isAtFloor(rounding) ? StopReason::RoundingFloor : StopReason::OutOfIterations;
+    if (reason == StopReason::RoundingFloor)
     {
-      // A first guess that was right leaves the residual no room to fall.
+      // The relative residual is ignored here: it cannot fall if the first guess was already right.
       convergence.converged |= parameters.tolerance > 0 &&
         (corrections_.back() <= allowed || values.width() <= 4 * rounding);
     }
@@ -75,11 +75,11 @@ public:
         conditionNumber() * corrections_.back() <= allowed;
     }
     return convergence.iterations == parameters.maximumIterations ||
-      (parameters.tolerance > 0 && (convergence.converged || ending == Ending::RoundingFloor));
+      (parameters.tolerance > 0 && (convergence.converged || reason == StopReason::RoundingFloor));
   }
 
 private:
-  /// Corrections that are near the values' last bit and have stopped falling count too.
+  /// Whether the corrections are down to rounding error, or are near it and have stopped falling.
   [[nodiscard]] bool isAtFloor(double rounding) const
   {
     constexpr std::size_t patience = 5;
@@ -90,8 +90,8 @@ private:
           corrections_.back() >= corrections_[count - 1 - patience]));
   }
 
-  /// By how much the cycle's correction can fall short of the error. Conjugate gradients converge
-  /// at a rate that depends on it, here the worse of the whole run's and its second half's.
+  /// The factor by which the error can exceed the cycle's correction. It is estimated from the rate
+  /// of convergence of conjugate gradients: the worse of the whole run's and its second half's.
   [[nodiscard]] double conditionNumber() const
   {
     const std::size_t last = corrections_.size() - 1;
@@ -124,13 +124,13 @@ void requireRepresentable(const System& system, double residualNorm, double magn
   }
 }
 
-/// Without a source, no value of a solution lies beyond those that were given.
+/// The maximum principle: without a source, the solution lies within the range of the known values.
 void requireWithinGivenValues(const System& system, const Range& values)
 {
   const Range& given = system.survey.values;
   const double contrast = contrastOf(system.job, system.survey);
   const double slack = 1e-3 * given.width() + 1e-9 * given.magnitude();
-  if (contrast > largestSafeContrast && system.givens.sources.magnitude() == 0 &&
+  if (contrast > largestSafeContrast && system.prescribed.sources.magnitude() == 0 &&
     (values.low < given.low - slack || values.high > given.high + slack))
   {
     throw BadInput(text("Conductivity over the spacing squared varies by a factor of ", contrast,
@@ -149,7 +149,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
 
   std::optional<Phase> phase(std::in_place, subdomains.team().progress(), "coarsen");
   PerSubdomain<double> values = system.pinnedGuess();
-  Network image = imageOf(system, leastResistivity);
+  LevelMatrix image = imageOf(system, leastResistivity);
   const std::vector<GridOperator> grids = image.grids;
   const bool isSplit =
     !subdomains.ranks().alone() || subdomains.total() > 1 || job.periodic != std::array<bool, 3>{};
@@ -157,8 +157,8 @@ Solution<double> solveByMultigrid(System& system, double progress)
 
   phase.emplace(subdomains.team().progress(), "cycles");
   IterationProgress iterationProgress(system, progress);
-  ErrorReferee referee(system);
-  AllReduce<Misfit> total(subdomains);
+  ErrorMonitor monitor(system);
+  AllReduce<ResidualStats> total(subdomains);
   const auto findResidual = [&](double unit)
   {
     for (int tile = 0; tile < subdomains.size(); ++tile)
@@ -167,33 +167,33 @@ Solution<double> solveByMultigrid(System& system, double progress)
         FindResidual{ grids[tile], system.sourceOn(tile), job.stepSquared * leastResistivity, unit,
           subdomains.address(values, tile), hierarchy.residualsOn(tile) });
     }
-    Misfit misfit = total.read();
-    misfit.values.merge(system.givens.values);
-    return misfit;
+    ResidualStats stats = total.read();
+    stats.values.merge(system.prescribed.values);
+    return stats;
   };
   for (double unit = system.unitFor(system.survey.values.magnitude());;
-       ++referee.convergence.iterations)
+       ++monitor.convergence.iterations)
   {
-    Misfit misfit = findResidual(unit);
-    const double magnitude = misfit.values.magnitude();
-    // After a wild first guess the values shrink by any number of digits, and squares would vanish.
+    ResidualStats stats = findResidual(unit);
+    const double magnitude = stats.values.magnitude();
+    // Rescale if the values have shrunk far below a poor first guess, or squares would underflow.
     if (system.unitFor(magnitude) > 1e20 * unit)
     {
       unit = system.unitFor(magnitude);
-      misfit = findResidual(unit);
+      stats = findResidual(unit);
     }
-    const double residualNorm = std::sqrt(misfit.squaredChanges) / unit;
-    const bool stops = referee.shouldStop(residualNorm, misfit.values);
+    const double residualNorm = std::sqrt(stats.squaredChanges) / unit;
+    const bool stops = monitor.shouldStop(residualNorm, stats.values);
     requireRepresentable(system, residualNorm, stops ? magnitude : 0);
     if (stops)
     {
-      requireWithinGivenValues(system, misfit.values);
+      requireWithinGivenValues(system, stats.values);
       system.restoreMeans(values, magnitude);
-      return { std::move(values), referee.convergence, referee.ending };
+      return { std::move(values), monitor.convergence, monitor.reason };
     }
-    iterationProgress.report(referee.convergence);
-    referee.noteCorrection(
-      hierarchy.step(values, 1 / unit, referee.convergence.iterations == 0) / unit);
+    iterationProgress.report(monitor.convergence);
+    monitor.noteCorrection(
+      hierarchy.step(values, 1 / unit, monitor.convergence.iterations == 0) / unit);
   }
 }
 

@@ -3,15 +3,16 @@
 
 #include "halvix/Relaxation/Tile.h"
 
-/// The matrix of one level on one subdomain, as a network: row i times x is
-///   leak(i) x[i] + the sum over i's links of weight (x[i] - x[j]).
-/// Written as differences, it loses nothing to cancellation, whatever the contrast.
+/// The matrix of one level on one subdomain, as a weighted graph: row i times x is
+///   rowSum(i) x[i] + the sum over i's links of weight (x[i] - x[j]).
+/// Written with differences, the product loses nothing to cancellation, however the weights vary.
 ///
-/// A subdomain `solves` its own unknowns. It also `carries` copies of other subdomains' unknowns.
+/// A link is an off-diagonal entry. A subdomain `solves` its own unknowns, and `carries` both those
+/// and its ghost nodes, which are copies of other subdomains' unknowns.
 namespace halvix::relaxation
 {
 
-/// The image itself. No weight is stored, and a fixed neighbour is a node that stays 0.
+/// The finest level, which is matrix-free. A fixed neighbour is a node whose correction stays 0.
 struct GridOperator
 {
   Tile tile;
@@ -29,7 +30,7 @@ struct GridOperator
     return (states[node] & state::free) != 0;
   }
 
-  [[nodiscard]] HALVIX_PORTABLE static double leak(Index /*node*/) { return 0; }
+  [[nodiscard]] HALVIX_PORTABLE static double rowSum(Index /*node*/) { return 0; }
 
   template <class Visit>
   HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
@@ -55,17 +56,17 @@ struct alignas(8) Link
   float weight;
 };
 
-/// A coarse level. A subdomain's own nodes come first, and the copies after them.
+/// A coarse level. A subdomain's own nodes come first, and its ghost nodes after them.
 struct GraphOperator
 {
   Index ownNodes;
   const std::uint32_t* firstLinks;
   const Link* links;
-  const float* leaks;
+  const float* rowSums;
 
   [[nodiscard]] HALVIX_PORTABLE bool solves(Index node) const { return node < ownNodes; }
   [[nodiscard]] HALVIX_PORTABLE static bool carries(Index /*node*/) { return true; }
-  [[nodiscard]] HALVIX_PORTABLE double leak(Index node) const { return leaks[node]; }
+  [[nodiscard]] HALVIX_PORTABLE double rowSum(Index node) const { return rowSums[node]; }
 
   template <class Visit>
   HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
@@ -83,7 +84,7 @@ template <class Operator>
 HALVIX_PORTABLE double multiply(const Operator& matrix, Index node, const double* values)
 {
   const double own = values[node];
-  double sum = matrix.leak(node) * own;
+  double sum = matrix.rowSum(node) * own;
   matrix.forEachLink(
     node, [&](Local other, double weight) { sum += weight * (own - values[other]); });
   return sum;

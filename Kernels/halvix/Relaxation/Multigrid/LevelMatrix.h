@@ -9,18 +9,18 @@
 namespace halvix::relaxation
 {
 
-/// One subdomain's rows of a coarse matrix.
+/// One subdomain's rows of a coarse matrix, in compressed sparse row form (see Operators.h).
 struct Graph
 {
   Buffer<std::uint32_t> firstLinks;
   Buffer<Link> links;
-  Buffer<float> leaks;
+  Buffer<float> rowSums;
 };
 
-/// A matrix on its subdomains: the image's, or a coarse one.
-struct Network
+/// The matrix of one level, distributed over subdomains.
+struct LevelMatrix
 {
-  explicit Network(std::shared_ptr<HaloPlan> plan)
+  explicit LevelMatrix(std::shared_ptr<HaloPlan> plan)
     : halo(std::move(plan))
     , subdomains(halo->subdomains())
   {
@@ -29,19 +29,19 @@ struct Network
   std::shared_ptr<HaloPlan> halo;
   Subdomains subdomains;
 
-  /// One of the two, for each subdomain.
+  /// One element for each subdomain: `grids` on the finest level (the image), `graphs` on others.
   std::vector<GridOperator> grids;
   std::vector<Graph> graphs;
 
-  /// The length of a vector on each subdomain, copies included.
+  /// The length of a vector on each subdomain, ghost nodes included.
   std::vector<Index> sizes;
 
-  /// Of all subdomains on all ranks. Not known for the image.
+  /// The total over all subdomains on all ranks. It is left at 0 on the finest level.
   Index unknowns = 0;
 
-  /// What coarsening needs, until it is done.
-  PerSubdomain<PlaceCode> codes;
-  PerSubdomain<float> bulks;
+  /// These are only needed for coarsening (see Pairing), and are freed afterwards.
+  PerSubdomain<MortonCode> codes;
+  PerSubdomain<float> diagonalSums;
 
   /// Calls `use` with the subdomain's number and its operator, for each of this rank's subdomains.
   template <class Use>
@@ -57,8 +57,8 @@ struct Network
       const Partition& partition = subdomains[subdomain];
       const Graph& graph = graphs[subdomain];
       use(subdomain,
-        GraphOperator{ graph.leaks.size(), partition.address(graph.firstLinks),
-          partition.address(graph.links), partition.address(graph.leaks) });
+        GraphOperator{ graph.rowSums.size(), partition.address(graph.firstLinks),
+          partition.address(graph.links), partition.address(graph.rowSums) });
     }
   }
 
@@ -79,7 +79,7 @@ struct Network
 /// levels needs no exchange, wherever the cuts lie.
 struct Aggregation
 {
-  /// For copies too. noNode for a node that the coarse level leaves out.
+  /// Each node's aggregate, ghost nodes included, or noNode if the coarse level leaves it out.
   PerSubdomain<Local> aggregates;
   PerSubdomain<Local> firstMembers;
   PerSubdomain<Local> nextMembers;
@@ -93,15 +93,15 @@ struct Aggregation
 
 struct Coarsened
 {
-  Network coarse;
+  LevelMatrix coarse;
   Aggregation aggregation;
 
-  /// Of the finer network.
+  /// The inverse diagonal of the fine matrix, which coarsening computes on the way.
   PerSubdomain<float> inverseDiagonal;
 };
 
 /// Merges nodes into aggregates of about 2^dimensions, as far as the links between them are strong.
 /// It stops early at `fewEnough` unknowns. All ranks call this.
-Coarsened coarsen(Network& fine, int dimensions, Index fewEnough);
+Coarsened coarsen(LevelMatrix& fine, int dimensions, Index fewEnough);
 
 } // namespace halvix::relaxation
