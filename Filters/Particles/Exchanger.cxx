@@ -20,7 +20,7 @@ namespace
     "\". Put Halvix Particle Ghosts before this filter, and keep the arrays that it adds."));
 }
 
-/// Writers and readers may have changed a link's type.
+/// Returns an owner or image array's values as T. File I/O may have changed the array's type.
 template <class T>
 const T* linksOf(vtkDataSet& dataset, const char* name, int components, Held& held)
 {
@@ -54,7 +54,7 @@ LinkedParticles linkedParticlesOf(vtkDataSet& dataset, Held& held)
     {
       refuseWithout(vtkDataSetAttributes::GhostArrayName());
     }
-    // A ghost among the owned points, or the reverse, then shows in the links.
+    // Only trailing ghosts are counted. GhostExchange detects misplaced points by their owners.
     const auto isOwned = [](std::uint8_t flag)
     { return (flag & vtkDataSetAttributes::DUPLICATEPOINT) == 0; };
     block.ghosts = std::find_if(std::make_reverse_iterator(flags + count),
@@ -84,7 +84,7 @@ std::vector<ExchangedProperty> exchangedProperties(
   {
     if (spec.holdsNumbers())
     {
-      // A sum of bits is whether any is set.
+      // The sum of bits is defined as their logical OR.
       const bool addsBits = spec.vtkType == VTK_BIT && merge == Merge::Sum;
       const std::optional<Merge> own = addsBits ? Merge::Maximum : merge;
       properties.push_back({ spec.property(), spec.identifies() ? std::nullopt : own });
@@ -100,7 +100,7 @@ std::vector<ExchangedProperty> exchangedProperties(
 void replace(
   vtkAbstractArray* old, const ArraySpec& spec, vtkAbstractArray& array, vtkPointData& data)
 {
-  // One with a name takes the other's place, and its roles.
+  // Adding a named array replaces the old one and keeps its roles. An unnamed one must be removed.
   for (int index = 0; spec.name.empty() && index < data.GetNumberOfArrays(); ++index)
   {
     if (data.GetAbstractArray(index) == old)

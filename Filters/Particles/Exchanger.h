@@ -8,7 +8,7 @@
 namespace halvix::filters
 {
 
-/// The work of vtkHalvixGhostExchange.
+/// Implements vtkHalvixGhostExchange.
 class Exchanger
 {
 public:

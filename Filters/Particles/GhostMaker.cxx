@@ -16,7 +16,7 @@ namespace halvix::filters
 namespace
 {
 
-/// The properties that the chosen arrays travel in.
+/// The property index of each chosen array. Text arrays map to the origins (see StringArrays.h).
 std::vector<int> propertiesOf(const ParticleInput& input, const std::vector<bool>& chosen)
 {
   const int origins = static_cast<int>(input.properties().size()) - 1;
@@ -79,14 +79,15 @@ void addLinks(const HostParticles& block, vtkPolyData& output)
 /// VTK's objects take several KiB for each block, however few particles it has.
 void requireRoomForBlocks(Index blocks, const Schema& schema)
 {
-  // Kernels names the limit of a count beyond it.
+  // A larger count is left to ParticleGhosts::run, whose error states the limit.
   if (blocks <= 1 << 20)
   {
     requireHostMemory(blocks * (6 * KiB + 400 * static_cast<Index>(schema.arrays.size())));
   }
 }
 
-/// The links of an earlier Particle Ghosts come with its counts, and are meant to be replaced.
+/// Warns if input arrays will be replaced by the owner and image arrays, unless they come from an
+/// earlier Particle Ghosts, which its ParticleCounts field data shows.
 void warnOfReplacedLinks(vtkHalvixUpdate& update)
 {
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);

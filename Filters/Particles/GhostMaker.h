@@ -8,10 +8,10 @@
 namespace halvix::filters
 {
 
-/// Arrays by name. Without a list, all.
+/// A list of array names. No list means all arrays.
 using ArrayNames = std::optional<std::vector<std::string>>;
 
-/// The work of vtkHalvixParticleGhosts.
+/// Implements vtkHalvixParticleGhosts.
 class GhostMaker
 {
 public:

@@ -15,17 +15,17 @@ namespace halvix::filters
 
 constexpr const char* densityName = "Density";
 
-/// What decides the shape and the type of a grid, of some particles.
+/// The facts about a set of particles that decide the grid's extent and scalar type.
 struct ParticleOutline
 {
   ParticleOutline() = default;
 
-  /// The bounds take a pass over the points, and are left out unless they are wanted.
+  /// Finding the bounds takes a pass over the points, so it is done only if `withBounds` is set.
   ParticleOutline(vtkDataObject* input, const std::optional<ArrayChoice>& mass, bool withBounds);
 
   void merge(const ParticleOutline& other);
 
-  /// The axis across which the particles lie in a plane.
+  /// The normal axis, if the particles lie in an axis-aligned plane.
   [[nodiscard]] std::optional<int> flatAxis() const;
 
   Box bounds{ { HUGE_VAL, HUGE_VAL, HUGE_VAL }, { -HUGE_VAL, -HUGE_VAL, -HUGE_VAL } };
@@ -35,7 +35,8 @@ struct ParticleOutline
   bool doubleMass = false;
 };
 
-/// Says what the grid will be. VTK's imaging filters and writers go by that, whatever arrives.
+/// Puts the grid's geometry and scalar type into the pipeline information. VTK's imaging filters
+/// and writers rely on that information, even if the data then differs.
 void announceGrid(const GridParameters& parameters, const ParticleOutline& particles,
   vtkInformation& outputInformation);
 

@@ -22,8 +22,8 @@ namespace halvix::filters
 namespace
 {
 
-/// The place in the schema of the chosen array, which a rank without data must learn from another.
-/// -1 if there are no particles.
+/// Returns the mass array's index in the schema, or -1 if there are no particles. Collective,
+/// because a rank without data must learn the index from another.
 Index findMass(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayChoice& choice)
 {
   const std::vector<ArraySpec>& arrays = input.schema.arrays;
@@ -70,8 +70,9 @@ bool isFloatingSpec(const ArraySpec& spec)
   return spec.vtkType == VTK_FLOAT || spec.vtkType == VTK_DOUBLE;
 }
 
-/// A reader stores a column as integers if its readings happen to be whole numbers.
-bool holdsReadings(const ArraySpec& spec)
+/// Whether to average an array by default. Integers count unless they look like ids, since a reader
+/// stores a column as integers if its measurements happen to be whole numbers.
+bool holdsMeasurements(const ArraySpec& spec)
 {
   return isFloatingSpec(spec) ||
     (spec.holdsNumbers() && spec.conflict.empty() && spec.vtkType != VTK_ID_TYPE &&
@@ -96,12 +97,12 @@ std::vector<bool> chooseAveraged(
         "\", which is left out, since the "
         "grid has a mask of its own. To average it, copy it to another name with Calculator."));
     }
-    chosen[index] = spec.name != validMaskName && (names ? chosen[index] : holdsReadings(spec));
+    chosen[index] = spec.name != validMaskName && (names ? chosen[index] : holdsMeasurements(spec));
   }
   return chosen;
 }
 
-/// Zeros over the box, or else the unit cube.
+/// Makes a grid of zeros over the domain's box, or over the unit cube if there is no box.
 void fillWithoutParticles(const Schema& schema, const GridParameters& parameters,
   const PieceRequest& request, int densityType, GridResult& result)
 {
@@ -158,7 +159,7 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
   setMaskedArrays(image, averages);
 }
 
-/// The averaged properties that the input's mask holds for, wherever they are.
+/// The averaged properties that the input's valid-point mask covers in all datasets that have them.
 std::vector<int> findMasked(
   const Collectives& ranks, const ParticleInput& input, const std::vector<int>& averaged)
 {
@@ -207,7 +208,7 @@ std::vector<std::string> warningsOfMarkers(const ParticleInput& input)
   return warnings;
 }
 
-/// Writers and imaging filters go by what was announced.
+/// Warns if the grid differs from what announceGrid() told writers and imaging filters downstream.
 void warnOfAnnouncement(
   vtkInformation& outputInformation, const GridResult& result, std::vector<std::string>& warnings)
 {
@@ -226,8 +227,8 @@ void warnOfAnnouncement(
   }
 }
 
-/// Leaves the arrays that the grid needs in the input's schema, and gives the parameters their
-/// numbers there.
+/// Reduces the input's schema to the arrays that the grid needs, and stores their property indices
+/// in `parameters`.
 void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
   const std::optional<ArrayChoice>& mass, const ArrayNames& arrays, GridParameters& parameters,
   std::vector<std::string>& warnings)
@@ -255,7 +256,7 @@ void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
     }
     else if (!arrays && used[index] && !isFloatingSpec(spec))
     {
-      // Wide integers would have all sums made in double.
+      // Convert integers to the positions' type, since wide ones would force all sums into double.
       spec.vtkType = input.schema.doublePositions ? VTK_DOUBLE : VTK_FLOAT;
     }
     property += used[index] ? 1 : 0;

@@ -10,7 +10,7 @@
 namespace halvix::filters
 {
 
-/// The work of vtkHalvixParticlesToGrid.
+/// Implements vtkHalvixParticlesToGrid.
 class Gridder
 {
 public:
@@ -20,10 +20,10 @@ public:
 private:
   ParticlesToGrid kernels_;
 
-  /// The last averages, for a time step that has no particles and so no arrays.
+  /// The arrays averaged last time, so that a time step with no particles can output the same ones.
   std::vector<ArraySpec> lastAverages_;
 
-  /// Of the present input.
+  /// Warnings of likely no-data values, such as -9999, cached until the input changes.
   std::vector<std::string> warningsOfMarkers_;
 };
 

@@ -29,7 +29,7 @@ HeldView positionsOf(vtkDataSet& dataset)
   const Index count = dataset.GetNumberOfPoints();
   const std::shared_ptr<void> memory = acquireHostMemory(3 * count * bytesOf<double>);
   auto* const positions = static_cast<double*>(memory.get());
-  // VTK asks for one call before several threads make theirs.
+  // GetPoint() is thread-safe only after a first call from a single thread.
   dataset.GetPoint(0, positions);
   parallelFor(count, lightGrain,
     [&](Index begin, Index end)
@@ -42,8 +42,8 @@ HeldView positionsOf(vtkDataSet& dataset)
   return { ArrayView::of(positions, 3 * count), memory };
 }
 
-/// Pieces of a structured dataset share their faces. Each leaves its upper ones to its neighbours.
-const std::uint8_t* seamsOf(vtkDataSet& piece, const Extent& whole, Held& held)
+/// Structured pieces share their faces, so this flags a piece's shared upper faces as duplicates.
+const std::uint8_t* sharedFaceFlagsOf(vtkDataSet& piece, const Extent& whole, Held& held)
 {
   const Extent own = *extentFrom(piece.GetInformation()->Get(vtkDataObject::DATA_EXTENT()));
   Extent kept = own;
@@ -177,7 +177,7 @@ Flags ParticleInput::ghostsOf(const Leaf& leaf)
     vtkDataSetAttributes::DUPLICATEPOINT | vtkDataSetAttributes::HIDDENPOINT };
   if (!flags.bytes && whole_)
   {
-    flags.bytes = seamsOf(dataset, *whole_, held_);
+    flags.bytes = sharedFaceFlagsOf(dataset, *whole_, held_);
   }
   if (!flags.bytes && leaf.vertices && dataset.GetCellGhostArray() &&
     ghostFlagsOf(dataset, true, dataset.GetNumberOfCells(), held_))

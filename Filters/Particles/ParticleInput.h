@@ -15,7 +15,7 @@ namespace halvix::filters
 class ParticleInput
 {
 public:
-  /// All ranks call this. With `withCells`, the arrays of one-point cells count as their points'.
+  /// All ranks call this. With `withCells`, arrays on one-point cells are carried with the points.
   ParticleInput(vtkHalvixUpdate& update, bool withCells);
 
   [[nodiscard]] std::size_t size() const { return leaves_.size(); }
@@ -30,7 +30,7 @@ public:
   [[nodiscard]] std::vector<ParticleProperty> properties() const;
   std::vector<ArrayView> viewsOf(std::size_t leaf);
 
-  /// With those properties, and without the input's ghosts.
+  /// The layout has properties(). The sources skip the input's ghost and hidden points.
   [[nodiscard]] ParticleLayout layout() const;
   std::vector<ParticleSource> sources();
 
@@ -41,7 +41,7 @@ private:
   {
     vtkDataSet* dataset;
 
-    /// The points of the leaves before it.
+    /// The number of points in the leaves before this one.
     Index firstPoint;
 
     VertexCells vertices;
@@ -51,14 +51,14 @@ private:
 
   int rank_;
 
-  /// Of a structured dataset that the ranks hold pieces of.
+  /// The whole extent, if the input is a structured dataset of which the ranks hold pieces.
   std::optional<Extent> whole_;
 
   std::vector<Leaf> leaves_;
   Held held_;
 };
 
-/// A warning for particles that were left out for their position, or nothing.
+/// Adds a warning that `count` particles had a position that is not finite, unless `count` is 0.
 void warnOfNotFinite(Index count, std::vector<std::string>& warnings);
 
 } // namespace halvix::filters

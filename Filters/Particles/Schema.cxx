@@ -85,7 +85,7 @@ void mergeInto(ArraySpec& known, const ArraySpec& other)
   }
 }
 
-/// Datasets without particles speak only as long as there is no other.
+/// Datasets without particles contribute their arrays only if no dataset has particles.
 void mergeInto(Schema& known, const Schema& other)
 {
   if ((known.datasets == 0) != (other.datasets == 0))

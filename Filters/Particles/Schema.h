@@ -14,7 +14,7 @@
 class vtkDataSet;
 class vtkDataSetAttributes;
 
-/// The arrays of a set of particles, which all ranks agree on, also those that hold none.
+/// Describes the particles' arrays. All ranks agree on them, including ranks with no particles.
 namespace halvix::filters
 {
 
@@ -28,7 +28,7 @@ constexpr const char* particleCountsName = "ParticleCounts";
 
 struct ArraySpec
 {
-  /// Arrays without a name are told apart by how many such come before them.
+  /// Unnamed arrays are told apart by the number of unnamed arrays before them.
   std::string name;
   int unnamedBefore = 0;
   bool onCells = false;
@@ -37,22 +37,22 @@ struct ArraySpec
   int components = 1;
   std::vector<std::string> componentNames;
 
-  /// A bit for each of vtkDataSetAttributes' roles.
+  /// A bit for each vtkDataSetAttributes role (scalars, vectors and so on) that the array has.
   unsigned roles = 0;
 
-  /// How many of the datasets with particles have it.
+  /// How many of the datasets with particles have this array.
   Index holders = 0;
 
-  /// Why it cannot be used, if datasets disagree on what it is.
+  /// Why the array cannot be used, if datasets disagree on its type or components. Otherwise empty.
   std::string conflict;
 
-  /// Else strings or variants.
+  /// False for arrays of strings or variants.
   [[nodiscard]] bool holdsNumbers() const;
 
   /// Whether it holds the global or the pedigree ids.
   [[nodiscard]] bool identifies() const;
 
-  /// For numbers. Bits are bytes.
+  /// The particle property that carries an array of numbers. Each bit of a bit array takes a byte.
   [[nodiscard]] ParticleProperty property() const;
 
   /// Such as `point array "Mass"`, for messages.
@@ -60,12 +60,12 @@ struct ArraySpec
 
   [[nodiscard]] vtkAbstractArray* findIn(vtkDataSet& dataset) const;
 
-  /// An array of this kind, on the very memory of `values` unless it holds bits.
+  /// Makes a VTK array of this kind that shares the memory of `values`. Bit arrays are copied.
   [[nodiscard]] vtkSmartPointer<vtkAbstractArray> adopt(const HostArray& values) const;
 
   [[nodiscard]] vtkSmartPointer<vtkAbstractArray> emptyArray() const;
 
-  /// Adds an array in this one's roles.
+  /// Adds `array` to `data`, and gives it those of this spec's roles that are still vacant.
   void addTo(vtkDataSetAttributes& data, vtkAbstractArray& array) const;
 };
 
@@ -73,7 +73,7 @@ struct Schema
 {
   std::vector<ArraySpec> arrays;
 
-  /// The datasets with particles, on all ranks.
+  /// The number of datasets with particles, on all ranks.
   Index datasets = 0;
 
   bool doublePositions = false;
@@ -82,11 +82,11 @@ struct Schema
   [[nodiscard]] std::vector<bool> named(
     const char* property, const std::vector<std::string>& names) const;
 
-  /// Keeps the chosen arrays. Throws BadInput for a conflict, and warns of one that some lack.
+  /// Keeps the chosen arrays. Throws BadInput for a conflict, and warns if some datasets lack one.
   void keep(const std::vector<bool>& chosen, std::vector<std::string>& warnings);
 };
 
-/// All but floats become doubles.
+/// Whether the positions are handled as doubles: true unless the points are stored as floats.
 bool hasDoublePositions(vtkDataSet& dataset);
 
 /// A dataset, and whether its cell arrays count.
@@ -96,8 +96,8 @@ struct SchemaSource
   bool withCells;
 };
 
-/// Every array that any dataset has, but the links and the ghost flags. Numbers of different types
-/// become 64-bit integers or doubles.
+/// Collects the arrays of all ranks' datasets, except the owner, image and ghost flag arrays. An
+/// array whose numeric type differs between datasets becomes 64-bit integer or double.
 Schema agreeOnSchema(const Collectives& ranks, const std::vector<SchemaSource>& sources);
 
 } // namespace halvix::filters

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-/// Plain values and strings as bytes for another rank. vtkMultiProcessStream counts in 32 bits.
+/// Serialises values and strings for another rank. vtkMultiProcessStream has only 32-bit sizes.
 namespace halvix::filters
 {
 

@@ -13,7 +13,7 @@ namespace halvix::filters
 namespace
 {
 
-/// An object cannot leave its process, and becomes invalid.
+/// A variant that holds a VTK object cannot leave its process, and is sent as an invalid variant.
 void putVariant(Bytes& bytes, const vtkVariant& value)
 {
   put(bytes, value.IsValid() && !value.IsVTKObject() ? value.GetType() : VTK_VOID);

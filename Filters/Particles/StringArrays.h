@@ -4,19 +4,19 @@
 #include "ParticleInput.h"
 
 /// Strings and variants have no fixed size, so they do not travel with their particles. A particle
-/// carries its origin instead, and the rank where it arrives asks the one that it came from.
+/// carries its *origin* (source rank and point), from which its new rank then fetches the values.
 namespace halvix::filters
 {
 
 constexpr int originPointBits = 40;
 
-/// For a point counted through a rank's leaves. It is never 0, which stands for no origin.
+/// Encodes a rank and a point, numbered through the rank's leaves. Never 0, which means no origin.
 constexpr Index originOf(int rank, Index point)
 {
   return (Index{ rank } + 1) << originPointBits | point;
 }
 
-/// The origins of a block's points. Those past `filled` stay empty.
+/// The origins of a block's points. Only the first `filled` points get values; the rest stay empty.
 struct TextRequest
 {
   const HostArray* origins;

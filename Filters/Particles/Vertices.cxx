@@ -24,7 +24,7 @@ namespace halvix::filters
 namespace
 {
 
-/// The cells that are numbered first, among which any of one point are.
+/// The cell array that holds any one-point cells. Its indices are also the dataset's cell ids.
 vtkCellArray* firstCellsOf(vtkDataSet& dataset)
 {
   if (auto* const poly = vtkPolyData::SafeDownCast(&dataset))
@@ -109,10 +109,10 @@ VertexCells::VertexCells(vtkDataSet& dataset)
 {
   vtkCellArray* const cells = firstCellsOf(dataset);
   const Index points = dataset.GetNumberOfPoints();
-  inStep_ = cells && countsUp(*cells->GetOffsetsArray(), points + 1) &&
+  isIdentity_ = cells && countsUp(*cells->GetOffsetsArray(), points + 1) &&
     countsUp(*cells->GetConnectivityArray(), points);
   const vtkNew<vtkIdList> corners;
-  for (Index cell = cells && !inStep_ ? cells->GetNumberOfCells() - 1 : -1; cell >= 0; --cell)
+  for (Index cell = cells && !isIdentity_ ? cells->GetNumberOfCells() - 1 : -1; cell >= 0; --cell)
   {
     if (cells->GetCellSize(cell) == 1)
     {
@@ -132,7 +132,7 @@ VertexCells::VertexCells(vtkDataSet& dataset)
 vtkSmartPointer<vtkAbstractArray> VertexCells::onPoints(vtkAbstractArray& array) const
 {
   requireTuples(array, cellCount_, "cells");
-  if (inStep_)
+  if (isIdentity_)
   {
     return &array;
   }

@@ -16,20 +16,20 @@ namespace halvix::filters
 class VertexCells
 {
 public:
-  /// None.
+  /// No point has a cell.
   VertexCells() = default;
 
-  /// A point's cell is the first that holds it alone. Throws BadInput for one past the points.
+  /// A point's cell is the first one-point cell on it. Throws BadInput for a point id out of range.
   explicit VertexCells(vtkDataSet& dataset);
 
-  explicit operator bool() const { return inStep_ || !cells_.empty(); }
+  explicit operator bool() const { return isIdentity_ || !cells_.empty(); }
 
-  /// A cell array with a tuple for each point, which is zero for a point without a cell.
+  /// Rearranges cell data to have a tuple for each point, which is zero for a point without a cell.
   [[nodiscard]] vtkSmartPointer<vtkAbstractArray> onPoints(vtkAbstractArray& array) const;
 
 private:
-  /// Cell i holds point i.
-  bool inStep_ = false;
+  /// Whether cell i holds point i, for every point. `cells_` is then empty.
+  bool isIdentity_ = false;
 
   std::vector<Index> cells_;
   Index cellCount_ = 0;
@@ -42,7 +42,7 @@ struct PointBlock
   Index owned;
 };
 
-/// Each block's points with a vertex cell each, and with ghost flags on both.
+/// Makes a vtkPolyData for each block, with a vertex cell for each point and ghost flags on both.
 std::vector<vtkSmartPointer<vtkPolyData>> verticesAt(const std::vector<PointBlock>& blocks);
 
 } // namespace halvix::filters

@@ -8,7 +8,7 @@ namespace halvix::particles
 namespace
 {
 
-/// Ghosts come and go, and a block without room for them costs its subdomain a copy of everything.
+/// Ghost counts fluctuate, and one block that outgrows its slots forces a copy of its subdomain.
 Index withHeadroom(Index ghosts)
 {
   return ghosts + ghosts / 8 + 2 * Arrangement::alignment;
@@ -17,13 +17,13 @@ Index withHeadroom(Index ghosts)
 void launchMoves(const Cloud& cloud, const Column& column, int subdomain, const ScatterMap& to)
 {
   Batch batch;
-  const bool gapless = cloud.rows(subdomain).gapless;
+  const bool gapless = cloud.blockTable(subdomain).gapless;
   addMove(batch, gapless ? cloud.items()[subdomain] : 0, column.itemBytes(),
     cloud.address(column, subdomain), nullptr, to);
   for (int block = cloud.blocks().begin(subdomain);
        !gapless && block < cloud.blocks().end(subdomain); ++block)
   {
-    const Span& span = cloud.spans()[block];
+    const BlockSpan& span = cloud.spans()[block];
     addMove(batch, span.owned, column.itemBytes(), cloud.address(column, subdomain, span.firstSlot),
       nullptr, to.from(span.firstItem));
   }
@@ -96,10 +96,10 @@ Cloud::Cloud(
   adopt(std::move(arrangement));
 }
 
-Rows Cloud::rows(int subdomain) const
+BlockTable Cloud::blockTable(int subdomain) const
 {
-  return { subdomains().address(rows_, subdomain), static_cast<int>(rows_[subdomain].size()),
-    gapless_[subdomain] };
+  return { subdomains().address(blockStarts_, subdomain),
+    static_cast<int>(blockStarts_[subdomain].size()), gapless_[subdomain] };
 }
 
 Component Cloud::component(const Column& column, int subdomain, int number) const
@@ -142,7 +142,7 @@ Index Cloud::particleBytes() const
 
 void Cloud::dropGhosts()
 {
-  for (Span& span : arrangement_.spans)
+  for (BlockSpan& span : arrangement_.spans)
   {
     span.ghosts = 0;
   }
@@ -151,25 +151,25 @@ void Cloud::dropGhosts()
 void Cloud::adopt(Arrangement arrangement)
 {
   arrangement_ = std::move(arrangement);
-  rows_.clear();
+  blockStarts_.clear();
   gapless_.assign(subdomains().size(), true);
   for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
   {
-    std::vector<Row> rows;
+    std::vector<BlockStart> starts;
     for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
     {
-      if (const Span& span = spans()[block]; span.owned > 0)
+      if (const BlockSpan& span = spans()[block]; span.owned > 0)
       {
-        rows.push_back({ static_cast<Slot>(span.firstItem), static_cast<Slot>(span.firstSlot),
+        starts.push_back({ static_cast<Slot>(span.firstItem), static_cast<Slot>(span.firstSlot),
           blocks_.numberOf(block) });
         gapless_[subdomain] = gapless_[subdomain] && span.firstItem == span.firstSlot;
       }
     }
-    rows_.push_back(subdomains()[subdomain].copyOf(rows));
+    blockStarts_.push_back(subdomains()[subdomain].copyOf(starts));
   }
 }
 
-void Cloud::requireRoomFor(const Arrangement& next, const std::vector<Index>& passing) const
+void Cloud::requireRoomFor(const Arrangement& next, const std::vector<Index>& inTransit) const
 {
   Index widest = 0;
   for (const Column& column : columns)
@@ -181,7 +181,7 @@ void Cloud::requireRoomFor(const Arrangement& next, const std::vector<Index>& pa
   for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
   {
     const Index growth = std::max<Index>(0, next.slots[subdomain] - slots()[subdomain]);
-    bytes.push_back(growth * particleBytes() + passing[subdomain] * widest);
+    bytes.push_back(growth * particleBytes() + inTransit[subdomain] * widest);
   }
   requireRoom(subdomains(), bytes, waysToFit);
 }
@@ -197,26 +197,26 @@ void Cloud::relocate(CommunicationPlan& plan)
   }
   Arrangement next(blocks_, owned, room);
 
-  // A subdomain that sends much packs all, so that it can free a column before it allocates the
-  // next.
+  // A subdomain that sends many particles packs all of them, even those that stay, so that it can
+  // free a column's old buffer before it allocates the new one.
   std::vector<bool> direct;
-  std::vector<Index> passing;
+  std::vector<Index> inTransit;
   for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
   {
     direct.push_back(plan.departures(subdomain) <= items()[subdomain] / 8);
-    passing.push_back(
+    inTransit.push_back(
       direct.back() ? slots()[subdomain] + plan.departures(subdomain) : items()[subdomain]);
   }
   std::vector<Index> firstSlots;
   firstSlots.reserve(blocks_.size());
-  for (const Span& span : next.spans)
+  for (const BlockSpan& span : next.spans)
   {
     firstSlots.push_back(span.firstSlot);
   }
   plan.address(firstSlots, next.slots, direct, gapless_);
-  requireRoomFor(next, passing);
+  requireRoomFor(next, inTransit);
 
-  whole_ = false;
+  intact_ = false;
   for (Column& column : columns)
   {
     const Index itemBytes = column.itemBytes();
@@ -237,35 +237,35 @@ void Cloud::relocate(CommunicationPlan& plan)
     transfer.finish();
   }
   adopt(std::move(next));
-  whole_ = true;
+  intact_ = true;
 }
 
 void Cloud::makeGhosts(const std::vector<Index>& counts)
 {
-  std::vector<bool> cramped(subdomains().size());
+  std::vector<bool> mustGrow(subdomains().size());
   for (int block = 0; block < blocks_.size(); ++block)
   {
-    const Span& span = spans()[block];
-    cramped[span.subdomain] = cramped[span.subdomain] || counts[block] > span.room;
+    const BlockSpan& span = spans()[block];
+    mustGrow[span.subdomain] = mustGrow[span.subdomain] || counts[block] > span.room;
   }
   std::vector<Index> owned;
   std::vector<Index> room;
-  std::vector<Index> passing(subdomains().size());
+  std::vector<Index> inTransit(subdomains().size());
   for (int block = 0; block < blocks_.size(); ++block)
   {
-    const Span& span = spans()[block];
+    const BlockSpan& span = spans()[block];
     owned.push_back(span.owned);
-    room.push_back(cramped[span.subdomain] ? withHeadroom(counts[block]) : span.room);
-    passing[span.subdomain] = cramped[span.subdomain] ? slots()[span.subdomain] : 0;
+    room.push_back(mustGrow[span.subdomain] ? withHeadroom(counts[block]) : span.room);
+    inTransit[span.subdomain] = mustGrow[span.subdomain] ? slots()[span.subdomain] : 0;
   }
   Arrangement next(blocks_, owned, room);
-  requireRoomFor(next, passing);
+  requireRoomFor(next, inTransit);
 
-  whole_ = false;
+  intact_ = false;
   for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
   {
     Partition& partition = subdomains()[subdomain];
-    for (auto column = columns.begin(); cramped[subdomain] && column != columns.end(); ++column)
+    for (auto column = columns.begin(); mustGrow[subdomain] && column != columns.end(); ++column)
     {
       const Index itemBytes = column->itemBytes();
       Buffer<std::byte> moved = partition.allocate<std::byte>(next.slots[subdomain] * itemBytes);
@@ -280,7 +280,7 @@ void Cloud::makeGhosts(const std::vector<Index>& counts)
       column->values[subdomain] = std::move(moved);
     }
   }
-  if (std::find(cramped.begin(), cramped.end(), true) != cramped.end())
+  if (std::find(mustGrow.begin(), mustGrow.end(), true) != mustGrow.end())
   {
     adopt(std::move(next));
   }
@@ -289,13 +289,13 @@ void Cloud::makeGhosts(const std::vector<Index>& counts)
     arrangement_.spans[block].ghosts = counts[block];
   }
   lastGhosts_ = counts;
-  whole_ = true;
+  intact_ = true;
 }
 
 void Cloud::permute(const PerSubdomain<Slot>& order)
 {
   requireRoomFor(arrangement_, slots());
-  whole_ = false;
+  intact_ = false;
   for (Column& column : columns)
   {
     const Index itemBytes = column.itemBytes();
@@ -307,7 +307,7 @@ void Cloud::permute(const PerSubdomain<Slot>& order)
       Batch batch;
       for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
       {
-        const Span& span = spans()[block];
+        const BlockSpan& span = spans()[block];
         addMove(batch, span.owned, itemBytes,
           address(column, subdomain, span.firstSlot - span.firstItem),
           subdomains().address(order, subdomain) + span.firstItem, { movedAt(span.firstSlot) });
@@ -318,7 +318,7 @@ void Cloud::permute(const PerSubdomain<Slot>& order)
       column.values[subdomain] = std::move(moved);
     }
   }
-  whole_ = true;
+  intact_ = true;
 }
 
 } // namespace halvix::particles

@@ -7,8 +7,8 @@
 namespace halvix::particles
 {
 
-/// Where a block lies in its subdomain.
-struct Span
+/// Where a block lies in its subdomain's arrays. SubdomainView.h defines slots and items.
+struct BlockSpan
 {
   int subdomain = 0;
   Index firstSlot = 0;
@@ -16,7 +16,7 @@ struct Span
   Index owned = 0;
   Index ghosts = 0;
 
-  /// Slots for ghosts.
+  /// The number of slots reserved for ghosts.
   Index room = 0;
 
   [[nodiscard]] Index firstGhost() const { return firstSlot + owned; }
@@ -28,18 +28,18 @@ struct Arrangement
   /// A block starts at a multiple of this, so that callers can use wide loads.
   static constexpr Index alignment = 16;
 
-  /// Both have an entry for each block.
+  /// `owned` and `room` give each block's owned particles and the slots to reserve for its ghosts.
   Arrangement(
     const Blocks& blocks, const std::vector<Index>& owned, const std::vector<Index>& room);
 
-  std::vector<Span> spans;
+  std::vector<BlockSpan> spans;
 
-  /// For each subdomain.
+  /// The number of slots and of items in each subdomain.
   std::vector<Index> slots;
   std::vector<Index> items;
 };
 
-/// One array of all particles.
+/// The positions or one property of all of a rank's particles, with a buffer for each subdomain.
 struct Column
 {
   ParticleProperty property;
@@ -52,15 +52,15 @@ struct Column
 class Cloud
 {
 public:
-  /// With uninitialised values.
+  /// Allocates a column for each property, and leaves the values uninitialised.
   Cloud(Blocks blocks, const std::vector<ParticleProperty>& properties, Arrangement arrangement);
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
   [[nodiscard]] const Subdomains& subdomains() const { return blocks_.subdomains(); }
-  [[nodiscard]] const std::vector<Span>& spans() const { return arrangement_.spans; }
+  [[nodiscard]] const std::vector<BlockSpan>& spans() const { return arrangement_.spans; }
   [[nodiscard]] const std::vector<Index>& slots() const { return arrangement_.slots; }
   [[nodiscard]] const std::vector<Index>& items() const { return arrangement_.items; }
-  [[nodiscard]] Rows rows(int subdomain) const;
+  [[nodiscard]] BlockTable blockTable(int subdomain) const;
 
   [[nodiscard]] int dimensions() const { return columns[0].property.components; }
   [[nodiscard]] ScalarType positionType() const { return columns[0].property.type; }
@@ -69,7 +69,7 @@ public:
   [[nodiscard]] Positions<Real> positions(int subdomain) const
   {
     return { reinterpret_cast<Real*>(address(columns[0], subdomain)), dimensions(),
-      rows(subdomain) };
+      blockTable(subdomain) };
   }
 
   [[nodiscard]] std::byte* address(const Column& column, int subdomain, Index slot = 0) const
@@ -79,7 +79,7 @@ public:
 
   [[nodiscard]] Component component(const Column& column, int subdomain, int number) const;
 
-  /// An uninitialised column with these slots for each subdomain.
+  /// Allocates an uninitialised column, given the number of slots in each subdomain.
   [[nodiscard]] Column allocate(const ParticleProperty& property, std::vector<Index> slots) const;
 
   [[nodiscard]] std::vector<ParticleProperty> properties() const;
@@ -88,12 +88,12 @@ public:
   /// The bytes of all columns for one particle.
   [[nodiscard]] Index particleBytes() const;
 
-  /// Takes the owned particles along a plan that is yet to be addressed, one column at a time.
-  /// The ghosts are dropped.
+  /// Redistributes the owned particles by `plan`, one column at a time, and drops the ghosts. The
+  /// caller must not have called plan.address().
   void relocate(CommunicationPlan& plan);
 
-  /// Gives each block that many ghosts, with uninitialised values. The owned particles move if
-  /// there is too little room.
+  /// Gives each block `counts[block]` ghosts, with uninitialised values. A subdomain is reallocated
+  /// if one of its blocks has too few slots for them.
   void makeGhosts(const std::vector<Index>& counts);
 
   void dropGhosts();
@@ -101,32 +101,32 @@ public:
   /// Each item takes the values of item `order[item]`, which is in the same block.
   void permute(const PerSubdomain<Slot>& order);
 
-  /// False from an error in the middle of a move, which leaves the columns at odds.
-  [[nodiscard]] bool isWhole() const { return whole_; }
+  /// False once an error has interrupted a move, which leaves the columns inconsistent.
+  [[nodiscard]] bool isIntact() const { return intact_; }
 
   std::vector<Column> columns;
 
 private:
   void adopt(Arrangement arrangement);
 
-  /// Refuses if the columns cannot be moved into that arrangement, with `passing` items of one on
-  /// the way.
-  void requireRoomFor(const Arrangement& next, const std::vector<Index>& passing) const;
+  /// Throws if there is too little memory to move the columns into `next`, while each subdomain
+  /// also holds `inTransit` temporary items of one column.
+  void requireRoomFor(const Arrangement& next, const std::vector<Index>& inTransit) const;
 
   Blocks blocks_;
   Arrangement arrangement_;
-  PerSubdomain<Row> rows_;
+  PerSubdomain<BlockStart> blockStarts_;
   std::vector<bool> gapless_;
 
-  /// What each block had at the last gather.
+  /// Each block's ghost count at the last gather, from which relocate() reserves ghost slots.
   std::vector<Index> lastGhosts_;
 
-  bool whole_ = true;
+  bool intact_ = true;
 };
 
 constexpr const char* waysToFit = "Use more GPUs or ranks, or a smaller width.";
 
-/// The columns of a layout.
+/// The columns of a layout: the positions, and then the properties.
 std::vector<ParticleProperty> columnsOf(const ParticleLayout& layout);
 
 Index bytesOfAll(const std::vector<ParticleProperty>& properties);

@@ -9,7 +9,7 @@ namespace halvix
 namespace particles
 {
 
-/// A thread loads the positions of this many items before it searches for the first.
+/// A thread loads this many positions before its first tree search, so that the loads overlap.
 constexpr int itemsLabelledByAThread = 4;
 
 template <class Real>
@@ -29,7 +29,8 @@ __device__ __forceinline__ void cudaThread(
   HALVIX_UNROLL
   for (int step = 0; step < itemsLabelledByAThread; ++step)
   {
-    slots[step] = kernel.positions.rows.slotOf(std::min(first + step * threadsPerWarp, items - 1));
+    slots[step] =
+      kernel.positions.blockTable.slotOf(std::min(first + step * threadsPerWarp, items - 1));
   }
   HALVIX_UNROLL
   for (int step = 0; step < itemsLabelledByAThread; ++step)

@@ -11,7 +11,7 @@ namespace halvix::particles
 namespace
 {
 
-Index lengthOf(const Span& span)
+Index lengthOf(const BlockSpan& span)
 {
   return span.owned + span.ghosts;
 }
@@ -32,11 +32,11 @@ void forEachRange(const Cloud& cloud, const CountOf& countOf, const Work& work)
     });
 }
 
-/// An owned particle's link says nothing new, so it does not cross the link.
+/// Owner indices of owned particles are implied, so the host fills them in without a download.
 void linkOwned(const Cloud& cloud, std::vector<HostParticles>& blocks)
 {
   forEachRange(
-    cloud, [](const Span& span) { return span.owned; },
+    cloud, [](const BlockSpan& span) { return span.owned; },
     [&](Index local, Index begin, Index end)
     {
       const HostParticles& block = blocks[local];
@@ -51,7 +51,7 @@ void linkGhosts(const Cloud& cloud, const std::vector<const Link*>& links, const
   std::vector<HostParticles>& blocks)
 {
   forEachRange(
-    cloud, [](const Span& span) { return span.ghosts; },
+    cloud, [](const BlockSpan& span) { return span.ghosts; },
     [&](Index local, Index begin, Index end)
     {
       const HostParticles& block = blocks[local];
@@ -73,7 +73,7 @@ std::vector<HostArray> allocateFor(
   const Cloud& cloud, const ParticleProperty& property, Pages pages)
 {
   std::vector<HostArray> arrays;
-  for (const Span& span : cloud.spans())
+  for (const BlockSpan& span : cloud.spans())
   {
     arrays.push_back({ nullptr, property.type, lengthOf(span) * property.components });
   }
@@ -102,7 +102,7 @@ std::vector<HostArray> Download::start(const Column& column)
     allocateFor(cloud_, column.property, cloud_.blocks().team().outputPages());
   for (std::size_t block = 0; block < arrays.size(); ++block)
   {
-    const Span& span = cloud_.spans()[block];
+    const BlockSpan& span = cloud_.spans()[block];
     destinations_.push_back(arrays[block].memory);
     start(column, span.subdomain, span.firstSlot, lengthOf(span), arrays[block].memory.get());
   }
@@ -149,7 +149,7 @@ std::vector<HostParticles> download(
   Download download(cloud);
   std::vector<const Link*> links;
   auto* nextLink = static_cast<Link*>(linkMemory.get());
-  for (const Span& span : cloud.spans())
+  for (const BlockSpan& span : cloud.spans())
   {
     links.push_back(nextLink);
     download.start(linkColumn, span.subdomain, span.firstGhost(), span.ghosts, nextLink);

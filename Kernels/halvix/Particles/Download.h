@@ -7,12 +7,12 @@
 namespace halvix::particles
 {
 
-/// For each of a rank's blocks, an array for its owned particles and ghosts. They share one
-/// subdomain of memory.
+/// Allocates a host array for each of the rank's blocks, sized for its owned particles and ghosts.
+/// The arrays share one allocation.
 std::vector<HostArray> allocateFor(
   const Cloud& cloud, const ParticleProperty& property, Pages pages);
 
-/// Copies columns to the host while the host does other work. Its destructor waits for them.
+/// Copies columns to the host asynchronously. The destructor waits for the copies.
 class Download
 {
 public:
@@ -21,13 +21,13 @@ public:
   Download(const Download&) = delete;
   Download& operator=(const Download&) = delete;
 
-  /// Starts the copy of a column into arrays for each block, which it returns.
+  /// Starts to copy a column, and returns the destination arrays, one for each block.
   std::vector<HostArray> start(const Column& column);
 
   /// Starts the copy of some slots of a subdomain.
   void start(const Column& column, int subdomain, Index firstSlot, Index count, void* to);
 
-  /// Waits for all that was started.
+  /// Waits for all copies that were started.
   void finish();
 
 private:
@@ -35,7 +35,8 @@ private:
   std::vector<std::shared_ptr<void>> destinations_;
 };
 
-/// All of this rank's blocks, with their links. Null stands for no boxes, and for no ghosts.
+/// Downloads this rank's blocks, with each particle's owner and periodic image. `decomposition` is
+/// null if there are no boxes yet, and `plan` is null if there are no ghosts.
 std::vector<HostParticles> download(
   const Cloud& cloud, const Decomposition* decomposition, const GhostPlan* plan);
 

@@ -16,7 +16,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 template <class Real>
 using Point = std::array<Real, 3>;
 
-/// The least Real that is not below `value`. A Real compares with it as with `value` itself.
+/// The least Real that is not below `value`. For any Real x, x < result exactly when x < value.
 template <class Real>
 Real roundedUp(double value)
 {
@@ -44,7 +44,7 @@ struct Region
 
   [[nodiscard]] HALVIX_PORTABLE bool holds(const Point<Real>& point) const
   {
-    // Without branches, which would be taken at random.
+    // Branch-free, because the outcome is unpredictable.
     int inside = 1;
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
@@ -63,7 +63,7 @@ inline double sideOf(const Box& box, int axis)
   return box.high[axis] - box.low[axis];
 }
 
-/// The first of the longest.
+/// Of equally long axes, returns the first.
 inline int longestAxisOf(const Box& box)
 {
   const std::array sides{ sideOf(box, 0), sideOf(box, 1), sideOf(box, 2) };
@@ -90,7 +90,7 @@ inline Box clamped(Box box, const Box& to)
   return box;
 }
 
-/// The largest finite bound, by magnitude: what rounding errors are in proportion to.
+/// The largest magnitude among the finite bounds, which sets the scale of rounding errors.
 inline double magnitudeOf(const Box& box)
 {
   double largest = 0;
@@ -124,19 +124,19 @@ struct Space
     }
   }
 
-  /// The box, reaching to infinity where it is not periodic.
-  [[nodiscard]] Box reach() const
+  /// The box, extended to infinity on the axes that are not periodic.
+  [[nodiscard]] Box extendedBox() const
   {
-    Box reach = everywhere;
+    Box extended = everywhere;
     for (int axis = 0; axis < 3; ++axis)
     {
       if (period[axis] > 0)
       {
-        reach.low[axis] = box.low[axis];
-        reach.high[axis] = box.high[axis];
+        extended.low[axis] = box.low[axis];
+        extended.high[axis] = box.high[axis];
       }
     }
-    return reach;
+    return extended;
   }
 };
 

@@ -16,7 +16,7 @@ namespace
 
 using namespace particles;
 
-void requireFirstOrder(const LinkedParticles& block, Progress& progress)
+void requireOriginalOrder(const LinkedParticles& block, Progress& progress)
 {
   const auto linkOf = [&](Index point)
   {
@@ -45,15 +45,15 @@ void requireFirstOrder(const LinkedParticles& block, Progress& progress)
     });
 }
 
-/// A block with particles of its own, and the number that links know it by.
+/// A block that owns particles. `originalNumber` is its number in the ghosts' OwnerBlock values.
 struct Owner
 {
-  Index name;
+  Index originalNumber;
   Index number;
   Index owned;
 };
 
-/// Those of all ranks, by name. Blocks may have been dropped if no link leads to them.
+/// The owner blocks of all ranks, by original number. Blocks that no ghost names may be missing.
 std::map<Index, Owner> ownersOf(const Blocks& blocks, const std::vector<LinkedParticles>& linked)
 {
   std::vector<Owner> own;
@@ -67,16 +67,16 @@ std::map<Index, Owner> ownersOf(const Blocks& blocks, const std::vector<LinkedPa
   std::map<Index, Owner> owners;
   for (const Owner& owner : blocks.subdomains().ranks().concatenate(own))
   {
-    if (!owners.empty() && owner.name <= owners.rbegin()->first)
+    if (!owners.empty() && owner.originalNumber <= owners.rbegin()->first)
     {
       throw BrokenLinks("the blocks are not in the order of their OwnerBlock");
     }
-    owners.emplace(owner.name, owner);
+    owners.emplace(owner.originalNumber, owner);
   }
   return owners;
 }
 
-/// A ghost's wish for its owner's values.
+/// A request by block `holder` for the values of particle `index` of block `owner`.
 struct Request
 {
   int owner;
@@ -117,7 +117,7 @@ std::vector<std::vector<Request>> requestsOf(
   return blocks.subdomains().ranks().allToAll(byRank);
 }
 
-/// Sorted by particle, the requests are the entries that a search would have made.
+/// Sorts the requests by particle, which gives the entries that findImages() would have made.
 Images imagesOf(const Cloud& cloud, const std::vector<std::vector<Request>>& requests)
 {
   const Subdomains& subdomains = cloud.subdomains();
@@ -127,7 +127,7 @@ Images imagesOf(const Cloud& cloud, const std::vector<std::vector<Request>>& req
   {
     for (const Request& request : ofRank)
     {
-      const Span& span = cloud.spans()[cloud.blocks().localOf(request.owner)];
+      const BlockSpan& span = cloud.spans()[cloud.blocks().localOf(request.owner)];
       items[span.subdomain].push_back(static_cast<Slot>(span.firstItem + request.index));
       labels[span.subdomain].push_back(request.holder);
     }
@@ -182,7 +182,7 @@ std::vector<std::vector<HostArray>> drive(Team& team,
   const Blocks blocks(team, static_cast<int>(linked.size()));
   for (const LinkedParticles& block : linked)
   {
-    requireFirstOrder(block, team.progress());
+    requireOriginalOrder(block, team.progress());
   }
   const std::vector<std::vector<Request>> requests = requestsOf(blocks, linked);
   phase.emplace(team.progress(), "upload");
@@ -238,7 +238,7 @@ ExchangeResult GhostExchange::run(const Execution& execution,
     validate(block.properties, count, plain);
     bytes += static_cast<double>(count * bytesOfAll(plain));
   }
-  // Every value crosses the link twice for the few that change, so the CPU mostly wins.
+  // On a GPU every value crosses PCIe twice though few change, so the CPU is usually faster.
   const Cost cost{ bytes / std::min(3e9 * hostThreads(), 25e9), 1e-3 + bytes / 22e9, 0 };
   ExchangeResult result;
   result.report = executor().run(execution, { cost, static_cast<Index>(blocks.size()) },

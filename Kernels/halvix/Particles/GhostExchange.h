@@ -7,7 +7,7 @@
 namespace halvix
 {
 
-/// A block as ParticleGhosts gave it, with other properties or values.
+/// A block from ParticleGhosts, whose properties or values may have changed since.
 struct LinkedParticles
 {
   Index owned = 0;
@@ -24,19 +24,19 @@ struct LinkedParticles
 
 struct ExchangedProperty : ParticleProperty
 {
-  /// How ghosts are merged into their owners before they are refreshed, if they are.
+  /// If set, ghost values are merged into their owners in this way before the ghosts are refreshed.
   std::optional<Merge> merge;
 };
 
 struct ExchangeResult
 {
-  /// For each block, each property.
+  /// Indexed by block and then by property.
   std::vector<std::vector<HostArray>> blocks;
 
   Report report;
 };
 
-/// Points or blocks were removed or reordered since their links were made.
+/// Thrown if points or blocks were removed or reordered after ghosts were linked to their owners.
 class HALVIX_EXPORT BrokenLinks : public BadInput
 {
 public:
@@ -47,7 +47,7 @@ public:
   }
 };
 
-/// Moves values along the links between owners and ghosts, with no search.
+/// Exchanges values between owners and ghosts by the stored owner indices, with no spatial search.
 class HALVIX_EXPORT GhostExchange : public Algorithm
 {
 public:

@@ -6,7 +6,7 @@
 namespace halvix::particles
 {
 
-/// Some milliseconds of work, however large the radius.
+/// Sizes a host task to a few milliseconds of work, however large the radius.
 template <class Real>
 Index hostGrain(const SumSamples<Real>& kernel)
 {

@@ -12,7 +12,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_PARTICLE_KERNELS_IN(Real)                                                           \
   HALVIX_LONE_KERNEL(particles::LabelOwners<Real>)                                                 \
-  HALVIX_REDUCTION(particles::TakeCensus<Real>)                                                    \
+  HALVIX_REDUCTION(particles::GatherPositionStats<Real>)                                           \
   HALVIX_LONE_KERNEL(FillHistograms<particles::Descend<Real>>)                                     \
   HALVIX_LONE_KERNEL(FillHistograms<particles::CountKeys<Real>>)                                   \
   HALVIX_LONE_KERNEL(Mark<particles::IsNearAFace<Real>>)                                           \
@@ -41,7 +41,7 @@
   HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
   HALVIX_REDUCTION(particles::Summarise)                                                           \
   HALVIX_REDUCTION(particles::SurveyValues)                                                        \
-  HALVIX_LONE_KERNEL(particles::Number)                                                            \
+  HALVIX_LONE_KERNEL(particles::WriteIndices)                                                      \
   HALVIX_LONE_KERNEL(particles::Invert)                                                            \
-  HALVIX_LONE_KERNEL(particles::FollowItems)                                                       \
+  HALVIX_LONE_KERNEL(particles::RemapSlots)                                                        \
   HALVIX_LONE_KERNEL(particles::FindCellStarts)

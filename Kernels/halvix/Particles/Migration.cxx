@@ -23,7 +23,7 @@ PerSubdomain<Slot> labelOwners(const Cloud& cloud, const Decomposition& decompos
   {
     launch(subdomains[subdomain], cloud.items()[subdomain],
       LabelOwners<Real>{ cloud.positions<Real>(subdomain),
-        Frame<Real>::of(decomposition.space, decomposition.confines),
+        DomainWrapper<Real>::of(decomposition.space, decomposition.confines),
         searchOn(subdomains[subdomain], nodes[subdomain]),
         static_cast<Slot>(cloud.blocks().total()), subdomains.address(labels, subdomain) });
   }
@@ -66,7 +66,7 @@ Index removeFlagged(Cloud& cloud, const Column& flags)
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], cloud.items()[subdomain],
-      LabelUnflagged{ { cloud.rows(subdomain), cloud.component(flags, subdomain, 0) },
+      LabelUnflagged{ { cloud.blockTable(subdomain), cloud.component(flags, subdomain, 0) },
         static_cast<Slot>(cloud.blocks().total()), subdomains.address(labels, subdomain) });
   }
   CommunicationPlan plan(cloud.blocks(), std::move(labels), 1);

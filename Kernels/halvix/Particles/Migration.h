@@ -7,12 +7,12 @@
 namespace halvix::particles
 {
 
-/// Wraps the positions, and takes each particle to its owner. Nothing has moved if it throws
-/// BadInput.
+/// Wraps the positions, and takes each particle to the block that owns it. If this throws BadInput,
+/// no particle has changed its block.
 ParticleLosses migrate(
   Cloud& cloud, const Decomposition& decomposition, ParticleDistribution::Outside outside);
 
-/// Removes the owned particles whose flag is not zero, and returns how many all ranks had.
+/// Removes the owned particles whose flag is not zero. Returns how many all ranks removed.
 Index removeFlagged(Cloud& cloud, const Column& flags);
 
 } // namespace halvix::particles

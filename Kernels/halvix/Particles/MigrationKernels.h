@@ -7,37 +7,37 @@
 namespace halvix::particles
 {
 
-/// Wraps each item, and labels it with the block that owns it, or with its loss.
+/// Wraps each item's position, and labels the item with its owner block, or `blocks` plus its Loss.
 template <class Real>
 struct LabelOwners
 {
   Positions<Real> positions;
-  Frame<Real> frame;
+  DomainWrapper<Real> wrapper;
   BoxSearch<Real> boxes;
   Slot blocks;
   Slot* labels;
 
   HALVIX_PORTABLE void operator()(Index item) const
   {
-    const Index slot = positions.rows.slotOf(item);
+    const Index slot = positions.blockTable.slotOf(item);
     label(item, slot, positions.at(slot));
   }
 
   HALVIX_PORTABLE void label(Index item, Index slot, Point<Real> point) const
   {
-    const Loss loss = frame.settle(positions, slot, point);
+    const Loss loss = wrapper.wrap(positions, slot, point);
     labels[item] = loss == LossKinds ? boxes.holderOf(point, blocks + InNoBox) : blocks + loss;
   }
 };
 
-/// The particles with a finite position, and those without.
-struct Census
+/// The bounds of the finite positions, and the counts of finite and other positions.
+struct PositionStats
 {
   Box bounds{ everywhere.high, everywhere.low };
   Index finite = 0;
   Index notFinite = 0;
 
-  HALVIX_PORTABLE void merge(const Census& other)
+  HALVIX_PORTABLE void merge(const PositionStats& other)
   {
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
@@ -50,39 +50,42 @@ struct Census
   }
 };
 
-/// Wraps each item, and counts it.
+/// Wraps each item's position, and adds it to the bounds and counts.
 template <class Real>
-struct TakeCensus
+struct GatherPositionStats
 {
-  using Value = Census;
+  using Value = PositionStats;
 
   Positions<Real> positions;
-  Frame<Real> frame;
+  DomainWrapper<Real> wrapper;
 
-  HALVIX_PORTABLE void operator()(Index item, Census& census) const
+  HALVIX_PORTABLE void operator()(Index item, PositionStats& stats) const
   {
-    const Index slot = positions.rows.slotOf(item);
+    const Index slot = positions.blockTable.slotOf(item);
     Point<Real> point = positions.at(slot);
-    if (frame.settle(positions, slot, point) == NotFinite)
+    if (wrapper.wrap(positions, slot, point) == NotFinite)
     {
-      ++census.notFinite;
+      ++stats.notFinite;
       return;
     }
     // Adding 0 turns -0 into 0, so that the bounds do not depend on the order.
     const Point<double> wide{ point[0] + 0.0, point[1] + 0.0, point[2] + 0.0 };
-    census.merge({ { wide, wide }, 1, 0 });
+    stats.merge({ { wide, wide }, 1, 0 });
   }
 };
 
 struct IsFlagged
 {
-  Rows rows;
+  BlockTable blockTable;
   Component flags;
 
-  HALVIX_PORTABLE bool operator()(Index item) const { return flags.at(rows.slotOf(item)) != 0; }
+  HALVIX_PORTABLE bool operator()(Index item) const
+  {
+    return flags.at(blockTable.slotOf(item)) != 0;
+  }
 };
 
-/// Labels an item with its own block or, if it is flagged, with the first spare label.
+/// Labels an item with its own block, or with `blocks` if it is flagged and so to be dropped.
 struct LabelUnflagged
 {
   IsFlagged isFlagged;
@@ -91,7 +94,7 @@ struct LabelUnflagged
 
   HALVIX_PORTABLE void operator()(Index item) const
   {
-    labels[item] = isFlagged(item) ? blocks : isFlagged.rows.ofItem(item).block;
+    labels[item] = isFlagged(item) ? blocks : isFlagged.blockTable.ofItem(item).block;
   }
 };
 

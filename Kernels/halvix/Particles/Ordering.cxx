@@ -10,14 +10,14 @@ namespace halvix::particles
 Buffer<Slot> orderOf(Partition& partition, Buffer<Slot>& keys, int keyBits)
 {
   Buffer<Slot> order = partition.allocate<Slot>(keys.size());
-  launch(partition, order.size(), Number{ partition.address(order) });
+  launch(partition, order.size(), WriteIndices{ partition.address(order) });
   sortPairs(partition, keys, order, keyBits);
   return order;
 }
 
 PerSubdomain<Slot> orderAlongCurve(const Cloud& cloud, const Decomposition& decomposition)
 {
-  // The key's bits are shared out by the rank's blocks, so that partitions change nothing.
+  // The key has bits for all of the rank's blocks, so the order does not depend on the partitions.
   const Blocks& blocks = cloud.blocks();
   const int blockBits = bitsFor(blocks.size());
   const int bitsPerAxis = (std::numeric_limits<Slot>::digits - blockBits) / cloud.dimensions();
@@ -87,7 +87,7 @@ void reorder(Cloud& cloud, const PerSubdomain<Slot>& order, const GhostPlan* pla
   for (int subdomain = 0; plan && subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], plan->slots()[subdomain].size(),
-      FollowItems{ cloud.rows(subdomain), subdomains.address(newItems, subdomain),
+      RemapSlots{ cloud.blockTable(subdomain), subdomains.address(newItems, subdomain),
         subdomains.address(plan->slots(), subdomain) });
   }
 }

@@ -3,25 +3,25 @@
 
 #include "halvix/Particles/Ghosts/GhostPlan.h"
 
-// An order lists, for each item of each subdomain, the item that will take its place.
+// An order is a permutation for each subdomain: item i takes the values of item order[i].
 
 namespace halvix::particles
 {
 
-/// The order that sorts keys of so many bits. They are left sorted.
+/// Sorts keys of `keyBits` bits in place, and returns the order that sorts them.
 Buffer<Slot> orderOf(Partition& partition, Buffer<Slot>& keys, int keyBits);
 
-/// Each block's owned particles along a Morton curve through its box.
+/// The order that sorts each block's owned particles along a Morton curve through its box.
 PerSubdomain<Slot> orderAlongCurve(const Cloud& cloud, const Decomposition& decomposition);
 
 /// The order that undoes another.
 PerSubdomain<Slot> inverseOf(const Cloud& cloud, const PerSubdomain<Slot>& order);
 
-/// The one order that does what two do, one after the other.
+/// The order that has the effect of applying `first` and then `second`.
 PerSubdomain<Slot> composed(
   const Cloud& cloud, const PerSubdomain<Slot>& first, const PerSubdomain<Slot>& second);
 
-/// Puts the particles in an order, and keeps their ghosts linked to them.
+/// Permutes the owned particles, and updates the owner slots in `plan` unless that is null.
 void reorder(Cloud& cloud, const PerSubdomain<Slot>& order, const GhostPlan* plan);
 
 } // namespace halvix::particles

@@ -6,7 +6,7 @@
 namespace halvix::particles
 {
 
-/// Takes a block's box to the unit cube.
+/// Maps a block's box to the unit cube.
 struct UnitMap
 {
   Point<double> low;
@@ -28,9 +28,9 @@ struct CurveKeys
 
   HALVIX_PORTABLE void operator()(Index item) const
   {
-    const Row row = positions.rows.ofItem(item);
-    const Point<Real> point = positions.at(Rows::slotIn(row, item));
-    const UnitMap& map = maps[row.block - firstBlock];
+    const BlockStart start = positions.blockTable.ofItem(item);
+    const Point<Real> point = positions.at(BlockTable::slotIn(start, item));
+    const UnitMap& map = maps[start.block - firstBlock];
     const auto cells = static_cast<double>(1U << bitsPerAxis);
     Point<Slot> cell{};
     HALVIX_UNROLL
@@ -39,7 +39,7 @@ struct CurveKeys
       const double place = (point[axis] - map.low[axis]) * map.scale[axis] * cells;
       cell[axis] = place > 0 ? static_cast<Slot>(std::min(place, cells - 1)) : 0;
     }
-    Slot key = row.block - firstBlock;
+    Slot key = start.block - firstBlock;
     for (int bit = bitsPerAxis - 1; bit >= 0; --bit)
     {
       key = key << positions.dimensions | (cell[2] >> bit & 1U) << 2 | (cell[1] >> bit & 1U) << 1 |
@@ -49,7 +49,7 @@ struct CurveKeys
   }
 };
 
-struct Number
+struct WriteIndices
 {
   Slot* numbers;
 
@@ -68,17 +68,17 @@ struct Invert
 };
 
 /// Updates the slots of items that have moved within their blocks.
-struct FollowItems
+struct RemapSlots
 {
-  Rows rows;
+  BlockTable blockTable;
   const Slot* newItems;
   Slot* slots;
 
   HALVIX_PORTABLE void operator()(Index entry) const
   {
-    const Row row = rows.ofSlot(slots[entry]);
-    slots[entry] =
-      static_cast<Slot>(Rows::slotIn(row, newItems[slots[entry] - row.firstSlot + row.firstItem]));
+    const BlockStart start = blockTable.ofSlot(slots[entry]);
+    slots[entry] = static_cast<Slot>(
+      BlockTable::slotIn(start, newItems[slots[entry] - start.firstSlot + start.firstItem]));
   }
 };
 

@@ -17,7 +17,7 @@ namespace
 
 using namespace particles;
 
-/// The particles in their blocks, which is what is kept.
+/// The particles after migration, which stay on the devices between runs.
 struct Distributed
 {
   ParticleDistribution distribution;
@@ -67,7 +67,7 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
 void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleSource>& sources,
   const GhostParameters& parameters, GhostResult& result)
 {
-  // It is out of the team while it changes, so that an abort keeps nothing that is half done.
+  // Take the cached particles out of the team while they change, so that an abort discards them.
   auto& kept = team.kept<std::unique_ptr<Distributed>>();
   std::unique_ptr<Distributed> particles = std::move(kept);
   if (!team.ranks().all(particles && areSame(particles->distribution, parameters.distribution) &&

@@ -18,13 +18,13 @@ struct GhostParameters
 
 struct GhostResult
 {
-  /// This rank's.
+  /// This rank's blocks.
   std::vector<HostParticles> blocks;
 
   ParticleLosses losses;
   Report report;
 
-  /// What the user should be told of the result. All ranks have the same.
+  /// Warnings for the user, the same on all ranks.
   std::vector<std::string> warnings{};
 };
 
@@ -33,8 +33,8 @@ struct GhostResult
 class HALVIX_EXPORT ParticleGhosts : public Algorithm
 {
 public:
-  /// The distributed particles stay on the devices while only the width and the ghosts' properties
-  /// change.
+  /// If only the width or the ghosts' properties differ from the last run, the distributed
+  /// particles that are still on the devices are reused.
   GhostResult run(const Execution& execution, const ParticleLayout& layout,
     const std::vector<ParticleSource>& sources, const GhostParameters& parameters);
 };

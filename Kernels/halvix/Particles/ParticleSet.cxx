@@ -20,10 +20,10 @@ using namespace particles;
 namespace
 {
 
-/// A GPU's pool that has grown array by array joins its subdomains anew at each migration, which
-/// takes as long as the kernels. So if memory is plentiful, it gets one subdomain for the arrays to
-/// move in.
-void reserveRoomToMove(const Subdomains& subdomains, Index particleBytes)
+/// A GPU memory pool that has grown array by array joins its fragments again at each migration,
+/// which takes as long as the kernels. If memory is plentiful, one large allocation that is freed
+/// at once gives the pool a contiguous range for the arrays to move in.
+void growMemoryPool(const Subdomains& subdomains, Index particleBytes)
 {
   const Index bytes = 2 * particleBytes;
   const auto& devices = subdomains.team().devices();
@@ -39,7 +39,7 @@ void reserveRoomToMove(const Subdomains& subdomains, Index particleBytes)
   }
   catch (const OutOfDeviceMemory&)
   {
-    // Another process was quicker, and the particles may fit all the same.
+    // Another process took the memory first. The particles may still fit.
   }
 }
 
@@ -56,21 +56,21 @@ struct ParticleSet::State
   std::optional<Decomposition> decomposition;
   std::optional<GhostPlan> plan;
 
-  /// What sort() has done since the particles were last relocated.
+  /// The combined order of all sort() calls since the last load, migration or removal.
   PerSubdomain<Slot> sortedOrder;
 
-  void requireWhole() const
+  void requireIntact() const
   {
-    if (!loaded->isWhole())
+    if (!loaded->isIntact())
     {
       throw Error("An earlier error has cost the set its particles. Load them again.");
     }
   }
 
-  /// The particles, with no gather under way.
+  /// Waits for any ghost gather that is under way, and returns the particles.
   Cloud& cloud()
   {
-    requireWhole();
+    requireIntact();
     if (plan)
     {
       plan->wait();
@@ -144,14 +144,14 @@ int ParticleSet::blockCount() const
 
 ParticleBlock ParticleSet::block(int local) const
 {
-  state_->requireWhole();
+  state_->requireIntact();
   if (local < 0 || local >= blockCount())
   {
     throw BadInput(
       text("There is no block ", local, ". This rank has ", blockCount(), ", numbered from 0."));
   }
   const Cloud& cloud = *state_->loaded;
-  const Span& span = cloud.spans()[local];
+  const BlockSpan& span = cloud.spans()[local];
   ParticleBlock block;
   block.number = cloud.blocks().numberOf(local);
   block.box = state_->decomposition ? state_->decomposition->boxOf(block.number) : Box{};
@@ -175,9 +175,9 @@ void ParticleSet::load(const std::vector<ParticleSource>& sources)
   state_->plan.reset();
   state_->decomposition.reset();
   state_->sortedOrder.clear();
-  // The old particles go first, so that both need not fit.
+  // Free the old particles first, so that the old and the new need not fit together.
   state_->loaded = upload(blocks, state_->layout, {}, 0);
-  reserveRoomToMove(blocks.subdomains(), countOf(sources) * state_->loaded->particleBytes());
+  growMemoryPool(blocks.subdomains(), countOf(sources) * state_->loaded->particleBytes());
   state_->loaded = upload(blocks, state_->layout, sources, 0);
 }
 
@@ -269,7 +269,7 @@ std::vector<double> ParticleSet::reduce(int property, Merge merge)
     for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
     {
       total.reduce(subdomain, cloud.items()[subdomain],
-        Summarise{ cloud.rows(subdomain), cloud.component(column, subdomain, component) });
+        Summarise{ cloud.blockTable(subdomain), cloud.component(column, subdomain, component) });
     }
     const Summary summary = total.read();
     const double extreme = merge == Merge::Minimum ? summary.least : summary.most;
@@ -280,8 +280,8 @@ std::vector<double> ParticleSet::reduce(int property, Merge merge)
 
 std::vector<std::vector<Index>> ParticleSet::select(int flag)
 {
-  // Not through cloud(), whose wait would need the other ranks.
-  state_->requireWhole();
+  // select() is not collective, so it avoids cloud(), whose wait needs the other ranks.
+  state_->requireIntact();
   const Cloud& cloud = *state_->loaded;
   const Column& flags = cloud.columns[columnOf(requireScalar(state_->layout, flag))];
   std::vector<std::vector<Index>> selected(blockCount());
@@ -289,7 +289,7 @@ std::vector<std::vector<Index>> ParticleSet::select(int flag)
   {
     Partition& partition = cloud.subdomains()[subdomain];
     const Selection selection(partition, cloud.items()[subdomain],
-      IsFlagged{ cloud.rows(subdomain), cloud.component(flags, subdomain, 0) });
+      IsFlagged{ cloud.blockTable(subdomain), cloud.component(flags, subdomain, 0) });
     int block = cloud.blocks().begin(subdomain);
     for (const Slot item : partition.read(selection.list()))
     {

@@ -8,13 +8,13 @@
 namespace halvix
 {
 
-/// One of this rank's blocks, where it lives. Each array holds the owned particles and then the
-/// ghosts, with a particle's components side by side.
+/// One of this rank's blocks, in its device's memory. Each array holds the owned particles and then
+/// the ghosts, with components interleaved.
 struct ParticleBlock
 {
   int number = 0;
 
-  /// Within the domain. It is set by the first migration.
+  /// The block's box, clamped to the domain. The first migration sets it.
   Box box;
 
   Index owned = 0;
@@ -25,8 +25,8 @@ struct ParticleBlock
   /// The GPU's ordinal, or -1 for the host.
   int device = -1;
 
-  /// A cudaStream_t, or null on the host. Kernels launched on it follow what the set did before,
-  /// and come before what it does next.
+  /// A cudaStream_t, or null on the host. Kernels launched on this stream run after the set's
+  /// earlier work and before its later work.
   void* stream = nullptr;
 };
 
@@ -35,7 +35,7 @@ struct GhostArrays
 {
   bool positions = true;
 
-  /// Without a list, all of them.
+  /// Indices of properties. If no list is given, all properties are copied.
   std::optional<std::vector<int>> properties;
 };
 
@@ -47,12 +47,12 @@ struct GhostArrays
 /// thread at a time, and runs on that thread.
 ///
 /// A call that throws BadInput, or refuses for lack of memory, has lost no particle. After any
-/// other error the set may have to be loaded again, and says so.
+/// other error the particles may be lost; later calls then throw until load() is called.
 class HALVIX_EXPORT ParticleSet
 {
 public:
-  /// Auto takes the GPUs if it can. The execution's communicator must outlive the set, and its
-  /// progress callback is not used.
+  /// The Auto backend uses GPUs if it can. The execution's communicator must outlive the set, and
+  /// the execution's progress callback is not used.
   ParticleSet(const Execution& execution, const ParticleLayout& layout,
     const ParticleDistribution& distribution);
   ~ParticleSet();
@@ -62,30 +62,30 @@ public:
   [[nodiscard]] Report report() const;
   [[nodiscard]] int blockCount() const;
 
-  /// Its counts and pointers hold until a call that says that it moves particles.
+  /// The counts and pointers stay valid until a call that is marked "Moves particles".
   [[nodiscard]] ParticleBlock block(int local) const;
 
-  /// Replaces this rank's particles, which are dealt to its blocks in order. Moves particles.
+  /// Replaces this rank's particles, and splits them in order among its blocks. Moves particles.
   void load(const std::vector<ParticleSource>& sources);
 
   /// Drops the ghosts, wraps the positions, and takes each particle to the block whose box holds
-  /// it. A block gets them by their former block and index. The first call after load() makes the
-  /// boxes. Moves particles.
+  /// it. A block's particles are then ordered by their former block and index. The first call after
+  /// load() computes the boxes. Moves particles.
   ParticleLosses migrate();
 
-  /// The same, with the boxes made anew.
+  /// Like migrate(), but always computes new boxes.
   ParticleLosses rebalance();
 
-  /// Finds each block's ghosts: the images of all particles within `width` of its box. Their arrays
-  /// that are not chosen are zero. Particles that have moved must be migrated first. Moves
-  /// particles.
+  /// Finds each block's ghosts: the periodic images of all particles within `width` of its box.
+  /// Arrays that are not in `arrays` are zero on the ghosts. Particles that have moved must be
+  /// migrated first. Moves particles.
   void gatherGhosts(double width, const GhostArrays& arrays = {});
 
-  /// Copies to the same ghosts again, at a cost that follows their number.
+  /// Copies owners' values to the existing ghosts, at a cost proportional to the ghost count.
   void refreshGhosts(const GhostArrays& arrays = {});
 
-  /// The same two, but they return with the copies under way. Until waitForGhosts(), kernels may
-  /// use the owned particles, and not the ghosts. Any other call that changes the set waits too.
+  /// Asynchronous gatherGhosts() and refreshGhosts(). Until waitForGhosts(), kernels may use the
+  /// owned particles but not the ghosts. Any other call that changes the set waits too.
   void beginGatherGhosts(double width, const GhostArrays& arrays = {});
   void beginRefreshGhosts(const GhostArrays& arrays = {});
   void waitForGhosts();
@@ -100,8 +100,8 @@ public:
   /// For each of this rank's blocks, the owned particles whose `flag` property is not zero.
   std::vector<std::vector<Index>> select(int flag);
 
-  /// Removes those particles and drops the ghosts. Returns how many all ranks removed. Moves
-  /// particles.
+  /// Removes the particles that select(flag) lists, and drops the ghosts. Returns how many all
+  /// ranks removed. Moves particles.
   Index remove(int flag);
 
   /// Sorts each block's owned particles along a Morton curve, so that neighbours in space are

@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-// What the particle algorithms share. docs/particles.md gives the rules.
+// Types common to the particle algorithms. docs/particles.md gives the rules.
 
 namespace halvix
 {
@@ -25,7 +25,7 @@ struct Box
 
 struct ParticleDomain
 {
-  /// Without one, the particles' bounds.
+  /// If no box is given, the particles' bounds are used.
   std::optional<Box> box;
 
   /// Needs a box. A flat axis is never periodic.
@@ -51,7 +51,7 @@ struct ParticleProperty
   }
 };
 
-/// What a particle consists of. It is the same on all ranks. Properties go by their place here.
+/// A particle's arrays, the same on all ranks. A property is named by its index in `properties`.
 struct ParticleLayout
 {
   /// 2 or 3. In 2D the third axis of every box is ignored.
@@ -63,8 +63,8 @@ struct ParticleLayout
   std::vector<ParticleProperty> properties;
 };
 
-/// Particles in the caller's memory, each array with its components interleaved. A view has the
-/// type of the layout, or else that is Int64, Float32 or Float64, and the values are converted.
+/// Particles in the caller's memory, each array with its components interleaved. A view must have
+/// the layout's type, unless that is Int64, Float32 or Float64, to which values are converted.
 struct ParticleSource
 {
   Index count = 0;
@@ -77,7 +77,7 @@ struct ParticleSource
   Flags skipped;
 };
 
-/// How particles are shared out among blocks.
+/// How particles are distributed among blocks.
 struct ParticleDistribution
 {
   enum class Decomposition
@@ -119,7 +119,7 @@ struct ParticleLosses
   Index outside = 0;
 };
 
-/// How values are merged. Minimum and Maximum pass over NaN, and sums of integers wrap round.
+/// How values are merged. Minimum and Maximum ignore NaN, and sums of integers wrap round.
 enum class Merge
 {
   Sum,
@@ -132,7 +132,7 @@ struct HostParticles
 {
   int number = 0;
 
-  /// Within the domain.
+  /// The block's box, clamped to the domain.
   Box box;
 
   Index owned = 0;
@@ -140,8 +140,8 @@ struct HostParticles
   HostArray positions;
   std::vector<HostArray> properties;
 
-  /// Each particle is the one at `ownerIndices` (Int64) of block `ownerBlocks` (Int32), moved by
-  /// `images` (3 Int32) times the period.
+  /// The links from ghosts to owners: each particle is a copy of particle `ownerIndices` (Int64) of
+  /// block `ownerBlocks` (Int32), shifted by `images` (3 Int32) periods.
   HostArray ownerBlocks;
   HostArray ownerIndices;
   HostArray images;

@@ -12,13 +12,13 @@ namespace halvix
 
 struct GridParameters
 {
-  /// Samples from face to face of the box. A flat axis has one; a single one lies in the middle.
+  /// Samples per axis, from face to face. A flat axis has one. A single sample lies in the middle.
   std::array<Index, 3> dimensions{ 100, 100, 100 };
 
-  /// Without a box: the particles' bounds, grown by the radius.
+  /// If the domain has no box, the grid covers the particles' bounds, grown by the radius.
   ParticleDomain domain;
 
-  /// Where the kernel ends. 0 is twice the larger of the mean particle spacing and the grid's.
+  /// The kernel's support radius. 0 means twice the larger of the mean particle and grid spacings.
   double radius = 0;
 
   /// A property of one component. Without one, each particle has mass 1.
@@ -27,7 +27,7 @@ struct GridParameters
   /// The properties to put on the grid.
   std::vector<int> averaged;
 
-  /// The part of the whole grid that this rank wants. Without it, all. It is called on any thread.
+  /// Returns this rank's piece of the grid, on any thread. If unset, the rank gets the whole grid.
   std::function<Extent(const Extent& whole)> piece;
 
   /// A property of one component. Particles where it is 0 are left out of the averages of the
@@ -35,14 +35,14 @@ struct GridParameters
   std::optional<int> valid{};
   std::vector<int> masked{};
 
-  /// Without a box, particles in a plane give a flat grid only across one of these axes.
+  /// Without a box, coplanar particles give a flat grid only if their normal axis is true here.
   std::array<bool, 3> mayBeFlat{ true, true, true };
 
   /// Gives the density as Float64 in any case.
   bool doubleDensity = false;
 };
 
-/// The first of `samples` from face to face, and their spacing, which is 1 on a flat axis.
+/// The origin and spacing of `samples` samples from `low` to `high`. A flat axis has spacing 1.
 inline std::pair<double, double> originAndSpacing(double low, double high, Index samples)
 {
   const double side = high - low;
@@ -50,8 +50,8 @@ inline std::pair<double, double> originAndSpacing(double low, double high, Index
     side > 0 ? side / static_cast<double>(std::max<Index>(1, samples - 1)) : 1 };
 }
 
-/// Makes the axes flat along which a box is so but for rounding. `epsilon` is the positions'
-/// type's.
+/// Collapses each axis on which the box's thickness is only rounding error. `epsilon` is the
+/// machine epsilon of the positions' type.
 HALVIX_EXPORT Box flattened(Box box, double epsilon);
 
 /// Arrays on the samples of `extent`. Without particles, both extents are empty.
@@ -63,7 +63,7 @@ struct GridResult
   std::array<double, 3> spacing{ 1, 1, 1 };
   double radius = 0;
 
-  /// The sum of m W. Float64 if the positions, the masses or its own size need it, else Float32.
+  /// The sum of m W. Float64 if the positions, the masses or its magnitude need that, else Float32.
   HostArray density;
 
   /// 1 where a particle with mass is nearer than the radius (Int8).
@@ -74,12 +74,12 @@ struct GridResult
   /// left out, and where none is left the average is NaN.
   std::vector<HostArray> averages;
 
-  /// Particles of all ranks that were left out for their position.
+  /// The number of particles, on all ranks, left out because their position is not finite.
   Index notFinite = 0;
 
   Report report;
 
-  /// What the user should be told of the result. All ranks have the same.
+  /// Warnings for the user, the same on all ranks.
   std::vector<std::string> warnings{};
 };
 

@@ -5,36 +5,36 @@
 #include "halvix/Primitives/Slot.h"
 
 // How kernels see a subdomain. Its arrays hold one block after the other, each with its owned
-// particles, its ghosts and spare room. A *slot* is a place in those arrays. An *item* is an owned
-// particle, counted through the subdomain without the gaps.
+// particles, its ghosts and spare slots. A *slot* is an index into those arrays. An *item* is an
+// owned particle, numbered through the subdomain without counting ghosts or spare slots.
 
 namespace halvix::particles
 {
 
-/// A block that owns particles.
-struct Row
+/// Where a block starts in its subdomain. Blocks that own no particles have no entry.
+struct BlockStart
 {
   Slot firstItem;
   Slot firstSlot;
   int block;
 };
 
-struct Rows
+struct BlockTable
 {
-  const Row* rows;
+  const BlockStart* starts;
   int count;
 
-  /// Whether each item is in the slot of its number.
+  /// Whether every item's slot equals its item number, so that no search is needed.
   bool gapless;
 
-  [[nodiscard]] HALVIX_PORTABLE Row ofItem(Index item) const
+  [[nodiscard]] HALVIX_PORTABLE BlockStart ofItem(Index item) const
   {
-    return lastWhere([&](const Row& row) { return row.firstItem <= item; });
+    return lastWhere([&](const BlockStart& start) { return start.firstItem <= item; });
   }
 
-  [[nodiscard]] HALVIX_PORTABLE Row ofSlot(Index slot) const
+  [[nodiscard]] HALVIX_PORTABLE BlockStart ofSlot(Index slot) const
   {
-    return lastWhere([&](const Row& row) { return row.firstSlot <= slot; });
+    return lastWhere([&](const BlockStart& start) { return start.firstSlot <= slot; });
   }
 
   [[nodiscard]] HALVIX_PORTABLE Index slotOf(Index item) const
@@ -42,16 +42,16 @@ struct Rows
     return gapless ? item : slotIn(ofItem(item), item);
   }
 
-  static HALVIX_PORTABLE Index slotIn(const Row& row, Index item)
+  static HALVIX_PORTABLE Index slotIn(const BlockStart& start, Index item)
   {
-    return item - row.firstItem + row.firstSlot;
+    return item - start.firstItem + start.firstSlot;
   }
 
 private:
   template <class Holds>
-  [[nodiscard]] HALVIX_PORTABLE Row lastWhere(const Holds& holds) const
+  [[nodiscard]] HALVIX_PORTABLE BlockStart lastWhere(const Holds& holds) const
   {
-    const Row* first = rows;
+    const BlockStart* first = starts;
     for (int left = count; left > 1; left -= left / 2)
     {
       first += holds(first[left / 2]) ? left / 2 : 0;
@@ -65,7 +65,7 @@ struct Positions
 {
   Real* values;
   int dimensions;
-  Rows rows;
+  BlockTable blockTable;
 
   [[nodiscard]] HALVIX_PORTABLE Point<Real> at(Index slot) const
   {
@@ -87,7 +87,7 @@ struct Positions
 /// One component of an array of any type.
 struct Component
 {
-  /// Null where there is none.
+  /// The value in slot 0, or null if there is no array.
   const void* first;
 
   ScalarType type;

@@ -23,16 +23,16 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
 {
   // Whole multiples of the alignment leave no gaps between the blocks.
   const Index count = countOf(sources);
-  const Index share = roundUp(divideUp(count, blocks.size()), Arrangement::alignment);
+  const Index perBlock = roundUp(divideUp(count, blocks.size()), Arrangement::alignment);
   std::vector<Index> owned;
   owned.reserve(blocks.size());
   for (int block = 0; block < blocks.size(); ++block)
   {
-    owned.push_back(std::clamp<Index>(count - block * share, 0, share));
+    owned.push_back(std::clamp<Index>(count - block * perBlock, 0, perBlock));
   }
   Cloud cloud(blocks, columnsOf(layout), { blocks, owned, std::vector<Index>(blocks.size()) });
 
-  const auto fillFrom = [&](const Column& column, double worth, const auto& viewOf)
+  const auto fillFrom = [&](const Column& column, double progressWeight, const auto& viewOf)
   {
     const auto [type, width] = column.property;
     std::vector<ArrayView> arrays;
@@ -45,9 +45,9 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
     {
       cloud.subdomains()[subdomain].upload(cloud.address(column, subdomain),
         cloud.slots()[subdomain] * column.itemBytes(),
-        segmentsOf(
-          arrays, blocks.begin(subdomain) * share * width, cloud.items()[subdomain] * width, type),
-        worth / cloud.subdomains().size());
+        segmentsOf(arrays, blocks.begin(subdomain) * perBlock * width,
+          cloud.items()[subdomain] * width, type),
+        progressWeight / cloud.subdomains().size());
     }
   };
   for (std::size_t index = 0; index < cloud.columns.size(); ++index)
@@ -60,7 +60,7 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
       { return index == 0 ? source.positions : source.properties[index - 1]; });
   }
 
-  // Sources may differ in their masks, so the flags are made plain first.
+  // Sources may have different masks, so each mask is applied before the flags are uploaded.
   std::vector<std::vector<std::uint8_t>> skipped;
   bool skipsAny = false;
   for (const ParticleSource& source : sources)

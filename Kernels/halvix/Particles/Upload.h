@@ -6,8 +6,8 @@
 namespace halvix::particles
 {
 
-/// Deals the sources' particles evenly to the blocks, in order. `progress` is the fraction of the
-/// run that it is worth.
+/// Splits the sources' particles evenly and in order among the blocks, and uploads them. `progress`
+/// is the upload's fraction of the run's progress.
 Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, double progress);
 

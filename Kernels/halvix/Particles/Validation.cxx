@@ -9,7 +9,7 @@ namespace halvix::particles
 namespace
 {
 
-// Each block costs the host some hundred bytes on every rank, and several datasets on its own.
+// A block costs every rank some hundred bytes of host memory, and its own rank several datasets.
 constexpr int mostBlocksPerProcess = 1 << 20;
 
 void validate(const char* name, const Box& box, int dimensions)

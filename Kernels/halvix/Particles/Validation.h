@@ -14,14 +14,14 @@ void validate(const ParticleDistribution& distribution, const ParticleLayout& la
 void validate(Merge merge);
 void validateWidth(const char* name, double width);
 
-/// The views must suit `count` particles with those properties.
+/// Checks that there is one view for each property, of a suitable type and for `count` particles.
 void validate(const std::vector<ArrayView>& views, Index count,
   const std::vector<ParticleProperty>& properties);
 
 /// Returns the property with that number.
 const ParticleProperty& requireProperty(const ParticleLayout& layout, int property);
 
-/// Returns the number, if its property has one component.
+/// Checks that the property exists and has one component, and returns `property`.
 int requireScalar(const ParticleLayout& layout, int property);
 
 constexpr char nameOfAxis(int axis)

@@ -6,7 +6,7 @@
 namespace halvix::particles
 {
 
-/// Why a particle goes to no block. Its label is the number of blocks plus this.
+/// Why a particle goes to no block. Such a particle's label is the block count plus its Loss.
 enum Loss : int
 {
   NotFinite,
@@ -15,42 +15,41 @@ enum Loss : int
   LossKinds
 };
 
-/// The domain as kernels apply it to positions.
+/// Wraps positions into the periodic domain, and detects those that no block can own.
 template <class Real>
-struct Frame
+struct DomainWrapper
 {
-  /// The positions that are valid as they stand.
-  Region<Real> settled;
+  /// Positions in this region need no wrapping and are not lost.
+  Region<Real> valid;
 
   std::array<double, 3> low;
   std::array<double, 3> period;
 
-  /// Without `confines`, nothing is outside.
-  static Frame of(const Space& space, bool confines)
+  /// If `confines` is false, no finite position counts as Outside.
+  static DomainWrapper of(const Space& space, bool confines)
   {
-    Frame frame{ Region<Real>::of(space.reach()), space.box.low, space.period };
+    DomainWrapper wrapper{ Region<Real>::of(space.extendedBox()), space.box.low, space.period };
     for (int axis = 0; axis < 3; ++axis)
     {
       if (space.period[axis] == 0)
       {
-        // A particle that was put on a face has been rounded with it.
+        // Round the faces as positions are rounded, so that a particle on a face stays inside.
         constexpr Real largest = std::numeric_limits<Real>::max();
         const auto bounded = [&](double face)
         { return static_cast<Real>(std::clamp<double>(face, -largest, largest)); };
-        frame.settled.low[axis] = confines ? bounded(space.box.low[axis]) : -largest;
-        frame.settled.high[axis] =
+        wrapper.valid.low[axis] = confines ? bounded(space.box.low[axis]) : -largest;
+        wrapper.valid.high[axis] =
           std::nextafter(confines ? bounded(space.box.high[axis]) : largest,
             std::numeric_limits<Real>::infinity());
       }
     }
-    return frame;
+    return wrapper;
   }
 
-  /// Wraps the point of a slot, there too. Returns its Loss, or LossKinds if it has none.
-  HALVIX_PORTABLE Loss settle(
-    const Positions<Real>& positions, Index slot, Point<Real>& point) const
+  /// Wraps `point` and stores it in `slot`. Returns its Loss, or LossKinds if it is not lost.
+  HALVIX_PORTABLE Loss wrap(const Positions<Real>& positions, Index slot, Point<Real>& point) const
   {
-    if (settled.holds(point))
+    if (valid.holds(point))
     {
       return LossKinds;
     }
@@ -61,21 +60,21 @@ struct Frame
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
-      if (period[axis] > 0 && !isSettled(point[axis], axis))
+      if (period[axis] > 0 && !isValid(point[axis], axis))
       {
         const double rest = std::fmod(point[axis] - low[axis], period[axis]);
         const auto wrapped = static_cast<Real>(low[axis] + (rest < 0 ? rest + period[axis] : rest));
-        point[axis] = isSettled(wrapped, axis) ? wrapped : settled.low[axis];
+        point[axis] = isValid(wrapped, axis) ? wrapped : valid.low[axis];
       }
     }
     positions.store(positions.values + slot * positions.dimensions, point);
-    return settled.holds(point) ? LossKinds : Outside;
+    return valid.holds(point) ? LossKinds : Outside;
   }
 
 private:
-  [[nodiscard]] HALVIX_PORTABLE bool isSettled(Real coordinate, int axis) const
+  [[nodiscard]] HALVIX_PORTABLE bool isValid(Real coordinate, int axis) const
   {
-    return coordinate >= settled.low[axis] && coordinate < settled.high[axis];
+    return coordinate >= valid.low[axis] && coordinate < valid.high[axis];
   }
 };
 

@@ -14,16 +14,17 @@ namespace halvix::particles
 namespace
 {
 
-// What all the cuts above a block may miss its count by, so blocks differ by twice this at most.
+// The relative error in a block's count that all its cuts together may cause. Two blocks thus
+// differ by at most twice this.
 constexpr double tolerance = 0.004;
 
 constexpr Index entriesOfALevel = 4096;
 constexpr Index fewestBins = 64;
 
-/// A part of the space with the blocks that will tile it.
+/// A cell of the k-d tree, and the range of blocks that will tile it.
 struct Cell
 {
-  Box reach;
+  Box extended;
   int firstBlock;
   int blocks;
 
@@ -33,29 +34,29 @@ struct Cell
 /// The search for one cell's cut.
 struct Search
 {
-  Probe probe;
+  KeyRange range;
 
-  /// The cell's particles, once they are counted, and those with keys before the probe's.
+  /// The cell's particle count, once known, and how many of them have keys below `range.first`.
   Index total = 0;
   Index before = 0;
 
-  /// No key lies from `clearFrom` up to the probe's first, or after its last up to `clearTo`.
+  /// No particle has a key in [clearFrom, range.first) or in (range.last, clearTo).
   Key clearFrom = 0;
   Key clearTo = 0;
 
-  /// When it is over: any cut from the first key to the second divides the particles alike.
+  /// The result: any cut between these two keys divides the particles in the same way.
   std::optional<std::pair<Key, Key>> gap;
 
-  [[nodiscard]] bool isOpen() const { return probe.first <= probe.last; }
+  [[nodiscard]] bool isOpen() const { return range.first <= range.last; }
 
   void aim(Key first, Key last, Index bins)
   {
-    probe.first = first;
-    probe.last = last;
-    probe.shift = 0;
-    while ((last - first) >> probe.shift >= static_cast<Key>(bins))
+    range.first = first;
+    range.last = last;
+    range.shift = 0;
+    while ((last - first) >> range.shift >= static_cast<Key>(bins))
     {
-      ++probe.shift;
+      ++range.shift;
     }
   }
 
@@ -64,7 +65,7 @@ struct Search
     total = total > 0 ? total : static_cast<Index>(std::accumulate(counts, counts + bins, Key{}));
     const Index wanted = (total * cell.blocksBelow() + cell.blocks / 2) / cell.blocks;
     const Index target = std::min(wanted, total - 1);
-    const auto startOf = [&](Index bin) { return probe.first + (Key(bin) << probe.shift); };
+    const auto startOf = [&](Index bin) { return range.first + (Key(bin) << range.shift); };
 
     Index bin = 0;
     for (; before + static_cast<Index>(counts[bin]) <= target; ++bin)
@@ -77,16 +78,16 @@ struct Search
       std::find_if(counts + bin + 1, counts + bins, [](Key count) { return count > 0; }) - counts;
     clearTo = next < bins ? startOf(next) : clearTo;
     const Key first = startOf(bin);
-    const Key last = first + std::min(probe.last - first, (Key{ 1 } << probe.shift) - 1);
+    const Key last = first + std::min(range.last - first, (Key{ 1 } << range.shift) - 1);
 
     // A cut with nothing on one side would leave the other all of the work.
     const Index missBefore = before > 0 ? target - before : 2 * total;
     const Index missThrough = through < total ? through - target : 2 * total;
     const Index miss = std::min(missBefore, missThrough);
-    if (probe.shift == 0 || static_cast<double>(miss) <= allowance * static_cast<double>(target))
+    if (range.shift == 0 || static_cast<double>(miss) <= allowance * static_cast<double>(target))
     {
       gap = miss == missBefore ? std::pair(clearFrom, first) : std::pair(last + 1, clearTo);
-      probe = { 1, 0, probe.axis, 0 };
+      range = { 1, 0, range.axis, 0 };
     }
     else
     {
@@ -103,9 +104,9 @@ public:
     : cloud_(cloud)
     , subdomains_(cloud.subdomains())
     , space_(space)
-    , frame_(Frame<Real>::of(space, confines))
+    , wrapper_(DomainWrapper<Real>::of(space, confines))
     , cellsOfItems_(subdomains_.allocate<Slot>(cloud.items()))
-    , reaches_(cloud.blocks().total())
+    , extendedBoxes_(cloud.blocks().total())
   {
     const Region<Real> box = Region<Real>::of(space.box);
     keys_.least = box.low;
@@ -119,7 +120,7 @@ public:
   std::vector<Box> run()
   {
     std::vector<Cell> cells;
-    keepOrFinish({ space_.reach(), 0, cloud_.blocks().total() }, cells);
+    keepOrFinish({ space_.extendedBox(), 0, cloud_.blocks().total() }, cells);
     for (std::vector<KdNode<Real>> kdNodes; !cells.empty();)
     {
       const auto count = static_cast<Index>(cells.size());
@@ -131,16 +132,16 @@ public:
       }
       kdNodes = cut(searches, cells);
     }
-    return reaches_;
+    return extendedBoxes_;
   }
 
 private:
-  /// Returns the cell's number on its level, or nowhere if it is a block.
+  /// Adds a cell to `level` and returns its index, or records a one-block cell and returns nowhere.
   Slot keepOrFinish(const Cell& cell, std::vector<Cell>& level)
   {
     if (cell.blocks == 1)
     {
-      reaches_[cell.firstBlock] = cell.reach;
+      extendedBoxes_[cell.firstBlock] = cell.extended;
       return nowhere;
     }
     level.push_back(cell);
@@ -154,14 +155,14 @@ private:
       [&](int subdomain)
       {
         copies.push_back(subdomains_[subdomain].copyOf(kdNodes));
-        return Task<Descend<Real>>{ { cloud_.positions<Real>(subdomain), frame_, keys_,
+        return Task<Descend<Real>>{ { cloud_.positions<Real>(subdomain), wrapper_, keys_,
                                       subdomains_.address(copies, subdomain),
                                       subdomains_.address(cellsOfItems_, subdomain) },
           cloud_.items()[subdomain] };
       });
   }
 
-  /// Each cell is searched along the longest side of its particles' bounds, if they have one.
+  /// Each cell is searched along the longest side of its particles' bounds, unless all sides are 0.
   static std::vector<Search> searchesFor(const std::vector<Key>& bounds, Index bins)
   {
     std::vector<Search> searches(bounds.size() / boundsEntries);
@@ -178,7 +179,7 @@ private:
         if (side > longest)
         {
           longest = side;
-          search.probe.axis = axis;
+          search.range.axis = axis;
           search.aim(first, last, bins);
         }
       }
@@ -188,18 +189,18 @@ private:
 
   void narrow(std::vector<Search>& searches, const std::vector<Cell>& cells, Index bins)
   {
-    std::vector<Probe> probes;
-    probes.reserve(searches.size());
+    std::vector<KeyRange> ranges;
+    ranges.reserve(searches.size());
     for (const Search& search : searches)
     {
-      probes.push_back(search.probe);
+      ranges.push_back(search.range);
     }
-    PerSubdomain<Probe> copies;
+    PerSubdomain<KeyRange> copies;
     const std::vector<Key> counts =
       allReduceHistogram(subdomains_, static_cast<Index>(cells.size()) * bins,
         [&](int subdomain)
         {
-          copies.push_back(subdomains_[subdomain].copyOf(probes));
+          copies.push_back(subdomains_[subdomain].copyOf(ranges));
           return Task<CountKeys<Real>>{ { cloud_.positions<Real>(subdomain), keys_,
                                           subdomains_.address(copies, subdomain),
                                           subdomains_.address(cellsOfItems_, subdomain), bins },
@@ -222,21 +223,21 @@ private:
     auto search = searches.begin();
     for (const Cell& cell : std::exchange(cells, {}))
     {
-      const auto [gap, axis] = std::pair(search->gap, search->probe.axis);
+      const auto [gap, axis] = std::pair(search->gap, search->range.axis);
       ++search;
       if (!gap)
       {
-        const std::vector<Box> parts = divideEvenly(cell.reach, space_, cell.blocks);
-        std::copy(parts.begin(), parts.end(), reaches_.begin() + cell.firstBlock);
+        const std::vector<Box> parts = divideEvenly(cell.extended, space_, cell.blocks);
+        std::copy(parts.begin(), parts.end(), extendedBoxes_.begin() + cell.firstBlock);
         kdNodes.push_back({ 0, 0, nowhere, nowhere });
         continue;
       }
       const Real low = Keys<Real>::valueOf(gap->first);
       const Real high = Keys<Real>::valueOf(gap->second);
       const Real middle = std::clamp<Real>(low / 2 + high / 2, low, high);
-      Cell below{ cell.reach, cell.firstBlock, cell.blocksBelow() };
-      Cell above{ cell.reach, cell.firstBlock + below.blocks, cell.blocks - below.blocks };
-      below.reach.high[axis] = above.reach.low[axis] = middle;
+      Cell below{ cell.extended, cell.firstBlock, cell.blocksBelow() };
+      Cell above{ cell.extended, cell.firstBlock + below.blocks, cell.blocks - below.blocks };
+      below.extended.high[axis] = above.extended.low[axis] = middle;
       kdNodes.push_back({ middle, axis, keepOrFinish(below, cells), keepOrFinish(above, cells) });
     }
     return kdNodes;
@@ -245,10 +246,10 @@ private:
   const Cloud& cloud_;
   const Subdomains& subdomains_;
   Space space_;
-  Frame<Real> frame_;
+  DomainWrapper<Real> wrapper_;
   Keys<Real> keys_{};
   PerSubdomain<Slot> cellsOfItems_;
-  std::vector<Box> reaches_;
+  std::vector<Box> extendedBoxes_;
 };
 
 } // namespace

@@ -9,7 +9,7 @@
 namespace halvix::particles
 {
 
-/// A coordinate as a whole number of the same order, so that bins are exact and nest.
+/// A coordinate as an integer that sorts in the same order, so that bins are exact and nest.
 using Key = std::uint64_t;
 
 template <class Real>
@@ -39,7 +39,7 @@ struct Keys
   }
 };
 
-/// A cell's cut, and the cells of the next level on either side. `nowhere` is one that is done.
+/// A cell's cut, and its children's indices on the next level, or `nowhere` for a finished child.
 template <class Real>
 struct KdNode
 {
@@ -51,30 +51,30 @@ struct KdNode
 
 constexpr Index boundsEntries = 6;
 
-/// Takes each item down to its cell of the next level, and finds the bounds of each cell's items:
-/// on each axis the largest key, and the largest complement of one.
+/// Moves each item to its k-d cell on the next level, and finds each cell's bounds. The histogram
+/// only takes maxima, so each axis has the largest key and the largest complement of a key.
 template <class Real>
 struct Descend
 {
   static constexpr Histogram::Rule rule = Histogram::Rule::Max;
 
   Positions<Real> positions;
-  Frame<Real> frame;
+  DomainWrapper<Real> wrapper;
   Keys<Real> keys;
 
-  /// Null for the first level, which wraps the items and takes in those that will have an owner.
+  /// Null on the first level, which wraps the positions and puts all that are not lost in cell 0.
   const KdNode<Real>* kdNodes;
 
   Slot* cells;
 
   HALVIX_PORTABLE void operator()(Index item, const Histogram& bounds) const
   {
-    const Index slot = positions.rows.slotOf(item);
+    const Index slot = positions.blockTable.slotOf(item);
     Point<Real> point = positions.at(slot);
     Slot cell = nowhere;
     if (!kdNodes)
     {
-      cell = frame.settle(positions, slot, point) == LossKinds ? 0 : nowhere;
+      cell = wrapper.wrap(positions, slot, point) == LossKinds ? 0 : nowhere;
     }
     else if (cells[item] != nowhere)
     {
@@ -96,8 +96,8 @@ struct Descend
   }
 };
 
-/// The keys of a cell that are being searched for its cut. With `first` above `last`, none.
-struct Probe
+/// The keys still searched for a cell's cut, in bins of 2^shift keys. Empty if `first` > `last`.
+struct KeyRange
 {
   Key first = 1;
   Key last = 0;
@@ -112,7 +112,7 @@ struct CountKeys
 
   Positions<Real> positions;
   Keys<Real> keys;
-  const Probe* probes;
+  const KeyRange* ranges;
   const Slot* cells;
   Index bins;
 
@@ -123,12 +123,12 @@ struct CountKeys
     {
       return;
     }
-    const Probe probe = probes[cell];
-    const Index slot = positions.rows.slotOf(item);
-    const Key key = keys.of(positions.values[slot * positions.dimensions + probe.axis], probe.axis);
-    if (key >= probe.first && key <= probe.last)
+    const KeyRange range = ranges[cell];
+    const Index slot = positions.blockTable.slotOf(item);
+    const Key key = keys.of(positions.values[slot * positions.dimensions + range.axis], range.axis);
+    if (key >= range.first && key <= range.last)
     {
-      counts.add(cell * bins + static_cast<Index>((key - probe.first) >> probe.shift), 1);
+      counts.add(cell * bins + static_cast<Index>((key - range.first) >> range.shift), 1);
     }
   }
 };

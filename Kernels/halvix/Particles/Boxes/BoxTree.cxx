@@ -20,8 +20,8 @@ void sortAlong(int axis, const std::vector<Box>& boxes, Order begin, Order end)
     });
 }
 
-/// Orders two or more boxes, and returns where to split them: near the middle, and at a plane that
-/// cuts none if there is one.
+/// Sorts two or more boxes, and returns where to split them: near the middle, and if possible at a
+/// plane that cuts no box.
 Order split(const std::vector<Box>& boxes, Order begin, Order end)
 {
   const Index count = end - begin;
@@ -36,7 +36,7 @@ Order split(const std::vector<Box>& boxes, Order begin, Order end)
     for (Index place = 1; place < count; ++place)
     {
       reached = std::max(reached, boxes[begin[place - 1]].high[axis]);
-      // Those from `place` up to `firstApart` overlap the earlier ones on this axis.
+      // The boxes from `place` up to `firstApart` overlap the earlier ones on this axis.
       firstApart = std::max(firstApart, place);
       while (firstApart < count && boxes[begin[firstApart]].low[axis] < reached)
       {
@@ -67,7 +67,7 @@ Box hullOf(const std::vector<Box>& boxes, Order begin, Order end)
   return hull;
 }
 
-bool shareRoom(const Box& one, const Box& other)
+bool boxesOverlap(const Box& one, const Box& other)
 {
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -107,7 +107,7 @@ std::optional<int> BoxTree::overlapping(int block, const Box& box) const
   for (std::size_t index = 0; index < nodes_.size();)
   {
     const Node& node = nodes_[index];
-    const bool overlaps = shareRoom(node.box, box);
+    const bool overlaps = boxesOverlap(node.box, box);
     if (overlaps && node.block >= 0 && node.block != block)
     {
       return node.block;

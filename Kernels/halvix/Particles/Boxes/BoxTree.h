@@ -15,22 +15,22 @@ struct alignas(16) BoxNode
 {
   Region<Real> region;
 
-  /// The node after those below this one.
+  /// The index of the first node after this node's subtree.
   int after;
 
   /// -1 for a node with children.
   int block;
 
-  /// A plane that parts its children, if there is one.
-  struct alignas(16) KdNode
+  /// A plane that separates the node's two children. `axis` is -1 if there is none.
+  struct alignas(16) Split
   {
     Real plane{};
     int axis = -1;
     int upperChild = 0;
-  } node{};
+  } split{};
 };
 
-/// A tree as kernels search it.
+/// A view of a BoxTree for kernels.
 template <class Real>
 struct BoxSearch
 {
@@ -44,14 +44,14 @@ struct BoxSearch
     forEachAmong(0, count, point, visit);
   }
 
-  /// For boxes that do not overlap: the one that holds a point, or else `none`.
+  /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
   [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Point<Real>& point, Slot none) const
   {
     int index = 0;
-    for (auto node = nodes[0].node; node.axis >= 0; node = nodes[index].node)
+    for (auto split = nodes[0].split; split.axis >= 0; split = nodes[index].split)
     {
-      const Real coordinate = along(node.axis, Triple<Real>{ point[0], point[1], point[2] });
-      index = coordinate < node.plane ? index + 1 : node.upperChild;
+      const Real coordinate = along(split.axis, Triple<Real>{ point[0], point[1], point[2] });
+      index = coordinate < split.plane ? index + 1 : split.upperChild;
     }
     Slot holder = none;
     forEachAmong(index, nodes[index].after, point, [&](int block) { holder = block; });
@@ -76,15 +76,15 @@ private:
   }
 };
 
-/// A hierarchy of the bounds of the blocks' boxes, which finds those at a point in logarithmic
-/// time, however they were made.
+/// A bounding volume hierarchy over the blocks' boxes. It finds the boxes that hold a point in
+/// logarithmic time, for any kind of decomposition.
 class BoxTree
 {
 public:
-  /// Empty boxes take part too, since they have room once they are grown.
+  /// Empty boxes are included, since they have a volume once they are grown.
   explicit BoxTree(const std::vector<Box>& boxes);
 
-  /// The first box that shares room with box number `block`, if one does.
+  /// The first block other than `block` whose box overlaps `box`, if there is one.
   [[nodiscard]] std::optional<int> overlapping(int block, const Box& box) const;
 
   /// A copy for each subdomain, with the boxes grown by `width`.
@@ -106,7 +106,7 @@ public:
         if (const Real plane = nodes[lower.after].region.low[axis];
             lower.region.high[axis] <= plane)
         {
-          nodes[index].node = { plane, axis, lower.after };
+          nodes[index].split = { plane, axis, lower.after };
         }
       }
     }

@@ -9,10 +9,10 @@ namespace halvix::particles
 namespace
 {
 
-/// The factors of `blocks` that give the cuts the least area. Of equals, the first axes get most.
+/// Factors `blocks` into counts per axis with the least cut area. Ties favour the first axes.
 std::array<Index, 3> countsFor(const Box& box, int blocks)
 {
-  // A spot can only be cut through itself, which leaves all blocks but the last empty.
+  // The default is for a box that is a single point, where all blocks but the last are empty.
   std::array<Index, 3> best{ blocks, 1, 1 };
   const double longest = sideOf(box, longestAxisOf(box));
   std::vector<Index> divisors;
@@ -44,60 +44,62 @@ std::array<Index, 3> countsFor(const Box& box, int blocks)
   return best;
 }
 
-/// The share of the space's box that a box takes.
-double shareOf(const Box& box, const Space& space)
+/// The fraction of the domain's volume that a box takes. Flat axes are ignored.
+double volumeFractionOf(const Box& box, const Space& space)
 {
-  double share = 1;
+  double fraction = 1;
   for (int axis = 0; axis < 3; ++axis)
   {
     const double side = sideOf(space.box, axis);
-    share *= side > 0 ? sideOf(box, axis) / side : 1;
+    fraction *= side > 0 ? sideOf(box, axis) / side : 1;
   }
-  return share;
+  return fraction;
 }
 
-std::vector<Box> reachesOf(const std::vector<Box>& boxes, const Space& space, const Cloud& cloud)
+std::vector<Box> extendedBoxesOf(
+  const std::vector<Box>& boxes, const Space& space, const Cloud& cloud)
 {
   if (static_cast<int>(boxes.size()) != cloud.blocks().total())
   {
     throw BadInput(text(boxes.size(), " boxes are given for ", cloud.blocks().total(),
       " blocks. Give one for each block of each rank."));
   }
-  const Box whole = space.reach();
-  std::vector<Box> reaches;
+  const Box whole = space.extendedBox();
+  std::vector<Box> extendedBoxes;
   double covered = 0;
   for (const Box& given : boxes)
   {
-    Box reach = Space(given, {}, cloud.dimensions()).box;
-    const double share = shareOf(reach, space);
-    if (!(clamped(reach, space.box) == reach) || share == 0)
+    Box extended = Space(given, {}, cloud.dimensions()).box;
+    const double fraction = volumeFractionOf(extended, space);
+    if (!(clamped(extended, space.box) == extended) || fraction == 0)
     {
-      throw BadInput(text("The box of block ", reaches.size(),
+      throw BadInput(text("The box of block ", extendedBoxes.size(),
         " is empty, or sticks out of the domain's. Give boxes that tile the domain."));
     }
-    covered += share;
+    covered += fraction;
     for (int axis = 0; axis < 3; ++axis)
     {
-      reach.low[axis] = reach.low[axis] == space.box.low[axis] ? whole.low[axis] : reach.low[axis];
-      reach.high[axis] =
-        reach.high[axis] == space.box.high[axis] ? whole.high[axis] : reach.high[axis];
+      extended.low[axis] =
+        extended.low[axis] == space.box.low[axis] ? whole.low[axis] : extended.low[axis];
+      extended.high[axis] =
+        extended.high[axis] == space.box.high[axis] ? whole.high[axis] : extended.high[axis];
     }
-    reaches.push_back(reach);
+    extendedBoxes.push_back(extended);
   }
   if (covered < 1 - 1e-9)
   {
     throw BadInput(
       text("The blocks' boxes cover ", 100 * covered, "% of the domain. Give boxes that tile it."));
   }
-  return reaches;
+  return extendedBoxes;
 }
 
 void requireNoOverlap(const Decomposition& decomposition)
 {
   int block = 0;
-  for (const Box& reach : decomposition.reaches)
+  for (const Box& extended : decomposition.extendedBoxes)
   {
-    if (const std::optional<int> other = decomposition.tree.overlapping(block, reach))
+    if (const std::optional<int> other = decomposition.tree.overlapping(block, extended))
     {
       throw BadInput(text("The boxes of blocks ", block, " and ", *other,
         " overlap. Give boxes that tile the domain."));
@@ -108,9 +110,9 @@ void requireNoOverlap(const Decomposition& decomposition)
 
 } // namespace
 
-Census takeCensus(const Cloud& cloud, const Space& space)
+PositionStats positionStatsOf(const Cloud& cloud, const Space& space)
 {
-  AllReduce<Census> total(cloud.subdomains());
+  AllReduce<PositionStats> total(cloud.subdomains());
   withReal(cloud.positionType(),
     [&](auto zero)
     {
@@ -118,16 +120,17 @@ Census takeCensus(const Cloud& cloud, const Space& space)
       for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
       {
         total.reduce(subdomain, cloud.items()[subdomain],
-          TakeCensus<Real>{ cloud.positions<Real>(subdomain), Frame<Real>::of(space, false) });
+          GatherPositionStats<Real>{
+            cloud.positions<Real>(subdomain), DomainWrapper<Real>::of(space, false) });
       }
     });
-  Census census = total.read();
-  census.bounds = census.finite > 0 ? census.bounds : Box{};
-  if (std::isinf(sideOf(census.bounds, longestAxisOf(census.bounds))))
+  PositionStats stats = total.read();
+  stats.bounds = stats.finite > 0 ? stats.bounds : Box{};
+  if (std::isinf(sideOf(stats.bounds, longestAxisOf(stats.bounds))))
   {
     throw BadInput("The particles lie further apart than a double can say. Scale them down.");
   }
-  return census;
+  return stats;
 }
 
 std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space)
@@ -136,7 +139,7 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space&
   {
     return std::nullopt;
   }
-  const Box bounds = takeCensus(cloud, {}).bounds;
+  const Box bounds = positionStatsOf(cloud, {}).bounds;
   std::string axes;
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -157,15 +160,15 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space&
     "opposite faces fall on each other. Set Box to the simulation's own faces.");
 }
 
-std::vector<Box> divideEvenly(const Box& reach, const Space& space, int blocks)
+std::vector<Box> divideEvenly(const Box& extended, const Space& space, int blocks)
 {
-  const Box box = clamped(reach, space.box);
+  const Box box = clamped(extended, space.box);
   const Extent grid{ countsFor(box, blocks) };
   const auto cut = [&](int axis, Index number)
   {
     if (number == 0 || number == grid.size[axis])
     {
-      return number == 0 ? reach.low[axis] : reach.high[axis];
+      return number == 0 ? extended.low[axis] : extended.high[axis];
     }
     const double fraction = static_cast<double>(number) / static_cast<double>(grid.size[axis]);
     return std::min(box.low[axis] + sideOf(box, axis) * fraction, box.high[axis]);
@@ -187,24 +190,24 @@ Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribu
 {
   using Kind = ParticleDistribution::Decomposition;
   const ParticleDomain& domain = distribution.domain;
-  const Space space(
-    domain.box ? *domain.box : takeCensus(cloud, {}).bounds, domain.periodic, cloud.dimensions());
+  const Space space(domain.box ? *domain.box : positionStatsOf(cloud, {}).bounds, domain.periodic,
+    cloud.dimensions());
   const bool confines = domain.box && distribution.outside != ParticleDistribution::Outside::Keep;
 
-  std::vector<Box> reaches;
+  std::vector<Box> extendedBoxes;
   switch (distribution.decomposition)
   {
     case Kind::Balanced:
-      reaches = balance(cloud, space, confines);
+      extendedBoxes = balance(cloud, space, confines);
       break;
     case Kind::Uniform:
-      reaches = divideEvenly(space.reach(), space, cloud.blocks().total());
+      extendedBoxes = divideEvenly(space.extendedBox(), space, cloud.blocks().total());
       break;
     case Kind::Given:
-      reaches = reachesOf(distribution.boxes, space, cloud);
+      extendedBoxes = extendedBoxesOf(distribution.boxes, space, cloud);
       break;
   }
-  Decomposition decomposition{ space, confines, reaches, BoxTree(reaches) };
+  Decomposition decomposition{ space, confines, extendedBoxes, BoxTree(extendedBoxes) };
   if (distribution.decomposition == Kind::Given)
   {
     requireNoOverlap(decomposition);

@@ -16,27 +16,28 @@ struct Decomposition
   /// Whether a particle beyond a face that is not periodic has no owner.
   bool confines;
 
-  /// They tile Space::reach().
-  std::vector<Box> reaches;
+  /// The blocks' boxes, with non-periodic outer faces at infinity. They tile Space::extendedBox().
+  std::vector<Box> extendedBoxes;
 
   BoxTree tree;
 
-  [[nodiscard]] Box boxOf(int block) const { return clamped(reaches[block], space.box); }
+  [[nodiscard]] Box boxOf(int block) const { return clamped(extendedBoxes[block], space.box); }
 };
 
-/// It depends on the set of positions alone, not on their order or on where they are. It may wrap
-/// them.
+/// Computes the blocks' boxes, and may wrap the positions. The result depends only on the set of
+/// positions, not on their order or on which rank or partition holds them.
 Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution);
 
-/// Wraps the positions, and counts those of all ranks. Without any, the bounds are the origin.
-Census takeCensus(const Cloud& cloud, const Space& space);
+/// Wraps the positions, and counts and bounds them over all ranks. If none is finite, the bounds
+/// are the origin.
+PositionStats positionStatsOf(const Cloud& cloud, const Space& space);
 
-/// A warning if a periodic box ends at the outermost particles, which then lie on each other. Call
-/// it before they are wrapped.
+/// Warns if a periodic box ends at the outermost particles, so that those on opposite faces
+/// coincide. Call this before the positions are wrapped.
 std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space);
 
-/// Cuts a part of Space::reach() into a grid of near-cubic boxes.
-std::vector<Box> divideEvenly(const Box& reach, const Space& space, int blocks);
+/// Cuts a part of Space::extendedBox() into a grid of near-cubic boxes.
+std::vector<Box> divideEvenly(const Box& extended, const Space& space, int blocks);
 
 /// Cuts the space along its axes until the blocks own equal counts.
 std::vector<Box> balance(const Cloud& cloud, const Space& space, bool confines);

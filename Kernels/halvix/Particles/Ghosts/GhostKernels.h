@@ -8,7 +8,7 @@
 namespace halvix::particles
 {
 
-/// What a ghost is a copy of.
+/// A ghost's owner (block, and index in that block) and the code of its periodic image.
 struct Link
 {
   int block;
@@ -18,15 +18,16 @@ struct Link
 
 struct WriteLinks
 {
-  Rows rows;
+  BlockTable blockTable;
   const Slot* slots;
   const Slot* images;
   ScatterMap to;
 
   HALVIX_PORTABLE void operator()(Index entry) const
   {
-    const Row row = rows.ofSlot(slots[entry]);
-    *to.at<Link>(to.places[entry], 1) = { row.block, slots[entry] - row.firstSlot, images[entry] };
+    const BlockStart start = blockTable.ofSlot(slots[entry]);
+    *to.at<Link>(
+      to.places[entry], 1) = { start.block, slots[entry] - start.firstSlot, images[entry] };
   }
 };
 
@@ -51,7 +52,8 @@ HALVIX_PORTABLE T merged(Merge merge, T left, T right)
   return (merge == Merge::Minimum ? right < left : right > left) ? right : left;
 }
 
-/// A particle's entries are adjacent, and the first of them merges all: no atomics, and one order.
+/// Merges ghosts into their owners. An owner's entries are adjacent, and the thread of the first
+/// entry merges them all, so there are no atomics and the order is fixed.
 template <class T>
 struct MergeGhosts
 {
@@ -80,7 +82,7 @@ struct MergeGhosts
   }
 };
 
-/// All that ParticleSet::reduce can ask of one component. None of it depends on the order.
+/// The sum and extremes of one component, for ParticleSet::reduce. All are independent of order.
 struct Summary
 {
   ReproducibleSum finite;
@@ -101,12 +103,12 @@ struct Summarise
 {
   using Value = Summary;
 
-  Rows rows;
+  BlockTable blockTable;
   Component values;
 
   HALVIX_PORTABLE void operator()(Index item, Summary& summary) const
   {
-    const double value = values.at(rows.slotOf(item)) + 0.0;
+    const double value = values.at(blockTable.slotOf(item)) + 0.0;
     summary.finite.add(std::isfinite(value) ? value : 0);
     summary.notFinite += std::isfinite(value) ? 0 : value;
     summary.least = std::min(summary.least, value);

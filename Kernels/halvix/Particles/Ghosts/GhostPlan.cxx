@@ -9,7 +9,7 @@ namespace halvix::particles
 GhostPlan::GhostPlan(Cloud& cloud, const Decomposition& decomposition, double width)
   : GhostPlan(cloud,
       findImages(cloud, decomposition.space, decomposition.tree, { "GhostWidth", width },
-        &decomposition.reaches))
+        &decomposition.extendedBoxes))
 {
 }
 
@@ -20,7 +20,7 @@ GhostPlan::GhostPlan(Cloud& cloud, Images images)
   cloud.makeGhosts(plan_.arrivals());
   std::vector<Index> firstGhosts;
   firstGhosts.reserve(cloud.spans().size());
-  for (const Span& span : cloud.spans())
+  for (const BlockSpan& span : cloud.spans())
   {
     firstGhosts.push_back(span.firstGhost());
   }
@@ -47,7 +47,7 @@ void GhostPlan::beginFirst(const Cloud& cloud, const std::vector<bool>& chosen)
   for (std::size_t index = 0; index < chosen.size(); ++index)
   {
     const Column& column = cloud.columns[index];
-    for (const Span& span : cloud.spans())
+    for (const BlockSpan& span : cloud.spans())
     {
       addMove(clearing[span.subdomain], chosen[index] ? 0 : span.ghosts, column.itemBytes(),
         nullptr, nullptr, { cloud.address(column, span.subdomain, span.firstGhost()) });
@@ -96,7 +96,7 @@ Column GhostPlan::links(const Cloud& cloud) const
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], plan_.items(subdomain),
-      WriteLinks{ cloud.rows(subdomain), subdomains.address(slots(), subdomain),
+      WriteLinks{ cloud.blockTable(subdomain), subdomains.address(slots(), subdomain),
         subdomains.address(images_.codes, subdomain),
         transfer.scatterMap(subdomain, links.values[subdomain]) });
   }

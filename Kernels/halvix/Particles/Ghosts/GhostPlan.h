@@ -10,27 +10,27 @@
 namespace halvix::particles
 {
 
-/// The links between a cloud's particles and their ghosts. Each use costs in proportion to the
-/// ghosts. It holds until the particles are relocated, and must not outlive its cloud.
+/// The communication plan between a cloud's owned particles and their ghosts. Each use costs in
+/// proportion to the ghost count. It is valid until the cloud is relocated or destroyed.
 class GhostPlan
 {
 public:
-  /// Both give the cloud's blocks their ghosts, with uninitialised values.
+  /// Both constructors give the cloud's blocks their ghosts, with uninitialised values.
   GhostPlan(Cloud& cloud, const Decomposition& decomposition, double width);
   GhostPlan(Cloud& cloud, Images images);
 
   [[nodiscard]] const ImageRange& range() const { return images_.range; }
 
-  /// The slots of the particles that have ghosts, which a change of order must update.
+  /// The owner's slot for each ghost that this rank supplies. Reordering particles must update it.
   [[nodiscard]] const PerSubdomain<Slot>& slots() const { return images_.sources; }
 
   /// Starts to copy the chosen columns from the owners to their ghosts.
   void begin(const Cloud& cloud, const std::vector<bool>& chosen);
 
-  /// The same for new ghosts, whose other columns it sets to zero.
+  /// Like begin(), for new ghosts: it also zeroes their values in the columns that are not chosen.
   void beginFirst(const Cloud& cloud, const std::vector<bool>& chosen);
 
-  /// Later kernels see all that was begun.
+  /// Completes the copies that were begun, so that later kernels see the ghosts' values.
   void wait();
 
   /// Merges a column's ghosts into their owners.
@@ -45,7 +45,7 @@ private:
   std::list<Transfer> underWay_;
 };
 
-/// For each column, whether it is the positions or one of the properties. Without a list, all are.
+/// Flags the columns to copy to ghosts. If `properties` has no list, all properties are chosen.
 std::vector<bool> chosenColumns(
   const ParticleLayout& layout, bool positions, const std::optional<std::vector<int>>& properties);
 

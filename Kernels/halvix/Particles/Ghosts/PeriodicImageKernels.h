@@ -11,39 +11,39 @@ namespace halvix::particles
 /// How many periods a copy of a particle is moved by, on each axis.
 using Image = std::array<int, 3>;
 
-/// The images that can matter, numbered in lexical order.
+/// The periodic images that the search considers. An image's code is its place in lexical order.
 struct ImageRange
 {
-  /// Either way. 0 on an axis that is not periodic.
-  Image reach{};
+  /// The largest shift in either direction, in periods. 0 on an axis that is not periodic.
+  Image maxShift{};
 
   std::array<double, 3> period{};
 
-  [[nodiscard]] HALVIX_PORTABLE Slot countOn(int axis) const { return 2 * reach[axis] + 1; }
+  [[nodiscard]] HALVIX_PORTABLE Slot countOn(int axis) const { return 2 * maxShift[axis] + 1; }
 
   [[nodiscard]] HALVIX_PORTABLE Slot encode(const Image& image) const
   {
-    return ((image[0] + reach[0]) * countOn(1) + image[1] + reach[1]) * countOn(2) + image[2] +
-      reach[2];
+    return ((image[0] + maxShift[0]) * countOn(1) + image[1] + maxShift[1]) * countOn(2) +
+      image[2] + maxShift[2];
   }
 
   [[nodiscard]] HALVIX_PORTABLE Image decode(Slot code) const
   {
     const Slot row = code / countOn(2);
     const Slot layer = row / countOn(1);
-    return { static_cast<int>(layer) - reach[0],
-      static_cast<int>(row - layer * countOn(1)) - reach[1],
-      static_cast<int>(code - row * countOn(2)) - reach[2] };
+    return { static_cast<int>(layer) - maxShift[0],
+      static_cast<int>(row - layer * countOn(1)) - maxShift[1],
+      static_cast<int>(code - row * countOn(2)) - maxShift[2] };
   }
 
-  /// An unmoved coordinate keeps its bits.
+  /// A shift of 0 periods returns the coordinate bit for bit.
   [[nodiscard]] HALVIX_PORTABLE double shifted(double coordinate, int axis, int periods) const
   {
     return periods == 0 ? coordinate : coordinate + periods * period[axis];
   }
 };
 
-/// Whether an item lies outside the region of its block in which it can be nobody's ghost.
+/// Whether an item lies outside its block's interior, and so may be a ghost of some block.
 template <class Real>
 struct IsNearAFace
 {
@@ -55,12 +55,14 @@ struct IsNearAFace
 
   HALVIX_PORTABLE bool operator()(Index item) const
   {
-    const Row row = positions.rows.ofItem(item);
-    return !interiors[row.block - firstBlock].holds(positions.at(Rows::slotIn(row, item)));
+    const BlockStart start = positions.blockTable.ofItem(item);
+    return !interiors[start.block - firstBlock].holds(
+      positions.at(BlockTable::slotIn(start, item)));
   }
 };
 
-/// Finds the images of items in boxes. The test is made in double, before an image is rounded.
+/// Finds the boxes that hold each periodic image of an item. Images are tested in double, before
+/// they are rounded to Real.
 template <class Real>
 struct ImageSearch
 {
@@ -68,7 +70,8 @@ struct ImageSearch
   BoxSearch<double> boxes;
   ImageRange range;
 
-  /// The items to search for. Null: all, and an item's own block is a box like any other.
+  /// The items to search for. If null, all are searched, and the unshifted item in its own block
+  /// counts as an image too.
   const Slot* candidates;
 
   [[nodiscard]] HALVIX_PORTABLE Slot itemOf(Index candidate) const
@@ -76,20 +79,20 @@ struct ImageSearch
     return candidates ? candidates[candidate] : static_cast<Slot>(candidate);
   }
 
-  /// Calls `visit(image code, block)`, by rising image.
+  /// Calls `visit(image code, block)` for each image and each box that holds it, by rising code.
   template <class Visit>
   HALVIX_PORTABLE void forEachImage(Index item, const Visit& visit) const
   {
-    const Row row = positions.rows.ofItem(item);
-    const Point<Real> point = positions.at(Rows::slotIn(row, item));
+    const BlockStart start = positions.blockTable.ofItem(item);
+    const Point<Real> point = positions.at(BlockTable::slotIn(start, item));
     const Region<double>& hull = boxes.nodes[0].region;
     Image first{};
     Image last{};
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
-      first[axis] = -range.reach[axis];
-      last[axis] = range.reach[axis];
+      first[axis] = -range.maxShift[axis];
+      last[axis] = range.maxShift[axis];
       while (first[axis] <= last[axis] &&
         !(range.shifted(point[axis], axis, first[axis]) >= hull.low[axis]))
       {
@@ -112,7 +115,7 @@ struct ImageSearch
           range.shifted(point[2], 2, image[2]) },
         [&](int block)
         {
-          if (!isItself || block != row.block)
+          if (!isItself || block != start.block)
           {
             visit(range.encode(image), block);
           }
@@ -125,8 +128,8 @@ struct ImageSearch
   }
 };
 
-/// What counting has found of each candidate, if its codes and blocks fit 16 bits. Only a particle
-/// near a corner has more images, and is searched again to list them.
+/// The first images that CountImages found for each candidate, so that ListImages need not search
+/// again. Codes and blocks must fit 16 bits. Only a particle near a corner has more images.
 struct FirstImages
 {
   static constexpr int most = 3;
@@ -148,7 +151,7 @@ struct CountImages
   FirstImages first;
   Index* counts;
 
-  /// Above 1, it counts a sample of the candidates.
+  /// If above 1, only every stride-th candidate is counted, as a sample.
   Index stride = 1;
 
   HALVIX_PORTABLE void operator()(Index candidate) const
@@ -204,16 +207,16 @@ struct ListImages
 /// Replaces items by their slots.
 struct FindSlots
 {
-  Rows rows;
+  BlockTable blockTable;
   Slot* entries;
 
   HALVIX_PORTABLE void operator()(Index entry) const
   {
-    entries[entry] = static_cast<Slot>(rows.slotOf(entries[entry]));
+    entries[entry] = static_cast<Slot>(blockTable.slotOf(entries[entry]));
   }
 };
 
-/// Writes each image's position to its target.
+/// Writes each image's shifted position to the place that the scatter map gives it.
 template <class Real>
 struct MoveImages
 {

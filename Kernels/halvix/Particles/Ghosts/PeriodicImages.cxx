@@ -12,7 +12,7 @@ namespace halvix::particles
 namespace
 {
 
-// One thread lists all the images of a particle.
+// Limited because a single thread lists all the images of a particle.
 constexpr double mostImages = 1 << 21;
 
 ImageRange rangeFor(const Space& space, const Margin& margin)
@@ -21,16 +21,16 @@ ImageRange rangeFor(const Space& space, const Margin& margin)
   double images = 1;
   for (int axis = 0; axis < 3; ++axis)
   {
-    // One more, for a particle that has strayed since it was wrapped.
-    const double reach =
+    // One extra period covers a particle that has left the box since it was wrapped.
+    const double maxShift =
       space.period[axis] > 0 ? std::ceil(margin.width / space.period[axis]) + 1 : 0;
-    images *= 2 * reach + 1;
+    images *= 2 * maxShift + 1;
     if (images > mostImages)
     {
       throw BadInput(text(margin.name, " is ", margin.width, ", which would copy each particle ",
         "into more than two million periods of Box. Make it smaller."));
     }
-    range.reach[axis] = static_cast<int>(reach);
+    range.maxShift[axis] = static_cast<int>(maxShift);
   }
   return range;
 }
@@ -77,12 +77,12 @@ void requireRoomForWholePeriods(
   const Index ghostBytes =
     areGhosts ? static_cast<Index>(ownImages - 1) * cloud.particleBytes() : 0;
   requireRoomForEntries(cloud, counts, margin, ghostBytes / static_cast<Index>(images - 1));
-  // A GPU may have room for ghosts that the host could never take back.
+  // A GPU may have room for more ghosts than the host could download.
   requirePooledMemory(
     ghostBytes * std::accumulate(cloud.items().begin(), cloud.items().end(), Index{}));
 }
 
-/// Most particles are deep inside their box, and one test of each spares them the search.
+/// Selects the particles within `width` of a face of their box. Only these need the tree search.
 template <class Real>
 PerSubdomain<Slot> selectNearFaces(
   const Cloud& cloud, const Space& space, const std::vector<Box>& owners, double width)
@@ -113,7 +113,7 @@ PerSubdomain<Slot> selectNearFaces(
   return candidates;
 }
 
-/// Among many blocks, counting all the ghosts takes long. A sample tells if they cannot fit.
+/// With many blocks, counting all ghosts is slow, so a sample first tells if they cannot fit.
 template <class SearchOf>
 void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
   const PerSubdomain<Slot>& candidates, const SearchOf& searchOf)
@@ -129,7 +129,7 @@ void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
     launch(subdomains[subdomain], stride > 0 ? samples : 0,
       CountImages<Real>{ searchOf(subdomain), {}, subdomains[subdomain].address(counts), stride });
     std::vector<Index> found = subdomains[subdomain].read(counts);
-    // At least a quarter of the candidates have as many as the sample's median.
+    // Almost certainly, a quarter of the candidates have at least the sample's median count.
     std::nth_element(found.begin(), found.begin() + samples / 2, found.end());
     const Index quarter = stride * (samples / 4);
     fewest.push_back(static_cast<double>(found[samples / 2] * quarter));
@@ -154,7 +154,7 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
   {
     requireRoomForSampledGhosts(cloud, margin, candidates, searchOf);
   }
-  const Index codes = images.range.encode(images.range.reach) + 1;
+  const Index codes = images.range.encode(images.range.maxShift) + 1;
   const bool remembers = std::max<Index>(codes, nodes.front().size()) <= 1 << FirstImages::bits;
   PerSubdomain<Slot> found;
   const auto firstImagesOf = [&](int subdomain) -> FirstImages {
@@ -219,8 +219,8 @@ void Images::findSlots(const Cloud& cloud) const
   for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
   {
     launch(cloud.subdomains()[subdomain],
-      cloud.rows(subdomain).gapless ? 0 : sources[subdomain].size(),
-      FindSlots{ cloud.rows(subdomain), cloud.subdomains().address(sources, subdomain) });
+      cloud.blockTable(subdomain).gapless ? 0 : sources[subdomain].size(),
+      FindSlots{ cloud.blockTable(subdomain), cloud.subdomains().address(sources, subdomain) });
   }
 }
 

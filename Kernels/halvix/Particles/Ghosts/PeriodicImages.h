@@ -7,36 +7,37 @@
 namespace halvix::particles
 {
 
-/// The copies of a rank's particles that other boxes need. Each subdomain has an entry for each, by
-/// particle and then by image.
+/// The copies of a rank's particles that blocks need. Each subdomain has an *entry* for each copy
+/// that it supplies, sorted by particle and then by periodic image.
 struct Images
 {
   ImageRange range;
 
-  /// The particle's item, until findSlots() makes it its slot.
+  /// Each entry's particle: an item number, until findSlots() replaces that by the slot.
   PerSubdomain<Slot> sources;
 
   PerSubdomain<Slot> codes;
 
-  /// The block that needs it.
+  /// Each entry's destination block.
   PerSubdomain<Slot> labels;
 
   void findSlots(const Cloud& cloud) const;
 
-  /// Launches the kernels that write a column's values for all entries to a transfer's scatterMap.
+  /// Writes a column's value for each entry to the transfer's scatter map. Positions are shifted.
   void pack(const Cloud& cloud, const Column& column, const Transfer& transfer,
     const PerSubdomain<std::byte>& arrays) const;
 };
 
-/// A width by which boxes are grown, and its name for the user.
+/// A width by which boxes are grown, and the name of its parameter for error messages.
 struct Margin
 {
   const char* name;
   double width;
 };
 
-/// Finds the images in the boxes of a tree, grown by a margin. With `owners`, the boxes are those
-/// of the cloud's own blocks, and a particle itself is no image for its block.
+/// Finds the particles' periodic images that lie in the tree's boxes, grown by `margin`. For
+/// ghosts, `owners` gives the boxes of the cloud's blocks, and no particle is listed unshifted for
+/// its own block. Otherwise `owners` is null.
 Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,
   const std::vector<Box>* owners);
 

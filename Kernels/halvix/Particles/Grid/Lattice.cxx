@@ -37,12 +37,12 @@ double automaticRadius(const Box& box, const GridParameters& parameters, Index p
   return 2 * std::max(meanSpacing, gridSpacing);
 }
 
-/// Rows of cells run along x and are searched in one sweep, so they are cut finer that way. Where
-/// there would be far more cells than particles, they are coarser.
+/// Sizes the cells that particles are sorted into. A row of cells along x is searched in one sweep,
+/// so cells are finer in x. Cells are enlarged if there would be far more of them than particles.
 void chooseCells(Lattice& lattice, Index particles)
 {
   const double most = std::clamp(2 * static_cast<double>(particles), 1024.0, 1e9);
-  const Box bounds = grown(lattice.boundsOf(lattice.whole), lattice.reach);
+  const Box bounds = grown(lattice.boundsOf(lattice.whole), lattice.searchRadius);
   for (double side = lattice.radius;; side *= 1.25)
   {
     double cells = 1;
@@ -62,8 +62,9 @@ void chooseCells(Lattice& lattice, Index particles)
   }
 }
 
-/// The grid round a line or a spot is thin, so each particle reaches whole planes of it. Merging
-/// those that lie within a small part of the radius bounds the work for a sample.
+/// If the particles lie on a line or at one point, the grid is thin and each particle reaches whole
+/// planes of it. Merging the particles of cells much smaller than the radius then bounds the work
+/// for a sample. Returns whether such cells were chosen.
 bool chooseCellsToMerge(Lattice& lattice, const Box& bounds, Index particles)
 {
   constexpr double cellsInRadius = 256;
@@ -78,8 +79,8 @@ bool chooseCellsToMerge(Lattice& lattice, const Box& bounds, Index particles)
   lattice.cellOrigin[along] = bounds.low[along];
   lattice.perCell[along] = 1 / cell;
   lattice.neighbours = 2 * cellsInRadius;
-  // A slab then has all the particles of each cell that can reach it.
-  lattice.reach += 2 * cell;
+  // With this margin a slab receives all the particles of each cell that can reach it.
+  lattice.searchRadius += 2 * cell;
   return true;
 }
 
@@ -103,7 +104,7 @@ Extent Lattice::cellsFor(const Extent& samples) const
 {
   constexpr Index most = std::numeric_limits<int>::max();
   const Extent all{ { most, most, most } };
-  const Box bounds = grown(boundsOf(samples), reach);
+  const Box bounds = grown(boundsOf(samples), searchRadius);
   Extent cells{ { 1, 1, 1 } };
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -116,17 +117,17 @@ Extent Lattice::cellsFor(const Extent& samples) const
   return cells;
 }
 
-Lattice latticeFor(const GridParameters& parameters, const Space& space, const Census& census,
+Lattice latticeFor(const GridParameters& parameters, const Space& space, const PositionStats& stats,
   ScalarType real, bool mayMerge)
 {
   const bool hasBox = parameters.domain.box.has_value();
-  Box box = hasBox ? space.box : census.bounds;
+  Box box = hasBox ? space.box : stats.bounds;
   Axes thick = thickAxesOf(box);
   if (hasBox && countOf(thick) == 0)
   {
     throw BadInput("Box is a single point. Give it a length on at least one axis.");
   }
-  // Particles in a plane are 2D data, whereas one or two of them are simply few.
+  // Coplanar particles are 2D data, whereas a line or a single point is just sparse 3D data.
   const bool isPlane = !hasBox && countOf(thick) == 2;
   Lattice lattice;
   lattice.isThickened =
@@ -134,9 +135,9 @@ Lattice latticeFor(const GridParameters& parameters, const Space& space, const C
   thick = hasBox || (isPlane && !lattice.isThickened) ? thick : Axes{ true, true, true };
 
   const double radius =
-    parameters.radius > 0 ? parameters.radius : automaticRadius(box, parameters, census.finite);
+    parameters.radius > 0 ? parameters.radius : automaticRadius(box, parameters, stats.finite);
   lattice.radius = radius;
-  lattice.neighbours = static_cast<double>(census.finite);
+  lattice.neighbours = static_cast<double>(stats.finite);
   for (int axis = 0; axis < 3; ++axis)
   {
     const double growth = hasBox || !thick[axis] ? 0 : radius;
@@ -163,18 +164,18 @@ Lattice latticeFor(const GridParameters& parameters, const Space& space, const C
       using Limits = std::numeric_limits<decltype(zero)>;
       return std::array<double, 3>{ Limits::epsilon(), Limits::min(), Limits::max() };
     });
-  lattice.reach = radius * (1 + 1e-4) + 8 * epsilon * (magnitudeOf(box) + radius);
+  lattice.searchRadius = radius * (1 + 1e-4) + 8 * epsilon * (magnitudeOf(box) + radius);
   if (!std::isnormal(lattice.normalisation) || radius < least / epsilon ||
-    !(magnitudeOf(box) + lattice.reach < most / 4))
+    !(magnitudeOf(box) + lattice.searchRadius < most / 4))
   {
     throw BadInput(text("Radius is ", radius, " in a box that reaches to ", magnitudeOf(box),
       ", which the positions' type cannot compute with. Change Radius, or the unit of length."));
   }
   lattice.mergesCells =
-    mayMerge && !hasBox && chooseCellsToMerge(lattice, census.bounds, census.finite);
+    mayMerge && !hasBox && chooseCellsToMerge(lattice, stats.bounds, stats.finite);
   if (!lattice.mergesCells)
   {
-    chooseCells(lattice, census.finite);
+    chooseCells(lattice, stats.finite);
   }
   return lattice;
 }

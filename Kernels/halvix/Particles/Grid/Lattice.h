@@ -7,8 +7,8 @@
 namespace halvix::particles
 {
 
-/// The whole grid, and the cells that particles are sorted into for it. All ranks have the same, so
-/// that a sample's sum has one order however the grid is cut.
+/// The whole grid, and the cell list's geometry. It is the same on all ranks, so that a sample's
+/// terms are summed in the same order however the grid is cut.
 struct Lattice
 {
   Extent whole;
@@ -16,25 +16,25 @@ struct Lattice
   Point<double> spacing{ 1, 1, 1 };
   double radius = 0;
 
-  /// One over the radius, or 0 on a flat axis, whose coordinates count for nothing.
+  /// One over the radius, or 0 on a flat axis, so that distances ignore that axis.
   Point<double> perRadius{};
 
-  /// What makes the kernel integrate to 1.
+  /// The factor that makes the smoothing kernel integrate to 1.
   double normalisation = 1;
 
   /// A little more than the radius, to cover rounding.
-  double reach = 0;
+  double searchRadius = 0;
 
   Point<double> cellOrigin{};
   Point<double> perCell{};
 
-  /// The particles in reach of an average sample.
+  /// An estimate of the number of particles within the radius of a sample.
   double neighbours = 0;
 
-  /// Whether the cells are so small that the particles of each count as one.
+  /// Whether the cells are so small that each cell's particles are merged into one.
   bool mergesCells = false;
 
-  /// Whether the particles lie in a plane, and the grid was not allowed to.
+  /// Whether the particles are coplanar but GridParameters::mayBeFlat forced a 3D grid.
   bool isThickened = false;
 
   [[nodiscard]] HALVIX_PORTABLE double sample(int axis, Index place) const
@@ -42,7 +42,7 @@ struct Lattice
     return origin[axis] + static_cast<double>(place) * spacing[axis];
   }
 
-  /// The cell of a coordinate, within some of the cells.
+  /// The index of the cell that holds a coordinate, clamped to `cells`.
   [[nodiscard]] HALVIX_PORTABLE int cellOf(int axis, double coordinate, const Extent& cells) const
   {
     const double cell = (coordinate - cellOrigin[axis]) * perCell[axis];
@@ -50,15 +50,15 @@ struct Lattice
       static_cast<double>(cells.end(axis) - 1)));
   }
 
-  /// From the first of some samples to the last, and without end on a flat axis.
+  /// The bounding box of `samples`, which is infinite on a flat axis.
   [[nodiscard]] Box boundsOf(const Extent& samples) const;
 
-  /// The cells in reach of some samples.
+  /// The cells within the search radius of `samples`.
   [[nodiscard]] Extent cellsFor(const Extent& samples) const;
 };
 
-/// `space` has the given box, if there is one, and the positions are of type `real`.
-Lattice latticeFor(const GridParameters& parameters, const Space& space, const Census& census,
+/// `space` holds the user's box, if there is one. `real` is the type of the positions.
+Lattice latticeFor(const GridParameters& parameters, const Space& space, const PositionStats& stats,
   ScalarType real, bool mayMerge);
 
 } // namespace halvix::particles

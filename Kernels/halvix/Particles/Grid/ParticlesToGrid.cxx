@@ -18,17 +18,17 @@ using namespace particles;
 
 constexpr double mostSamples = 1e15;
 
-/// The wrapped particles, which is what is kept.
+/// The uploaded particles with wrapped positions, which stay on the devices between runs.
 struct Wrapped
 {
   Space space;
   Cloud cloud;
-  Census census;
+  PositionStats stats;
   ValueSurveys surveys;
 
-  /// Of the particles' places alone.
+  /// Cached warnings that depend only on the positions. The outlier one is computed on demand.
   std::optional<std::string> warningOfBox;
-  std::optional<std::optional<std::string>> warningOfStrays;
+  std::optional<std::optional<std::string>> warningOfOutliers;
 };
 
 void validate(const GridParameters& parameters, const ParticleLayout& layout)
@@ -75,7 +75,7 @@ ParticleLayout workingLayout(ParticleLayout layout)
   return layout;
 }
 
-/// The rates are those of docs/performance.md, rounded. Without a box the reach is a guess.
+/// The rates are those of docs/performance.md, rounded. Without a box the radius is a guess.
 Workload workloadOf(const ParticleLayout& layout, Index particles, const GridParameters& parameters)
 {
   const Space space(parameters.domain.box.value_or(Box{}), {}, layout.dimensions);
@@ -139,8 +139,9 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
     bounds.push_back(slab.samples.empty() ? Box{ everywhere.high, everywhere.low }
                                           : lattice.boundsOf(slab.samples));
   }
-  Images images = findImages(cloud, wrapped.space,
-    BoxTree(cloud.subdomains().ranks().concatenate(bounds)), { "Radius", lattice.reach }, nullptr);
+  Images images =
+    findImages(cloud, wrapped.space, BoxTree(cloud.subdomains().ranks().concatenate(bounds)),
+      { "Radius", lattice.searchRadius }, nullptr);
   CommunicationPlan plan(cloud.blocks(), std::move(images.labels));
 
   const std::vector<Index> zeros(slabs.size());
@@ -160,17 +161,17 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
 void addWarnings(
   Wrapped& wrapped, const Lattice& lattice, const GridParameters& parameters, GridResult& result)
 {
-  const Box& bounds = wrapped.census.bounds;
-  // ParaView fills Box with the bounds.
+  const Box& bounds = wrapped.stats.bounds;
+  // ParaView sets Box to the bounds by default, so such a box is treated like none.
   const bool followsBounds =
     flattened(parameters.domain.box.value_or(bounds), 0) == flattened(bounds, 0);
-  if (followsBounds && !wrapped.warningOfStrays)
+  if (followsBounds && !wrapped.warningOfOutliers)
   {
-    wrapped.warningOfStrays = warningOfStrays(wrapped.cloud, wrapped.census);
+    wrapped.warningOfOutliers = warningOfOutliers(wrapped.cloud, wrapped.stats);
   }
-  // These are the cause of whatever mass is lost.
+  // Outliers or a misplaced box explain any lost mass, so their warning replaces that one.
   const std::optional<std::string> ofPlaces =
-    followsBounds ? *wrapped.warningOfStrays : warningOfMissedBox(lattice, wrapped.census);
+    followsBounds ? *wrapped.warningOfOutliers : warningOfMissedBox(lattice, wrapped.stats);
   for (const std::optional<std::string>& warning :
     { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
       ofPlaces ? ofPlaces
@@ -197,32 +198,33 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   const Space space(
     parameters.domain.box.value_or(Box{}), parameters.domain.periodic, layout.dimensions);
   auto& kept = team.kept<std::unique_ptr<Wrapped>>();
-  if (!team.ranks().all(kept && kept->space.reach() == space.reach() && kept->cloud.holds(working)))
+  if (!team.ranks().all(
+        kept && kept->space.extendedBox() == space.extendedBox() && kept->cloud.holds(working)))
   {
     const Phase phase(team.progress(), "upload");
     kept.reset();
     team.noteInputRead();
     Cloud cloud = upload(Blocks(team, team.size()), working, sources, 0.1);
     const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
-    const Census census = takeCensus(cloud, space);
+    const PositionStats stats = positionStatsOf(cloud, space);
     const ValueSurveys surveys = surveyValues(cloud);
     kept =
-      std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), census, surveys, warning, {} });
+      std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), stats, surveys, warning, {} });
   }
 
   GridResult result;
-  result.notFinite = kept->census.notFinite;
-  if (kept->census.finite == 0)
+  result.notFinite = kept->stats.notFinite;
+  if (kept->stats.finite == 0)
   {
     allocateOutput(layout, parameters, 0, Pages::Ordinary, result);
     return result;
   }
   const ValueSurveys surveys = kept->surveys;
   const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{ 1 };
-  Census census = kept->census;
-  census.bounds = flattened(census.bounds, epsilonOf(layout.positionType));
+  PositionStats stats = kept->stats;
+  stats.bounds = flattened(stats.bounds, epsilonOf(layout.positionType));
   const Lattice lattice =
-    latticeFor(parameters, space, census, working.positionType, masses.negative == 0);
+    latticeFor(parameters, space, stats, working.positionType, masses.negative == 0);
   result.whole = lattice.whole;
   result.extent =
     parameters.piece ? overlap(parameters.piece(lattice.whole), lattice.whole) : lattice.whole;
@@ -264,11 +266,11 @@ GridResult drive(Team& team, const ParticleLayout& layout,
 Box flattened(Box box, double epsilon)
 {
   const double longest = sideOf(box, longestAxisOf(box));
-  // In float, a real cloud far from the origin may be this small.
+  // Only in double: in float, a real cloud far from the origin may be this small.
   const bool isSpot = epsilon < 1e-10 && longest < 16 * epsilon * magnitudeOf(box);
   for (int axis = 0; axis < 3; ++axis)
   {
-    // Doubles have often been floats, or been turned with the rounding of the longest side.
+    // Doubles often carry a float's error, or a rotation's, which scales with the longest side.
     const double rounding = 4 *
       std::max(std::numeric_limits<float>::epsilon() * longest, epsilon * std::abs(box.low[axis]));
     if (const double side = sideOf(box, axis);

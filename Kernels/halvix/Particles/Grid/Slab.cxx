@@ -11,16 +11,16 @@ namespace halvix::particles
 namespace
 {
 
-/// What one lane of a pass sums.
+/// What one lane sums. A lane is one of the values of a Quad, and a pass sums one Quad.
 struct LaneUse
 {
-  /// The place among the averaged properties. Negative in a lane that is not used.
+  /// The index into GridParameters::averaged. Negative in a lane that is not used.
   int average = -1;
   int component = 0;
   double scale = 1;
   bool isMasked = false;
 
-  /// A component with gaps takes two lanes: one for its values, and one that counts them.
+  /// A component with invalid values takes two lanes: the values, and 1 for each valid value.
   bool hasGaps = false;
   bool counts = false;
 };
@@ -54,7 +54,7 @@ std::vector<LaneUse> planLanes(const GridParameters& parameters, const ValueSurv
   return lanes;
 }
 
-/// A slab's particles by cell.
+/// A slab's particles, sorted by cell. `bodies` holds their positions and masses.
 template <class Real>
 struct Sorted
 {
@@ -62,7 +62,7 @@ struct Sorted
   Buffer<Slot> cellStarts;
   Buffer<Quad<Real>> bodies;
 
-  /// For each pass.
+  /// The values to average, with one buffer for each pass (not for each subdomain).
   PerSubdomain<Quad<Real>> values;
   std::vector<LaneUse> lanes;
   double massScale = 1;
@@ -151,7 +151,7 @@ void mergeCells(Partition& partition, Sorted<Real>& sorted)
   sorted.cellStarts = partition.copyOf(starts);
 }
 
-/// Stages some samples of an array, and gives the channel of its first component.
+/// Reserves download space for `count` samples of an array. Returns its first component's channel.
 Channel stageChannel(
   DownloadQueue& downloads, const HostArray& array, Index samples, Index first, Index count)
 {
@@ -185,7 +185,7 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
   {
     sampleBytes += average.bytes() / allSamples;
   }
-  // A round is short enough for an abort, and for the download to start early.
+  // Rounds are short, so that an abort is noticed soon and the download starts early.
   constexpr double mostTestsInARound = 1e10;
   const std::size_t passes = std::max<std::size_t>(1, sorted.values.size());
   const double affordable = mostTestsInARound / (lattice.neighbours * passes + 1);
@@ -230,10 +230,10 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
 
 } // namespace
 
-std::vector<Slab> slabsOf(const Extent& subdomain, int count)
+std::vector<Slab> slabsOf(const Extent& piece, int count)
 {
   int axis = 2;
-  while (axis > 0 && subdomain.size[axis] == 1)
+  while (axis > 0 && piece.size[axis] == 1)
   {
     --axis;
   }
@@ -242,8 +242,8 @@ std::vector<Slab> slabsOf(const Extent& subdomain, int count)
   for (int slab = 0; slab < count; ++slab)
   {
     const auto cut = [&](int number)
-    { return subdomain.first[axis] + subdomain.size[axis] * number / count; };
-    slabs.push_back({ subdomain.between(axis, cut(slab), cut(slab + 1)), firstSample });
+    { return piece.first[axis] + piece.size[axis] * number / count; };
+    slabs.push_back({ piece.between(axis, cut(slab), cut(slab + 1)), firstSample });
     firstSample += slabs.back().samples.samples();
   }
   return slabs;

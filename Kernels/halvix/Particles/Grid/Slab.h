@@ -6,20 +6,20 @@
 namespace halvix::particles
 {
 
-/// One subdomain's part of a rank's subdomain of the grid.
+/// The part of a rank's piece of the grid that one partition sums.
 struct Slab
 {
   Extent samples;
 
-  /// Its first sample in the rank's arrays, where its samples follow each other.
+  /// The index of the slab's first sample in the rank's arrays, where its samples are contiguous.
   Index firstSample = 0;
 };
 
-/// Cuts a subdomain across its last axis that has more than one sample. Some slabs may be empty.
-std::vector<Slab> slabsOf(const Extent& subdomain, int count);
+/// Cuts a piece across its last axis that has more than one sample. Some slabs may be empty.
+std::vector<Slab> slabsOf(const Extent& piece, int count);
 
-/// Sums the particles of one subdomain of `arrived` into the result's arrays, and frees them.
-/// `progress` is the fraction of the run that it is worth.
+/// Sums the particles of one subdomain of `arrived` into the result's arrays, and frees those
+/// particles. `progress` is this call's fraction of the run's progress.
 void sumSlab(Cloud& arrived, int subdomain, const Slab& slab, const Lattice& lattice,
   const GridParameters& parameters, const ValueSurveys& surveys, const GridResult& result,
   double progress);

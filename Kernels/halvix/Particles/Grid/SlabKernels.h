@@ -6,7 +6,7 @@
 namespace halvix::particles
 {
 
-/// The values that one pass over a sample's neighbours sums.
+/// The number of values that one pass over a sample's neighbours sums.
 constexpr int channelsPerPass = 4;
 
 /// Four values that one load fetches.
@@ -32,7 +32,7 @@ struct CellKeys
   }
 };
 
-/// For each cell, and one more: its first particle among the sorted ones.
+/// Finds the index of each cell's first sorted particle. An extra last entry holds the count.
 struct FindCellStarts
 {
   const Slot* keys;
@@ -53,24 +53,24 @@ struct FindCellStarts
   }
 };
 
-/// What the largest mass and the largest value are scaled to. Many of their products fit a float.
+/// The largest mass and value are scaled to these powers of two, so sums of products fit a float.
 constexpr int scaledMassExponent = 40;
 constexpr int scaledValueExponent = 60;
 
-/// A number that each particle brings to the sums. It is 0 where the particle has no valid value.
+/// A number that each particle contributes to the sums. It is 0 for a value that is not valid.
 struct Summand
 {
   Component values;
 
-  /// Where there is this, its zeros mark values that are not valid.
+  /// An optional mask, whose zeros mark values that are not valid.
   Component valid;
 
   double scale;
 
-  /// Stands for `values` where there are none.
+  /// Used in place of `values` if there is no array.
   double constant;
 
-  /// Gives 1 in place of a valid value.
+  /// If true, at() gives 1 in place of a valid value.
   bool counts = false;
 
   [[nodiscard]] HALVIX_PORTABLE double at(Index slot) const
@@ -101,15 +101,15 @@ struct MakeQuads
   }
 };
 
-/// Puts one particle in the place of each cell's: at their centre of mass, with their total mass or
-/// their mean values.
+/// Replaces each cell's particles by one, at their centre of mass, with their total mass and their
+/// mass-weighted mean values.
 template <class Real>
 struct MergeCells
 {
   const Slot* cellStarts;
   const Quad<Real>* bodies;
 
-  /// Null to merge the bodies themselves.
+  /// The values to merge, or null to merge the positions and masses in `bodies`.
   const Quad<Real>* values;
 
   Quad<Real>* merged;
@@ -143,7 +143,7 @@ struct MergeCells
 /// One component of an output, from the first sample of a launch on.
 struct Channel
 {
-  /// Null where there is none.
+  /// Null if there is no output to write.
   void* first;
 
   int stride;
@@ -152,7 +152,7 @@ struct Channel
   /// Undoes the summand's scale.
   double unscale = 1;
 
-  /// Whether the next lane has the weight of the valid values.
+  /// Whether the next lane sums the weights of the valid values, which is then the divisor.
   bool hasOwnWeight = false;
 
   HALVIX_PORTABLE void store(Index sample, double value) const
@@ -168,7 +168,7 @@ struct Channel
   }
 };
 
-/// The cubic spline at a squared distance below 1, in radii. It is 1 at 0.
+/// The cubic spline, given a squared distance below 1 in units of the radius. It is 1 at 0.
 template <class Real>
 HALVIX_PORTABLE Real spline(Real squared)
 {
@@ -177,7 +177,7 @@ HALVIX_PORTABLE Real spline(Real squared)
   return distance < Real(0.5) ? 1 - 6 * squared * rest : 2 * rest * rest * rest;
 }
 
-/// A sample's sums. Terms gather in Real, and pass on to double before rounding could pile up.
+/// A sample's sums. Terms are added in Real, and flushed to double before rounding errors grow.
 template <class Real>
 class Sums
 {
@@ -210,8 +210,8 @@ private:
   Slot terms_ = 0;
 };
 
-/// Each sample gathers from the rows of cells in its reach, in the order of the cells: no atomics,
-/// and the same bits however the grid is cut.
+/// Each sample gathers from the rows of cells within the search radius, in cell order. This needs
+/// no atomics, and gives the same bits however the grid is cut.
 template <class Real>
 struct SumSamples
 {
@@ -221,13 +221,13 @@ struct SumSamples
   Extent cells;
   const Slot* cellStarts;
 
-  /// Position and mass, and the values of this pass, which may be null.
+  /// `bodies` holds positions and masses. `values` holds this pass's values, and may be null.
   const Quad<Real>* bodies;
   const Quad<Real>* values;
 
   std::array<Channel, channelsPerPass> averages;
 
-  /// Only the first pass has these.
+  /// Only the first pass writes these two outputs.
   Channel density;
   std::int8_t* reached;
 
@@ -236,7 +236,7 @@ struct SumSamples
     const Place place = samples.placeOf(firstSample + index);
     const Point<double> centre{ lattice.sample(0, place[0]), lattice.sample(1, place[1]),
       lattice.sample(2, place[2]) };
-    // In two parts, so that a difference in Real loses nothing far from the origin.
+    // The centre is split in two, so that differences in Real stay accurate far from the origin.
     Point<Real> coarse{};
     Point<Real> fine{};
     Point<Real> perRadius{};
@@ -248,8 +248,8 @@ struct SumSamples
       coarse[axis] = static_cast<Real>(centre[axis]);
       fine[axis] = static_cast<Real>(centre[axis] - coarse[axis]);
       perRadius[axis] = static_cast<Real>(lattice.perRadius[axis]);
-      first[axis] = lattice.cellOf(axis, centre[axis] - lattice.reach, cells);
-      last[axis] = lattice.cellOf(axis, centre[axis] + lattice.reach, cells);
+      first[axis] = lattice.cellOf(axis, centre[axis] - lattice.searchRadius, cells);
+      last[axis] = lattice.cellOf(axis, centre[axis] + lattice.searchRadius, cells);
     }
 
     Sums<Real> sums;

@@ -12,8 +12,8 @@ namespace
 
 constexpr int histogramBins = CountAlongAxes<float>::bins;
 
-/// The bins that hold all but a twentieth at each end, and near ones that follow without a wide
-/// gap.
+/// The range of bins that holds the bulk of the particles: all but 5% at each end, extended over
+/// nearby occupied bins that no wide gap separates from the range.
 std::pair<int, int> binsOfBulk(const Histogram::Entry* counts)
 {
   const Histogram::Entry spared =
@@ -45,7 +45,7 @@ std::pair<int, int> binsOfBulk(const Histogram::Entry* counts)
   return { first, last };
 }
 
-/// The box without the strays that its histograms show.
+/// Shrinks a box to exclude the outliers that a histogram along each axis shows.
 Box narrowedToBulk(const Cloud& cloud, Box box)
 {
   Point<double> perBin{};
@@ -77,7 +77,7 @@ Box narrowedToBulk(const Cloud& cloud, Box box)
   return box;
 }
 
-/// With a margin, and with no more digits than that needs.
+/// Formats a box to suggest to the user, with a margin and no more digits than the margin needs.
 std::string asAdvice(const Box& bulk)
 {
   const double margin = sideOf(bulk, longestAxisOf(bulk)) / 4;
@@ -106,7 +106,7 @@ ValueSurveys surveyValues(const Cloud& cloud)
       for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
       {
         total.reduce(subdomain, cloud.items()[subdomain],
-          SurveyValues{ cloud.rows(subdomain), cloud.component(*column, subdomain, number) });
+          SurveyValues{ cloud.blockTable(subdomain), cloud.component(*column, subdomain, number) });
       }
       surveys.back().push_back(total.read());
     }
@@ -132,16 +132,16 @@ Summand massesOf(
   return masses;
 }
 
-std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& census)
+std::optional<std::string> warningOfOutliers(const Cloud& cloud, const PositionStats& stats)
 {
-  // Among fewer, wide gaps are chance.
+  // Among fewer particles, wide gaps occur by chance.
   constexpr Index fewestParticles = 50;
   constexpr int mostZooms = 16;
-  Box bulk = census.bounds;
-  for (int zoom = 0; zoom < mostZooms && census.finite >= fewestParticles; ++zoom)
+  Box bulk = stats.bounds;
+  for (int zoom = 0; zoom < mostZooms && stats.finite >= fewestParticles; ++zoom)
   {
     const Box narrowed = narrowedToBulk(cloud, bulk);
-    // The bulk of a plane narrows for ever across it.
+    // Coplanar particles would narrow for ever along their normal, so flat axes do not count.
     const Box flat = flattened(narrowed, 0);
     bool hasNarrowed = false;
     for (int axis = 0; axis < 3; ++axis)
@@ -155,7 +155,7 @@ std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& cen
       continue;
     }
     const double longest = sideOf(bulk, longestAxisOf(bulk));
-    const Box& all = census.bounds;
+    const Box& all = stats.bounds;
     double stretch = 1;
     for (int axis = 0; axis < 3 && zoom > 0; ++axis)
     {
@@ -174,13 +174,13 @@ std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& cen
   return std::nullopt;
 }
 
-std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Census& census)
+std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const PositionStats& stats)
 {
   const Box reach = grown(lattice.boundsOf(lattice.whole), lattice.radius);
   for (int axis = 0; axis < 3; ++axis)
   {
-    const double low = census.bounds.low[axis];
-    const double high = census.bounds.high[axis];
+    const double low = stats.bounds.low[axis];
+    const double high = stats.bounds.high[axis];
     // A single sample lies in the middle of its axis, for a slice.
     if (lattice.whole.size[axis] > 1 && (high < reach.low[axis] || low > reach.high[axis]))
     {
@@ -208,7 +208,7 @@ std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& 
         return std::nullopt;
       }
       widest = std::max(widest, lattice.spacing[axis]);
-      // Closer samples than this catch the same.
+      // Samples closer than half the radius capture the same mass, so the step is limited.
       steps[axis] = std::max(lattice.spacing[axis], lattice.radius / 2);
       stepsInRadii[axis] = static_cast<float>(std::min(steps[axis] / lattice.radius, 1e30));
       sampleShare *= steps[axis];

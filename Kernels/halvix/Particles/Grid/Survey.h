@@ -4,7 +4,7 @@
 #include "halvix/Particles/Cloud.h"
 #include "halvix/Particles/Grid/SurveyKernels.h"
 
-/// What is found out about the particles before they are summed. All ranks call these.
+/// Statistics and warnings about the particles, found before the sum. All ranks call these.
 namespace halvix::particles
 {
 
@@ -13,8 +13,8 @@ using ValueSurveys = std::vector<std::vector<ValueSurvey>>;
 
 ValueSurveys surveyValues(const Cloud& cloud);
 
-/// A power of two, which changes no bit of an average, that takes the largest value to about
-/// 2 to the `exponent`. Sums in float then neither overflow nor underflow, whatever the units.
+/// Returns a power of two that scales the largest value to about 2^exponent, so that float sums
+/// neither overflow nor underflow, whatever the units. Such a scale changes no bit of an average.
 double scaleFor(const ValueSurvey& survey, int exponent);
 
 /// The particles' masses on one subdomain, scaled, with 0 for those that are not finite.
@@ -22,16 +22,16 @@ Summand massesOf(
   const Cloud& cloud, int subdomain, const GridParameters& parameters, const ValueSurveys& surveys);
 
 /// A warning if a few distant particles stretch the bounds far beyond the rest.
-std::optional<std::string> warningOfStrays(const Cloud& cloud, const Census& census);
+std::optional<std::string> warningOfOutliers(const Cloud& cloud, const PositionStats& stats);
 
 /// A warning if all particles lie beyond one face of the grid.
-std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Census& census);
+std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const PositionStats& stats);
 
 /// A warning if the samples are too far apart to catch the particles' mass.
 std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& lattice,
   const GridParameters& parameters, const ValueSurveys& surveys);
 
-/// Of masses that are not finite, or that are negative and weigh an average.
+/// A warning if masses are not finite, or if negative masses weight an average.
 std::optional<std::string> warningOfMasses(
   const GridParameters& parameters, const ValueSurveys& surveys);
 

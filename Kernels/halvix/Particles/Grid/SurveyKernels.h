@@ -7,7 +7,7 @@
 namespace halvix::particles
 {
 
-/// Of one component of all particles.
+/// Statistics of one component of a property, over all particles.
 struct ValueSurvey
 {
   /// The largest finite magnitude.
@@ -29,12 +29,12 @@ struct SurveyValues
 {
   using Value = ValueSurvey;
 
-  Rows rows;
+  BlockTable blockTable;
   Component values;
 
   HALVIX_PORTABLE void operator()(Index item, ValueSurvey& survey) const
   {
-    const double value = values.at(rows.slotOf(item));
+    const double value = values.at(blockTable.slotOf(item));
     const bool isFinite = std::isfinite(value);
     survey.merge({ isFinite ? std::abs(value) : 0, !isFinite, isFinite && value < 0, value == 0 });
   }
@@ -53,7 +53,7 @@ struct CountAlongAxes
 
   HALVIX_PORTABLE void operator()(Index item, const Histogram& counts) const
   {
-    const Point<Real> point = positions.at(positions.rows.slotOf(item));
+    const Point<Real> point = positions.at(positions.blockTable.slotOf(item));
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -66,13 +66,13 @@ struct CountAlongAxes
   }
 };
 
-/// How much of the particles' mass falls on samples, if the grid went on without end.
+/// How much of the particles' mass the samples would capture if the grid were infinite.
 struct Coverage
 {
   double mass = 0;
   double sampled = 0;
 
-  /// Of particles that reach no sample.
+  /// The mass of the particles that reach no sample.
   double missed = 0;
 
   HALVIX_PORTABLE void merge(const Coverage& other)
@@ -93,13 +93,13 @@ struct MeasureCoverage
   Box bounds;
   Point<double> origin;
 
-  /// Between samples, in world units and in radii. Both are 0 on a flat axis.
+  /// The sample spacing, in world units and in radii. Both are 0 on a flat axis.
   Point<double> steps;
   Point<float> stepsInRadii;
 
   HALVIX_PORTABLE void operator()(Index item, Coverage& coverage) const
   {
-    const Index slot = positions.rows.slotOf(item);
+    const Index slot = positions.blockTable.slotOf(item);
     const Point<Real> point = positions.at(slot);
     Point<float> first{};
     std::array<int, 3> counts{ 1, 1, 1 };
