@@ -42,7 +42,7 @@ PointSource sourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>& pinn
   return source;
 }
 
-/// Blocks may lack the array, but not all of them.
+/// Some blocks may lack the Pinned array, but at least one block on some rank must have it.
 void requirePins(const Collectives& ranks, const std::vector<PointSource>& sources,
   const std::optional<ArrayChoice>& pinned)
 {

@@ -20,7 +20,8 @@ private:
   PointSmoother smoother_;
 };
 
-/// True of a point set, unless it must become poly data to hold the graph.
+/// Whether a leaf keeps its own type instead of becoming poly data. Any point set does, unless the
+/// output must hold the graph's lines: then only an unstructured grid does.
 bool keepsItsType(vtkDataObject* leaf, bool withGraph);
 
 } // namespace halvix::filters

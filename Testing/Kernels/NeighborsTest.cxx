@@ -12,32 +12,32 @@ namespace
 
 using Lists = std::map<Place, std::vector<Place>>;
 
-/// Adds the rows that are not empty, with positions in place of numbers.
+/// Adds the rows that are not empty to `lists`, with positions in place of site indices.
 void addRows(
   Partition& partition, const SlicedEllpack& rows, const Scan<double>& places, Lists& lists)
 {
   std::vector<EllpackSlice> slices = partition.read(rows.slices);
-  std::vector<std::vector<EllpackSlice::Narrow>> blocks;
+  std::vector<std::vector<EllpackSlice::Narrow>> chunks;
   const std::vector<EllpackSlice> there = slices;
-  for (const auto& block : rows.blocks)
+  for (const auto& chunk : rows.chunks)
   {
-    const auto* const first = partition.address(block);
-    const auto& copy = blocks.emplace_back(partition.read(block));
+    const auto* const first = partition.address(chunk);
+    const auto& copy = chunks.emplace_back(partition.read(chunk));
     for (std::size_t slice = 0; slice < slices.size(); ++slice)
     {
       if (const auto* entries = there[slice].entries;
-          entries >= first && entries < first + block.size())
+          entries >= first && entries < first + chunk.size())
       {
         slices[slice].entries = copy.data() + (entries - first);
       }
     }
   }
-  const std::vector<Slot> sites = partition.read(rows.sites);
+  const std::vector<Slot> sites = partition.read(rows.vertices);
   const EllpackView view{ slices.data(), sites.empty() ? nullptr : sites.data() };
   for (Index row = 0; row < rows.count; ++row)
   {
     view.forEachIn(
-      row, [&](Local site) { lists[places[view.siteOf(row)]].push_back(places[site]); });
+      row, [&](Local site) { lists[places[view.vertexOf(row)]].push_back(places[site]); });
   }
 }
 
@@ -74,7 +74,7 @@ Lists search(Team& team, const Scan<Real>& scan, int count)
 class Neighbors : public OnEachBackend
 {
 protected:
-  /// Checks every `stride`th point, counting from the last.
+  /// Checks the last nine points, and every `stride`th point before them.
   template <class Real>
   static void expectBruteForce(const Scan<Real>& scan, int count, Index stride = 1)
   {
@@ -146,7 +146,7 @@ TEST_P(Neighbors, FewPointsAllFindEachOther)
   }
 }
 
-TEST_P(Neighbors, TwinsCountOnceAndPointsThatAreNotFiniteNotAtAll)
+TEST_P(Neighbors, DuplicatesCountOnceAndPointsThatAreNotFiniteNotAtAll)
 {
   Scan<float> scan = sphereScan<float>(500);
   scan.insert(scan.end(), 3000, scan[7]);
@@ -168,7 +168,7 @@ TEST_P(Neighbors, FarCornersFindTheirsInATinyCube)
 
 TEST_P(Neighbors, ATreeOfAnyDepthIsWalked)
 {
-  // Each point is in a cell half the size of the last one's.
+  // Each group of points lies in a cell twice the size of the previous group's.
   Scan<double> scan;
   for (int exponent = -190; exponent < 190; ++exponent)
   {

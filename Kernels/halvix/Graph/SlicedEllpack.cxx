@@ -8,8 +8,8 @@ namespace halvix
 namespace
 {
 
-/// Enough to fill the device, and short enough for an abort. A draft stays a small part of the
-/// peak.
+/// A round has enough rows to fill the device, but few enough that an abort is noticed soon and
+/// that the draft stays a small part of the peak memory.
 Index rowsInARound(const Partition& partition, Index count, int width)
 {
   // On the host, all partitions hold their drafts at once.
@@ -21,7 +21,7 @@ Index rowsInARound(const Partition& partition, Index count, int width)
 
 } // namespace
 
-SlicedEllpack collectRows(Partition& partition, Index count, Buffer<Slot> sites, int width,
+SlicedEllpack collectRows(Partition& partition, Index count, Buffer<Slot> vertices, int width,
   double progress, const WriteRows& write)
 {
   SlicedEllpack rows;
@@ -30,7 +30,7 @@ SlicedEllpack collectRows(Partition& partition, Index count, Buffer<Slot> sites,
     return rows;
   }
   rows.count = count;
-  rows.sites = std::move(sites);
+  rows.vertices = std::move(vertices);
   rows.slices = partition.allocate<EllpackSlice>(divideUp(count, sliceRows));
   const Index round = rowsInARound(partition, count, width);
   const Buffer<Local> entries = partition.allocate<Local>(round * width);
@@ -46,9 +46,9 @@ SlicedEllpack collectRows(Partition& partition, Index count, Buffer<Slot> sites,
     launch(partition, slices + 1,
       MeasureSlices{ draft.shapes, written, firstSlice, partition.address(starts) });
     exclusiveSum(partition, starts);
-    rows.blocks.push_back(partition.allocate<EllpackSlice::Narrow>(partition.readLast(starts)));
+    rows.chunks.push_back(partition.allocate<EllpackSlice::Narrow>(partition.readLast(starts)));
     launch(partition, slices * sliceRows,
-      PackRows{ draft, written, partition.address(starts), partition.address(rows.blocks.back()),
+      PackRows{ draft, written, partition.address(starts), partition.address(rows.chunks.back()),
         firstSlice });
     partition.run().progress->advance(
       progress * static_cast<double>(written) / static_cast<double>(count));

@@ -9,9 +9,9 @@ namespace halvix
 
 constexpr int sliceRows = 32;
 
-/// Consecutive rows of a graph, column by column, so that a warp or a vector unit reads them
-/// together. An entry is a neighbour's number less that of the row's site, and the shorter rows end
-/// in zeros. Along the Z-curve most slices get by with 16 bits.
+/// Consecutive rows of a graph, stored column by column so that a warp or a vector unit reads them
+/// together. An entry is a neighbour's index minus that of the row's vertex, and shorter rows are
+/// padded with zeros. If the vertices are in Z-order, most slices need only 16-bit entries.
 struct alignas(16) EllpackSlice
 {
   using Narrow = std::int16_t;
@@ -20,7 +20,7 @@ struct alignas(16) EllpackSlice
   std::int32_t width;
   std::int32_t isWide;
 
-  /// Calls `work` with the entries as what they are.
+  /// Calls `work` with a pointer to the entries in their actual type, of 16 or 32 bits.
   template <class Work>
   HALVIX_PORTABLE void withEntries(const Work& work) const
   {
@@ -33,15 +33,15 @@ struct EllpackView
 {
   const EllpackSlice* slices;
 
-  /// Null: row r is site r's.
-  const Slot* sites;
+  /// The vertex of each row. If null, row r belongs to vertex r.
+  const Slot* vertices;
 
-  [[nodiscard]] HALVIX_PORTABLE Local siteOf(Index row) const
+  [[nodiscard]] HALVIX_PORTABLE Local vertexOf(Index row) const
   {
-    return static_cast<Local>(sites ? sites[row] : row);
+    return static_cast<Local>(vertices ? vertices[row] : row);
   }
 
-  /// Calls `visit(site)` for each of a row's neighbours.
+  /// Calls `visit(vertex)` for each of a row's neighbours.
   template <class Visit>
   HALVIX_PORTABLE void forEachIn(Index row, const Visit& visit) const
   {
@@ -52,29 +52,29 @@ struct EllpackView
         const auto* const end = entries + Index{ slice.width } * sliceRows;
         for (entries += row % sliceRows; entries < end && *entries != 0; entries += sliceRows)
         {
-          visit(siteOf(row) + *entries);
+          visit(vertexOf(row) + *entries);
         }
       });
   }
 };
 
-/// The neighbours of some of one partition's sites.
+/// The adjacency lists of some or all of one subdomain's vertices, with one row for each.
 struct SlicedEllpack
 {
   Index count = 0;
-  Buffer<Slot> sites;
+  Buffer<Slot> vertices;
   Buffer<EllpackSlice> slices;
 
-  /// What the slices point into.
-  std::vector<Buffer<EllpackSlice::Narrow>> blocks;
+  /// The storage that the slices point into.
+  std::vector<Buffer<EllpackSlice::Narrow>> chunks;
 
   [[nodiscard]] EllpackView viewOn(const Partition& partition) const
   {
-    return { partition.address(slices), partition.address(sites) };
+    return { partition.address(slices), partition.address(vertices) };
   }
 };
 
-/// Room for one round of rows at their greatest width.
+/// Scratch storage in which a kernel writes rows of up to `width` entries before they are packed.
 struct EllpackDraft
 {
   struct Shape
@@ -92,7 +92,7 @@ struct EllpackDraft
     return entries[(row / sliceRows * width + column) * sliceRows + row % sliceRows];
   }
 
-  /// The caller stores the shape when the row is complete.
+  /// The caller must store `shape` in `shapes[row]` when the row is complete.
   HALVIX_PORTABLE void append(Index row, Shape& shape, Local difference) const
   {
     entry(row, shape.length++) = difference;
@@ -100,16 +100,17 @@ struct EllpackDraft
   }
 };
 
-/// Launches a kernel that writes `count` rows, from `first` on, at the start of a draft.
+/// Launches a kernel that writes the rows [first, first + count) at the start of the draft.
 using WriteRows = std::function<void(Index first, Index count, const EllpackDraft& draft)>;
 
-/// Makes a row for each of `sites`, or without them for each number below `count`. It works in
-/// rounds, and keeps only what they use of `width`. `progress` is the fraction of the run that all
-/// are worth.
-SlicedEllpack collectRows(Partition& partition, Index count, Buffer<Slot> sites, int width,
+/// Builds a row for each of `vertices` or, if that is empty, for each vertex below `count`. Rows
+/// are written and packed in rounds, so only the rows of one round ever take `width` entries each.
+/// `progress` is this step's fraction of the whole run.
+SlicedEllpack collectRows(Partition& partition, Index count, Buffer<Slot> vertices, int width,
   double progress, const WriteRows& write);
 
-/// For each slice of a draft, and once more: its shape, and its size in narrow entries.
+/// For each slice of a draft: finds its width, entry type and size in 16-bit units. Launch one
+/// extra index, which writes a size of 0 for the scan.
 struct MeasureSlices
 {
   const EllpackDraft::Shape* shapes;
@@ -133,19 +134,19 @@ struct MeasureSlices
   }
 };
 
-/// For each row of a draft's slices, after a scan of their sizes. Those past `rows` are empty.
+/// Packs each row of a draft at the scanned slice sizes, `starts`. Rows from `rows` on are padding.
 struct PackRows
 {
   EllpackDraft draft;
   Index rows;
   const Slot* starts;
-  EllpackSlice::Narrow* block;
+  EllpackSlice::Narrow* chunk;
   EllpackSlice* slices;
 
   HALVIX_PORTABLE void operator()(Index row) const
   {
     EllpackSlice& slice = slices[row / sliceRows];
-    EllpackSlice::Narrow* const first = block + starts[row / sliceRows];
+    EllpackSlice::Narrow* const first = chunk + starts[row / sliceRows];
     slice.isWide ? pack(row, slice.width, reinterpret_cast<Local*>(first))
                  : pack(row, slice.width, first);
     if (row % sliceRows == 0)

@@ -3,7 +3,7 @@
 
 #include "halvix/Core/Basics.h"
 
-/// Atomic operations on plain memory, for kernels on either backend. All but exchange are relaxed.
+/// Atomic operations on plain memory, for kernels on either backend. Only exchange() orders memory.
 namespace halvix::atomic
 {
 
@@ -25,7 +25,7 @@ HALVIX_PORTABLE void store(std::int32_t* address, std::int32_t value)
 #endif
 }
 
-/// Stores `value` if `expected` is there, and returns what was.
+/// Stores `value` if the address holds `expected`, and returns the old value.
 HALVIX_PORTABLE std::int32_t compareAndSwap(
   std::int32_t* address, std::int32_t expected, std::int32_t value)
 {
@@ -36,7 +36,7 @@ HALVIX_PORTABLE std::int32_t compareAndSwap(
 #endif
 }
 
-/// Stores `value`, and returns what was there. A later caller sees all that an earlier one wrote.
+/// Stores `value` and returns the old value. A later caller sees all that an earlier caller wrote.
 HALVIX_PORTABLE std::int32_t exchange(std::int32_t* address, std::int32_t value)
 {
 #ifdef __CUDA_ARCH__

@@ -7,12 +7,12 @@
 namespace halvix
 {
 
-// A histogram is a reduction into a table of whole numbers that start at 0, such as a histogram.
-// Its kernel has `HALVIX_PORTABLE void operator()(Index, const Histogram&) const`, and says in
-// `static constexpr Histogram::Rule rule` which of the two calls it makes. No order changes the
-// result.
+// A histogram kernel reduces into a table of unsigned integers that start at 0. The kernel has
+// `HALVIX_PORTABLE void operator()(Index, const Histogram&) const`, and declares in `static
+// constexpr Histogram::Rule rule` whether it calls add() or max(). The result does not depend on
+// the order of the calls.
 
-/// One thread's table on the host. On a GPU many threads share it.
+/// On the host each thread has its own table. On a GPU many threads share one.
 struct Histogram
 {
   using Entry = std::uint64_t;
@@ -47,7 +47,7 @@ struct Histogram
   }
 };
 
-/// For each of several tables: its share of the indices. Instantiate it as a lone kernel.
+/// For each table: accumulates an equal range of the indices. Instantiate with HALVIX_LONE_KERNEL.
 template <class Kernel>
 struct FillHistograms
 {

@@ -3,7 +3,7 @@
 
 #include "halvix/Primitives/Selection.h"
 
-/// Instantiates what belongs to no one algorithm.
+/// Instantiates the scans and kernels that all algorithms share.
 #define HALVIX_PRIMITIVE_KERNELS                                                                   \
   HALVIX_EXCLUSIVE_SUM(std::int32_t)                                                               \
   HALVIX_EXCLUSIVE_SUM(std::uint32_t)                                                              \

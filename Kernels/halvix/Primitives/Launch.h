@@ -75,7 +75,7 @@ public:
     }
   }
 
-  /// `progress` is the fraction of the run that the batch is worth.
+  /// `progress` is the batch's fraction of the whole run, for progress reports.
   void launch(Partition& partition, double progress = 0) const
   {
     for (const auto& [type, launch] : launches_)

@@ -14,8 +14,8 @@ void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less);
 template <class T, class Less>
 void mergeSortOnCuda(Partition& partition, Buffer<T>& items, const Less& less);
 
-/// Sorts by a portable comparison, for orders that no short key gives. Equal items end in any
-/// order.
+/// Sorts by a HALVIX_PORTABLE comparison, for orders that have no short radix key. It is not
+/// stable.
 template <class T, class Less>
 void mergeSort(Partition& partition, Buffer<T>& items, const Less& less)
 {

@@ -7,7 +7,7 @@
 namespace halvix
 {
 
-/// They leave the result in the first of each pair of buffers, which they may swap.
+/// Both functions leave the result in keys[0] and values[0], and may swap each pair of buffers.
 void sortPairsOnHost(
   Partition& partition, Buffer<Slot> (&keys)[2], Buffer<Slot> (&values)[2], int keyBits);
 void sortPairsOnCuda(

@@ -15,9 +15,10 @@ constexpr Index mostReducingBlocks = 2048;
 template <class Kernel>
 typename Kernel::Value reduceOnHost(Partition& partition, const Task<Kernel>& task);
 
-/// The total goes to values[0]. The rest of `values` and `arrivals` are scratch, the latter zero.
+/// Writes the total to values[0], and uses the next mostReducingBlocks values as scratch.
+/// `*finishedBlocks` must be zero, and is zero again afterwards.
 template <class Kernel>
 void reduceOnCuda(Partition& partition, const Task<Kernel>& task, typename Kernel::Value* values,
-  unsigned* arrivals);
+  unsigned* finishedBlocks);
 
 } // namespace halvix

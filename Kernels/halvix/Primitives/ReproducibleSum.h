@@ -25,8 +25,8 @@ public:
     addWithin(term);
   }
 
-  /// The two halves of add(). After the first for the largest term, a loop of the second can be
-  /// vectorised.
+  /// add() is makeRoomFor() and then addWithin(). After one makeRoomFor() with the largest term, a
+  /// loop of addWithin() can be vectorised.
   HALVIX_PORTABLE void makeRoomFor(double term)
   {
     if (std::abs(term) * scale() >= radix)
@@ -74,7 +74,7 @@ private:
   static constexpr double radix = 1 << digitBits;
   static constexpr int places = 4;
 
-  /// One over the worth of the highest place, which is 2^(28 top - 1022).
+  /// The reciprocal of the highest place's unit. That unit is 2^(28 * top_ - 1022).
   [[nodiscard]] HALVIX_PORTABLE double scale() const
   {
     return doubleOf(static_cast<std::uint64_t>(2045 - top_ * digitBits) << fractionBits);
@@ -98,7 +98,7 @@ private:
   /// The highest place comes first.
   std::int64_t digits_[places] = {};
 
-  /// As wide as the rest, or copies from a GPU would carry padding that nothing wrote.
+  /// This has 64 bits, since otherwise copies from a GPU would carry uninitialised padding.
   std::int64_t top_ = 0;
 };
 

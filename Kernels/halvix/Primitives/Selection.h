@@ -10,7 +10,7 @@ namespace halvix
 
 constexpr int marksPerWord = 32;
 
-/// For each word: one bit for each index that `holds(Index)` is true of, and their number.
+/// For each word: sets a bit for each of its indices that satisfies `holds`, and counts the bits.
 template <class Predicate>
 struct Mark
 {
@@ -47,8 +47,8 @@ struct ListMarked
   }
 };
 
-/// The indices below a count that a predicate holds for. Making it waits for nothing, so several
-/// partitions can select at once. Instantiate `Mark<Predicate>` as a lone kernel.
+/// The indices below `count` that satisfy a predicate. The constructor does not synchronise, so
+/// several partitions can select at once. Instantiate `Mark<Predicate>` with HALVIX_LONE_KERNEL.
 class Selection
 {
 public:
@@ -63,7 +63,7 @@ public:
     exclusiveSum(partition, firsts_);
   }
 
-  /// In rising order.
+  /// Returns the selected indices in ascending order.
   [[nodiscard]] Buffer<Slot> list() const
   {
     Buffer<Slot> list = partition_->allocate<Slot>(partition_->readLast(firsts_));

@@ -8,10 +8,10 @@
 namespace halvix
 {
 
-/// A place in one partition's list, or a label for an entry of it.
+/// An index into an array on one partition, or a label such as an entry's destination.
 using Slot = std::uint32_t;
 
-/// The place of an entry that is dropped. All others are less.
+/// The Slot of an entry that is dropped. Every valid Slot is smaller.
 constexpr Slot nowhere = std::numeric_limits<Slot>::max();
 
 /// An index into the arrays of one subdomain, where differences and negative values are needed.

@@ -8,14 +8,14 @@ namespace halvix
 namespace smoothing
 {
 
-/// A thread has the loads of this many neighbours under way at once.
+/// A thread keeps the loads of this many neighbours in flight at once.
 constexpr int columnsAtOnce = 4;
 
 template <class Real, Weight kind, class Entry>
-__device__ __forceinline__ Pull<Real> pullOn(const Step<Real, kind>& step, const Site<Real>* own,
-  const Site<Real>& site, const Entry* entries, int left)
+__device__ __forceinline__ WeightedSum<Real> sumNeighbors(const Step<Real, kind>& step,
+  const Site<Real>* own, const Site<Real>& site, const Entry* entries, int left)
 {
-  Pull<Real> pull;
+  WeightedSum<Real> sum;
   for (; left > 0; left -= columnsAtOnce, entries += columnsAtOnce * sliceRows)
   {
     Local differences[columnsAtOnce];
@@ -23,7 +23,7 @@ __device__ __forceinline__ Pull<Real> pullOn(const Step<Real, kind>& step, const
     HALVIX_UNROLL
     for (int column = 0; column < columnsAtOnce; ++column)
     {
-      // They are read once, and should not push positions out of the caches.
+      // Entries are read only once, so a streaming load keeps them from evicting positions.
       differences[column] = column < left ? __ldcs(entries + column * sliceRows) : 0;
     }
     HALVIX_UNROLL
@@ -39,11 +39,11 @@ __device__ __forceinline__ Pull<Real> pullOn(const Step<Real, kind>& step, const
     {
       if (differences[column] != 0)
       {
-        step.add(site, neighbors[column], pull);
+        step.add(site, neighbors[column], sum);
       }
     }
   }
-  return pull;
+  return sum;
 }
 
 template <class Real, Weight kind>
@@ -53,13 +53,13 @@ __device__ __forceinline__ void cudaThread(const Step<Real, kind>& step, Index r
   {
     return;
   }
-  const Local index = step.rows.siteOf(row);
+  const Local index = step.rows.vertexOf(row);
   const Site<Real> site = step.from[index];
   const EllpackSlice slice = step.rows.slices[row / sliceRows];
-  Pull<Real> pull;
+  WeightedSum<Real> sum;
   slice.withEntries([&](const auto* entries)
-    { pull = pullOn(step, step.from + index, site, entries + row % sliceRows, slice.width); });
-  step.to[index] = step.moved(site, pull);
+    { sum = sumNeighbors(step, step.from + index, site, entries + row % sliceRows, slice.width); });
+  step.to[index] = step.moved(site, sum);
 }
 
 } // namespace smoothing

@@ -6,20 +6,20 @@
 namespace halvix::smoothing
 {
 
-/// Keeps the edge to a candidate unless an earlier one lies strictly inside the ellipsoid that has
-/// the edge as its long axis.
+/// Keeps the edge to a candidate unless an earlier candidate, in order of distance, lies strictly
+/// inside the ellipsoid that has the edge as its long axis.
 struct EllipticGabriel
 {
   double squaredRatio;
 
-  /// axial² + radial² / ratio² < (length / 2)², times the squares of the length and the ratio. With
-  /// no division or root, a lattice's points that are on the ellipsoid are exactly on it.
+  /// Tests axial² + radial² / ratio² < (length / 2)², multiplied through by length² and ratio².
+  /// With no division or root, lattice points on the ellipsoid are not rounded to its inside.
   [[nodiscard]] HALVIX_PORTABLE bool blocks(
     const Vector& blocker, const Vector& edge, double squaredEdge) const
   {
-    const double shadow = dot(blocker, edge);
-    return squaredLength(blocker) * squaredEdge - shadow * shadow <
-      squaredRatio * (shadow * (squaredEdge - shadow));
+    const double projection = dot(blocker, edge);
+    return squaredLength(blocker) * squaredEdge - projection * projection <
+      squaredRatio * (projection * (squaredEdge - projection));
   }
 
   template <class Real, class Keep>
@@ -31,7 +31,7 @@ struct EllipticGabriel
     }
     Closest closest;
     HALVIX_UNROLL
-    for (int place = 0; place < held; ++place)
+    for (int place = 0; place < closestCount; ++place)
     {
       const Vector offset = nearest.offset(std::min(place, nearest.size() - 1));
       closest.x[place] = offset.x;
@@ -41,25 +41,25 @@ struct EllipticGabriel
     constexpr int wordBits = 64;
     for (int start = 0; start < nearest.size(); start += wordBits)
     {
-      std::uint64_t open = 0;
+      std::uint64_t undecided = 0;
       for (int place = start; place < std::min(nearest.size(), start + wordBits); ++place)
       {
-        open |= std::uint64_t{ !isBlockedBy(closest, nearest.offset(place), place) }
+        undecided |= std::uint64_t{ !isBlockedBy(closest, nearest.offset(place), place) }
           << (place - start);
       }
-      keepUnblocked(nearest, start, open, keep);
+      keepUnblocked(nearest, start, undecided, keep);
     }
   }
 
 private:
-  /// Most candidates fall to one of the very nearest, which are held in registers.
-  static constexpr int held = 8;
+  /// Most candidates are blocked by one of the nearest few, so this many are held in registers.
+  static constexpr int closestCount = 8;
 
   struct Closest
   {
-    double x[held];
-    double y[held];
-    double z[held];
+    double x[closestCount];
+    double y[closestCount];
+    double z[closestCount];
   };
 
   [[nodiscard]] HALVIX_PORTABLE bool isBlockedBy(
@@ -68,7 +68,7 @@ private:
     const double squaredEdge = squaredLength(edge);
     Index blockers = 0;
     HALVIX_ACROSS_LANES
-    for (Index other = 0; other < held; ++other)
+    for (Index other = 0; other < closestCount; ++other)
     {
       const bool isInside =
         blocks({ closest.x[other], closest.y[other], closest.z[other] }, edge, squaredEdge);
@@ -77,19 +77,20 @@ private:
     return blockers != 0;
   }
 
-  /// Tries the other earlier candidates on those that are still `open`, a bit for each from `start`
-  /// on. It is one loop, so that a warp's threads do not wait for each other at each candidate.
+  /// Tests the `undecided` candidates (bit i is candidate start + i) against the earlier candidates
+  /// that are not in registers. A single loop spares a warp's threads a wait at each candidate.
   template <class Real, class Keep>
   HALVIX_PORTABLE void keepUnblocked(
-    spatial::Nearest<Real>& nearest, int start, std::uint64_t open, const Keep& keep) const
+    spatial::Nearest<Real>& nearest, int start, std::uint64_t undecided, const Keep& keep) const
   {
-    for (; open != 0 && start + lowestBit(open) <= held; open &= open - 1)
+    for (; undecided != 0 && start + lowestBit(undecided) <= closestCount;
+         undecided &= undecided - 1)
     {
-      keep(start + lowestBit(open));
+      keep(start + lowestBit(undecided));
     }
-    for (int other = held; open != 0;)
+    for (int other = closestCount; undecided != 0;)
     {
-      const int place = start + lowestBit(open);
+      const int place = start + lowestBit(undecided);
       const Vector edge = nearest.offset(place);
       const double squaredEdge = squaredLength(edge);
       const bool byOne = blocks(nearest.offset(other), edge, squaredEdge);
@@ -101,8 +102,8 @@ private:
         keep(place);
       }
       const bool isDecided = isBlocked || other >= place;
-      open &= open - (isDecided ? 1 : 0);
-      other = isDecided ? held : other;
+      undecided &= undecided - (isDecided ? 1 : 0);
+      other = isDecided ? closestCount : other;
     }
   }
 };

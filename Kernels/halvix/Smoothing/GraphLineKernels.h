@@ -7,8 +7,8 @@
 namespace halvix::smoothing
 {
 
-// A point's id counts through the sources of all ranks. A site holds the complement of its first
-// point's, which is the greatest of the complements.
+// A point's id is its index among the sources of all ranks. A site takes the smallest id of its
+// points, and stores the bitwise complement so that an atomic max can find it.
 
 struct NumberPoints
 {
@@ -18,17 +18,17 @@ struct NumberPoints
   HALVIX_PORTABLE void operator()(Index point) const { ids[point] = first + point; }
 };
 
-struct NameSites
+struct AssignSiteIds
 {
   const Index* ids;
   const Local* siteOfPoint;
-  Index* names;
+  Index* siteIds;
 
   HALVIX_PORTABLE void operator()(Index point) const
   {
     if (siteOfPoint[point] != spatial::noSite)
     {
-      atomic::max(names + siteOfPoint[point], ~ids[point]);
+      atomic::max(siteIds + siteOfPoint[point], ~ids[point]);
     }
   }
 };
@@ -39,11 +39,11 @@ struct Edge
   Index to;
 };
 
-/// For each row. Without `edges` it only counts them.
+/// For each row: lists its edges. If `edges` is null, only writes their number to `starts`.
 struct ListEdges
 {
   EllpackView rows;
-  const Index* names;
+  const Index* siteIds;
   Index* starts;
   Edge* edges = nullptr;
 
@@ -55,7 +55,7 @@ struct ListEdges
       {
         if (edges)
         {
-          edges[next] = { ~names[rows.siteOf(row)], ~names[neighbor] };
+          edges[next] = { ~siteIds[rows.vertexOf(row)], ~siteIds[neighbor] };
         }
         ++next;
       });

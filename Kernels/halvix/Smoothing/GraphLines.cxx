@@ -18,8 +18,8 @@ using spatial::SiteCloud;
 template <class T>
 using Lists = std::vector<std::vector<T>>;
 
-/// The stretch that an id lies in, given where each starts.
-Index holderOf(const std::vector<Index>& starts, Index id)
+/// The index of the range that contains `id`, given the first id of each range.
+Index rangeOf(const std::vector<Index>& starts, Index id)
 {
   return std::upper_bound(starts.begin(), starts.end(), id) - starts.begin() - 1;
 }
@@ -38,52 +38,54 @@ void forEachEdge(const std::vector<Edge>& edges, Progress& progress, const Visit
 }
 
 template <class Real>
-PerSubdomain<Index> nameSites(const SiteCloud<Real>& cloud, NeighborGraph& graph,
-  const std::vector<Index>& shares, Index firstId)
+PerSubdomain<Index> assignSiteIds(const SiteCloud<Real>& cloud, NeighborGraph& graph,
+  const std::vector<Index>& subdomainStarts, Index firstId)
 {
   const Subdomains& subdomains = cloud.subdomains();
   PerSubdomain<Index> ids;
   for (int local = 0; local < subdomains.size(); ++local)
   {
-    ids.push_back(subdomains[local].allocate<Index>(shares[local + 1] - shares[local]));
+    ids.push_back(
+      subdomains[local].allocate<Index>(subdomainStarts[local + 1] - subdomainStarts[local]));
     launch(subdomains[local], ids.back().size(),
-      NumberPoints{ firstId + shares[local], subdomains.address(ids, local) });
+      NumberPoints{ firstId + subdomainStarts[local], subdomains.address(ids, local) });
   }
   ids = cloud.toOwners(std::move(ids));
-  PerSubdomain<Index> names = subdomains.allocate<Index>(graph.sizes);
+  PerSubdomain<Index> siteIds = subdomains.allocate<Index>(graph.sizes);
   for (int local = 0; local < subdomains.size(); ++local)
   {
-    constexpr int belowAllNames = 0x80;
-    subdomains[local].setBytes(names[local], belowAllNames);
+    // Repeated in every byte, this is less than the complement of any id.
+    constexpr int belowAllIds = 0x80;
+    subdomains[local].setBytes(siteIds[local], belowAllIds);
     launch(subdomains[local], ids[local].size(),
-      NameSites{ subdomains.address(ids, local),
+      AssignSiteIds{ subdomains.address(ids, local),
         subdomains[local].address(cloud.tree(local).siteOfPoint),
-        subdomains.address(names, local) });
+        subdomains.address(siteIds, local) });
   }
   if (graph.halo)
   {
-    graph.halo->exchange(names);
+    graph.halo->exchange(siteIds);
   }
-  return names;
+  return siteIds;
 }
 
-std::vector<Edge> readEdges(Partition& partition, const SlicedEllpack& rows, const Index* names)
+std::vector<Edge> readEdges(Partition& partition, const SlicedEllpack& rows, const Index* siteIds)
 {
   const Buffer<Index> starts = partition.allocateZeros<Index>(rows.count + 1);
-  ListEdges kernel{ rows.viewOn(partition), names, partition.address(starts) };
+  ListEdges kernel{ rows.viewOn(partition), siteIds, partition.address(starts) };
   launch(partition, rows.count, kernel);
   exclusiveSum(partition, starts);
   const Buffer<Edge> edges = partition.allocate<Edge>(partition.readLast(starts));
   kernel.edges = partition.address(edges);
   launch(partition, edges ? rows.count : 0, kernel);
-  // They are copied twice more on their way to the output.
+  // The edges are copied twice more on their way to the output.
   requireHostMemory(3 * edges.size() * bytesOf<Edge>);
   return partition.read(edges);
 }
 
-/// The edges that start at this rank's points. Those of one point lie together.
-Lists<Edge> sendEdgesHome(const Subdomains& subdomains, const NeighborGraph& graph,
-  const PerSubdomain<Index>& names, const std::vector<Index>& rankStarts)
+/// Returns the edges that start at this rank's input points. One point's edges are adjacent.
+Lists<Edge> sendEdgesToInputRanks(const Subdomains& subdomains, const NeighborGraph& graph,
+  const PerSubdomain<Index>& siteIds, const std::vector<Index>& rankStarts)
 {
   Lists<Edge> byRank(subdomains.ranks().size());
   Lists<Edge> own;
@@ -91,18 +93,18 @@ Lists<Edge> sendEdgesHome(const Subdomains& subdomains, const NeighborGraph& gra
   {
     for (const SlicedEllpack* rows : { &graph.inner[local], &graph.border[local] })
     {
-      own.push_back(readEdges(subdomains[local], *rows, subdomains.address(names, local)));
+      own.push_back(readEdges(subdomains[local], *rows, subdomains.address(siteIds, local)));
       if (!subdomains.ranks().alone())
       {
         forEachEdge(std::exchange(own.back(), {}), subdomains.team().progress(),
-          [&](const Edge& edge) { byRank[holderOf(rankStarts, edge.from)].push_back(edge); });
+          [&](const Edge& edge) { byRank[rangeOf(rankStarts, edge.from)].push_back(edge); });
       }
     }
   }
   return subdomains.ranks().alone() ? std::move(own) : subdomains.ranks().allToAll(byRank);
 }
 
-/// Gives each source its edges by rising start, still with ids.
+/// Gives each source its edges, sorted by start point. The end points are still global ids.
 void sortEdges(const Lists<Edge>& lists, const std::vector<Index>& sourceStarts,
   std::vector<SmoothedPoints>& smoothed, Progress& progress)
 {
@@ -128,7 +130,8 @@ void sortEdges(const Lists<Edge>& lists, const std::vector<Index>& sourceStarts,
   }
 }
 
-/// Turns one source's ids into its own numbers, and returns the ids of its far ends.
+/// Converts one source's edges from global ids to its own point indices. Returns the ids of the far
+/// ends, which are the neighbours in other sources or ranks.
 std::vector<Index> renumber(const HostArray& edges, Index firstId, Index endId, Progress& progress)
 {
   std::vector<Index> farIds;
@@ -155,7 +158,7 @@ std::vector<Index> renumber(const HostArray& edges, Index firstId, Index endId, 
   return farIds;
 }
 
-/// Asks each far end's rank where it is.
+/// Fetches the smoothed position of each far end from the rank whose input holds that point.
 void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
   const std::vector<Index>& rankStarts, const std::vector<Index>& sourceStarts,
   std::vector<SmoothedPoints>& smoothed)
@@ -165,7 +168,7 @@ void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
   {
     for (const Index id : ids)
     {
-      questions[holderOf(rankStarts, id)].push_back(id);
+      questions[rangeOf(rankStarts, id)].push_back(id);
     }
   }
   Lists<Vector> answers;
@@ -174,7 +177,7 @@ void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
     std::vector<Vector>& positions = answers.emplace_back();
     for (const Index id : ids)
     {
-      const Index source = holderOf(sourceStarts, id);
+      const Index source = rangeOf(sourceStarts, id);
       const HostArray& held = smoothed[source].positions;
       positions.push_back(withReal(held.type,
         [&](auto zero) {
@@ -190,7 +193,7 @@ void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
     std::vector<Vector> positions;
     for (const Index id : farIds[source])
     {
-      const Index rank = holderOf(rankStarts, id);
+      const Index rank = rangeOf(rankStarts, id);
       positions.push_back(answers[rank][taken[rank]++]);
     }
     HostArray& ends = smoothed[source].farEnds;
@@ -214,7 +217,7 @@ void addLines(const SiteCloud<Real>& cloud, NeighborGraph& graph,
   const Subdomains& subdomains = cloud.subdomains();
   const Collectives ranks = subdomains.ranks();
   Progress& progress = subdomains.team().progress();
-  std::vector<Index> sourceStarts = startsOf(sources);
+  std::vector<Index> sourceStarts = sourceStartsOf(sources);
   std::vector<Index> rankStarts = ranks.allGather(sourceStarts.back());
   std::exclusive_scan(rankStarts.begin(), rankStarts.end(), rankStarts.begin(), Index{ 0 });
   const Index firstId = rankStarts[ranks.rank()];
@@ -223,8 +226,10 @@ void addLines(const SiteCloud<Real>& cloud, NeighborGraph& graph,
     start += firstId;
   }
 
-  const PerSubdomain<Index> names = nameSites(cloud, graph, sharesOf(subdomains, sources), firstId);
-  sortEdges(sendEdgesHome(subdomains, graph, names, rankStarts), sourceStarts, smoothed, progress);
+  const PerSubdomain<Index> siteIds =
+    assignSiteIds(cloud, graph, subdomainStartsOf(subdomains, sources), firstId);
+  sortEdges(sendEdgesToInputRanks(subdomains, graph, siteIds, rankStarts), sourceStarts, smoothed,
+    progress);
   Lists<Index> farIds;
   for (std::size_t source = 0; source < sources.size(); ++source)
   {

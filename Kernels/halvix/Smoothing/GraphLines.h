@@ -7,7 +7,7 @@
 namespace halvix::smoothing
 {
 
-/// Gives each source, which has its final positions, its edges and far ends. All ranks call this.
+/// Adds `edges` and `farEnds` to `smoothed`, whose positions must be final. All ranks call this.
 template <class Real>
 void addLines(const spatial::SiteCloud<Real>& cloud, spatial::NeighborGraph& graph,
   const std::vector<PointSource>& sources, std::vector<SmoothedPoints>& smoothed);

@@ -7,7 +7,7 @@
 namespace halvix::smoothing
 {
 
-/// A slice with a row in each vector lane. The bits are those of the kernel.
+/// Steps one ELLPACK slice with a row in each vector lane. The result matches Step's bit for bit.
 template <class Real, Weight kind>
 class SliceStep
 {
@@ -45,12 +45,12 @@ private:
   static constexpr Index columnsAtOnce = 16;
   using Lanes = Real[sliceRows];
 
-  /// Whole sites are quicker to copy and then pull apart than their coordinates are to gather.
+  /// Copying whole sites and then transposing them is faster than gathering their coordinates.
   template <class Entry>
   void addColumns(const Entry* entries, Index columns, Lanes* sums) const
   {
     alignas(64) Real neighbors[columnsAtOnce * sliceRows][4];
-    // Volatile keeps the compiler from making 32 pointers, or each address in a vector register.
+    // Volatile keeps the compiler from forming 32 pointers, or each address in a vector register.
     const Site<Real>* const volatile ownSites = step_.from + first_;
     for (Index first = 0; first < columns * sliceRows; first += sliceRows)
     {
@@ -68,7 +68,7 @@ private:
     }
   }
 
-  /// The sums are a Pull's, and then the greatest squared distance.
+  /// sums[0] to sums[3] are the members of a WeightedSum. sums[4] is the largest squared distance.
   template <class Entry>
   void add(const Entry* entries, const Real (*neighbors)[4], Lanes* sums) const
   {
@@ -88,36 +88,36 @@ private:
     }
   }
 
-  /// Nearly all rows simply move. The kernel does the others again.
+  /// The scalar kernel redoes the rare rows that are pinned, not finite or beyond the series.
   void write(const Lanes* sums) const
   {
     const Site<Real>* const from = step_.from + first_;
     auto* const to = reinterpret_cast<Real*>(step_.to + first_);
     using Tag = typename Site<Real>::Tag;
-    Tag isOdd[sliceRows];
-    Tag anyIsOdd = 0;
+    Tag needsScalar[sliceRows];
+    Tag anyNeedsScalar = 0;
     const Real factor = step_.factor;
     HALVIX_INDEPENDENT
     for (int lane = 0; lane < sliceRows; ++lane)
     {
-      const Real share = factor / sums[3][lane];
-      const Real x = std::fma(share, sums[0][lane], own_[0][lane]);
-      const Real y = std::fma(share, sums[1][lane], own_[1][lane]);
-      const Real z = std::fma(share, sums[2][lane], own_[2][lane]);
+      const Real gain = factor / sums[3][lane];
+      const Real x = std::fma(gain, sums[0][lane], own_[0][lane]);
+      const Real y = std::fma(gain, sums[1][lane], own_[1][lane]);
+      const Real z = std::fma(gain, sums[2][lane], own_[2][lane]);
       to[4 * lane] = x;
       to[4 * lane + 1] = y;
       to[4 * lane + 2] = z;
       to[4 * lane + 3] = 0;
       const bool isFinite = std::abs(x + y + z) <= std::numeric_limits<Real>::max();
-      isOdd[lane] = Tag{ !step_.isNear(sums[4][lane]) } | Tag{ !isFinite };
+      needsScalar[lane] = Tag{ !step_.isNear(sums[4][lane]) } | Tag{ !isFinite };
     }
     for (int lane = 0; lane < sliceRows; ++lane)
     {
-      anyIsOdd |= isOdd[lane] |= from[lane].tag;
+      anyNeedsScalar |= needsScalar[lane] |= from[lane].tag;
     }
-    for (int lane = 0; anyIsOdd && lane < sliceRows; ++lane)
+    for (int lane = 0; anyNeedsScalar && lane < sliceRows; ++lane)
     {
-      if (isOdd[lane])
+      if (needsScalar[lane])
       {
         step_(first_ + lane);
       }
@@ -129,17 +129,17 @@ private:
   Lanes own_[3];
 };
 
-/// Few edges then leave the sites that a core has in its cache.
+/// In a long range of consecutive sites, most edges lead to sites that the core has in its cache.
 template <class Real, Weight kind>
 constexpr Index hostGrain(const Step<Real, kind>& step)
 {
-  return step.rows.sites ? KiB : 8 * KiB;
+  return step.rows.vertices ? KiB : 8 * KiB;
 }
 
 template <class Real, Weight kind>
 void hostLoop(const Step<Real, kind>& step, Index begin, Index end)
 {
-  for (; !step.rows.sites && begin + sliceRows <= end; begin += sliceRows)
+  for (; !step.rows.vertices && begin + sliceRows <= end; begin += sliceRows)
   {
     SliceStep<Real, kind>(step, begin).run();
   }

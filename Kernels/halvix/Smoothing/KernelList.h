@@ -26,5 +26,5 @@
   HALVIX_LONE_KERNEL(smoothing::FindCollapsed)                                                     \
   HALVIX_REDUCTION(smoothing::ReviewMotions)                                                       \
   HALVIX_LONE_KERNEL(smoothing::NumberPoints)                                                      \
-  HALVIX_LONE_KERNEL(smoothing::NameSites)                                                         \
+  HALVIX_LONE_KERNEL(smoothing::AssignSiteIds)                                                     \
   HALVIX_LONE_KERNEL(smoothing::ListEdges)

@@ -30,24 +30,25 @@ HostArray converted(const ArrayView& values, ScalarType type, Progress& progress
   return array;
 }
 
-/// On the way from `start` to `end`, at most `limit` from the start even after rounding.
+/// Moves `end` towards `start` until it is at most `limit` away, even after rounding.
 template <class Real>
-Point<Real> drawnIn(const Point<Real>& start, const Point<Real>& end, double limit)
+Point<Real> clampDisplacement(const Point<Real>& start, const Point<Real>& end, double limit)
 {
-  const Vector way = vectorOf(end) - vectorOf(start);
-  if (squaredLength(way) <= limit * limit)
+  const Vector displacement = vectorOf(end) - vectorOf(start);
+  if (squaredLength(displacement) <= limit * limit)
   {
     return end;
   }
   constexpr double justShort = 1 - 8 * std::numeric_limits<double>::epsilon();
-  const double share = justShort * limit / std::hypot(way.x, way.y, way.z);
+  const double fraction =
+    justShort * limit / std::hypot(displacement.x, displacement.y, displacement.z);
   const auto moved = [](Real from, double by)
   {
     const auto to = static_cast<Real>(from + by);
     return std::abs(static_cast<double>(to) - from) > std::abs(by) ? std::nextafter(to, from) : to;
   };
-  return { moved(start.x, share * way.x), moved(start.y, share * way.y),
-    moved(start.z, share * way.z) };
+  return { moved(start.x, fraction * displacement.x), moved(start.y, fraction * displacement.y),
+    moved(start.z, fraction * displacement.z) };
 }
 
 template <class Real>
@@ -70,7 +71,7 @@ void compareRange(
     }
     else if (limit > 0)
     {
-      point = drawnIn(start, point, limit);
+      point = clampDisplacement(start, point, limit);
     }
     if (displacements)
     {
@@ -87,14 +88,14 @@ template <class Real>
 std::vector<SmoothedPoints> download(const Subdomains& subdomains, PerSubdomain<Point<Real>> points,
   const std::vector<PointSource>& sources)
 {
-  const std::vector<Index> shares = sharesOf(subdomains, sources);
+  const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
   const HostArray all =
-    allocated(scalarTypeOf<Real>(), 3 * shares.back(), subdomains.team().outputPages());
+    allocated(scalarTypeOf<Real>(), 3 * subdomainStarts.back(), subdomains.team().outputPages());
   subdomains.team().forEach(
     [&](Partition& partition)
     {
       partition.readInto(
-        all.as<Point<Real>>() + shares[partition.index()], points[partition.index()]);
+        all.as<Point<Real>>() + subdomainStarts[partition.index()], points[partition.index()]);
     });
 
   std::vector<SmoothedPoints> smoothed(sources.size());

@@ -8,16 +8,16 @@
 namespace halvix::smoothing
 {
 
-/// The positions of each source, in its own precision.
+/// Downloads the positions of each source, in that source's precision.
 template <class Real>
 std::vector<SmoothedPoints> download(const Subdomains& subdomains,
   PerSubdomain<spatial::Point<Real>> points, const std::vector<PointSource>& sources);
 
-/// The same for points that have not moved.
+/// Copies the input positions to the output, for a run in which no point moves.
 std::vector<SmoothedPoints> copyInput(const std::vector<PointSource>& sources, Progress& progress);
 
-/// What compares the result with the input: puts back the points that are not finite, draws in
-/// those that went too far, and gives the displacements.
+/// Does the steps that need the input positions again: restores the points that are not finite,
+/// enforces the maximum displacement, and computes the displacements.
 void compareWithInput(const PointSource& source, const SmoothingParameters& parameters,
   SmoothedPoints& smoothed, Progress& progress);
 

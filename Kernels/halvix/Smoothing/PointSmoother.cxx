@@ -34,14 +34,14 @@ struct Prepared
 };
 
 template <class Real>
-using Held = std::unique_ptr<Prepared<Real>>;
+using PreparedPointer = std::unique_ptr<Prepared<Real>>;
 
-using Kept = std::variant<Held<float>, Held<double>>;
+using Kept = std::variant<PreparedPointer<float>, PreparedPointer<double>>;
 
 /// The rates are those of docs/performance.md, rounded.
 Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
-  const Index count = startsOf(sources).back();
+  const Index count = sourceStartsOf(sources).back();
   if (parameters.iterations == 0 && !parameters.generateGraph)
   {
     return { { 0, 1, 0 }, 1 };
@@ -56,7 +56,7 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
     count, parameters.iterations * 190e-6 };
 }
 
-/// Sites take the tiniest coordinates as 0, which may leave them no span.
+/// Measures the input itself, since flushing tiny coordinates to 0 can leave the sites no extent.
 double exactSpanOf(const std::vector<PointSource>& sources)
 {
   spatial::Box bounds;
@@ -75,17 +75,18 @@ double exactSpanOf(const std::vector<PointSource>& sources)
 }
 
 template <class Real>
-Held<Real> sortPoints(Team& team, const std::vector<PointSource>& sources)
+PreparedPointer<Real> sortPoints(Team& team, const std::vector<PointSource>& sources)
 {
   team.noteInputRead();
   std::optional<Phase> phase(std::in_place, team.progress(), "upload");
   const Blocks blocks(team, team.size());
-  const std::vector<Index> shares = sharesOf(blocks.subdomains(), sources);
+  const std::vector<Index> subdomainStarts = subdomainStartsOf(blocks.subdomains(), sources);
   std::vector<Index> bytes(team.size());
   for (int local = 0; local < team.size(); ++local)
   {
-    // The sort comes later if there are other ranks, and for a share that is not known yet.
-    bytes[local] = (shares[local + 1] - shares[local]) * bytesOf<Site<Real>> * 3 / 2;
+    // This omits the sort, whose size on several ranks is known only after redistribution.
+    bytes[local] =
+      (subdomainStarts[local + 1] - subdomainStarts[local]) * bytesOf<Site<Real>> * 3 / 2;
   }
   requireRoom(blocks.subdomains(), bytes, waysToFit);
   auto points = uploadPoints<Real>(blocks.subdomains(), sources, 0.02);
@@ -105,7 +106,7 @@ void connectSites(Prepared<Real>& prepared, const SmoothingParameters& parameter
   std::vector<Index> bytes;
   for (int local = 0; local < subdomains.size(); ++local)
   {
-    // The least that the steps will need, so that no search is made in vain.
+    // Checks for the least memory that smoothing will need, so that no search is made in vain.
     const Index edges = std::min(parameters.neighbors, 2);
     bytes.push_back(
       prepared.cloud.tree(local).sites.size() * (2 * bytesOf<Site<Real>> + edges * bytesOf<Local>));
@@ -130,10 +131,10 @@ template <class Real>
 std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& sources,
   const SmoothingParameters& parameters, std::vector<std::string>& warnings)
 {
-  // It is out of the team while it changes, so that an abort keeps nothing that is half done.
+  // The kept data is taken out of the team while it changes, so an abort leaves nothing half done.
   Kept& kept = team.kept<Kept>();
-  Held<Real> prepared;
-  if (auto* const held = std::get_if<Held<Real>>(&kept))
+  PreparedPointer<Real> prepared;
+  if (auto* const held = std::get_if<PreparedPointer<Real>>(&kept))
   {
     prepared = std::move(*held);
   }
@@ -202,7 +203,7 @@ SmoothingResult PointSmoother::run(const Execution& execution,
     [&](Team& team) { result.sources = drive(team, sources, parameters, warnings); });
   if (const std::optional<std::string> warning = amplificationWarning(parameters))
   {
-    // That is the cause of however the points have moved.
+    // The amplification explains any unusual motion, so this warning replaces the others.
     warnings = { *warning };
   }
   if (!execution.communicator || execution.communicator->rank() == 0)

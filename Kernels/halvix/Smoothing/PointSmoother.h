@@ -29,7 +29,7 @@ enum class SmoothingWeights
   Regularized
 };
 
-/// docs/smoother.md has the method, and advice.
+/// docs/smoother.md describes the method, and gives advice on these values.
 struct SmoothingParameters
 {
   int iterations = 75;
@@ -52,11 +52,11 @@ struct SmoothedPoints
   HostArray positions;
   HostArray displacements;
 
-  /// Int64 pairs: a point and one of its neighbours, by rising point and then from the nearest on.
-  /// The first of coincident points stands for all.
+  /// Int64 pairs of a point and one of its neighbours, sorted by point and then by distance. The
+  /// first of several coincident points stands for all of them.
   HostArray edges;
 
-  /// The positions of neighbours in other sources or ranks. Edges number them after the own points.
+  /// The positions of neighbours in other sources or ranks. `edges` indexes them after `positions`.
   HostArray farEnds;
 };
 
@@ -66,9 +66,9 @@ struct SmoothingResult
   Report report;
 };
 
-/// Taubin smoothing on the elliptic Gabriel graph. It warns if thin parts collapse, or points move
-/// by many spacings. On one backend the result is the
-/// same, bit for bit, for every Execution and every order of the points.
+/// Taubin smoothing on the elliptic Gabriel graph. It warns if thin parts collapse, or if points
+/// move by many point spacings. On one backend the result is the same, bit for bit, for every
+/// Execution and every order of the points.
 class HALVIX_EXPORT PointSmoother : public Algorithm
 {
 public:

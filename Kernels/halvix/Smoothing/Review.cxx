@@ -9,23 +9,23 @@ namespace halvix::smoothing
 namespace
 {
 
-double widthInPlan(const spatial::Box& bounds)
+double widthInXy(const spatial::Box& bounds)
 {
   return std::max(bounds.upper.x - bounds.lower.x, bounds.upper.y - bounds.lower.y);
 }
 
-/// Longitude and latitude, under heights that are far larger numbers.
+/// Whether x and y look like longitude and latitude, with heights that span a far larger range.
 bool mayBeInDegrees(const spatial::Box& bounds)
 {
   const double longitude = std::max(bounds.upper.x, -bounds.lower.x);
   const double latitude = std::max(bounds.upper.y, -bounds.lower.y);
   return longitude <= 360 && latitude <= 90 &&
-    std::max(longitude, latitude) > 2 * widthInPlan(bounds) &&
-    bounds.upper.z - bounds.lower.z > 10 * widthInPlan(bounds);
+    std::max(longitude, latitude) > 2 * widthInXy(bounds) &&
+    bounds.upper.z - bounds.lower.z > 10 * widthInXy(bounds);
 }
 
-// On clean and on noisy surfaces, under 1% of the points count as collapsed, under 35% loosely, and
-// next to none amid others.
+// The thresholds lie above what clean and noisy surfaces give: under 1% of the sites collapsed,
+// under 35% loosely collapsed, and almost none amid collapsed neighbours.
 std::vector<std::string> warningsOf(const Review& review, const spatial::Box& bounds)
 {
   const auto percent = [&](Index count)
@@ -35,7 +35,7 @@ std::vector<std::string> warningsOf(const Review& review, const spatial::Box& bo
     return { text(review.movedSideways, " of ", review.sites,
       " points moved by many spacings in X "
       "and Y, where the cloud spans ",
-      widthInPlan(bounds), ", against ", bounds.upper.z - bounds.lower.z,
+      widthInXy(bounds), ", against ", bounds.upper.z - bounds.lower.z,
       " in Z. If X and Y are degrees, project them first, or scale "
       "them to the unit of Z with Transform.") };
   }
@@ -79,9 +79,9 @@ std::vector<std::string> review(const spatial::SiteCloud<Real>& cloud,
   const auto limit = static_cast<float>(parameters.maximumDisplacement > 0
       ? std::min(parameters.maximumDisplacement * scale, 1e9)
       : 1e9);
-  const auto sideways = static_cast<float>(0.03 * widthInPlan(bounds) * scale);
+  const auto sideways = static_cast<float>(0.03 * widthInXy(bounds) * scale);
   const PerSubdomain<Motion> motions = subdomains.allocate<Motion>(graph.sizes);
-  // It waits for the halo's copies, also after an error.
+  // On leaving the scope, even by an exception, waits for halo copies that still use the buffers.
   const std::shared_ptr<void> drain(nullptr, [&](void* /*unused*/) { subdomains.drain(); });
   const auto exchange = [&](const auto& values)
   {

@@ -7,8 +7,8 @@
 namespace halvix::smoothing
 {
 
-/// Warnings of parts that collapsed, and of points that moved by many spacings. `starts` and `ends`
-/// have room for the ghosts. All ranks call this, and get the same.
+/// Returns warnings about collapsed parts and points that moved by many spacings. `starts` and
+/// `ends` must have room for the ghosts. All ranks call this, and get the same warnings.
 template <class Real>
 std::vector<std::string> review(const spatial::SiteCloud<Real>& cloud,
   spatial::NeighborGraph& graph, const PerSubdomain<spatial::Site<Real>>& starts,

@@ -3,29 +3,31 @@
 
 #include "halvix/Graph/SlicedEllpack.h"
 
-/// Judges how the points have moved. Noise moves a point into the midst of its neighbours, whereas
-/// a thin part that collapses moves as a whole, and leaves nothing behind it.
+/// Kernels that detect harmful smoothing. Removing noise moves a point in among its neighbours,
+/// whereas a thin part that collapses moves as a whole, with no neighbour behind its points.
 namespace halvix::smoothing
 {
 
-/// Of one site, with lengths over the longest side of the bounds.
+/// How one site moved. Lengths are relative to the longest side of the cloud's bounds.
 struct Motion
 {
-  /// The mean length of its edges at the start.
+  /// The mean length of the site's edges before smoothing.
   float spacing;
   float distance;
 
-  /// Whether it left no neighbour more than half its way behind, and none more than all of it.
+  /// A site is swept if it moved by over a fifth of its spacing, did not just slide within its
+  /// surface, and had no neighbour behind its start by as much as half the distance moved. The
+  /// loose test allows sliding, and neighbours behind by less than the whole distance.
   bool isSwept;
   bool isLooselySwept;
 
   bool movedSideways;
 
-  /// Whether most of its neighbours were swept along with it.
+  /// Whether the site and most of its neighbours are swept.
   bool isCollapsed;
 };
 
-/// Whether four fifths of a row's neighbours pass the test, and it has any.
+/// Whether a row has neighbours, and at least four fifths of them pass the test.
 template <class Test>
 HALVIX_PORTABLE bool holdsForMost(const EllpackView& rows, Index row, const Test& test)
 {
@@ -40,7 +42,7 @@ HALVIX_PORTABLE bool holdsForMost(const EllpackView& rows, Index row, const Test
   return hasAny && margin >= 0;
 }
 
-/// For each row. It writes one member, and reads another.
+/// For each row. Threads write only isCollapsed and read only isSwept, so they do not race.
 struct FindCollapsed
 {
   EllpackView rows;
@@ -48,7 +50,7 @@ struct FindCollapsed
 
   HALVIX_PORTABLE void operator()(Index row) const
   {
-    Motion& own = motions[rows.siteOf(row)];
+    Motion& own = motions[rows.vertexOf(row)];
     own.isCollapsed =
       own.isSwept && holdsForMost(rows, row, [&](Local site) { return motions[site].isSwept; });
   }
@@ -74,27 +76,27 @@ struct EdgeMoments
     yz += edge.y * edge.z;
   }
 
-  /// Over the trace, so that products do not underflow.
+  /// Divides by the trace, so that products of the moments do not underflow.
   [[nodiscard]] HALVIX_PORTABLE EdgeMoments normalized() const
   {
     const float unit = 1 / (xx + yy + zz);
     return { xx * unit, yy * unit, zz * unit, xy * unit, xz * unit, yz * unit };
   }
 
-  /// Of normalized moments. For edges near a line, this is about the second eigenvalue.
+  /// Needs normalized moments. For edges near a line, this is about the second eigenvalue.
   [[nodiscard]] HALVIX_PORTABLE float sumOfMinors() const
   {
     return xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz;
   }
 
-  /// Of normalized moments. For edges near a plane, this is about the least eigenvalue.
+  /// Needs normalized moments. For edges near a plane, this is about the least eigenvalue.
   [[nodiscard]] HALVIX_PORTABLE float thickness() const
   {
     return (xx * (yy * zz - yz * yz) - xy * (xy * zz - 2 * xz * yz) - xz * xz * yy) / sumOfMinors();
   }
 };
 
-/// For each row.
+/// For each row: computes the Motion of its site, except for isCollapsed.
 template <class Real>
 struct FindMotions
 {
@@ -103,8 +105,7 @@ struct FindMotions
   const spatial::Site<Real>* ends;
   Real scale;
 
-  /// The distance that the points are drawn back to, and the one in x and y that counts as
-  /// sideways.
+  /// The scaled maximum displacement, and the scaled distance in x and y that counts as sideways.
   float limit;
   float sideways;
 
@@ -121,13 +122,13 @@ struct FindMotions
     Index row, const spatial::Site<Real>* sites) const
   {
     EdgeMoments moments;
-    rows.forEachIn(
-      row, [&](Local neighbor) { moments.add(between(sites[rows.siteOf(row)], sites[neighbor])); });
+    rows.forEachIn(row,
+      [&](Local neighbor) { moments.add(between(sites[rows.vertexOf(row)], sites[neighbor])); });
     return moments.normalized();
   }
 
-  /// Uneven points, such as a contour's, slide within their surface, which keeps its shape. A flat
-  /// strip becomes a line.
+  /// Whether the site only slid within its surface, as unevenly spaced points such as a contour's
+  /// do: its edges were planar, and have not become collinear like those of a collapsed strip.
   [[nodiscard]] HALVIX_PORTABLE bool hasSlid(Index row) const
   {
     return momentsOf(row, starts).thickness() < 0.003F &&
@@ -136,9 +137,10 @@ struct FindMotions
 
   HALVIX_PORTABLE void operator()(Index row) const
   {
-    const Local site = rows.siteOf(row);
-    const Triple<float> way = between(starts[site], ends[site]);
-    const float full = std::sqrt(way.x * way.x + way.y * way.y + way.z * way.z);
+    const Local site = rows.vertexOf(row);
+    const Triple<float> displacement = between(starts[site], ends[site]);
+    const float full = std::sqrt(displacement.x * displacement.x + displacement.y * displacement.y +
+      displacement.z * displacement.z);
     float lengths = 0;
     float edges = 0;
     float behind = 0;
@@ -147,7 +149,8 @@ struct FindMotions
       {
         const Triple<float> edge = between(starts[site], starts[neighbor]);
         lengths += std::sqrt(edge.x * edge.x + edge.y * edge.y + edge.z * edge.z);
-        behind = std::max(behind, -(edge.x * way.x + edge.y * way.y + edge.z * way.z));
+        behind = std::max(
+          behind, -(edge.x * displacement.x + edge.y * displacement.y + edge.z * displacement.z));
         ++edges;
       });
     const float spacing = edges > 0 ? lengths / edges : 0;
@@ -155,12 +158,13 @@ struct FindMotions
     const bool hasMoved = distance > 0.2F * spacing;
     const bool isSwept = hasMoved && 2 * behind < distance * full && !hasSlid(row);
     const bool isLooselySwept = hasMoved && behind < distance * full;
-    const float inPlan = std::min(std::sqrt(way.x * way.x + way.y * way.y), limit);
-    motions[site] = { spacing, distance, isSwept, isLooselySwept, inPlan > sideways, false };
+    const float distanceInXy =
+      std::min(std::sqrt(displacement.x * displacement.x + displacement.y * displacement.y), limit);
+    motions[site] = { spacing, distance, isSwept, isLooselySwept, distanceInXy > sideways, false };
   }
 };
 
-/// Counts of the sites that have neighbours.
+/// Statistics over the sites that have neighbours.
 struct Review
 {
   Index sites = 0;
@@ -170,7 +174,7 @@ struct Review
   Index movedFar = 0;
   Index movedSideways = 0;
 
-  /// In spacings of the site's neighbours.
+  /// The largest distance that a site moved, in units of its neighbours' mean spacing.
   float farthest = 0;
 
   HALVIX_PORTABLE void merge(const Review& other)
@@ -185,7 +189,7 @@ struct Review
   }
 };
 
-/// Over the inner rows, and then those of the border.
+/// A reduction over the inner rows, followed by the border rows.
 struct ReviewMotions
 {
   using Value = Review;
@@ -211,7 +215,7 @@ struct ReviewMotions
       });
     if (spacings > 0)
     {
-      const Motion own = motions[rows.siteOf(row)];
+      const Motion own = motions[rows.vertexOf(row)];
       const float distance = own.distance * edges / spacings;
       review.merge({ 1, own.isCollapsed,
         own.isCollapsed &&

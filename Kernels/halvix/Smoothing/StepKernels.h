@@ -27,7 +27,7 @@ struct PinSites
   }
 };
 
-/// The steps work relative to an origin, and a site's tag says whether it is pinned.
+/// Copies the sites for smoothing, relative to `origin` and with a tag of 1 if they are pinned.
 template <class Real>
 struct StartSites
 {
@@ -45,7 +45,7 @@ struct StartSites
   }
 };
 
-/// For each point. One with no site is left to the host.
+/// For each point: reads its site's position. The host later restores points that have no site.
 template <class Real>
 struct ReadPoints
 {
@@ -68,7 +68,7 @@ enum class Weight
   Inverse
 };
 
-/// Below this, a few terms of the series give exp(-x) to the last bit or so.
+/// For x below this, a few terms of the Taylor series give exp(-x) to about the last bit.
 constexpr float endOfSeries = 1.0F / 32;
 
 template <class Real>
@@ -83,9 +83,9 @@ HALVIX_PORTABLE Real gaussianBySeries(Real x)
   return std::fma(std::fma(std::fma(sum, x, Real(0.5)), x, Real(-1)), x, Real(1));
 }
 
-/// The weighted sum of the ways to a site's neighbours.
+/// The weighted sum of the offsets from a site to its neighbours, and the sum of the weights.
 template <class Real>
-struct Pull
+struct WeightedSum
 {
   Real x = 0;
   Real y = 0;
@@ -113,7 +113,7 @@ struct Step
     return std::fma(z, z, std::fma(y, y, x * x));
   }
 
-  /// A Gaussian one only up to the end of its series.
+  /// The weight of a neighbour. A Gaussian weight is valid only where isNear() holds.
   static HALVIX_PORTABLE Real nearWeight(Real squared)
   {
     if constexpr (kind == Weight::Gaussian)
@@ -129,34 +129,34 @@ struct Step
   }
 
   HALVIX_PORTABLE void add(
-    const Site<Real>& site, const Site<Real>& neighbor, Pull<Real>& pull) const
+    const Site<Real>& site, const Site<Real>& neighbor, WeightedSum<Real>& sum) const
   {
     const Real x = neighbor.x - site.x;
     const Real y = neighbor.y - site.y;
     const Real z = neighbor.z - site.z;
     const Real squared = squaredDistance(x, y, z);
     const Real weight = isNear(squared) ? nearWeight(squared) : std::exp(-squared);
-    pull = { std::fma(weight, x, pull.x), std::fma(weight, y, pull.y), std::fma(weight, z, pull.z),
-      pull.weight + weight };
+    sum = { std::fma(weight, x, sum.x), std::fma(weight, y, sum.y), std::fma(weight, z, sum.z),
+      sum.weight + weight };
   }
 
-  /// A site with no neighbour gets a share that is not finite, and so stays too.
+  /// A pinned site stays in place. So does a site with no neighbour, whose result is not finite.
   [[nodiscard]] HALVIX_PORTABLE Site<Real> moved(
-    const Site<Real>& site, const Pull<Real>& pull) const
+    const Site<Real>& site, const WeightedSum<Real>& sum) const
   {
-    const Real share = factor / pull.weight;
-    const Site<Real> next{ std::fma(share, pull.x, site.x), std::fma(share, pull.y, site.y),
-      std::fma(share, pull.z, site.z), 0 };
+    const Real gain = factor / sum.weight;
+    const Site<Real> next{ std::fma(gain, sum.x, site.x), std::fma(gain, sum.y, site.y),
+      std::fma(gain, sum.z, site.z), 0 };
     return site.tag == 0 && isFinite(next) ? next : site;
   }
 
   HALVIX_PORTABLE void operator()(Index row) const
   {
-    const Local index = rows.siteOf(row);
+    const Local index = rows.vertexOf(row);
     const Site<Real> site = from[index];
-    Pull<Real> pull;
-    rows.forEachIn(row, [&](Local neighbor) { add(site, from[neighbor], pull); });
-    to[index] = moved(site, pull);
+    WeightedSum<Real> sum;
+    rows.forEachIn(row, [&](Local neighbor) { add(site, from[neighbor], sum); });
+    to[index] = moved(site, sum);
   }
 };
 

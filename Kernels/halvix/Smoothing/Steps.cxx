@@ -14,8 +14,8 @@ namespace
 using spatial::NeighborGraph;
 using spatial::SiteCloud;
 
-/// Far from zero, floats are too coarse for small steps. Subtracting this is exact, since it is
-/// within a factor of two of every coordinate.
+/// Far from zero, floats are too coarse for small steps, so smoothing subtracts this origin. That
+/// is exact, since on each axis the origin is 0 or within a factor of two of every coordinate.
 template <class Real>
 Point<Real> originOf(const spatial::Box& bounds)
 {
@@ -96,14 +96,14 @@ public:
     std::swap(from_, to_);
   }
 
-  /// Waits for the steps before the last call, so that the devices never have much queued up.
-  void keepPace()
+  /// Waits for the steps queued before the previous call, which bounds the devices' queues.
+  void throttle()
   {
-    marks_.resize(subdomains_.size());
+    events_.resize(subdomains_.size());
     for (int local = 0; local < subdomains_.size(); ++local)
     {
       if (const Event last =
-            std::exchange(marks_[local], subdomains_[local].record(Stream::Compute)))
+            std::exchange(events_[local], subdomains_[local].record(Stream::Compute)))
       {
         subdomains_[local].finish(last);
       }
@@ -148,7 +148,7 @@ private:
   Real scale_;
   PerSubdomain<Site<Real>> from_;
   PerSubdomain<Site<Real>> to_;
-  std::vector<Event> marks_;
+  std::vector<Event> events_;
 };
 
 } // namespace
@@ -175,7 +175,7 @@ PerSubdomain<Point<Real>> takeSteps(const SiteCloud<Real>& cloud, NeighborGraph&
     }
     if (iteration % iterationsQueued == 0)
     {
-      stepper.keepPace();
+      stepper.throttle();
     }
     cloud.subdomains().team().progress().advance(progress / parameters.iterations);
   }

@@ -8,7 +8,7 @@ namespace halvix::smoothing
 {
 
 /// Returns the smoothed points, on the subdomains where they started. `pinned` has a byte for each
-/// of them, or no buffers on any rank. `warnings` gets those of review(). All ranks call this.
+/// point, or is empty on all ranks. `warnings` gets the result of review(). All ranks call this.
 template <class Real>
 PerSubdomain<spatial::Point<Real>> takeSteps(const spatial::SiteCloud<Real>& cloud,
   spatial::NeighborGraph& graph, PerSubdomain<std::uint8_t> pinned,

@@ -6,7 +6,7 @@ namespace halvix::smoothing
 namespace
 {
 
-/// Gives each subdomain its share of one of the sources' arrays.
+/// Uploads one array of all sources, concatenated and divided evenly among the subdomains.
 template <class T>
 PerSubdomain<T> upload(const Subdomains& subdomains, const std::vector<PointSource>& sources,
   ArrayView PointSource::*array, ScalarType type, double progress)
@@ -18,16 +18,16 @@ PerSubdomain<T> upload(const Subdomains& subdomains, const std::vector<PointSour
     arrays.push_back(source.*array);
     arrays.back().size = source.count() * width;
   }
-  const std::vector<Index> shares = sharesOf(subdomains, sources);
+  const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
   PerSubdomain<T> buffers(subdomains.size());
   subdomains.team().forEach(
     [&](Partition& partition)
     {
       const int local = partition.index();
-      const Index count = shares[local + 1] - shares[local];
+      const Index count = subdomainStarts[local + 1] - subdomainStarts[local];
       buffers[local] = partition.allocate<T>(count);
       partition.upload(partition.address(buffers[local]), count * bytesOf<T>,
-        segmentsOf(arrays, shares[local] * width, count * width, type),
+        segmentsOf(arrays, subdomainStarts[local] * width, count * width, type),
         progress / subdomains.size());
     });
   return buffers;
@@ -35,7 +35,7 @@ PerSubdomain<T> upload(const Subdomains& subdomains, const std::vector<PointSour
 
 } // namespace
 
-std::vector<Index> startsOf(const std::vector<PointSource>& sources)
+std::vector<Index> sourceStartsOf(const std::vector<PointSource>& sources)
 {
   std::vector<Index> starts{ 0 };
   for (const PointSource& source : sources)
@@ -45,15 +45,16 @@ std::vector<Index> startsOf(const std::vector<PointSource>& sources)
   return starts;
 }
 
-std::vector<Index> sharesOf(const Subdomains& subdomains, const std::vector<PointSource>& sources)
+std::vector<Index> subdomainStartsOf(
+  const Subdomains& subdomains, const std::vector<PointSource>& sources)
 {
-  const Index count = startsOf(sources).back();
-  std::vector<Index> shares;
+  const Index count = sourceStartsOf(sources).back();
+  std::vector<Index> subdomainStarts;
   for (int local = 0; local <= subdomains.size(); ++local)
   {
-    shares.push_back(count * local / subdomains.size());
+    subdomainStarts.push_back(count * local / subdomains.size());
   }
-  return shares;
+  return subdomainStarts;
 }
 
 template <class Real>

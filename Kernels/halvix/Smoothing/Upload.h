@@ -8,17 +8,18 @@
 namespace halvix::smoothing
 {
 
-/// Where each source's points start among this rank's, and then their number.
-std::vector<Index> startsOf(const std::vector<PointSource>& sources);
+/// The index of each source's first point among this rank's points, followed by the total.
+std::vector<Index> sourceStartsOf(const std::vector<PointSource>& sources);
 
-/// The same for the subdomains, which get equal shares of them.
-std::vector<Index> sharesOf(const Subdomains& subdomains, const std::vector<PointSource>& sources);
+/// The index of each subdomain's first point when they are divided evenly, followed by the total.
+std::vector<Index> subdomainStartsOf(
+  const Subdomains& subdomains, const std::vector<PointSource>& sources);
 
 template <class Real>
 PerSubdomain<spatial::Point<Real>> uploadPoints(
   const Subdomains& subdomains, const std::vector<PointSource>& sources, double progress);
 
-/// No buffers if no rank has pins. All ranks call this.
+/// Returns no buffers if no rank has a `pinned` array. All ranks call this.
 PerSubdomain<std::uint8_t> uploadPins(
   const Subdomains& subdomains, const std::vector<PointSource>& sources);
 

@@ -54,7 +54,7 @@ void validate(const SmoothingParameters& parameters)
 
 void validateSpan(double longestSide)
 {
-  // The ellipsoid's test takes lengths to the fourth power.
+  // EllipticGabriel takes lengths to the fourth power, which must not overflow or underflow.
   constexpr double shortest = 1e-60;
   constexpr double longest = 1e60;
   if (longestSide != 0 && (longestSide < shortest || longestSide > longest))

@@ -14,7 +14,7 @@ void validate(const std::vector<PointSource>& sources);
 void validate(const SmoothingParameters& parameters);
 void validateSpan(double longestSide);
 
-/// Says so if the steps would make some pattern in the points grow.
+/// Returns a warning if lambda and mu would amplify some spatial frequency.
 std::optional<std::string> amplificationWarning(const SmoothingParameters& parameters);
 
 } // namespace halvix::smoothing

@@ -19,8 +19,8 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 template <class Real>
 using Point = Triple<Real>;
 
-/// Takes the tiniest coordinates as 0, and a negative zero too. Distances between them would all
-/// underflow to 0, and a search among so many ties takes quadratic time.
+/// Flushes doubles below 1e-135, and negative zeros, to 0. Squared distances between such tiny
+/// coordinates can underflow to 0, and a search among so many ties takes quadratic time.
 template <class Real>
 HALVIX_PORTABLE Point<Real> snapped(const Point<Real>& point)
 {
@@ -29,7 +29,8 @@ HALVIX_PORTABLE Point<Real> snapped(const Point<Real>& point)
   return { snap(point.x), snap(point.y), snap(point.z) };
 }
 
-/// A point with a word for its user, which a GPU loads in 16-byte pieces.
+/// A distinct finite position, which stands for all input points that coincide there. `tag` is free
+/// for the algorithm's use. The alignment lets a GPU load a site 16 bytes at a time.
 template <class Real>
 struct alignas(16) Site
 {
@@ -41,13 +42,13 @@ struct alignas(16) Site
   Tag tag;
 };
 
-/// The upper half of a squared distance's bits. A lesser key is a shorter distance; equal keys
-/// are within a millionth of each other.
+/// The upper 32 bits of a squared distance in double. A smaller key means a shorter distance, and
+/// distances with equal keys are within a millionth of each other.
 using DistanceKey = std::int32_t;
 
 constexpr DistanceKey anyDistance = std::numeric_limits<DistanceKey>::max();
 
-/// What twice the squared distance adds.
+/// Doubling a squared distance adds this to its key.
 constexpr DistanceKey doublingOfKey = 1 << 20;
 
 HALVIX_PORTABLE DistanceKey distanceKeyOf(double squaredDistance)
@@ -55,7 +56,7 @@ HALVIX_PORTABLE DistanceKey distanceKeyOf(double squaredDistance)
   return static_cast<DistanceKey>(bitsOf(squaredDistance) >> 32);
 }
 
-/// Empty until something is merged into it.
+/// An axis-aligned box, which is empty by default.
 struct Box
 {
   Vector lower{ infinity, infinity, infinity };
@@ -85,7 +86,7 @@ struct Box
     return isEmpty() ? 0 : along(longestAxis(), upper - lower);
   }
 
-  /// No point in the box has a lesser one, whatever the rounding.
+  /// A lower bound, even after rounding, on the key from `point` to any point in the box.
   [[nodiscard]] HALVIX_PORTABLE DistanceKey keyFrom(const Vector& point) const
   {
     const Vector nearest{ std::min(std::max(point.x, lower.x), upper.x),
@@ -94,7 +95,7 @@ struct Box
     return distanceKeyOf(squaredLength(nearest - point));
   }
 
-  /// The same from any point of another box.
+  /// A lower bound on the key from any point in `other` to any point in this box.
   [[nodiscard]] DistanceKey keyFrom(const Box& other) const
   {
     const Vector up = lower - other.upper;
@@ -103,14 +104,14 @@ struct Box
       std::max({ up.y, down.y, 0.0 }), std::max({ up.z, down.z, 0.0 }) }));
   }
 
-  /// For a point in the box: no point outside it has a lesser one.
-  [[nodiscard]] HALVIX_PORTABLE DistanceKey keyOfWayOut(const Vector& point) const
+  /// A lower bound on the key from `point`, which is in the box, to any point outside the box.
+  [[nodiscard]] HALVIX_PORTABLE DistanceKey keyToBoundary(const Vector& point) const
   {
     const Vector down = point - lower;
     const Vector up = upper - point;
-    const double way =
+    const double distance =
       std::min(std::min(std::min(down.x, up.x), std::min(down.y, up.y)), std::min(down.z, up.z));
-    return distanceKeyOf(way * way);
+    return distanceKeyOf(distance * distance);
   }
 };
 

@@ -10,24 +10,24 @@
 namespace halvix::spatial
 {
 
-/// The reach of a site whose neighbours are all on its own subdomain.
-constexpr DistanceKey settled = -1;
+/// Stored in place of the search radius of a site whose search stays inside its subdomain.
+constexpr DistanceKey interiorMarker = -1;
 
-struct IsUnsettled
+struct IsBorderSite
 {
-  const DistanceKey* reaches;
+  const DistanceKey* radii;
 
-  HALVIX_PORTABLE bool operator()(Index site) const { return reaches[site] != settled; }
+  HALVIX_PORTABLE bool operator()(Index site) const { return radii[site] != interiorMarker; }
 };
 
-/// For each border site: a query, tagged with its reach, for each other subdomain that it reaches.
-/// Without `queries` it only counts them.
+/// For each border site: lists a query, tagged with the search radius, for each other subdomain
+/// within that radius. If `queries` is null, the kernel only writes their number to `starts`.
 template <class Real>
-struct AskSubdomains
+struct ListQueries
 {
   const Site<Real>* sites;
   const Slot* border;
-  const DistanceKey* reaches;
+  const DistanceKey* radii;
   const Box* boundsOfSubdomains;
   int subdomains;
   int here;
@@ -38,7 +38,7 @@ struct AskSubdomains
   HALVIX_PORTABLE void operator()(Index index) const
   {
     Site<Real> query = sites[border[index]];
-    query.tag = reaches[border[index]];
+    query.tag = radii[border[index]];
     Index next = queries ? starts[index] : 0;
     for (int subdomain = 0; subdomain < subdomains; ++subdomain)
     {
@@ -60,19 +60,19 @@ struct AskSubdomains
   }
 };
 
-/// A bit for each of a subdomain's sites and each arrival of queries that it got.
+/// One bit set for each subdomain that sent queries here, marking the sites to send back to it.
 struct Answers
 {
   const Redistribution::Arrival* arrivals;
   std::uint32_t* marks;
-  Index wordsOfAParcel;
+  Index wordsPerArrival;
 };
 
-/// For each query: marks the sites that could be among its neighbours.
+/// For each query: marks the local sites that could be among the query's nearest neighbours.
 template <class Real>
 struct MarkAnswers
 {
-  Forest<Real> forest;
+  SearchTrees<Real> trees;
   const Site<Real>* queries;
   int neighbors;
   Answers answers;
@@ -80,13 +80,13 @@ struct MarkAnswers
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const Site<Real> query = queries[index];
-    Nearest<Real> nearest(forest, vectorOf(query), neighbors, static_cast<DistanceKey>(query.tag));
+    Nearest<Real> nearest(trees, vectorOf(query), neighbors, static_cast<DistanceKey>(query.tag));
     nearest.searchOwn();
     std::uint32_t* marks = answers.marks;
     for (const auto* arrival = answers.arrivals; index >= arrival->first + arrival->count;
          ++arrival)
     {
-      marks += answers.wordsOfAParcel;
+      marks += answers.wordsPerArrival;
     }
     for (int place = 0; place < nearest.size(); ++place)
     {
@@ -104,7 +104,7 @@ struct CountAnswers
   HALVIX_PORTABLE void operator()(Index word) const { counts[word] = countBits(marks[word]); }
 };
 
-/// For each word, after a scan of the counts.
+/// For each word of marks: lists the marked sites. `starts` is the scan of CountAnswers' counts.
 template <class Real>
 struct ListAnswers
 {
@@ -120,15 +120,15 @@ struct ListAnswers
     Index next = starts[word];
     for (std::uint32_t bits = answers.marks[word]; bits != 0; bits &= bits - 1, ++next)
     {
-      const Index number = word % answers.wordsOfAParcel * marksPerWord + lowestBit(bits);
+      const Index number = word % answers.wordsPerArrival * marksPerWord + lowestBit(bits);
       points[next] = { sites[number].x, sites[number].y, sites[number].z };
       numbers[next] = static_cast<Local>(number);
-      labels[next] = answers.arrivals[word / answers.wordsOfAParcel].sender;
+      labels[next] = answers.arrivals[word / answers.wordsPerArrival].sender;
     }
   }
 };
 
-/// For each row.
+/// For each row: flags the ghost sites that the row has an edge to.
 struct MarkUsedGhosts
 {
   EllpackView rows;

@@ -8,22 +8,22 @@ namespace halvix::spatial
 namespace
 {
 
-/// Items that a subdomain sends, and the number of the subdomain that each is for.
+/// The items that each subdomain sends, each labelled with its destination subdomain.
 template <class T>
-struct Mail
+struct SendBuffers
 {
-  explicit Mail(const Subdomains& subdomains)
+  explicit SendBuffers(const Subdomains& subdomains)
     : items(subdomains.size())
     , labels(subdomains.size())
   {
   }
 
-  /// Scans the counts, whose last is zero, and makes room for all.
+  /// Scans `counts`, whose last entry must be zero, and allocates buffers for their total.
   void allocate(Partition& partition, const Buffer<Index>& counts)
   {
     exclusiveSum(partition, counts);
     const Index count = partition.readLast(counts);
-    requireNumberable(count);
+    requireIndexable(count);
     items[partition.index()] = partition.allocate<T>(count);
     labels[partition.index()] = partition.allocate<Slot>(count);
   }
@@ -33,11 +33,11 @@ struct Mail
 };
 
 template <class Real>
-Mail<Site<Real>> ask(const SiteCloud<Real>& cloud, const PerSubdomain<Slot>& borders,
-  const PerSubdomain<DistanceKey>& reaches)
+SendBuffers<Site<Real>> makeQueries(const SiteCloud<Real>& cloud, const PerSubdomain<Slot>& borders,
+  const PerSubdomain<DistanceKey>& radii)
 {
   const Subdomains& subdomains = cloud.subdomains();
-  Mail<Site<Real>> queries(subdomains);
+  SendBuffers<Site<Real>> queries(subdomains);
   subdomains.team().forEach(
     [&](Partition& partition)
     {
@@ -49,8 +49,8 @@ Mail<Site<Real>> ask(const SiteCloud<Real>& cloud, const PerSubdomain<Slot>& bor
       }
       const Buffer<Box> bounds = partition.copyOf(cloud.boundsOfSubdomains());
       const Buffer<Index> starts = partition.allocateZeros<Index>(count + 1);
-      AskSubdomains<Real> kernel{ partition.address(cloud.tree(local).sites),
-        subdomains.address(borders, local), subdomains.address(reaches, local),
+      ListQueries<Real> kernel{ partition.address(cloud.tree(local).sites),
+        subdomains.address(borders, local), subdomains.address(radii, local),
         partition.address(bounds), subdomains.total(), subdomains.numberOf(local),
         partition.address(starts) };
       launch(partition, count, kernel);
@@ -63,13 +63,13 @@ Mail<Site<Real>> ask(const SiteCloud<Real>& cloud, const PerSubdomain<Slot>& bor
 }
 
 template <class Real>
-Mail<Point<Real>> answer(
-  const SiteCloud<Real>& cloud, Mail<Site<Real>> asked, int neighbors, PerSubdomain<Local>& numbers)
+SendBuffers<Point<Real>> answerQueries(const SiteCloud<Real>& cloud, SendBuffers<Site<Real>> asked,
+  int neighbors, PerSubdomain<Local>& numbers)
 {
   const Subdomains& subdomains = cloud.subdomains();
   const Redistribution redistribution(cloud.blocks(), std::move(asked.labels));
   const PerSubdomain<Site<Real>> queries = redistribution.send(std::move(asked.items));
-  Mail<Point<Real>> replies(subdomains);
+  SendBuffers<Point<Real>> replies(subdomains);
   numbers.resize(subdomains.size());
   subdomains.team().forEach(
     [&](Partition& partition)
@@ -100,7 +100,7 @@ Mail<Point<Real>> answer(
   return replies;
 }
 
-/// A subdomain wants one of another's sites in its halo.
+/// Subdomain `receiver` needs a site of subdomain `owner` in its halo.
 struct Request
 {
   int owner;
@@ -108,7 +108,7 @@ struct Request
   Local site;
 };
 
-/// Returns what a subdomain receives, and adds its requests to those for each rank.
+/// Returns a subdomain's receiving routes, and appends its requests to `byRank`, by owner's rank.
 template <class Real>
 std::vector<Route> request(const SiteCloud<Real>& cloud, int local, const GhostSites<Real>& ghosts,
   const SlicedEllpack& borderRows, std::vector<std::vector<Request>>& byRank)
@@ -121,7 +121,7 @@ std::vector<Route> request(const SiteCloud<Real>& cloud, int local, const GhostS
     MarkUsedGhosts{ borderRows.viewOn(partition), ownSites, partition.address(marks) });
   const std::vector<std::int32_t> used = partition.read(marks);
   const std::vector<Local> sites = partition.read(ghosts.tree.siteOfPoint);
-  const std::vector<Local> numbersAtHome = partition.read(ghosts.numbersAtHome);
+  const std::vector<Local> indicesInOwner = partition.read(ghosts.indicesInOwner);
 
   std::vector<Route> receives;
   for (const auto& [owner, first, count] : ghosts.arrivals)
@@ -133,7 +133,7 @@ std::vector<Route> request(const SiteCloud<Real>& cloud, int local, const GhostS
       {
         receives.back().elements.push_back(ownSites + sites[ghost]);
         byRank[subdomains.rankOf(owner)].push_back(
-          { owner, subdomains.numberOf(local), numbersAtHome[ghost] });
+          { owner, subdomains.numberOf(local), indicesInOwner[ghost] });
       }
     }
   }
@@ -144,19 +144,20 @@ std::vector<Route> request(const SiteCloud<Real>& cloud, int local, const GhostS
 
 template <class Real>
 std::vector<GhostSites<Real>> gatherGhostSites(const SiteCloud<Real>& cloud,
-  const PerSubdomain<Slot>& borders, const PerSubdomain<DistanceKey>& reaches, int neighbors)
+  const PerSubdomain<Slot>& borders, const PerSubdomain<DistanceKey>& radii, int neighbors)
 {
   PerSubdomain<Local> numbers;
-  Mail<Point<Real>> replies = answer(cloud, ask(cloud, borders, reaches), neighbors, numbers);
+  SendBuffers<Point<Real>> replies =
+    answerQueries(cloud, makeQueries(cloud, borders, radii), neighbors, numbers);
   const Redistribution redistribution(cloud.blocks(), std::move(replies.labels));
   numbers = redistribution.send(std::move(numbers));
   for (int local = 0; local < cloud.subdomains().size(); ++local)
   {
-    requireNumberable(cloud.tree(local).sites.size() + numbers[local].size());
+    requireIndexable(cloud.tree(local).sites.size() + numbers[local].size());
   }
   std::vector<GhostSites<Real>> ghosts;
   for (SiteTree<Real>& tree :
-    plantTrees(cloud.subdomains(), redistribution.send(std::move(replies.items))))
+    buildTrees(cloud.subdomains(), redistribution.send(std::move(replies.items))))
   {
     const auto local = static_cast<int>(ghosts.size());
     ghosts.push_back(
@@ -176,7 +177,7 @@ HaloPlan planHalo(const SiteCloud<Real>& cloud, const std::vector<GhostSites<Rea
   {
     routes[local].receives = request(cloud, local, ghosts[local], borderRows[local], byRank);
   }
-  // They come by rising receiver.
+  // Requests arrive sorted by receiver, so each receiver gets a single route from an owner.
   for (const std::vector<Request>& requests : subdomains.ranks().allToAll(byRank))
   {
     for (const auto& [owner, receiver, site] : requests)

@@ -7,24 +7,25 @@
 namespace halvix::spatial
 {
 
-/// The sites of other subdomains that could be neighbours of one subdomain's.
+/// Copies of other subdomains' sites that could be neighbours of one subdomain's own sites.
 template <class Real>
 struct GhostSites
 {
   SiteTree<Real> tree;
 
-  /// Whose the tree's points are, and their numbers there.
+  /// The subdomain that owns each range of the tree's input points, and each point's index there.
   std::vector<Redistribution::Arrival> arrivals;
-  Buffer<Local> numbersAtHome;
+  Buffer<Local> indicesInOwner;
 };
 
-/// Each border site asks the subdomains within its reach for their nearest. So a subdomain gets at
-/// most `neighbors` sites for each query, however far that reaches, and each of them once.
+/// Each border site queries the subdomains within its search radius for their nearest sites. A
+/// subdomain returns at most `neighbors` sites for a query, however large the radius, and sends no
+/// site twice to the same subdomain.
 template <class Real>
 std::vector<GhostSites<Real>> gatherGhostSites(const SiteCloud<Real>& cloud,
-  const PerSubdomain<Slot>& borders, const PerSubdomain<DistanceKey>& reaches, int neighbors);
+  const PerSubdomain<Slot>& borders, const PerSubdomain<DistanceKey>& radii, int neighbors);
 
-/// The routes of the ghosts that the border rows name.
+/// Plans the halo exchange of only those ghost sites that the border rows have edges to.
 template <class Real>
 HaloPlan planHalo(const SiteCloud<Real>& cloud, const std::vector<GhostSites<Real>>& ghosts,
   const std::vector<SlicedEllpack>& borderRows);

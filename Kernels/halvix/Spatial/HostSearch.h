@@ -6,26 +6,26 @@
 namespace halvix::spatial
 {
 
-/// All sites within some distance of a leaf, laid out for vector instructions. One walk of the tree
+/// All sites within some distance of a leaf, laid out for vector instructions. One tree traversal
 /// then serves all of the leaf's sites, and their candidates are sorted without a branch.
 template <class Real>
-class Surroundings
+class LeafNeighborhood
 {
 public:
-  /// Gives none if there are too many.
-  void gather(const TreeView<Real>& tree, Local firstSite, Local endSite, DistanceKey reach)
+  /// Collects the sites within `radius` of the given sites, or none if there are too many.
+  void gather(const TreeView<Real>& tree, Local firstSite, Local endSite, DistanceKey radius)
   {
     Box box;
     for (Local site = firstSite; site < endSite; ++site)
     {
       box.include(vectorOf(tree.sites[site]));
     }
-    reach_ = reach;
+    radius_ = radius;
     count_ = 0;
-    for (open_.assign(1, tree.root); !open_.empty();)
+    for (stack_.assign(1, tree.root); !stack_.empty();)
     {
-      const Node node = open_.back();
-      open_.pop_back();
+      const Node node = stack_.back();
+      stack_.pop_back();
       if (node < 0 && !add(tree, ~node))
       {
         count_ = 0;
@@ -33,16 +33,16 @@ public:
       }
       for (int side = 0; node >= 0 && side < 2; ++side)
       {
-        if (tree.nodes[node].boxes[side].keyFrom(box) <= reach)
+        if (tree.nodes[node].boxes[side].keyFrom(box) <= radius)
         {
-          open_.push_back(tree.nodes[node].children[side]);
+          stack_.push_back(tree.nodes[node].children[side]);
         }
       }
     }
   }
 
-  /// Offers all that could be among the nearest to one of the leaf's sites, or else offers nothing
-  /// and returns false. `guess` is about the reach that they will have.
+  /// Offers `nearest` every site that could be among the `wanted` nearest to site `self`. If that
+  /// fails, offers nothing and returns false. `guess` estimates the final search radius.
   bool offerTo(
     Nearest<Real>& nearest, Local self, const Vector& position, int wanted, DistanceKey guess)
   {
@@ -67,7 +67,7 @@ public:
         places[chosen++] = first + lowestBit(marks);
       }
     }
-    // The last bits make the keys distinct. Nearest mends the little that they put out of order.
+    // An index in the low bits makes the keys distinct. Nearest::offer corrects any misordering.
     for (int index = 0; index < chosen; ++index)
     {
       keys[index] = (keys_[places[index]] & -mostSorted) + index;
@@ -109,11 +109,11 @@ private:
     return true;
   }
 
-  /// A key that a few more than `wanted` are within, or -1 if none is found quickly.
+  /// A bound that between `wanted` and mostSorted keys are within, or -1 if none is found quickly.
   [[nodiscard]] DistanceKey limitFor(int wanted, DistanceKey guess) const
   {
     constexpr DistanceKey stride = doublingOfKey / 5;
-    DistanceKey limit = std::min(guess, reach_ - stride) + stride;
+    DistanceKey limit = std::min(guess, radius_ - stride) + stride;
     for (int attempt = 0; attempt < 8; ++attempt)
     {
       int within = 0;
@@ -121,11 +121,11 @@ private:
       {
         within += keys_[place] <= limit ? 1 : 0;
       }
-      if (within >= wanted || limit == reach_)
+      if (within >= wanted || limit == radius_)
       {
         return within >= wanted && within <= mostSorted ? limit : -1;
       }
-      limit = std::min(limit, reach_ - stride) + stride;
+      limit = std::min(limit, radius_ - stride) + stride;
     }
     return -1;
   }
@@ -140,7 +140,7 @@ private:
     return marks;
   }
 
-  /// For each key, the number of lesser ones. Both arrays have room for mostSorted.
+  /// Ranks each key by counting the smaller keys. Both arrays must have room for mostSorted.
   static void rank(std::int32_t* keys, int count, std::int32_t* ranks)
   {
     constexpr int together = 32;
@@ -159,14 +159,14 @@ private:
     }
   }
 
-  DistanceKey reach_ = 0;
+  DistanceKey radius_ = 0;
   int count_ = 0;
   alignas(64) double x_[mostGathered];
   alignas(64) double y_[mostGathered];
   alignas(64) double z_[mostGathered];
   alignas(64) DistanceKey keys_[mostGathered + marksPerWord];
   Local sites_[mostGathered];
-  std::vector<Node> open_;
+  std::vector<Node> stack_;
 };
 
 template <class Real, class Rule>
@@ -175,40 +175,41 @@ constexpr Index hostGrain(const FindRows<Real, Rule>& /*kernel*/)
   return 1024;
 }
 
-/// Leaf by leaf. Neighbours have about the same reach, and a site that does not walks the tree
-/// itself.
+/// Searches leaf by leaf, since nearby sites have about the same search radius. A site that the
+/// gathered neighbourhood cannot serve traverses the tree itself.
 template <class Real, class Rule>
 void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
 {
-  const TreeView<Real>& tree = kernel.forest.own;
-  const auto surroundings = std::make_unique<Surroundings<Real>>();
+  const TreeView<Real>& tree = kernel.trees.own;
+  const auto neighborhood = std::make_unique<LeafNeighborhood<Real>>();
   const Slot* leafEnd =
     std::upper_bound(tree.leafStarts, tree.leafStarts + tree.leaves, kernel.siteOf(row));
   Local gatheredEnd = 0;
-  DistanceKey usualReach = 0;
+  DistanceKey typicalRadius = 0;
   for (; row < endRow; ++row)
   {
     const Local site = kernel.siteOf(row);
-    const bool isLikeTheLast = !kernel.sites && usualReach > 0 && usualReach < distanceKeyOf(1e300);
-    if (isLikeTheLast && site >= gatheredEnd)
+    const bool canPredictRadius =
+      !kernel.sites && typicalRadius > 0 && typicalRadius < distanceKeyOf(1e300);
+    if (canPredictRadius && site >= gatheredEnd)
     {
       while (Index{ *leafEnd } <= site)
       {
         ++leafEnd;
       }
       gatheredEnd = static_cast<Local>(*leafEnd);
-      surroundings->gather(tree, site, gatheredEnd, usualReach + doublingOfKey * 3 / 5);
+      neighborhood->gather(tree, site, gatheredEnd, typicalRadius + doublingOfKey * 3 / 5);
     }
     const Vector position = vectorOf(tree.sites[site]);
-    Nearest<Real> nearest(kernel.forest, position, kernel.neighbors);
+    Nearest<Real> nearest(kernel.trees, position, kernel.neighbors);
     if (site >= gatheredEnd ||
-      !surroundings->offerTo(nearest, site, position, kernel.neighbors, usualReach))
+      !neighborhood->offerTo(nearest, site, position, kernel.neighbors, typicalRadius))
     {
       nearest.searchAround(site);
       nearest.searchGhosts();
-      usualReach = nearest.reach();
+      typicalRadius = nearest.radius();
     }
-    usualReach += (nearest.reach() - usualReach) / 4;
+    typicalRadius += (nearest.radius() - typicalRadius) / 4;
     kernel.write(row, position, nearest);
   }
 }

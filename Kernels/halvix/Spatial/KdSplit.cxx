@@ -16,7 +16,7 @@ struct Cell
   Sample end;
 };
 
-/// Across the axis on which the bulk of the samples spreads most, whatever the outliers do.
+/// Cuts across the axis on which the samples spread most, ignoring outliers at either end.
 Cut cutOf(const Cell& cell)
 {
   const Index count = cell.end - cell.first;
@@ -50,10 +50,11 @@ KdSplit divideSpace(std::vector<Vector> samples, int subdomains)
 {
   KdSplit split{ std::vector<Cut>(subdomains - 1), std::vector<Box>(subdomains) };
   std::swap(split.boxes[0].lower, split.boxes[0].upper);
-  for (std::vector<Cell> open{ { 0, subdomains, samples.begin(), samples.end() } }; !open.empty();)
+  for (std::vector<Cell> stack{ { 0, subdomains, samples.begin(), samples.end() } };
+       !stack.empty();)
   {
-    const Cell cell = open.back();
-    open.pop_back();
+    const Cell cell = stack.back();
+    stack.pop_back();
     if (cell.endSubdomain - cell.firstSubdomain == 1)
     {
       continue;
@@ -68,8 +69,8 @@ KdSplit divideSpace(std::vector<Vector> samples, int subdomains)
     const auto firstAbove = std::partition(cell.first, cell.end,
       [&](const Vector& sample)
       { return along(static_cast<int>(cut.axis), sample) < cut.position; });
-    open.push_back({ cell.firstSubdomain, middle, cell.first, firstAbove });
-    open.push_back({ middle, cell.endSubdomain, firstAbove, cell.end });
+    stack.push_back({ cell.firstSubdomain, middle, cell.first, firstAbove });
+    stack.push_back({ middle, cell.endSubdomain, firstAbove, cell.end });
   }
   return split;
 }

@@ -9,8 +9,8 @@
 namespace halvix::spatial
 {
 
-/// Parts the subdomains from `first` up to `end`: those from `middleOf(first, end)` on get what
-/// lies at or above `position`. That number, less one, is its place in the list of cuts.
+/// A plane that splits the subdomains [first, end). Those from `middle = middleOf(first, end)` on
+/// get the space at or above `position`. The cut is stored at KdSplit::cuts[middle - 1].
 struct Cut
 {
   double position = 0;
@@ -22,17 +22,17 @@ HALVIX_PORTABLE int middleOf(int first, int end)
   return (first + end) / 2;
 }
 
-/// Boxes that fill space, one for each subdomain of all ranks.
+/// A k-d decomposition of all space into one box for each subdomain of all ranks.
 struct KdSplit
 {
   std::vector<Cut> cuts;
   std::vector<Box> boxes;
 };
 
-/// Gives each subdomain about as many of the samples, which must be finite.
+/// Gives all subdomains about the same number of samples. The samples must be finite.
 KdSplit divideSpace(std::vector<Vector> samples, int subdomains);
 
-/// One point from each stretch of `stride`, at a place that no order of the points is in step with.
+/// Samples one point in every `stride`, at a hashed offset to avoid aliasing with the input order.
 template <class Real>
 struct TakeSamples
 {
@@ -47,6 +47,7 @@ struct TakeSamples
   }
 };
 
+/// Labels each point with the subdomain whose box contains it.
 template <class Real>
 struct LabelOwners
 {
@@ -55,7 +56,7 @@ struct LabelOwners
   int subdomains;
   Slot* labels;
 
-  /// A point that is not finite stays here.
+  /// The current subdomain, where points that are not finite stay.
   Slot here;
 
   HALVIX_PORTABLE void operator()(Index index) const

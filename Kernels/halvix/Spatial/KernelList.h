@@ -11,11 +11,11 @@
   HALVIX_LONE_KERNEL(spatial::LabelOwners<Real>)                                                   \
   HALVIX_LONE_KERNEL(spatial::TagPoints<Real>)                                                     \
   HALVIX_MERGE_SORT(spatial::Site<Real>, spatial::InZOrder)                                        \
-  HALVIX_LONE_KERNEL(spatial::MarkFirstTwins<Real>)                                                \
-  HALVIX_LONE_KERNEL(spatial::MergeTwins<Real>)                                                    \
+  HALVIX_LONE_KERNEL(spatial::MarkUniquePoints<Real>)                                              \
+  HALVIX_LONE_KERNEL(spatial::MergeDuplicates<Real>)                                               \
   HALVIX_LONE_KERNEL(spatial::JoinLeaves<Real>)                                                    \
   HALVIX_LONE_KERNEL(spatial::FindRows<Real, spatial::KeepNearest>)                                \
-  HALVIX_LONE_KERNEL(spatial::AskSubdomains<Real>)                                                 \
+  HALVIX_LONE_KERNEL(spatial::ListQueries<Real>)                                                   \
   HALVIX_LONE_KERNEL(spatial::MarkAnswers<Real>)                                                   \
   HALVIX_LONE_KERNEL(spatial::ListAnswers<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
@@ -25,6 +25,6 @@
   HALVIX_NEIGHBOR_KERNELS_IN(float)                                                                \
   HALVIX_NEIGHBOR_KERNELS_IN(double)                                                               \
   HALVIX_LONE_KERNEL(Mark<spatial::StartsLeaf>)                                                    \
-  HALVIX_LONE_KERNEL(Mark<spatial::IsUnsettled>)                                                   \
+  HALVIX_LONE_KERNEL(Mark<spatial::IsBorderSite>)                                                  \
   HALVIX_LONE_KERNEL(spatial::CountAnswers)                                                        \
   HALVIX_LONE_KERNEL(spatial::MarkUsedGhosts)

@@ -9,9 +9,9 @@ namespace halvix::spatial
 
 constexpr int mostNeighbors = 128;
 
-/// A subdomain's own sites, and then its ghosts, numbered as one list.
+/// The trees of a subdomain's own sites and of its ghosts. Ghosts are indexed after own sites.
 template <class Real>
-struct Forest
+struct SearchTrees
 {
   TreeView<Real> own;
   TreeView<Real> ghosts;
@@ -30,8 +30,8 @@ struct alignas(8) Candidate
   Local site;
 };
 
-/// On a GPU a search runs in blocks of this many threads, whose lists are interleaved in shared
-/// memory. A list has a guard before its first entry, and a spare place after its last.
+/// On a GPU a search runs in blocks of this many threads, whose candidate lists are interleaved in
+/// shared memory. A list has a sentinel before its first entry, and a spare entry after its last.
 constexpr int searchThreads = 32;
 
 constexpr Index sharedBytesOfSearch(int neighbors)
@@ -58,50 +58,50 @@ private:
 #endif
 };
 
-/// The sites nearest to one position, exactly, from the nearest on. Equal distances are ordered by
-/// x, then y, then z.
+/// An exact k-nearest-neighbour search from one position. The result is sorted by distance, and
+/// equal distances are ordered by x, then y, then z.
 template <class Real>
 class Nearest
 {
 public:
-  /// Sites with a key above `reach` do not count.
-  HALVIX_PORTABLE Nearest(
-    const Forest<Real>& forest, const Vector& query, int wanted, DistanceKey reach = anyDistance)
-    : forest_(forest)
+  /// Sites with a key above `radius` are ignored.
+  HALVIX_PORTABLE Nearest(const SearchTrees<Real>& trees, const Vector& query, int wanted,
+    DistanceKey radius = anyDistance)
+    : trees_(trees)
     , query_(query)
     , wanted_(wanted)
-    , reach_(reach)
+    , radius_(radius)
   {
     list_[-1] = { -1, noSite };
   }
 
-  /// The query is own site `self`, which is left out.
+  /// Searches the subdomain's own sites, except `self`, which is the site at the query position.
   HALVIX_PORTABLE void searchAround(Local self)
   {
-    // Most of its neighbours along the curve are right, so the walk starts with a short reach.
+    // Sites adjacent in Z-order are mostly near, so offering them first shrinks the radius early.
     Local first = self;
     Local end = self + 1;
-    while (end - first <= wanted_ && end - first < forest_.own.count)
+    while (end - first <= wanted_ && end - first < trees_.own.count)
     {
-      const bool goesUp = first == 0 || (end < forest_.own.count && (end - first) % 2 == 1);
+      const bool goesUp = first == 0 || (end < trees_.own.count && (end - first) % 2 == 1);
       const Local site = goesUp ? end++ : --first;
-      offer(keyTo(forest_.own.sites[site]), site);
+      offer(keyTo(trees_.own.sites[site]), site);
     }
-    walk(forest_.own, 0, first, end);
+    walk(trees_.own, 0, first, end);
   }
 
-  HALVIX_PORTABLE void searchOwn() { walk(forest_.own, 0, 0, 0); }
-  HALVIX_PORTABLE void searchGhosts() { walk(forest_.ghosts, forest_.own.count, 0, 0); }
+  HALVIX_PORTABLE void searchOwn() { walk(trees_.own, 0, 0, 0); }
+  HALVIX_PORTABLE void searchGhosts() { walk(trees_.ghosts, trees_.own.count, 0, 0); }
 
-  /// For a caller who finds the sites some other way. Each may be offered once.
+  /// Inserts a candidate if it is near enough. No site may be offered twice.
   HALVIX_PORTABLE void offer(DistanceKey key, Local site)
   {
-    if (key > reach_)
+    if (key > radius_)
     {
       return;
     }
     int place = size_;
-    // Four at a time, since a GPU would wait for each load before it made the next.
+    // Shifts four entries at a time, since a GPU would otherwise wait for each load in turn.
     for (; place >= 4 && key < list_[place - 4].key; place -= 4)
     {
       const Candidate four[] = { list_[place - 4], list_[place - 3], list_[place - 2],
@@ -123,25 +123,22 @@ public:
     }
     list_[place] = { key, site };
     size_ = std::min(size_ + 1, wanted_);
-    reach_ = size_ == wanted_ ? list_[wanted_ - 1].key : reach_;
+    radius_ = size_ == wanted_ ? list_[wanted_ - 1].key : radius_;
   }
 
   [[nodiscard]] HALVIX_PORTABLE int size() const { return size_; }
   [[nodiscard]] HALVIX_PORTABLE Local site(int place) { return list_[place].site; }
-  [[nodiscard]] HALVIX_PORTABLE Vector offset(int place)
-  {
-    return forest_.at(site(place)) - query_;
-  }
+  [[nodiscard]] HALVIX_PORTABLE Vector offset(int place) { return trees_.at(site(place)) - query_; }
 
-  /// No site with a higher key could join them.
-  [[nodiscard]] HALVIX_PORTABLE DistanceKey reach() const { return reach_; }
+  /// The search radius: no site with a higher key can enter the result.
+  [[nodiscard]] HALVIX_PORTABLE DistanceKey radius() const { return radius_; }
 
 private:
-  /// A Z-curve's tree can be thousands of nodes deep. With this many put off, the walk takes the
-  /// smaller child first, which puts off at most 31 more.
-  static constexpr int deep = 32;
+  /// The tree can be thousands of nodes deep. Once the stack holds this many nodes, the traversal
+  /// visits the child with fewer leaves first, which pushes at most 31 more.
+  static constexpr int nearestFirstDepth = 32;
 
-  struct Postponed
+  struct StackEntry
   {
     DistanceKey key;
     Node node;
@@ -154,8 +151,8 @@ private:
 
   [[nodiscard]] HALVIX_PORTABLE bool precedes(Local site, Local other) const
   {
-    const Vector one = forest_.at(site);
-    const Vector two = forest_.at(other);
+    const Vector one = trees_.at(site);
+    const Vector two = trees_.at(other);
     const double first = squaredLength(one - query_);
     const double second = squaredLength(two - query_);
     if (first != second)
@@ -174,7 +171,8 @@ private:
   {
     const auto first = static_cast<Local>(tree.leafStarts[leaf]);
     const auto end = static_cast<Local>(tree.leafStarts[leaf + 1]);
-    // This trims what was seen off either end. The test below catches it in the middle.
+    // Sites in [firstSeen, endSeen) were already offered. This trims that range off either end of
+    // the leaf, and the test below skips it in the middle.
     const Local from = first >= firstSeen ? std::max(first, endSeen) : first;
     const Local to = end <= endSeen ? std::min(end, firstSeen) : end;
 
@@ -182,7 +180,7 @@ private:
     std::uint32_t marks = 0;
     for (Local site = from; site < to; ++site)
     {
-      marks |= (keyTo(tree.sites[site]) <= reach_ ? 1U : 0U) << (site - from);
+      marks |= (keyTo(tree.sites[site]) <= radius_ ? 1U : 0U) << (site - from);
     }
     for (; marks != 0; marks &= marks - 1)
     {
@@ -196,13 +194,13 @@ private:
   HALVIX_PORTABLE void walk(
     const TreeView<Real>& tree, Local firstNumber, Local firstSeen, Local endSeen)
   {
-    Postponed stack[2 * deep];
+    StackEntry stack[2 * nearestFirstDepth];
     int depth = 0;
     const auto resume = [&]
     {
       while (depth > 0)
       {
-        if (const Postponed next = stack[--depth]; next.key <= reach_)
+        if (const StackEntry next = stack[--depth]; next.key <= radius_)
         {
           return next.node;
         }
@@ -214,16 +212,17 @@ private:
       while (node >= 0)
       {
         const BvhNode inner = tree.nodes[node];
-        const Postponed left{ inner.boxes[0].keyFrom(query_), inner.children[0] };
-        const Postponed right{ inner.boxes[1].keyFrom(query_), inner.children[1] };
-        const bool leftFirst =
-          depth < deep ? left.key <= right.key : inner.leaves[0] <= inner.leaves[1];
-        const Postponed now = leftFirst ? left : right;
-        if (const Postponed later = leftFirst ? right : left; later.key <= reach_)
+        const StackEntry left{ inner.boxes[0].keyFrom(query_), inner.children[0] };
+        const StackEntry right{ inner.boxes[1].keyFrom(query_), inner.children[1] };
+        const bool leftFirst = depth < nearestFirstDepth
+          ? left.key <= right.key
+          : inner.leafCounts[0] <= inner.leafCounts[1];
+        const StackEntry now = leftFirst ? left : right;
+        if (const StackEntry later = leftFirst ? right : left; later.key <= radius_)
         {
           stack[depth++] = later;
         }
-        node = now.key <= reach_ ? now.node : resume();
+        node = now.key <= radius_ ? now.node : resume();
       }
       if (node != noNode)
       {
@@ -233,11 +232,11 @@ private:
     }
   }
 
-  const Forest<Real>& forest_;
+  const SearchTrees<Real>& trees_;
   Vector query_;
   int wanted_;
   int size_ = 0;
-  DistanceKey reach_;
+  DistanceKey radius_;
   CandidateList list_;
 };
 

@@ -7,24 +7,25 @@
 namespace halvix::spatial
 {
 
-/// The edges from each site of a cloud to some of its nearest, in the order of Nearest. It is the
-/// same graph however the cloud is divided.
+/// Directed edges from each site to some of its nearest neighbours, nearest first. The graph does
+/// not depend on how the cloud is divided into subdomains.
 struct NeighborGraph
 {
-  /// For each subdomain. `inner` has a row for every site, which is empty if `border` has one. Only
-  /// the latter name ghosts, so the former can be worked on while the halo travels.
+  /// For each subdomain. `border` has the rows of sites whose search left the subdomain's box.
+  /// `inner` has a row for every site, which is empty for a border site. Only border rows refer to
+  /// ghosts, so inner rows can be processed during the halo exchange.
   std::vector<SlicedEllpack> inner;
   std::vector<SlicedEllpack> border;
 
-  /// For each subdomain: its sites and then its ghosts.
+  /// For each subdomain: the number of its own sites plus its ghosts.
   std::vector<Index> sizes;
 
-  /// None for a single subdomain.
+  /// Absent if there is only one subdomain.
   std::optional<HaloPlan> halo;
 };
 
-// A rule picks a site's edges while its candidates are still on chip. It has
-// `operator()(Nearest<Real>&, const Keep& keep)`, which calls `keep(place)` for each in turn.
+// A Rule selects a site's edges while the candidates are still in shared memory or cache. Its
+// `operator()(Nearest<Real>&, const Keep& keep)` calls `keep(place)` for each one kept, in order.
 
 /// The plain k-nearest-neighbour graph.
 struct KeepNearest
@@ -39,20 +40,21 @@ struct KeepNearest
   }
 };
 
-/// For each row of a round. Instantiate it as a lone kernel, with HostSearch.h or CudaSearch.cuh.
+/// For each row of a draft: searches for the site's neighbours, and writes the edges that the rule
+/// keeps. Instantiate it with HALVIX_LONE_KERNEL, after including HostSearch.h or CudaSearch.cuh.
 template <class Real, class Rule>
 struct FindRows
 {
-  Forest<Real> forest;
+  SearchTrees<Real> trees;
   int neighbors;
   Rule rule;
 
-  /// If not null, a site that reaches out of the subdomainBox notes here how far, and gets no
-  /// edges.
-  DistanceKey* reaches = nullptr;
+  /// If not null, a site whose search leaves `subdomainBox` stores its search radius here and gets
+  /// no edges. Every other site stores interiorMarker.
+  DistanceKey* radii = nullptr;
   Box subdomainBox{};
 
-  /// Null: each row's site is its number.
+  /// The site of each row. If null, row r belongs to site r.
   const Slot* sites = nullptr;
 
   Index firstRow = 0;
@@ -65,8 +67,8 @@ struct FindRows
 
   HALVIX_PORTABLE void operator()(Index row) const
   {
-    const Vector position = vectorOf(forest.own.sites[siteOf(row)]);
-    Nearest<Real> nearest(forest, position, neighbors);
+    const Vector position = vectorOf(trees.own.sites[siteOf(row)]);
+    Nearest<Real> nearest(trees, position, neighbors);
     nearest.searchAround(siteOf(row));
     nearest.searchGhosts();
     write(row, position, nearest);
@@ -74,13 +76,13 @@ struct FindRows
 
   HALVIX_PORTABLE void write(Index row, const Vector& position, Nearest<Real>& nearest) const
   {
-    const bool isSettled = !reaches || nearest.reach() < subdomainBox.keyOfWayOut(position);
-    if (reaches)
+    const bool isInterior = !radii || nearest.radius() < subdomainBox.keyToBoundary(position);
+    if (radii)
     {
-      reaches[siteOf(row)] = isSettled ? settled : nearest.reach();
+      radii[siteOf(row)] = isInterior ? interiorMarker : nearest.radius();
     }
     EllpackDraft::Shape shape;
-    if (isSettled)
+    if (isInterior)
     {
       const Local own = siteOf(row);
       rule(nearest, [&](int place) { draft.append(row, shape, nearest.site(place) - own); });
@@ -94,7 +96,7 @@ SlicedEllpack findRows(
   Partition& partition, Buffer<Slot> sites, FindRows<Real, Rule> kernel, double progress)
 {
   kernel.sites = partition.address(sites);
-  const Index count = sites ? sites.size() : kernel.forest.own.count;
+  const Index count = sites ? sites.size() : kernel.trees.own.count;
   return collectRows(partition, count, std::move(sites), kernel.neighbors, progress,
     [&](Index first, Index rows, const EllpackDraft& draft)
     {
@@ -104,7 +106,7 @@ SlicedEllpack findRows(
     });
 }
 
-/// All ranks call this. `progress` is the fraction of the run that it is worth.
+/// Builds the graph. All ranks call this. `progress` is this step's fraction of the whole run.
 template <class Real, class Rule>
 NeighborGraph connect(
   const SiteCloud<Real>& cloud, int neighbors, const Rule& rule, double progress)
@@ -115,7 +117,7 @@ NeighborGraph connect(
   NeighborGraph graph{ std::vector<SlicedEllpack>(subdomains.size()),
     std::vector<SlicedEllpack>(subdomains.size()), std::vector<Index>(subdomains.size()),
     std::nullopt };
-  PerSubdomain<DistanceKey> reaches(subdomains.size());
+  PerSubdomain<DistanceKey> radii(subdomains.size());
   PerSubdomain<Slot> borders(subdomains.size());
 
   std::optional<Phase> phase(std::in_place, team.progress(), "search");
@@ -125,14 +127,14 @@ NeighborGraph connect(
       const int local = partition.index();
       const TreeView<Real> tree = cloud.tree(local).viewOn(partition);
       graph.sizes[local] = tree.count;
-      reaches[local] = partition.allocate<DistanceKey>(isDivided ? tree.count : 0);
-      DistanceKey* const reach = partition.address(reaches[local]);
+      radii[local] = partition.allocate<DistanceKey>(isDivided ? tree.count : 0);
+      DistanceKey* const radius = partition.address(radii[local]);
       graph.inner[local] = findRows(partition, {},
-        FindRows<Real, Rule>{ { tree, {} }, neighbors, rule, reach, cloud.subdomainBox(local) },
+        FindRows<Real, Rule>{ { tree, {} }, neighbors, rule, radius, cloud.subdomainBox(local) },
         progress / subdomains.size());
-      if (reach)
+      if (radius)
       {
-        borders[local] = Selection(partition, tree.count, IsUnsettled{ reach }).list();
+        borders[local] = Selection(partition, tree.count, IsBorderSite{ radius }).list();
       }
     });
   if (!isDivided)
@@ -141,18 +143,18 @@ NeighborGraph connect(
   }
 
   phase.emplace(team.progress(), "borders");
-  const std::vector<GhostSites<Real>> ghosts = gatherGhostSites(cloud, borders, reaches, neighbors);
+  const std::vector<GhostSites<Real>> ghosts = gatherGhostSites(cloud, borders, radii, neighbors);
   team.forEach(
     [&](Partition& partition)
     {
       const int local = partition.index();
-      const Forest<Real> forest{ cloud.tree(local).viewOn(partition),
+      const SearchTrees<Real> trees{ cloud.tree(local).viewOn(partition),
         ghosts[local].tree.viewOn(partition) };
-      graph.sizes[local] += forest.ghosts.count;
+      graph.sizes[local] += trees.ghosts.count;
       if (borders[local])
       {
         graph.border[local] = findRows(
-          partition, std::move(borders[local]), FindRows<Real, Rule>{ forest, neighbors, rule }, 0);
+          partition, std::move(borders[local]), FindRows<Real, Rule>{ trees, neighbors, rule }, 0);
       }
     });
   graph.halo.emplace(planHalo(cloud, ghosts, graph.border));

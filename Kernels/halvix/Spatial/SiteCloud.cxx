@@ -11,7 +11,7 @@ namespace halvix::spatial
 namespace
 {
 
-/// Finite points from all ranks, enough to even the subdomains out to a few percent.
+/// Samples enough finite points from all ranks to balance the subdomains to a few percent.
 template <class Real>
 std::vector<Vector> samplesOf(const Subdomains& subdomains, const PerSubdomain<Point<Real>>& points)
 {
@@ -40,7 +40,7 @@ std::vector<Vector> samplesOf(const Subdomains& subdomains, const PerSubdomain<P
 
 } // namespace
 
-void requireNumberable(Index points)
+void requireIndexable(Index points)
 {
   if (constexpr Index most = std::numeric_limits<Local>::max() - 1; points > most)
   {
@@ -63,9 +63,9 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Point<Real>> points)
   const Phase phase(progress, "sort");
   for (const auto& own : points)
   {
-    requireNumberable(own.size());
+    requireIndexable(own.size());
   }
-  trees_ = plantTrees(subdomains(), std::move(points));
+  trees_ = buildTrees(subdomains(), std::move(points));
   for (const SiteTree<Real>& tree : trees_)
   {
     boundsOfSubdomains_.push_back(tree.root.bounds);
@@ -77,7 +77,7 @@ template <class Real>
 void SiteCloud<Real>::planRedistribution(const PerSubdomain<Point<Real>>& points)
 {
   KdSplit split = divideSpace(samplesOf(subdomains(), points), subdomains().total());
-  split_ = std::move(split.boxes);
+  subdomainBoxes_ = std::move(split.boxes);
   PerSubdomain<Slot> labels;
   for (int local = 0; local < subdomains().size(); ++local)
   {

@@ -9,43 +9,44 @@
 namespace halvix::spatial
 {
 
-/// The points of all ranks as sites, each on the subdomain whose subdomainBox it lies in. A
-/// partition is a subdomain. All ranks make the same calls.
+/// The points of all ranks, moved to the subdomains whose boxes contain them and merged into sites.
+/// Each partition holds exactly one subdomain. All ranks must make the same calls.
 template <class Real>
 class SiteCloud
 {
 public:
-  /// `blocks` has one for each partition. The points may start anywhere.
+  /// `blocks` must have one block for each partition. Any point may start on any subdomain.
   SiteCloud(Blocks blocks, PerSubdomain<Point<Real>> points);
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
   [[nodiscard]] const Subdomains& subdomains() const { return blocks_.subdomains(); }
   [[nodiscard]] const SiteTree<Real>& tree(int local) const { return trees_[local]; }
 
-  /// No other subdomain has a site inside it.
+  /// The subdomain's box in the k-d split. No other subdomain has a site inside this box.
   [[nodiscard]] const Box& subdomainBox(int local) const
   {
-    return split_[subdomains().numberOf(local)];
+    return subdomainBoxes_[subdomains().numberOf(local)];
   }
 
-  /// Those of each subdomain's sites, for all ranks.
+  /// The bounding box of each subdomain's sites, for the subdomains of all ranks.
   [[nodiscard]] const std::vector<Box>& boundsOfSubdomains() const { return boundsOfSubdomains_; }
   [[nodiscard]] Box bounds() const;
 
-  /// Whether every point that started on this rank has a site.
+  /// Whether all of this rank's input points are finite, and so have a site.
   [[nodiscard]] bool allAreFinite() const
   {
     return std::all_of(
       trees_.begin(), trees_.end(), [](const auto& tree) { return tree.allAreFinite; });
   }
 
-  /// Takes a value for each point from where it started to its place in a tree's siteOfPoint.
+  /// Sends one value for each input point to the point's owner, in SiteTree::siteOfPoint's order.
   template <class T>
   [[nodiscard]] PerSubdomain<T> toOwners(PerSubdomain<T> values) const
   {
     return redistribution_ ? redistribution_->send(std::move(values)) : std::move(values);
   }
 
+  /// The inverse of toOwners().
   template <class T>
   [[nodiscard]] PerSubdomain<T> fromOwners(PerSubdomain<T> values) const
   {
@@ -56,13 +57,13 @@ private:
   void planRedistribution(const PerSubdomain<Point<Real>>& points);
 
   Blocks blocks_;
-  std::vector<Box> split_{ Box{} };
+  std::vector<Box> subdomainBoxes_{ Box{} };
   std::optional<Redistribution> redistribution_;
   std::vector<SiteTree<Real>> trees_;
   std::vector<Box> boundsOfSubdomains_;
 };
 
-/// Throws BadInput for more points than one partition can number.
-void requireNumberable(Index points);
+/// Throws BadInput if there are too many points for a partition's 32-bit indices.
+void requireIndexable(Index points);
 
 } // namespace halvix::spatial

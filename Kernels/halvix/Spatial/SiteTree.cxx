@@ -10,7 +10,7 @@ namespace halvix::spatial
 namespace
 {
 
-/// Gives the tree its sites, and returns the level before each.
+/// Sorts and merges the points into sites. Returns the Level between each site and the one before.
 template <class Real>
 Buffer<Level> sortIntoSites(Partition& partition, Buffer<Point<Real>> points, SiteTree<Real>& tree)
 {
@@ -22,41 +22,41 @@ Buffer<Level> sortIntoSites(Partition& partition, Buffer<Point<Real>> points, Si
 
   const Buffer<Local> sitesBefore = partition.allocate<Local>(count + 1);
   launch(partition, count + 1,
-    MarkFirstTwins<Real>{ partition.address(sorted), count, partition.address(sitesBefore) });
+    MarkUniquePoints<Real>{ partition.address(sorted), count, partition.address(sitesBefore) });
   exclusiveSum(partition, sitesBefore);
   tree.sites = partition.allocate<Site<Real>>(partition.readLast(sitesBefore));
   tree.allAreFinite = isFinite(partition.readLast(sorted));
   tree.siteOfPoint = partition.allocate<Local>(count);
   Buffer<Level> levels = partition.allocate<Level>(tree.sites.size());
   launch(partition, count,
-    MergeTwins<Real>{ partition.address(sorted), partition.address(sitesBefore),
+    MergeDuplicates<Real>{ partition.address(sorted), partition.address(sitesBefore),
       partition.address(tree.sites), partition.address(tree.siteOfPoint),
       partition.address(levels) });
   return levels;
 }
 
 template <class Real>
-void growNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real>& tree)
+void buildNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real>& tree)
 {
   const Index count = tree.sites.size();
   tree.leafStarts =
     Selection(partition, count + 1, StartsLeaf{ partition.address(levels), count }).list();
   const Index leaves = tree.leafStarts.size() - 1;
   tree.nodes = partition.allocate<BvhNode>(leaves - 1);
-  const Buffer<Local> farEnds = partition.allocate<Local>(leaves - 1);
-  partition.setBytes(farEnds, 0xFF);
+  const Buffer<Local> otherBounds = partition.allocate<Local>(leaves - 1);
+  partition.setBytes(otherBounds, 0xFF);
   const Buffer<Root> root = partition.allocate<Root>(1);
   launch(partition, leaves,
     JoinLeaves<Real>{ partition.address(tree.sites), partition.address(levels),
       partition.address(tree.leafStarts), static_cast<Local>(leaves), partition.address(tree.nodes),
-      partition.address(farEnds), partition.address(root) });
+      partition.address(otherBounds), partition.address(root) });
   tree.root = partition.readLast(root);
 }
 
 } // namespace
 
 template <class Real>
-std::vector<SiteTree<Real>> plantTrees(
+std::vector<SiteTree<Real>> buildTrees(
   const Subdomains& subdomains, PerSubdomain<Point<Real>> points)
 {
   std::vector<SiteTree<Real>> trees(subdomains.size());
@@ -68,14 +68,14 @@ std::vector<SiteTree<Real>> plantTrees(
       {
         if (const Buffer<Level> levels = sortIntoSites(partition, std::move(own), tree))
         {
-          growNodes(partition, levels, tree);
+          buildNodes(partition, levels, tree);
         }
       }
     });
   return trees;
 }
 
-template std::vector<SiteTree<float>> plantTrees(const Subdomains&, PerSubdomain<Point<float>>);
-template std::vector<SiteTree<double>> plantTrees(const Subdomains&, PerSubdomain<Point<double>>);
+template std::vector<SiteTree<float>> buildTrees(const Subdomains&, PerSubdomain<Point<float>>);
+template std::vector<SiteTree<double>> buildTrees(const Subdomains&, PerSubdomain<Point<double>>);
 
 } // namespace halvix::spatial

@@ -10,20 +10,20 @@ namespace halvix::spatial
 
 constexpr Local noSite = -1;
 
-/// A leaf is a largest cell of the Z-curve with no more sites than this.
+/// A leaf is a maximal Z-order cell that holds at most this many sites.
 constexpr int mostLeafSites = 16;
 
-/// A inner's number, or the complement of a leaf's.
+/// The index of an internal node, or the bitwise complement of the index of a leaf.
 using Node = std::int32_t;
 
 constexpr Node noNode = std::numeric_limits<Node>::min();
 
-/// BvhNode f parts the leaves up to f from those after it.
+/// An internal node. Node i separates the leaves up to and including i from the later leaves.
 struct alignas(16) BvhNode
 {
   Box boxes[2];
   Node children[2];
-  std::int32_t leaves[2];
+  std::int32_t leafCounts[2];
 };
 
 struct Root
@@ -44,18 +44,18 @@ struct TreeView
   Node root = noNode;
 };
 
-/// The distinct finite positions among one partition's points, in Z-order, and the binary tree of
-/// the curve's cells over them.
+/// The distinct finite positions among one subdomain's points, in Z-order, and a bounding volume
+/// hierarchy whose nodes are Z-order cells.
 template <class Real>
 struct SiteTree
 {
   Buffer<Site<Real>> sites;
 
-  /// noSite for a point that is not finite.
+  /// The site of each input point, or noSite for a point that is not finite.
   Buffer<Local> siteOfPoint;
   bool allAreFinite = true;
 
-  /// And then the end of the last.
+  /// The first site of each leaf, followed by the number of sites.
   Buffer<Slot> leafStarts;
 
   Buffer<BvhNode> nodes;
@@ -69,9 +69,9 @@ struct SiteTree
   }
 };
 
-/// One for each of this rank's subdomains. It involves no other rank.
+/// Builds a tree for each of this rank's subdomains, without communication.
 template <class Real>
-std::vector<SiteTree<Real>> plantTrees(
+std::vector<SiteTree<Real>> buildTrees(
   const Subdomains& subdomains, PerSubdomain<Point<Real>> points);
 
 } // namespace halvix::spatial

@@ -8,7 +8,7 @@
 namespace halvix::spatial
 {
 
-/// Tags each point with its number. Those that are not finite will come last.
+/// Tags each point with its index. Points that are not finite become +infinity, to sort last.
 template <class Real>
 struct TagPoints
 {
@@ -24,9 +24,9 @@ struct TagPoints
   }
 };
 
-/// For each sorted point, and once more: 1 if it is the first at its position.
+/// For each sorted point: 1 if it is finite and the first at its position. Entry `count` gets 0.
 template <class Real>
-struct MarkFirstTwins
+struct MarkUniquePoints
 {
   const Site<Real>* sorted;
   Index count;
@@ -39,16 +39,16 @@ struct MarkFirstTwins
   }
 };
 
-/// After a scan of the marks.
+/// For each sorted point: finds its site. `sitesBefore` is the scan of MarkUniquePoints' flags.
 template <class Real>
-struct MergeTwins
+struct MergeDuplicates
 {
   const Site<Real>* sorted;
   const Local* sitesBefore;
   Site<Real>* sites;
   Local* siteOfPoint;
 
-  /// Between each site and the one before it.
+  /// The Level between each site and the one before it.
   Level* levels;
 
   HALVIX_PORTABLE void operator()(Index index) const
@@ -64,7 +64,7 @@ struct MergeTwins
   }
 };
 
-/// True of each site that starts a leaf, and of the end.
+/// True for the first site of each leaf, and for the index `count`.
 struct StartsLeaf
 {
   const Level* levels;
@@ -76,7 +76,7 @@ struct StartsLeaf
     {
       return true;
     }
-    // The smallest cell that holds this site and the one before it.
+    // A leaf starts here if the smallest cell with this site and the one before is too large.
     Index first = site - 1;
     Index end = site + 1;
     while (end - first <= mostLeafSites && first > 0 && levels[first] < levels[site])
@@ -91,7 +91,7 @@ struct StartsLeaf
   }
 };
 
-/// From each leaf towards the root. The second child to reach a inner goes on (Apetrei, 2014).
+/// Builds the tree bottom-up. Only the second thread to reach a node continues (Apetrei, 2014).
 template <class Real>
 struct JoinLeaves
 {
@@ -101,8 +101,8 @@ struct JoinLeaves
   Local leaves;
   BvhNode* nodes;
 
-  /// For each inner: -1, and then the far end of the child that came first.
-  Local* farEnds;
+  /// For each internal node: -1, until the first child to arrive stores its outermost leaf.
+  Local* otherBounds;
 
   Root* root;
 
@@ -125,13 +125,13 @@ struct JoinLeaves
       BvhNode& inner = nodes[parent];
       inner.boxes[side] = box;
       inner.children[side] = node;
-      inner.leaves[side] = last - first + 1;
-      const Local farEnd = atomic::exchange(farEnds + parent, isLeft ? first : last);
-      if (farEnd < 0)
+      inner.leafCounts[side] = last - first + 1;
+      const Local otherBound = atomic::exchange(otherBounds + parent, isLeft ? first : last);
+      if (otherBound < 0)
       {
         return;
       }
-      (isLeft ? last : first) = farEnd;
+      (isLeft ? last : first) = otherBound;
       box.merge(inner.boxes[1 - side]);
       node = parent;
     }

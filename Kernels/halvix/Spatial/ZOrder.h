@@ -7,10 +7,10 @@
 namespace halvix::spatial
 {
 
-// The Z-curve through all floating-point positions, as if they were written out in fixed point
-// (Connor and Kumar, 2010). With no key to run out of bits, it tells any two points apart.
+// Z-order (Morton order) of floating-point positions, as if they were written out in fixed point
+// (Connor and Kumar, 2010). No Morton code limits the precision, so any two points are told apart.
 
-/// The place of the first bit in which two numbers differ, from 1 up, or 0 for none.
+/// The position, from 1 up, of the highest fixed-point bit in which two numbers differ, or 0.
 template <class Real>
 HALVIX_PORTABLE int highestDifference(Real one, Real other)
 {
@@ -26,8 +26,8 @@ HALVIX_PORTABLE int highestDifference(Real one, Real other)
   return differing == 0 ? 0 : place;
 }
 
-/// How large a cell of the curve must be to hold two sites. It grows with each doubling of a side,
-/// and its lowest two bits are the axis that parts them.
+/// The size of the smallest Z-order cell that holds two sites. The level grows with each doubling
+/// of a side, and its lowest two bits are the axis that separates the sites.
 using Level = std::int16_t;
 
 template <class Real>
@@ -38,7 +38,7 @@ HALVIX_PORTABLE Level levelBetween(const Site<Real>& one, const Site<Real>& othe
       4 * highestDifference(one.y, other.y) + 1, 4 * highestDifference(one.z, other.z) + 2)));
 }
 
-/// For sites with no NaN and no negative zero.
+/// Compares sites, which must have no NaN and no negative zero.
 struct InZOrder
 {
   template <class Real>

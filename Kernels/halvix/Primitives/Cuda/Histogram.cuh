@@ -9,7 +9,7 @@ namespace halvix
 
 constexpr int histogramThreads = 1024;
 
-/// Up to this many entries, each block of threads tallies in shared memory first.
+/// For tables of up to this many entries, each block accumulates in shared memory first.
 constexpr int mostSharedEntries = 4096;
 
 template <class Kernel>

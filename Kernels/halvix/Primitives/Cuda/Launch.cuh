@@ -15,8 +15,8 @@ constexpr int threadsPerBlock = 256;
 constexpr int threadsPerWarp = 32;
 constexpr unsigned wholeWarp = 0xFFFFFFFFU;
 
-/// Overload these two in a kernel's namespace to tune it. Blocks are always whole, so `thread` can
-/// go past what cudaThreads asks for.
+/// Overload cudaThreads and cudaThread in a kernel's namespace to tune the kernel. Whole blocks are
+/// launched, so `thread` can exceed the number that cudaThreads asks for.
 template <class Kernel>
 Index cudaThreads(const Kernel& /*kernel*/, Index count)
 {
@@ -32,11 +32,11 @@ __device__ __forceinline__ void cudaThread(const Kernel& kernel, Index count, In
   }
 }
 
-/// Specialise this for a lone kernel that needs blocks of its own size.
+/// Specialise this to change the block size of a kernel that is never part of a Batch.
 template <class Kernel>
 constexpr int cudaBlockThreads = threadsPerBlock;
 
-/// Overload this for a lone kernel whose blocks need dynamic shared memory, up to 48 KiB.
+/// Overload this to give up to 48 KiB of dynamic shared memory to a kernel that is never batched.
 template <class Kernel>
 Index cudaSharedBytes(const Kernel& /*kernel*/)
 {
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(cudaBlockThreads<Kernel>)
   cudaThread(task.kernel, task.count, Index{ blockIdx.x } * cudaBlockThreads<Kernel> + threadIdx.x);
 }
 
-/// Task t has the blocks from firstBlocks[t] on.
+/// Runs several tasks in one launch. Task t has the blocks from firstBlocks[t] on.
 template <class Kernel>
 __global__ void __launch_bounds__(threadsPerBlock) runTasks(
   const Task<Kernel>* __restrict__ tasks, const unsigned* __restrict__ firstBlocks, unsigned count)
@@ -106,10 +106,10 @@ void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks)
     });
 }
 
-/// Each block leaves its share, and the last to arrive merges them all.
+/// Each block stores its partial result, and the last block to finish merges them all.
 template <class Kernel, class Value = typename Kernel::Value>
 __global__ void __launch_bounds__(threadsPerBlock)
-  runReduction(const __grid_constant__ Task<Kernel> task, Value* values, unsigned* arrivals)
+  runReduction(const __grid_constant__ Task<Kernel> task, Value* values, unsigned* finishedBlocks)
 {
   using BlockReduce = halvix_cccl::cub::BlockReduce<Value, threadsPerBlock>;
   __shared__ typename BlockReduce::TempStorage scratch;
@@ -120,19 +120,19 @@ __global__ void __launch_bounds__(threadsPerBlock)
     return left;
   };
 
-  Value share{};
+  Value partial{};
   for (Index index = Index{ blockIdx.x } * threadsPerBlock + threadIdx.x; index < task.count;
        index += Index{ gridDim.x } * threadsPerBlock)
   {
-    task.kernel(index, share);
+    task.kernel(index, partial);
   }
-  share = BlockReduce(scratch).Reduce(share, merged);
+  partial = BlockReduce(scratch).Reduce(partial, merged);
   if (threadIdx.x == 0)
   {
-    values[1 + blockIdx.x] = share;
+    values[1 + blockIdx.x] = partial;
     __threadfence();
-    // It wraps round to zero, ready for the next launch.
-    arrivedLast = atomicInc(arrivals, gridDim.x - 1) == gridDim.x - 1;
+    // The counter wraps round to zero, ready for the next launch.
+    arrivedLast = atomicInc(finishedBlocks, gridDim.x - 1) == gridDim.x - 1;
   }
   __syncthreads();
   if (arrivedLast)
@@ -153,14 +153,14 @@ __global__ void __launch_bounds__(threadsPerBlock)
 
 template <class Kernel>
 void reduceOnCuda(Partition& partition, const Task<Kernel>& task, typename Kernel::Value* values,
-  unsigned* arrivals)
+  unsigned* finishedBlocks)
 {
   const auto blocks = static_cast<unsigned>(
     std::clamp<Index>(divideUp(task.count, threadsPerBlock), 1, mostReducingBlocks));
   static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
     [&](cudaStream_t stream)
     {
-      runReduction<<<blocks, threadsPerBlock, 0, stream>>>(task, values, arrivals);
+      runReduction<<<blocks, threadsPerBlock, 0, stream>>>(task, values, finishedBlocks);
       return cudaGetLastError();
     });
 }
@@ -198,7 +198,8 @@ void exclusiveSumOnCuda(Partition& partition, T* values, Index count)
 
 } // namespace halvix
 
-// Use these inside namespace halvix. A lone kernel is one for launch(), and not for a Batch.
+// Use these inside namespace halvix. HALVIX_LONE_KERNEL instantiates a kernel for launch() only,
+// and HALVIX_KERNEL instantiates it for a Batch.
 #define HALVIX_KERNEL(...)                                                                         \
   template void launchOnCuda(Partition&, const std::vector<Task<__VA_ARGS__>>&);
 #define HALVIX_LONE_KERNEL(...) template void launchOnCuda(Partition&, const Task<__VA_ARGS__>&);

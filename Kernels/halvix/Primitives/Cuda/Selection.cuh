@@ -7,7 +7,7 @@
 namespace halvix
 {
 
-/// A warp marks this many words, so that their loads are under way together.
+/// A warp marks this many words, so that their loads are in flight together.
 constexpr int wordsMarkedByAWarp = 4;
 
 template <class Predicate>

@@ -23,7 +23,7 @@ void hostLoop(const Kernel& kernel, Index begin, Index end)
   }
 }
 
-/// The same for a reduction.
+/// Overload this in a reduction kernel's namespace to tune its loop.
 template <class Kernel>
 void hostLoop(const Kernel& kernel, Index begin, Index end, typename Kernel::Value& value)
 {
@@ -33,7 +33,8 @@ void hostLoop(const Kernel& kernel, Index begin, Index end, typename Kernel::Val
   }
 }
 
-/// Overload this for a kernel whose indices are each much more work than a few dozen nanoseconds.
+/// The number of indices that a thread takes at a time. Overload this for a kernel whose indices
+/// each take much longer than a few dozen nanoseconds.
 template <class Kernel>
 constexpr Index hostGrain(const Kernel& /*kernel*/)
 {
@@ -73,7 +74,7 @@ typename Kernel::Value reduceOnHost(Partition& partition, const Task<Kernel>& ta
   using Value = typename Kernel::Value;
   const RunState& run = partition.run();
   const Index grain = hostGrain(task.kernel);
-  std::vector<Value> shares(divideUp(task.count, grain));
+  std::vector<Value> partials(divideUp(task.count, grain));
   parallelFor(task.count, grain,
     [&](Index begin, Index end)
     {
@@ -82,15 +83,15 @@ typename Kernel::Value reduceOnHost(Partition& partition, const Task<Kernel>& ta
         [&]
         {
           const Kernel local = task.kernel;
-          Value share{};
-          hostLoop(local, begin, end, share);
-          shares[begin / grain] = share;
+          Value partial{};
+          hostLoop(local, begin, end, partial);
+          partials[begin / grain] = partial;
         });
     });
   Value total{};
-  for (const Value& share : shares)
+  for (const Value& partial : partials)
   {
-    total.merge(share);
+    total.merge(partial);
   }
   return total;
 }

@@ -9,7 +9,7 @@
 namespace halvix
 {
 
-/// Two sorted runs that lie end to end.
+/// Two sorted runs that are adjacent in memory.
 template <class T>
 struct RunPair
 {
@@ -38,7 +38,7 @@ struct RunPair
   }
 };
 
-/// Unlike tbb::parallel_sort it has no serial pass, and can be aborted.
+/// Unlike tbb::parallel_sort, this sort has no serial pass and can be aborted.
 template <class T, class Less>
 void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
 {

@@ -11,7 +11,7 @@ namespace halvix
 void sortPairsOnHost(
   Partition& partition, Buffer<Slot> (&keys)[2], Buffer<Slot> (&values)[2], int keyBits)
 {
-  // Least significant digit first. A digit's counters and the lines that it writes fit in a cache.
+  // Least significant digit first. A digit's counters and output cache lines fit in the cache.
   constexpr int mostDigitBits = 11;
   constexpr Index grain = 256 * KiB;
   const int digitBits = static_cast<int>(divideUp(keyBits, divideUp(keyBits, mostDigitBits)));
