@@ -42,6 +42,24 @@ vtkSmartPointer<vtkDataArray> withNanForNoData(
   return copy;
 }
 
+/// A copy of the array. `fill` gets what the array holds at a masked point.
+vtkSmartPointer<vtkDataArray> withZerosWhereMasked(vtkDataArray& array, vtkDataArray& mask, std::vector<double>& fill)
+{
+  auto copy = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array.GetDataType()));
+  copy->DeepCopy(&array);
+  copy->SetName(array.GetName());
+  const std::vector<double> zeros(fill.size());
+  for (Index point = 0; point < std::min(array.GetNumberOfTuples(), mask.GetNumberOfTuples()); ++point)
+  {
+    if (mask.GetComponent(point, 0) == 0)
+    {
+      array.GetTuple(point, fill.data());
+      copy->SetTuple(point, zeros.data());
+    }
+  }
+  return copy;
+}
+
 } // namespace
 
 void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
@@ -70,6 +88,7 @@ void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSe
 MaskedAverages::MaskedAverages(vtkDataSet& input)
 {
   vtkPointData& arrays = *input.GetPointData();
+  vtkDataArray* const mask = arrays.GetArray(validMaskName);
   for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
   {
     vtkDataArray* const array = arrays.GetArray(index);
@@ -77,14 +96,17 @@ MaskedAverages::MaskedAverages(vtkDataSet& input)
       (array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE) &&
       validMaskFor(input, *array))
     {
-      names_.emplace_back(array->GetName());
+      std::vector<double>& fill = fillValues_[array->GetName()];
+      fill.resize(array->GetNumberOfComponents());
+      arrays.AddArray(withZerosWhereMasked(*array, *mask, fill));
     }
   }
-  if (!names_.empty())
+  if (!fillValues_.empty())
   {
     const vtkNew<vtkDoubleArray> validFractions;
-    validFractions->DeepCopy(arrays.GetArray(validMaskName));
+    validFractions->DeepCopy(mask);
     validFractions->SetName(validFractionsName);
+    std::replace_if(validFractions->Begin(), validFractions->End(), [](double flag) { return flag != 0; }, 1);
     arrays.AddArray(validFractions);
   }
 }
@@ -92,16 +114,15 @@ MaskedAverages::MaskedAverages(vtkDataSet& input)
 void MaskedAverages::restoreIn(vtkPointData& arrays) const
 {
   vtkDataArray* const validFractions = arrays.GetArray(validFractionsName);
-  for (const std::string& name : names_)
+  for (const auto& [name, fill] : fillValues_)
   {
     vtkDataArray* const array = validFractions ? arrays.GetArray(name.c_str()) : nullptr;
     for (Index point = 0; array && point < array->GetNumberOfTuples(); ++point)
     {
       const double fraction = validFractions->GetComponent(point, 0);
-      for (int component = 0; fraction > 0 && component < array->GetNumberOfComponents();
-           ++component)
+      for (int component = 0; component < array->GetNumberOfComponents(); ++component)
       {
-        array->SetComponent(point, component, array->GetComponent(point, component) / fraction);
+        array->SetComponent(point, component, fraction > 0 ? array->GetComponent(point, component) / fraction : fill[component]);
       }
     }
   }

@@ -3,6 +3,7 @@
 
 #include "Request.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,8 +21,8 @@ constexpr const char* valuesName = "HalvixContourValues";
 /// would interpolate those as if they were data, but they propagate NaN.
 void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSettings& settings);
 
-/// Corrects interpolation along edges with one end masked by vtkValidPointMask. Masked values are
-/// 0, so dividing an interpolated value by the interpolated mask gives the valid end's value.
+/// Corrects interpolation along edges with one end masked by vtkValidPointMask. It sets the masked
+/// values to 0, so that dividing an interpolated value by the interpolated mask gives the valid end's value.
 class MaskedAverages
 {
 public:
@@ -29,7 +30,8 @@ public:
   void restoreIn(vtkPointData& arrays) const;
 
 private:
-  std::vector<std::string> names_;
+  /// By the array's name. An edge with both ends masked gets it back.
+  std::map<std::string, std::vector<double>> fillValues_;
 };
 
 } // namespace halvix::filters

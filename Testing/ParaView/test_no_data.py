@@ -91,6 +91,19 @@ class NoData(Case):
             contour = self.make("Contour", after, ContourBy=["POINTS", name], Isosurfaces=[100])
             self.assertEqual(self.output(contour).GetNumberOfCells(), 0, name)
 
+    def test_a_masked_end_of_an_edge_is_not_blended_in_whatever_it_holds(self):
+        z, _, x = np.mgrid[:3, :3, :4] * 1.0
+        valid = ((x < 1) | (z > 1)).astype("u1")
+        for fill in (0, -5, np.nan):
+            source = image(x=x, probed=np.where(valid, 7.0, fill), vtkValidPointMask=valid)
+            # The first goes to Halvix's kernels, and the second to VTK's filter.
+            for grid in (source, simple.AppendDatasets(Input=source)):
+                cut = self.make("Contour", grid, ContourBy=["POINTS", "x"], Isosurfaces=[0.25, 2.5])
+                found = self.output(cut)
+                has_valid_end = (found.Points[:, 0] < 1) | (found.Points[:, 2] > 1)
+                expected = np.where(has_valid_end, 7, fill)
+                np.testing.assert_allclose(found.PointData["probed"], expected)
+
     def test_a_probes_mask_spares_the_arrays_that_it_passed_on(self):
         own, valid = ramp(0) + 1, (ramp(-1) >= 0).astype("u1")
         own[:3] = own[3]

@@ -52,7 +52,9 @@ Workload workloadOf(const Job& job)
     workload.cost.onCpu +=
       levels * (read / std::min(4e9 * threads, 100e9) + vertices * 270e-9 / threads);
     workload.cost.onGpu += levels * (read / 2.5e12 + vertices * 1e-9 + 10e-6);
-    workload.cost.upload += samples * static_cast<double>(layout.inputBytesPerSample()) / 45e9;
+    const double inputBytes = samples * static_cast<double>(layout.inputBytesPerSample());
+    workload.cost.upload += inputBytes / 45e9;
+    workload.deviceBytes += inputBytes + samples / 4;
     workload.mostPartitions += divideUp(lattice.groups(), lattice.reach());
   }
   return workload;

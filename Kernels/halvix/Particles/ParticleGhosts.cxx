@@ -42,7 +42,7 @@ Workload workloadOf(const ParticleLayout& layout, const std::vector<ParticleSour
   const double bytes = count * static_cast<double>(bytesOfAll(columnsOf(layout)));
   const auto threads = static_cast<double>(hostThreads());
   const double onCpu = (count * 280e-9 + bytes * 1e-9) / threads + bytes / 20e9;
-  return { { onCpu, 1.5e-3 + bytes / 35e9, bytes / 45e9 }, distribution.blocksPerProcess };
+  return { { onCpu, 1.5e-3 + bytes / 35e9, bytes / 45e9 }, distribution.blocksPerProcess, 0, 2.5 * bytes };
 }
 
 std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout,

@@ -19,11 +19,7 @@ constexpr Index longestRun = 512;
 /// messages, and more samples computed twice.
 Index haloDepthFor(const Job& job)
 {
-  if (job.usesMultigrid())
-  {
-    return 1;
-  }
-  return job.dimensions == 2 ? 16 : 4;
+  return job.usesMultigrid() ? 1 : jacobiHaloDepth(job.dimensions);
 }
 
 /// A rough estimate of the memory for each sample, to refuse early a problem that cannot fit.

@@ -6,6 +6,12 @@
 namespace halvix::relaxation
 {
 
+/// Also the number of sweeps between two halo exchanges.
+constexpr int jacobiHaloDepth(int dimensions)
+{
+  return dimensions == 2 ? 16 : 4;
+}
+
 /// The bits of Inputs::flags.
 namespace flag
 {

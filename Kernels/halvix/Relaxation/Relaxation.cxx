@@ -53,7 +53,11 @@ Workload workloadOf(
         (samples * (iterations * cost + 50) * 1.3e-9 / threads +
           iterations * std::min(samples * 2e-9, 50e-6));
       workload.cost.onGpu += components * iterations * (samples * cost * 2e-12 + 4e-6);
+      const Place& size = problem.extent.size;
+      const int dimensions = *std::min_element(size.begin(), size.end()) > 1 ? 3 : 2;
+      workload.exchangeSeconds += components * iterations / jacobiHaloDepth(dimensions) * 60e-6;
     }
+    workload.deviceBytes += samples * bytes * (arrays + (usesMultigrid(parameters) ? 17 : 3));
     workload.cost.upload += samples * arrays * bytes / 45e9;
     workload.mostPartitions = std::max(workload.mostPartitions, problem.extent.samples());
   }

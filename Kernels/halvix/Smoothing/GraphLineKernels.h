@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Graph/SlicedEllpack.h"
+#include "halvix/Spatial/SiteTree.h"
 #include "halvix/Primitives/Atomics.h"
 
 namespace halvix::smoothing

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Graph/SlicedEllpack.h"
+#include "halvix/Spatial/SiteTree.h"
 
 /// Kernels that detect harmful smoothing. Removing noise moves a point in among its neighbours,
 /// whereas a thin part that collapses moves as a whole, with no neighbour behind its points.

@@ -98,7 +98,7 @@ Workload workloadOf(const ParticleLayout& layout, Index particles, const GridPar
   return { { (tests * 25e-9 + count * 150e-9) / hostThreads(),
              1.5e-3 + tests * 4e-12 + count * 0.4e-9 + samples * bytes / 100e9,
              count * bytes / 45e9 },
-    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()) };
+    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()), 0, 2.5 * count * bytes };
 }
 
 /// `peak` is the density at the centre of the heaviest particle.
