@@ -12,7 +12,7 @@ namespace halvix::test
 template <class Real>
 spatial::SiteCloud<Real> cloudOf(Team& team, const Scan<Real>& scan)
 {
-  PerSubdomain<spatial::Point<Real>> points;
+  PerSubdomain<Triple<Real>> points;
   for (int local = 0; local < team.size(); ++local)
   {
     const Scan<Real> share(scan.begin() + scan.size() * local / team.size(),
@@ -20,7 +20,7 @@ spatial::SiteCloud<Real> cloudOf(Team& team, const Scan<Real>& scan)
     const auto count = static_cast<Index>(3 * share.size());
     const std::vector<Real> coordinates(reinterpret_cast<const Real*>(share.data()),
       reinterpret_cast<const Real*>(share.data()) + count);
-    points.push_back(team[local].copyOf(coordinates).template as<spatial::Point<Real>>());
+    points.push_back(team[local].copyOf(coordinates).template as<Triple<Real>>());
   }
   return { Blocks(team, team.size()), std::move(points) };
 }

@@ -3,6 +3,7 @@
 
 #include "halvix/Core/Arrays.h"
 #include "halvix/Core/Extent.h"
+#include "halvix/Spatial/Box.h"
 
 #include <array>
 #include <optional>
@@ -10,8 +11,6 @@
 
 namespace halvix
 {
-
-using Point = std::array<double, 3>;
 
 /// Index (i, j, k) lies at origin + i steps[0] + j steps[1] + k steps[2].
 struct UniformGeometry

@@ -7,7 +7,6 @@ halvix_kernel_sources(
     ParticlesToGrid.h
   SOURCES
     Boxes/Balance.cxx
-    Boxes/BoxTree.cxx
     Boxes/Decomposition.cxx
     Cloud.cxx
     Download.cxx

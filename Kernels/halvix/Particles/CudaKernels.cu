@@ -25,7 +25,7 @@ __device__ __forceinline__ void cudaThread(
   const Index lane = thread % threadsPerWarp;
   const Index first = (thread - lane) * itemsLabelledByAThread + lane;
   Slot slots[itemsLabelledByAThread];
-  Point<Real> points[itemsLabelledByAThread];
+  Triple<Real> points[itemsLabelledByAThread];
   HALVIX_UNROLL
   for (int step = 0; step < itemsLabelledByAThread; ++step)
   {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Particles/Boxes/BoxTree.h"
 #include "halvix/Particles/Wrapping.h"
+#include "halvix/Spatial/BoxTree.h"
 
 namespace halvix::particles
 {
@@ -23,7 +23,7 @@ struct LabelOwners
     label(item, slot, positions.at(slot));
   }
 
-  HALVIX_PORTABLE void label(Index item, Index slot, Point<Real> point) const
+  HALVIX_PORTABLE void label(Index item, Index slot, Triple<Real> point) const
   {
     const Loss loss = wrapper.wrap(positions, slot, point);
     labels[item] = loss == LossKinds ? boxes.holderOf(point, blocks + InNoBox) : blocks + loss;
@@ -33,18 +33,13 @@ struct LabelOwners
 /// The bounds of the finite positions, and the counts of finite and other positions.
 struct PositionStats
 {
-  Box bounds{ everywhere.high, everywhere.low };
+  Box bounds = emptyBounds();
   Index finite = 0;
   Index notFinite = 0;
 
   HALVIX_PORTABLE void merge(const PositionStats& other)
   {
-    HALVIX_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      bounds.low[axis] = std::min(bounds.low[axis], other.bounds.low[axis]);
-      bounds.high[axis] = std::max(bounds.high[axis], other.bounds.high[axis]);
-    }
+    halvix::merge(bounds, other.bounds);
     finite += other.finite;
     notFinite += other.notFinite;
   }
@@ -62,14 +57,14 @@ struct GatherPositionStats
   HALVIX_PORTABLE void operator()(Index item, PositionStats& stats) const
   {
     const Index slot = positions.blockTable.slotOf(item);
-    Point<Real> point = positions.at(slot);
+    Triple<Real> point = positions.at(slot);
     if (wrapper.wrap(positions, slot, point) == NotFinite)
     {
       ++stats.notFinite;
       return;
     }
     // Adding 0 turns -0 into 0, so that the bounds do not depend on the order.
-    const Point<double> wide{ point[0] + 0.0, point[1] + 0.0, point[2] + 0.0 };
+    const Point wide{ point[0] + 0.0, point[1] + 0.0, point[2] + 0.0 };
     stats.merge({ { wide, wide }, 1, 0 });
   }
 };

@@ -9,8 +9,8 @@ namespace halvix::particles
 /// Maps a block's box to the unit cube.
 struct UnitMap
 {
-  Point<double> low;
-  Point<double> scale;
+  Point low;
+  Point scale;
 };
 
 /// Keys that order a subdomain's items by block, and then along a Morton curve through its box.
@@ -29,10 +29,10 @@ struct CurveKeys
   HALVIX_PORTABLE void operator()(Index item) const
   {
     const BlockStart start = positions.blockTable.ofItem(item);
-    const Point<Real> point = positions.at(BlockTable::slotIn(start, item));
+    const Triple<Real> point = positions.at(BlockTable::slotIn(start, item));
     const UnitMap& map = maps[start.block - firstBlock];
     const auto cells = static_cast<double>(1U << bitsPerAxis);
-    Point<Slot> cell{};
+    Triple<Slot> cell{};
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {

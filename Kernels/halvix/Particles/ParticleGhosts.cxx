@@ -42,7 +42,8 @@ Workload workloadOf(const ParticleLayout& layout, const std::vector<ParticleSour
   const double bytes = count * static_cast<double>(bytesOfAll(columnsOf(layout)));
   const auto threads = static_cast<double>(hostThreads());
   const double onCpu = (count * 280e-9 + bytes * 1e-9) / threads + bytes / 20e9;
-  return { { onCpu, 1.5e-3 + bytes / 35e9, bytes / 45e9 }, distribution.blocksPerProcess, 0, 2.5 * bytes };
+  return { { onCpu, 1.5e-3 + bytes / 35e9, bytes / 45e9 }, distribution.blocksPerProcess, 0,
+    2.5 * bytes };
 }
 
 std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout,
@@ -53,7 +54,7 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
   Cloud cloud = upload(Blocks(team, distribution.blocksPerProcess), layout, sources, 0.3);
   phase.emplace(progress, "decompose");
   const std::optional<std::string> warning = warningOfPeriodicBox(cloud,
-    Space(
+    PeriodicCell(
       distribution.domain.box.value_or(Box{}), distribution.domain.periodic, layout.dimensions));
   Decomposition decomposition = decompose(cloud, distribution);
   progress.advance(0.1);

@@ -4,6 +4,7 @@
 #include "halvix/Core/Arrays.h"
 #include "halvix/Core/Errors.h"
 #include "halvix/Core/Execution.h"
+#include "halvix/Spatial/Box.h"
 
 #include <array>
 #include <optional>
@@ -13,15 +14,6 @@
 
 namespace halvix
 {
-
-/// From `low` up to, and not including, `high`. An axis on which they are equal is flat.
-struct Box
-{
-  std::array<double, 3> low{};
-  std::array<double, 3> high{};
-
-  bool operator==(const Box& other) const { return low == other.low && high == other.high; }
-};
 
 struct ParticleDomain
 {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Particles/Geometry.h"
+#include "halvix/Particles/Particles.h"
 #include "halvix/Primitives/Slot.h"
+#include "halvix/Spatial/PeriodicCell.h"
 
 // How kernels see a subdomain. Its arrays hold one block after the other, each with its owned
 // particles, its ghosts and spare slots. A *slot* is an index into those arrays. An *item* is an
@@ -67,13 +68,13 @@ struct Positions
   int dimensions;
   BlockTable blockTable;
 
-  [[nodiscard]] HALVIX_PORTABLE Point<Real> at(Index slot) const
+  [[nodiscard]] HALVIX_PORTABLE Triple<Real> at(Index slot) const
   {
     const Real* const point = values + slot * dimensions;
     return { point[0], point[1], dimensions > 2 ? point[2] : Real{} };
   }
 
-  HALVIX_PORTABLE void store(Real* to, const Point<Real>& point) const
+  HALVIX_PORTABLE void store(Real* to, const Triple<Real>& point) const
   {
     to[0] = point[0];
     to[1] = point[1];

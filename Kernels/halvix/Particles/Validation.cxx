@@ -2,7 +2,8 @@
 #include "halvix/Particles/Validation.h"
 
 #include "halvix/Core/Choices.h"
-#include "halvix/Particles/Geometry.h"
+#include "halvix/Particles/Particles.h"
+#include "halvix/Spatial/PeriodicCell.h"
 
 namespace halvix::particles
 {

@@ -26,7 +26,7 @@ struct DomainWrapper
   std::array<double, 3> period;
 
   /// If `confines` is false, no finite position counts as Outside.
-  static DomainWrapper of(const Space& space, bool confines)
+  static DomainWrapper of(const PeriodicCell& space, bool confines)
   {
     DomainWrapper wrapper{ Region<Real>::of(space.extendedBox()), space.box.low, space.period };
     for (int axis = 0; axis < 3; ++axis)
@@ -47,7 +47,7 @@ struct DomainWrapper
   }
 
   /// Wraps `point` and stores it in `slot`. Returns its Loss, or LossKinds if it is not lost.
-  HALVIX_PORTABLE Loss wrap(const Positions<Real>& positions, Index slot, Point<Real>& point) const
+  HALVIX_PORTABLE Loss wrap(const Positions<Real>& positions, Index slot, Triple<Real>& point) const
   {
     if (valid.holds(point))
     {

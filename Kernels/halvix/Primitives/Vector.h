@@ -9,12 +9,22 @@
 namespace halvix
 {
 
+/// A point or a vector in a kernel. In 2D its z is 0.
 template <class Real>
 struct Triple
 {
   Real x;
   Real y;
   Real z;
+
+  /// It selects by value, so that a GPU keeps the triple in registers whatever the axis.
+  [[nodiscard]] HALVIX_PORTABLE Real operator[](int axis) const
+  {
+    const Real other = axis == 1 ? y : z;
+    return axis == 0 ? x : other;
+  }
+
+  HALVIX_PORTABLE Real& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
 };
 
 using Vector = Triple<double>;

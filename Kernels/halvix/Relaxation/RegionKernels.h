@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Primitives/Atomics.h"
+#include "halvix/Graph/UnionFind.h"
 #include "halvix/Relaxation/SystemKernels.h"
 
 namespace halvix::relaxation
 {
 
-/// A lock-free union-find forest over a padded box (Jaiganesh and Burtscher, 2018). A parent's
-/// index is never above its child's, so a region's root is its first sample, whatever the threads'
-/// timing.
-struct Forest
+/// The connected regions of a padded box, among the samples whose traits match.
+struct Forest : UnionFind
 {
   /// InitForest links consecutive members of a row, in runs of up to this length.
   static constexpr int run = 32;
@@ -19,37 +17,10 @@ struct Forest
   const std::uint8_t* traits;
   std::uint8_t mask;
   std::uint8_t wanted;
-  Local* parents;
 
   [[nodiscard]] HALVIX_PORTABLE bool isMember(Index at) const
   {
     return (traits[at] & mask) == wanted;
-  }
-
-  [[nodiscard]] HALVIX_PORTABLE Local rootOf(Local at) const
-  {
-    for (Local parent = atomic::load(parents + at); parent != at;)
-    {
-      const Local grandparent = atomic::load(parents + parent);
-      if (grandparent != parent)
-      {
-        atomic::store(parents + at, grandparent);
-      }
-      at = parent;
-      parent = grandparent;
-    }
-    return at;
-  }
-
-  HALVIX_PORTABLE void unite(Local one, Local other) const
-  {
-    for (one = rootOf(one), other = rootOf(other); one != other;)
-    {
-      const Local later = std::max(one, other);
-      one = std::min(one, other);
-      const Local parent = atomic::compareAndSwap(parents + later, later, one);
-      other = parent == later ? one : parent;
-    }
   }
 };
 

@@ -21,8 +21,8 @@ Regions::Regions(
     const Index samples = tiling.tiles[tile].padded.samples();
     const Buffer<Local> parents = partition.allocate<Local>(samples);
     const Buffer<Local>& labels = labels_.emplace_back(partition.allocate<Local>(samples + 1));
-    const Forest forest{ tiling.tiles[tile], subdomains.address(traits, tile), mask, wanted,
-      partition.address(parents) };
+    const Forest forest{ { partition.address(parents) }, tiling.tiles[tile],
+      subdomains.address(traits, tile), mask, wanted };
     launch(partition, samples, InitForest{ forest });
     launch(partition, samples, UniteNeighbours{ forest });
     launch(partition, samples + 1, MarkRoots{ forest, partition.address(labels) });

@@ -180,9 +180,8 @@ void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
       const Index source = rangeOf(sourceStarts, id);
       const HostArray& held = smoothed[source].positions;
       positions.push_back(withReal(held.type,
-        [&](auto zero) {
-          return vectorOf(held.as<spatial::Point<decltype(zero)>>()[id - sourceStarts[source]]);
-        }));
+        [&](auto zero)
+        { return vectorOf(held.as<Triple<decltype(zero)>>()[id - sourceStarts[source]]); }));
     }
   }
   answers = ranks.allToAll(answers);

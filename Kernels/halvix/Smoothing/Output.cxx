@@ -9,8 +9,6 @@ namespace halvix::smoothing
 namespace
 {
 
-using spatial::Point;
-
 HostArray allocated(ScalarType type, Index size, Pages pages = Pages::Ordinary)
 {
   HostArray array{ nullptr, type, size };
@@ -32,7 +30,7 @@ HostArray converted(const ArrayView& values, ScalarType type, Progress& progress
 
 /// Moves `end` towards `start` until it is at most `limit` away, even after rounding.
 template <class Real>
-Point<Real> clampDisplacement(const Point<Real>& start, const Point<Real>& end, double limit)
+Triple<Real> clampDisplacement(const Triple<Real>& start, const Triple<Real>& end, double limit)
 {
   const Vector displacement = vectorOf(end) - vectorOf(start);
   if (squaredLength(displacement) <= limit * limit)
@@ -55,15 +53,15 @@ template <class Real>
 void compareRange(
   const PointSource& source, double limit, const SmoothedPoints& smoothed, Index begin, Index end)
 {
-  std::vector<Point<Real>> starts(end - begin);
+  std::vector<Triple<Real>> starts(end - begin);
   convert(
     source.positions.slice(3 * begin, 3 * (end - begin)), scalarTypeOf<Real>(), starts.data());
-  auto* const points = smoothed.positions.as<Point<Real>>();
-  auto* const displacements = smoothed.displacements.as<Point<Real>>();
+  auto* const points = smoothed.positions.as<Triple<Real>>();
+  auto* const displacements = smoothed.displacements.as<Triple<Real>>();
   for (Index index = begin; index < end; ++index)
   {
-    const Point<Real>& start = starts[index - begin];
-    Point<Real>& point = points[index];
+    const Triple<Real>& start = starts[index - begin];
+    Triple<Real>& point = points[index];
     const bool tookPart = isFinite(start);
     if (!tookPart)
     {
@@ -76,8 +74,8 @@ void compareRange(
     if (displacements)
     {
       displacements[index] = tookPart
-        ? Point<Real>{ point.x - start.x, point.y - start.y, point.z - start.z }
-        : Point<Real>{};
+        ? Triple<Real>{ point.x - start.x, point.y - start.y, point.z - start.z }
+        : Triple<Real>{};
     }
   }
 }
@@ -85,8 +83,8 @@ void compareRange(
 } // namespace
 
 template <class Real>
-std::vector<SmoothedPoints> download(const Subdomains& subdomains, PerSubdomain<Point<Real>> points,
-  const std::vector<PointSource>& sources)
+std::vector<SmoothedPoints> download(const Subdomains& subdomains,
+  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources)
 {
   const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
   const HostArray all =
@@ -95,7 +93,7 @@ std::vector<SmoothedPoints> download(const Subdomains& subdomains, PerSubdomain<
     [&](Partition& partition)
     {
       partition.readInto(
-        all.as<Point<Real>>() + subdomainStarts[partition.index()], points[partition.index()]);
+        all.as<Triple<Real>>() + subdomainStarts[partition.index()], points[partition.index()]);
     });
 
   std::vector<SmoothedPoints> smoothed(sources.size());
@@ -143,8 +141,8 @@ void compareWithInput(const PointSource& source, const SmoothingParameters& para
 }
 
 template std::vector<SmoothedPoints> download(
-  const Subdomains&, PerSubdomain<Point<float>>, const std::vector<PointSource>&);
+  const Subdomains&, PerSubdomain<Triple<float>>, const std::vector<PointSource>&);
 template std::vector<SmoothedPoints> download(
-  const Subdomains&, PerSubdomain<Point<double>>, const std::vector<PointSource>&);
+  const Subdomains&, PerSubdomain<Triple<double>>, const std::vector<PointSource>&);
 
 } // namespace halvix::smoothing

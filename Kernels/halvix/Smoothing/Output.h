@@ -3,7 +3,7 @@
 
 #include "halvix/Comm/Subdomains.h"
 #include "halvix/Smoothing/PointSmoother.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/Sites.h"
 
 namespace halvix::smoothing
 {
@@ -11,7 +11,7 @@ namespace halvix::smoothing
 /// Downloads the positions of each source, in that source's precision.
 template <class Real>
 std::vector<SmoothedPoints> download(const Subdomains& subdomains,
-  PerSubdomain<spatial::Point<Real>> points, const std::vector<PointSource>& sources);
+  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources);
 
 /// Copies the input positions to the output, for a run in which no point moves.
 std::vector<SmoothedPoints> copyInput(const std::vector<PointSource>& sources, Progress& progress);

@@ -59,7 +59,7 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
 /// Measures the input itself, since flushing tiny coordinates to 0 can leave the sites no extent.
 double exactSpanOf(const std::vector<PointSource>& sources)
 {
-  spatial::Box bounds;
+  Box bounds = emptyBounds();
   for (const auto& [positions, pinned] : sources)
   {
     for (Index first = 0; first < positions.size; first += 3)
@@ -67,11 +67,11 @@ double exactSpanOf(const std::vector<PointSource>& sources)
       const Vector point{ positions.at(first), positions.at(first + 1), positions.at(first + 2) };
       if (isFinite(point))
       {
-        bounds.include(point);
+        include(bounds, point);
       }
     }
   }
-  return bounds.longestSide();
+  return longestSideOf(bounds);
 }
 
 template <class Real>
@@ -92,7 +92,7 @@ PreparedPointer<Real> sortPoints(Team& team, const std::vector<PointSource>& sou
   auto points = uploadPoints<Real>(blocks.subdomains(), sources, 0.02);
   phase.reset();
   auto prepared = std::make_unique<Prepared<Real>>(Prepared<Real>{ { blocks, std::move(points) } });
-  const double span = prepared->cloud.bounds().longestSide();
+  const double span = longestSideOf(prepared->cloud.bounds());
   validateSpan(span > 0 ? span : exactSpanOf(sources));
   team.progress().advance(0.05);
   return prepared;

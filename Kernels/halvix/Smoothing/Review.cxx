@@ -9,24 +9,24 @@ namespace halvix::smoothing
 namespace
 {
 
-double widthInXy(const spatial::Box& bounds)
+double widthInXy(const Box& bounds)
 {
-  return std::max(bounds.upper.x - bounds.lower.x, bounds.upper.y - bounds.lower.y);
+  return std::max(bounds.high[0] - bounds.low[0], bounds.high[1] - bounds.low[1]);
 }
 
 /// Whether x and y look like longitude and latitude, with heights that span a far larger range.
-bool mayBeInDegrees(const spatial::Box& bounds)
+bool mayBeInDegrees(const Box& bounds)
 {
-  const double longitude = std::max(bounds.upper.x, -bounds.lower.x);
-  const double latitude = std::max(bounds.upper.y, -bounds.lower.y);
+  const double longitude = std::max(bounds.high[0], -bounds.low[0]);
+  const double latitude = std::max(bounds.high[1], -bounds.low[1]);
   return longitude <= 360 && latitude <= 90 &&
     std::max(longitude, latitude) > 2 * widthInXy(bounds) &&
-    bounds.upper.z - bounds.lower.z > 10 * widthInXy(bounds);
+    bounds.high[2] - bounds.low[2] > 10 * widthInXy(bounds);
 }
 
 // The thresholds lie above what clean and noisy surfaces give: under 1% of the sites collapsed,
 // under 35% loosely collapsed, and almost none amid collapsed neighbours.
-std::vector<std::string> warningsOf(const Review& review, const spatial::Box& bounds)
+std::vector<std::string> warningsOf(const Review& review, const Box& bounds)
 {
   const auto percent = [&](Index count)
   { return 100 * static_cast<double>(count) / static_cast<double>(review.sites); };
@@ -35,7 +35,7 @@ std::vector<std::string> warningsOf(const Review& review, const spatial::Box& bo
     return { text(review.movedSideways, " of ", review.sites,
       " points moved by many spacings in X "
       "and Y, where the cloud spans ",
-      widthInXy(bounds), ", against ", bounds.upper.z - bounds.lower.z,
+      widthInXy(bounds), ", against ", bounds.high[2] - bounds.low[2],
       " in Z. If X and Y are degrees, project them first, or scale "
       "them to the unit of Z with Transform.") };
   }
@@ -44,15 +44,15 @@ std::vector<std::string> warningsOf(const Review& review, const spatial::Box& bo
     (review.amidCollapsed >= 20 && percent(review.amidCollapsed) > 0.05) ||
     percent(review.looselyCollapsed) > 60)
   {
-    const Vector sides = bounds.upper - bounds.lower;
-    const double others = sides.x + sides.y + sides.z - bounds.longestSide();
+    const Vector sides = vectorOf(bounds.high) - vectorOf(bounds.low);
+    const double others = sides.x + sides.y + sides.z - longestSideOf(bounds);
     warnings.push_back(text("About ",
       percent(review.looselyCollapsed) > 60 ? review.looselyCollapsed : review.collapsed, " of ",
       review.sites,
       " points belong to parts that have shrunk or collapsed, being only a few point spacings "
       "thick. Set MaximumDisplacement to the size of the noise, lower Iterations, or pin those "
       "parts.",
-      bounds.longestSide() > 50 * others
+      longestSideOf(bounds) > 50 * others
         ? " If the axes have different units, such as degrees and metres, give them one first."
         : ""));
   }
@@ -74,8 +74,9 @@ std::vector<std::string> review(const spatial::SiteCloud<Real>& cloud,
   const PerSubdomain<spatial::Site<Real>>& ends, const SmoothingParameters& parameters)
 {
   const Subdomains& subdomains = cloud.subdomains();
-  const spatial::Box bounds = cloud.bounds();
-  const double scale = std::min<double>(1 / bounds.longestSide(), std::numeric_limits<Real>::max());
+  const Box bounds = cloud.bounds();
+  const double scale =
+    std::min<double>(1 / longestSideOf(bounds), std::numeric_limits<Real>::max());
   const auto limit = static_cast<float>(parameters.maximumDisplacement > 0
       ? std::min(parameters.maximumDisplacement * scale, 1e9)
       : 1e9);

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "halvix/Graph/SlicedEllpack.h"
-#include "halvix/Spatial/SiteTree.h"
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Spatial/SiteTree.h"
 
 namespace halvix::smoothing
 {
 
 using spatial::noSite;
-using spatial::Point;
 using spatial::Site;
 
 /// For each point: sets its site's bit if it is pinned.
@@ -34,7 +33,7 @@ struct StartSites
 {
   const Site<Real>* sites;
   const std::uint32_t* pinnedBits;
-  Point<Real> origin;
+  Triple<Real> origin;
   Site<Real>* to;
 
   HALVIX_PORTABLE void operator()(Index index) const
@@ -52,8 +51,8 @@ struct ReadPoints
 {
   const Site<Real>* sites;
   const Local* siteOfPoint;
-  Point<Real> origin;
-  Point<Real>* to;
+  Triple<Real> origin;
+  Triple<Real>* to;
 
   HALVIX_PORTABLE void operator()(Index point) const
   {

@@ -17,15 +17,15 @@ using spatial::SiteCloud;
 /// Far from zero, floats are too coarse for small steps, so smoothing subtracts this origin. That
 /// is exact, since on each axis the origin is 0 or within a factor of two of every coordinate.
 template <class Real>
-Point<Real> originOf(const spatial::Box& bounds)
+Triple<Real> originOf(const Box& bounds)
 {
   const auto between = [](double lower, double upper)
   {
     const bool isFar = upper <= 2 * lower || lower >= 2 * upper;
     return static_cast<Real>(isFar && lower <= upper ? lower / 2 + upper / 2 : 0);
   };
-  return { between(bounds.lower.x, bounds.upper.x), between(bounds.lower.y, bounds.upper.y),
-    between(bounds.lower.z, bounds.upper.z) };
+  return { between(bounds.low[0], bounds.high[0]), between(bounds.low[1], bounds.high[1]),
+    between(bounds.low[2], bounds.high[2]) };
 }
 
 template <class Real>
@@ -38,7 +38,7 @@ public:
     , graph_(graph)
     , origin_(originOf<Real>(cloud.bounds()))
     , scale_(static_cast<Real>(
-        std::min<double>(1 / cloud.bounds().longestSide(), std::numeric_limits<Real>::max())))
+        std::min<double>(1 / longestSideOf(cloud.bounds()), std::numeric_limits<Real>::max())))
   {
     pinned = pinned.empty() ? std::move(pinned) : cloud.toOwners(std::move(pinned));
     from_ = subdomains_.allocate<Site<Real>>(graph.sizes);
@@ -122,15 +122,15 @@ public:
     return smoothing::review(cloud_, graph_, to_, from_, parameters);
   }
 
-  PerSubdomain<Point<Real>> finish()
+  PerSubdomain<Triple<Real>> finish()
   {
     to_.clear();
-    PerSubdomain<Point<Real>> points;
+    PerSubdomain<Triple<Real>> points;
     for (int local = 0; local < subdomains_.size(); ++local)
     {
       Partition& partition = subdomains_[local];
       const Buffer<Local>& siteOfPoint = cloud_.tree(local).siteOfPoint;
-      points.push_back(partition.allocate<Point<Real>>(siteOfPoint.size()));
+      points.push_back(partition.allocate<Triple<Real>>(siteOfPoint.size()));
       launch(partition, siteOfPoint.size(),
         ReadPoints<Real>{ subdomains_.address(from_, local), partition.address(siteOfPoint),
           origin_, subdomains_.address(points, local) });
@@ -144,7 +144,7 @@ private:
   const SiteCloud<Real>& cloud_;
   const Subdomains& subdomains_;
   NeighborGraph& graph_;
-  Point<Real> origin_;
+  Triple<Real> origin_;
   Real scale_;
   PerSubdomain<Site<Real>> from_;
   PerSubdomain<Site<Real>> to_;
@@ -154,7 +154,7 @@ private:
 } // namespace
 
 template <class Real>
-PerSubdomain<Point<Real>> takeSteps(const SiteCloud<Real>& cloud, NeighborGraph& graph,
+PerSubdomain<Triple<Real>> takeSteps(const SiteCloud<Real>& cloud, NeighborGraph& graph,
   PerSubdomain<std::uint8_t> pinned, const SmoothingParameters& parameters, double progress,
   std::vector<std::string>& warnings)
 {
@@ -183,9 +183,9 @@ PerSubdomain<Point<Real>> takeSteps(const SiteCloud<Real>& cloud, NeighborGraph&
   return stepper.finish();
 }
 
-template PerSubdomain<Point<float>> takeSteps(const SiteCloud<float>&, NeighborGraph&,
+template PerSubdomain<Triple<float>> takeSteps(const SiteCloud<float>&, NeighborGraph&,
   PerSubdomain<std::uint8_t>, const SmoothingParameters&, double, std::vector<std::string>&);
-template PerSubdomain<Point<double>> takeSteps(const SiteCloud<double>&, NeighborGraph&,
+template PerSubdomain<Triple<double>> takeSteps(const SiteCloud<double>&, NeighborGraph&,
   PerSubdomain<std::uint8_t>, const SmoothingParameters&, double, std::vector<std::string>&);
 
 } // namespace halvix::smoothing

@@ -10,7 +10,7 @@ namespace halvix::smoothing
 /// Returns the smoothed points, on the subdomains where they started. `pinned` has a byte for each
 /// point, or is empty on all ranks. `warnings` gets the result of review(). All ranks call this.
 template <class Real>
-PerSubdomain<spatial::Point<Real>> takeSteps(const spatial::SiteCloud<Real>& cloud,
+PerSubdomain<Triple<Real>> takeSteps(const spatial::SiteCloud<Real>& cloud,
   spatial::NeighborGraph& graph, PerSubdomain<std::uint8_t> pinned,
   const SmoothingParameters& parameters, double progress, std::vector<std::string>& warnings);
 

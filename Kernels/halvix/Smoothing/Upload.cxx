@@ -58,10 +58,10 @@ std::vector<Index> subdomainStartsOf(
 }
 
 template <class Real>
-PerSubdomain<spatial::Point<Real>> uploadPoints(
+PerSubdomain<Triple<Real>> uploadPoints(
   const Subdomains& subdomains, const std::vector<PointSource>& sources, double progress)
 {
-  return upload<spatial::Point<Real>>(
+  return upload<Triple<Real>>(
     subdomains, sources, &PointSource::positions, scalarTypeOf<Real>(), progress);
 }
 
@@ -76,9 +76,9 @@ PerSubdomain<std::uint8_t> uploadPins(
   return upload<std::uint8_t>(subdomains, sources, &PointSource::pinned, ScalarType::UInt8, 0);
 }
 
-template PerSubdomain<spatial::Point<float>> uploadPoints(
+template PerSubdomain<Triple<float>> uploadPoints(
   const Subdomains&, const std::vector<PointSource>&, double);
-template PerSubdomain<spatial::Point<double>> uploadPoints(
+template PerSubdomain<Triple<double>> uploadPoints(
   const Subdomains&, const std::vector<PointSource>&, double);
 
 } // namespace halvix::smoothing

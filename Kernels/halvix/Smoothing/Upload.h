@@ -3,7 +3,7 @@
 
 #include "halvix/Comm/Subdomains.h"
 #include "halvix/Smoothing/PointSmoother.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/Sites.h"
 
 namespace halvix::smoothing
 {
@@ -16,7 +16,7 @@ std::vector<Index> subdomainStartsOf(
   const Subdomains& subdomains, const std::vector<PointSource>& sources);
 
 template <class Real>
-PerSubdomain<spatial::Point<Real>> uploadPoints(
+PerSubdomain<Triple<Real>> uploadPoints(
   const Subdomains& subdomains, const std::vector<PointSource>& sources, double progress);
 
 /// Returns no buffers if no rank has a `pinned` array. All ranks call this.

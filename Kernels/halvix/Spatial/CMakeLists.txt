@@ -1,5 +1,8 @@
 halvix_kernel_sources(
+  PUBLIC
+    Box.h
   SOURCES
+    BoxTree.cxx
     GhostSites.cxx
     KdSplit.cxx
     SiteCloud.cxx

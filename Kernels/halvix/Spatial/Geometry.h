@@ -1,118 +1,142 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Primitives/Bits.h"
 #include "halvix/Primitives/Vector.h"
+#include "halvix/Spatial/Box.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <type_traits>
 
-namespace halvix::spatial
+// Operations on Box. As the bounds of points, a box includes its upper faces.
+
+namespace halvix
 {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Distances are always taken in double, so that float points get the neighbours that the same
-/// values would get as doubles.
-template <class Real>
-using Point = Triple<Real>;
+constexpr Box everywhere{ { -infinity, -infinity, -infinity }, { infinity, infinity, infinity } };
 
-/// Flushes doubles below 1e-135, and negative zeros, to 0. Squared distances between such tiny
-/// coordinates can underflow to 0, and a search among so many ties takes quadratic time.
-template <class Real>
-HALVIX_PORTABLE Point<Real> snapped(const Point<Real>& point)
+/// The bounds of no points, which any others replace when they are merged in.
+HALVIX_PORTABLE constexpr Box emptyBounds()
 {
-  const auto snap = [](Real coordinate)
-  { return sizeof(Real) == 8 && std::abs(double{ coordinate }) < 1e-135 ? 0 : coordinate + 0; };
-  return { snap(point.x), snap(point.y), snap(point.z) };
+  return { { infinity, infinity, infinity }, { -infinity, -infinity, -infinity } };
 }
 
-/// A distinct finite position, which stands for all input points that coincide there. `tag` is free
-/// for the algorithm's use. The alignment lets a GPU load a site 16 bytes at a time.
-template <class Real>
-struct alignas(16) Site
+HALVIX_PORTABLE bool isEmpty(const Box& bounds)
 {
-  using Tag = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
-
-  Real x;
-  Real y;
-  Real z;
-  Tag tag;
-};
-
-/// The upper 32 bits of a squared distance in double. A smaller key means a shorter distance, and
-/// distances with equal keys are within a millionth of each other.
-using DistanceKey = std::int32_t;
-
-constexpr DistanceKey anyDistance = std::numeric_limits<DistanceKey>::max();
-
-/// Doubling a squared distance adds this to its key.
-constexpr DistanceKey doublingOfKey = 1 << 20;
-
-HALVIX_PORTABLE DistanceKey distanceKeyOf(double squaredDistance)
-{
-  return static_cast<DistanceKey>(bitsOf(squaredDistance) >> 32);
+  return bounds.low[0] > bounds.high[0];
 }
 
-/// An axis-aligned box, which is empty by default.
-struct Box
+HALVIX_PORTABLE Vector vectorOf(const Point& point)
 {
-  Vector lower{ infinity, infinity, infinity };
-  Vector upper{ -infinity, -infinity, -infinity };
+  return { point[0], point[1], point[2] };
+}
 
-  [[nodiscard]] HALVIX_PORTABLE bool isEmpty() const { return lower.x > upper.x; }
-
-  HALVIX_PORTABLE void merge(const Box& other)
+HALVIX_PORTABLE void merge(Box& bounds, const Box& other)
+{
+  HALVIX_UNROLL
+  for (int axis = 0; axis < 3; ++axis)
   {
-    lower = { std::min(lower.x, other.lower.x), std::min(lower.y, other.lower.y),
-      std::min(lower.z, other.lower.z) };
-    upper = { std::max(upper.x, other.upper.x), std::max(upper.y, other.upper.y),
-      std::max(upper.z, other.upper.z) };
+    bounds.low[axis] = std::min(bounds.low[axis], other.low[axis]);
+    bounds.high[axis] = std::max(bounds.high[axis], other.high[axis]);
+  }
+}
+
+HALVIX_PORTABLE void include(Box& bounds, const Vector& point)
+{
+  merge(bounds, { { point.x, point.y, point.z }, { point.x, point.y, point.z } });
+}
+
+inline double sideOf(const Box& box, int axis)
+{
+  return box.high[axis] - box.low[axis];
+}
+
+/// Of equally long axes, returns the first.
+inline int longestAxisOf(const Box& box)
+{
+  const std::array sides{ sideOf(box, 0), sideOf(box, 1), sideOf(box, 2) };
+  return static_cast<int>(std::max_element(sides.begin(), sides.end()) - sides.begin());
+}
+
+inline double longestSideOf(const Box& box)
+{
+  return isEmpty(box) ? 0 : sideOf(box, longestAxisOf(box));
+}
+
+inline Box grown(Box box, double width)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.low[axis] -= width;
+    box.high[axis] += width;
+  }
+  return box;
+}
+
+inline Box clamped(Box box, const Box& to)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.low[axis] = std::clamp(box.low[axis], to.low[axis], to.high[axis]);
+    box.high[axis] = std::clamp(box.high[axis], to.low[axis], to.high[axis]);
+  }
+  return box;
+}
+
+/// The largest magnitude among the finite bounds, which sets the scale of rounding errors.
+inline double magnitudeOf(const Box& box)
+{
+  double largest = 0;
+  for (const auto& corner : { box.low, box.high })
+  {
+    for (const double bound : corner)
+    {
+      largest = std::isfinite(bound) ? std::max(largest, std::abs(bound)) : largest;
+    }
+  }
+  return largest;
+}
+
+/// The least Real that is not below `value`. For any Real x, x < result exactly when x < value.
+template <class Real>
+Real roundedUp(double value)
+{
+  const auto rounded = static_cast<Real>(value);
+  return rounded < value ? std::nextafter(rounded, std::numeric_limits<Real>::infinity()) : rounded;
+}
+
+/// A half-open box in the type of the points that it tests.
+template <class Real>
+struct Region
+{
+  Triple<Real> low;
+  Triple<Real> high;
+
+  static Region of(const Box& box)
+  {
+    Region region{};
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      region.low[axis] = roundedUp<Real>(box.low[axis]);
+      region.high[axis] = roundedUp<Real>(box.high[axis]);
+    }
+    return region;
   }
 
-  HALVIX_PORTABLE void include(const Vector& point) { merge({ point, point }); }
-
-  [[nodiscard]] int longestAxis() const
+  [[nodiscard]] HALVIX_PORTABLE bool holds(const Triple<Real>& point) const
   {
-    const Vector sides = upper - lower;
-    const int other = sides.y >= sides.z ? 1 : 2;
-    return sides.x >= along(other, sides) ? 0 : other;
-  }
-
-  [[nodiscard]] double longestSide() const
-  {
-    return isEmpty() ? 0 : along(longestAxis(), upper - lower);
-  }
-
-  /// A lower bound, even after rounding, on the key from `point` to any point in the box.
-  [[nodiscard]] HALVIX_PORTABLE DistanceKey keyFrom(const Vector& point) const
-  {
-    const Vector nearest{ std::min(std::max(point.x, lower.x), upper.x),
-      std::min(std::max(point.y, lower.y), upper.y),
-      std::min(std::max(point.z, lower.z), upper.z) };
-    return distanceKeyOf(squaredLength(nearest - point));
-  }
-
-  /// A lower bound on the key from any point in `other` to any point in this box.
-  [[nodiscard]] DistanceKey keyFrom(const Box& other) const
-  {
-    const Vector up = lower - other.upper;
-    const Vector down = other.lower - upper;
-    return distanceKeyOf(squaredLength({ std::max({ up.x, down.x, 0.0 }),
-      std::max({ up.y, down.y, 0.0 }), std::max({ up.z, down.z, 0.0 }) }));
-  }
-
-  /// A lower bound on the key from `point`, which is in the box, to any point outside the box.
-  [[nodiscard]] HALVIX_PORTABLE DistanceKey keyToBoundary(const Vector& point) const
-  {
-    const Vector down = point - lower;
-    const Vector up = upper - point;
-    const double distance =
-      std::min(std::min(std::min(down.x, up.x), std::min(down.y, up.y)), std::min(down.z, up.z));
-    return distanceKeyOf(distance * distance);
+    // Branch-free, because the outcome is unpredictable.
+    int inside = 1;
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      inside &=
+        static_cast<int>(point[axis] >= low[axis]) & static_cast<int>(point[axis] < high[axis]);
+    }
+    return inside != 0;
   }
 };
 
-} // namespace halvix::spatial
+} // namespace halvix

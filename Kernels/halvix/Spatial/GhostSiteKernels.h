@@ -43,7 +43,7 @@ struct ListQueries
     for (int subdomain = 0; subdomain < subdomains; ++subdomain)
     {
       const Box& bounds = boundsOfSubdomains[subdomain];
-      if (subdomain != here && !bounds.isEmpty() && bounds.keyFrom(vectorOf(query)) <= query.tag)
+      if (subdomain != here && !isEmpty(bounds) && keyBetween(bounds, vectorOf(query)) <= query.tag)
       {
         if (queries)
         {
@@ -111,7 +111,7 @@ struct ListAnswers
   const Site<Real>* sites;
   Answers answers;
   const Index* starts;
-  Point<Real>* points;
+  Triple<Real>* points;
   Local* numbers;
   Slot* labels;
 

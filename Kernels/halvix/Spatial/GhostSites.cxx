@@ -63,13 +63,13 @@ SendBuffers<Site<Real>> makeQueries(const SiteCloud<Real>& cloud, const PerSubdo
 }
 
 template <class Real>
-SendBuffers<Point<Real>> answerQueries(const SiteCloud<Real>& cloud, SendBuffers<Site<Real>> asked,
+SendBuffers<Triple<Real>> answerQueries(const SiteCloud<Real>& cloud, SendBuffers<Site<Real>> asked,
   int neighbors, PerSubdomain<Local>& numbers)
 {
   const Subdomains& subdomains = cloud.subdomains();
   const Redistribution redistribution(cloud.blocks(), std::move(asked.labels));
   const PerSubdomain<Site<Real>> queries = redistribution.send(std::move(asked.items));
-  SendBuffers<Point<Real>> replies(subdomains);
+  SendBuffers<Triple<Real>> replies(subdomains);
   numbers.resize(subdomains.size());
   subdomains.team().forEach(
     [&](Partition& partition)
@@ -147,7 +147,7 @@ std::vector<GhostSites<Real>> gatherGhostSites(const SiteCloud<Real>& cloud,
   const PerSubdomain<Slot>& borders, const PerSubdomain<DistanceKey>& radii, int neighbors)
 {
   PerSubdomain<Local> numbers;
-  SendBuffers<Point<Real>> replies =
+  SendBuffers<Triple<Real>> replies =
     answerQueries(cloud, makeQueries(cloud, borders, radii), neighbors, numbers);
   const Redistribution redistribution(cloud.blocks(), std::move(replies.labels));
   numbers = redistribution.send(std::move(numbers));

@@ -15,10 +15,10 @@ public:
   /// Collects the sites within `radius` of the given sites, or none if there are too many.
   void gather(const TreeView<Real>& tree, Local firstSite, Local endSite, DistanceKey radius)
   {
-    Box box;
+    Box box = emptyBounds();
     for (Local site = firstSite; site < endSite; ++site)
     {
-      box.include(vectorOf(tree.sites[site]));
+      include(box, vectorOf(tree.sites[site]));
     }
     radius_ = radius;
     count_ = 0;
@@ -33,7 +33,7 @@ public:
       }
       for (int side = 0; node >= 0 && side < 2; ++side)
       {
-        if (tree.nodes[node].boxes[side].keyFrom(box) <= radius)
+        if (keyBetween(tree.nodes[node].boxes[side], box) <= radius)
         {
           stack_.push_back(tree.nodes[node].children[side]);
         }

@@ -33,23 +33,16 @@ Cut cutOf(const Cell& cell)
   };
   const Index tail = count / 16;
   const auto spread = [&](int axis) { return ranked(axis, count - 1 - tail) - ranked(axis, tail); };
-  const int axis = Box{ {}, { spread(0), spread(1), spread(2) } }.longestAxis();
+  const int axis = longestAxisOf({ {}, { spread(0), spread(1), spread(2) } });
   const int below = middleOf(cell.firstSubdomain, cell.endSubdomain) - cell.firstSubdomain;
   return { ranked(axis, count * below / (cell.endSubdomain - cell.firstSubdomain)), axis };
-}
-
-double& coordinateOf(Vector& vector, Index axis)
-{
-  double* const coordinates[] = { &vector.x, &vector.y, &vector.z };
-  return *coordinates[axis];
 }
 
 } // namespace
 
 KdSplit divideSpace(std::vector<Vector> samples, int subdomains)
 {
-  KdSplit split{ std::vector<Cut>(subdomains - 1), std::vector<Box>(subdomains) };
-  std::swap(split.boxes[0].lower, split.boxes[0].upper);
+  KdSplit split{ std::vector<Cut>(subdomains - 1), std::vector(subdomains, everywhere) };
   for (std::vector<Cell> stack{ { 0, subdomains, samples.begin(), samples.end() } };
        !stack.empty();)
   {
@@ -63,9 +56,8 @@ KdSplit divideSpace(std::vector<Vector> samples, int subdomains)
     const Cut cut = split.cuts[middle - 1] = cutOf(cell);
     Box& below = split.boxes[cell.firstSubdomain];
     Box& above = split.boxes[middle] = below;
-    coordinateOf(below.upper, cut.axis) =
-      std::min(coordinateOf(below.upper, cut.axis), cut.position);
-    coordinateOf(above.lower, cut.axis) = cut.position;
+    below.high[cut.axis] = std::min(below.high[cut.axis], cut.position);
+    above.low[cut.axis] = cut.position;
     const auto firstAbove = std::partition(cell.first, cell.end,
       [&](const Vector& sample)
       { return along(static_cast<int>(cut.axis), sample) < cut.position; });

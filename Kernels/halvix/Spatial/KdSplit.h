@@ -2,7 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/Sites.h"
 
 #include <vector>
 
@@ -36,7 +36,7 @@ KdSplit divideSpace(std::vector<Vector> samples, int subdomains);
 template <class Real>
 struct TakeSamples
 {
-  const Point<Real>* points;
+  const Triple<Real>* points;
   Index stride;
   Vector* samples;
 
@@ -51,7 +51,7 @@ struct TakeSamples
 template <class Real>
 struct LabelOwners
 {
-  const Point<Real>* points;
+  const Triple<Real>* points;
   const Cut* cuts;
   int subdomains;
   Slot* labels;
@@ -61,7 +61,7 @@ struct LabelOwners
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    const Point<Real> point = snapped(points[index]);
+    const Triple<Real> point = snapped(points[index]);
     int first = 0;
     for (int end = subdomains; end - first > 1;)
     {

@@ -212,8 +212,8 @@ private:
       while (node >= 0)
       {
         const BvhNode inner = tree.nodes[node];
-        const StackEntry left{ inner.boxes[0].keyFrom(query_), inner.children[0] };
-        const StackEntry right{ inner.boxes[1].keyFrom(query_), inner.children[1] };
+        const StackEntry left{ keyBetween(inner.boxes[0], query_), inner.children[0] };
+        const StackEntry right{ keyBetween(inner.boxes[1], query_), inner.children[1] };
         const bool leftFirst = depth < nearestFirstDepth
           ? left.key <= right.key
           : inner.leafCounts[0] <= inner.leafCounts[1];

@@ -76,7 +76,7 @@ struct FindRows
 
   HALVIX_PORTABLE void write(Index row, const Vector& position, Nearest<Real>& nearest) const
   {
-    const bool isInterior = !radii || nearest.radius() < subdomainBox.keyToBoundary(position);
+    const bool isInterior = !radii || nearest.radius() < keyToBoundary(subdomainBox, position);
     if (radii)
     {
       radii[siteOf(row)] = isInterior ? interiorMarker : nearest.radius();

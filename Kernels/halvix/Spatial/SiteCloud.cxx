@@ -13,7 +13,8 @@ namespace
 
 /// Samples enough finite points from all ranks to balance the subdomains to a few percent.
 template <class Real>
-std::vector<Vector> samplesOf(const Subdomains& subdomains, const PerSubdomain<Point<Real>>& points)
+std::vector<Vector> samplesOf(
+  const Subdomains& subdomains, const PerSubdomain<Triple<Real>>& points)
 {
   Index own = 0;
   for (const auto& buffer : points)
@@ -50,7 +51,7 @@ void requireIndexable(Index points)
 }
 
 template <class Real>
-SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Point<Real>> points)
+SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   : blocks_(std::move(blocks))
 {
   Progress& progress = subdomains().team().progress();
@@ -74,7 +75,7 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Point<Real>> points)
 }
 
 template <class Real>
-void SiteCloud<Real>::planRedistribution(const PerSubdomain<Point<Real>>& points)
+void SiteCloud<Real>::planRedistribution(const PerSubdomain<Triple<Real>>& points)
 {
   KdSplit split = divideSpace(samplesOf(subdomains(), points), subdomains().total());
   subdomainBoxes_ = std::move(split.boxes);
@@ -95,10 +96,10 @@ void SiteCloud<Real>::planRedistribution(const PerSubdomain<Point<Real>>& points
 template <class Real>
 Box SiteCloud<Real>::bounds() const
 {
-  Box whole;
+  Box whole = emptyBounds();
   for (const Box& box : boundsOfSubdomains_)
   {
-    whole.merge(box);
+    merge(whole, box);
   }
   return whole;
 }

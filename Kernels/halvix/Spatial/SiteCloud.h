@@ -16,7 +16,7 @@ class SiteCloud
 {
 public:
   /// `blocks` must have one block for each partition. Any point may start on any subdomain.
-  SiteCloud(Blocks blocks, PerSubdomain<Point<Real>> points);
+  SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points);
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
   [[nodiscard]] const Subdomains& subdomains() const { return blocks_.subdomains(); }
@@ -54,10 +54,10 @@ public:
   }
 
 private:
-  void planRedistribution(const PerSubdomain<Point<Real>>& points);
+  void planRedistribution(const PerSubdomain<Triple<Real>>& points);
 
   Blocks blocks_;
-  std::vector<Box> subdomainBoxes_{ Box{} };
+  std::vector<Box> subdomainBoxes_{ everywhere };
   std::optional<Redistribution> redistribution_;
   std::vector<SiteTree<Real>> trees_;
   std::vector<Box> boundsOfSubdomains_;

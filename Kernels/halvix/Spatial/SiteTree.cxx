@@ -12,7 +12,7 @@ namespace
 
 /// Sorts and merges the points into sites. Returns the Level between each site and the one before.
 template <class Real>
-Buffer<Level> sortIntoSites(Partition& partition, Buffer<Point<Real>> points, SiteTree<Real>& tree)
+Buffer<Level> sortIntoSites(Partition& partition, Buffer<Triple<Real>> points, SiteTree<Real>& tree)
 {
   const Index count = points.size();
   Buffer<Site<Real>> sorted = partition.allocate<Site<Real>>(count);
@@ -57,14 +57,14 @@ void buildNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real
 
 template <class Real>
 std::vector<SiteTree<Real>> buildTrees(
-  const Subdomains& subdomains, PerSubdomain<Point<Real>> points)
+  const Subdomains& subdomains, PerSubdomain<Triple<Real>> points)
 {
   std::vector<SiteTree<Real>> trees(subdomains.size());
   subdomains.team().forEach(
     [&](Partition& partition)
     {
       SiteTree<Real>& tree = trees[partition.index()];
-      if (Buffer<Point<Real>>& own = points[partition.index()])
+      if (Buffer<Triple<Real>>& own = points[partition.index()])
       {
         if (const Buffer<Level> levels = sortIntoSites(partition, std::move(own), tree))
         {
@@ -75,7 +75,7 @@ std::vector<SiteTree<Real>> buildTrees(
   return trees;
 }
 
-template std::vector<SiteTree<float>> buildTrees(const Subdomains&, PerSubdomain<Point<float>>);
-template std::vector<SiteTree<double>> buildTrees(const Subdomains&, PerSubdomain<Point<double>>);
+template std::vector<SiteTree<float>> buildTrees(const Subdomains&, PerSubdomain<Triple<float>>);
+template std::vector<SiteTree<double>> buildTrees(const Subdomains&, PerSubdomain<Triple<double>>);
 
 } // namespace halvix::spatial

@@ -3,7 +3,7 @@
 
 #include "halvix/Comm/HaloPlan.h"
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/Sites.h"
 
 namespace halvix::spatial
 {
@@ -28,7 +28,7 @@ struct alignas(16) BvhNode
 
 struct Root
 {
-  Box bounds;
+  Box bounds = emptyBounds();
   Index node = noNode;
 };
 
@@ -72,6 +72,6 @@ struct SiteTree
 /// Builds a tree for each of this rank's subdomains, without communication.
 template <class Real>
 std::vector<SiteTree<Real>> buildTrees(
-  const Subdomains& subdomains, PerSubdomain<Point<Real>> points);
+  const Subdomains& subdomains, PerSubdomain<Triple<Real>> points);
 
 } // namespace halvix::spatial

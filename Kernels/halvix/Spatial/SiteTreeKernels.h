@@ -12,14 +12,14 @@ namespace halvix::spatial
 template <class Real>
 struct TagPoints
 {
-  const Point<Real>* points;
+  const Triple<Real>* points;
   Site<Real>* tagged;
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
     constexpr Real last = std::numeric_limits<Real>::infinity();
-    const Point<Real> point =
-      isFinite(points[index]) ? snapped(points[index]) : Point<Real>{ last, last, last };
+    const Triple<Real> point =
+      isFinite(points[index]) ? snapped(points[index]) : Triple<Real>{ last, last, last };
     tagged[index] = { point.x, point.y, point.z, static_cast<Local>(index) };
   }
 };
@@ -108,10 +108,10 @@ struct JoinLeaves
 
   HALVIX_PORTABLE void operator()(Index leaf) const
   {
-    Box box;
+    Box box = emptyBounds();
     for (Slot site = leafStarts[leaf]; site < leafStarts[leaf + 1]; ++site)
     {
-      box.include(vectorOf(sites[site]));
+      include(box, vectorOf(sites[site]));
     }
     auto first = static_cast<Local>(leaf);
     Local last = first;
@@ -132,7 +132,7 @@ struct JoinLeaves
         return;
       }
       (isLeft ? last : first) = otherBound;
-      box.merge(inner.boxes[1 - side]);
+      merge(box, inner.boxes[1 - side]);
       node = parent;
     }
     *root = { box, node };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Bits.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/Sites.h"
 
 namespace halvix::spatial
 {

@@ -100,7 +100,7 @@ template <class Real>
 class Balancer
 {
 public:
-  Balancer(const Cloud& cloud, const Space& space, bool confines)
+  Balancer(const Cloud& cloud, const PeriodicCell& space, bool confines)
     : cloud_(cloud)
     , subdomains_(cloud.subdomains())
     , space_(space)
@@ -245,7 +245,7 @@ private:
 
   const Cloud& cloud_;
   const Subdomains& subdomains_;
-  Space space_;
+  PeriodicCell space_;
   DomainWrapper<Real> wrapper_;
   Keys<Real> keys_{};
   PerSubdomain<Slot> cellsOfItems_;
@@ -254,7 +254,7 @@ private:
 
 } // namespace
 
-std::vector<Box> balance(const Cloud& cloud, const Space& space, bool confines)
+std::vector<Box> balance(const Cloud& cloud, const PeriodicCell& space, bool confines)
 {
   return withReal(cloud.positionType(),
     [&](auto zero) { return Balancer<decltype(zero)>(cloud, space, confines).run(); });

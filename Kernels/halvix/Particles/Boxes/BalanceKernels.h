@@ -19,8 +19,8 @@ struct Keys
   static constexpr Bits zero = Bits{ 1 } << (8 * sizeof(Real) - 1);
 
   /// Coordinates are clamped to these first, so that cuts fall inside the domain.
-  Point<Real> least;
-  Point<Real> most;
+  Triple<Real> least;
+  Triple<Real> most;
 
   [[nodiscard]] HALVIX_PORTABLE Key of(Real coordinate, int axis) const
   {
@@ -70,7 +70,7 @@ struct Descend
   HALVIX_PORTABLE void operator()(Index item, const Histogram& bounds) const
   {
     const Index slot = positions.blockTable.slotOf(item);
-    Point<Real> point = positions.at(slot);
+    Triple<Real> point = positions.at(slot);
     Slot cell = nowhere;
     if (!kdNodes)
     {

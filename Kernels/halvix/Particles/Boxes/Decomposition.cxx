@@ -45,7 +45,7 @@ std::array<Index, 3> countsFor(const Box& box, int blocks)
 }
 
 /// The fraction of the domain's volume that a box takes. Flat axes are ignored.
-double volumeFractionOf(const Box& box, const Space& space)
+double volumeFractionOf(const Box& box, const PeriodicCell& space)
 {
   double fraction = 1;
   for (int axis = 0; axis < 3; ++axis)
@@ -57,7 +57,7 @@ double volumeFractionOf(const Box& box, const Space& space)
 }
 
 std::vector<Box> extendedBoxesOf(
-  const std::vector<Box>& boxes, const Space& space, const Cloud& cloud)
+  const std::vector<Box>& boxes, const PeriodicCell& space, const Cloud& cloud)
 {
   if (static_cast<int>(boxes.size()) != cloud.blocks().total())
   {
@@ -69,7 +69,7 @@ std::vector<Box> extendedBoxesOf(
   double covered = 0;
   for (const Box& given : boxes)
   {
-    Box extended = Space(given, {}, cloud.dimensions()).box;
+    Box extended = PeriodicCell(given, {}, cloud.dimensions()).box;
     const double fraction = volumeFractionOf(extended, space);
     if (!(clamped(extended, space.box) == extended) || fraction == 0)
     {
@@ -110,7 +110,7 @@ void requireNoOverlap(const Decomposition& decomposition)
 
 } // namespace
 
-PositionStats positionStatsOf(const Cloud& cloud, const Space& space)
+PositionStats positionStatsOf(const Cloud& cloud, const PeriodicCell& space)
 {
   AllReduce<PositionStats> total(cloud.subdomains());
   withReal(cloud.positionType(),
@@ -133,7 +133,7 @@ PositionStats positionStatsOf(const Cloud& cloud, const Space& space)
   return stats;
 }
 
-std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space)
+std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const PeriodicCell& space)
 {
   if (space.period == std::array<double, 3>{})
   {
@@ -160,7 +160,7 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space&
     "opposite faces fall on each other. Set Box to the simulation's own faces.");
 }
 
-std::vector<Box> divideEvenly(const Box& extended, const Space& space, int blocks)
+std::vector<Box> divideEvenly(const Box& extended, const PeriodicCell& space, int blocks)
 {
   const Box box = clamped(extended, space.box);
   const Extent grid{ countsFor(box, blocks) };
@@ -190,8 +190,8 @@ Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribu
 {
   using Kind = ParticleDistribution::Decomposition;
   const ParticleDomain& domain = distribution.domain;
-  const Space space(domain.box ? *domain.box : positionStatsOf(cloud, {}).bounds, domain.periodic,
-    cloud.dimensions());
+  const PeriodicCell space(domain.box ? *domain.box : positionStatsOf(cloud, {}).bounds,
+    domain.periodic, cloud.dimensions());
   const bool confines = domain.box && distribution.outside != ParticleDistribution::Outside::Keep;
 
   std::vector<Box> extendedBoxes;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Particles/Boxes/BoxTree.h"
 #include "halvix/Particles/Cloud.h"
 #include "halvix/Particles/MigrationKernels.h"
+#include "halvix/Spatial/BoxTree.h"
 
 namespace halvix::particles
 {
@@ -11,12 +11,13 @@ namespace halvix::particles
 /// The boxes of the blocks of all ranks, which every rank knows.
 struct Decomposition
 {
-  Space space;
+  PeriodicCell space;
 
   /// Whether a particle beyond a face that is not periodic has no owner.
   bool confines;
 
-  /// The blocks' boxes, with non-periodic outer faces at infinity. They tile Space::extendedBox().
+  /// The blocks' boxes, with non-periodic outer faces at infinity. They tile
+  /// PeriodicCell::extendedBox().
   std::vector<Box> extendedBoxes;
 
   BoxTree tree;
@@ -30,16 +31,16 @@ Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribu
 
 /// Wraps the positions, and counts and bounds them over all ranks. If none is finite, the bounds
 /// are the origin.
-PositionStats positionStatsOf(const Cloud& cloud, const Space& space);
+PositionStats positionStatsOf(const Cloud& cloud, const PeriodicCell& space);
 
 /// Warns if a periodic box ends at the outermost particles, so that those on opposite faces
 /// coincide. Call this before the positions are wrapped.
-std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Space& space);
+std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const PeriodicCell& space);
 
-/// Cuts a part of Space::extendedBox() into a grid of near-cubic boxes.
-std::vector<Box> divideEvenly(const Box& extended, const Space& space, int blocks);
+/// Cuts a part of PeriodicCell::extendedBox() into a grid of near-cubic boxes.
+std::vector<Box> divideEvenly(const Box& extended, const PeriodicCell& space, int blocks);
 
 /// Cuts the space along its axes until the blocks own equal counts.
-std::vector<Box> balance(const Cloud& cloud, const Space& space, bool confines);
+std::vector<Box> balance(const Cloud& cloud, const PeriodicCell& space, bool confines);
 
 } // namespace halvix::particles

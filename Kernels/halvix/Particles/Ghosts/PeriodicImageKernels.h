@@ -2,8 +2,8 @@
 #pragma once
 
 #include "halvix/Comm/ScatterKernels.h"
-#include "halvix/Particles/Boxes/BoxTree.h"
 #include "halvix/Particles/SubdomainView.h"
+#include "halvix/Spatial/BoxTree.h"
 
 namespace halvix::particles
 {
@@ -84,7 +84,7 @@ struct ImageSearch
   HALVIX_PORTABLE void forEachImage(Index item, const Visit& visit) const
   {
     const BlockStart start = positions.blockTable.ofItem(item);
-    const Point<Real> point = positions.at(BlockTable::slotIn(start, item));
+    const Triple<Real> point = positions.at(BlockTable::slotIn(start, item));
     const Region<double>& hull = boxes.nodes[0].region;
     Image first{};
     Image last{};
@@ -228,7 +228,7 @@ struct MoveImages
 
   HALVIX_PORTABLE void operator()(Index entry) const
   {
-    const Point<Real> point = positions.at(slots[entry]);
+    const Triple<Real> point = positions.at(slots[entry]);
     const Image image = range.decode(images[entry]);
     const auto moved = [&](int axis)
     { return static_cast<Real>(range.shifted(point[axis], axis, image[axis])); };

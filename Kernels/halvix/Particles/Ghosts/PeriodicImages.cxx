@@ -15,7 +15,7 @@ namespace
 // Limited because a single thread lists all the images of a particle.
 constexpr double mostImages = 1 << 21;
 
-ImageRange rangeFor(const Space& space, const Margin& margin)
+ImageRange rangeFor(const PeriodicCell& space, const Margin& margin)
 {
   ImageRange range{ {}, space.period };
   double images = 1;
@@ -54,7 +54,7 @@ void requireRoomForEntries(const Cloud& cloud, const std::vector<double>& counts
 
 /// Refuses a width of so many periods that even counting its images would take too long.
 void requireRoomForWholePeriods(
-  const Cloud& cloud, const Space& space, const Margin& margin, bool areGhosts)
+  const Cloud& cloud, const PeriodicCell& space, const Margin& margin, bool areGhosts)
 {
   double images = 1;
   // A particle's own block gets an image for each period that the margins span.
@@ -85,7 +85,7 @@ void requireRoomForWholePeriods(
 /// Selects the particles within `width` of a face of their box. Only these need the tree search.
 template <class Real>
 PerSubdomain<Slot> selectNearFaces(
-  const Cloud& cloud, const Space& space, const std::vector<Box>& owners, double width)
+  const Cloud& cloud, const PeriodicCell& space, const std::vector<Box>& owners, double width)
 {
   const double depth =
     width + 16 * std::numeric_limits<double>::epsilon() * (width + magnitudeOf(space.box));
@@ -197,8 +197,8 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
 
 } // namespace
 
-Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,
-  const std::vector<Box>* owners)
+Images findImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& tree,
+  const Margin& margin, const std::vector<Box>* owners)
 {
   Images images;
   images.range = rangeFor(space, margin);

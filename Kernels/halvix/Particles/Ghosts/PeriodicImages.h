@@ -38,7 +38,7 @@ struct Margin
 /// Finds the particles' periodic images that lie in the tree's boxes, grown by `margin`. For
 /// ghosts, `owners` gives the boxes of the cloud's blocks, and no particle is listed unshifted for
 /// its own block. Otherwise `owners` is null.
-Images findImages(const Cloud& cloud, const Space& space, const BoxTree& tree, const Margin& margin,
-  const std::vector<Box>* owners);
+Images findImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& tree,
+  const Margin& margin, const std::vector<Box>* owners);
 
 } // namespace halvix::particles

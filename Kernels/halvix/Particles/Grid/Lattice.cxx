@@ -117,8 +117,8 @@ Extent Lattice::cellsFor(const Extent& samples) const
   return cells;
 }
 
-Lattice latticeFor(const GridParameters& parameters, const Space& space, const PositionStats& stats,
-  ScalarType real, bool mayMerge)
+Lattice latticeFor(const GridParameters& parameters, const PeriodicCell& space,
+  const PositionStats& stats, ScalarType real, bool mayMerge)
 {
   const bool hasBox = parameters.domain.box.has_value();
   Box box = hasBox ? space.box : stats.bounds;

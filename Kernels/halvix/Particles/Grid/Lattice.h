@@ -12,12 +12,12 @@ namespace halvix::particles
 struct Lattice
 {
   Extent whole;
-  Point<double> origin{};
-  Point<double> spacing{ 1, 1, 1 };
+  Point origin{};
+  Point spacing{ 1, 1, 1 };
   double radius = 0;
 
   /// One over the radius, or 0 on a flat axis, so that distances ignore that axis.
-  Point<double> perRadius{};
+  Point perRadius{};
 
   /// The factor that makes the smoothing kernel integrate to 1.
   double normalisation = 1;
@@ -25,8 +25,8 @@ struct Lattice
   /// A little more than the radius, to cover rounding.
   double searchRadius = 0;
 
-  Point<double> cellOrigin{};
-  Point<double> perCell{};
+  Point cellOrigin{};
+  Point perCell{};
 
   /// An estimate of the number of particles within the radius of a sample.
   double neighbours = 0;
@@ -58,7 +58,7 @@ struct Lattice
 };
 
 /// `space` holds the user's box, if there is one. `real` is the type of the positions.
-Lattice latticeFor(const GridParameters& parameters, const Space& space, const PositionStats& stats,
-  ScalarType real, bool mayMerge);
+Lattice latticeFor(const GridParameters& parameters, const PeriodicCell& space,
+  const PositionStats& stats, ScalarType real, bool mayMerge);
 
 } // namespace halvix::particles

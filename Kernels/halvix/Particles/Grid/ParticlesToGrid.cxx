@@ -21,7 +21,7 @@ constexpr double mostSamples = 1e15;
 /// The uploaded particles with wrapped positions, which stay on the devices between runs.
 struct Wrapped
 {
-  Space space;
+  PeriodicCell space;
   Cloud cloud;
   PositionStats stats;
   ValueSurveys surveys;
@@ -78,7 +78,7 @@ ParticleLayout workingLayout(ParticleLayout layout)
 /// The rates are those of docs/performance.md, rounded. Without a box the radius is a guess.
 Workload workloadOf(const ParticleLayout& layout, Index particles, const GridParameters& parameters)
 {
-  const Space space(parameters.domain.box.value_or(Box{}), {}, layout.dimensions);
+  const PeriodicCell space(parameters.domain.box.value_or(Box{}), {}, layout.dimensions);
   double samples = 1;
   double samplesInReach = 1;
   for (int axis = 0; axis < layout.dimensions; ++axis)
@@ -98,7 +98,8 @@ Workload workloadOf(const ParticleLayout& layout, Index particles, const GridPar
   return { { (tests * 25e-9 + count * 150e-9) / hostThreads(),
              1.5e-3 + tests * 4e-12 + count * 0.4e-9 + samples * bytes / 100e9,
              count * bytes / 45e9 },
-    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()), 0, 2.5 * count * bytes };
+    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()), 0,
+    2.5 * count * bytes };
 }
 
 /// `peak` is the density at the centre of the heaviest particle.
@@ -195,7 +196,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const GridParameters& parameters, bool keepsInput)
 {
   const ParticleLayout working = workingLayout(layout);
-  const Space space(
+  const PeriodicCell space(
     parameters.domain.box.value_or(Box{}), parameters.domain.periodic, layout.dimensions);
   auto& kept = team.kept<std::unique_ptr<Wrapped>>();
   if (!team.ranks().all(

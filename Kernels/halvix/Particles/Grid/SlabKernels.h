@@ -26,7 +26,7 @@ struct CellKeys
 
   HALVIX_PORTABLE void operator()(Index slot) const
   {
-    const Point<Real> point = positions.at(slot);
+    const Triple<Real> point = positions.at(slot);
     keys[slot] = static_cast<Slot>(cells.numberOf({ lattice.cellOf(0, point[0], cells),
       lattice.cellOf(1, point[1], cells), lattice.cellOf(2, point[2], cells) }));
   }
@@ -234,12 +234,12 @@ struct SumSamples
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const Place place = samples.placeOf(firstSample + index);
-    const Point<double> centre{ lattice.sample(0, place[0]), lattice.sample(1, place[1]),
+    const Point centre{ lattice.sample(0, place[0]), lattice.sample(1, place[1]),
       lattice.sample(2, place[2]) };
     // The centre is split in two, so that differences in Real stay accurate far from the origin.
-    Point<Real> coarse{};
-    Point<Real> fine{};
-    Point<Real> perRadius{};
+    Triple<Real> coarse{};
+    Triple<Real> fine{};
+    Triple<Real> perRadius{};
     std::array<int, 3> first{};
     std::array<int, 3> last{};
     HALVIX_UNROLL

@@ -48,7 +48,7 @@ std::pair<int, int> binsOfBulk(const Histogram::Entry* counts)
 /// Shrinks a box to exclude the outliers that a histogram along each axis shows.
 Box narrowedToBulk(const Cloud& cloud, Box box)
 {
-  Point<double> perBin{};
+  Point perBin{};
   for (int axis = 0; axis < 3; ++axis)
   {
     const double side = sideOf(box, axis);
@@ -194,8 +194,8 @@ std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Posi
 std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& lattice,
   const GridParameters& parameters, const ValueSurveys& surveys)
 {
-  Point<double> steps{};
-  Point<float> stepsInRadii{};
+  Point steps{};
+  Triple<float> stepsInRadii{};
   double widest = 0;
   double sampleShare = lattice.normalisation;
   for (int axis = 0; axis < 3; ++axis)

@@ -49,11 +49,11 @@ struct CountAlongAxes
 
   Positions<Real> positions;
   Box box;
-  Point<double> perBin;
+  Point perBin;
 
   HALVIX_PORTABLE void operator()(Index item, const Histogram& counts) const
   {
-    const Point<Real> point = positions.at(positions.blockTable.slotOf(item));
+    const Triple<Real> point = positions.at(positions.blockTable.slotOf(item));
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -91,17 +91,17 @@ struct MeasureCoverage
   Positions<Real> positions;
   Summand masses;
   Box bounds;
-  Point<double> origin;
+  Point origin;
 
   /// The sample spacing, in world units and in radii. Both are 0 on a flat axis.
-  Point<double> steps;
-  Point<float> stepsInRadii;
+  Point steps;
+  Triple<float> stepsInRadii;
 
   HALVIX_PORTABLE void operator()(Index item, Coverage& coverage) const
   {
     const Index slot = positions.blockTable.slotOf(item);
-    const Point<Real> point = positions.at(slot);
-    Point<float> first{};
+    const Triple<Real> point = positions.at(slot);
+    Triple<float> first{};
     std::array<int, 3> counts{ 1, 1, 1 };
     for (int axis = 0; axis < 3; ++axis)
     {

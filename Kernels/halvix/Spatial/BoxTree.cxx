@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Boxes/BoxTree.h"
+#include "halvix/Spatial/BoxTree.h"
 
 #include <numeric>
 
-namespace halvix::particles
+namespace halvix
 {
 namespace
 {
@@ -117,4 +117,4 @@ std::optional<int> BoxTree::overlapping(int block, const Box& box) const
   return std::nullopt;
 }
 
-} // namespace halvix::particles
+} // namespace halvix

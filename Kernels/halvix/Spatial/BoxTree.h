@@ -2,11 +2,11 @@
 #pragma once
 
 #include "halvix/Comm/Subdomains.h"
-#include "halvix/Particles/Geometry.h"
 #include "halvix/Primitives/Slot.h"
 #include "halvix/Primitives/Vector.h"
+#include "halvix/Spatial/Geometry.h"
 
-namespace halvix::particles
+namespace halvix
 {
 
 /// Nodes lie in depth-first order, so a search needs no stack.
@@ -39,18 +39,18 @@ struct BoxSearch
 
   /// Calls `visit(block)` for each box that holds a point.
   template <class Visit>
-  HALVIX_PORTABLE void forEachHolding(const Point<Real>& point, const Visit& visit) const
+  HALVIX_PORTABLE void forEachHolding(const Triple<Real>& point, const Visit& visit) const
   {
     forEachAmong(0, count, point, visit);
   }
 
   /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
-  [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Point<Real>& point, Slot none) const
+  [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Triple<Real>& point, Slot none) const
   {
     int index = 0;
     for (auto split = nodes[0].split; split.axis >= 0; split = nodes[index].split)
     {
-      const Real coordinate = along(split.axis, Triple<Real>{ point[0], point[1], point[2] });
+      const Real coordinate = point[split.axis];
       index = coordinate < split.plane ? index + 1 : split.upperChild;
     }
     Slot holder = none;
@@ -61,7 +61,7 @@ struct BoxSearch
 private:
   template <class Visit>
   HALVIX_PORTABLE void forEachAmong(
-    int begin, int end, const Point<Real>& point, const Visit& visit) const
+    int begin, int end, const Triple<Real>& point, const Visit& visit) const
   {
     for (int index = begin; index < end;)
     {
@@ -135,4 +135,4 @@ BoxSearch<Real> searchOn(const Partition& partition, const Buffer<BoxNode<Real>>
   return { partition.address(nodes), static_cast<int>(nodes.size()) };
 }
 
-} // namespace halvix::particles
+} // namespace halvix
