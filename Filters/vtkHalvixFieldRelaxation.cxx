@@ -115,7 +115,7 @@ void vtkHalvixFieldRelaxation::Execute(vtkHalvixUpdate& update)
 
   // An array that the settings do not use may be left chosen, and need not exist.
   const auto chosen = [this](int index, bool isUsed)
-  { return isUsed ? halvix::filters::ArrayChoice::ifMade(*this, index) : std::nullopt; };
+  { return isUsed ? halvix::filters::ArrayChoice::ifSet(*this, index) : std::nullopt; };
   this->Internals->Relaxer.run(update,
     { halvix::filters::ArrayChoice(*this, FIELD_ARRAY), chosen(SOURCE_ARRAY, true),
       chosen(CONDUCTIVITY_ARRAY, this->Equation == DIFFUSION),
@@ -129,7 +129,7 @@ void vtkHalvixFieldRelaxation::ListDependentValues(std::vector<vtkHalvixDependen
 {
   const auto addArray = [&](const char* name, int index, bool isUsed, const char* remedy)
   {
-    const auto choice = halvix::filters::ArrayChoice::ifMade(*this, index);
+    const auto choice = halvix::filters::ArrayChoice::ifSet(*this, index);
     values.push_back({ name, choice ? "the " + choice->description() : "", isUsed, remedy });
   };
   addArray(

@@ -61,7 +61,7 @@ struct vtkHalvixFilter::vtkHistory
   std::array<std::shared_ptr<void>, 2> Subscriptions;
 
   std::weak_ptr<const halvix::Handover> Handover;
-  halvix::filters::Marks OutputMarks;
+  halvix::filters::Fingerprint OutputFingerprint;
   vtkTimeStamp OutputTime;
 };
 
@@ -342,9 +342,9 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   execution.backend = static_cast<halvix::Backend>(this->Backend);
   for (vtkDataObject* leaf : halvix::filters::leavesOf(update.input))
   {
-    if (const std::string flaw = halvix::filters::flawOfGrid(*leaf); !flaw.empty())
+    if (const std::string gridError = halvix::filters::gridErrorOf(*leaf); !gridError.empty())
     {
-      throw halvix::BadInput(flaw);
+      throw halvix::BadInput(gridError);
     }
   }
   const Upstream upstream(*this, this->InParaView);
@@ -352,7 +352,7 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   // The copy on the GPU is stale if anything has modified the input since it was made.
   if (const vtkHalvixFilter* maker = SafeDownCast(upstream.producer); maker &&
       this->TakesHandover() &&
-      maker->History->OutputMarks == halvix::filters::marksOf(upstream.data) &&
+      maker->History->OutputFingerprint == halvix::filters::fingerprintOf(upstream.data) &&
       maker->History->OutputTime > this->RereadTime)
   {
     execution.handover = maker->History->Handover;
@@ -360,9 +360,9 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   execution.handsOver = this->History->Takers.use_count() > 1;
   // In ParaView the only consumer is the post filter, whatever lies behind that.
   const long readers = this->InParaView ? 0 : this->History->Readers.use_count() - 1;
-  update.announcementBinds = halvix::filters::consumersOf(*update.outputInformation) > readers;
-  update.inputMarks = upstream.marks();
-  update.inputMarks.push_back(this->RereadTime);
+  update.mustMatchAnnouncement = halvix::filters::consumersOf(*update.outputInformation) > readers;
+  update.inputFingerprint = upstream.fingerprint();
+  update.inputFingerprint.push_back(this->RereadTime);
   execution.partitions = this->Partitions;
   execution.memoryLimit = this->MemoryLimit * halvix::MiB;
   execution.keepOnDevice = this->KeepOnDevice;
@@ -380,8 +380,8 @@ void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
   this->PeakDeviceBytes = report.peakDeviceBytes;
   this->History->ImageModel = halvix::filters::arraysOfImage(update.output);
   this->History->Handover = report.handover;
-  this->History->OutputMarks =
-    halvix::filters::marksOf(report.handover.expired() ? nullptr : update.output);
+  this->History->OutputFingerprint =
+    halvix::filters::fingerprintOf(report.handover.expired() ? nullptr : update.output);
   this->History->OutputTime.Modified();
   vtkLog(TRACE, << this->GetClassName() << ": " << report.summary << ". " << report.reason);
   for (const halvix::PhaseTime& phase : report.phases)

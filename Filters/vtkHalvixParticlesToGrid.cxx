@@ -61,7 +61,7 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   vtkInformation* const input = inputVector[0]->GetInformationObject(0);
   vtkInformation& output = *outputVector->GetInformationObject(0);
   const halvix::GridParameters parameters = this->GetParameters();
-  const auto mass = halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY);
+  const auto mass = halvix::filters::ArrayChoice::ifSet(*this, MASS_ARRAY);
   if (!input || (ranks.size() > 1 && !this->IsInParaView()))
   {
     halvix::filters::announceGrid(parameters, { this->GetPresentInput(), mass, false }, output);
@@ -129,7 +129,7 @@ halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const
 void vtkHalvixParticlesToGrid::Execute(vtkHalvixUpdate& update)
 {
   this->Internals->Gridder.run(update, this->GetParameters(),
-    halvix::filters::ArrayChoice::ifMade(*this, MASS_ARRAY),
+    halvix::filters::ArrayChoice::ifSet(*this, MASS_ARRAY),
     this->AllArrays ? std::nullopt : std::optional(this->Arrays));
 }
 

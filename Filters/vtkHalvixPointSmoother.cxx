@@ -74,5 +74,5 @@ void vtkHalvixPointSmoother::Execute(vtkHalvixUpdate& update)
   parameters.generateGraph = this->GenerateGraph;
   update.leaveLaterPiecesEmpty();
   this->Internals->Smoother.run(
-    update, halvix::filters::ArrayChoice::ifMade(*this, PINNED_ARRAY), parameters);
+    update, halvix::filters::ArrayChoice::ifSet(*this, PINNED_ARRAY), parameters);
 }

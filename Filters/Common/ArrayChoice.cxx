@@ -24,13 +24,13 @@ ArrayChoice::ArrayChoice(vtkAlgorithm& filter, int index)
   onCells_ = either || association == vtkDataObject::FIELD_ASSOCIATION_CELLS;
 }
 
-std::optional<ArrayChoice> ArrayChoice::ifMade(vtkAlgorithm& filter, int index)
+std::optional<ArrayChoice> ArrayChoice::ifSet(vtkAlgorithm& filter, int index)
 {
   const ArrayChoice choice(filter, index);
-  const bool isMade = choice.name_.empty()
+  const bool isChosen = choice.name_.empty()
     ? filter.GetInputArrayInformation(index)->Has(vtkDataObject::FIELD_ATTRIBUTE_TYPE())
     : choice.name_ != "None";
-  return isMade ? std::optional(choice) : std::nullopt;
+  return isChosen ? std::optional(choice) : std::nullopt;
 }
 
 ArrayChoice ArrayChoice::on(bool cells) const

@@ -26,7 +26,7 @@ public:
   ArrayChoice(vtkAlgorithm& filter, int index);
 
   /// For an optional array. Returns nothing if it is unset, has no name, or is ParaView's "None".
-  static std::optional<ArrayChoice> ifMade(vtkAlgorithm& filter, int index);
+  static std::optional<ArrayChoice> ifSet(vtkAlgorithm& filter, int index);
 
   /// The same choice, restricted to cell arrays or to point arrays.
   [[nodiscard]] ArrayChoice on(bool cells) const;

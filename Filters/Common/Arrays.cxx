@@ -200,7 +200,7 @@ void requireTuples(vtkAbstractArray& array, Index count, const char* elements)
   }
 }
 
-void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements)
+void requireTuplesInAll(vtkFieldData& arrays, Index count, const char* elements)
 {
   for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
   {

@@ -61,7 +61,7 @@ int floatingVtkTypeFor(int type);
 
 /// Throws BadInput unless the array has a tuple for each of `count` points or cells.
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements);
-void requireWholeArrays(vtkFieldData& arrays, Index count, const char* elements);
+void requireTuplesInAll(vtkFieldData& arrays, Index count, const char* elements);
 
 /// Copies the array into the AOS layout. Bits become bytes.
 vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);

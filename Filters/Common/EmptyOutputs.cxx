@@ -161,10 +161,10 @@ void fillWithHiddenSamples(
   {
     return;
   }
-  image.SetExtent(boundsOf(request.of(*whole, true)).data());
-  if (const std::string flaw = flawOfGrid(image); !flaw.empty())
+  image.SetExtent(toVtkExtent(request.of(*whole, true)).data());
+  if (const std::string gridError = gridErrorOf(image); !gridError.empty())
   {
-    throw OutOfHostMemory(flaw);
+    throw OutOfHostMemory(gridError);
   }
   image.CopyInformationFromPipeline(&outputInformation);
   if (model)

@@ -43,7 +43,7 @@ std::optional<Extent> extentOf(vtkDataObject& dataset)
   return curvilinear ? extentFrom(curvilinear->GetExtent()) : std::nullopt;
 }
 
-Bounds boundsOf(const Extent& extent)
+Bounds toVtkExtent(const Extent& extent)
 {
   Bounds bounds{ 0, -1, 0, -1, 0, -1 };
   for (int axis = 0; axis < 3 && !extent.empty(); ++axis)
@@ -59,7 +59,7 @@ std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
   return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };
 }
 
-std::string flawOfGrid(vtkDataObject& dataset)
+std::string gridErrorOf(vtkDataObject& dataset)
 {
   const Extent extent = extentOf(dataset).value_or(Extent{});
   const auto [x, y, z] = extent.size;
@@ -108,7 +108,7 @@ const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index cou
   return static_cast<const std::uint8_t*>(hold(viewComponent(*flags, 0), held).data);
 }
 
-Flags unlessAllClear(const Flags& flags, Index count)
+Flags emptyIfNoneSet(const Flags& flags, Index count)
 {
   std::atomic<bool> anySet{ false };
   parallelFor(flags.bytes ? count : 0, 4 * lightGrain,

@@ -25,19 +25,19 @@ std::optional<Extent> extentFrom(const int* bounds);
 /// The extent of a non-empty image, rectilinear grid or curvilinear grid, or else nothing.
 std::optional<Extent> extentOf(vtkDataObject& dataset);
 
-Bounds boundsOf(const Extent& extent);
+Bounds toVtkExtent(const Extent& extent);
 
 /// The x, y and z coordinate arrays. Any may be null.
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid);
 
 /// An error message if a grid is absurdly large or has too few coordinates or points, else "".
-std::string flawOfGrid(vtkDataObject& dataset);
+std::string gridErrorOf(vtkDataObject& dataset);
 
 /// The ghost flags of `count` points or cells, or null. Throws BadInput for a malformed array.
 const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held);
 
 /// Returns `flags`, or empty Flags if none is set, which saves an upload. Most ghost arrays of
 /// points have none set.
-Flags unlessAllClear(const Flags& flags, Index count);
+Flags emptyIfNoneSet(const Flags& flags, Index count);
 
 } // namespace halvix::filters

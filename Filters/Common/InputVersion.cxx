@@ -19,55 +19,55 @@ namespace
 
 /// Includes the address and size, since cached views point into the array, and ShallowCopy or
 /// Resize can move its memory without changing its modification time.
-void markArray(vtkDataArray* array, Marks& marks)
+void appendArrayFingerprint(vtkDataArray* array, Fingerprint& fingerprint)
 {
   if (array)
   {
     const void* values = array->HasStandardMemoryLayout() ? array->GetVoidPointer(0) : nullptr;
-    marks.insert(marks.end(),
+    fingerprint.insert(fingerprint.end(),
       { array->GetMTime(), reinterpret_cast<std::uintptr_t>(values),
         static_cast<std::uint64_t>(array->GetNumberOfValues()) });
   }
 }
 
-void markArraysOf(vtkDataObject& leaf, Marks& marks)
+void appendArrayFingerprints(vtkDataObject& leaf, Fingerprint& fingerprint)
 {
   for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
   {
     vtkFieldData* arrays = leaf.GetAttributesAsFieldData(where);
     for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
     {
-      markArray(arrays->GetArray(index), marks);
+      appendArrayFingerprint(arrays->GetArray(index), fingerprint);
     }
   }
   if (auto* set = vtkPointSet::SafeDownCast(&leaf); set && set->GetPoints())
   {
-    markArray(set->GetPoints()->GetData(), marks);
+    appendArrayFingerprint(set->GetPoints()->GetData(), fingerprint);
   }
   if (auto* grid = vtkRectilinearGrid::SafeDownCast(&leaf))
   {
     for (vtkDataArray* const planes : coordinatesOf(*grid))
     {
-      markArray(planes, marks);
+      appendArrayFingerprint(planes, fingerprint);
     }
   }
 }
 
 } // namespace
 
-Marks marksOf(vtkDataObject* data)
+Fingerprint fingerprintOf(vtkDataObject* data)
 {
-  Marks marks{ data ? data->GetMTime() : 0 };
+  Fingerprint fingerprint{ data ? data->GetMTime() : 0 };
   for (vtkDataObject* leaf : leavesOf(data))
   {
-    marks.push_back(leaf->GetMTime());
-    markArraysOf(*leaf, marks);
+    fingerprint.push_back(leaf->GetMTime());
+    appendArrayFingerprints(*leaf, fingerprint);
     if (auto* image = vtkImageData::SafeDownCast(leaf))
     {
-      marks.push_back(image->GetDirectionMatrix()->GetMTime());
+      fingerprint.push_back(image->GetDirectionMatrix()->GetMTime());
     }
   }
-  return marks;
+  return fingerprint;
 }
 
 Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)
@@ -88,25 +88,25 @@ Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)
   data = consumer->GetInputDataObject(0, 0);
 }
 
-Marks Upstream::marks() const
+Fingerprint Upstream::fingerprint() const
 {
-  Marks all = marksOf(data);
+  Fingerprint all = fingerprintOf(data);
   all.push_back(postFilterTime_);
   // The post filter adds arrays that any of its consumers asks for, such as one component.
   for (vtkDataObject* leaf : leavesOf(postFilterOutput_))
   {
-    markArraysOf(*leaf, all);
+    appendArrayFingerprints(*leaf, all);
   }
   return all;
 }
 
-bool InputVersion::update(Marks marks)
+bool InputVersion::update(Fingerprint fingerprint)
 {
-  if (marks == marks_)
+  if (fingerprint == fingerprint_)
   {
     return false;
   }
-  marks_ = std::move(marks);
+  fingerprint_ = std::move(fingerprint);
   ++number_;
   return true;
 }

@@ -12,10 +12,10 @@ namespace halvix::filters
 
 /// A fingerprint of an input: numbers that change when the input does. Modification times are
 /// unique in a process, so they also tell objects apart.
-using Marks = std::vector<std::uint64_t>;
+using Fingerprint = std::vector<std::uint64_t>;
 
 /// The modification times of the datasets, and the times, addresses and sizes of their arrays.
-Marks marksOf(vtkDataObject* data);
+Fingerprint fingerprintOf(vtkDataObject* data);
 
 /// Where a filter's input comes from. ParaView puts a vtkPVPostFilter before every filter. That
 /// makes a new shallow copy in each update, so its output cannot show whether the data has changed.
@@ -25,7 +25,7 @@ public:
   Upstream(vtkAlgorithm& filter, bool hasPostFilter);
 
   /// The fingerprint of the input.
-  [[nodiscard]] Marks marks() const;
+  [[nodiscard]] Fingerprint fingerprint() const;
 
   /// The filter before any post filter, and its current output. Either may be null.
   vtkAlgorithm* producer = nullptr;
@@ -36,17 +36,17 @@ private:
   std::uint64_t postFilterTime_ = 0;
 };
 
-/// Turns marks into a number that changes whenever any of them does.
+/// Turns a fingerprint into a number that changes whenever the fingerprint does.
 class InputVersion
 {
 public:
   /// Returns whether the input differs from the last one.
-  bool update(Marks marks);
+  bool update(Fingerprint fingerprint);
 
   [[nodiscard]] std::uint64_t number() const { return number_; }
 
 private:
-  Marks marks_;
+  Fingerprint fingerprint_;
   std::uint64_t number_ = 1;
 };
 

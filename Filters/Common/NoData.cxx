@@ -143,7 +143,7 @@ void unmask(vtkDataObject& dataset, const char* name)
 Flags hiddenPointsOf(vtkDataObject& dataset, vtkAbstractArray* array, Held& held)
 {
   const Index count = dataset.GetNumberOfElements(vtkDataObject::POINT);
-  const Flags hidden = unlessAllClear(
+  const Flags hidden = emptyIfNoneSet(
     { ghostFlagsOf(dataset, false, count, held), vtkDataSetAttributes::HIDDENPOINT }, count);
   vtkDataArray* const mask = array ? validMaskFor(dataset, *array) : nullptr;
   if (!mask || mask == array)
@@ -164,13 +164,13 @@ Flags hiddenPointsOf(vtkDataObject& dataset, vtkAbstractArray* array, Held& held
           }
         });
     });
-  return unlessAllClear({ flags }, count);
+  return emptyIfNoneSet({ flags }, count);
 }
 
 Flags hiddenCellsOf(vtkDataObject& dataset, Held& held)
 {
   const Index count = dataset.GetNumberOfElements(vtkDataObject::CELL);
-  const Flags cells = unlessAllClear(
+  const Flags cells = emptyIfNoneSet(
     { ghostFlagsOf(dataset, true, count, held), vtkDataSetAttributes::HIDDENCELL }, count);
   const std::optional<Extent> corners = extentOf(dataset);
   const Flags points = corners ? hiddenPointsOf(dataset, nullptr, held) : Flags{};

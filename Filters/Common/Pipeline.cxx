@@ -31,7 +31,7 @@ PieceRequest::PieceRequest(vtkInformation& outputInformation)
 Extent PieceRequest::of(const Extent& whole, bool withGhosts) const
 {
   const Extent asked = extentFrom(extent.data()).value_or(Extent{});
-  Bounds wanted = boundsOf(extent == announced ? whole : overlap(asked, whole));
+  Bounds wanted = toVtkExtent(extent == announced ? whole : overlap(asked, whole));
   Bounds split{};
   const vtkNew<vtkExtentTranslator> translator;
   translator->PieceToExtentThreadSafe(piece, pieces, withGhosts ? ghostLevels : 0, wanted.data(),
@@ -43,7 +43,7 @@ void PieceRequest::finish(vtkImageData& image, const Extent& whole) const
 {
   if (ghostLevels > 0 && image.GetNumberOfPoints() > 0)
   {
-    image.GenerateGhostArray(boundsOf(of(whole, false)).data());
+    image.GenerateGhostArray(toVtkExtent(of(whole, false)).data());
   }
   markAsPiece(image);
 }

@@ -31,10 +31,10 @@ struct vtkHalvixUpdate
 
   /// Whether a connected consumer may rely on the extent and scalar type announced in
   /// RequestInformation, instead of looking at the data that it receives.
-  bool announcementBinds = false;
+  bool mustMatchAnnouncement = false;
 
   /// The input's fingerprint. It changes when the input does, or the user asks for a reread.
-  halvix::filters::Marks inputMarks{};
+  halvix::filters::Fingerprint inputFingerprint{};
 
   /// Filled in by vtkHalvixFilter, except for `inputVersion`, which identifyInput() sets.
   halvix::Execution execution{};
@@ -45,11 +45,11 @@ struct vtkHalvixUpdate
   /// Warnings in addition to those in `report`.
   std::vector<std::string> warnings{};
 
-  /// Sets `execution.inputVersion`. Call it after adding to `inputMarks` whatever identifies the
-  /// data that the filter reads. Returns whether the input differs from that of the last update.
+  /// Sets `execution.inputVersion`. Call it after adding to `inputFingerprint` whatever identifies
+  /// the data that the filter reads. Returns whether the input differs from the last update's.
   bool identifyInput()
   {
-    const bool isNew = version.update(inputMarks);
+    const bool isNew = version.update(inputFingerprint);
     execution.inputVersion = version.number();
     return isNew;
   }
@@ -76,14 +76,14 @@ struct vtkHalvixUpdate
     if (ranks.size() == 1 && halvix::filters::PieceRequest(*outputInformation).piece > 0)
     {
       input = nullptr;
-      inputMarks.clear();
+      inputFingerprint.clear();
     }
   }
 
   /// Runs long work that each rank does alone. The ranks communicate in every progress callback, so
   /// that an error or an abort on one rank still ends the work on all.
   template <class Work>
-  void workApart(const Work& work)
+  void runIndependently(const Work& work)
   {
     const auto anyIsBusy = [this](bool isBusy) { return ranks.any(isBusy); };
     halvix::Execution watched = execution;

@@ -172,10 +172,10 @@ void Contourer::run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings
 void Contourer::readGrids(
   vtkHalvixUpdate& update, const Blocks& blocks, const ContourSettings& settings)
 {
-  Marks& marks = update.inputMarks;
+  Fingerprint& fingerprint = update.inputFingerprint;
   for (const auto& [block, place] : blocks)
   {
-    appendMarks(block, settings, marks);
+    appendFingerprint(block, settings, fingerprint);
   }
   if (update.identifyInput() || !input_ || !update.execution.keepOnDevice)
   {

@@ -98,7 +98,7 @@ void GridInput::add(const Block& block, const ContourSettings& settings, Progres
   const Index samples = grid.extent.size[0] * grid.extent.size[1] * grid.extent.size[2];
   const Index cells = dataset.GetNumberOfElements(vtkDataObject::CELL);
   const std::uint8_t* cellFlags = ghostFlagsOf(dataset, true, cells, arrays);
-  grid.skippedCells = unlessAllClear(
+  grid.skippedCells = emptyIfNoneSet(
     { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
   grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, arrays);
 
@@ -111,14 +111,15 @@ void GridInput::add(const Block& block, const ContourSettings& settings, Progres
   grids.push_back(grid);
 }
 
-void appendMarks(const Block& block, const ContourSettings& settings, Marks& marks)
+void appendFingerprint(
+  const Block& block, const ContourSettings& settings, Fingerprint& fingerprint)
 {
-  marks.insert(marks.end(),
+  fingerprint.insert(fingerprint.end(),
     { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
       static_cast<std::uint64_t>(settings.component) });
   if (block.onCells)
   {
-    marks.push_back(std::hash<std::optional<double>>()(block.marker));
+    fingerprint.push_back(std::hash<std::optional<double>>()(block.marker));
   }
 }
 

@@ -32,7 +32,8 @@ struct GridInput
   void add(const Block& block, const ContourSettings& settings, Progress& progress);
 };
 
-/// Appends to `marks` the numbers that identify which values GridInput::add reads from the block.
-void appendMarks(const Block& block, const ContourSettings& settings, Marks& marks);
+/// Appends the numbers that identify which values GridInput::add reads from the block.
+void appendFingerprint(
+  const Block& block, const ContourSettings& settings, Fingerprint& fingerprint);
 
 } // namespace halvix::filters

@@ -62,17 +62,17 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
   const ContourSettings& settings, std::set<std::string>& warnings)
 {
   const std::optional<double>& given = settings.missingValue;
-  Marks marks = update.inputMarks;
-  marks.insert(marks.end(),
+  Fingerprint fingerprint = update.inputFingerprint;
+  fingerprint.insert(fingerprint.end(),
     { std::hash<std::optional<double>>()(given), static_cast<std::uint64_t>(settings.component),
       settings.interpolateAttributes });
   Index total = 0;
   for (const Block* const block : blocks)
   {
-    marks.push_back(block->array->GetMTime());
+    fingerprint.push_back(block->array->GetMTime());
     total += block->array->GetNumberOfTuples();
   }
-  if (searched_.update(marks) || markers_.size() != blocks.size())
+  if (searched_.update(fingerprint) || markers_.size() != blocks.size())
   {
     markers_.clear();
     matchesAny_ = false;

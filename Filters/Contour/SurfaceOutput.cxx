@@ -62,8 +62,8 @@ vtkSmartPointer<vtkDataArray> globalIdsOf(const Surface& surface, Index firstGlo
 void requestSources(const Block& block, ContourParameters& parameters)
 {
   vtkDataSet& input = datasetOf(block);
-  requireWholeArrays(*input.GetPointData(), input.GetNumberOfPoints(), "points");
-  requireWholeArrays(*input.GetCellData(), input.GetNumberOfCells(), "cells");
+  requireTuplesInAll(*input.GetPointData(), input.GetNumberOfPoints(), "points");
+  requireTuplesInAll(*input.GetCellData(), input.GetNumberOfCells(), "cells");
   parameters.vertexSources |= hasArraysToCarry(*input.GetPointData(), contouredPointArray(block));
   parameters.cellSources |= hasArraysToCarry(*input.GetCellData(), nullptr);
 }

@@ -48,7 +48,7 @@ ParticleOutline::ParticleOutline(
   for (vtkDataObject* const leaf : leavesOf(input))
   {
     auto* const dataset = vtkDataSet::SafeDownCast(leaf);
-    if (!dataset || !flawOfGrid(*leaf).empty() || dataset->GetNumberOfPoints() == 0)
+    if (!dataset || !gridErrorOf(*leaf).empty() || dataset->GetNumberOfPoints() == 0)
     {
       continue;
     }
@@ -122,7 +122,7 @@ void announceGrid(const GridParameters& parameters, const ParticleOutline& parti
   const bool isDouble =
     particles.doublePositions || particles.doubleMass || mayExceedFloat(parameters, particles);
   outputInformation.Set(
-    vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), boundsOf(whole).data(), 6);
+    vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), toVtkExtent(whole).data(), 6);
   outputInformation.Set(vtkDataObject::ORIGIN(), origin.data(), 3);
   outputInformation.Set(vtkDataObject::SPACING(), spacing.data(), 3);
   outputInformation.Remove(vtkDataObject::DIRECTION());

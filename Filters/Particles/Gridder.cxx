@@ -212,7 +212,7 @@ std::vector<std::string> warningsOfMarkers(const ParticleInput& input)
 void warnOfAnnouncement(
   vtkInformation& outputInformation, const GridResult& result, std::vector<std::string>& warnings)
 {
-  if (boundsOf(result.whole) != PieceRequest(outputInformation).announced)
+  if (toVtkExtent(result.whole) != PieceRequest(outputInformation).announced)
   {
     warnings.emplace_back(
       "The particles have left the plane that they lay in, so writers and imaging "
@@ -235,7 +235,7 @@ void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
 {
   const Index massArray = mass ? findMass(update, input, *mass) : -1;
   std::vector<bool> used = chooseAveraged(input.schema, arrays, warnings);
-  Marks& marks = update.inputMarks;
+  Fingerprint& fingerprint = update.inputFingerprint;
   int property = 0;
   for (std::size_t index = 0; index < used.size(); ++index)
   {
@@ -260,7 +260,7 @@ void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
       spec.vtkType = input.schema.doublePositions ? VTK_DOUBLE : VTK_FLOAT;
     }
     property += used[index] ? 1 : 0;
-    marks.push_back(used[index] ? spec.vtkType : 0);
+    fingerprint.push_back(used[index] ? spec.vtkType : 0);
   }
   input.schema.keep(used, warnings);
 }
@@ -276,13 +276,13 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
 
   const PieceRequest request(*update.outputInformation);
   parameters.piece = [&](const Extent& whole) { return request.of(whole, true); };
-  for (int axis = 0; update.announcementBinds && axis < 3; ++axis)
+  for (int axis = 0; update.mustMatchAnnouncement && axis < 3; ++axis)
   {
     // Filters downstream would read past the end of a smaller image.
     parameters.mayBeFlat[axis] = request.announced[2 * axis + 1] == 0;
   }
-  parameters.doubleDensity =
-    vtkImageData::GetScalarType(update.outputInformation) == VTK_DOUBLE && update.announcementBinds;
+  parameters.doubleDensity = vtkImageData::GetScalarType(update.outputInformation) == VTK_DOUBLE &&
+    update.mustMatchAnnouncement;
   if (parameters.valid && !parameters.averaged.empty())
   {
     parameters.masked = findMasked(update.ranks, input, parameters.averaged);
@@ -310,7 +310,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
     fillWithoutParticles(input.schema, parameters, request,
       vtkImageData::GetScalarType(update.outputInformation), result);
   }
-  else if (update.announcementBinds)
+  else if (update.mustMatchAnnouncement)
   {
     warnOfAnnouncement(*update.outputInformation, result, warnings);
   }
@@ -324,7 +324,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   update.warnOnFirstRank(warnings);
 
   vtkImageData& image = *vtkImageData::SafeDownCast(update.output);
-  image.SetExtent(boundsOf(result.extent).data());
+  image.SetExtent(toVtkExtent(result.extent).data());
   image.SetOrigin(result.origin.data());
   image.SetSpacing(result.spacing.data());
   addArrays(input.schema, parameters, result, image);

@@ -187,7 +187,7 @@ Flags ParticleInput::ghostsOf(const Leaf& leaf)
     flags = { static_cast<const std::uint8_t*>(bytes.data),
       vtkDataSetAttributes::DUPLICATECELL | vtkDataSetAttributes::HIDDENCELL };
   }
-  return unlessAllClear(flags, count);
+  return emptyIfNoneSet(flags, count);
 }
 
 std::vector<ParticleSource> ParticleInput::sources()

@@ -61,7 +61,7 @@ ImageProblem::ImageProblem(
 {
   problem.extent = samplesOf(image, onCells());
   std::copy_n(image.GetSpacing(), 3, problem.spacing.begin());
-  marks.push_back(onCells() ? 1 : 0);
+  fingerprint.push_back(onCells() ? 1 : 0);
   const char* name = field_.array->GetName();
   if (name && std::string(name) == Ghost::GhostArrayName())
   {
@@ -79,7 +79,7 @@ ImageProblem::ImageProblem(
     onCells() ? hiddenCellsOf(image, held_) : hiddenPointsOf(image, nullptr, held_);
   givenField = problem.field;
   withoutData = onCells() ? hidden : hiddenPointsOf(image, field_.array, held_);
-  marks.push_back(arrays.fillsHiddenSamples ? 1 : 0);
+  fingerprint.push_back(arrays.fillsHiddenSamples ? 1 : 0);
   if (arrays.fillsHiddenSamples)
   {
     makeMissing(withoutData);
@@ -98,7 +98,7 @@ std::vector<ArrayView> ImageProblem::componentsOf(const char* property, vtkAbstr
 {
   vtkDataArray& numbers = requireNumbers(property, array);
   requireTuples(array, problem.extent.samples(), elements());
-  marks.push_back(array.GetMTime());
+  fingerprint.push_back(array.GetMTime());
   std::vector<ArrayView> components;
   components.reserve(numbers.GetNumberOfComponents());
   for (int component = 0; component < numbers.GetNumberOfComponents(); ++component)
@@ -113,7 +113,7 @@ std::vector<ArrayView> ImageProblem::componentsOf(
 {
   if (!choice)
   {
-    marks.push_back(0);
+    fingerprint.push_back(0);
     return {};
   }
   const ArrayChoice beside = choice->on(onCells());

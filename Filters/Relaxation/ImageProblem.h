@@ -35,7 +35,7 @@ public:
   RelaxationProblem problem;
 
   /// Modification times and options that identify the chosen arrays, to detect a changed input.
-  Marks marks;
+  Fingerprint fingerprint;
 
   [[nodiscard]] bool onCells() const { return field_.onCells; }
 

@@ -133,7 +133,7 @@ void cropToPiece(vtkHalvixUpdate& update)
   {
     const Extent whole = *extentFrom(image->GetExtent());
     const Extent piece = request.of(whole, true);
-    piece.empty() ? image->Initialize() : image->Crop(boundsOf(piece).data());
+    piece.empty() ? image->Initialize() : image->Crop(toVtkExtent(piece).data());
     request.finish(*image, whole);
   }
 }
@@ -179,12 +179,12 @@ void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationPa
     dropCellsOfFlatPiece(update, images);
   }
 
-  Marks& marks = update.inputMarks;
+  Fingerprint& fingerprint = update.inputFingerprint;
   std::vector<RelaxationProblem> problems;
   std::vector<const ImageProblem*> all;
   for (const auto& [place, image] : images)
   {
-    marks.insert(marks.end(), image.marks.begin(), image.marks.end());
+    fingerprint.insert(fingerprint.end(), image.fingerprint.begin(), image.fingerprint.end());
     problems.push_back(image.problem);
     all.push_back(&image);
   }
@@ -202,7 +202,7 @@ void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationPa
   }
   else
   {
-    update.workApart(solve);
+    update.runIndependently(solve);
   }
   update.report = result.report;
   if (!shared || update.ranks.rank() == 0)

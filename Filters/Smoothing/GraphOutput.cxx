@@ -60,7 +60,7 @@ void appendFarEnds(vtkPointSet& moved, const SmoothedPoints& smoothed, vtkPointS
     }
   }
   vtkPointData& from = *moved.GetPointData();
-  requireWholeArrays(from, own, "points");
+  requireTuplesInAll(from, own, "points");
   vtkPointData& to = *graph.GetPointData();
   to.CopyAllOn();
   to.CopyAllocate(&from, all);

@@ -48,7 +48,7 @@ protected:
     const vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
     expected = Subject(job, backend).update(input);
     ASSERT_TRUE(world.any(!expected.empty()));
-    const Index lent = hostPoolUsage().lentBytes;
+    const Index inUse = hostPoolUsage().inUseBytes;
     int struck = 0;
     for (const bool rereads : { true, false })
     {
@@ -73,7 +73,7 @@ protected:
     EXPECT_GT(struck, 2);
     RecordProperty("struck", struck);
     EXPECT_EQ(faults.bufferBytes, 0);
-    EXPECT_EQ(hostPoolUsage().lentBytes, lent);
+    EXPECT_EQ(hostPoolUsage().inUseBytes, inUse);
   }
 
   static Strike blowing(FaultInjection::Countdown& fuse)
@@ -155,7 +155,7 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
 {
   const vtkSmartPointer<vtkDataSet> input = inputFor(job, 1);
   expected = Subject(job, backend).update(input);
-  const Index lent = hostPoolUsage().lentBytes;
+  const Index inUse = hostPoolUsage().inUseBytes;
   const bool isVictim = world.rank == world.ranks - 1;
   faults.autoTakesGpu = true;
   Index n = 1;
@@ -174,7 +174,7 @@ TEST_P(GpuFaults, LeaveAutoWithTheRightResultAndAWarning)
   faults.autoTakesGpu = false;
   EXPECT_GT(n, 4);
   EXPECT_EQ(faults.bufferBytes, 0);
-  EXPECT_EQ(hostPoolUsage().lentBytes, lent);
+  EXPECT_EQ(hostPoolUsage().inUseBytes, inUse);
 }
 
 INSTANTIATE_TEST_SUITE_P(, GpuFaults,

@@ -49,11 +49,11 @@ TEST(GpuChoice, TakesTheGpusWhoseMemoryTheWorkNeedsHoweverShortItIs)
 
 TEST(GpuChoice, ANodesGpusAreSharedAmongItsRanks)
 {
-  EXPECT_THAT(shareOfGpus(4, 0, 1), ElementsAre(0, 1, 2, 3));
-  EXPECT_THAT(shareOfGpus(4, 1, 2), ElementsAre(1, 3));
-  EXPECT_THAT(shareOfGpus(4, 0, 3), ElementsAre(0, 3));
-  EXPECT_THAT(shareOfGpus(4, 2, 3), ElementsAre(2));
-  EXPECT_THAT(shareOfGpus(2, 5, 8), ElementsAre(1));
+  EXPECT_THAT(gpusOfRank(4, 0, 1), ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(gpusOfRank(4, 1, 2), ElementsAre(1, 3));
+  EXPECT_THAT(gpusOfRank(4, 0, 3), ElementsAre(0, 3));
+  EXPECT_THAT(gpusOfRank(4, 2, 3), ElementsAre(2));
+  EXPECT_THAT(gpusOfRank(2, 5, 8), ElementsAre(1));
 }
 
 TEST(GpuChoice, RanksShareOnlyWithThoseThatMayUseTheSameGpus)

@@ -11,8 +11,8 @@
 namespace halvix
 {
 
-/// The result of a reduction over the subdomains of a problem. Each subdomain's share stays on its
-/// device until the host asks for it.
+/// A reduction over all subdomains of a problem, on all ranks. Each subdomain's partial result
+/// stays on its device until the host asks for it.
 template <class Value>
 class AllReduce
 {
@@ -40,7 +40,7 @@ public:
   AllReduce(const AllReduce&) = delete;
   AllReduce& operator=(const AllReduce&) = delete;
 
-  /// Sets a subdomain's share.
+  /// Computes a subdomain's partial result.
   template <class Kernel>
   void reduce(int local, Index count, const Kernel& kernel)
   {
@@ -56,10 +56,10 @@ public:
     }
   }
 
-  /// Where a subdomain's kernels read its share, or the whole after spread().
+  /// Where a subdomain's kernels read its partial result, or the total after broadcast().
   [[nodiscard]] Value* address(int local) const { return subdomains_.address(values_, local); }
 
-  /// Starts the shares on their way to the host, so that later kernels need not finish first.
+  /// Starts to download the partial results, so that collect() need not wait for later kernels.
   void fetch()
   {
     if (!staged_)
@@ -76,7 +76,7 @@ public:
     }
   }
 
-  /// Waits for fetch(), and merges the shares of all ranks.
+  /// Waits for fetch(), and merges the partial results of all ranks.
   Value collect()
   {
     Value own{};
@@ -95,8 +95,8 @@ public:
     return collect();
   }
 
-  /// Gives each subdomain what read() returned, in place of its share.
-  void give(const Value& whole)
+  /// Replaces each subdomain's partial result by the total that read() returned.
+  void broadcast(const Value& whole)
   {
     staged()[subdomains_.size()] = whole;
     for (int local = 0; local < subdomains_.size() && subdomains_.total() > 1; ++local)
@@ -107,12 +107,12 @@ public:
     }
   }
 
-  /// Both in one. A single subdomain has the whole already, and the host need not wait for it.
-  void spread()
+  /// Calls read() and broadcast(), unless there is one subdomain, which has the total already.
+  void readAndBroadcast()
   {
     if (subdomains_.total() > 1)
     {
-      give(read());
+      broadcast(read());
     }
   }
 
@@ -127,7 +127,7 @@ private:
   bool copying_ = false;
 };
 
-/// The table of all subdomains of all ranks. `taskOf(local)` gives a subdomain's Task.
+/// The histogram over all subdomains of all ranks. `taskOf(local)` returns a subdomain's Task.
 template <class TaskOf>
 std::vector<Histogram::Entry> allReduceHistogram(
   const Subdomains& subdomains, Index entries, const TaskOf& taskOf)
@@ -141,7 +141,7 @@ std::vector<Histogram::Entry> allReduceHistogram(
   {
     Partition& partition = subdomains[local];
     const auto [kernel, count] = taskOf(local);
-    // A table is worth its merging only for many more indices than entries.
+    // Another copy of the table pays for its merging only if it has far more items than entries.
     const Index worthwhile = divideUp(count, std::max(lightGrain, 4 * entries));
     const Index most = partition.onHost() ? std::max(4 * Index{ hostThreads() }, count >> 22) : 1;
     const Index copies = std::min(worthwhile, most);

@@ -9,9 +9,9 @@
 namespace halvix
 {
 
-/// The blocks of a set of items, numbered rank by rank. A rank's blocks lie in runs on its
-/// partitions. Each run is a subdomain, whose blocks share their buffers and their launches.
-/// `local` counts a rank's own blocks, and `subdomain` its own subdomains.
+/// Assigns the blocks of a dataset, which are numbered rank by rank, to partitions. Each partition
+/// has one subdomain: a range of consecutive blocks that share buffers and kernel launches. `local`
+/// indexes this rank's blocks, and `subdomain` this rank's subdomains.
 class Blocks
 {
 public:
@@ -35,21 +35,21 @@ public:
   [[nodiscard]] const Subdomains& subdomains() const { return subdomains_; }
   [[nodiscard]] Team& team() const { return subdomains_.team(); }
 
-  /// How many this rank holds, and how many there are.
+  /// The number of blocks on this rank, and on all ranks.
   [[nodiscard]] int size() const { return begin(subdomains_.size()); }
   [[nodiscard]] int total() const { return firsts_.back(); }
 
   [[nodiscard]] int numberOf(int local) const { return firsts_[subdomains_.numberOf(0)] + local; }
   [[nodiscard]] int localOf(int number) const { return number - numberOf(0); }
 
-  /// The local blocks of a subdomain.
+  /// The range of local block indices that a subdomain holds.
   [[nodiscard]] int begin(int subdomain) const
   {
     return localOf(firsts_[subdomains_.numberOf(subdomain)]);
   }
   [[nodiscard]] int end(int subdomain) const { return begin(subdomain + 1); }
 
-  /// The number, among those of all ranks, of the subdomain that holds a block.
+  /// The global number of the subdomain that holds the block with global number `number`.
   [[nodiscard]] int holderOf(int number) const
   {
     return static_cast<int>(

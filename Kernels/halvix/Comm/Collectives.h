@@ -20,8 +20,8 @@ class Collectives
 public:
   Collectives() = default;
 
-  /// A driver runs on a thread of its own, and MPI may only be used on the thread that started the
-  /// run. So a driver's calls go through its `progress` to that thread.
+  /// An algorithm runs on a worker thread, but MPI may only be used on the thread that started the
+  /// run. So if `progress` is given, it forwards each call to that thread.
   explicit Collectives(Communicator* communicator, Progress* progress = nullptr)
     : communicator_(communicator && communicator->size() > 1 ? communicator : nullptr)
     , progress_(progress)
@@ -85,7 +85,7 @@ public:
     return all;
   }
 
-  /// Calls Value's `merge` for the ranks' values in order, so that all get the same bits.
+  /// Merges the ranks' values in rank order with Value::merge, so that all ranks get the same bits.
   template <class Value>
   [[nodiscard]] Value allReduce(const Value& own) const
   {
@@ -97,7 +97,8 @@ public:
     return total;
   }
 
-  /// Merges lists of one length, entry by entry. Each rank merges a slice, so that none gets all.
+  /// Merges lists of equal length, entry by entry. Each rank merges one slice, so that no rank has
+  /// to hold all the lists.
   template <class T, class Merged>
   [[nodiscard]] std::vector<T> allReduce(const std::vector<T>& own, const Merged& merged) const
   {
@@ -173,7 +174,7 @@ public:
   [[nodiscard]] bool any(bool own) const { return sum(own) > 0; }
   [[nodiscard]] bool all(bool own) const { return !any(!own); }
 
-  /// Whether some rank has data, and no rank has what an algorithm needs of that data.
+  /// Whether some rank has data, but no rank has the part of it that an algorithm needs.
   [[nodiscard]] bool allLack(bool hasData, bool hasWhatIsNeeded) const
   {
     const std::vector<Index> anywhere = maximum({ hasData, hasWhatIsNeeded });

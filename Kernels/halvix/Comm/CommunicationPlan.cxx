@@ -10,7 +10,7 @@ CommunicationPlan::CommunicationPlan(Blocks blocks, PerSubdomain<Slot> labels, i
   : blocks_(std::move(blocks))
   , senders_(blocks_.subdomains().size())
   , arrivals_(blocks_.size())
-  , leftBehind_(spareLabels)
+  , droppedCounts_(spareLabels)
 {
   countLabels(std::move(labels), blocks_.total() + spareLabels);
   announceRuns();
@@ -56,7 +56,7 @@ void CommunicationPlan::announceRuns()
       const Index count = sender.firsts[label + 1] - sender.firsts[label];
       if (label >= blocks_.total())
       {
-        leftBehind_[label - blocks_.total()] += count;
+        droppedCounts_[label - blocks_.total()] += count;
       }
       else if (count > 0)
       {

@@ -11,10 +11,10 @@
 namespace halvix
 {
 
-/// Takes each item of each subdomain to the block that the item is labelled with. A block gets its
-/// items in the order of their subdomains, and then of their places there, so the move is a stable
-/// sort. The plan is made on the devices, in a time that grows with the items plus the blocks. It
-/// serves any number of Transfers.
+/// Sends each item of each subdomain to the block that the item is labelled with. A block receives
+/// its items ordered by subdomain and then by index, so the move is a stable sort. The plan is
+/// built on the devices, in time linear in the items plus the blocks, and serves any number of
+/// Transfers.
 ///
 /// All ranks make the same calls.
 class CommunicationPlan
@@ -33,8 +33,8 @@ public:
     Index firstSlot;
   };
 
-  /// Counts the items. After the blocks' numbers come `spareLabels` more labels, whose items are
-  /// dropped.
+  /// Counts the items of each label. Labels are global block numbers, followed by `spareLabels`
+  /// further values whose items are dropped.
   CommunicationPlan(Blocks blocks, PerSubdomain<Slot> labels, int spareLabels = 0);
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
@@ -42,21 +42,21 @@ public:
   /// How many items each of this rank's blocks gets.
   [[nodiscard]] const std::vector<Index>& arrivals() const { return arrivals_; }
 
-  /// The runs with an end on this rank, by sender and then by block. address() removes those that
-  /// need no copy.
+  /// The runs that this rank sends or receives, sorted by sender and then by block. address()
+  /// removes the runs that need no copy.
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
 
   /// How many of this rank's items have each spare label.
-  [[nodiscard]] const std::vector<Index>& leftBehind() const { return leftBehind_; }
+  [[nodiscard]] const std::vector<Index>& droppedCounts() const { return droppedCounts_; }
 
-  /// A subdomain's items, and those of them that go to another subdomain.
+  /// The number of a subdomain's items, and the number that go to another subdomain.
   [[nodiscard]] Index items(int subdomain) const { return senders_[subdomain].places.size(); }
   [[nodiscard]] Index departures(int subdomain) const { return senders_[subdomain].departures; }
 
-  /// Says where each of this rank's blocks takes its arrivals, in arrays with `slots` for each
-  /// subdomain. A subdomain that is `direct` writes the items that stay on it straight to their
-  /// slots. One that is `movedAsOne` promises to move all its items with a single MoveItems, which
-  /// is then quicker.
+  /// Assigns each item its destination. Local block b receives from index `firstSlots[b]` on, and
+  /// the array of subdomain s has `slots[s]` entries. If `direct[s]`, items that stay on s are
+  /// written straight to that array. `movedAsOne[s]` promises that a single MoveItems moves all
+  /// items of s, which is then faster.
   void address(const std::vector<Index>& firstSlots, const std::vector<Index>& slots,
     const std::vector<bool>& direct, const std::vector<bool>& movedAsOne = {});
 
@@ -72,7 +72,7 @@ private:
     BinChunks chunks{};
     Buffer<Slot> table;
 
-    /// Where each label would start if the items were sorted, and then their number.
+    /// Where each label would start if the items were sorted, followed by the number of items.
     std::vector<Slot> firsts;
 
     Index departures = 0;
@@ -87,20 +87,20 @@ private:
   std::vector<Sender> senders_;
   std::vector<Run> runs_;
   std::vector<Index> arrivals_;
-  std::vector<Index> leftBehind_;
+  std::vector<Index> droppedCounts_;
 };
 
 /// Moves one array along a plan, forwards or backwards, once.
 class Transfer
 {
 public:
-  /// The plan and the arrays must outlive it.
+  /// The plan and the arrays must outlive the Transfer.
   Transfer(const CommunicationPlan& plan, Index itemBytes);
 
   /// Where a subdomain's kernels put its items before send(), or find them after sendBack().
   [[nodiscard]] ScatterMap scatterMap(int subdomain, const Buffer<std::byte>& array) const;
 
-  /// Both start the copies, which kernels launched before finish() overlap.
+  /// Both start the copies, which overlap any kernels launched before finish().
   void send(const PerSubdomain<std::byte>& arrays) { start(packed_, arrays, true); }
   void sendBack(const PerSubdomain<std::byte>& arrays) { start(arrays, packed_, false); }
 

@@ -9,7 +9,7 @@
 namespace halvix
 {
 
-/// Thrown by a Communicator on the ranks that hear of another's call to restart().
+/// Thrown by a Communicator on the other ranks when one rank calls restart().
 class HALVIX_EXPORT Restarted : public Error
 {
 public:
@@ -22,8 +22,8 @@ public:
 /// The processes that solve one problem together. Halvix calls it only from the thread that started
 /// the run, and all ranks make the same calls in the same order.
 ///
-/// A rank whose run throws makes no further call. It is for the implementation to end the call that
-/// the others wait in, by an exception.
+/// A rank whose run throws makes no further call. The implementation must then end the call that
+/// the other ranks wait in, by throwing there.
 class HALVIX_EXPORT Communicator
 {
 public:
@@ -54,10 +54,10 @@ public:
   /// It lets one rank fall back from its GPU in the middle of a run.
   virtual void restart() = 0;
 
-  /// As exchange(), for a halo exchange, which is repeated many times between the same few ranks.
-  /// `isFirst` is the same on all ranks. Where it is false, each partner has been one in an earlier
-  /// call of this run where it was true. So an implementation can spare the later calls any step
-  /// that involves all ranks.
+  /// Like exchange(), for a halo exchange, which is repeated many times between the same few ranks.
+  /// `isFirst` is the same on all ranks. If it is false, every partner was also a partner in an
+  /// earlier call of this run with `isFirst` true, so the implementation needs no global
+  /// collective.
   virtual void exchangeWithNeighbors(
     const std::vector<Message>& sends, const std::vector<Message>& receives, bool /*isFirst*/)
   {

@@ -8,13 +8,13 @@ namespace halvix
 namespace
 {
 
-/// A thread makes this many loads before it uses the first, which is what fills the memory bus.
+/// A thread issues this many loads before it uses the first, to saturate the memory bus.
 constexpr int loadsInFlight = 8;
 constexpr int itemsPerWarp = loadsInFlight * threadsPerWarp;
 
 constexpr Slot mostSharedBins = 512;
 
-/// So few, as in a halo, are moved soonest by a thread each.
+/// Fewer items than this, as in a halo, are moved fastest with one thread for each item.
 constexpr Index fewItems = 32 * KiB;
 
 /// A warp's counters for its chunk: in shared memory if they fit, else the table's own entries.
@@ -62,18 +62,18 @@ __device__ __forceinline__ void forEachLabel(
   }
 }
 
-/// A tile's places, and the item within the tile that each is for.
+/// A tile's destinations in sorted order, and for each the index within the tile of its item.
 struct TileOrder
 {
   Slot places[tileItems];
-  std::uint8_t whose[tileItems];
+  std::uint8_t itemInTile[tileItems];
 };
 
-/// Stream b keeps the counts of bin b. The items that are dropped share the bin after the last.
+/// Lane b of the warp keeps the counts of bin b. Dropped items all go to bin `keptBins`.
 __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index chunk, int lane)
 {
   static_assert(tileItems == itemsPerWarp && mostTiledBins < threadsPerWarp);
-  // Sorted here, since scattered writes to the device's memory would take most of the time.
+  // Sort in shared memory, since scattered writes to global memory would take most of the time.
   __shared__ TileOrder ofWarps[threadsPerBlock / threadsPerWarp];
   TileOrder& sorted = ofWarps[threadIdx.x / threadsPerWarp];
   unsigned flips[bitsFor(threadsPerWarp)];
@@ -104,25 +104,26 @@ __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index ch
       {
         inOwnBin &= __ballot_sync(wholeWarp, bins[step] & 1U << bit) ^ flips[bit];
       }
-      const unsigned alike = __shfl_sync(wholeWarp, inOwnBin, bins[step]);
-      ranks[step] = __shfl_sync(wholeWarp, count, bins[step]) + __popc(alike & ((1U << lane) - 1));
+      const unsigned sameBin = __shfl_sync(wholeWarp, inOwnBin, bins[step]);
+      ranks[step] =
+        __shfl_sync(wholeWarp, count, bins[step]) + __popc(sameBin & ((1U << lane) - 1));
       count += __popc(inOwnBin);
     }
-    Slot through = count;
+    Slot inclusiveCount = count;
     HALVIX_UNROLL
     for (int distance = 1; distance < threadsPerWarp; distance *= 2)
     {
-      const Slot earlier = __shfl_up_sync(wholeWarp, through, distance);
-      through += lane >= distance ? earlier : 0;
+      const Slot earlier = __shfl_up_sync(wholeWarp, inclusiveCount, distance);
+      inclusiveCount += lane >= distance ? earlier : 0;
     }
     __syncwarp();
     HALVIX_UNROLL
     for (int step = 0; step < loadsInFlight; ++step)
     {
-      const Slot entry = __shfl_sync(wholeWarp, through - count, bins[step]) + ranks[step];
+      const Slot entry = __shfl_sync(wholeWarp, inclusiveCount - count, bins[step]) + ranks[step];
       const Slot place = __shfl_sync(wholeWarp, next, bins[step]) + ranks[step];
       sorted.places[entry] = bins[step] < kernel.keptBins ? place : nowhere;
-      sorted.whose[entry] = static_cast<std::uint8_t>(step * threadsPerWarp + lane);
+      sorted.itemInTile[entry] = static_cast<std::uint8_t>(step * threadsPerWarp + lane);
     }
     __syncwarp();
     HALVIX_UNROLL
@@ -131,7 +132,7 @@ __device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index ch
       if (const int entry = step * threadsPerWarp + lane; first + entry < end)
       {
         kernel.labels[first + entry] = sorted.places[entry];
-        kernel.inTile[first + entry] = sorted.whose[entry];
+        kernel.inTile[first + entry] = sorted.itemInTile[entry];
       }
     }
     next += count;
@@ -202,16 +203,16 @@ __device__ __forceinline__ void cudaThread(const PlaceInBins& kernel, Index chun
     [&](Index item, Slot bin)
     {
       const bool kept = bin < kernel.keptBins;
-      unsigned alike = __ballot_sync(wholeWarp, kept);
+      unsigned sameBin = __ballot_sync(wholeWarp, kept);
       for (int bit = 0; bit < kernel.labelBits; ++bit)
       {
         const bool isSet = bin >> bit & 1U;
         const unsigned lanes = __ballot_sync(wholeWarp, isSet);
-        alike &= isSet ? lanes : ~lanes;
+        sameBin &= isSet ? lanes : ~lanes;
       }
-      const Slot place = kept ? next[bin] + __popc(alike & ((1U << lane) - 1)) : nowhere;
+      const Slot place = kept ? next[bin] + __popc(sameBin & ((1U << lane) - 1)) : nowhere;
       __syncwarp();
-      if (kept && alike >> lane == 1)
+      if (kept && sameBin >> lane == 1)
       {
         next[bin] = place + 1;
       }
@@ -268,16 +269,16 @@ __device__ __forceinline__ void moveWords(
   }
 }
 
-/// Room for three floats or one double an item.
+/// Holds three floats or one double for each item.
 template <class Word>
 struct Tile : TileOrder
 {
   Word values[tileItems * (sizeof(Word) == 8 ? 1 : 3)];
 };
 
-/// For items that are read in a row. Gathering a sorted tile's words from the cache would take
-/// several cycles for each load, so it is read in its own order into shared memory, and written
-/// from there.
+/// Moves items that are contiguous in the source. Gathering a sorted tile's words from the cache
+/// would take several cycles for each load, so the tile is read in source order into shared memory,
+/// and written from there.
 template <int width, class Word>
 __device__ __forceinline__ void moveTile(
   const MoveItems<Word>& kernel, Tile<Word>& tile, Index items, Index thread)
@@ -289,7 +290,7 @@ __device__ __forceinline__ void moveTile(
 
   Word values[loadsInFlight * width];
   Slot places[loadsInFlight];
-  std::uint8_t whose[loadsInFlight];
+  std::uint8_t itemInTile[loadsInFlight];
   HALVIX_UNROLL
   for (int step = 0; step < loadsInFlight * width; ++step)
   {
@@ -298,7 +299,8 @@ __device__ __forceinline__ void moveTile(
     if (step < loadsInFlight)
     {
       places[step] = index < count ? kernel.to.placeOf(first + index) : nowhere;
-      whose[step] = index < count && kernel.to.inTile ? kernel.to.inTile[first + index] : index;
+      itemInTile[step] =
+        index < count && kernel.to.inTile ? kernel.to.inTile[first + index] : index;
     }
   }
   HALVIX_UNROLL
@@ -309,7 +311,7 @@ __device__ __forceinline__ void moveTile(
     if (step < loadsInFlight)
     {
       tile.places[index] = places[step];
-      tile.whose[index] = whose[step];
+      tile.itemInTile[index] = itemInTile[step];
     }
   }
   __syncwarp();
@@ -320,7 +322,7 @@ __device__ __forceinline__ void moveTile(
     if (const Slot place = tile.places[index / width]; place != nowhere)
     {
       kernel.to.template at<Word>(place, width)[index % width] =
-        tile.values[tile.whose[index / width] * width + index % width];
+        tile.values[tile.itemInTile[index / width] * width + index % width];
     }
   }
 }

@@ -11,7 +11,7 @@ namespace halvix
 namespace
 {
 
-/// Between an array and a packed list.
+/// If `packs` is set, gathers the listed elements of `array` into `packed`. Else scatters them.
 void moveElements(Partition& partition, void* array, void* packed, const Buffer<Local>& elements,
   Index elementBytes, bool packs)
 {
@@ -49,7 +49,7 @@ std::vector<Routes> withoutEmptyRoutes(std::vector<Routes> all)
   return all;
 }
 
-/// Between the packed lists, by sender and then by receiver.
+/// The copies between the packed send and receive buffers, sorted by sender and then by receiver.
 std::vector<Transport::Copy> copiesOf(
   const Subdomains& subdomains, const std::vector<Routes>& routes)
 {
@@ -140,19 +140,19 @@ void HaloPlan::finish(const std::vector<void*>& to)
   }
 }
 
-std::vector<Routes> HaloPlan::trade(const PerSubdomain<Local>& labels)
+std::vector<Routes> HaloPlan::exchangeLabels(const PerSubdomain<Local>& labels)
 {
   start(labels);
   transport_.finish();
-  std::vector<Routes> traded;
-  traded.reserve(subdomains_.size());
+  std::vector<Routes> exchanged;
+  exchanged.reserve(subdomains_.size());
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    traded.push_back(
+    exchanged.push_back(
       { withLabels(routes_[local].sends, subdomains_[local].read(out_.packed[local])),
         withLabels(routes_[local].receives, subdomains_[local].read(in_.packed[local])) });
   }
-  return traded;
+  return exchanged;
 }
 
 std::vector<Local> HaloPlan::readReceivers(const PerSubdomain<Local>& labels, int local)

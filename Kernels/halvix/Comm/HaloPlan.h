@@ -10,16 +10,16 @@
 namespace halvix
 {
 
-/// What a subdomain sends to another, or receives from it. Both list the elements in the same
-/// order.
+/// The elements that a subdomain sends to the subdomain `peer`, or receives from it. Sender and
+/// receiver list them in the same order.
 struct Route
 {
   int peer = 0;
   std::vector<Local> elements;
 };
 
-/// One subdomain's routes, by rising peer, with at most one each way for a peer. That may be the
-/// subdomain itself.
+/// One subdomain's routes, sorted by peer, with at most one send and one receive for each peer. A
+/// subdomain may be its own peer.
 struct Routes
 {
   std::vector<Route> sends;
@@ -59,9 +59,9 @@ public:
     finish(values);
   }
 
-  /// Exchanges labels, but does not unpack them. It returns each subdomain's routes, with each
-  /// element replaced by the label that was sent or received for it.
-  std::vector<Routes> trade(const PerSubdomain<Local>& labels);
+  /// Exchanges labels without unpacking them. Returns each subdomain's routes, with each element
+  /// replaced by the label that was sent or received for it.
+  std::vector<Routes> exchangeLabels(const PerSubdomain<Local>& labels);
 
   /// Read and write a subdomain's labels at the elements that it receives, in the routes' order.
   std::vector<Local> readReceivers(const PerSubdomain<Local>& labels, int local);
@@ -76,7 +76,7 @@ private:
     PerSubdomain<std::byte> packed;
   };
 
-  /// A subdomain that takes no part has no buffer.
+  /// The address is null for a subdomain that has no buffer.
   template <class T>
   std::vector<void*> addressesOf(const PerSubdomain<T>& values) const
   {

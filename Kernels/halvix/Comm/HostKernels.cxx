@@ -8,7 +8,7 @@
 namespace halvix
 {
 
-// A chunk's entries lie between those of other threads, so it works on a copy.
+// A chunk's table entries are interleaved with other threads', so each loop works on a copy.
 
 static constexpr Index hostGrain(const CountBins& /*kernel*/)
 {

@@ -18,7 +18,8 @@ namespace halvix
 namespace
 {
 
-// A view's fields are the machine, how the cards were chosen, and the cards. None means all.
+// A view (see viewOfGpus) lists the machine, how the GPUs were chosen, and then the GPUs. A view
+// that lists no GPU may use all of them.
 constexpr std::ptrdiff_t firstCardField = 2;
 
 std::vector<std::string> fieldsOf(const std::string& list)
@@ -35,7 +36,7 @@ std::vector<std::string> fieldsOf(const std::string& list)
 bool mayUse(const std::vector<std::string>& view, const std::string& card)
 {
   const auto cards = view.begin() + firstCardField;
-  // "" and "-1" are how all cards are hidden.
+  // CUDA_VISIBLE_DEVICES hides all GPUs if it is "" or "-1".
   return !card.empty() && card[0] != '-' &&
     (cards == view.end() || std::find(cards, view.end(), card) != view.end());
 }
@@ -48,7 +49,7 @@ std::string machineWith(const std::string& deviceFolder)
   constexpr int mostCards = 32;
   for (int card = 0; card < mostCards; ++card)
   {
-    // Opening the file would wake the card.
+    // Opening the file would wake the GPU.
     if (access(text(deviceFolder, "/nvidia", card).c_str(), R_OK | W_OK) == 0)
     {
       machine += text(" nvidia", card);
@@ -79,7 +80,7 @@ std::string viewOfGpus(const std::vector<int>& devices, const std::string& devic
 int mostOtherSharers(const std::string& own, const std::vector<std::string>& views)
 {
   std::vector<std::vector<std::string>> others;
-  // One card stands for those that nobody names.
+  // This entry stands for all the GPUs that no view names.
   std::set<std::string> cards{ "any other" };
   const std::vector<std::string> ownFields = fieldsOf(own);
   cards.insert(ownFields.begin() + firstCardField, ownFields.end());
@@ -118,7 +119,7 @@ void placeAmongSharers(Execution& execution, Communicator& ranks)
 
 void shareNode(Communicator& ranks)
 {
-  // To read the memory's caps takes time, and a process that is alone shares them with nobody.
+  // Reading the memory caps takes time, and a single rank has no need to divide them.
   const NodeClaim own = ranks.size() == 1 ? claimOfThisProcess({}) : claimOfThisProcess();
   limitToShare(NodeShare(own, Collectives(&ranks).allGather(own)));
 }

@@ -7,23 +7,23 @@
 #include <string>
 #include <vector>
 
-/// Which ranks draw on the same cores, memory and GPUs. Nothing here makes a CUDA call, since a
-/// rank may never need one.
+/// Finds the ranks that use the same cores, memory and GPUs. Nothing here makes a CUDA call, since
+/// a rank may never need CUDA.
 namespace halvix
 {
 
-/// The cards that a process may use, as text for the other ranks. Schedulers hide the rest by
-/// CUDA_VISIBLE_DEVICES, or by denying or leaving out their files in `deviceFolder`.
+/// This process's view: a text that tells other ranks which GPUs it may use. Schedulers hide GPUs
+/// with CUDA_VISIBLE_DEVICES, or by making their files in `deviceFolder` absent or inaccessible.
 std::string viewOfGpus(const std::vector<int>& devices, const std::string& deviceFolder = "/dev");
 
-/// How many views that differ from `own` may use the busiest of its cards.
+/// The largest number of views, other than those equal to `own`, that may use any one GPU of `own`.
 int mostOtherSharers(const std::string& own, const std::vector<std::string>& views);
 
-/// Sets `nodeRank` and `nodeRanks` by the ranks with the same view, and `otherSharers` by the rest.
-/// All ranks call this.
+/// Sets `nodeRank` and `nodeRanks` from the ranks with the same view, and `otherSharers` from the
+/// other ranks. All ranks call this.
 HALVIX_EXPORT void placeAmongSharers(Execution& execution, Communicator& ranks);
 
-/// Limits this process's threads and host memory to its share of its node, until the next call. All
+/// Limits this process's threads and host memory to its part of the node, until the next call. All
 /// ranks call this.
 HALVIX_EXPORT void shareNode(Communicator& ranks);
 

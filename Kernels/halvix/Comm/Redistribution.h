@@ -6,8 +6,8 @@
 namespace halvix
 {
 
-/// A CommunicationPlan of whole arrays between subdomains that are one block each. All ranks make
-/// the same calls.
+/// Moves whole arrays along a CommunicationPlan in which each subdomain is one block. All ranks
+/// make the same calls.
 class Redistribution
 {
 public:
@@ -22,7 +22,7 @@ public:
   /// Each label is the number of the subdomain that its item goes to.
   Redistribution(const Blocks& blocks, PerSubdomain<Slot> labels);
 
-  /// By rising sender, which is also their order in what send() returns.
+  /// Sorted by sender, which is also the order of the items that send() returns.
   [[nodiscard]] const std::vector<Arrival>& arrivals(int local) const { return arrivals_[local]; }
 
   template <class T>
@@ -31,7 +31,7 @@ public:
     return as<T>(sendBytes(as<std::byte>(std::move(items)), bytesOf<T>));
   }
 
-  /// Takes a value for each arrival to where its item came from.
+  /// The reverse of send(): returns a value for each received item to that item's origin.
   template <class T>
   [[nodiscard]] PerSubdomain<T> sendBack(PerSubdomain<T> arrivals) const
   {

@@ -17,7 +17,7 @@ void requireRoom(const Subdomains& subdomains, const std::vector<Index>& bytes, 
   }
   for (const auto& [device, wanted] : more)
   {
-    // What was held before is still in the pool, and asking the system is slow.
+    // Memory up to this run's peak is still in the pool, and querying the system is slow.
     const Index needed = device->heldBytes() + wanted;
     if (needed <= device->peakBytes())
     {

@@ -6,8 +6,8 @@
 namespace halvix
 {
 
-/// Refuses on all ranks, unless each subdomain's device has that many bytes more to give. `remedy`
-/// ends the message.
+/// Fails on all ranks unless each local subdomain's device can allocate `bytes[local]` more.
+/// `remedy` ends the error message for a GPU.
 void requireRoom(const Subdomains& subdomains, const std::vector<Index>& bytes, const char* remedy);
 
 } // namespace halvix

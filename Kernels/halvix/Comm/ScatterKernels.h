@@ -7,8 +7,8 @@
 namespace halvix
 {
 
-/// Labels in chunks, and a table with an entry for each bin and chunk. A chunk is several times as
-/// long as there are bins, so the table stays a fraction of the labels.
+/// Labels split into chunks, and a table with an entry for each bin and chunk. A chunk has several
+/// times more labels than there are bins, so the table is much smaller than the labels.
 struct BinChunks
 {
   Slot* labels;
@@ -31,7 +31,7 @@ struct BinChunks
 
 // The two passes of a stable counting sort, for each chunk. Each backend has its own loops.
 
-/// Counts into a table of zeros.
+/// Counts each chunk's labels into the table, which must start as zeros.
 struct CountBins : BinChunks
 {
 };
@@ -41,17 +41,18 @@ struct CountBins : BinChunks
 constexpr int tileItems = 256;
 constexpr int mostTiledBins = 31;
 
-/// After a scan of the table: replaces each label by its item's place, moved by its bin's shift.
+/// After a scan of the table, replaces each label by its item's sorted index plus its bin's shift.
 struct PlaceInBins : BinChunks
 {
   const Slot* shifts;
 
-  /// Items of later bins go nowhere.
+  /// Items in bins from this one on are dropped: their place is `nowhere`.
   Slot keptBins;
 
   int labelBits;
 
-  /// If not null, each tile's places are sorted, and this says whose each is within the tile.
+  /// If not null, each tile's places are sorted by bin, and this receives for each place the index
+  /// of its item within the tile.
   std::uint8_t* inTile;
 };
 
@@ -66,18 +67,18 @@ struct ReadFirstsOfBins
   }
 };
 
-/// Where a subdomain's items go: a place below `firstPacked` is in its own array, and any other
-/// among the items that it sends.
+/// Where a subdomain's items go. A place below `firstPacked` is an index into `array`. Any other
+/// place, less `firstPacked`, is an index into the send buffer `packed`.
 struct ScatterMap
 {
   std::byte* array;
   std::byte* packed = nullptr;
   Slot firstPacked = nowhere;
 
-  /// Null: each item's place is its number.
+  /// If null, each item's place is its index.
   const Slot* places = nullptr;
 
-  /// As PlaceInBins has it. Only MoveItems reads it.
+  /// See PlaceInBins::inTile. Only MoveItems reads it.
   const std::uint8_t* inTile = nullptr;
 
   [[nodiscard]] HALVIX_PORTABLE Slot placeOf(Index item) const
@@ -93,7 +94,7 @@ struct ScatterMap
       Index{ stays ? place : place - firstPacked } * width;
   }
 
-  /// The same, for the items from `first` on. Tiles start at 0.
+  /// The map for the items from `first` on. If `inTile` is set, `first` must be 0.
   [[nodiscard]] ScatterMap from(Index first) const
   {
     return { array, packed, firstPacked, places + first, inTile };
@@ -104,10 +105,10 @@ struct ScatterMap
 template <class Word>
 struct MoveItems
 {
-  /// Null gives zeros.
+  /// If null, zeros are written.
   const Word* from;
 
-  /// Where each item is read. Null: at its number.
+  /// Each item's index in `from`. If null, the items are read in order.
   const Slot* sources;
 
   ScatterMap to;
@@ -129,7 +130,7 @@ struct MoveItems
   }
 };
 
-/// Copies each item's words from its target.
+/// The reverse of MoveItems: gathers each item's words from its place in a ScatterMap.
 struct FetchItems
 {
   ScatterMap from;

@@ -12,8 +12,9 @@ namespace halvix
 template <class T>
 using PerSubdomain = std::vector<Buffer<T>>;
 
-/// The subdomains of one problem, and where they live. They are numbered rank by rank, and a rank
-/// deals its own round its partitions. `local` counts from this rank's first.
+/// The parts of a decomposed problem, each of which lives on one partition. They are numbered rank
+/// by rank, and a rank assigns its own to its partitions round-robin. `local` indexes this rank's
+/// subdomains, and `number` those of all ranks.
 class Subdomains
 {
 public:
@@ -30,7 +31,7 @@ public:
     return subdomains;
   }
 
-  /// Subdomains that concern no other rank.
+  /// Subdomains of a problem that this rank solves without any other.
   static Subdomains alone(Team& team, int count)
   {
     Subdomains subdomains(team, count, true);
@@ -41,7 +42,7 @@ public:
   [[nodiscard]] Team& team() const { return *team_; }
   [[nodiscard]] Collectives ranks() const { return alone_ ? Collectives() : team_->ranks(); }
 
-  /// How many this rank holds, and how many there are.
+  /// The number of subdomains on this rank, and on all ranks.
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] int total() const { return static_cast<int>(rankOfEach_.size()); }
 
@@ -73,14 +74,14 @@ public:
     return buffers;
   }
 
-  /// Null for an array that is not there.
+  /// Null if `buffers` is empty.
   template <class T>
   [[nodiscard]] T* address(const PerSubdomain<T>& buffers, int local) const
   {
     return buffers.empty() ? nullptr : (*this)[local].address(buffers[local]);
   }
 
-  /// As Partition's, on each.
+  /// These two call the Partition method of the same name for each local subdomain.
   void finish(Stream stream) const
   {
     for (int local = 0; local < size_; ++local)

@@ -58,15 +58,15 @@ private:
   std::exception_ptr failure_;
 };
 
-/// Direct copies are the user's choice, since they may lose their data without any error: with an
-/// IOMMU, and now and then from memory pools (NVIDIA's bug 6098762).
+/// Peer-to-peer copies are opt-in, since they may lose data without any error: with an IOMMU, and
+/// occasionally from memory pools (NVIDIA's bug 6098762).
 bool directCopiesAreWanted()
 {
   const char* const wanted = std::getenv("HALVIX_PEER_ACCESS");
   return wanted && wanted == std::string("1");
 }
 
-bool copyArrives(Partition& sender, Partition& receiver)
+bool peerCopyWorks(Partition& sender, Partition& receiver)
 {
   std::vector<int> pattern(4 * KiB);
   std::iota(pattern.begin(), pattern.end(), 1);
@@ -86,7 +86,7 @@ Team::Team(TeamShape shape)
 {
   const bool copiesDirectly = !onHost() && directCopiesAreWanted();
   assemble(copiesDirectly);
-  if (copiesDirectly && !copiesArrive())
+  if (copiesDirectly && !peerCopiesWork())
   {
     directCopyFailed_ = true;
     drain();
@@ -113,20 +113,20 @@ void Team::assemble(bool copiesDirectly)
   }
 }
 
-bool Team::copiesArrive()
+bool Team::peerCopiesWork()
 {
   Progress unwatched;
   run_.progress = &unwatched;
-  // Two partitions of one GPU take this path too.
+  // Test at least two partitions, since those on one GPU use the same copy call.
   const int probed = std::min(size(), std::max(2, static_cast<int>(devices_.size())));
-  bool arrive = true;
-  for (int pair = 0; pair < probed * probed && arrive; ++pair)
+  bool allWork = true;
+  for (int pair = 0; pair < probed * probed && allWork; ++pair)
   {
-    arrive = pair / probed == pair % probed ||
-      copyArrives(*partitions_[pair / probed], *partitions_[pair % probed]);
+    allWork = pair / probed == pair % probed ||
+      peerCopyWorks(*partitions_[pair / probed], *partitions_[pair % probed]);
   }
   run_.progress = nullptr;
-  return arrive;
+  return allWork;
 }
 
 Team::~Team()
@@ -137,7 +137,7 @@ Team::~Team()
 
 void Team::handOver(const HostArray& array)
 {
-  // A smaller one is uploaded as quickly.
+  // Uploading a smaller array is as fast as copying it between devices.
   if (array.bytes() < 64 * KiB)
   {
     return;
@@ -149,7 +149,7 @@ void Team::handOver(const HostArray& array)
     {
       spare = std::min(spare, device->budget() - device->heldBytes());
     }
-    // It must never be why this run, or the next algorithm's, finds no room.
+    // Use little of the free memory, so that neither this run nor the next algorithm runs out.
     roomToHandOver_ = spare / 8;
   }
   if (array.bytes() <= *roomToHandOver_)
@@ -166,7 +166,7 @@ void Team::beginRun(
 {
   roomToHandOver_ = handsOver && !onHost() ? std::nullopt : std::optional<Index>(0);
   run_.handingOver.reset();
-  // Copies from other GPUs than its own have not been tried.
+  // Ignore data on GPUs outside this team, since copies from them have not been tested.
   run_.handedOver = handedOver && handedOver->liesWithin(shape_.gpus) ? handedOver : nullptr;
   run_.tookOver = false;
   ++run_.number;
@@ -183,15 +183,15 @@ void Team::beginRun(
 
 void Team::forEach(const std::function<void(Partition&)>& work)
 {
-  // Threads that share a GPU only queue up in its driver, but they race as several GPUs' would.
+  // More threads for a GPU gain nothing, but in tests they expose the races of several GPUs.
   const int threadsPerGpu = run_.faults.stress() ? threadsPerGpuUnderStress : 1;
   const int gpus = static_cast<int>(devices_.size());
-  spreadOver(onHost() ? size() : std::min(size(), gpus * threadsPerGpu), work);
+  runOnThreads(onHost() ? size() : std::min(size(), gpus * threadsPerGpu), work);
 }
 
 void Team::forEachInTurn(const std::function<void(Partition&)>& work)
 {
-  spreadOver(static_cast<int>(devices_.size()), work);
+  runOnThreads(static_cast<int>(devices_.size()), work);
 }
 
 Index Team::peakDeviceBytes() const
@@ -221,7 +221,7 @@ void Team::trim()
   }
 }
 
-void Team::spreadOver(int threads, const std::function<void(Partition&)>& work)
+void Team::runOnThreads(int threads, const std::function<void(Partition&)>& work)
 {
   FirstFailure failure(progress());
   const auto workAs = [&](Index thread)
@@ -232,7 +232,7 @@ void Team::spreadOver(int threads, const std::function<void(Partition&)>& work)
         for (Index index = thread; index < size(); index += threads)
         {
           progress().advance();
-          // Selecting the GPU for each call would take a good part of a launch's time.
+          // Select the GPU once, since doing so in each call would add much to a launch's cost.
           const std::shared_ptr<void> selected =
             onHost() ? nullptr : cuda::select(shape_.gpus[index % devices_.size()]);
           work(*partitions_[index]);
@@ -245,7 +245,7 @@ void Team::spreadOver(int threads, const std::function<void(Partition&)>& work)
   }
   else
   {
-    // These threads mostly wait for a GPU, so they are real ones: TBB might run them one by one.
+    // These threads mostly wait for a GPU, so they are not TBB tasks, which might run one by one.
     std::vector<std::future<void>> others;
     for (int thread = 1; thread < threads; ++thread)
     {

@@ -16,8 +16,8 @@
 namespace halvix
 {
 
-/// The partitions that one algorithm instance works with, dealt round its devices, and the data
-/// that it keeps on them between runs.
+/// The partitions that one algorithm instance works with, assigned round-robin to its devices, and
+/// the data that the instance keeps on them between runs.
 class Team
 {
 public:
@@ -32,29 +32,30 @@ public:
   [[nodiscard]] Partition& operator[](int index) const { return *partitions_[index]; }
   [[nodiscard]] const std::vector<std::unique_ptr<Device>>& devices() const { return devices_; }
 
-  /// The pages that results should arrive in.
+  /// The kind of host memory that results should be downloaded to.
   [[nodiscard]] Pages outputPages() const { return onHost() ? Pages::Ordinary : Pages::Locked; }
 
   /// Readies the partitions for a run that reports to `progress`.
   void beginRun(Progress& progress, Communicator* communicator, bool handsOver = false,
     const Handover* handedOver = nullptr);
 
-  /// Offers an array that an DownloadQueue is yet to fill to the next algorithm, if the caller
-  /// wants that.
+  /// Also keeps an output array on the GPUs for the next algorithm, if Execution::handsOver is set
+  /// and there is room. Call this before a DownloadQueue fills the array.
   void handOver(const HostArray& array);
 
   [[nodiscard]] const RunState& run() const { return run_; }
   [[nodiscard]] Progress& progress() const { return *run_.progress; }
   [[nodiscard]] const Collectives& ranks() const { return ranks_; }
 
-  /// Calls `work` for all partitions, on several threads, so it must not wait for another one's
-  /// call. The first failure stops the others, and is rethrown.
+  /// Calls `work` for all partitions, on several threads. No call may wait for another, since they
+  /// may run in turn. The first failure stops the other calls, and is rethrown.
   void forEach(const std::function<void(Partition&)>& work);
 
-  /// The same, but a device's partitions take turns, so that each can have all of its memory.
+  /// Like forEach(), but a device's partitions take turns, so that each can use all of its memory.
   void forEachInTurn(const std::function<void(Partition&)>& work);
 
-  /// What the algorithm keeps, made on first use. It lasts until the input or the team changes.
+  /// The data that the algorithm keeps between runs, created on first use. It lasts until the input
+  /// or the team changes.
   template <class T>
   T& kept()
   {
@@ -67,14 +68,14 @@ public:
 
   [[nodiscard]] bool keepsData() const { return kept_ != nullptr; }
 
-  /// A driver says so if it reads the input although data was kept.
+  /// An algorithm calls this if it reads the input although data was kept. See Report::reusedInput.
   void noteInputRead() { inputRead_ = true; }
   [[nodiscard]] bool inputWasRead() const { return inputRead_; }
 
   /// The most that any one device has held in this run.
   [[nodiscard]] Index peakDeviceBytes() const;
 
-  /// Frees what is kept into the devices' pools.
+  /// Releases the kept data to the devices' pools.
   void forget() { kept_.reset(); }
 
   /// Waits for all partitions, ignoring errors.
@@ -83,15 +84,15 @@ public:
   /// Returns the pools' idle memory to the system.
   void trim();
 
-  /// Whether direct copies between GPUs were asked for, and given up after a trial.
+  /// Whether peer-to-peer copies were requested, but turned off because a test copy failed.
   [[nodiscard]] bool directCopyFailed() const { return directCopyFailed_; }
 
 private:
   void assemble(bool copiesDirectly);
-  bool copiesArrive();
+  bool peerCopiesWork();
 
   /// Thread t takes partitions t, t + threads, and so on.
-  void spreadOver(int threads, const std::function<void(Partition&)>& work);
+  void runOnThreads(int threads, const std::function<void(Partition&)>& work);
 
   TeamShape shape_;
   RunState run_;
@@ -102,7 +103,7 @@ private:
   bool inputRead_ = false;
   bool directCopyFailed_ = false;
 
-  /// Unknown until it is needed, since asking a GPU's driver is slow.
+  /// The bytes left for handOver(), computed on first use since querying the driver is slow.
   std::optional<Index> roomToHandOver_ = 0;
 };
 

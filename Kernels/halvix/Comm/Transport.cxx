@@ -15,7 +15,7 @@ Transport::Transport(Subdomains subdomains, std::vector<Copy> copies, Reach reac
 
 Transport::~Transport()
 {
-  // Buffers are freed on Compute, and the staging memory at once. Neither waits for a copy.
+  // Buffers are freed on Compute and the staging memory at once. Neither waits for a pending copy.
   if (isUnfinished_ || staged_)
   {
     subdomains_.drain();
@@ -35,7 +35,7 @@ void Transport::start(
 {
   if (staged_)
   {
-    // The last arrivals must have left the staging memory.
+    // The previous exchange's uploads must finish before the staging memory is reused.
     subdomains_.finish(Stream::Upload);
   }
   isUnfinished_ = true;
@@ -79,7 +79,7 @@ void Transport::start(
       add(sends_, copy.receiver, sender, subdomains_.address(from, sender) + source, bytes);
       continue;
     }
-    // The receiver's memory is only free once its own kernels so far are done.
+    // The receiver's earlier kernels may still be using the target memory.
     awaitOnce(receiver, receiver);
     if (subdomains_.holds(copy.sender))
     {

@@ -27,14 +27,15 @@ public:
     Index count;
   };
 
-  /// With `Neighbors`, only the first use in a run involves all ranks.
+  /// With `Neighbors`, only the first exchange of a run synchronises all ranks.
   enum class Reach
   {
     AllRanks,
     Neighbors
   };
 
-  /// `copies` are those with an end on this rank. Two ranks list their common ones in one order.
+  /// `copies` are those that this rank sends or receives. Any two ranks must list the copies
+  /// between them in the same order.
   Transport(Subdomains subdomains, std::vector<Copy> copies, Reach reach);
   ~Transport();
   Transport(Transport&&) noexcept = default;
@@ -49,11 +50,11 @@ public:
   /// Later kernels see what has arrived, and may overwrite what was sent.
   void finish();
 
-  /// Waits for the copies of a start() whose finish() an abort has prevented.
+  /// Waits for pending copies if an exception came between start() and finish().
   void drainIfUnfinished() const noexcept;
 
 private:
-  /// The messages to other ranks or from them, and where each lies on which local subdomain.
+  /// The messages to or from other ranks, and for each its local subdomain and its address there.
   struct Remote
   {
     std::vector<Communicator::Message> messages;
@@ -66,7 +67,7 @@ private:
   std::vector<Copy> copies_;
   Reach reach_;
 
-  /// For each local subdomain, the local ones whose kernels its copies have waited for.
+  /// For each local receiver, the local subdomains whose kernels its Upload stream waits for.
   std::vector<std::vector<int>> sources_;
   Remote sends_;
   Remote receives_;

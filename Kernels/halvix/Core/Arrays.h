@@ -93,7 +93,7 @@ decltype(auto) withScalarType(ScalarType type, Function&& function)
   return function(double{});
 }
 
-/// The same for a floating-point type.
+/// Like withScalarType(), for a floating-point type.
 template <class Function>
 decltype(auto) withReal(ScalarType type, const Function& function)
 {
@@ -147,20 +147,20 @@ struct ArrayView
   explicit operator bool() const { return data != nullptr; }
 };
 
-/// One byte for each sample or cell, or none. A byte counts as set if it has a bit of `mask`.
+/// One byte for each sample or cell, or null. A flag is set if its byte has any bit of `mask`.
 struct Flags
 {
   const std::uint8_t* bytes = nullptr;
   std::uint8_t mask = 0xFF;
 };
 
-/// A no-data marker as an array of `type` holds it: storing it in floats has rounded it.
+/// Rounds a no-data marker as storing it in an array of `type` does, so that the two compare equal.
 inline double markerAsStored(double marker, ScalarType type)
 {
   return type == ScalarType::Float32 ? static_cast<float>(marker) : marker;
 }
 
-/// Values that an algorithm returns. Copies share the memory, which the last of them recycles.
+/// Values that an algorithm returns. Copies share the memory, which the last one gives to a pool.
 struct HostArray
 {
   std::shared_ptr<void> memory;

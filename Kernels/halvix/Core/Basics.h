@@ -14,7 +14,7 @@
 #define HALVIX_PORTABLE inline
 #endif
 
-/// Before a short loop whose arrays must stay in registers.
+/// Put before a short loop to unroll it, so that its arrays stay in registers.
 #if defined(__CUDA_ARCH__)
 #define HALVIX_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
@@ -23,14 +23,14 @@
 #define HALVIX_UNROLL _Pragma("GCC unroll 8")
 #endif
 
-/// Before a short loop that a GPU should unroll and the host should vectorise.
+/// Put before a short loop that a GPU should unroll and the host should vectorise.
 #if defined(__CUDACC__)
 #define HALVIX_ACROSS_LANES HALVIX_UNROLL
 #else
 #define HALVIX_ACROSS_LANES _Pragma("GCC unroll 1")
 #endif
 
-/// Before a host loop whose iterations touch no memory of each other's, so that it is vectorised.
+/// Put before a host loop whose iterations are independent, so that it is vectorised.
 #ifdef __clang__
 #define HALVIX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
@@ -40,7 +40,7 @@
 namespace halvix
 {
 
-/// Every size, count and position.
+/// The type of every size, count and position.
 using Index = std::int64_t;
 
 constexpr Index KiB = 1024;

@@ -8,7 +8,7 @@
 namespace halvix
 {
 
-/// Throws BadInput unless a property's value is the number of one of the names.
+/// Throws BadInput unless the property's value `choice` is a valid index into `names`.
 template <class Choice>
 void requireChoice(const char* property, Choice choice, std::initializer_list<const char*> names)
 {

@@ -69,7 +69,7 @@ public:
   }
 };
 
-/// Halvix broke one of its own rules. No fallback hides it.
+/// A bug in Halvix. It never triggers a fallback to the CPU, which would hide it.
 class HALVIX_EXPORT InternalError : public Error
 {
 public:

@@ -21,19 +21,20 @@ enum class Backend
   Cpu
 };
 
-/// Where and how an algorithm runs. On one backend, none of it changes the result.
+/// Where and how an algorithm runs. For a given backend, no setting here changes the result.
 struct Execution
 {
-  /// Auto follows the variable HALVIX_BACKEND, or else takes the quicker. Cuda never falls back.
+  /// Auto follows the variable HALVIX_BACKEND, or else picks the faster backend. Cuda never falls
+  /// back to the CPU.
   Backend backend = Backend::Auto;
 
-  /// GPU ordinals. Empty: this process's share of the visible ones.
+  /// GPU ordinals. If empty, the visible GPUs are divided among the node's ranks.
   std::vector<int> devices;
 
-  /// Pieces to split the work into, dealt round the devices. 0 chooses.
+  /// The number of parts of the work, which go to the devices round-robin. 0 is automatic.
   int partitions = 0;
 
-  /// Bytes that the algorithm may hold on each device. 0 follows what is free.
+  /// Bytes that the algorithm may hold on each device. With 0, the free memory is the limit.
   Index memoryLimit = 0;
 
   /// Keep the input, and what was derived from it, on the device between runs.
@@ -42,24 +43,25 @@ struct Execution
   /// The caller's promise that runs with the same non-zero version have the very same input.
   std::uint64_t inputVersion = 0;
 
-  /// This process's place among those that see the same GPUs, and name the same ones.
+  /// This process's rank among the processes that see and select the same GPUs, and their number.
   int nodeRank = 0;
   int nodeRanks = 1;
 
-  /// The most further processes that may use any one of its GPUs. Memory is left for them.
+  /// The largest number of other processes, beyond `nodeRanks`, that may use any one of this
+  /// process's GPUs. Memory is left for them.
   int otherSharers = 0;
 
   /// Called on the caller's thread with the fraction done. Returning false aborts the run.
   std::function<bool(double)> progress;
 
-  /// The ranks that share the problem, for an algorithm that spans them. Null: this one is alone.
+  /// The ranks that solve the problem together, for a distributed algorithm. Null for one process.
   Communicator* communicator = nullptr;
 
   /// Leave the output on the GPUs too, for another algorithm, if there is room to spare.
   bool handsOver = false;
 
-  /// From the report of the run that made the input. The caller promises that nothing has changed
-  /// the input since, and that its maker is left alone during this run.
+  /// Report::handover of the run that produced the input. The caller promises that the input has
+  /// not changed since, and that the producing algorithm is not used during this run.
   std::weak_ptr<const Handover> handover;
 
   /// Whether a later run could use what this one leaves on the devices.
@@ -81,7 +83,7 @@ struct Report
   /// "CUDA" or "CPU", then the devices, the partitions and, after a fallback, its reason.
   std::string summary;
 
-  /// Why it ran on that backend, in a sentence.
+  /// Why the run used that backend, in a sentence.
   std::string reason;
 
   /// What the user should be told.
@@ -95,7 +97,8 @@ struct Report
   /// The most memory that was held on any one device.
   Index peakDeviceBytes = 0;
 
-  /// What `handsOver` has left. It lasts until the algorithm runs again or is released.
+  /// The output that Execution::handsOver left on the GPUs. It expires when the algorithm runs
+  /// again or is released.
   std::weak_ptr<const Handover> handover;
 
   /// Whether input came from a handover, and not from the host.

@@ -51,7 +51,7 @@ struct Extent
                                                    : countedIn(Index{});
   }
 
-  /// The part from `low` up to `high` along one axis, which may also be the larger.
+  /// This extent with the range [low, high) along one axis. The range may exceed the present one.
   [[nodiscard]] Extent between(int axis, Index low, Index high) const
   {
     Extent part = *this;

@@ -37,7 +37,7 @@ void FaultInjection::OfRun::readEnvironment()
 
 int FaultInjection::OfRun::nextDelayMicroseconds()
 {
-  // Mostly none and sometimes long: even delays would keep the streams in their usual order.
+  // Most delays are zero and a few are long. Uniform ones would keep the streams' usual order.
   const std::uint64_t draw = std::mt19937_64(delays_++)();
   return draw % 4 == 0 ? static_cast<int>(draw / 4 % 400) : 0;
 }

@@ -8,8 +8,8 @@
 namespace halvix
 {
 
-/// All that tests can make go wrong inside the library, and the memory counters that they watch. It
-/// is in every build, so that the tests exercise the very binary that users get. This header is not
+/// The faults that tests can inject into the library, and the memory counters that they watch.
+/// Every build has them, so that the tests exercise the binary that users get. This header is not
 /// installed.
 struct FaultInjection
 {
@@ -17,12 +17,12 @@ struct FaultInjection
   class Countdown
   {
   public:
-    /// 0 disarms it.
+    /// Operations count from 1, and 0 turns the fault off.
     void failAt(Index operation) { left_ = operation; }
 
     [[nodiscard]] bool isArmed() const { return left_.load(std::memory_order_relaxed) > 0; }
 
-    /// Counts one operation.
+    /// Counts one operation, and returns whether it should fail.
     [[nodiscard]] bool fails() { return isArmed() && --left_ == 0; }
 
   private:
@@ -55,25 +55,25 @@ struct FaultInjection
   /// Throws OutOfHostMemory when `hostOperations` has counted down.
   void countHostOperation();
 
-  /// The host's allocations, and its parallel loops, which are all its copies and launches.
+  /// Counts host allocations and parallel loops. All host copies and launches are such loops.
   Countdown hostOperations;
 
-  /// The places where a run looks for an abort.
+  /// Counts a run's checks for an abort.
   Countdown abortChecks;
 
   /// Auto tries the GPU however little work there is.
   std::atomic<bool> autoTakesGpu{ false };
 
-  /// The trial of direct copies between GPUs fails.
+  /// Makes the test of peer-to-peer copies between GPUs fail.
   std::atomic<bool> losesDirectCopies{ false };
 
-  /// The bytes of the host's pool, those of them that are page-locked, and those of all buffers.
+  /// The bytes in the host pool, the page-locked part of them, and the bytes of all Buffers.
   std::atomic<Index> pooledBytes{ 0 };
   std::atomic<Index> lockedBytes{ 0 };
   std::atomic<Index> bufferBytes{ 0 };
 };
 
-/// The one of this process. It is exported for the tests of Filters, which link the shared library.
+/// The only instance. It is exported for the Filters tests, which link the shared library.
 HALVIX_EXPORT extern FaultInjection faults;
 
 } // namespace halvix

@@ -17,7 +17,7 @@ namespace
 constexpr double wholeRun = 1e12;
 constexpr std::chrono::milliseconds callbackInterval{ 20 };
 
-/// Calls come in quick succession, and waking a sleeping thread can take longer than one of them.
+/// Calls to the supervising thread come in bursts, and waking a thread can take longer than a call.
 template <class Condition>
 void spinBriefly(const Condition& isMet)
 {
@@ -52,7 +52,7 @@ void Progress::supervise(
       task();
       const std::lock_guard lock(mutex_);
       ended_ = true;
-      handedOver_.notify_one();
+      wakeUp_.notify_one();
     });
   try
   {
@@ -75,7 +75,7 @@ void Progress::serveUntilEnded(const std::function<void()>& report)
   for (Clock::time_point due = Clock::now() + callbackInterval;;)
   {
     std::unique_lock lock(mutex_);
-    handedOver_.wait_until(lock, due, [&] { return ended_ || hasCall_; });
+    wakeUp_.wait_until(lock, due, [&] { return ended_ || hasCall_; });
     if (ended_)
     {
       return;
@@ -111,7 +111,7 @@ void Progress::onCallerThread(const std::function<void()>& call)
     outcome = call_.get_future();
     hasCall_ = true;
   }
-  handedOver_.notify_one();
+  wakeUp_.notify_one();
   spinBriefly(
     [&] { return outcome.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
   outcome.get();

@@ -34,8 +34,8 @@ public:
   /// So callbacks never run under a lock, and the caller's CUDA state is never touched.
   void supervise(const std::function<bool(double)>& callback, const std::function<void()>& work);
 
-  /// From the work: has the supervising thread make a call, waits for it, and rethrows its error.
-  /// Work that nothing supervises is on the caller's thread already.
+  /// Called by the work. Runs `call` on the supervising thread, waits for it, and rethrows its
+  /// exception. Outside supervise(), it runs `call` directly.
   void onCallerThread(const std::function<void()>& call);
 
   /// Adds to the fraction done, from any thread. Throws Aborted once the run should stop.
@@ -48,9 +48,9 @@ public:
 private:
   void serveUntilEnded(const std::function<void()>& report);
 
-  /// What the work hands to the supervising thread: a call, or the news that it has ended.
+  /// With these the worker passes a call to the supervising thread, or signals its own end.
   std::mutex mutex_;
-  std::condition_variable handedOver_;
+  std::condition_variable wakeUp_;
   std::packaged_task<void()> call_;
   std::atomic<bool> hasCall_{ false };
   bool ended_ = true;

@@ -11,18 +11,18 @@ namespace halvix
 namespace
 {
 
-// Streams, a pool, kernels loaded and pages locked.
+// The time to create streams and a memory pool, load kernels and lock pages.
 constexpr double setUpSeconds = 0.01;
 
-// Someone who has updated a filter once more is likely to go on: turning a knob, playing a series.
+// A user who has updated a filter is likely to go on, adjusting a parameter or playing a series.
 constexpr double runsExpectedPerRunSeen = 8;
 
 // A shorter run's time is mostly that of waking threads, and says nothing about a backend's rate.
-constexpr double shortestTellingRun = 0.002;
+constexpr double shortestMeasurableRun = 0.002;
 
 void keepLeast(std::optional<double>& factor, double seconds, double estimate)
 {
-  if (estimate >= shortestTellingRun)
+  if (estimate >= shortestMeasurableRun)
   {
     factor = std::min(factor.value_or(seconds / estimate), seconds / estimate);
   }
@@ -39,7 +39,7 @@ std::string AutoPolicy::Forecast::inWords() const
 
 bool AutoPolicy::Forecast::repaysEarlyStart() const
 {
-  // It delays no run, so a little hope of more is enough.
+  // An early start delays no run, so it is judged with an optimistic number of further runs.
   constexpr double hopedRuns = 11;
   return canStartEarly && (eachCpuRun - eachGpuRun) * (runs + hopedRuns) > onceForGpu + cudaStart;
 }

@@ -9,7 +9,7 @@
 namespace halvix
 {
 
-/// What a GPU's start takes on the machine of docs/performance.md.
+/// The time to create a GPU's CUDA context on the reference machine of docs/performance.md.
 constexpr double secondsToStartAGpu = 0.25;
 
 /// An algorithm's estimate of one run, in seconds on the reference machine of docs/performance.md.
@@ -23,8 +23,8 @@ struct Cost
   double upload = 0;
 };
 
-/// Decides between the backends for one algorithm instance. Estimates are corrected by the times
-/// measured on this machine. A one-time cost is paid when the runs still expected would repay it.
+/// Chooses the backend for one algorithm instance. Estimates are corrected by the times measured on
+/// this machine. A one-time cost is accepted if the expected runs would save more than it costs.
 class AutoPolicy
 {
 public:
@@ -33,18 +33,18 @@ public:
     /// The seconds until CUDA would be ready.
     double cudaStart = 0;
 
-    /// The input is the last run's, and may be kept.
+    /// The input is the same as in the last run, and may be kept on the device.
     bool inputRepeats = false;
 
     bool inputOnGpu = false;
 
-    /// The instance has its streams and its pool.
+    /// The last run was on the GPU, so the streams and the memory pool exist.
     bool ranOnGpu = false;
 
     bool canStartEarly = true;
   };
 
-  /// In seconds.
+  /// All but `runs` are in seconds.
   struct Forecast
   {
     double eachCpuRun;
@@ -53,16 +53,16 @@ public:
     double cudaStart;
     double runs;
 
-    /// CUDA is yet to start, and can do so beside a run on the CPU.
+    /// CUDA has not finished starting, and can start in the background during a run on the CPU.
     bool canStartEarly;
 
-    /// If it can, this run waits for the start only if it alone repays that.
+    /// If CUDA can start in the background, this run alone must save the time of waiting for it.
     [[nodiscard]] bool prefersGpu() const
     {
       return (eachCpuRun - eachGpuRun) * (canStartEarly ? 1 : runs) > onceForGpu + cudaStart;
     }
 
-    /// Whether CUDA should start beside a run on the CPU.
+    /// Whether CUDA should start in the background during a run on the CPU.
     [[nodiscard]] bool repaysEarlyStart() const;
 
     [[nodiscard]] std::string inWords() const;
@@ -75,11 +75,11 @@ public:
 
   void recordCpuRun(const Cost& cost, double seconds);
 
-  /// A run that had to set the device up says nothing about later ones, and has no `seconds`.
+  /// Pass no `seconds` for a run that had to set up the device, since its time is not typical.
   void recordGpuRun(const Cost& cost, bool uploaded, std::optional<double> seconds);
 
 private:
-  /// Measured over estimated time. The least is kept: one-time costs and noise only add.
+  /// Measured time divided by estimated time. The minimum is kept, since noise only adds time.
   std::optional<double> cpuFactor_;
   std::optional<double> gpuFactor_;
   Index runs_ = 0;

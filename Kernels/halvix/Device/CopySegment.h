@@ -8,8 +8,8 @@
 namespace halvix
 {
 
-/// Copies values to consecutive places of a type. That is their own, a floating-point one, Int64,
-/// or UInt8, which says whether they are other than zero.
+/// Converts values to a contiguous array of `type`. That must be their own type, a floating-point
+/// type, Int64, or UInt8, which gives 1 for each non-zero value.
 void convert(const ArrayView& values, ScalarType type, void* to);
 
 /// Some of the caller's values, and where in a buffer they belong.
@@ -17,7 +17,7 @@ struct CopySegment
 {
   Index firstByte;
 
-  /// Without data, they are zeros.
+  /// Null data stands for zeros.
   ArrayView values;
 
   ScalarType type;
@@ -25,12 +25,12 @@ struct CopySegment
   [[nodiscard]] Index endByte() const { return firstByte + values.size * sizeOf(type); }
 };
 
-/// `count` of the values of arrays that lie end to end, from the `first` on.
+/// The segments for `count` values of the concatenated arrays, from index `first` on.
 std::vector<CopySegment> segmentsOf(
   const std::vector<ArrayView>& arrays, Index first, Index count, ScalarType type);
 
-/// Writes a buffer's bytes from `begin` up to `end`, which cut no value. The segments rise, and
-/// between them are zeros.
+/// Writes the bytes [begin, end) of a buffer to `to`. The range must not split a value, and the
+/// segments must be in ascending order. Gaps between segments are filled with zeros.
 void writeSegments(const std::vector<CopySegment>& segments, Index begin, Index end, std::byte* to);
 
 } // namespace halvix

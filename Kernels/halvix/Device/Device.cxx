@@ -10,7 +10,7 @@ namespace halvix
 void Device::charge(Index bytes)
 {
   const Index held = held_ += bytes;
-  // On the host the limit only steers the plan: there is no other backend left to try.
+  // On the host the limit only guides planning, since there is no backend to fall back to.
   if (limit_ > 0 && held > limit_ && !isHost())
   {
     refund(bytes);

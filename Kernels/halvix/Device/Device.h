@@ -24,11 +24,11 @@ public:
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual bool isHost() const = 0;
 
-  /// What the algorithm may hold here in all, counting what it holds now.
+  /// The total bytes that the algorithm may hold on this device, including those that it holds now.
   [[nodiscard]] virtual Index budget() const = 0;
 
-  /// Whether that many bytes in all are within the budget. Asking a GPU's driver is slow, so it is
-  /// not asked about what the pool has already.
+  /// Whether a total of `bytes` is within the budget. Querying a GPU's driver is slow, so the query
+  /// is skipped if the pool already has that much.
   [[nodiscard]] bool affords(Index bytes) const { return bytes <= pooled_ || bytes <= budget(); }
 
   virtual std::unique_ptr<Partition> makePartition(int index, RunState& run) = 0;
@@ -59,7 +59,7 @@ private:
 
   virtual void trimPool() {}
 
-  /// Before an allocation, and after it has succeeded.
+  /// Call charge() before an allocation, and noteAllocated() after it has succeeded.
   void charge(Index bytes);
   void noteAllocated();
 
@@ -73,7 +73,7 @@ private:
   std::atomic<Index> pooled_{ 0 };
 };
 
-/// As the driver counts them. It is exported for the tests of Filters.
+/// The free memory that the driver reports. It is exported for the Filters tests.
 HALVIX_EXPORT Index freeBytesOfGpu(int ordinal);
 
 } // namespace halvix

@@ -9,10 +9,10 @@
 namespace halvix
 {
 
-/// Carries results to host memory in rounds, so that one round crosses the link while the next is
-/// computed. On the host, kernels write straight to the destination and nothing is copied.
+/// Downloads results in rounds, so that one round crosses PCIe while the next is computed. On the
+/// host, kernels write straight to the destination and nothing is copied.
 ///
-/// It must not outlive the destinations: its destructor waits for copies still under way.
+/// The queue must not outlive the destinations: its destructor waits for pending copies.
 class DownloadQueue
 {
 public:
@@ -25,7 +25,7 @@ public:
   /// Starts a round of at most `copies` copies, with `bytes` in all.
   void open(Index bytes, Index copies);
 
-  /// Where this round's kernels write what belongs at `destination`.
+  /// Returns the address at which this round's kernels write the data for `destination`.
   void* stage(void* destination, Index bytes);
 
   /// Ends the round: its copies follow the kernels launched so far.

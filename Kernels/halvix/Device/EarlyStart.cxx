@@ -36,13 +36,13 @@ double secondsSinceBegun()
   return stopwatch.seconds();
 }
 
-/// The driver may itself fork, to load its module.
+/// The driver may fork to load its kernel module, so the starting thread must not wait for itself.
 thread_local bool isStarter = false;
 
 void waitUntilOver()
 {
-  constexpr double patience = 30;
-  while (!isStarter && stage == Stage::Running && secondsSinceBegun() < patience)
+  constexpr double timeoutSeconds = 30;
+  while (!isStarter && stage == Stage::Running && secondsSinceBegun() < timeoutSeconds)
   {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
@@ -62,8 +62,8 @@ void begin(std::function<void()> start)
     return;
   }
   secondsSinceBegun();
-  // Neither a fork nor the process's end may cut into CUDA's start. A thread's own objects are
-  // destroyed before any exit handler runs, and so before CUDA's.
+  // Neither a fork nor an exit may interrupt CUDA's start. This thread's thread_local objects are
+  // destroyed before any exit handler runs, including CUDA's.
   pthread_atfork(waitUntilOver, nullptr, nullptr);
   thread_local const std::shared_ptr<void> atThreadExit(
     nullptr, [](void* /*unused*/) { waitUntilOver(); });
@@ -90,7 +90,7 @@ double secondsLeft()
   const Stage now = stage;
   if (now == Stage::Running)
   {
-    // One that is overdue may take as long again.
+    // A start that is overdue is expected to need as long again as it is overdue.
     return std::max(std::abs(secondsToStartAGpu - secondsSinceBegun()), 0.01);
   }
   return now == Stage::Over || cuda::isStarted() ? 0 : secondsToStartAGpu;

@@ -3,18 +3,17 @@
 
 #include <functional>
 
-/// Starts CUDA on a thread of its own, while the CPU does the updates.
+/// Starts CUDA on a background thread, while updates run on the CPU.
 namespace halvix::early_start
 {
 
-/// Only the main thread is sure to see the process's end before CUDA's exit handlers do.
+/// True on the main thread, which alone is sure to notice an exit before CUDA's exit handlers run.
 bool isAllowedOnThisThread();
 
 /// Only a process's first call does anything. Errors are left for the first real use to find.
 void begin(std::function<void()> start);
 
-/// How long using a GPU now is expected to wait for CUDA's start: 0 once that is over. Makes no
-/// CUDA call.
+/// The expected wait for CUDA's start if a GPU were used now, or else 0. Makes no CUDA call.
 double secondsLeft();
 
 } // namespace halvix::early_start

@@ -15,14 +15,14 @@ namespace
 // Each partition on a GPU costs three streams.
 constexpr Index partitionLimit = 1024;
 
-// With less work than this for each, a further GPU costs more to steer than it saves.
+// With less work than this for each GPU, managing another GPU costs more than it saves.
 constexpr double secondsWorthAGpu = 0.002;
 
-// The rest is for the contexts, the pools' coarse steps and rendering.
+// The rest is for the CUDA contexts, the pools' allocation granularity and rendering.
 constexpr double usablePartOfGpu = 0.8;
 
-/// It goes by the GPUs' whole memory. To ask what is free would start each of them, and would
-/// change the choice from run to run.
+/// Uses each GPU's total memory. Querying the free memory would create a context on every GPU, and
+/// would change the choice from run to run.
 GpusAtHand gpusAtHand(const TeamShape& shape)
 {
   static const std::vector<Gpu> described = cuda::describeGpus();
@@ -47,8 +47,8 @@ int worthwhileGpus(const Workload& workload, const GpusAtHand& gpus, double runs
   int count = 1;
   for (; count < gpus.count; ++count)
   {
-    // With n GPUs the work takes an n-th of the time, and the exchanges n times as long. One GPU
-    // has no exchanges.
+    // With n GPUs the work takes 1/n of the time, and the exchanges take n * exchangeSeconds. A
+    // single GPU has no exchanges.
     const double saved =
       seconds / (count * (count + 1)) - workload.exchangeSeconds * (count == 1 ? 2 : 1);
     const bool repays = seconds >= (count + 1) * secondsWorthAGpu &&
@@ -61,14 +61,14 @@ int worthwhileGpus(const Workload& workload, const GpusAtHand& gpus, double runs
   return count;
 }
 
-std::vector<int> shareOfGpus(int gpus, int rank, int ranks)
+std::vector<int> gpusOfRank(int gpus, int rank, int ranks)
 {
-  std::vector<int> share;
+  std::vector<int> assigned;
   for (int gpu = rank % gpus; gpu < gpus; gpu += ranks)
   {
-    share.push_back(gpu);
+    assigned.push_back(gpu);
   }
-  return share;
+  return assigned;
 }
 
 std::vector<int> chosenGpus(const Execution& execution)
@@ -77,11 +77,11 @@ std::vector<int> chosenGpus(const Execution& execution)
   if (execution.devices.empty())
   {
     const std::vector<int>& suitable = cuda::suitableGpus();
-    std::vector<int> share =
-      shareOfGpus(static_cast<int>(suitable.size()), execution.nodeRank, execution.nodeRanks);
-    std::transform(
-      share.begin(), share.end(), share.begin(), [&](int place) { return suitable[place]; });
-    return share;
+    std::vector<int> assigned =
+      gpusOfRank(static_cast<int>(suitable.size()), execution.nodeRank, execution.nodeRanks);
+    std::transform(assigned.begin(), assigned.end(), assigned.begin(),
+      [&](int place) { return suitable[place]; });
+    return assigned;
   }
   std::vector<int> gpus;
   for (const int gpu : execution.devices)

@@ -18,7 +18,7 @@ struct TeamShape
   int partitions = 1;
   Index memoryLimit = 0;
 
-  /// Processes that draw on each GPU's free memory at the same time.
+  /// The number of processes that allocate from each GPU at the same time.
   int processesPerGpu = 1;
 
   bool operator==(const TeamShape& other) const
@@ -28,7 +28,7 @@ struct TeamShape
   }
 };
 
-/// What the executor needs to know about a run, to place it.
+/// What the Executor needs to know about a run to choose its backend and devices.
 struct Workload
 {
   Cost cost;
@@ -36,7 +36,7 @@ struct Workload
   /// More partitions than this would have nothing to do.
   Index mostPartitions = 1;
 
-  /// What the exchanges of each partition cost the thread that launches them, if there are several.
+  /// The host time to launch one partition's exchanges, in a run with several partitions.
   double exchangeSeconds = 0;
 
   /// What all GPUs together hold at the run's peak, roughly.
@@ -48,23 +48,23 @@ struct GpusAtHand
 {
   int count = 1;
 
-  /// How many of the first ones have their CUDA context already.
+  /// The number of leading GPUs that already have a CUDA context.
   int started = 0;
 
-  /// What the run may hold on each.
+  /// The bytes that the run may hold on each GPU.
   double bytesEach = 0;
 };
 
-/// The number of GPUs that finishes so many runs soonest, or more if the work needs their memory.
+/// The number of GPUs that finishes `runs` runs soonest, or more if the work needs their memory.
 int worthwhileGpus(const Workload& workload, const GpusAtHand& gpus, double runs);
 
-/// The visible GPUs that rank `rank` of a node's `ranks` uses when it is given none.
-std::vector<int> shareOfGpus(int gpus, int rank, int ranks);
+/// The indices, among `gpus` GPUs, that rank `rank` of a node's `ranks` uses by default.
+std::vector<int> gpusOfRank(int gpus, int rank, int ranks);
 
 /// The GPUs that a run may use. Throws NoDevice, or BadInput for one that is not there.
 std::vector<int> chosenGpus(const Execution& execution);
 
-/// `runs` is the number of runs that can repay the start of further GPUs.
+/// `runs` is the number of runs over which the cost of starting further GPUs is spread.
 TeamShape shapeFor(
   Backend backend, const Execution& execution, const Workload& workload, double runs);
 

@@ -35,7 +35,7 @@ std::vector<Handover::Part> Handover::find(const ArrayView& values) const
 {
   std::vector<Part> found;
   const auto* next = static_cast<const std::byte*>(values.data);
-  // Its address may have come to mean something else.
+  // If the host array has been freed, its address may now belong to other data.
   if (const auto array = startingBy(arrays_, next);
       array == arrays_.end() || array->second.memory.expired())
   {

@@ -11,11 +11,11 @@ namespace halvix
 {
 
 /// Arrays of a run's output that also stay on its GPUs, so that the next algorithm need not upload
-/// them. They are known by their addresses on the host.
+/// them. Each array is identified by its host address.
 class Handover
 {
 public:
-  /// Some of an array, on one partition.
+  /// A contiguous range of an array, on one partition.
   struct Part
   {
     Partition* holder;
@@ -34,17 +34,17 @@ public:
       [&](int own) { return std::count(gpus.begin(), gpus.end(), own) > 0; });
   }
 
-  /// Before the array is downloaded.
+  /// Registers an array. Call this before the array is downloaded.
   void add(const HostArray& array)
   {
     arrays_[array.as<const std::byte>()] = { array.memory, array.bytes() };
   }
 
-  /// Where a partition should write what it will download to `destination`. Null if that lies in
-  /// none of the arrays.
+  /// Allocates the device memory in which a partition writes what it will download to
+  /// `destination`. Returns null if `destination` lies in no registered array.
   void* place(Partition& partition, const void* destination, Index bytes);
 
-  /// The parts that make up some values, in order. None unless all of them are here.
+  /// The parts that make up `values`, in order. Empty unless all the values are on the GPUs.
   [[nodiscard]] std::vector<Part> find(const ArrayView& values) const;
 
 private:

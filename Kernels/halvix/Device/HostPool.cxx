@@ -22,13 +22,13 @@ namespace
 {
 
 constexpr Index cacheLine = 64;
-constexpr Index smallestBlock = 64 * KiB;
+constexpr Index smallestPooledBytes = 64 * KiB;
 constexpr Index hugePage = 2 * MiB;
-constexpr Index sharedBlockBelow = 1 * MiB;
+constexpr Index smallArrayBytes = 1 * MiB;
 constexpr Index idleLimitWithoutUsers = 256 * MiB;
-constexpr std::size_t mostIdleBlocks = 256;
+constexpr std::size_t mostIdleAllocations = 256;
 
-// Asking the system takes longer than a smaller request is worth.
+// Smaller requests skip the check of available memory, which would take too long for their size.
 constexpr Index checkedFrom = 256 * MiB;
 
 [[noreturn]] void refuse(Index bytes, Index available)
@@ -45,7 +45,7 @@ class Block
 public:
   explicit Block(Index bytes)
   {
-    const Index alignment = bytes >= hugePage ? hugePage : smallestBlock;
+    const Index alignment = bytes >= hugePage ? hugePage : smallestPooledBytes;
     capacity_ = roundUp(bytes, alignment);
     data_ = static_cast<std::byte*>(std::aligned_alloc(alignment, capacity_));
     if (!data_)
@@ -93,7 +93,7 @@ public:
           data_[offset] = {};
         }
       });
-    // Where the system refuses, copies into the block still work, only slower.
+    // If locking fails, copies to this memory still work, only more slowly.
     locked_ = cuda::lockPages(data_, capacity_);
     faults.lockedBytes += locked_ ? capacity_ : 0;
   }
@@ -104,7 +104,7 @@ private:
   bool locked_ = false;
 };
 
-/// A block moves between lists in its own node, so that giving it back allocates nothing.
+/// A Block is spliced between lists, so that returning it to the pool allocates nothing.
 using BlockList = std::list<Block>;
 
 class Pool
@@ -117,7 +117,7 @@ public:
     return *pool;
   }
 
-  /// The idle block that suits best, or none.
+  /// Removes and returns the idle allocation that fits best. The list is empty if none fits.
   BlockList take(Index bytes, Pages pages)
   {
     const auto misfit = [&](const Block& block)
@@ -127,7 +127,7 @@ public:
     for (auto block = idle_.begin(); block != idle_.end(); ++block)
     {
       const bool fits =
-        block->capacity() >= bytes && block->capacity() <= 3 * bytes + smallestBlock;
+        block->capacity() >= bytes && block->capacity() <= 3 * bytes + smallestPooledBytes;
       if (fits && (best == idle_.end() || misfit(*block) < misfit(*best)))
       {
         best = block;
@@ -142,29 +142,29 @@ public:
     return taken;
   }
 
-  void noteLent(Index bytes)
+  void noteAcquired(Index bytes)
   {
     const std::lock_guard lock(mutex_);
-    mostLent_ = std::max(mostLent_.load(), lent_ += bytes);
+    peakInUse_ = std::max(peakInUse_.load(), inUse_ += bytes);
   }
 
-  void giveBack(BlockList& block)
+  void release(BlockList& block)
   {
     {
       const std::lock_guard lock(mutex_);
-      lent_ -= block.front().capacity();
+      inUse_ -= block.front().capacity();
       idleBytes_ += block.front().capacity();
       idle_.splice(idle_.end(), block);
     }
     shrinkTo(idleLimit());
   }
 
-  /// Frees the blocks that have been idle longest.
+  /// Frees the allocations that have been idle longest.
   void shrinkTo(Index limit)
   {
     BlockList freedOutsideTheLock;
     const std::lock_guard lock(mutex_);
-    while (idleBytes_ > limit || idle_.size() > mostIdleBlocks)
+    while (idleBytes_ > limit || idle_.size() > mostIdleAllocations)
     {
       idleBytes_ -= idle_.front().capacity();
       freedOutsideTheLock.splice(freedOutsideTheLock.end(), idle_, idle_.begin());
@@ -176,7 +176,7 @@ public:
     users_ += change;
     if (change < 0)
     {
-      mostLent_ = lent_.load();
+      peakInUse_ = inUse_.load();
     }
     shrinkTo(idleLimit());
   }
@@ -184,29 +184,29 @@ public:
   HostPoolUsage usage()
   {
     const std::lock_guard lock(mutex_);
-    return { idleBytes_, idleLimit(), lent_ };
+    return { idleBytes_, idleLimit(), inUse_ };
   }
 
 private:
   [[nodiscard]] Index idleLimit() const
   {
-    const Index share = total_ / hostMemorySharers();
-    // An update gives its last output back just before it asks for as much again.
-    return users_ > 0 ? std::clamp(mostLent_ - lent_, share / 8, share / 2)
-                      : std::min(share / 8, idleLimitWithoutUsers);
+    const Index perRank = total_ / hostMemorySharers();
+    // An update frees its previous output just before it allocates as much again.
+    return users_ > 0 ? std::clamp(peakInUse_ - inUse_, perRank / 8, perRank / 2)
+                      : std::min(perRank / 8, idleLimitWithoutUsers);
   }
 
   const Index total_ = totalHostMemory();
-  std::atomic<Index> lent_{ 0 };
-  /// Since a user last went.
-  std::atomic<Index> mostLent_{ 0 };
+  std::atomic<Index> inUse_{ 0 };
+  /// The peak since a HostPoolUser was last destroyed.
+  std::atomic<Index> peakInUse_{ 0 };
   std::atomic<int> users_{ 0 };
   std::mutex mutex_;
   BlockList idle_;
   Index idleBytes_ = 0;
 };
 
-/// Holds a block for as long as anyone uses it.
+/// Owns an allocation while it is in use, and then returns it to the pool.
 struct Loan
 {
   BlockList block;
@@ -219,7 +219,7 @@ struct Loan
   {
     if (!block.empty())
     {
-      Pool::instance().giveBack(block);
+      Pool::instance().release(block);
     }
   }
 };
@@ -243,7 +243,7 @@ void requireHostMemory(Index bytes)
 std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages)
 {
   faults.countHostOperation();
-  if (bytes < smallestBlock && pages == Pages::Ordinary)
+  if (bytes < smallestPooledBytes && pages == Pages::Ordinary)
   {
     static constexpr auto alignment = static_cast<std::align_val_t>(cacheLine);
     return { ::operator new(bytes, alignment),
@@ -254,10 +254,10 @@ std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages)
   if (loan->block.empty())
   {
     requireHostMemory(bytes);
-    // Headroom lets the next, slightly larger result reuse the block.
+    // Headroom lets the next, slightly larger result reuse the allocation.
     loan->block.emplace_back(bytes + std::min(bytes / 4, 128 * MiB) + 1);
   }
-  Pool::instance().noteLent(loan->block.front().capacity());
+  Pool::instance().noteAcquired(loan->block.front().capacity());
   if (pages == Pages::Locked)
   {
     loan->block.front().lock();
@@ -300,10 +300,10 @@ void allocateTogether(std::vector<HostArray>& arrays, Pages pages)
 
 void allocateArrays(const std::vector<HostArray*>& arrays, Pages pages)
 {
-  // Untouched pages do not count as used, so the arrays could each pass and together not fit.
+  // Check the sum: untouched pages do not count as used, so each array alone could pass.
   requirePooledMemory(arrays);
 
-  const auto isSmall = [](const HostArray* array) { return array->bytes() < sharedBlockBelow; };
+  const auto isSmall = [](const HostArray* array) { return array->bytes() < smallArrayBytes; };
   std::vector<HostArray> small;
   for (const HostArray* array : arrays)
   {

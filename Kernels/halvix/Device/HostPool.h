@@ -9,29 +9,29 @@
 namespace halvix
 {
 
-/// Page-locked memory is what a GPU can copy into at the link's speed.
+/// A GPU copies at full PCIe speed only to and from page-locked memory.
 enum class Pages
 {
   Ordinary,
   Locked
 };
 
-/// Uninitialised host memory from the process's pool: fresh pages cost more than upload them.
-/// It starts at a cache line. Throws OutOfHostMemory, before allocating, if the machine does not
-/// have that much.
+/// Uninitialised host memory, aligned to a cache line. It is pooled, since faulting in fresh pages
+/// takes longer than copying them over PCIe. Throws OutOfHostMemory, before allocating, if the
+/// machine does not have that much.
 HALVIX_EXPORT std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages = Pages::Ordinary);
 
-/// Gives memory to arrays whose type and size are set. Small ones share a block.
+/// Allocates memory for arrays whose type and size are set. Small arrays share one allocation.
 HALVIX_EXPORT void allocateArrays(
   const std::vector<HostArray*>& arrays, Pages pages = Pages::Ordinary);
 
-/// Gives them one block, however many and large they are, so that the pool has one to recycle.
+/// Puts all the arrays in one allocation, whatever their sizes, so that the pool recycles only one.
 HALVIX_EXPORT void allocateTogether(std::vector<HostArray>& arrays, Pages pages = Pages::Ordinary);
 
 /// Throws OutOfHostMemory if the machine cannot supply `bytes` more.
 HALVIX_EXPORT void requireHostMemory(Index bytes);
 
-/// The same for memory that is to come from the pool, whose idle blocks count as free.
+/// Like requireHostMemory(), for memory from the pool, whose idle allocations count as free.
 void requirePooledMemory(Index bytes);
 void requirePooledMemory(const std::vector<HostArray*>& arrays);
 
@@ -49,7 +49,7 @@ struct HostPoolUsage
 {
   Index idleBytes = 0;
   Index idleLimit = 0;
-  Index lentBytes = 0;
+  Index inUseBytes = 0;
 };
 
 HALVIX_EXPORT HostPoolUsage hostPoolUsage();

@@ -26,14 +26,14 @@ struct PendingCalls
     std::function<void()> make;
   };
 
-  /// It is held during a call, so that neither an exit nor a fork cuts into one.
+  /// Held during each call, so that neither an exit nor a fork interrupts the call.
   std::mutex mutex;
   std::map<const IdleTimer*, Call> calls;
   bool hasThread = false;
   bool isExiting = false;
 };
 
-/// It is never destroyed, since filters may outlive static destructors.
+/// Never destroyed, since filters may outlive static destructors.
 PendingCalls& pendingCalls()
 {
   static auto* const pending = new PendingCalls();
@@ -63,7 +63,7 @@ void makeCallsWhenDue()
   PendingCalls& pending = pendingCalls();
   for (bool isNeeded = true; isNeeded;)
   {
-    // A condition variable would be left with a waiter that does not exist after a fork.
+    // Poll, since a fork would leave a condition variable with a waiter that does not exist.
     std::this_thread::sleep_for(std::chrono::milliseconds(250));
     const std::lock_guard lock(pending.mutex);
     for (auto next = pending.calls.begin(); !pending.isExiting && next != pending.calls.end();)

@@ -17,10 +17,10 @@ public:
   IdleTimer(const IdleTimer&) = delete;
   IdleTimer& operator=(const IdleTimer&) = delete;
 
-  /// `call` must not throw, or use a timer. If no thread can be started, the call is never made.
+  /// `call` must neither throw nor use a timer. If no thread can be started, it is never called.
   void start(double seconds, std::function<void()> call);
 
-  /// Waits for the call if it has begun.
+  /// Drops the pending call, or waits for it if it has begun.
   void cancel();
 
 private:

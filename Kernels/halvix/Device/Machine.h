@@ -19,11 +19,11 @@ struct Gpu
 
   Index bytes = 0;
 
-  /// The GPUs whose memory it reaches directly. Copies to the others pass through the host.
+  /// The GPUs whose memory this one can access directly. Copies to others pass through the host.
   std::vector<int> peers;
 };
 
-/// What Halvix sees. The texts are for people, and their wording may change.
+/// The hardware and software that Halvix finds. The texts are for people, and may be reworded.
 struct Machine
 {
   /// The CUDA Toolkit and the architectures that the library was compiled for.
@@ -31,17 +31,17 @@ struct Machine
 
   std::string cpu;
 
-  /// Empty if there is none.
+  /// Empty if there is no driver.
   std::string driver;
 
   std::vector<Gpu> gpus;
   std::string whyNoGpu;
 
-  /// There is a driver that should work and does not, which makes Auto warn.
+  /// A driver is installed but does not work. Backend::Auto warns of this.
   bool gpuIsUnusable = false;
 };
 
-/// The library's, such as "0.2.0".
+/// The library's version, such as "0.2.0".
 HALVIX_EXPORT std::string version();
 
 /// Starts no CUDA context, and reports a failing driver in the result.

@@ -73,8 +73,8 @@ void parallelFor(Index count, Index grain, const std::function<void(Index, Index
   arena().load()->execute(
     [&]
     {
-      // Isolated, or a failure in a sibling loop would cancel this one without a word, and its
-      // caller would go on with half-written data.
+      // Without an isolated context, an exception in a sibling loop would silently cancel this one,
+      // and the caller would go on with half-written data.
       tbb::task_group_context context(tbb::task_group_context::isolated);
       tbb::parallel_for(tbb::blocked_range<Index>(0, divideUp(count, grain)), visit, context);
     });

@@ -14,11 +14,11 @@ HALVIX_EXPORT int hostThreads();
 /// Loops that start from now on take no more threads than this.
 void limitHostThreads(int threads);
 
-/// Keeps TBB's own algorithms, which `work` calls, within those threads.
+/// Runs `work` so that the TBB algorithms that it calls use at most hostThreads() threads.
 void onHostThreads(const std::function<void()>& work);
 
-/// Calls `body(begin, end)` on the host's cores, over ranges of at most `grain` that tile [0,
-/// count).
+/// Calls `body(begin, end)` in parallel on the host, for ranges of at most `grain` indices that
+/// together cover [0, count).
 HALVIX_EXPORT void parallelFor(
   Index count, Index grain, const std::function<void(Index, Index)>& body);
 

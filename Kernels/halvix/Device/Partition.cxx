@@ -48,12 +48,12 @@ void Partition::upload(
     }
     catch (...)
     {
-      // The caller frees the memory on Compute, which knows nothing of the copies under way.
+      // The caller frees the target on Compute, which does not wait for the pending copies.
       drain();
       throw;
     }
     run_.tookOver = true;
-    // The next fill then starts at a whole value.
+    // Zero the gap now, so that the next upload's chunks start on a value boundary.
     fillUpTo(segment + 1 == segments.end() ? bytes : segment[1].firstByte);
   }
   fillUpTo(bytes);

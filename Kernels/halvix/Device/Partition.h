@@ -19,17 +19,18 @@ namespace halvix
 
 class Handover;
 
-/// What the partitions of a team share. It is set anew for each run.
+/// The state that the partitions of a Team share. It is reset for each run.
 struct RunState
 {
-  /// It counts the runs of the team.
+  /// The number of runs that the Team has begun.
   Index number = 0;
 
   Progress* progress = nullptr;
   VectorIsa isa = VectorIsa::Baseline;
   FaultInjection::OfRun faults;
 
-  /// What this run leaves for the next algorithm, and what it was left. Either may be null.
+  /// The device data that this run leaves for the next algorithm, and the data that the previous
+  /// algorithm left for this run. Either may be null.
   std::shared_ptr<Handover> handingOver;
   const Handover* handedOver = nullptr;
   std::atomic<bool> tookOver{ false };
@@ -85,7 +86,7 @@ struct Mirror
   Index stride = 1;
 };
 
-/// Arrays on a partition that the host writes, all with `count` elements.
+/// An upload to arrays of `count` elements each, whose contents a host callback generates.
 struct StagedUpload
 {
   struct Target
@@ -97,8 +98,8 @@ struct StagedUpload
   std::vector<Target> targets;
   Index count = 0;
 
-  /// Writes the elements from `begin` up to `end` of each target, where `to` says. It is called on
-  /// several threads, with a `begin` that is a multiple of `alignment` unless an element has KiBs.
+  /// Writes the elements [begin, end) of target i to `to[i]`. It is called on several threads.
+  /// `begin` is a multiple of `alignment`, unless an element takes kilobytes.
   std::function<void(Index begin, Index end, const std::vector<void*>& to)> write;
 
   static constexpr Index alignment = 256;
@@ -115,8 +116,8 @@ enum class Stream
 /// A point in a stream's work. Any partition can wait for it.
 using Event = std::shared_ptr<void>;
 
-/// A piece of a problem, with its device, streams and buffers. On a GPU its operations return
-/// before they are done; on the host they are done on return.
+/// One device's part of the work, with its own streams and buffers. A device may have several.
+/// Operations are asynchronous on a GPU, and synchronous on the host.
 class Partition
 {
 public:
@@ -164,15 +165,15 @@ public:
     return static_cast<T*>(buffer.memory_.get());
   }
 
-  /// Later kernels see the values. `progress` is the fraction of the run that an upload is worth.
+  /// Makes the arrays readable by later kernels. The run's progress advances by `progress`.
   std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
 
-  /// Fills memory with segments in rising order, and with zeros between them. Those that were
-  /// handed over come from their GPU.
+  /// Fills `to` with the segments, which are in ascending order, and with zeros between them.
+  /// Segments that the previous algorithm left on a GPU (see Handover) are copied from there.
   void upload(void* to, Index bytes, const std::vector<CopySegment>& segments, double progress);
 
-  /// Later kernels see what was written. On a GPU it goes straight into the staging ring, so
-  /// converting and rearranging cost no further pass and no device memory.
+  /// Performs an upload, whose values later kernels see. On a GPU the callback writes straight into
+  /// page-locked buffers, so converting and reordering need no extra pass or device memory.
   virtual void fill(const StagedUpload& upload, double progress) = 0;
 
   template <class T>
@@ -215,7 +216,7 @@ public:
     }
   }
 
-  /// The same for one value, such as the total at the end of a scan.
+  /// Like read(), for the last value only, such as the total at the end of a scan.
   template <class T>
   T readLast(const Buffer<T>& buffer)
   {
@@ -245,7 +246,7 @@ public:
   /// Makes `stream`'s later work wait for `event`.
   virtual void wait(Stream stream, const Event& event) = 0;
 
-  /// Block the calling thread.
+  /// Both block the calling thread until the event has occurred or the stream is idle.
   virtual void finish(const Event& event) = 0;
   virtual void finish(Stream stream) = 0;
 

@@ -7,7 +7,7 @@
 namespace halvix
 {
 
-/// Names the steps of a driver during its lifetime, for the report and for NVTX profilers.
+/// Names and times one step of a run, for the Report and for NVTX. The step ends with this object.
 class Phase
 {
 public:

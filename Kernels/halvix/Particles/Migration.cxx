@@ -10,7 +10,7 @@ namespace
 
 std::vector<Index> leftBehindOnAllRanks(const CommunicationPlan& plan)
 {
-  return plan.blocks().subdomains().ranks().allReduce(plan.leftBehind(), std::plus());
+  return plan.blocks().subdomains().ranks().allReduce(plan.droppedCounts(), std::plus());
 }
 
 template <class Real>

@@ -43,7 +43,7 @@ Regions::Regions(
 /// A halo sample has a label in its owner's tile and one in the copy's. The two name one region.
 std::vector<Regions::Equivalence> Regions::findEquivalences()
 {
-  const std::vector<Routes> traded = tiling_.halo.trade(labels_);
+  const std::vector<Routes> traded = tiling_.halo.exchangeLabels(labels_);
   std::vector<Equivalence> equivalences;
   for (int tile = 0; tile < tiling_.subdomains.size(); ++tile)
   {

@@ -11,7 +11,7 @@ namespace halvix
 
 class Executor;
 
-/// What the algorithms that start and end in host memory share.
+/// The base class of the algorithms whose input and output are in host memory.
 ///
 /// An instance keeps its input on the devices between runs, and serves one thread at a time. A run
 /// throws the errors of Errors.h, after which the instance can run again.

@@ -17,8 +17,8 @@ namespace halvix
 namespace
 {
 
-/// Someone who turns a knob seldom pauses so long, and a pool that grows again costs an update
-/// time.
+/// The delay before an idle memory pool is trimmed. Regrowing the pool slows the next update, and a
+/// user who is adjusting a parameter seldom pauses this long.
 constexpr double idleSeconds = 5;
 
 void validate(const Execution& execution)
@@ -104,7 +104,7 @@ Report describe(const Team& team, bool reusedInput)
   return report;
 }
 
-/// Pays for what a process sets up once: the contexts, and the rings that uploads pass through.
+/// Does a process's one-time set-up: the CUDA contexts and the staging buffers for uploads.
 void warmUp(TeamShape shape)
 {
   shape.partitions = static_cast<int>(shape.gpus.size());
@@ -114,13 +114,13 @@ void warmUp(TeamShape shape)
   team.forEach([](Partition& partition) { partition.copyOf(std::vector<std::byte>(64 * KiB)); });
 }
 
-std::pair<int, int> placeAmong(const Communicator* ranks)
+std::pair<int, int> rankAndSizeOf(const Communicator* ranks)
 {
   return ranks ? std::pair(ranks->rank(), ranks->size()) : std::pair(0, 1);
 }
 
-/// A GPU that is unusable for one filter is so for all, and is worth one warning in a process.
-bool isNews(const DeviceError& error)
+/// An unusable GPU affects every filter, so a process warns of it only once.
+bool shouldWarnOf(const DeviceError& error)
 {
   static std::atomic<bool> toldOfUnusableGpu{ false };
   return !dynamic_cast<const DeviceUnusable*>(&error) || !toldOfUnusableGpu.exchange(true);
@@ -163,8 +163,8 @@ Report Executor::run(
   const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
   trimmer_.cancel();
-  // After an abort too. ParaView draws with the same card, so an idle filter returns its scratch
-  // memory.
+  // ParaView renders on the same GPU, so an idle filter returns its scratch memory. The timer
+  // starts however the run ends, even after an abort.
   const std::shared_ptr<void> atEnd(nullptr,
     [this](void* /*unused*/)
     {
@@ -217,13 +217,13 @@ Report Executor::runAuto(
     }
     if (!execution.devices.empty())
     {
-      // A wrong ordinal is an error now, and not only when the data has grown.
+      // Report a wrong ordinal now, instead of when the data first grows large enough for a GPU.
       chosenGpus(execution);
     }
   }
   catch (const NoDevice&)
   {
-    // Nothing is amiss on a machine without a GPU.
+    // Having no GPU is normal, so there is no warning.
     reason = "There is no GPU.";
   }
   catch (const DeviceError& error)
@@ -233,7 +233,7 @@ Report Executor::runAuto(
       execution.communicator->restart();
     }
     fallback = error.what();
-    if (!fallback_ && isNews(error))
+    if (!fallback_ && shouldWarnOf(error))
     {
       warnings.push_back(fallbackWarning(fallback));
     }
@@ -257,7 +257,7 @@ Report Executor::runOn(Backend backend, const Execution& execution, const Worklo
     }
     catch (const Restarted&)
     {
-      // Another rank has fallen back, which each does at most once.
+      // Another rank fell back to the CPU. Each rank does so at most once, so the loop ends.
     }
   }
 }
@@ -267,10 +267,10 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
 {
   const TeamShape shape = shapeFor(backend, execution, workload, policy_.expectedRuns());
   const bool keeps = execution.keepsInput();
-  // What is kept holds parts of the other ranks' input too.
-  const std::pair place = placeAmong(execution.communicator);
-  const bool samePlace = std::exchange(lastPlace_, place) == place;
-  const bool sameInput = keeps && samePlace && execution.inputVersion == lastInputVersion_;
+  // The kept data includes parts of other ranks' input, so it is stale if the ranks change.
+  const std::pair rankAndSize = rankAndSizeOf(execution.communicator);
+  const bool sameRanks = std::exchange(lastRankAndSize_, rankAndSize) == rankAndSize;
+  const bool sameInput = keeps && sameRanks && execution.inputVersion == lastInputVersion_;
   const bool sameTeam = team_ && team_->shape() == shape;
   lastInputVersion_ = execution.inputVersion;
 
@@ -285,7 +285,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
       team_.reset();
       team_ = std::make_unique<Team>(shape);
     }
-    // Selecting the GPU for each call would take a good part of a launch's time.
+    // Select the GPU once, since doing so in each call would add much to the cost of a launch.
     const std::shared_ptr<void> selected =
       shape.gpus.empty() ? nullptr : cuda::select(shape.gpus[0]);
     const std::shared_ptr<const Handover> handedOver = execution.handover.lock();
@@ -298,7 +298,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
     reusedInput = team_->keepsData();
     driver(*team_);
     reusedInput = reusedInput && !team_->inputWasRead();
-    // No rank may leave while another could still ask to start again.
+    // No rank may return while another could still fall back to the CPU and restart the run.
     team_->ranks().barrier();
     if (!keeps)
     {
@@ -315,10 +315,10 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   }
   catch (const Aborted&)
   {
-    // Drivers keep only what is complete, so the next run can go on from there.
+    // Drivers keep only complete data, so the next run can reuse it.
     if (sameInput && sameTeam)
     {
-      // A copy that is still under way must not land in memory that the next run has taken.
+      // A pending copy must not write to memory that the next run has allocated.
       team_->drain();
     }
     else

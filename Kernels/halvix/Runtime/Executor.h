@@ -13,11 +13,12 @@
 namespace halvix
 {
 
-/// Runs one algorithm instance: picks the backend, holds the team, falls back and reports.
+/// Runs one algorithm instance: picks the backend, owns the Team, handles fallback and reports.
 class Executor
 {
 public:
-  /// Calls `driver` on another thread, and again if Auto's GPU fails, on this rank or another.
+  /// Calls `driver`, the algorithm's host code, on another thread. If a GPU that Auto chose fails
+  /// on any rank, all ranks call `driver` again.
   Report run(
     const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
 
@@ -29,7 +30,7 @@ public:
   }
 
 private:
-  /// Why Auto is not using the GPU. It tries again once the input or the settings change.
+  /// Why Auto is not using the GPU. Auto retries the GPU once the input or the settings change.
   struct Fallback
   {
     std::string reason;
@@ -48,22 +49,22 @@ private:
   std::unique_ptr<Team> team_;
   std::uint64_t lastInputVersion_ = 0;
   /// The last run's rank, and its number of ranks.
-  std::pair<int, int> lastPlace_{ 0, 1 };
+  std::pair<int, int> lastRankAndSize_{ 0, 1 };
   AutoPolicy policy_;
   std::optional<Fallback> fallback_;
 
-  /// Between runs it trims the team from another thread, so it is destroyed before the team.
+  /// Trims `team_` from another thread between runs. It is declared last, to be destroyed first.
   IdleTimer trimmer_;
 };
 
-/// Partitions for data that stays on them from call to call, and so cannot fall back later.
+/// A Team whose data stays on its devices between calls, so it cannot fall back to the CPU later.
 struct LastingTeam
 {
   std::unique_ptr<Team> team;
   Report report;
 };
 
-/// Auto takes the GPUs if it can use them.
+/// With Backend::Auto, the team uses the GPUs whenever they are usable.
 LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions);
 
 } // namespace halvix

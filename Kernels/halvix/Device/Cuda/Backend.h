@@ -7,15 +7,15 @@
 #include <memory>
 #include <vector>
 
-/// All that the rest of the runtime asks of CUDA. Absent.cxx answers in a build without it.
+/// The interface to CUDA for code without CUDA headers. Absent.cxx stubs it in a CPU-only build.
 namespace halvix::cuda
 {
 
 /// At least 1. Throws NoDevice or DeviceUnusable, with the cause and the remedy.
 int deviceCount();
 
-/// The visible GPUs, less those that Halvix cannot run on, such as an old card for the display. If
-/// that leaves none, all: using one then gives the reason.
+/// The visible GPUs, except those that Halvix cannot run on and those with less than half the
+/// memory of the largest. If none is suitable it returns all, so that using one reports the reason.
 const std::vector<int>& suitableGpus();
 
 Index freeBytes(int ordinal);
@@ -23,17 +23,18 @@ Index freeBytes(int ordinal);
 /// Keeps a GPU current on this thread while the result is held.
 std::shared_ptr<void> select(int ordinal);
 
-/// The driver's version, or nothing.
+/// The driver's version, or "" if there is no driver.
 std::string describeDriver();
 
 /// Throws as deviceCount does.
 std::vector<Gpu> describeGpus();
 
-/// Whether this process has already paid for starting any GPU, or this GPU. Makes no CUDA call.
+/// Whether this process has created a Device on any GPU, or on this one. Makes no CUDA call.
 bool isStarted();
 bool isStarted(int ordinal);
 
-/// Devices that may copy from each other: through the host, or directly where the hardware can.
+/// Copies between the devices are peer-to-peer if `copiesDirectly` is set and the hardware allows
+/// it. Otherwise they pass through the host.
 std::vector<std::unique_ptr<Device>> makeDevices(
   const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu, bool copiesDirectly);
 

@@ -50,7 +50,7 @@ CudaDevice::~CudaDevice()
   cleanUp(ordinal_,
     [&]
     {
-      // Some drivers hand a pool's peers on to the next pool that is made.
+      // Revoke peer access, since some drivers pass it on to the next pool that is created.
       for (int peer = 0; peer < deviceCount(); ++peer)
       {
         cudaMemAccessDesc access{ { cudaMemLocationTypeDevice, peer }, cudaMemAccessFlagsProtNone };
@@ -71,9 +71,9 @@ Index CudaDevice::budget() const
   std::uint64_t pooled = 0;
   check(cudaMemPoolGetAttribute(pool_, cudaMemPoolAttrReservedMemCurrent, &pooled),
     "asking about the memory pool");
-  // The margin is for the pool's coarse steps, and for ParaView's rendering on the same card.
-  const auto share = freeBytes(ordinal_) / processesPerGpu_ + static_cast<Index>(pooled);
-  const Index usable = std::max<Index>(0, share - std::max(share / 16, 64 * MiB));
+  // The margin is for the pool's allocation granularity, and for ParaView's rendering on this GPU.
+  const auto available = freeBytes(ordinal_) / processesPerGpu_ + static_cast<Index>(pooled);
+  const Index usable = std::max<Index>(0, available - std::max(available / 16, 64 * MiB));
   return limit() > 0 ? std::min(limit(), usable) : usable;
 }
 
@@ -87,7 +87,7 @@ void CudaDevice::trimPool()
   cleanUp(ordinal_, [&] { cudaMemPoolTrimTo(pool_, 0); });
 }
 
-void CudaDevice::shareWith(const CudaDevice& reader) const
+void CudaDevice::grantPeerAccess(const CudaDevice& reader) const
 {
   const DeviceGuard guard(ordinal_);
   int reachable = 0;
@@ -115,8 +115,8 @@ std::vector<std::unique_ptr<Device>> makeDevices(
     for (std::size_t earlier = 0; copiesDirectly && earlier < devices.size(); ++earlier)
     {
       const auto& peer = static_cast<const CudaDevice&>(*devices[earlier]);
-      device->shareWith(peer);
-      peer.shareWith(*device);
+      device->grantPeerAccess(peer);
+      peer.grantPeerAccess(*device);
     }
     devices.push_back(std::move(device));
   }

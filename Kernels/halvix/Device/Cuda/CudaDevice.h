@@ -26,9 +26,9 @@ public:
   [[nodiscard]] Index totalBytes() const { return totalBytes_; }
   [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
 
-  /// Lets `reader` reach this pool directly, if the hardware can. Otherwise copies between the two
-  /// still work, through the host.
-  void shareWith(const CudaDevice& reader) const;
+  /// Gives `reader` peer access to this pool, if the hardware allows it. Otherwise copies between
+  /// the two GPUs still work, through the host.
+  void grantPeerAccess(const CudaDevice& reader) const;
 
 private:
   void trimPool() override;

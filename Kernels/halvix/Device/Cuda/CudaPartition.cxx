@@ -83,7 +83,7 @@ std::shared_ptr<void> CudaPartition::allocateBytes(Index bytes)
   void* memory = nullptr;
   try
   {
-    // The pool would first take all that there is.
+    // Fail early, since the pool would reserve all free memory before it failed.
     if (bytes > gpu_.totalBytes())
     {
       check(cudaErrorMemoryAllocation, "allocating");
@@ -109,7 +109,7 @@ void CudaPartition::fillBytes(void* to, int byte, Index bytes)
 
 void CudaPartition::fill(const StagedUpload& upload, double progress)
 {
-  // The driver takes a small table along in the stream, for a fraction of the ring's fixed cost.
+  // The driver embeds a small copy in the stream, which is much cheaper than the staging ring.
   constexpr Index mostInlineBytes = 32 * KiB;
   if (const Index bytes = upload.count * upload.targets[0].elementBytes;
       upload.targets.size() == 1 && bytes <= mostInlineBytes)
@@ -120,7 +120,7 @@ void CudaPartition::fill(const StagedUpload& upload, double progress)
     copyFromHost(Stream::Compute, upload.targets[0].address, staged.data(), bytes);
     return;
   }
-  // The memory is only ours once Compute has reached its allocation.
+  // The target is allocated in stream order on Compute, so Upload must wait for the allocation.
   wait(Stream::Upload, record(Stream::Compute));
   const double progressEach = progress / static_cast<double>(upload.count);
   try
@@ -141,7 +141,7 @@ void CudaPartition::fill(const StagedUpload& upload, double progress)
   }
   catch (...)
   {
-    // The caller frees the memory on Compute, which knows nothing of the copies under way.
+    // The caller frees the target on Compute, which does not wait for the pending copies.
     drain();
     throw;
   }
@@ -155,7 +155,7 @@ void CudaPartition::copyFromPeer(void* to, Partition& source, const void* from, 
     { return cudaMemcpyPeerAsync(to, gpu_.ordinal(), from, sourceOrdinal, bytes, on); });
 }
 
-void CudaPartition::provokeFaults(Stream stream)
+void CudaPartition::injectFaults(Stream stream)
 {
   FaultInjection::OfRun& faults = run().faults;
   faults.countDeviceOperation();

@@ -15,13 +15,13 @@ class CudaPartition final : public Partition
 public:
   CudaPartition(CudaDevice& device, int index, RunState& run);
 
-  /// The one way onto a stream: selects the GPU, applies the test faults and checks the status
-  /// that `call(stream)` returns.
+  /// Queues work on a stream: selects the GPU, injects the test faults, and checks the status that
+  /// `call(stream)` returns.
   template <class Call>
   void enqueue(Stream stream, const char* doing, const Call& call)
   {
     const DeviceGuard guard(gpu_.ordinal());
-    provokeFaults(stream);
+    injectFaults(stream);
     check(call(handleOf(stream)), doing);
   }
 
@@ -45,7 +45,7 @@ private:
     return streams_.at(static_cast<std::size_t>(stream)).get();
   }
 
-  void provokeFaults(Stream stream);
+  void injectFaults(Stream stream);
 
   CudaDevice& gpu_;
   std::array<std::shared_ptr<CUstream_st>, 3> streams_;

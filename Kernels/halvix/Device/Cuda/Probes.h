@@ -9,7 +9,7 @@ namespace halvix::cuda
 /// Keeps `stream` busy for a while.
 void delay(cudaStream_t stream, int microseconds);
 
-/// The oldest that this build has kernels for: 75 for 7.5.
+/// The oldest compute capability that this build has kernels for: 75 for 7.5.
 int oldestArchitecture();
 
 /// Throws DeviceUnusable if this build has no kernels for the current GPU.

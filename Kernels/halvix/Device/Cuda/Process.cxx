@@ -23,15 +23,15 @@ namespace
 
 std::atomic<bool> exiting{ false };
 std::atomic<int> startedOrdinal{ -1 };
-/// A bit for each GPU. Beyond 64 they share bits, which at worst makes a start look free.
+/// A bit for each started GPU. Ordinals wrap at 64, which at worst underestimates a start's cost.
 std::atomic<std::uint64_t> startedGpus{ 0 };
 std::atomic<cudaError_t> fatalStatus{ cudaSuccess };
 
-/// A GPU, and its context.
+/// The GPU that this thread last selected, and its context.
 thread_local std::pair<int, void*> lastSelected{ -1, nullptr };
 
-/// The two driver calls that the runtime has no equal of. Linking the driver would keep Halvix
-/// from loading where there is none.
+/// Two driver API calls that the CUDA runtime lacks. They are loaded dynamically, so that Halvix
+/// also loads on a machine without a driver.
 struct ContextCalls
 {
   void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
@@ -45,7 +45,7 @@ const ContextCalls& contextCalls()
   return calls;
 }
 
-/// These errors spoil CUDA for the rest of the process.
+/// These errors are sticky: CUDA is unusable for the rest of the process.
 bool isFatal(cudaError_t status)
 {
   switch (status)
@@ -155,12 +155,12 @@ int deviceCount()
     const cudaError_t answer = cudaGetDeviceCount(&found);
     return std::tuple(answer, found, getpid());
   }();
-  const auto [status, count, asker] = answered;
+  const auto [status, count, startingPid] = answered;
   if (status != cudaSuccess || count == 0)
   {
     explainMissingGpu(status);
   }
-  if (asker != getpid())
+  if (startingPid != getpid())
   {
     throw DeviceUnusable("CUDA was started before this process was forked. Spawn it instead, or "
                          "set Backend to CPU for the updates before the fork.");
@@ -180,7 +180,7 @@ const std::vector<int>& suitableGpus()
     {
       return suitable.empty() ? all : suitable;
     }
-    // Shares are equal, so a small card would limit the large ones.
+    // Work is split equally among the GPUs, so a small one would limit the large ones.
     const std::vector<Gpu> described = describeGpus();
     Index largest = 0;
     for (const int gpu : suitable)
@@ -212,7 +212,7 @@ std::string describeDriver()
   {
     return {};
   }
-  // The driver's own number is only in its library's name.
+  // The driver's release number is taken from the file name of its library.
   Dl_info library{};
   std::error_code ignored;
   dladdr(reinterpret_cast<void*>(contextCalls().get), &library);
@@ -246,7 +246,7 @@ std::vector<Gpu> describeGpus()
 DeviceGuard::DeviceGuard(int ordinal)
 {
   contextCalls().get(&previousContext_);
-  // A GPU has one primary context, so a thread that has it needs nothing.
+  // A GPU has one primary context, so cudaSetDevice is needless if that context is current.
   if (!previousContext_ || lastSelected != std::pair(ordinal, previousContext_))
   {
     check(cudaSetDevice(ordinal), "selecting a GPU");

@@ -3,15 +3,15 @@
 
 #include <cuda_runtime_api.h>
 
-/// CUDA's state in a process where Halvix is a guest.
+/// Process-wide CUDA state, which Halvix shares with the application that loads it.
 namespace halvix::cuda
 {
 
 /// Throws the typed error for a failed call. `doing` completes "while ...".
 void check(cudaError_t status, const char* doing);
 
-/// Makes a GPU current on this thread, and then puts back the very context that was there.
-/// cudaSetDevice could not: where there was none, it would start one on GPU 0.
+/// Makes a GPU current on this thread, and restores the previous context afterwards. Restoring with
+/// cudaSetDevice would create a context on GPU 0 if the thread had none.
 class DeviceGuard
 {
 public:
@@ -27,7 +27,7 @@ private:
 /// Whether the process has begun to exit. From then on CUDA may be gone, and is left alone.
 bool isExiting() noexcept;
 
-/// Runs clean-up calls on a GPU, if CUDA is still there. Their errors are of no use to anyone.
+/// Runs clean-up calls on a GPU and ignores their errors. Does nothing once the process is exiting.
 template <class Calls>
 void cleanUp(int ordinal, const Calls& calls) noexcept
 {

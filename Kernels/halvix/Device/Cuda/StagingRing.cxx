@@ -18,14 +18,14 @@ namespace halvix::cuda
 namespace
 {
 
-// Smaller chunks queue up in the driver, and larger ones leave the link idle at each start.
+// Smaller chunks queue up in the driver, and larger ones leave PCIe idle as an upload starts.
 constexpr Index slotBytes = 2 * MiB;
 constexpr Index slotCount = 24;
 
-// Enough to fill the link. More only compete with it for the host's memory.
+// Enough to saturate PCIe. More threads only compete with the transfer for memory bandwidth.
 constexpr int mostCopyingThreads = 12;
 
-// Several arrays at once are being converted, which is slower.
+// An upload to several arrays converts its data, which is slower than copying.
 constexpr int mostConvertingThreads = 20;
 
 struct Slot
@@ -34,7 +34,7 @@ struct Slot
   cudaEvent_t copied = nullptr;
 };
 
-/// One GPU's buffers, shared by all its partitions and filters. The longest unused comes first.
+/// One GPU's page-locked staging buffers, which all partitions and filters reuse in FIFO order.
 class Ring
 {
 public:
@@ -50,7 +50,7 @@ public:
     }
   }
 
-  /// Rings last as long as the process: no CUDA call may follow main.
+  /// Rings are never destroyed, since no CUDA call may follow the end of main().
   static Ring& of(int ordinal)
   {
     static std::mutex mutex;
@@ -58,7 +58,7 @@ public:
     std::unique_lock lock(mutex);
     if (!(*rings)[ordinal])
     {
-      // Unlocked, since it runs a parallel loop, whose thread may take up another upload.
+      // The constructor runs a TBB loop, in which this thread may steal an upload that locks too.
       lock.unlock();
       auto made = std::make_unique<Ring>(ordinal);
       lock.lock();
@@ -96,7 +96,7 @@ void stageThroughRing(int ordinal, const StagedUpload& upload, const SendChunk& 
     elementBytes += target.elementBytes;
   }
   const int threads = upload.targets.size() > 1 ? mostConvertingThreads : mostCopyingThreads;
-  // A short upload is cut finer, so that it too is written by all the threads.
+  // A short upload uses smaller chunks, so that all threads still take part.
   const Index chunkBytes =
     std::clamp(upload.count * elementBytes / (Index{ 4 } * threads), 512 * KiB, slotBytes);
   if (elementBytes > slotBytes)

@@ -14,9 +14,9 @@ namespace halvix::cuda
 using SendChunk =
   std::function<void(Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)>;
 
-/// Has the arrays written chunk by chunk into a GPU's ring of page-locked buffers, on several
-/// threads, and calls `send` for each. The driver's own staging uses one thread, and is several
-/// times slower. On return the last copies may still be under way.
+/// Calls `upload.write` chunk by chunk, on several threads, to fill a GPU's ring of page-locked
+/// buffers, and calls `send` for each chunk. The driver's own staging uses one thread, and is
+/// several times slower. On return the last copies may still be pending.
 void stageThroughRing(int ordinal, const StagedUpload& upload, const SendChunk& send);
 
 } // namespace halvix::cuda

@@ -9,8 +9,8 @@ namespace halvix
 namespace
 {
 
-/// This process's groups and all above them, since any level may have a cap. Version 2 has one
-/// hierarchy, without a name, and version 1 has one for each controller.
+/// The folders of this process's cgroups and of their ancestors, since any level may have a cap.
+/// cgroup v2 has one unnamed hierarchy, and v1 has one for each controller.
 std::vector<std::string> groupFolders(const std::string& root, const std::string& controller)
 {
   std::vector<std::string> folders;
@@ -49,7 +49,7 @@ std::optional<Index> numberIn(const std::string& path, const std::string& key)
 
 std::vector<GroupCap> memoryCaps()
 {
-  // Version 1 writes a huge number for no cap.
+  // cgroup v1 writes a huge number for no cap.
   constexpr Index none = Index{ 1 } << 60;
   std::vector<GroupCap> caps;
   for (const std::string& folder : groupFolders("", "memory"))

@@ -11,7 +11,7 @@
 namespace halvix
 {
 
-/// It holds for all the processes of a control group together.
+/// A limit on all the processes of a control group together.
 struct GroupCap
 {
   std::string folder;

@@ -36,7 +36,7 @@ NodeClaim claimOfThisProcess(const std::vector<GroupCap>& caps)
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
   claim.machine = hashOf(host.data());
-  // Of the main thread, since the caller's may be pinned to one core.
+  // Use the main thread's affinity, since the calling thread may be pinned to one core.
   if (sched_getaffinity(getpid(), sizeof claim.cores, &claim.cores) != 0)
   {
     // The machine has more cores than the set holds.
@@ -67,7 +67,7 @@ int NodeShare::ranksUnder(const GroupCap& cap) const
 
 int NodeShare::threads(const std::vector<GroupCap>& processorCaps) const
 {
-  // Thirds must add up to one.
+  // The epsilon keeps sums such as 1/3 + 1/3 + 1/3 from being rounded down.
   double most = 1e-6;
   for (int core = 0; core < CPU_SETSIZE; ++core)
   {

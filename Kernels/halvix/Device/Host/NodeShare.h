@@ -11,18 +11,18 @@
 namespace halvix
 {
 
-/// What a process draws on, as it tells the other ranks.
+/// The machine, cores and control groups that a process uses. The ranks exchange these.
 struct NodeClaim
 {
   std::size_t machine = 0;
   cpu_set_t cores{};
-  /// Its control groups that have a cap.
+  /// Hashes of the folders of the process's control groups that have a cap.
   std::array<std::size_t, 8> groups{};
 };
 
 NodeClaim claimOfThisProcess(const std::vector<GroupCap>& caps);
 
-/// The claims of all ranks, as one of them sees them.
+/// One rank's part of its machine, computed from the NodeClaims of all ranks.
 class NodeShare
 {
 public:
@@ -31,11 +31,11 @@ public:
   /// The ranks on this machine.
   [[nodiscard]] int ranks() const { return static_cast<int>(neighbors_.size()); }
 
-  /// Those of them that a cap holds for.
+  /// The number of ranks on this machine that the cap applies to.
   [[nodiscard]] int ranksUnder(const GroupCap& cap) const;
 
-  /// Each core counts for the ranks that may run on it, in equal parts. VTK_SMP_MAX_THREADS,
-  /// OMP_NUM_THREADS and the caps lower the result.
+  /// This rank's number of threads. Each core is split equally among the ranks that may run on it.
+  /// VTK_SMP_MAX_THREADS, OMP_NUM_THREADS and the caps can lower the result.
   [[nodiscard]] int threads(const std::vector<GroupCap>& processorCaps) const;
 
 private:
@@ -43,13 +43,13 @@ private:
   std::vector<NodeClaim> neighbors_;
 };
 
-/// The threads of a process that shares with no other.
+/// The number of threads for a process that is the only rank on its machine.
 int threadsWhenAlone();
 
-/// What this process draws on, with all of its control groups that have a cap.
+/// This process's NodeClaim, with its control groups that cap memory or processors.
 NodeClaim claimOfThisProcess();
 
-/// Limits this process's threads and host memory to its share, until the next call.
+/// Limits this process's threads and host memory to its part of the machine, until the next call.
 void limitToShare(const NodeShare& share);
 
 } // namespace halvix

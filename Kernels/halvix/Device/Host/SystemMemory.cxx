@@ -15,7 +15,7 @@ namespace
 {
 
 std::atomic<int> memorySharers{ 1 };
-/// Holds only while there are other sharers.
+/// This limit applies only while `memorySharers` is above 1.
 std::atomic<Index> mostResidentBytes{ 0 };
 
 struct Room
@@ -35,7 +35,7 @@ Index ownBytes(const char* kind)
   return numberIn("/proc/self/status", kind).value_or(0) * KiB;
 }
 
-/// Containers and batch schedulers cap memory with control groups, or as ulimit does.
+/// Containers and batch schedulers cap memory with control groups or with resource limits.
 Room roomWithinCaps(const NodeShare* share = nullptr)
 {
   Room room{ sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) };
@@ -79,7 +79,7 @@ void limitHostMemory(const NodeShare* share)
 {
   if (share)
   {
-    // Fixed now, or the ranks that allocate last would get a share of what the others left.
+    // The limit is fixed now, or the last ranks to allocate would get only part of what is left.
     mostResidentBytes = ownBytes("VmRSS:") + roomWithinCaps(share).available;
   }
   memorySharers = share ? share->ranks() : 1;

@@ -8,16 +8,16 @@ namespace halvix
 
 class NodeShare;
 
-/// The machine's memory, or the cap of this process's control group if that is less.
+/// The machine's memory, or the lowest control-group cap or resource limit if that is less.
 Index totalHostMemory();
 
-/// What this process can still take before the system would kill it, or within its share.
+/// The bytes that this process can still allocate within the system's limits and limitHostMemory().
 Index availableHostMemory();
 
-/// From now on the process takes only its share of what is available now. Null lifts the limit.
+/// Limits the process to its part of the memory that is available now. Null lifts the limit.
 void limitHostMemory(const NodeShare* share);
 
-/// The ranks that the limit is shared with, this one included.
+/// The number of ranks that divide the machine's memory, this one included.
 int hostMemorySharers();
 
 } // namespace halvix

@@ -138,7 +138,7 @@ private:
   /// coarse level, and is added to `sizes`.
   std::vector<Routes> routeAggregates(std::vector<Index>& sizes) const
   {
-    std::vector<Routes> routes = fine_.halo->trade(aggregation.aggregates);
+    std::vector<Routes> routes = fine_.halo->exchangeLabels(aggregation.aggregates);
     for (int subdomain = 0; subdomain < subdomains_.size(); ++subdomain)
     {
       for (Route& route : routes[subdomain].sends)

@@ -137,7 +137,7 @@ double Hierarchy::step(const PerSubdomain<double>& solution, double scale, bool 
   cycle(0);
   image.findProducts(isFirst);
   const Products products = image.products->read();
-  image.products->give(products);
+  image.products->broadcast(products);
   image.takeStep(isFirst, solution, scale);
   return products.largestCorrection;
 }
@@ -217,7 +217,7 @@ void Hierarchy::solve(std::size_t depth) // NOLINT(misc-no-recursion)
     }
     cycle(depth);
     level.findProducts(step == 0);
-    level.products->spread();
+    level.products->readAndBroadcast();
     level.takeStep(step == 0, {}, 0);
   }
 }
