@@ -98,10 +98,13 @@ std::vector<std::vector<std::byte>> ControllerCommunicator::allGather(
   std::partial_sum(lengths.begin(), lengths.end(), std::back_inserter(offsets));
   std::vector<std::byte> all(offsets.back());
   std::copy(own.begin(), own.end(), all.begin() + offsets[rank_]);
-  if (offsets.back() > longestMessage)
+  if (offsets.back() > MiB)
   {
     // One rank may have had no room for so much.
     stopIfAnyFailed();
+  }
+  if (offsets.back() > longestMessage)
+  {
     for (int rank = 0; rank < size_ && size_ > 1; ++rank)
     {
       inParts(all.data() + offsets[rank], lengths[rank],

@@ -92,6 +92,56 @@ TEST_P(ExecutorRuns, AnAbortStopsALongRunWithinASecond)
   EXPECT_LT(stopwatch.seconds() - askedAt, secondsAllowed());
 }
 
+TEST_P(ExecutorRuns, WhatIsKeptIsReusedOnlyAsItsOwnTypeAndWhileItSuits)
+{
+  Execution chosen = execution(1);
+  chosen.inputVersion = 1;
+  Executor executor;
+  const auto reuses = [&](auto wanted)
+  {
+    using T = decltype(wanted);
+    const auto driver = [&](Team& team)
+    {
+      EXPECT_EQ(*team.reuseOrBuild<T>([&](T old) { return old == wanted; },
+                  [&] { return std::make_shared<T>(wanted); }),
+        wanted);
+    };
+    return executor.run(chosen, {}, driver).reusedInput;
+  };
+  EXPECT_FALSE(reuses(1));
+  EXPECT_TRUE(reuses(1));
+  EXPECT_FALSE(reuses(2));
+  EXPECT_FALSE(reuses(2U));
+  EXPECT_TRUE(reuses(2U));
+  ++chosen.inputVersion;
+  EXPECT_FALSE(reuses(2U));
+}
+
+TEST(Executor, TheRunsOwnFailureOutranksThatOfItsObserver)
+{
+  // It may be the news of another rank's failure, which this rank must not answer again.
+  Execution chosen;
+  chosen.backend = Backend::Cpu;
+  std::atomic<bool> hasBegun{ false };
+  std::promise<void> hasThrown;
+  chosen.progress = [&](double /*fraction*/)
+  {
+    if (hasBegun)
+    {
+      hasThrown.set_value();
+      throw std::logic_error("of the observer");
+    }
+    return true;
+  };
+  const auto driver = [&](Team& /*team*/)
+  {
+    hasBegun = true;
+    hasThrown.get_future().wait();
+    throw BadInput("of the run");
+  };
+  EXPECT_THROW(Executor().run(chosen, {}, driver), BadInput);
+}
+
 TEST_P(ExecutorRuns, TheFailureOfOnePartitionIsWhatTheCallerSees)
 {
   const auto failOnOne = [](Team& team)
@@ -142,7 +192,7 @@ TEST_F(ExecutorOnGpu, AnIdleInstanceReturnsItsScratchMemoryAndKeepsItsInput)
     [&](Team& team)
     {
       device = &team[0].device();
-      team.kept<Buffer<int>>() = team[0].copyOf(std::vector{ 7 });
+      team.keep(std::make_shared<Buffer<int>>(team[0].copyOf(std::vector{ 7 })));
       team[0].allocate<std::byte>(200 * MiB);
     });
   EXPECT_GE(device->pooledBytes(), 200 * MiB);
@@ -152,7 +202,7 @@ TEST_F(ExecutorOnGpu, AnIdleInstanceReturnsItsScratchMemoryAndKeepsItsInput)
   }
   EXPECT_LE(device->pooledBytes(), MiB);
   executor.run(chosen, {},
-    [](Team& team) { EXPECT_EQ(team[0].read(team.kept<Buffer<int>>()), std::vector{ 7 }); });
+    [](Team& team) { EXPECT_EQ(team[0].read(*team.kept<Buffer<int>>()), std::vector{ 7 }); });
 }
 
 TEST_F(ExecutorOnGpu, AnUnknownGpuIsAnErrorForAutoToo)

@@ -8,7 +8,9 @@
 #include "halvix/Device/Partition.h"
 #include "halvix/Device/Phase.h"
 
+#include <any>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -54,19 +56,40 @@ public:
   /// Like forEach(), but a device's partitions take turns, so that each can use all of its memory.
   void forEachInTurn(const std::function<void(Partition&)>& work);
 
-  /// The data that the algorithm keeps between runs, created on first use. It lasts until the input
-  /// or the team changes.
+  /// What an earlier run has kept under `key`, or null if that is nothing or is of another type.
+  /// Entries last until the input, the team or the communicator changes.
   template <class T>
-  T& kept()
+  [[nodiscard]] std::shared_ptr<T> kept(Index key = 0) const
   {
-    if (!kept_)
-    {
-      kept_ = std::make_shared<T>();
-    }
-    return *static_cast<T*>(kept_.get());
+    const auto entry = kept_.find(key);
+    const auto* const value =
+      entry == kept_.end() ? nullptr : std::any_cast<std::shared_ptr<T>>(&entry->second);
+    return value ? *value : nullptr;
   }
 
-  [[nodiscard]] bool keepsData() const { return kept_ != nullptr; }
+  template <class T>
+  void keep(std::shared_ptr<T> value, Index key = 0)
+  {
+    kept_[key] = std::move(value);
+  }
+
+  /// Returns the kept entry if `suits(entry)` holds on every rank. Otherwise it frees the entry,
+  /// and keeps and returns the shared pointer that `build()` makes from the input. All ranks call
+  /// this.
+  template <class T, class Suits, class Build>
+  std::shared_ptr<T> reuseOrBuild(const Suits& suits, const Build& build, Index key = 0)
+  {
+    if (std::shared_ptr<T> value = kept<T>(key); ranks_.all(value && suits(*value)))
+    {
+      return value;
+    }
+    kept_.erase(key);
+    noteInputRead();
+    keep<T>(build(), key);
+    return kept<T>(key);
+  }
+
+  [[nodiscard]] bool keepsData() const { return !kept_.empty(); }
 
   /// An algorithm calls this if it reads the input although data was kept. See Report::reusedInput.
   void noteInputRead() { inputRead_ = true; }
@@ -76,7 +99,7 @@ public:
   [[nodiscard]] Index peakDeviceBytes() const;
 
   /// Releases the kept data to the devices' pools.
-  void forget() { kept_.reset(); }
+  void forgetAll() { kept_.clear(); }
 
   /// Waits for all partitions, ignoring errors.
   void drain() noexcept;
@@ -99,7 +122,7 @@ private:
   Collectives ranks_;
   std::vector<std::unique_ptr<Device>> devices_;
   std::vector<std::unique_ptr<Partition>> partitions_;
-  std::shared_ptr<void> kept_;
+  std::map<Index, std::any> kept_;
   bool inputRead_ = false;
   bool directCopyFailed_ = false;
 

@@ -25,7 +25,7 @@ void keep(Team& team, Plan plan)
   {
     slabSets.emplace_back(team[index], plan.slabRanges[index]);
   }
-  team.kept<KeptInput>() = { std::move(plan), std::move(slabSets) };
+  team.keep(std::make_shared<KeptInput>(KeptInput{ std::move(plan), std::move(slabSets) }));
 }
 
 /// Surveys every isovalue, since the output's size must be known before it is allocated. Only the
@@ -103,7 +103,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   {
     keep(team, std::move(*plan));
   }
-  auto& input = team.kept<KeptInput>();
+  KeptInput& input = *team.kept<KeptInput>();
   const auto forEachSlabSet = [&](const auto& work)
   {
     team.forEach(

@@ -62,6 +62,15 @@ void Progress::supervise(
   {
     stop();
     serveUntilEnded([] {});
+    try
+    {
+      // The work's own error comes first, since it may be one that all ranks have agreed on.
+      outcome.get();
+    }
+    catch (const Aborted&)
+    {
+      // The stop above has caused it.
+    }
     throw;
   }
   outcome.get();

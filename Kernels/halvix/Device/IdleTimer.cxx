@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -85,16 +84,16 @@ void IdleTimer::start(double seconds, std::function<void()> call)
   std::call_once(guarded, guardExitAndFork);
   PendingCalls& pending = pendingCalls();
   const std::lock_guard lock(pending.mutex);
-  pending.calls[this] = { {}, seconds, std::move(call) };
   try
   {
+    pending.calls[this] = { {}, seconds, std::move(call) };
     if (!pending.hasThread)
     {
       std::thread(makeCallsWhenDue).detach();
       pending.hasThread = true;
     }
   }
-  catch (const std::system_error&)
+  catch (const std::exception&)
   {
     pending.calls.erase(this);
   }

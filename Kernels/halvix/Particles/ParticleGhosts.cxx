@@ -68,16 +68,11 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
 void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleSource>& sources,
   const GhostParameters& parameters, GhostResult& result)
 {
-  // Take the cached particles out of the team while they change, so that an abort discards them.
-  auto& kept = team.kept<std::unique_ptr<Distributed>>();
-  std::unique_ptr<Distributed> particles = std::move(kept);
-  if (!team.ranks().all(particles && areSame(particles->distribution, parameters.distribution) &&
-        particles->cloud.holds(layout)))
-  {
-    team.noteInputRead();
-    particles.reset();
-    particles = distribute(team, layout, sources, parameters.distribution);
-  }
+  const auto particles = team.reuseOrBuild<Distributed>([&](const Distributed& old)
+    { return areSame(old.distribution, parameters.distribution) && old.cloud.holds(layout); },
+    [&] { return distribute(team, layout, sources, parameters.distribution); });
+  // The ghosts change the cloud.
+  team.forgetAll();
   Cloud& cloud = particles->cloud;
 
   std::optional<Phase> phase(std::in_place, team.progress(), "ghosts");
@@ -89,7 +84,7 @@ void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleS
   result.blocks = download(cloud, &particles->decomposition, &plan);
   result.losses = particles->losses;
   result.warnings.assign(particles->warning ? 1 : 0, particles->warning.value_or(""));
-  kept = std::move(particles);
+  team.keep(particles);
 }
 
 } // namespace

@@ -146,15 +146,15 @@ void conclude(const System& system, const Solution<Real>& solution, RelaxedField
   }
 }
 
-RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, double progress)
+RelaxedField solve(Team& team, const Job& job, Index number, double progress)
 {
-  if (!team.ranks().all(kept && kept->suit(job)))
-  {
-    const Phase phase(team.progress(), "upload");
-    team.noteInputRead();
-    kept.reset();
-    kept = std::make_unique<Inputs>(team, job, progress * uploadShare);
-  }
+  const auto kept = team.reuseOrBuild<Inputs>([&](const Inputs& old) { return old.suit(job); },
+    [&]
+    {
+      const Phase phase(team.progress(), "upload");
+      return std::make_shared<Inputs>(team, job, progress * uploadShare);
+    },
+    number);
   RelaxedField result;
   allocateOutput(job, team.outputPages(), result);
 
@@ -195,19 +195,18 @@ RelaxedField solve(Team& team, const Job& job, std::unique_ptr<Inputs>& kept, do
 std::vector<RelaxedField> drive(Team& team, const std::vector<RelaxationProblem>& problems,
   const RelaxationParameters& parameters, bool keepsInputs)
 {
-  auto& kept = team.kept<std::vector<std::unique_ptr<Inputs>>>();
-  kept.resize(problems.size());
   std::vector<RelaxedField> fields(problems.size());
   for (std::size_t index = 0; index < problems.size(); ++index)
   {
     const Job job(problems[index], parameters, team.ranks());
     if (!job.whole.empty())
     {
-      fields[index] = solve(team, job, kept[index], 1 / static_cast<double>(problems.size()));
+      fields[index] =
+        solve(team, job, static_cast<Index>(index), 1 / static_cast<double>(problems.size()));
     }
     if (!keepsInputs)
     {
-      kept[index].reset();
+      team.forgetAll();
     }
   }
   return fields;

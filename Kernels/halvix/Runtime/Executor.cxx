@@ -293,7 +293,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
       handedOver.get());
     if (!sameInput)
     {
-      team_->forget();
+      team_->forgetAll();
     }
     reusedInput = team_->keepsData();
     driver(*team_);
@@ -302,7 +302,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
     team_->ranks().barrier();
     if (!keeps)
     {
-      team_->forget();
+      team_->forgetAll();
     }
     if (!execution.keepOnDevice)
     {

@@ -11,8 +11,6 @@
 #include "halvix/Smoothing/Upload.h"
 #include "halvix/Smoothing/Validation.h"
 
-#include <variant>
-
 namespace halvix
 {
 namespace
@@ -32,11 +30,6 @@ struct Prepared
   int neighbors = 0;
   double ellipseRatio = 0;
 };
-
-template <class Real>
-using PreparedPointer = std::unique_ptr<Prepared<Real>>;
-
-using Kept = std::variant<PreparedPointer<float>, PreparedPointer<double>>;
 
 /// The rates are those of docs/performance.md, rounded.
 Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
@@ -75,9 +68,8 @@ double exactSpanOf(const std::vector<PointSource>& sources)
 }
 
 template <class Real>
-PreparedPointer<Real> sortPoints(Team& team, const std::vector<PointSource>& sources)
+std::unique_ptr<Prepared<Real>> sortPoints(Team& team, const std::vector<PointSource>& sources)
 {
-  team.noteInputRead();
   std::optional<Phase> phase(std::in_place, team.progress(), "upload");
   const Blocks blocks(team, team.size());
   const std::vector<Index> subdomainStarts = subdomainStartsOf(blocks.subdomains(), sources);
@@ -131,19 +123,11 @@ template <class Real>
 std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& sources,
   const SmoothingParameters& parameters, std::vector<std::string>& warnings)
 {
-  // The kept data is taken out of the team while it changes, so an abort leaves nothing half done.
-  Kept& kept = team.kept<Kept>();
-  PreparedPointer<Real> prepared;
-  if (auto* const held = std::get_if<PreparedPointer<Real>>(&kept))
-  {
-    prepared = std::move(*held);
-  }
-  kept = {};
-  if (!team.ranks().all(prepared != nullptr))
-  {
-    prepared.reset();
-    prepared = sortPoints<Real>(team, sources);
-  }
+  const auto prepared =
+    team.reuseOrBuild<Prepared<Real>>([](const Prepared<Real>& /*old*/) { return true; },
+      [&] { return sortPoints<Real>(team, sources); });
+  // The graph may change, and an abort must not leave it half done.
+  team.forgetAll();
   if (!team.ranks().all(prepared->neighbors == parameters.neighbors &&
         prepared->ellipseRatio == parameters.ellipseRatio))
   {
@@ -166,7 +150,7 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
     phase.emplace(team.progress(), "lines");
     addLines(cloud, *prepared->graph, sources, smoothed);
   }
-  kept = std::move(prepared);
+  team.keep(prepared);
   return smoothed;
 }
 

@@ -9,7 +9,7 @@ namespace halvix
 /// The box of a domain, and the axes along which the domain repeats.
 struct PeriodicCell
 {
-  Box box = emptyBounds();
+  Box box;
 
   /// 0 on an axis that is not periodic.
   std::array<double, 3> period{};

@@ -192,26 +192,26 @@ void addWarnings(
   }
 }
 
+std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
+  const std::vector<ParticleSource>& sources, const PeriodicCell& space)
+{
+  const Phase phase(team.progress(), "upload");
+  Cloud cloud = upload(Blocks(team, team.size()), layout, sources, 0.1);
+  const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
+  const PositionStats stats = positionStatsOf(cloud, space);
+  const ValueSurveys surveys = surveyValues(cloud);
+  return std::make_shared<Wrapped>(Wrapped{ space, std::move(cloud), stats, surveys, warning, {} });
+}
+
 GridResult drive(Team& team, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const GridParameters& parameters, bool keepsInput)
 {
   const ParticleLayout working = workingLayout(layout);
   const PeriodicCell space(
     parameters.domain.box.value_or(Box{}), parameters.domain.periodic, layout.dimensions);
-  auto& kept = team.kept<std::unique_ptr<Wrapped>>();
-  if (!team.ranks().all(
-        kept && kept->space.extendedBox() == space.extendedBox() && kept->cloud.holds(working)))
-  {
-    const Phase phase(team.progress(), "upload");
-    kept.reset();
-    team.noteInputRead();
-    Cloud cloud = upload(Blocks(team, team.size()), working, sources, 0.1);
-    const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
-    const PositionStats stats = positionStatsOf(cloud, space);
-    const ValueSurveys surveys = surveyValues(cloud);
-    kept =
-      std::make_unique<Wrapped>(Wrapped{ space, std::move(cloud), stats, surveys, warning, {} });
-  }
+  std::shared_ptr<Wrapped> kept = team.reuseOrBuild<Wrapped>([&](const Wrapped& old)
+    { return old.space.extendedBox() == space.extendedBox() && old.cloud.holds(working); },
+    [&] { return uploadAndWrap(team, working, sources, space); });
 
   GridResult result;
   result.notFinite = kept->stats.notFinite;
@@ -250,6 +250,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   if (!keepsInput)
   {
     kept.reset();
+    team.forgetAll();
   }
   team.progress().advance(0.1);
   phase.emplace(team.progress(), "sum");
