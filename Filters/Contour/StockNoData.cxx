@@ -43,13 +43,15 @@ vtkSmartPointer<vtkDataArray> withNanForNoData(
 }
 
 /// A copy of the array. `fill` gets what the array holds at a masked point.
-vtkSmartPointer<vtkDataArray> withZerosWhereMasked(vtkDataArray& array, vtkDataArray& mask, std::vector<double>& fill)
+vtkSmartPointer<vtkDataArray> withZerosWhereMasked(
+  vtkDataArray& array, vtkDataArray& mask, std::vector<double>& fill)
 {
   auto copy = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array.GetDataType()));
   copy->DeepCopy(&array);
   copy->SetName(array.GetName());
   const std::vector<double> zeros(fill.size());
-  for (Index point = 0; point < std::min(array.GetNumberOfTuples(), mask.GetNumberOfTuples()); ++point)
+  for (Index point = 0; point < std::min(array.GetNumberOfTuples(), mask.GetNumberOfTuples());
+       ++point)
   {
     if (mask.GetComponent(point, 0) == 0)
     {
@@ -106,7 +108,8 @@ MaskedAverages::MaskedAverages(vtkDataSet& input)
     const vtkNew<vtkDoubleArray> validFractions;
     validFractions->DeepCopy(mask);
     validFractions->SetName(validFractionsName);
-    std::replace_if(validFractions->Begin(), validFractions->End(), [](double flag) { return flag != 0; }, 1);
+    std::replace_if(
+      validFractions->Begin(), validFractions->End(), [](double flag) { return flag != 0; }, 1);
     arrays.AddArray(validFractions);
   }
 }
@@ -122,7 +125,8 @@ void MaskedAverages::restoreIn(vtkPointData& arrays) const
       const double fraction = validFractions->GetComponent(point, 0);
       for (int component = 0; component < array->GetNumberOfComponents(); ++component)
       {
-        array->SetComponent(point, component, fraction > 0 ? array->GetComponent(point, component) / fraction : fill[component]);
+        array->SetComponent(point, component,
+          fraction > 0 ? array->GetComponent(point, component) / fraction : fill[component]);
       }
     }
   }

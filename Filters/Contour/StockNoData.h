@@ -22,7 +22,8 @@ constexpr const char* valuesName = "HalvixContourValues";
 void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSettings& settings);
 
 /// Corrects interpolation along edges with one end masked by vtkValidPointMask. It sets the masked
-/// values to 0, so that dividing an interpolated value by the interpolated mask gives the valid end's value.
+/// values to 0, so that dividing an interpolated value by the interpolated mask gives the valid
+/// end's value.
 class MaskedAverages
 {
 public:

@@ -238,6 +238,8 @@ TEST_P(SmoothingExecution, AnAbortEndsALongRunAndTheNextWorks)
 
 TEST_P(SmoothingExecution, ThePeakIsWithin200BytesAPoint)
 {
+  // Under stress, the partitions of one GPU hold their scratch memory at the same time.
+  const ScopedVariable stress("HALVIX_TEST_STRESS", "0");
   constexpr Index count = 200'000;
   const Scan<double> scan = sphereScan<double>(count);
   for (const int partitions : { 1, 4 })

@@ -241,8 +241,9 @@ ExchangeResult GhostExchange::run(const Execution& execution,
   // On a GPU every value crosses PCIe twice though few change, so the CPU is usually faster.
   const Cost cost{ bytes / std::min(3e9 * hostThreads(), 25e9), 1e-3 + bytes / 22e9, 0 };
   ExchangeResult result;
-  result.report = executor().run(execution, { cost, static_cast<Index>(blocks.size()), 0, 1.5 * bytes },
-    [&](Team& team) { result.blocks = drive(team, properties, blocks); });
+  result.report =
+    executor().run(execution, { cost, static_cast<Index>(blocks.size()), 0, 1.5 * bytes },
+      [&](Team& team) { result.blocks = drive(team, properties, blocks); });
   return result;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "halvix/Graph/SlicedEllpack.h"
-#include "halvix/Spatial/SiteTree.h"
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Spatial/SiteTree.h"
 
 namespace halvix::smoothing
 {
