@@ -2,6 +2,7 @@
 #include "Support/Backends.h"
 #include "ThreadRanks.h"
 
+#include "halvix/Comm/NodeSharing.h"
 #include "halvix/Device/Host/NodeShare.h"
 #include "halvix/Device/Host/SystemMemory.h"
 #include "halvix/Device/HostPool.h"
