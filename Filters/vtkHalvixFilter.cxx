@@ -16,6 +16,7 @@
 
 #include "halvix/Comm/NodeSharing.h"
 #include "halvix/Core/Choices.h"
+#include "halvix/Device/Cache.h"
 #include "halvix/Device/Host/NodeShare.h"
 
 using halvix::filters::Failure;
@@ -54,15 +55,11 @@ struct vtkHalvixFilter::vtkHistory
   /// The arrays of the last image that was made.
   vtkSmartPointer<vtkImageData> ImageModel;
 
-  /// Each Halvix filter downstream holds the first, and one that takes handovers the second too, so
-  /// that this filter never has to look at them.
+  /// Each Halvix filter downstream holds this, so that this filter never has to look at them.
   std::shared_ptr<void> Readers = std::make_shared<int>();
-  std::shared_ptr<void> Takers = std::make_shared<int>();
-  std::array<std::shared_ptr<void>, 2> Subscriptions;
+  std::shared_ptr<void> Subscription;
 
-  std::weak_ptr<const halvix::Handover> Handover;
-  halvix::filters::Fingerprint OutputFingerprint;
-  vtkTimeStamp OutputTime;
+  vtkTimeStamp UpdateTime;
 };
 
 vtkHalvixFilter::vtkHalvixFilter()
@@ -87,7 +84,6 @@ void vtkHalvixFilter::PrintSelf(ostream& os, vtkIndent indent)
 void vtkHalvixFilter::SetBackend(int backend)
 {
   this->SetProperty(this->Backend, backend);
-  this->Subscribe();
 }
 
 void vtkHalvixFilter::AddDevice(int ordinal)
@@ -182,13 +178,8 @@ vtkDataObject* vtkHalvixFilter::GetPresentInput()
 
 void vtkHalvixFilter::Subscribe()
 {
-  this->History->Subscriptions = {};
-  if (const vtkHalvixFilter* maker = SafeDownCast(Upstream(*this, this->InParaView).producer))
-  {
-    const bool takes = this->TakesHandover() && this->Backend != CPU;
-    this->History->Subscriptions = { maker->History->Readers,
-      takes ? maker->History->Takers : nullptr };
-  }
+  const vtkHalvixFilter* maker = SafeDownCast(Upstream(*this, this->InParaView).producer);
+  this->History->Subscription = maker ? maker->History->Readers : nullptr;
 }
 
 void vtkHalvixFilter::SetInputConnection(int port, vtkAlgorithmOutput* input)
@@ -349,15 +340,15 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   }
   const Upstream upstream(*this, this->InParaView);
   update.originalInput = upstream.data;
-  // The copy on the GPU is stale if anything has modified the input since it was made.
-  if (const vtkHalvixFilter* maker = SafeDownCast(upstream.producer); maker &&
-      this->TakesHandover() &&
-      maker->History->OutputFingerprint == halvix::filters::fingerprintOf(upstream.data) &&
-      maker->History->OutputTime > this->RereadTime)
+  const std::uint64_t version = halvix::filters::versionOf(upstream.data);
+  // Setting a filter up calls Modified() too, so only a call after its first update asks to reread.
+  if (this->History->UpdateTime > 0 && this->RereadTime > this->History->UpdateTime)
   {
-    execution.handover = maker->History->Handover;
+    halvix::cache::forget(version);
   }
-  execution.handsOver = this->History->Takers.use_count() > 1;
+  this->History->UpdateTime.Modified();
+  execution.datasetVersion = this->TakesHandover() ? version : 0;
+  execution.handsOver = true;
   // In ParaView the only consumer is the post filter, whatever lies behind that.
   const long readers = this->InParaView ? 0 : this->History->Readers.use_count() - 1;
   update.mustMatchAnnouncement = halvix::filters::consumersOf(*update.outputInformation) > readers;
@@ -379,10 +370,11 @@ void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
   halvix::filters::labelWithBackend(*update.output, report.summary);
   this->PeakDeviceBytes = report.peakDeviceBytes;
   this->History->ImageModel = halvix::filters::arraysOfImage(update.output);
-  this->History->Handover = report.handover;
-  this->History->OutputFingerprint =
-    halvix::filters::fingerprintOf(report.handover.expired() ? nullptr : update.output);
-  this->History->OutputTime.Modified();
+  if (const auto handover = report.handover.lock())
+  {
+    halvix::cache::rename(*handover, halvix::filters::versionOf(update.output));
+  }
+
   vtkLog(TRACE, << this->GetClassName() << ": " << report.summary << ". " << report.reason);
   for (const halvix::PhaseTime& phase : report.phases)
   {

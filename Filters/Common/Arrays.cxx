@@ -64,8 +64,9 @@ HeldView viewAs(Array& array, int first, int width)
   {
     const Index stride = array.GetNumberOfComponents() / width;
     const vtkSmartPointer<vtkDataArray> owner = &array;
-    return { ArrayView::of(array.GetPointer(first), tuples * width, stride),
-      std::make_shared<vtkSmartPointer<vtkDataArray>>(owner) };
+    ArrayView view = ArrayView::of(array.GetPointer(first), tuples * width, stride);
+    view.version = array.GetMTime();
+    return { view, std::make_shared<vtkSmartPointer<vtkDataArray>>(owner) };
   }
   else
   {

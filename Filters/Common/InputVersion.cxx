@@ -17,57 +17,87 @@ namespace halvix::filters
 namespace
 {
 
+/// Calls `visit` with each array that a filter may read, and with its values or null.
+template <class Visit>
+void forEachArray(vtkDataObject* data, const Visit& visit)
+{
+  const auto add = [&](vtkDataArray* array)
+  {
+    if (array)
+    {
+      visit(*array,
+        array->HasStandardMemoryLayout() ? static_cast<char*>(array->GetVoidPointer(0)) : nullptr);
+    }
+  };
+  for (vtkDataObject* leaf : leavesOf(data))
+  {
+    for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
+    {
+      vtkFieldData* arrays = leaf->GetAttributesAsFieldData(where);
+      for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
+      {
+        add(arrays->GetArray(index));
+      }
+    }
+    if (auto* set = vtkPointSet::SafeDownCast(leaf); set && set->GetPoints())
+    {
+      add(set->GetPoints()->GetData());
+    }
+    if (auto* grid = vtkRectilinearGrid::SafeDownCast(leaf))
+    {
+      const auto planes = coordinatesOf(*grid);
+      std::for_each(planes.begin(), planes.end(), add);
+    }
+  }
+}
+
 /// Includes the address and size, since cached views point into the array, and ShallowCopy or
 /// Resize can move its memory without changing its modification time.
-void appendArrayFingerprint(vtkDataArray* array, Fingerprint& fingerprint)
+void appendArrayFingerprints(vtkDataObject* data, Fingerprint& fingerprint)
 {
-  if (array)
-  {
-    const void* values = array->HasStandardMemoryLayout() ? array->GetVoidPointer(0) : nullptr;
-    fingerprint.insert(fingerprint.end(),
-      { array->GetMTime(), reinterpret_cast<std::uintptr_t>(values),
-        static_cast<std::uint64_t>(array->GetNumberOfValues()) });
-  }
-}
-
-void appendArrayFingerprints(vtkDataObject& leaf, Fingerprint& fingerprint)
-{
-  for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
-  {
-    vtkFieldData* arrays = leaf.GetAttributesAsFieldData(where);
-    for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
+  forEachArray(data,
+    [&](vtkDataArray& array, const char* values)
     {
-      appendArrayFingerprint(arrays->GetArray(index), fingerprint);
-    }
-  }
-  if (auto* set = vtkPointSet::SafeDownCast(&leaf); set && set->GetPoints())
-  {
-    appendArrayFingerprint(set->GetPoints()->GetData(), fingerprint);
-  }
-  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&leaf))
-  {
-    for (vtkDataArray* const planes : coordinatesOf(*grid))
-    {
-      appendArrayFingerprint(planes, fingerprint);
-    }
-  }
+      fingerprint.insert(fingerprint.end(),
+        { array.GetMTime(), reinterpret_cast<std::uintptr_t>(values),
+          static_cast<std::uint64_t>(array.GetNumberOfValues()) });
+    });
 }
-
-} // namespace
 
 Fingerprint fingerprintOf(vtkDataObject* data)
 {
   Fingerprint fingerprint{ data ? data->GetMTime() : 0 };
   for (vtkDataObject* leaf : leavesOf(data))
   {
-    fingerprint.push_back(leaf->GetMTime());
-    appendArrayFingerprints(*leaf, fingerprint);
-    if (auto* image = vtkImageData::SafeDownCast(leaf))
-    {
-      fingerprint.push_back(image->GetDirectionMatrix()->GetMTime());
-    }
+    auto* const image = vtkImageData::SafeDownCast(leaf);
+    fingerprint.insert(
+      fingerprint.end(), { leaf->GetMTime(), image ? image->GetDirectionMatrix()->GetMTime() : 0 });
   }
+  appendArrayFingerprints(data, fingerprint);
   return fingerprint;
+}
+
+} // namespace
+
+std::uint64_t versionOf(vtkDataObject* data)
+{
+  const Fingerprint fingerprint = fingerprintOf(data);
+  std::string bytes(
+    reinterpret_cast<const char*>(fingerprint.data()), fingerprint.size() * sizeof(std::uint64_t));
+  // A script may write a time step into the same array and make a new filter, with no Modified().
+  // A few of the values tell that filter not to take the last one's upload.
+  forEachArray(data,
+    [&](vtkDataArray& array, const char* values)
+    {
+      const Index size = array.GetDataTypeSize();
+      const Index count = values && size > 0 ? array.GetNumberOfValues() : 0;
+      const Index samples = std::clamp<Index>(count / 4096, 8, 256);
+      for (Index sample = 0; sample < samples && count > 0; ++sample)
+      {
+        bytes.append(values + sample * 0x9E3779B1 % count * size, size);
+      }
+    });
+  return std::hash<std::string>()(bytes);
 }
 
 Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)
@@ -93,10 +123,7 @@ Fingerprint Upstream::fingerprint() const
   Fingerprint all = fingerprintOf(data);
   all.push_back(postFilterTime_);
   // The post filter adds arrays that any of its consumers asks for, such as one component.
-  for (vtkDataObject* leaf : leavesOf(postFilterOutput_))
-  {
-    appendArrayFingerprints(*leaf, all);
-  }
+  appendArrayFingerprints(postFilterOutput_, all);
   return all;
 }
 

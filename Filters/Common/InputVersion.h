@@ -14,8 +14,8 @@ namespace halvix::filters
 /// unique in a process, so they also tell objects apart.
 using Fingerprint = std::vector<std::uint64_t>;
 
-/// The modification times of the datasets, and the times, addresses and sizes of their arrays.
-Fingerprint fingerprintOf(vtkDataObject* data);
+/// A number for Execution::datasetVersion, which is the same for all filters that read this data.
+std::uint64_t versionOf(vtkDataObject* data);
 
 /// Where a filter's input comes from. ParaView puts a vtkPVPostFilter before every filter. That
 /// makes a new shallow copy in each update, so its output cannot show whether the data has changed.

@@ -80,7 +80,7 @@ TEST_F(Handovers, GiveTheBitsOfAnUploadForAnySplit)
   }
 }
 
-TEST_F(Handovers, HoldNothingOfAResultThatTheHostFinishes)
+TEST_F(Handovers, LeaveOutAResultThatTheHostFinishes)
 {
   for (const auto& [firstJob, secondJob] :
     { std::pair(Job::Jacobi, Job::Contour), { Job::Contour, Job::Smoother } })
@@ -100,12 +100,6 @@ TEST_F(Handovers, HoldNothingOfAResultThatTheHostFinishes)
       first->SetPartitions(3);
     }
     EXPECT_FALSE(chain.takesOver());
-    // A contour's second update keeps its ranges too.
-    std::ignore = chain.first.update();
-    const Index connected = faults.bufferBytes;
-    chain.second.filter->SetInputConnection(nullptr);
-    std::ignore = chain.first.update();
-    EXPECT_EQ(faults.bufferBytes, connected);
   }
 }
 
@@ -125,7 +119,7 @@ TEST_F(Handovers, AreNotUsedOnceAnythingWasModified)
   }
 }
 
-TEST_F(Handovers, HoldNothingUnlessAFilterTakesThemAndThereIsRoom)
+TEST_F(Handovers, NeedKeepOnDeviceAndRoom)
 {
   const Chain chain(Job::Contour, Job::Smoother);
   chain.first.filter->KeepOnDeviceOff();
@@ -135,15 +129,45 @@ TEST_F(Handovers, HoldNothingUnlessAFilterTakesThemAndThereIsRoom)
   EXPECT_FALSE(chain.takesOver());
   chain.first.filter->SetMemoryLimit(0);
   EXPECT_TRUE(chain.takesOver());
+}
 
-  const Index withHandover = faults.bufferBytes;
-  chain.second.filter->SetBackendToCPU();
-  std::ignore = chain.first.update();
-  EXPECT_LT(faults.bufferBytes, withHandover - MiB / 2);
-  chain.second.filter->SetBackendToCUDA();
+TEST_F(Handovers, ReachAFilterThatIsConnectedLater)
+{
+  const Chain chain(Job::Multigrid, Job::Contour);
   chain.second.filter->SetInputConnection(nullptr);
   std::ignore = chain.first.update();
-  EXPECT_LT(faults.bufferBytes, withHandover - MiB / 2);
+  chain.second.filter->SetInputConnection(chain.first.filter->GetOutputPort());
+  EXPECT_TRUE(chain.takesOver());
+}
+
+TEST_F(Handovers, ASecondContourUploadsNothingUnlessTheVolumeHasChanged)
+{
+  const vtkSmartPointer<vtkDataSet> volume = noiseImage({ 140, 137, 123 }, 1);
+  vtkDataArray& values = *volume->GetPointData()->GetScalars();
+  std::vector<vtkSmartPointer<vtkHalvixContour>> contours;
+  const auto newContourUploads = [&]
+  {
+    vtkHalvixContour& contour = *contours.emplace_back(vtkSmartPointer<vtkHalvixContour>::New());
+    contour.SetBackendToCUDA();
+    contour.SetValue(0, 1e9);
+    contour.SetInputDataObject(volume);
+    const Index before = faults.transferredBytes;
+    contour.Update();
+    return faults.transferredBytes - before > values.GetNumberOfValues() / 10;
+  };
+  EXPECT_TRUE(newContourUploads());
+  EXPECT_FALSE(newContourUploads());
+  for (vtkObject* const changed : std::array<vtkObject*, 2>{ &values, volume })
+  {
+    changed->Modified();
+    EXPECT_TRUE(newContourUploads());
+    EXPECT_FALSE(newContourUploads());
+  }
+  // A new filter needed no Modified() in version 0.1.
+  std::fill_n(static_cast<float*>(values.GetVoidPointer(0)), values.GetNumberOfValues() / 2, 7.F);
+  EXPECT_TRUE(newContourUploads());
+  contours.clear();
+  EXPECT_TRUE(newContourUploads());
 }
 
 } // namespace

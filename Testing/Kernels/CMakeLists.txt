@@ -12,6 +12,7 @@ halvix_sources_together(HalvixKernelsTests Runtime
   PartitionTest.cxx
   ReproducibleSumTest.cxx
   SortTest.cxx)
+halvix_sources_together(HalvixKernelsTests Arrays CacheTest.cxx GpuArraysTest.cxx)
 halvix_sources_together(HalvixKernelsTests Contour
   ContourExecutionTest.cxx ContourLargeTest.cxx ContourResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Particles

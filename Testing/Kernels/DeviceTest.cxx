@@ -2,7 +2,7 @@
 #include "Support/Backends.h"
 
 #include "halvix/Comm/Team.h"
-#include "halvix/Device/Handover.h"
+#include "halvix/Device/Cache.h"
 #include "halvix/Device/Host/HostDevice.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/IdleTimer.h"
@@ -17,12 +17,11 @@ class CrowdedDevice final : public Device
 {
 public:
   CrowdedDevice()
-    : Device(0)
+    : Device(0, 0)
   {
   }
 
   [[nodiscard]] std::string name() const override { return "crowded"; }
-  [[nodiscard]] bool isHost() const override { return false; }
   [[nodiscard]] Index budget() const override { return free; }
 
   std::unique_ptr<Partition> makePartition(int index, RunState& run) override
@@ -35,7 +34,8 @@ public:
 
 TEST(Device, AffordsWhatItsPoolHasAndNothingThatOthersHaveTaken)
 {
-  CrowdedDevice device;
+  const auto owned = std::make_shared<CrowdedDevice>();
+  CrowdedDevice& device = *owned;
   RunState run;
   EXPECT_TRUE(device.affords(10 * MiB));
   device.makePartition(0, run)->allocate<std::byte>(MiB);
@@ -44,23 +44,6 @@ TEST(Device, AffordsWhatItsPoolHasAndNothingThatOthersHaveTaken)
   EXPECT_TRUE(device.affords(MiB));
   device.trim();
   EXPECT_FALSE(device.affords(MiB));
-}
-
-TEST(Device, AHandoverEndsWithTheArrayThatItIsKnownBy)
-{
-  CrowdedDevice device;
-  RunState run;
-  const std::unique_ptr<Partition> partition = device.makePartition(0, run);
-  HostArray array{ acquireHostMemory(400), ScalarType::Float32, 100 };
-  const ArrayView middle = ArrayView::of(array.as<float>() + 40, 20);
-  Handover handover({});
-  handover.add(array);
-  handover.place(*partition, array.as<float>(), 200);
-  EXPECT_THAT(handover.find(middle), testing::IsEmpty());
-  handover.place(*partition, array.as<float>() + 50, 200);
-  EXPECT_THAT(handover.find(middle), testing::SizeIs(2));
-  array = {};
-  EXPECT_THAT(handover.find(middle), testing::IsEmpty());
 }
 
 TEST(IdleTimer, CallsOnceAfterItsDelayUnlessCancelled)

@@ -3,6 +3,7 @@
 #include "ThreadRanks.h"
 
 #include "halvix/Comm/HaloPlan.h"
+#include "halvix/Comm/Replay.h"
 #include "halvix/Runtime/Executor.h"
 
 namespace halvix::test
@@ -73,6 +74,44 @@ TEST_P(HaloPlans, ElementsOfAnySizeArriveAcrossSubdomainsAndRanks)
             passRound<double>(plan, 30);
             passRound<float>(plan, 40);
           });
+      });
+  }
+}
+
+TEST_P(HaloPlans, AReplayMovesValuesRoundTheRingOnceForEachRepetition)
+{
+  for (const char* const stress : { "0", "1" })
+  {
+    const ScopedVariable variable("HALVIX_TEST_STRESS", stress);
+    Executor().run(execution(3), { {}, 3 },
+      [&](Team& team)
+      {
+        const Subdomains subdomains = Subdomains::alone(team, 5);
+        HaloPlan onward = ringOf(subdomains);
+        std::vector<Routes> own;
+        PerSubdomain<int> values;
+        for (int local = 0; local < 5; ++local)
+        {
+          own.push_back({ { { local, { length } } }, { { local, { 0 } } } });
+          values.push_back(subdomains[local].copyOf(std::vector<int>(length + 1, local)));
+        }
+        HaloPlan inward(subdomains, own);
+        int calls = 0;
+        Replay replay(subdomains,
+          [&]
+          {
+            ++calls;
+            onward.exchange(values);
+            inward.exchange(values);
+          });
+        replay(3);
+        replay(4);
+        for (int local = 0; local < 5; ++local)
+        {
+          EXPECT_EQ(
+            subdomains[local].read(values[local]), std::vector<int>(length + 1, (local + 3) % 5));
+        }
+        EXPECT_EQ(calls, onGpu() ? 2 : 7);
       });
   }
 }

@@ -123,7 +123,9 @@ TEST_P(Partitions, ADownloadQueueStaysWithinItsCapacity)
       for (Index offset = 0; offset < 20 * MiB; offset += MiB)
       {
         downloads.open(MiB, 1);
-        EXPECT_EQ(downloads.stage(&arrived[offset], MiB) == &arrived[offset], !onGpu());
+        EXPECT_EQ(downloads.stage({ { std::shared_ptr<void>(), &arrived[offset] },
+                    ScalarType::UInt8, MiB }) == &arrived[offset],
+          !onGpu());
         downloads.send();
       }
       downloads.finish();

@@ -53,6 +53,14 @@ inline void skipWithoutGpu()
   }
 }
 
+inline Execution executionOn(Backend backend, int partitions = 0)
+{
+  Execution chosen;
+  chosen.backend = backend;
+  chosen.partitions = partitions;
+  return chosen;
+}
+
 class OnGpu : public testing::Test
 {
 protected:
@@ -72,13 +80,7 @@ protected:
 
   static bool onGpu() { return GetParam() == Backend::Cuda; }
 
-  static Execution execution(int partitions = 0)
-  {
-    Execution chosen;
-    chosen.backend = GetParam();
-    chosen.partitions = partitions;
-    return chosen;
-  }
+  static Execution execution(int partitions = 0) { return executionOn(GetParam(), partitions); }
 };
 
 inline std::string backendName(const testing::TestParamInfo<Backend>& backend)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Comm/Subdomains.h"
+#include "halvix/Comm/Transport.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/Histogram.h"
 #include "halvix/Primitives/Reduce.h"
@@ -11,6 +11,24 @@
 namespace halvix
 {
 
+/// Merges `count` values into the first, in the order in which the host would.
+template <class Value>
+struct MergeValues
+{
+  Value* values;
+  int count;
+
+  HALVIX_PORTABLE void operator()(Index /*only*/) const
+  {
+    Value total{};
+    for (int index = 0; index < count; ++index)
+    {
+      total.merge(values[index]);
+    }
+    values[0] = total;
+  }
+};
+
 /// A reduction over all subdomains of a problem, on all ranks. Each subdomain's partial result
 /// stays on its device until the host asks for it.
 template <class Value>
@@ -19,12 +37,15 @@ class AllReduce
 public:
   explicit AllReduce(Subdomains subdomains)
     : subdomains_(std::move(subdomains))
-    , fetched_(subdomains_.size())
+    , staged_(acquireHostMemory(
+        (subdomains_.size() + 1) * bytesOf<Value>, subdomains_.team().outputPages()))
   {
     for (int local = 0; local < subdomains_.size(); ++local)
     {
       Partition& partition = subdomains_[local];
-      values_.push_back(partition.allocate<Value>(partition.onHost() ? 1 : 1 + mostReducingBlocks));
+      const Index scratch =
+        std::max<Index>(subdomains_.size(), partition.onHost() ? 0 : mostReducingBlocks);
+      values_.push_back(partition.allocate<std::byte>((1 + scratch) * bytesOf<Value>));
       arrivals_.push_back(partition.allocateZeros<unsigned>(1));
     }
   }
@@ -56,74 +77,80 @@ public:
     }
   }
 
-  /// Where a subdomain's kernels read its partial result, or the total after broadcast().
-  [[nodiscard]] Value* address(int local) const { return subdomains_.address(values_, local); }
-
-  /// Starts to download the partial results, so that collect() need not wait for later kernels.
-  void fetch()
+  /// Where a subdomain's kernels read its partial result, or the total after share().
+  [[nodiscard]] Value* address(int local) const
   {
-    if (!staged_)
-    {
-      staged_ = acquireHostMemory(
-        (subdomains_.size() + 1) * bytesOf<Value>, subdomains_.team().outputPages());
-    }
-    copying_ = true;
-    for (int local = 0; local < subdomains_.size(); ++local)
-    {
-      subdomains_[local].copyToHost(
-        Stream::Compute, staged() + local, address(local), bytesOf<Value>);
-      fetched_[local] = subdomains_[local].record(Stream::Compute);
-    }
+    return reinterpret_cast<Value*>(subdomains_.address(values_, local));
   }
 
-  /// Waits for fetch(), and merges the partial results of all ranks.
-  Value collect()
-  {
-    Value own{};
-    for (int local = 0; local < subdomains_.size(); ++local)
-    {
-      subdomains_[local].finish(fetched_[local]);
-      own.merge(staged()[local]);
-    }
-    copying_ = false;
-    return subdomains_.ranks().allReduce(own);
-  }
+  /// Waits for the kernels so far, and merges the partial results of all ranks.
+  Value read() { return subdomains_.ranks().allReduce(download(subdomains_.size())); }
 
-  Value read()
+  /// Replaces each subdomain's partial result by the total. Within a process that needs no wait on
+  /// the host, so it can be part of a Replay. MergeValues<Value> must be instantiated.
+  void share()
   {
-    fetch();
-    return collect();
-  }
-
-  /// Replaces each subdomain's partial result by the total that read() returned.
-  void broadcast(const Value& whole)
-  {
-    staged()[subdomains_.size()] = whole;
-    for (int local = 0; local < subdomains_.size() && subdomains_.total() > 1; ++local)
+    if (!subdomains_.ranks().alone())
     {
+      const Value total = read();
+      staged()[subdomains_.size()] = total;
       copying_ = true;
-      subdomains_[local].copyFromHost(
-        Stream::Compute, address(local), staged() + subdomains_.size(), bytesOf<Value>);
+      for (int local = 0; local < subdomains_.size(); ++local)
+      {
+        subdomains_[local].copyFromHost(
+          Stream::Compute, address(local), staged() + subdomains_.size(), bytesOf<Value>);
+      }
+    }
+    else if (subdomains_.size() > 1)
+    {
+      copyWithFirst(true);
+      launch(subdomains_[0], 1, MergeValues<Value>{ address(0), subdomains_.size() });
+      copyWithFirst(false);
     }
   }
 
-  /// Calls read() and broadcast(), unless there is one subdomain, which has the total already.
-  void readAndBroadcast()
+  /// The total after share().
+  Value shared()
   {
-    if (subdomains_.total() > 1)
-    {
-      broadcast(read());
-    }
+    return subdomains_.ranks().alone() ? download(1) : staged()[subdomains_.size()];
   }
 
 private:
   [[nodiscard]] Value* staged() const { return static_cast<Value*>(staged_.get()); }
 
+  /// Merges the values of this rank's first `count` subdomains.
+  Value download(int count)
+  {
+    copying_ = true;
+    for (int local = 0; local < count; ++local)
+    {
+      subdomains_[local].copyToHost(
+        Stream::Compute, staged() + local, address(local), bytesOf<Value>);
+    }
+    subdomains_.finish(Stream::Compute);
+    copying_ = false;
+    Value total{};
+    std::for_each(staged(), staged() + count, [&](const Value& part) { total.merge(part); });
+    return total;
+  }
+
+  void copyWithFirst(bool gathers)
+  {
+    std::vector<Transport::Copy> copies;
+    for (int local = 1; local < subdomains_.size(); ++local)
+    {
+      copies.push_back(
+        gathers ? Transport::Copy{ local, 0, 0, local, 1 } : Transport::Copy{ 0, local, 0, 0, 1 });
+    }
+    Transport transport(subdomains_, std::move(copies), Transport::Reach::AllRanks);
+    transport.start(values_, values_, bytesOf<Value>);
+    transport.finish();
+  }
+
   Subdomains subdomains_;
-  PerSubdomain<Value> values_;
+  PerSubdomain<std::byte> values_;
   PerSubdomain<unsigned> arrivals_;
   std::shared_ptr<void> staged_;
-  std::vector<Event> fetched_;
   bool copying_ = false;
 };
 

@@ -2,15 +2,14 @@
 #include "halvix/Comm/Team.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Device/Cache.h"
 #include "halvix/Device/Cuda/Backend.h"
-#include "halvix/Device/Handover.h"
 #include "halvix/Device/Host/HostDevice.h"
 #include "halvix/Device/Parallel.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <future>
-#include <limits>
 #include <mutex>
 #include <numeric>
 
@@ -84,6 +83,7 @@ bool peerCopyWorks(Partition& sender, Partition& receiver)
 Team::Team(TeamShape shape)
   : shape_(std::move(shape))
 {
+  run_.handover = std::make_shared<Handover>();
   const bool copiesDirectly = !onHost() && directCopiesAreWanted();
   assemble(copiesDirectly);
   if (copiesDirectly && !peerCopiesWork())
@@ -132,45 +132,60 @@ bool Team::peerCopiesWork()
 Team::~Team()
 {
   drain();
-  run_.handingOver.reset();
+  forgetAll();
+  endRun();
+  trim();
 }
 
-void Team::handOver(const HostArray& array)
+void Team::allocateOutput(const std::vector<Array*>& arrays, bool isFinal)
 {
-  // Uploading a smaller array is as fast as copying it between devices.
-  if (array.bytes() < 64 * KiB)
+  const bool goesToGpu = isFinal && outputsToGpu();
+  Index bytes = 0;
+  for (Array* const array : arrays)
   {
-    return;
-  }
-  if (!roomToHandOver_)
-  {
-    Index spare = std::numeric_limits<Index>::max();
-    for (const auto& device : devices_)
+    bytes += array->bytes();
+    if (goesToGpu && array->size > 0)
     {
-      spare = std::min(spare, device->budget() - device->heldBytes());
+      *array = { cuda::allocateOn(output_, array->bytes()), array->type, array->size, output_ };
     }
-    // Use little of the free memory, so that neither this run nor the next algorithm runs out.
-    roomToHandOver_ = spare / 8;
   }
-  if (array.bytes() <= *roomToHandOver_)
+  allocateArrays(goesToGpu ? std::vector<Array*>() : arrays, outputPages());
+  run_.cachesDownloads =
+    isFinal && handsOver_ && !output_.onGpu() && bytes < devices_.front()->roomInCache();
+}
+
+void Team::deliver(const std::vector<Array*>& arrays) const
+{
+  for (Array* const array : arrays)
   {
-    *roomToHandOver_ -= array.bytes();
-    std::shared_ptr<Handover>& handover = run_.handingOver;
-    handover = handover ? handover : std::make_shared<Handover>(shape_.gpus);
-    handover->add(array);
+    if (output_.onGpu() && !array->location.onGpu() && array->size > 0)
+    {
+      const std::shared_ptr<void> memory = cuda::allocateOn(output_, array->bytes());
+      cuda::copyAndWait(output_, memory.get(), array->memory.get(), array->bytes());
+      *array = { memory, array->type, array->size, output_ };
+    }
   }
 }
 
-void Team::beginRun(
-  Progress& progress, Communicator* communicator, bool handsOver, const Handover* handedOver)
+void Team::endRun() noexcept
 {
-  roomToHandOver_ = handsOver && !onHost() ? std::nullopt : std::optional<Index>(0);
-  run_.handingOver.reset();
-  // Ignore data on GPUs outside this team, since copies from them have not been tested.
-  run_.handedOver = handedOver && handedOver->liesWithin(shape_.gpus) ? handedOver : nullptr;
-  run_.tookOver = false;
+  for (const auto& partition : partitions_)
+  {
+    partition->endRun();
+  }
+}
+
+void Team::beginRun(Progress& progress, const Execution& execution)
+{
+  const std::shared_ptr<const Handover> handedOver = execution.handover.lock();
+  run_.cacheScope = handedOver ? handedOver->scope.load() : execution.datasetVersion;
+  run_.sharesUploads = execution.keepOnDevice;
+  run_.tookOver = run_.cachesDownloads = false;
+  run_.handover = std::make_shared<Handover>();
+  handsOver_ = execution.handsOver && execution.keepOnDevice;
+  output_ = execution.output;
   ++run_.number;
-  ranks_ = Collectives(communicator, &progress);
+  ranks_ = Collectives(execution.communicator, &progress);
   inputRead_ = false;
   run_.progress = &progress;
   run_.isa = chooseVectorIsa();
@@ -214,6 +229,7 @@ void Team::drain() noexcept
 
 void Team::trim()
 {
+  cache::evict(run_.handover->scope);
   drain();
   for (const auto& device : devices_)
   {

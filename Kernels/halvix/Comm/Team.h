@@ -12,7 +12,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
 #include <vector>
 
 namespace halvix
@@ -32,18 +31,30 @@ public:
   [[nodiscard]] bool onHost() const { return shape_.gpus.empty(); }
   [[nodiscard]] int size() const { return shape_.partitions; }
   [[nodiscard]] Partition& operator[](int index) const { return *partitions_[index]; }
-  [[nodiscard]] const std::vector<std::unique_ptr<Device>>& devices() const { return devices_; }
+  [[nodiscard]] const std::vector<std::shared_ptr<Device>>& devices() const { return devices_; }
 
   /// The kind of host memory that results should be downloaded to.
   [[nodiscard]] Pages outputPages() const { return onHost() ? Pages::Ordinary : Pages::Locked; }
 
   /// Readies the partitions for a run that reports to `progress`.
-  void beginRun(Progress& progress, Communicator* communicator, bool handsOver = false,
-    const Handover* handedOver = nullptr);
+  void beginRun(Progress& progress, const Execution& execution = {});
+  void endRun() noexcept;
 
-  /// Also keeps an output array on the GPUs for the next algorithm, if Execution::handsOver is set
-  /// and there is room. Call this before a DownloadQueue fills the array.
-  void handOver(const HostArray& array);
+  /// Whether kernels can fill the output where the caller wants it, and that is on a GPU.
+  [[nodiscard]] bool outputsToGpu() const { return output_.onGpu() && !onHost(); }
+
+  /// Allocates arrays for a DownloadQueue to fill. If it writes their final values, they go where
+  /// the caller wants them, or else also into the cache. If not, they are in host memory.
+  void allocateOutput(const std::vector<Array*>& arrays, bool isFinal = true);
+
+  /// Moves the arrays that the host has finished to the caller's GPU, if the output goes there.
+  void deliver(const std::vector<Array*>& arrays) const;
+
+  /// Records what `work` queues on the GPUs. See Replay.
+  [[nodiscard]] std::function<void(Index)> record(const std::function<void()>& work) const
+  {
+    return cuda::recordGraph(partitions_, work);
+  }
 
   [[nodiscard]] const RunState& run() const { return run_; }
   [[nodiscard]] Progress& progress() const { return *run_.progress; }
@@ -104,7 +115,7 @@ public:
   /// Waits for all partitions, ignoring errors.
   void drain() noexcept;
 
-  /// Returns the pools' idle memory to the system.
+  /// Evicts the last output from the cache, and returns the pools' idle memory to the system.
   void trim();
 
   /// Whether peer-to-peer copies were requested, but turned off because a test copy failed.
@@ -120,14 +131,13 @@ private:
   TeamShape shape_;
   RunState run_;
   Collectives ranks_;
-  std::vector<std::unique_ptr<Device>> devices_;
+  std::vector<std::shared_ptr<Device>> devices_;
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::map<Index, std::any> kept_;
   bool inputRead_ = false;
   bool directCopyFailed_ = false;
-
-  /// The bytes left for handOver(), computed on first use since querying the driver is slow.
-  std::optional<Index> roomToHandOver_ = 0;
+  bool handsOver_ = false;
+  Location output_;
 };
 
 } // namespace halvix

@@ -2,6 +2,7 @@
 #include "halvix/Contour/Assembly.h"
 
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/Sequence.h"
 
 #include <algorithm>
 
@@ -13,29 +14,6 @@ namespace
 HostArray shaped(bool wanted, ScalarType type, Index size)
 {
   return { nullptr, type, wanted ? size : 0 };
-}
-
-template <class T>
-void fillOffsets(const Surface& surface)
-{
-  T* const offsets = surface.offsets.as<T>();
-  const Index corners = surface.cornersPerCell;
-  parallelFor(surface.offsets.size, lightGrain,
-    [=](Index begin, Index end)
-    {
-      for (Index cell = begin; cell < end; ++cell)
-      {
-        offsets[cell] = static_cast<T>(cell * corners);
-      }
-    });
-}
-
-template <class T>
-void fillWith(T* values, Index count, double value)
-{
-  parallelFor(count, lightGrain,
-    [=](Index begin, Index end)
-    { std::fill(values + begin, values + end, static_cast<T>(value)); });
 }
 
 /// Derives each vertex's global id from its isovalue's index and its edge in the whole grid.
@@ -94,7 +72,7 @@ Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
   return surface;
 }
 
-std::array<HostArray*, emittedArrayCount> emittedArrays(Surface& surface)
+std::vector<Array*> emittedArrays(Surface& surface)
 {
   return { &surface.points, &surface.normals, &surface.gradients, &surface.edges, &surface.weights,
     &surface.connectivity, &surface.cellSources };
@@ -111,9 +89,10 @@ Index emittedBytes(const Surface& surface, const Counts& counts)
     (tuple(surface.connectivity, surface.cornersPerCell) + tuple(surface.cellSources, 1));
 }
 
-Assembly::Assembly(const Job& job, const Plan& plan, const PerSlabAndLevel<Counts>& counts,
-  Pages pages, Progress& progress)
-  : job_(job)
+Assembly::Assembly(
+  Team& team, const Job& job, const Plan& plan, const PerSlabAndLevel<Counts>& counts)
+  : team_(team)
+  , job_(job)
   , surfaces_(job.layouts.size())
   , runs_(job.layouts.size(), { { Counts{} }, {} })
   , placements_(counts.size())
@@ -146,7 +125,7 @@ Assembly::Assembly(const Job& job, const Plan& plan, const PerSlabAndLevel<Count
     Runs& runs = runs_[grid];
     for (Index level = 0; level < job.levels() && parameters.closeBorders; ++level)
     {
-      runs.caps.emplace_back(layout, parameters.isovalues[level], progress);
+      runs.caps.emplace_back(layout, parameters.isovalues[level], team.progress());
       runs.starts.push_back(runs.starts.back() + runs.caps.back().counts());
     }
     const Counts& total = runs.starts.back();
@@ -161,11 +140,18 @@ Assembly::Assembly(const Job& job, const Plan& plan, const PerSlabAndLevel<Count
     emitted.insert(emitted.end(), arrays.begin(), arrays.end());
     filled.insert(filled.end(), { &surface.offsets, &surface.scalars, &surface.globalIds });
   }
-  // Check the total first, so that nothing is allocated for a result that cannot fit.
   std::vector<HostArray*> all = emitted;
   all.insert(all.end(), filled.begin(), filled.end());
+  const bool hostTakesPart = plan.isStreamed || parameters.closeBorders;
+  if (team.outputsToGpu() && !hostTakesPart && !parameters.globalIds)
+  {
+    team.allocateOutput(all);
+    return;
+  }
+  // Check the total first, so that nothing is allocated for a result that cannot fit.
   requirePooledMemory(all);
-  allocateArrays(emitted, pages);
+  plan.isStreamed ? allocateArrays(emitted)
+                  : team.allocateOutput(emitted, !hostTakesPart && !team.outputsToGpu());
   allocateArrays(filled);
 }
 
@@ -174,17 +160,13 @@ void Assembly::fillRegularArrays()
   const auto fillGrid = [&](Index grid, Index /*end*/)
   {
     const Surface& surface = surfaces_[grid];
-    const bool wide = surface.offsets.type == ScalarType::Int64;
-    wide ? fillOffsets<std::int64_t>(surface) : fillOffsets<std::int32_t>(surface);
+    fillSequence(team_[0], surface.offsets, { 0, surface.cornersPerCell });
     const std::vector<Counts>& starts = runs_[grid].starts;
     for (std::size_t run = 0; run + 1 < starts.size() && surface.scalars.size > 0; ++run)
     {
       const Index first = starts[run].vertices;
-      const Index count = starts[run + 1].vertices - first;
-      const double isovalue = job_.parameters.isovalues[run % job_.levels()];
-      surface.scalars.type == ScalarType::Float64
-        ? fillWith(surface.scalars.as<double>() + first, count, isovalue)
-        : fillWith(surface.scalars.as<float>() + first, count, isovalue);
+      fillSequence(team_[0], surface.scalars.slice(first, starts[run + 1].vertices - first),
+        { job_.parameters.isovalues[run % job_.levels()], 0 });
     }
   };
   parallelFor(static_cast<Index>(surfaces_.size()), 1, fillGrid);

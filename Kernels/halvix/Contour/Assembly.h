@@ -5,7 +5,6 @@
 #include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Job.h"
 #include "halvix/Contour/Plan.h"
-#include "halvix/Device/HostPool.h"
 
 #include <vector>
 
@@ -31,7 +30,7 @@ Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
 
 /// The arrays of a surface that kernels write.
 constexpr Index emittedArrayCount = 7;
-std::array<HostArray*, emittedArrayCount> emittedArrays(Surface& surface);
+std::vector<Array*> emittedArrays(Surface& surface);
 
 /// The bytes that `counts` vertices and primitives take in the surface's emittedArrays().
 Index emittedBytes(const Surface& surface, const Counts& counts);
@@ -41,8 +40,7 @@ Index emittedBytes(const Surface& surface, const Counts& counts);
 class Assembly
 {
 public:
-  Assembly(const Job& job, const Plan& plan, const PerSlabAndLevel<Counts>& counts, Pages pages,
-    Progress& progress);
+  Assembly(Team& team, const Job& job, const Plan& plan, const PerSlabAndLevel<Counts>& counts);
 
   /// One for each of the partition's slabs.
   [[nodiscard]] const std::vector<Placement>& placements(Index partition, Index level) const
@@ -58,8 +56,6 @@ public:
   /// Adds the caps and the global ids. Call it after all the slabs' output has arrived.
   std::vector<Surface> finish();
 
-  [[nodiscard]] const std::vector<Surface>& surfaces() const { return surfaces_; }
-
 private:
   /// A grid's output consists of runs: one per isovalue's surface, then one per isovalue's caps.
   struct Runs
@@ -68,6 +64,7 @@ private:
     std::vector<Caps> caps;
   };
 
+  Team& team_;
   const Job& job_;
   std::vector<Surface> surfaces_;
   std::vector<Runs> runs_;

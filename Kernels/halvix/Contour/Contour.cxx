@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Contour/Contour.h"
 
+#include "halvix/Contour/Assembly.h"
 #include "halvix/Contour/Drivers.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Runtime/Executor.h"
@@ -46,6 +47,7 @@ Workload workloadOf(const Job& job)
   for (const Layout& layout : job.layouts)
   {
     const contour::Lattice& lattice = layout.lattice;
+    workload.noteInputs({ layout.grid.values, layout.points });
     const auto samples = static_cast<double>(lattice.samples);
     const double read = samples * static_cast<double>(sizeOf(layout.grid.values.type));
     const double vertices = 5 * std::pow(samples, 1 - 1.0 / lattice.dimensions());
@@ -62,13 +64,17 @@ Workload workloadOf(const Job& job)
 
 std::vector<Surface> drive(Team& team, const Job& job)
 {
-  if (team.keepsData())
+  std::optional<contour::Plan> plan =
+    team.keepsData() ? std::nullopt : std::optional(makePlan(team, job));
+  std::vector<Surface> surfaces = plan && plan->isStreamed
+    ? contourStreamed(team, job, *plan)
+    : contourResident(team, job, std::move(plan));
+  for (Surface& surface : surfaces)
   {
-    return contourResident(team, job, std::nullopt);
+    team.deliver(contour::emittedArrays(surface));
+    team.deliver({ &surface.offsets, &surface.scalars, &surface.globalIds });
   }
-  contour::Plan plan = makePlan(team, job);
-  return plan.isStreamed ? contourStreamed(team, job, plan)
-                         : contourResident(team, job, std::move(plan));
+  return surfaces;
 }
 
 } // namespace

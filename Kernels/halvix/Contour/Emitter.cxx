@@ -208,10 +208,7 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
 
 void* Emitter::stage(const HostArray& array, Index width, Index first, Index count)
 {
-  const Index tupleBytes = width * sizeOf(array.type);
-  return array.memory
-    ? downloads_.stage(array.as<std::byte>() + first * tupleBytes, count * tupleBytes)
-    : nullptr;
+  return array.memory ? downloads_.stage(array.slice(first * width, count * width)) : nullptr;
 }
 
 } // namespace halvix::contour

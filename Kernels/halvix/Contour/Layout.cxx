@@ -112,9 +112,9 @@ void describe(Layout& layout, const RectilinearGeometry& rectilinear)
   for (int axis = 0; axis < 3; ++axis)
   {
     const int gridAxis = layout.axes[axis];
-    const ArrayView& planes = rectilinear.coordinates[gridAxis];
     const Index size = layout.lattice.size[axis];
-    checkArray(planes, size, "coordinates along an axis");
+    checkArray(rectilinear.coordinates[gridAxis], size, "coordinates along an axis");
+    const HostView planes(rectilinear.coordinates[gridAxis]);
     const auto first = static_cast<Index>(layout.coordinates.size());
     for (Index index = 0; index < size; ++index)
     {
@@ -170,6 +170,7 @@ void describe(Layout& layout, const CurvilinearGeometry& curvilinear)
     throw BadInput("The grid's points must be packed floats or doubles. Convert them.");
   }
   layout.points = points;
+  layout.hostPoints = HostView(points);
   layout.pointType = points.type;
   layout.geometry.doublePoints = points.type == ScalarType::Float64;
   layout.mirrored = !layout.lattice.isFlat() && isLeftHanded(layout.lattice, layout.hostGeometry());
@@ -186,6 +187,7 @@ Layout::Layout(const Grid& source, const ContourParameters& parameters)
   std::stable_partition(axes.begin(), axes.end(), [&](int axis) { return size[axis] > 1; });
   lattice = Lattice(size[axes[0]], size[axes[1]], size[axes[2]]);
   checkArray(grid.values, lattice.samples, "values");
+  hostValues = HostView(parameters.closeBorders ? grid.values : ArrayView{});
   std::visit([&](const auto& kind) { describe(*this, kind); }, grid.geometry);
   if (lattice.isFlat())
   {
@@ -210,7 +212,7 @@ Geometry Layout::hostGeometry() const
 {
   Geometry onHost = geometry;
   onHost.coordinates = coordinates.empty() ? nullptr : coordinates.data();
-  onHost.points = points.data;
+  onHost.points = hostPoints.data;
   return onHost;
 }
 

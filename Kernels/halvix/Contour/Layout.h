@@ -4,6 +4,7 @@
 #include "halvix/Contour/Cases.h"
 #include "halvix/Contour/Contour.h"
 #include "halvix/Contour/Field.h"
+#include "halvix/Device/CopySegment.h"
 
 #include <vector>
 
@@ -27,6 +28,10 @@ struct Layout
   std::vector<double> coordinates;
   ArrayView points;
 
+  /// For the host, which makes the caps and finds the handedness. The first is only set for caps.
+  HostView hostValues;
+  HostView hostPoints;
+
   CaseTable table = CaseTable::Triangles;
 
   /// True if the axes are left-handed, so that triangles must be wound the other way.
@@ -46,15 +51,15 @@ struct Layout
 
   [[nodiscard]] Geometry hostGeometry() const;
 
-  /// A view of all the grid's samples, in the caller's memory.
+  /// A view of all the grid's samples, in host memory.
   template <class T>
   [[nodiscard]] Field<T> hostField() const
   {
     Field<T> field;
     field.lattice = lattice;
     field.geometry = hostGeometry();
-    field.values = static_cast<const T*>(grid.values.data);
-    field.stride = grid.values.stride;
+    field.values = static_cast<const T*>(hostValues.data);
+    field.stride = hostValues.stride;
     field.hasGaps = true;
     field.flags = grid.hiddenSamples.bytes;
     field.hiddenMask = grid.hiddenSamples.mask;

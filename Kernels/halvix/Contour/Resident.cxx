@@ -127,16 +127,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
     });
 
   phase.emplace(team.progress(), "allocate");
-  Assembly assembly(job, input.plan, countsOf(input, surveys), team.outputPages(), team.progress());
-
-  // Leave the points on the GPUs for the next filter, unless the host is going to add cap points.
-  if (!job.parameters.closeBorders)
-  {
-    for (const Surface& surface : assembly.surfaces())
-    {
-      team.handOver(surface.points);
-    }
-  }
+  Assembly assembly(team, job, input.plan, countsOf(input, surveys));
 
   phase.emplace(team.progress(), "emit");
   // The host's cores are idle while a GPU emits.

@@ -37,8 +37,13 @@ SlabSet::SlabSet(Partition& partition, const std::vector<SlabRange>& ranges)
 
 void SlabSet::load(const Job& job, double progress)
 {
-  // On the host backend a mirror points into the caller's memory, which is valid for one run only.
-  if (!cases_.bytes || partition_->onHost())
+  // A mirror may point into the caller's memory, which is valid for one run only.
+  const auto liesOnGpu = [&](const Slab& slab)
+  {
+    const Layout& layout = job.layouts[slab.range.grid];
+    return layout.grid.values.location.onGpu() || layout.points.location.onGpu();
+  };
+  if (!cases_.bytes || partition_->onHost() || std::any_of(slabs_.begin(), slabs_.end(), liesOnGpu))
   {
     mirrorInput(job, progress);
   }

@@ -26,8 +26,7 @@ void contourSlab(
     const Survey survey = surveySlabs(slabSet, job, job.parameters.isovalues[level], pass);
     Surface& fragment = fragments[level].emplace_back(shapeSurface(job.layouts[slab.range.grid],
       job.parameters, survey.of(slab), survey.beforeMark.back().vertices));
-    const auto arrays = emittedArrays(fragment);
-    allocateArrays({ arrays.begin(), arrays.end() }, team.outputPages());
+    allocateArrays(emittedArrays(fragment), team.outputPages());
     Emitter emitter(slabSet, job, plan, emittedBytes(fragment, survey.of(slab)));
     emitter.emit(survey, { { &fragment, 0, 0 } }, pass);
     emitter.finish();
@@ -129,7 +128,7 @@ std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& pla
       }
     }
   }
-  Assembly assembly(job, plan, counts, Pages::Ordinary, team.progress());
+  Assembly assembly(team, job, plan, counts);
   parallelFor(static_cast<Index>(parts.size()), 1,
     [&](Index part, Index /*end*/)
     {

@@ -65,7 +65,7 @@ constexpr ScalarType scalarTypeOf()
 
 /// Calls `function` with a zero of the C++ type that `type` names.
 template <class Function>
-decltype(auto) withScalarType(ScalarType type, Function&& function)
+constexpr decltype(auto) withScalarType(ScalarType type, Function&& function)
 {
   switch (type)
   {
@@ -95,14 +95,16 @@ decltype(auto) withScalarType(ScalarType type, Function&& function)
 
 /// Like withScalarType(), for a floating-point type.
 template <class Function>
-decltype(auto) withReal(ScalarType type, const Function& function)
+constexpr decltype(auto) withReal(ScalarType type, const Function& function)
 {
   return type == ScalarType::Float32 ? function(float{}) : function(double{});
 }
 
-inline Index sizeOf(ScalarType type)
+HALVIX_PORTABLE Index sizeOf(ScalarType type)
 {
-  return withScalarType(type, [](auto zero) { return bytesOf<decltype(zero)>; });
+  // Signed and unsigned integers alternate, in ascending size.
+  const int number = static_cast<int>(type);
+  return type < ScalarType::Float32 ? 1 << number / 2 : 4 << number % 2;
 }
 
 /// Float where it holds every value of T exactly, else double.
@@ -115,13 +117,34 @@ inline ScalarType floatingTypeFor(ScalarType type)
     type, [](auto zero) { return scalarTypeOf<FloatingFor<decltype(zero)>>(); });
 }
 
-/// Values in the caller's memory, `stride` elements apart.
+constexpr int noGpu = -1;
+
+/// Where values lie: in host memory, or on a GPU.
+struct Location
+{
+  /// The GPU's ordinal.
+  int gpu = noGpu;
+
+  /// A cudaStream_t of that GPU, or null for its legacy default stream. An algorithm reads an input
+  /// after the work that is queued there, and an output is freed in that stream's order. The stream
+  /// must outlive the array, and must not be cudaStreamPerThread.
+  void* stream = nullptr;
+
+  [[nodiscard]] bool onGpu() const { return gpu != noGpu; }
+};
+
+/// An algorithm's input: values that the caller owns, `stride` elements apart.
 struct ArrayView
 {
   const void* data = nullptr;
   ScalarType type = ScalarType::Float32;
   Index size = 0;
   Index stride = 1;
+  Location location{};
+
+  /// For host memory, the caller's promise that the same address and the same non-zero version mean
+  /// the same values. Algorithms then share one copy of them on a GPU.
+  std::uint64_t version = 0;
 
   template <class T>
   static ArrayView of(const T* data, Index size, Index stride = 1)
@@ -129,12 +152,13 @@ struct ArrayView
     return { data, scalarTypeOf<T>(), size, stride };
   }
 
-  [[nodiscard]] ArrayView slice(Index first, Index count) const
+  [[nodiscard]] HALVIX_PORTABLE ArrayView slice(Index first, Index count) const
   {
     return { static_cast<const std::byte*>(data) + first * stride * sizeOf(type), type, count,
-      stride };
+      stride, location, version };
   }
 
+  /// For host memory only.
   [[nodiscard]] double at(Index index) const
   {
     return withScalarType(type,
@@ -144,10 +168,13 @@ struct ArrayView
 
   [[nodiscard]] Index packedBytes() const { return size * sizeOf(type); }
 
+  /// The bytes from the first value to the end of the last.
+  [[nodiscard]] Index spannedBytes() const { return ((size - 1) * stride + 1) * sizeOf(type); }
+
   explicit operator bool() const { return data != nullptr; }
 };
 
-/// One byte for each sample or cell, or null. A flag is set if its byte has any bit of `mask`.
+/// One byte of host memory for each sample or cell, or null. Any bit of `mask` sets a flag.
 struct Flags
 {
   const std::uint8_t* bytes = nullptr;
@@ -160,12 +187,14 @@ inline double markerAsStored(double marker, ScalarType type)
   return type == ScalarType::Float32 ? static_cast<float>(marker) : marker;
 }
 
-/// Values that an algorithm returns. Copies share the memory, which the last one gives to a pool.
-struct HostArray
+/// An algorithm's output, which is complete when the run returns. Copies share the memory, and the
+/// last one gives it to a pool. An array converts to a view, so it can be the next one's input.
+struct Array
 {
   std::shared_ptr<void> memory;
   ScalarType type = ScalarType::Float32;
   Index size = 0;
+  Location location{};
 
   template <class T>
   [[nodiscard]] T* as() const
@@ -174,6 +203,16 @@ struct HostArray
   }
 
   [[nodiscard]] Index bytes() const { return size * sizeOf(type); }
+
+  [[nodiscard]] Array slice(Index first, Index count) const
+  {
+    return { { memory, as<std::byte>() + first * sizeOf(type) }, type, count, location };
+  }
+
+  operator ArrayView() const { return { memory.get(), type, size, 1, location }; }
 };
+
+/// An Array's name in version 0.1. Outputs are in host memory unless Execution::output says not.
+using HostArray = Array;
 
 } // namespace halvix

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Core/Basics.h"
+#include "halvix/Core/Arrays.h"
 
 #include <functional>
 #include <memory>
@@ -57,12 +57,18 @@ struct Execution
   /// The ranks that solve the problem together, for a distributed algorithm. Null for one process.
   Communicator* communicator = nullptr;
 
-  /// Leave the output on the GPUs too, for another algorithm, if there is room to spare.
+  /// Leave a copy of the output in the GPUs' cache, for another algorithm, if there is room.
   bool handsOver = false;
 
   /// Report::handover of the run that produced the input. The caller promises that the input has
-  /// not changed since, and that the producing algorithm is not used during this run.
+  /// not changed since.
   std::weak_ptr<const Handover> handover;
+
+  /// Where the output's arrays go. With an input or an output on a GPU, Auto takes that GPU.
+  Location output{};
+
+  /// Runs share cached copies of arrays (see ArrayView::version) only if they agree in this number.
+  std::uint64_t datasetVersion = 0;
 
   /// Whether a later run could use what this one leaves on the devices.
   [[nodiscard]] bool keepsInput() const { return keepOnDevice && inputVersion != 0; }
@@ -101,7 +107,7 @@ struct Report
   /// again or is released.
   std::weak_ptr<const Handover> handover;
 
-  /// Whether input came from a handover, and not from the host.
+  /// Whether input came from another algorithm's copy on a GPU, and not from the host.
   bool tookOver = false;
 };
 

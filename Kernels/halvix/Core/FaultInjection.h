@@ -71,6 +71,9 @@ struct FaultInjection
   std::atomic<Index> pooledBytes{ 0 };
   std::atomic<Index> lockedBytes{ 0 };
   std::atomic<Index> bufferBytes{ 0 };
+
+  /// The bytes that have been copied between the host and any GPU.
+  std::atomic<Index> transferredBytes{ 0 };
 };
 
 /// The only instance. It is exported for the Filters tests, which link the shared library.

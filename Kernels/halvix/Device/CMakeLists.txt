@@ -3,12 +3,12 @@ halvix_kernel_sources(
     Machine.h
   SOURCES
     AutoPolicy.cxx
+    Cache.cxx
     CopySegment.cxx
     Device.cxx
     DownloadQueue.cxx
     EarlyStart.cxx
     GpuChoice.cxx
-    Handover.cxx
     Host/ControlGroups.cxx
     Host/HostDevice.cxx
     Host/NodeShare.cxx
@@ -20,9 +20,11 @@ halvix_kernel_sources(
     Parallel.cxx
     Partition.cxx
   CUDA
+    Cuda/Context.cxx
     Cuda/CudaDevice.cxx
     Cuda/CudaPartition.cxx
-    Cuda/Probes.cu
+    Cuda/Graph.cxx
+    Cuda/Kernels.cu
     Cuda/Process.cxx
     Cuda/StagingRing.cxx)
 

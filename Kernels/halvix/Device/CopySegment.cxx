@@ -1,64 +1,32 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Device/CopySegment.h"
 
+#include "halvix/Device/Cuda/Backend.h"
+#include "halvix/Device/HostPool.h"
+
 #include <algorithm>
 #include <cstring>
-#include <limits>
 
 namespace halvix
 {
-namespace
-{
 
-template <class To, class From>
-void convertFrom(const From* from, Index stride, Index count, To* to)
+HostView::HostView(const ArrayView& values)
+  : ArrayView(values)
 {
-  for (Index index = 0; index < count; ++index)
+  if (location.onGpu() && size > 0)
   {
-    const From value = from[index * stride];
-    if constexpr (std::is_same_v<To, std::int64_t> && std::is_floating_point_v<From>)
-    {
-      constexpr auto beyond = static_cast<From>(std::numeric_limits<To>::max());
-      to[index] = value >= -beyond && value < beyond ? static_cast<To>(value) : To{};
-    }
-    else
-    {
-      to[index] = static_cast<To>(+value);
-    }
+    copy = acquireHostMemory(spannedBytes());
+    cuda::copyAndWait(location, copy.get(), data, spannedBytes());
+    data = copy.get();
   }
+  location = {};
 }
-
-} // namespace
 
 void convert(const ArrayView& values, ScalarType type, void* to)
 {
-  if (values.type == type && values.stride == 1)
-  {
-    std::memcpy(to, values.data, values.packedBytes());
-    return;
-  }
-  withScalarType(values.type,
-    [&](auto zero)
-    {
-      const auto into = [&](auto target)
-      {
-        convertFrom(static_cast<const decltype(zero)*>(values.data), values.stride, values.size,
-          static_cast<decltype(target)*>(to));
-      };
-      if (type == values.type)
-      {
-        into(zero);
-      }
-      else if (type == ScalarType::Int64 || type == ScalarType::UInt8)
-      {
-        static_assert(sizeof(bool) == 1);
-        type == ScalarType::Int64 ? into(std::int64_t{}) : into(bool{});
-      }
-      else
-      {
-        withReal(type, into);
-      }
-    });
+  values.type == type&& values.stride == 1
+    ? void(std::memcpy(to, values.data, values.packedBytes()))
+    : convertEach(values, type, to);
 }
 
 std::vector<CopySegment> segmentsOf(

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Core/Basics.h"
+#include "halvix/Core/Arrays.h"
 
 #include <atomic>
 #include <memory>
@@ -13,8 +13,8 @@ namespace halvix
 class Partition;
 struct RunState;
 
-/// A GPU or the host's cores, as one algorithm instance sees it: with its own pool and limit.
-class Device
+/// A GPU or the host's cores, as one algorithm instance sees it: with its own limit and account.
+class Device : public std::enable_shared_from_this<Device>
 {
 public:
   virtual ~Device() = default;
@@ -22,7 +22,10 @@ public:
   Device& operator=(const Device&) = delete;
 
   [[nodiscard]] virtual std::string name() const = 0;
-  [[nodiscard]] virtual bool isHost() const = 0;
+
+  /// The ordinal, or noGpu.
+  [[nodiscard]] int gpu() const { return gpu_; }
+  [[nodiscard]] bool isHost() const { return gpu_ == noGpu; }
 
   /// The total bytes that the algorithm may hold on this device, including those that it holds now.
   [[nodiscard]] virtual Index budget() const = 0;
@@ -30,6 +33,9 @@ public:
   /// Whether a total of `bytes` is within the budget. Querying a GPU's driver is slow, so the query
   /// is skipped if the pool already has that much.
   [[nodiscard]] bool affords(Index bytes) const { return bytes <= pooled_ || bytes <= budget(); }
+
+  /// The bytes of output that may still go into the cache. It makes no call to a GPU's driver.
+  [[nodiscard]] virtual Index roomInCache() const { return 0; }
 
   virtual std::unique_ptr<Partition> makePartition(int index, RunState& run) = 0;
 
@@ -46,8 +52,9 @@ public:
   void resetPeak() { peak_ = held_.load(); }
 
 protected:
-  explicit Device(Index limit)
-    : limit_(limit)
+  Device(int gpu, Index limit)
+    : gpu_(gpu)
+    , limit_(limit)
   {
   }
 
@@ -65,6 +72,7 @@ private:
 
   void refund(Index bytes) { held_ -= bytes; }
 
+  int gpu_;
   Index limit_;
   std::atomic<Index> held_{ 0 };
   std::atomic<Index> peak_{ 0 };

@@ -2,26 +2,16 @@
 #include "halvix/Device/DownloadQueue.h"
 
 #include "halvix/Core/Errors.h"
-#include "halvix/Device/Handover.h"
+#include "halvix/Device/Cache.h"
 
 namespace halvix
-{
-namespace
 {
 
 constexpr Index copyAlignment = 16;
 
-} // namespace
-
-DownloadQueue::DownloadQueue(Partition& partition, Index capacity)
-  : partition_(partition)
-  , capacity_(capacity)
-{
-}
-
 DownloadQueue::~DownloadQueue()
 {
-  if (heldBytes_ > 0)
+  if (rounds_.size() > 1 || !rounds_.back().copies.empty())
   {
     partition_.drain();
   }
@@ -29,59 +19,65 @@ DownloadQueue::~DownloadQueue()
 
 void DownloadQueue::open(Index bytes, Index copies)
 {
-  if (partition_.onHost())
-  {
-    return;
-  }
-  const Index padded = bytes + (copies - 1) * copyAlignment;
-  while (!sent_.empty() && heldBytes_ + padded > capacity_)
+  rounds_.back().bytes = bytes + (copies - 1) * copyAlignment;
+  heldBytes_ += rounds_.back().bytes;
+  stagedBytes_ = 0;
+  while (rounds_.size() > 1 && heldBytes_ > capacity_)
   {
     retireOldestRound();
   }
-  staged_ = partition_.allocate<std::byte>(padded);
-  stagedBytes_ = 0;
-  heldBytes_ += padded;
 }
 
-void* DownloadQueue::stage(void* destination, Index bytes)
+void* DownloadQueue::stage(const Array& destination)
 {
-  if (partition_.onHost() || bytes == 0)
+  if (partition_.canAddress(destination.location.gpu) || destination.size == 0)
   {
-    return destination;
+    // The round holds the array, since kernels may still write to it after an error.
+    rounds_.back().copies.emplace_back(destination, nullptr);
+    return destination.memory.get();
   }
+  Round& round = rounds_.back();
   const Index offset = roundUp(stagedBytes_, copyAlignment);
-  if (offset + bytes > staged_.size())
+  stagedBytes_ = offset + destination.bytes();
+  if (stagedBytes_ > round.bytes)
   {
     throw InternalError(
       "A round of output outgrew its buffer. This is a fault in Halvix: please report it.");
   }
-  stagedBytes_ = offset + bytes;
-  const std::shared_ptr<Handover>& handover = partition_.run().handingOver;
-  void* const lasting = handover ? handover->place(partition_, destination, bytes) : nullptr;
-  void* const source = lasting ? lasting : partition_.address(staged_) + offset;
-  copies_.push_back({ source, bytes, destination });
-  return source;
+  if (!round.staged)
+  {
+    round.staged = partition_.allocate<std::byte>(round.bytes);
+  }
+  void* const address = partition_.address(round.staged) + offset;
+  add(destination, { partition_.share(round.staged), address });
+  return address;
+}
+
+void DownloadQueue::add(const Array& destination, std::shared_ptr<void> source)
+{
+  rounds_.back().copies.emplace_back(
+    destination, destination.size > 0 ? std::move(source) : nullptr);
 }
 
 void DownloadQueue::send()
 {
-  if (!staged_)
-  {
-    return;
-  }
   partition_.wait(Stream::Download, partition_.record(Stream::Compute));
-  for (const Copy& copy : std::exchange(copies_, {}))
+  for (const auto& [destination, source] : rounds_.back().copies)
   {
-    partition_.copyToHost(Stream::Download, copy.destination, copy.source, copy.bytes);
+    if (source)
+    {
+      partition_.run().progress->advance();
+      partition_.copy(Stream::Download, destination.memory.get(), destination.location.gpu,
+        source.get(), partition_.gpu(), destination.bytes());
+    }
   }
-  Event arrived = partition_.record(Stream::Download);
-  Round& round = sent_.emplace_back();
-  round = { std::move(staged_), std::move(arrived) };
+  rounds_.back().arrived = partition_.record(Stream::Download);
+  rounds_.emplace_back();
 }
 
 void DownloadQueue::finish()
 {
-  while (!sent_.empty())
+  while (rounds_.size() > 1)
   {
     retireOldestRound();
   }
@@ -89,9 +85,18 @@ void DownloadQueue::finish()
 
 void DownloadQueue::retireOldestRound()
 {
-  partition_.finish(sent_.front().arrived);
-  heldBytes_ -= sent_.front().staged.size();
-  sent_.pop_front();
+  const Round& round = rounds_.front();
+  partition_.finish(round.arrived);
+  for (const auto& [destination, source] : round.copies)
+  {
+    if (const RunState& run = partition_.run(); run.cachesDownloads && source.use_count() > 0)
+    {
+      cache::addOutput(run.handover->scope, destination,
+        { source, destination.type, destination.size, { partition_.gpu() } });
+    }
+  }
+  heldBytes_ -= round.bytes;
+  rounds_.pop_front();
 }
 
 } // namespace halvix

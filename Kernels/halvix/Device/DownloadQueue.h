@@ -4,29 +4,37 @@
 #include "halvix/Device/Partition.h"
 
 #include <deque>
-#include <vector>
 
 namespace halvix
 {
 
-/// Downloads results in rounds, so that one round crosses PCIe while the next is computed. On the
-/// host, kernels write straight to the destination and nothing is copied.
-///
-/// The queue must not outlive the destinations: its destructor waits for pending copies.
+/// The one way by which results leave a partition for the caller's arrays, and enter the cache.
+/// They go in rounds, so that one round crosses PCIe while the next is computed. Kernels write
+/// straight to an array that they can address. The destructor waits for pending copies.
 class DownloadQueue
 {
 public:
   /// Holds at most `capacity` bytes on the device, or one round if that is larger.
-  DownloadQueue(Partition& partition, Index capacity);
+  explicit DownloadQueue(Partition& partition, Index capacity = 0)
+    : partition_(partition)
+    , capacity_(capacity)
+  {
+  }
+
   ~DownloadQueue();
+
   DownloadQueue(const DownloadQueue&) = delete;
   DownloadQueue& operator=(const DownloadQueue&) = delete;
 
-  /// Starts a round of at most `copies` copies, with `bytes` in all.
+  /// Starts a round that stages at most `copies` arrays, with `bytes` in all.
   void open(Index bytes, Index copies);
 
-  /// Returns the address at which this round's kernels write the data for `destination`.
-  void* stage(void* destination, Index bytes);
+  /// Returns the address at which this round's kernels write the values of `destination`.
+  void* stage(const Array& destination);
+
+  /// Adds values that are on the partition already to this round. Only if `source` owns its memory
+  /// can it enter the cache, and then nothing may write to it again.
+  void add(const Array& destination, std::shared_ptr<void> source);
 
   /// Ends the round: its copies follow the kernels launched so far.
   void send();
@@ -35,17 +43,14 @@ public:
   void finish();
 
 private:
-  struct Copy
-  {
-    const void* source;
-    Index bytes;
-    void* destination;
-  };
-
   struct Round
   {
-    Buffer<std::byte> staged;
-    Event arrived;
+    Index bytes = 0;
+    Buffer<std::byte> staged{};
+
+    /// Each destination, and its source.
+    std::vector<std::pair<Array, std::shared_ptr<void>>> copies{};
+    Event arrived{};
   };
 
   void retireOldestRound();
@@ -53,10 +58,10 @@ private:
   Partition& partition_;
   Index capacity_;
   Index heldBytes_ = 0;
-  Buffer<std::byte> staged_;
   Index stagedBytes_ = 0;
-  std::vector<Copy> copies_;
-  std::deque<Round> sent_;
+
+  /// The last round is the open one.
+  std::deque<Round> rounds_ = std::deque<Round>(1);
 };
 
 } // namespace halvix

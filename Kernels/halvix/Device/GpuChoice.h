@@ -4,6 +4,7 @@
 #include "halvix/Core/Execution.h"
 #include "halvix/Device/AutoPolicy.h"
 
+#include <algorithm>
 #include <vector>
 
 /// Which GPUs a run takes, and in how many partitions.
@@ -41,6 +42,17 @@ struct Workload
 
   /// What all GPUs together hold at the run's peak, roughly.
   double deviceBytes = 0;
+
+  /// The GPU that input lies on, if any.
+  int inputGpu = noGpu;
+
+  void noteInputs(const std::vector<ArrayView>& inputs)
+  {
+    for (const ArrayView& input : inputs)
+    {
+      inputGpu = std::max(inputGpu, input.location.gpu);
+    }
+  }
 };
 
 /// The GPUs that a run could take, in the order in which it would take them.

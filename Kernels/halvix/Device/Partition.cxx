@@ -2,127 +2,234 @@
 #include "halvix/Device/Partition.h"
 
 #include "halvix/Core/Errors.h"
-#include "halvix/Core/FaultInjection.h"
-#include "halvix/Device/Handover.h"
-
-#include <utility>
+#include "halvix/Device/Cache.h"
 
 namespace halvix
 {
+
+std::vector<cache::Entry> Partition::findInCache(const ArrayView& values) const
+{
+  ArrayView sought = values;
+  sought.version = run_.sharesUploads ? values.version : 0;
+  return onHost() ? std::vector<cache::Entry>() : cache::find(run_.cacheScope, sought);
+}
+
+void Partition::borrow(const cache::Entry& entry)
+{
+  // The memory is freed in its owner's stream, which does not wait for this partition's work.
+  borrowed_.push_back(entry.copy.memory);
+  if (entry.ready)
+  {
+    wait(Stream::Compute, entry.ready);
+  }
+  run_.tookOver = true;
+}
+
+void Partition::endRun() noexcept
+{
+  if (!borrowed_.empty())
+  {
+    drain();
+    borrowed_.clear();
+  }
+}
+
+void Partition::copyFromGpu(ArrayView values, ScalarType type, void* to)
+{
+  if (values.type == type && values.stride == 1)
+  {
+    copy(Stream::Compute, to, gpu(), values.data, values.location.gpu, values.packedBytes());
+    return;
+  }
+  const Buffer<std::byte> near =
+    allocate<std::byte>(canAddress(values.location.gpu) ? 0 : values.spannedBytes());
+  if (near)
+  {
+    copy(Stream::Compute, address(near), gpu(), values.data, values.location.gpu, near.size());
+    values.data = address(near);
+  }
+  convertOnGpu(values, type, to);
+}
 
 void Partition::upload(
   void* to, Index bytes, const std::vector<CopySegment>& segments, double progress)
 {
   auto* const start = static_cast<std::byte*>(to);
   Index done = 0;
-  const auto fillUpTo = [&](Index last)
+  const auto fillUpTo = [&](Index last, const std::vector<CopySegment>& from)
   {
     if (last > done)
     {
       fill({ { { start + done, 1 } }, last - done,
              [&](Index begin, Index end, const std::vector<void*>& staged) {
-               writeSegments(
-                 segments, done + begin, done + end, static_cast<std::byte*>(staged[0]));
+               writeSegments(from, done + begin, done + end, static_cast<std::byte*>(staged[0]));
              } },
         progress * static_cast<double>(last - done) / static_cast<double>(bytes));
     }
     done = last;
   };
-  for (auto segment = segments.begin(); run_.handedOver && segment != segments.end(); ++segment)
+  for (auto segment = segments.begin(); segment != segments.end(); ++segment)
   {
-    const std::vector<Handover::Part> parts = run_.handedOver->find(segment->values);
-    if (parts.empty() || segment->type != segment->values.type)
+    const auto& [firstByte, values, type] = *segment;
+    // A small segment goes up with its neighbours in less time than a copy of its own would take.
+    const auto parts =
+      values.packedBytes() < 64 * KiB ? std::vector<cache::Entry>() : findInCache(values);
+    if (parts.empty() && !(values && values.size > 0 && values.location.onGpu()))
     {
       continue;
     }
-    fillUpTo(segment->firstByte);
-    wait(Stream::Upload, record(Stream::Compute));
-    try
+    fillUpTo(firstByte, segments);
+    for (const cache::Entry& part : parts)
     {
-      for (const Handover::Part& part : parts)
-      {
-        copyFromPeer(
-          start + std::exchange(done, done + part.bytes), *part.holder, part.address, part.bytes);
-      }
-      wait(Stream::Compute, record(Stream::Upload));
+      borrow(part);
+      copyFromGpu(
+        part.copy, type, start + std::exchange(done, done + part.copy.size * sizeOf(type)));
     }
-    catch (...)
+    if (onHost())
     {
-      // The caller frees the target on Compute, which does not wait for the pending copies.
-      drain();
-      throw;
+      const HostView copied(values);
+      fillUpTo(segment->endByte(), { { firstByte, copied, type } });
     }
-    run_.tookOver = true;
+    else if (parts.empty())
+    {
+      waitFor(values);
+      copyFromGpu(values, type, start + std::exchange(done, segment->endByte()));
+    }
     // Zero the gap now, so that the next upload's chunks start on a value boundary.
-    fillUpTo(segment + 1 == segments.end() ? bytes : segment[1].firstByte);
+    fillUpTo(segment + 1 == segments.end() ? bytes : segment[1].firstByte, {});
   }
-  fillUpTo(bytes);
+  fillUpTo(bytes, segments);
+}
+
+std::optional<Mirror> Partition::mirrorInPlace(const ArrayView& values)
+{
+  const auto mirrorOf = [&](const std::shared_ptr<void>& owner, const ArrayView& place)
+  {
+    return Mirror{ { this, { owner, const_cast<void*>(place.data) }, place.packedBytes() },
+      place.type, place.stride };
+  };
+  const auto isUsable = [&](const ArrayView& place)
+  {
+    return canAddress(place.location.gpu) && place.stride == 1 &&
+      reinterpret_cast<std::uintptr_t>(place.data) % 16 == 0;
+  };
+  if (onHost() || values.size == 0)
+  {
+    const HostView place(values);
+    return values.size > 0 ? mirrorOf(place.copy, place) : Mirror{};
+  }
+  if (isUsable(values))
+  {
+    waitFor(values);
+    return mirrorOf(nullptr, values);
+  }
+  // An output's copy is not shared, since the cache must be able to evict it.
+  const std::vector<cache::Entry> parts = findInCache(values);
+  if (parts.size() != 1 || !parts[0].ready || !isUsable(parts[0].copy))
+  {
+    return std::nullopt;
+  }
+  borrow(parts[0]);
+  return mirrorOf(
+    charged(values.packedBytes(), [&] { return parts[0].copy.memory; }), parts[0].copy);
 }
 
 std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, double progress)
 {
-  std::vector<CopySegment> segments;
-  Index bytes = 0;
-  for (const ArrayView& array : arrays)
-  {
-    segments.push_back({ bytes, array, array.type });
-    bytes = roundUp(segments.back().endByte(), StagedUpload::alignment);
-  }
-  const std::shared_ptr<void> copy = allocateCharged(onHost() ? 0 : bytes);
-  copy ? upload(copy.get(), bytes, segments, progress) : run_.progress->advance(progress);
-
   std::vector<Mirror> mirrors(arrays.size());
+  std::vector<CopySegment> segments;
+  std::vector<Mirror*> copied;
+  Index bytes = 0;
   for (std::size_t index = 0; index < arrays.size(); ++index)
   {
-    const ArrayView& array = arrays[index];
-    if (array.size > 0)
+    if (std::optional<Mirror> inPlace = mirrorInPlace(arrays[index]))
     {
-      void* const start = copy ? static_cast<std::byte*>(copy.get()) + segments[index].firstByte
-                               : const_cast<void*>(array.data);
-      mirrors[index] = { { this, { copy, start }, array.packedBytes() }, array.type,
-        copy ? 1 : array.stride };
+      mirrors[index] = std::move(*inPlace);
+      continue;
+    }
+    copied.push_back(&mirrors[index]);
+    segments.push_back({ bytes, arrays[index], arrays[index].type });
+    bytes = roundUp(segments.back().endByte(), StagedUpload::alignment);
+  }
+  std::shared_ptr<void> shared;
+  const std::shared_ptr<void> own = allocateCharged(bytes, &shared);
+  own ? upload(own.get(), bytes, segments, progress) : run_.progress->advance(progress);
+
+  Event ready;
+  for (std::size_t index = 0; index < segments.size(); ++index)
+  {
+    const auto& [firstByte, values, type] = segments[index];
+    void* const start = static_cast<std::byte*>(own.get()) + firstByte;
+    *copied[index] = { { this, { own, start }, values.packedBytes() }, type, 1 };
+    if (run_.sharesUploads && values.version != 0)
+    {
+      ready = ready ? ready : record(Stream::Compute);
+      cache::addUpload(
+        run_.cacheScope, { values, { { shared, start }, type, values.size, { gpu() } }, ready });
     }
   }
   return mirrors;
 }
 
-std::shared_ptr<void> Partition::allocateCharged(Index bytes)
+std::shared_ptr<void> Partition::charged(
+  Index bytes, const std::function<std::shared_ptr<void>()>& get)
+{
+  // A copy in the cache may outlive the Team, so the charge shares the device.
+  struct Charge
+  {
+    std::shared_ptr<Device> device;
+    Index bytes;
+    std::shared_ptr<void> memory;
+
+    Charge(Device& chargedDevice, Index chargedBytes)
+      : device(chargedDevice.shared_from_this())
+      , bytes(chargedBytes)
+    {
+      device->charge(bytes);
+      faults.bufferBytes += bytes;
+    }
+
+    ~Charge()
+    {
+      device->refund(bytes);
+      faults.bufferBytes -= bytes;
+    }
+
+    Charge(const Charge&) = delete;
+    Charge& operator=(const Charge&) = delete;
+  };
+  for (;;)
+  {
+    try
+    {
+      const auto charge = std::make_shared<Charge>(device_, bytes);
+      charge->memory = get();
+      device_.noteAllocated();
+      return { charge, charge->memory.get() };
+    }
+    catch (const OutOfDeviceMemory&)
+    {
+      if (!cache::evict())
+      {
+        throw;
+      }
+    }
+  }
+}
+
+std::shared_ptr<void> Partition::allocateCharged(Index bytes, std::shared_ptr<void>* uncharged)
 {
   if (bytes == 0)
   {
     return nullptr;
   }
-  struct Allocation
-  {
-    Device& device;
-    Index bytes;
-    std::shared_ptr<void> memory;
-
-    Allocation(Device& chargedDevice, Index chargedBytes)
-      : device(chargedDevice)
-      , bytes(chargedBytes)
-    {
-      device.charge(bytes);
-      faults.bufferBytes += bytes;
-    }
-
-    ~Allocation()
-    {
-      device.refund(bytes);
-      faults.bufferBytes -= bytes;
-    }
-
-    Allocation(const Allocation&) = delete;
-    Allocation& operator=(const Allocation&) = delete;
-  };
-  const auto allocation = std::make_shared<Allocation>(device_, bytes);
-  allocation->memory = allocateBytes(bytes);
-  device_.noteAllocated();
+  std::shared_ptr<void> memory = charged(
+    bytes, [&] { return uncharged ? *uncharged = allocateBytes(bytes) : allocateBytes(bytes); });
   if (run_.faults.stress())
   {
-    fillBytes(allocation->memory.get(), FaultInjection::junkByte, bytes);
+    fillBytes(memory.get(), FaultInjection::junkByte, bytes);
   }
-  return { allocation, allocation->memory.get() };
+  return memory;
 }
 
 void Partition::rejectBufferOf(const Partition& owner) const

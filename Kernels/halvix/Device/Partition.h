@@ -11,13 +11,17 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
 namespace halvix
 {
 
-class Handover;
+namespace cache
+{
+struct Entry;
+}
 
 /// The state that the partitions of a Team share. It is reset for each run.
 struct RunState
@@ -29,11 +33,14 @@ struct RunState
   VectorIsa isa = VectorIsa::Baseline;
   FaultInjection::OfRun faults;
 
-  /// The device data that this run leaves for the next algorithm, and the data that the previous
-  /// algorithm left for this run. Either may be null.
-  std::shared_ptr<Handover> handingOver;
-  const Handover* handedOver = nullptr;
+  /// Where the run looks for its input in the cache, and whether it takes and offers uploads there.
+  std::uint64_t cacheScope = 0;
+  bool sharesUploads = false;
   std::atomic<bool> tookOver{ false };
+
+  /// The scope of the outputs that it has left in the cache, and whether downloads now go there.
+  std::shared_ptr<Handover> handover;
+  bool cachesDownloads = false;
 };
 
 /// Memory that belongs to one partition, and must not outlive it. Only that partition can turn it
@@ -77,8 +84,8 @@ private:
   Index size_ = 0;
 };
 
-/// The caller's values where a partition's kernels can read them: a packed copy on a GPU, and the
-/// values themselves on the host.
+/// The caller's values where a partition's kernels can read them: in place, or as a copy. On a GPU
+/// they are packed, and aligned to 16 bytes.
 struct Mirror
 {
   Buffer<const std::byte> bytes;
@@ -129,6 +136,14 @@ public:
   [[nodiscard]] Device& device() const { return device_; }
   [[nodiscard]] bool onHost() const { return device_.isHost(); }
   [[nodiscard]] RunState& run() const { return run_; }
+  [[nodiscard]] int gpu() const { return device_.gpu(); }
+
+  /// Whether its kernels can address memory on `other`, which may be noGpu. Under stress, every
+  /// second partition acts as if it were on another GPU.
+  [[nodiscard]] bool canAddress(int other) const
+  {
+    return other == gpu() && (onHost() || !run_.faults.stress() || index_ % 2 == 0);
+  }
 
   /// Uninitialised memory from the device's pool.
   template <class T>
@@ -165,11 +180,18 @@ public:
     return static_cast<T*>(buffer.memory_.get());
   }
 
+  /// Hands a buffer's memory to a DownloadQueue.
+  template <class T>
+  [[nodiscard]] std::shared_ptr<void> share(const Buffer<T>& buffer) const
+  {
+    return { buffer.memory_, address(buffer) };
+  }
+
   /// Makes the arrays readable by later kernels. The run's progress advances by `progress`.
   std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
 
   /// Fills `to` with the segments, which are in ascending order, and with zeros between them.
-  /// Segments that the previous algorithm left on a GPU (see Handover) are copied from there.
+  /// Segments that lie on a GPU, or have a copy in the cache, do not pass through the host.
   void upload(void* to, Index bytes, const std::vector<CopySegment>& segments, double progress);
 
   /// Performs an upload, whose values later kernels see. On a GPU the callback writes straight into
@@ -232,15 +254,28 @@ public:
   void copyFrom(Partition& source, const Buffer<T>& from, Index fromFirst, const Buffer<T>& to,
     Index toFirst, Index count)
   {
-    copyFromPeer(
-      address(to) + toFirst, source, source.address(from) + fromFirst, count * bytesOf<T>);
+    copy(Stream::Upload, address(to) + toFirst, gpu(), source.address(from) + fromFirst,
+      source.gpu(), count * bytesOf<T>);
   }
+
+  void copyToHost(Stream stream, void* to, const void* from, Index bytes)
+  {
+    copy(stream, to, noGpu, from, gpu(), bytes);
+  }
+
+  void copyFromHost(Stream stream, void* to, const void* from, Index bytes)
+  {
+    copy(stream, to, gpu(), from, noGpu, bytes);
+  }
+
+  /// Waits for the work that may use memory of the cache or the caller, and lets go of that memory.
+  void endRun() noexcept;
 
   /// A GPU's Compute stream, for a caller's own kernels. Null on the host.
   [[nodiscard]] virtual void* computeStream() const = 0;
 
-  virtual void copyToHost(Stream stream, void* to, const void* from, Index bytes) = 0;
-  virtual void copyFromHost(Stream stream, void* to, const void* from, Index bytes) = 0;
+  virtual void copy(
+    Stream stream, void* to, int toGpu, const void* from, int fromGpu, Index bytes) = 0;
   virtual Event record(Stream stream) = 0;
 
   /// Makes `stream`'s later work wait for `event`.
@@ -263,15 +298,26 @@ protected:
 
   virtual std::shared_ptr<void> allocateBytes(Index bytes) = 0;
   virtual void fillBytes(void* to, int byte, Index bytes) = 0;
-  virtual void copyFromPeer(void* to, Partition& source, const void* from, Index bytes) = 0;
+
+  /// For values on a GPU. The first makes later kernels wait for the work that writes them, and the
+  /// second converts them, which needs canAddress().
+  virtual void waitFor(const ArrayView& /*values*/) {}
+  virtual void convertOnGpu(const ArrayView& /*values*/, ScalarType /*type*/, void* /*to*/) {}
 
 private:
-  std::shared_ptr<void> allocateCharged(Index bytes);
+  /// Counts the memory that `get` returns against the device's limit, while the result is held.
+  std::shared_ptr<void> charged(Index bytes, const std::function<std::shared_ptr<void>()>& get);
+  std::shared_ptr<void> allocateCharged(Index bytes, std::shared_ptr<void>* uncharged = nullptr);
+  std::vector<cache::Entry> findInCache(const ArrayView& values) const;
+  void borrow(const cache::Entry& entry);
+  std::optional<Mirror> mirrorInPlace(const ArrayView& values);
+  void copyFromGpu(ArrayView values, ScalarType type, void* to);
   [[noreturn]] void rejectBufferOf(const Partition& owner) const;
 
   Device& device_;
   int index_;
   RunState& run_;
+  std::vector<std::shared_ptr<void>> borrowed_;
 };
 
 } // namespace halvix

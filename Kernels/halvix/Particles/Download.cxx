@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/Download.h"
 
-#include "halvix/Device/HostPool.h"
+#include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
 
 #include <numeric>
@@ -47,7 +47,7 @@ void linkOwned(const Cloud& cloud, std::vector<HostParticles>& blocks)
     });
 }
 
-void linkGhosts(const Cloud& cloud, const std::vector<const Link*>& links, const ImageRange& range,
+void linkGhosts(const Cloud& cloud, const std::vector<Array>& links, const ImageRange& range,
   std::vector<HostParticles>& blocks)
 {
   forEachRange(
@@ -57,7 +57,7 @@ void linkGhosts(const Cloud& cloud, const std::vector<const Link*>& links, const
       const HostParticles& block = blocks[local];
       for (Index ghost = begin; ghost < end; ++ghost)
       {
-        const Link& link = links[local][ghost];
+        const Link& link = links[local].as<Link>()[ghost];
         const Index point = block.owned + ghost;
         block.ownerBlocks.as<std::int32_t>()[point] = link.block;
         block.ownerIndices.as<Index>()[point] = link.index;
@@ -67,68 +67,110 @@ void linkGhosts(const Cloud& cloud, const std::vector<const Link*>& links, const
     });
 }
 
-} // namespace
-
-std::vector<HostArray> allocateFor(
-  const Cloud& cloud, const ParticleProperty& property, Pages pages)
+/// An array for each of the rank's blocks, sized for its owned particles and ghosts. In host memory
+/// they share one allocation.
+std::vector<Array> allocateFor(
+  const Cloud& cloud, const ParticleProperty& property, bool isDownloaded)
 {
-  std::vector<HostArray> arrays;
+  Team& team = cloud.blocks().team();
+  std::vector<Array> arrays(cloud.spans().size());
+  std::vector<Array*> all;
   for (const BlockSpan& span : cloud.spans())
   {
-    arrays.push_back({ nullptr, property.type, lengthOf(span) * property.components });
+    all.push_back(
+      &(arrays[all.size()] = { nullptr, property.type, lengthOf(span) * property.components }));
   }
-  allocateTogether(arrays, pages);
+  isDownloaded&& team.outputsToGpu()
+    ? team.allocateOutput(all)
+    : allocateTogether(arrays, isDownloaded ? team.outputPages() : Pages::Ordinary);
   return arrays;
 }
 
-Download::Download(const Cloud& cloud)
-  : cloud_(cloud)
+/// A download queue on each subdomain.
+class Downloads
 {
-  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+public:
+  explicit Downloads(const Cloud& cloud)
+    : cloud_(cloud)
   {
-    Partition& partition = cloud.subdomains()[subdomain];
-    partition.wait(Stream::Download, partition.record(Stream::Compute));
+    for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+    {
+      queues_.emplace_back(cloud.subdomains()[subdomain]);
+    }
   }
-}
 
-Download::~Download()
-{
-  cloud_.subdomains().drain();
-}
-
-std::vector<HostArray> Download::start(const Column& column)
-{
-  std::vector<HostArray> arrays =
-    allocateFor(cloud_, column.property, cloud_.blocks().team().outputPages());
-  for (std::size_t block = 0; block < arrays.size(); ++block)
+  /// Starts to copy each block's values, from its first slot or from its first ghost on.
+  void start(const Column& column, const std::vector<Array>& arrays, bool onlyGhosts = false)
   {
-    const BlockSpan& span = cloud_.spans()[block];
-    destinations_.push_back(arrays[block].memory);
-    start(column, span.subdomain, span.firstSlot, lengthOf(span), arrays[block].memory.get());
+    for (std::size_t block = 0; block < arrays.size(); ++block)
+    {
+      const BlockSpan& span = cloud_.spans()[block];
+      const Index first = onlyGhosts ? span.firstGhost() : span.firstSlot;
+      // The cloud may change later, so the cache gets no share of it.
+      void* const source =
+        arrays[block].size > 0 ? cloud_.address(column, span.subdomain, first) : nullptr;
+      queues_[span.subdomain].add(arrays[block], { std::shared_ptr<void>(), source });
+    }
+    std::for_each(queues_.begin(), queues_.end(), std::mem_fn(&DownloadQueue::send));
   }
-  return arrays;
-}
 
-void Download::start(const Column& column, int subdomain, Index firstSlot, Index count, void* to)
-{
-  cloud_.blocks().team().progress().advance();
-  if (count > 0)
+  void finish()
   {
-    cloud_.subdomains()[subdomain].copyToHost(Stream::Download, to,
-      cloud_.address(column, subdomain, firstSlot), count * column.itemBytes());
+    std::for_each(queues_.begin(), queues_.end(), std::mem_fn(&DownloadQueue::finish));
   }
+
+private:
+  const Cloud& cloud_;
+  std::deque<DownloadQueue> queues_;
+};
+
+std::vector<Array> downloadLinks(const Cloud& cloud, const GhostPlan& plan)
+{
+  std::vector<Array> links;
+  for (const BlockSpan& span : cloud.spans())
+  {
+    links.push_back({ nullptr, ScalarType::UInt8, span.ghosts * bytesOf<Link> });
+  }
+  allocateTogether(links, cloud.blocks().team().outputPages());
+  const Column column = plan.links(cloud);
+  Downloads downloads(cloud);
+  downloads.start(column, links, true);
+  downloads.finish();
+  return links;
 }
 
-void Download::finish()
+} // namespace
+
+std::vector<std::vector<Array>> downloadColumns(
+  const Cloud& cloud, const std::function<void()>& meanwhile)
 {
-  cloud_.subdomains().finish(Stream::Download);
+  std::vector<std::vector<Array>> byBlock(cloud.spans().size());
+  Downloads downloads(cloud);
+  for (const Column& column : cloud.columns)
+  {
+    const std::vector<Array> arrays = allocateFor(cloud, column.property, true);
+    downloads.start(column, arrays);
+    for (std::size_t block = 0; block < arrays.size(); ++block)
+    {
+      byBlock[block].push_back(arrays[block]);
+    }
+  }
+  meanwhile();
+  downloads.finish();
+  for (std::vector<Array>& arrays : byBlock)
+  {
+    for (Array& array : arrays)
+    {
+      cloud.blocks().team().deliver({ &array });
+    }
+  }
+  return byBlock;
 }
 
 std::vector<HostParticles> download(
   const Cloud& cloud, const Decomposition* decomposition, const GhostPlan* plan)
 {
   std::vector<HostParticles> blocks(cloud.blocks().size());
-  Index ghosts = 0;
   Index particles = 0;
   for (int local = 0; local < cloud.blocks().size(); ++local)
   {
@@ -137,47 +179,39 @@ std::vector<HostParticles> download(
     block.box = decomposition ? decomposition->boxOf(block.number) : Box{};
     block.owned = cloud.spans()[local].owned;
     block.ghosts = cloud.spans()[local].ghosts;
-    ghosts += block.ghosts;
     particles += block.owned + block.ghosts;
   }
   constexpr Index linkBytes = 4 * bytesOf<std::int32_t> + bytesOf<Index>;
   requirePooledMemory(particles * (cloud.particleBytes() + linkBytes));
 
-  const Column linkColumn = plan ? plan->links(cloud) : Column{};
-  const std::shared_ptr<void> linkMemory =
-    acquireHostMemory(ghosts * bytesOf<Link>, cloud.blocks().team().outputPages());
-  Download download(cloud);
-  std::vector<const Link*> links;
-  auto* nextLink = static_cast<Link*>(linkMemory.get());
-  for (const BlockSpan& span : cloud.spans())
+  const std::vector<Array> links = plan ? downloadLinks(cloud, *plan) : std::vector<Array>();
+  const auto fillLinks = [&]
   {
-    links.push_back(nextLink);
-    download.start(linkColumn, span.subdomain, span.firstGhost(), span.ghosts, nextLink);
-    nextLink += span.ghosts;
-  }
-  download.finish();
-
-  const auto deal = [&](const std::vector<HostArray>& arrays, HostArray HostParticles::*member)
-  {
-    for (std::size_t local = 0; local < blocks.size(); ++local)
+    for (const auto& [member, property] :
+      { std::pair(&HostParticles::ownerBlocks, ParticleProperty{ ScalarType::Int32, 1 }),
+        { &HostParticles::ownerIndices, { ScalarType::Int64, 1 } },
+        { &HostParticles::images, { ScalarType::Int32, 3 } } })
     {
-      (member ? blocks[local].*member : blocks[local].properties.emplace_back()) = arrays[local];
+      auto block = blocks.begin();
+      for (const Array& array : allocateFor(cloud, property, false))
+      {
+        *block++.*member = array;
+      }
+    }
+    linkOwned(cloud, blocks);
+    if (plan)
+    {
+      linkGhosts(cloud, links, plan->range(), blocks);
     }
   };
-  for (const Column& column : cloud.columns)
+  auto block = blocks.begin();
+  for (const std::vector<Array>& columns : downloadColumns(cloud, fillLinks))
   {
-    deal(download.start(column),
-      &column == cloud.columns.data() ? &HostParticles::positions : nullptr);
+    block->positions = columns.front();
+    block->properties.assign(columns.begin() + 1, columns.end());
+    cloud.blocks().team().deliver({ &block->ownerBlocks, &block->ownerIndices, &block->images });
+    ++block;
   }
-  deal(allocateFor(cloud, { ScalarType::Int32, 1 }, Pages::Ordinary), &HostParticles::ownerBlocks);
-  deal(allocateFor(cloud, { ScalarType::Int64, 1 }, Pages::Ordinary), &HostParticles::ownerIndices);
-  deal(allocateFor(cloud, { ScalarType::Int32, 3 }, Pages::Ordinary), &HostParticles::images);
-  linkOwned(cloud, blocks);
-  if (plan)
-  {
-    linkGhosts(cloud, links, plan->range(), blocks);
-  }
-  download.finish();
   return blocks;
 }
 

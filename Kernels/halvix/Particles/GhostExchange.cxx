@@ -201,18 +201,7 @@ std::vector<std::vector<HostArray>> drive(Team& team,
   plan.wait();
 
   phase.emplace(team.progress(), "download");
-  std::vector<std::vector<HostArray>> arrays(linked.size());
-  Download download(cloud);
-  for (const Column& column : cloud.columns)
-  {
-    auto ofBlock = arrays.begin();
-    for (const HostArray& array : download.start(column))
-    {
-      (ofBlock++)->push_back(array);
-    }
-  }
-  download.finish();
-  return arrays;
+  return downloadColumns(cloud);
 }
 
 } // namespace
@@ -226,6 +215,7 @@ ExchangeResult GhostExchange::run(const Execution& execution,
     validate(property);
     validate(property.merge.value_or(Merge::Sum));
   }
+  Workload workload{ {}, static_cast<Index>(blocks.size()) };
   double bytes = 0;
   for (const LinkedParticles& block : blocks)
   {
@@ -236,14 +226,15 @@ ExchangeResult GhostExchange::run(const Execution& execution,
       throw BadInput("A block has a negative count, or lacks its links. Give all three arrays.");
     }
     validate(block.properties, count, plain);
+    workload.noteInputs(block.properties);
     bytes += static_cast<double>(count * bytesOfAll(plain));
   }
   // On a GPU every value crosses PCIe twice though few change, so the CPU is usually faster.
-  const Cost cost{ bytes / std::min(3e9 * hostThreads(), 25e9), 1e-3 + bytes / 22e9, 0 };
+  workload.cost = { bytes / std::min(3e9 * hostThreads(), 25e9), 1e-3 + bytes / 22e9, 0 };
+  workload.deviceBytes = 1.5 * bytes;
   ExchangeResult result;
-  result.report =
-    executor().run(execution, { cost, static_cast<Index>(blocks.size()), 0, 1.5 * bytes },
-      [&](Team& team) { result.blocks = drive(team, properties, blocks); });
+  result.report = executor().run(
+    execution, workload, [&](Team& team) { result.blocks = drive(team, properties, blocks); });
   return result;
 }
 

@@ -96,7 +96,8 @@ GhostResult ParticleGhosts::run(const Execution& execution, const ParticleLayout
   validate(parameters.distribution, layout);
   validateWidth("GhostWidth", parameters.width);
   GhostResult result;
-  result.report = executor().run(execution, workloadOf(layout, sources, parameters.distribution),
+  result.report = executor().run(execution,
+    withInputs(workloadOf(layout, sources, parameters.distribution), sources),
     [&](Team& team) { drive(team, layout, sources, parameters, result); });
   return result;
 }

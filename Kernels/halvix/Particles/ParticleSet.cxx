@@ -124,7 +124,11 @@ ParticleSet::ParticleSet(const Execution& execution, const ParticleLayout& layou
   state_->distribution = distribution;
   state_->lasting = makeLastingTeam(execution, distribution.blocksPerProcess);
   Team& team = *state_->lasting.team;
-  team.beginRun(state_->progress, execution.communicator);
+  Execution lasting;
+  lasting.communicator = execution.communicator;
+  lasting.keepOnDevice = false;
+  lasting.output = execution.output;
+  team.beginRun(state_->progress, lasting);
   state_->loaded = upload(Blocks(team, distribution.blocksPerProcess), layout, {}, 0);
 }
 
@@ -179,6 +183,8 @@ void ParticleSet::load(const std::vector<ParticleSource>& sources)
   state_->loaded = upload(blocks, state_->layout, {}, 0);
   growMemoryPool(blocks.subdomains(), countOf(sources) * state_->loaded->particleBytes());
   state_->loaded = upload(blocks, state_->layout, sources, 0);
+  // The caller may overwrite sources on a GPU once this returns.
+  blocks.subdomains().finish(Stream::Compute);
 }
 
 ParticleLosses ParticleSet::migrate()

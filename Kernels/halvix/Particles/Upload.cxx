@@ -18,6 +18,16 @@ Index countOf(const std::vector<ParticleSource>& sources)
   return count;
 }
 
+Workload withInputs(Workload workload, const std::vector<ParticleSource>& sources)
+{
+  for (const ParticleSource& source : sources)
+  {
+    workload.noteInputs({ source.positions });
+    workload.noteInputs(source.properties);
+  }
+  return workload;
+}
+
 Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, double progress)
 {

@@ -13,4 +13,7 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
 
 Index countOf(const std::vector<ParticleSource>& sources);
 
+/// Notes where the sources lie.
+Workload withInputs(Workload workload, const std::vector<ParticleSource>& sources);
+
 } // namespace halvix::particles

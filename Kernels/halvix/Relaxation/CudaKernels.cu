@@ -2,6 +2,7 @@
 #include "halvix/Relaxation/KernelList.h"
 
 #include "halvix/Primitives/Cuda/Launch.cuh"
+#include "halvix/Relaxation/LoadTile.h"
 
 namespace halvix
 {
@@ -39,5 +40,7 @@ __device__ __forceinline__ void cudaThread(const ApplyInverse& kernel, Index nod
 } // namespace relaxation
 
 HALVIX_RELAXATION_KERNELS
+HALVIX_LONE_KERNEL(relaxation::LoadTile<float>)
+HALVIX_LONE_KERNEL(relaxation::LoadTile<double>)
 
 } // namespace halvix

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/Inputs.h"
 #include "halvix/Comm/RoomCheck.h"
-
-#include <cfloat>
-#include <cmath>
-#include <cstring>
-#include <limits>
+#include "halvix/Primitives/Launch.h"
+#include "halvix/Relaxation/LoadTile.h"
 
 namespace halvix::relaxation
 {
@@ -31,189 +28,74 @@ Index bytesPerSample(const Job& job)
   return inputs * job.realBytes() + 1 + (job.usesMultigrid() ? 64 : 2 * job.realBytes());
 }
 
-/// Consecutive samples of the caller's arrays.
-struct Run
-{
-  Index first;
-  Index count;
-
-  /// Calls `use(offset, value)` for each sample of the run.
-  template <class Use>
-  void read(const ArrayView& array, const Use& use) const
-  {
-    withScalarType(array.type,
-      [&](auto zero)
-      {
-        const auto* const values =
-          static_cast<const decltype(zero)*>(array.slice(first, count).data);
-        const Index stride = array.stride;
-        const Index end = count;
-        for (Index offset = 0; offset < end; ++offset)
-        {
-          use(offset, values[offset * stride]);
-        }
-      });
-  }
-};
-
-/// Converts runs of the caller's arrays to the types and the form that Inputs stores.
+/// Fills a tile's targets. See LoadTile.
 template <class Real>
-class Converter
+void loadTile(Partition& partition, const Job& job, const Tile& tile,
+  const std::vector<StagedUpload::Target>& targets, double progress)
 {
-public:
-  explicit Converter(const Job& job)
-    : job_(job)
-    , problem_(job.problem)
+  const Extent& held = job.held[job.rank];
+  const Index first = held.numberOf(tile.own.first);
+  const Index count = held.numberOf(tile.own.placeOf(tile.own.samples() - 1)) + 1 - first;
+  RelaxationProblem used = job.problem;
+  used.coefficients.resize(job.isStencil() ? used.coefficients.size() : 0);
+  used.conductivity = job.schema.conductivity ? used.conductivity : ArrayView{};
+  std::vector<ArrayView> arrays = arraysOf(used);
+  bool liesOnGpu = false;
+  for (ArrayView& array : arrays)
   {
+    array = array ? array.slice(first, count) : ArrayView{};
+    liesOnGpu = liesOnGpu || array.location.onGpu();
   }
-
-  /// `to` has a pointer for each array, in the order in which Inputs::load adds the arrays.
-  void convert(const Run& run, void* const* to)
+  const std::vector<Mirror> mirrors =
+    partition.mirror(liesOnGpu ? arrays : std::vector<ArrayView>());
+  for (std::size_t index = 0; index < mirrors.size(); ++index)
   {
-    if (job_.isStencil())
+    arrays[index] = { partition.address<void>(mirrors[index]), mirrors[index].type, count,
+      mirrors[index].stride };
+  }
+  LoadTile<Real> kernel{ tile, held, first, arrays.data(),
+    static_cast<int>(used.coefficients.size()), job.schema.components, job.schema.sourceComponents,
+    job.problem.hidden.mask, nullptr, static_cast<int>(targets.size()), 0 };
+  if constexpr (builtWithCuda)
+  {
+    if (liesOnGpu && !partition.onHost())
     {
-      withScalarType(problem_.coefficients[0].type,
-        [&](auto zero)
-        {
-          job_.dimensions == 3 ? divideCoefficients<decltype(zero), directions>(run, to)
-                               : divideCoefficients<decltype(zero), planeDirections>(run, to);
-        });
-      to += job_.dimensions - 1;
-    }
-    for (const ArrayView& component : problem_.field)
-    {
-      auto* const field = static_cast<Real*>(*to++);
-      run.read(component, [=](Index at, auto value) { field[at] = static_cast<Real>(value); });
-    }
-    for (const ArrayView& component : problem_.source)
-    {
-      auto* const source = static_cast<Real*>(*to++);
-      run.read(component,
-        [&, isStencil = job_.isStencil()](Index at, double value)
-        { source[at] = static_cast<Real>(isStencil ? value * overCentre_[at] : value); });
-    }
-    if (job_.schema.conductivity)
-    {
-      invertConductivity(run, static_cast<Real*>(*to++));
-    }
-    if (hasFlags(job_))
-    {
-      mergeFlags(run, static_cast<std::uint8_t*>(*to));
+      const Buffer<ArrayView> arrayTable = partition.copyOf(arrays);
+      const Buffer<StagedUpload::Target> targetTable = partition.copyOf(targets);
+      kernel.arrays = partition.address(arrayTable);
+      kernel.targets = partition.address(targetTable);
+      launchOnCuda(partition, Task<LoadTile<Real>>{ kernel, tile.padded.samples() });
+      return partition.run().progress->advance(progress);
     }
   }
-
-  static bool hasFlags(const Job& job)
+  const auto write = [&](Index begin, Index end, const std::vector<void*>& to)
   {
-    return job.isStencil() || job.problem.mask || job.problem.domain || job.problem.hidden.bytes;
-  }
-
-private:
-  void invertConductivity(const Run& run, Real* resistivity) const
-  {
-    // The sum of two resistivities must not overflow.
-    constexpr double least = 4 * double{ std::numeric_limits<Real>::min() };
-    run.read(problem_.conductivity,
-      [=](Index at, double conductivity)
-      {
-        const bool isValid =
-          conductivity == 0 || (conductivity > least && conductivity < 1 / least);
-        resistivity[at] = static_cast<Real>(isValid ? 1 / std::abs(conductivity) : NAN);
-      });
-  }
-
-  /// Reads all directions in one pass, since a sample's coefficients are usually adjacent.
-  template <class T, int count>
-  void divideCoefficients(const Run& run, void* const* to)
-  {
-    const int centre = static_cast<int>(problem_.coefficients.size()) / 2;
-    std::array<ArrayView, count + 1> given;
-    for (int direction = 0; direction <= count; ++direction)
+    std::vector<StagedUpload::Target> staged = targets;
+    for (std::size_t target = 0; target < to.size(); ++target)
     {
-      const int distance = direction < count ? direction / 2 + 1 : 0;
-      given[direction] =
-        problem_.coefficients[centre + (direction % 2 == 0 ? -distance : distance)].slice(
-          run.first, run.count);
+      staged[target].address = to[target];
     }
-    auto* const inPlane = static_cast<Real*>(to[0]);
-    auto* const inDepth = static_cast<Real*>(count > planeDirections ? to[1] : nullptr);
-    for (Index at = 0, end = run.count; at < end; ++at)
-    {
-      const auto read = [&](int direction)
-      {
-        return static_cast<double>(
-          static_cast<const T*>(given[direction].data)[at * given[direction].stride]);
-      };
-      const double overCentre = overCentre_[at] = 1 / read(count);
-      HALVIX_UNROLL
-      for (int direction = 0; direction < count; ++direction)
-      {
-        (direction < planeDirections
-            ? inPlane[at * planeDirections + direction]
-            : inDepth[at * (count - planeDirections) + direction - planeDirections]) =
-          static_cast<Real>(-read(direction) * overCentre);
-      }
-    }
-  }
-
-  void mergeFlags(const Run& run, std::uint8_t* flags) const
-  {
-    std::fill_n(flags, run.count, 0);
-    if (problem_.mask)
-    {
-      run.read(
-        problem_.mask, [=](Index at, auto value) { flags[at] |= value != 0 ? flag::masked : 0; });
-    }
-    if (problem_.domain)
-    {
-      run.read(problem_.domain,
-        [=](Index at, auto value) { flags[at] |= value == 0 ? flag::excluded : 0; });
-    }
-    for (Index at = 0; problem_.hidden.bytes && at < run.count; ++at)
-    {
-      flags[at] |=
-        problem_.hidden.bytes[run.first + at] & problem_.hidden.mask ? flag::excluded : 0;
-    }
-    const double* const overCentre = overCentre_.data();
-    for (Index at = 0, end = job_.isStencil() ? run.count : 0; at < end; ++at)
-    {
-      const double size = std::abs(overCentre[at]);
-      flags[at] |= size >= DBL_MIN && size <= DBL_MAX ? 0 : flag::badCentre;
-    }
-  }
-
-  const Job& job_;
-  const RelaxationProblem& problem_;
-  std::array<double, longestRun> overCentre_{};
-};
-
-/// Writes elements [begin, end) of a tile's padded box: converted samples, and zeros as padding.
-template <class Real>
-void writeSegment(const Job& job, const Tile& tile,
-  const std::vector<StagedUpload::Target>& targets, Index begin, Index end, std::vector<void*> to)
-{
-  Converter<Real> converter(job);
-  for (Index next = begin; next < end;)
-  {
-    const Place place = tile.padded.placeOf(next);
-    const bool isOwn = tile.own.contains(place);
-    Index rowEnd = place[0] < tile.own.first[0] ? tile.own.first[0] : tile.padded.end(0);
-    rowEnd = isOwn ? std::min(tile.own.end(0), place[0] + longestRun) : rowEnd;
-    const Index count = std::min(rowEnd - place[0], end - next);
-    if (isOwn)
-    {
-      converter.convert({ job.held[job.rank].numberOf(place), count }, to.data());
-    }
-    for (std::size_t target = 0; target < targets.size(); ++target)
-    {
-      const Index bytes = count * targets[target].elementBytes;
-      std::memset(to[target], 0, isOwn ? 0 : bytes);
-      to[target] = static_cast<std::byte*>(to[target]) + bytes;
-    }
-    next += count;
-  }
+    LoadTile<Real> chunk = kernel;
+    chunk.targets = staged.data();
+    chunk.firstElement = begin;
+    chunk.template write<longestRun>(begin, end);
+  };
+  partition.fill({ targets, tile.padded.samples(), write }, progress);
 }
 
 } // namespace
+
+std::vector<ArrayView> arraysOf(const RelaxationProblem& problem)
+{
+  std::vector<ArrayView> arrays{ problem.conductivity, problem.mask, problem.domain,
+    ArrayView::of(problem.hidden.bytes, problem.extent.samples()) };
+  for (const std::vector<ArrayView>* list :
+    { &problem.coefficients, &problem.field, &problem.source })
+  {
+    arrays.insert(arrays.end(), list->begin(), list->end());
+  }
+  return arrays;
+}
 
 Inputs::Inputs(Team& team, const Job& job, double progress)
   : tiling(team, job, haloDepthFor(job))
@@ -262,7 +144,7 @@ void Inputs::load(const Job& job, double progress)
   {
     add(resistivity, 1);
   }
-  if (Converter<Real>::hasFlags(job))
+  if (job.isStencil() || job.problem.mask || job.problem.domain || job.problem.hidden.bytes)
   {
     flags = tiling.allocate<std::uint8_t>();
   }
@@ -270,19 +152,17 @@ void Inputs::load(const Job& job, double progress)
   const Subdomains& subdomains = tiling.subdomains;
   for (int tile = 0; tile < subdomains.size(); ++tile)
   {
-    StagedUpload upload;
+    std::vector<StagedUpload::Target> targets;
     for (const auto& [array, elementBytes] : arrays)
     {
-      upload.targets.push_back({ subdomains.address(*array, tile), elementBytes });
+      targets.push_back({ subdomains.address(*array, tile), elementBytes });
     }
     if (!flags.empty())
     {
-      upload.targets.push_back({ subdomains.address(flags, tile), 1 });
+      targets.push_back({ subdomains.address(flags, tile), 1 });
     }
-    upload.count = tiling.tiles[tile].padded.samples();
-    upload.write = [&](Index begin, Index end, const std::vector<void*>& to)
-    { writeSegment<Real>(job, tiling.tiles[tile], upload.targets, begin, end, to); };
-    subdomains[tile].fill(upload, progress / subdomains.size());
+    loadTile<Real>(
+      subdomains[tile], job, tiling.tiles[tile], targets, progress / subdomains.size());
   }
   // The flags need no exchange, since they are only read at a tile's own samples.
   for (const auto& [array, elementBytes] : arrays)

@@ -20,6 +20,9 @@ constexpr std::uint8_t masked = 2;
 constexpr std::uint8_t badCentre = 4;
 } // namespace flag
 
+/// All of a problem's arrays, absent ones included, in the order of LoadTile::arrays.
+std::vector<ArrayView> arraysOf(const RelaxationProblem& problem);
+
 /// A problem's arrays on its tiles, halos included, in the precision of the result. They depend
 /// only on the settings in Layout, so they can be kept between runs. An array that the problem
 /// lacks is empty.

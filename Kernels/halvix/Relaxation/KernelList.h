@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Comm/AllReduce.h"
 #include "halvix/Relaxation/Multigrid/CycleKernels.h"
 #include "halvix/Relaxation/RegionKernels.h"
 
@@ -30,6 +31,7 @@
   HALVIX_LONE_KERNEL(relaxation::BeginSweeps)                                                      \
   HALVIX_LONE_KERNEL(relaxation::Prolong)                                                          \
   HALVIX_LONE_KERNEL(relaxation::ApplyInverse)                                                     \
+  HALVIX_LONE_KERNEL(MergeValues<relaxation::Products>)                                            \
   HALVIX_REDUCTION(relaxation::FindResidual)                                                       \
   HALVIX_MULTIGRID_KERNELS_FOR(relaxation::GridOperator)                                           \
   HALVIX_MULTIGRID_KERNELS_FOR(relaxation::GraphOperator)

@@ -17,12 +17,10 @@ namespace
 constexpr Index mostSamplesInARound = 2 * MiB;
 
 /// Where a tile is downloaded to: the result, if the tile is contiguous in it, or else a temporary.
-template <class Real>
 struct Destination
 {
-  Real* values = nullptr;
-  std::uint8_t* filled = nullptr;
-  std::shared_ptr<void> copy;
+  Array values;
+  Array filled;
 };
 
 bool arrivesInPlace(const Job& job, const Extent& own)
@@ -32,37 +30,23 @@ bool arrivesInPlace(const Job& job, const Extent& own)
   return job.schema.components == 1 && last - held.numberOf(own.first) + 1 == own.samples();
 }
 
-/// Whether the downloads alone fill the result. Only then can it be handed over on the GPUs.
-bool allArrivesInPlace(const System& system)
+Destination destinationFor(
+  const Job& job, const Extent& own, Pages pages, const RelaxedField& result)
 {
-  Index samples = 0;
-  for (const Tile& tile : system.tiling.tiles)
+  const bool inPlace = arrivesInPlace(job, own);
+  const Index first = inPlace ? job.held[job.rank].numberOf(own.first) : 0;
+  Destination destination{ result.values.slice(first, own.samples()),
+    job.parameters.filledMask ? result.filled.slice(first, own.samples()) : result.filled };
+  if (!inPlace)
   {
-    samples += arrivesInPlace(system.job, tile.own) ? tile.own.samples() : 0;
+    allocateArrays({ &destination.values, &destination.filled }, pages);
   }
-  return samples == system.job.held[system.job.rank].samples();
+  return destination;
 }
 
 template <class Real>
-Destination<Real> destinationFor(
-  const Job& job, const Extent& own, Pages pages, RelaxedField& result)
-{
-  const bool wantsFilled = job.parameters.filledMask;
-  if (arrivesInPlace(job, own))
-  {
-    const Index first = job.held[job.rank].numberOf(own.first);
-    return { result.values.as<Real>() + first,
-      wantsFilled ? result.filled.as<std::uint8_t>() + first : nullptr, nullptr };
-  }
-  const std::shared_ptr<void> copy = acquireHostMemory(own.samples() * (bytesOf<Real> + 1), pages);
-  Real* const values = static_cast<Real*>(copy.get());
-  return { values, wantsFilled ? reinterpret_cast<std::uint8_t*>(values + own.samples()) : nullptr,
-    copy };
-}
-
-template <class Real>
-void interleave(const System& system, const Extent& own, const Destination<Real>& destination,
-  RelaxedField& result)
+void interleave(
+  const System& system, const Extent& own, const Destination& destination, RelaxedField& result)
 {
   const Job& job = system.job;
   const Index components = job.schema.components;
@@ -76,12 +60,13 @@ void interleave(const System& system, const Extent& own, const Destination<Real>
         Real* const values = result.values.as<Real>() + to * components + system.component;
         for (Index at = 0; at < length; ++at)
         {
-          values[at * components] = destination.values[from + at];
+          values[at * components] = destination.values.as<Real>()[from + at];
         }
-        for (Index at = 0; destination.filled && at < length; ++at)
+        for (Index at = 0; destination.filled.size > 0 && at < length; ++at)
         {
           std::uint8_t& filled = result.filled.as<std::uint8_t>()[to + at];
-          filled = destination.filled[from + at] | (system.component > 0 ? filled : 0);
+          filled =
+            destination.filled.as<std::uint8_t>()[from + at] | (system.component > 0 ? filled : 0);
         }
       }
     });
@@ -91,29 +76,26 @@ template <class Real>
 void downloadAs(const System& system, const std::vector<Reals>& solution, RelaxedField& result)
 {
   const Subdomains& subdomains = system.tiling.subdomains;
-  if (allArrivesInPlace(system))
-  {
-    subdomains.team().handOver(result.values);
-  }
-  std::vector<Destination<Real>> destinations;
+  std::vector<Destination> destinations;
   std::deque<DownloadQueue> downloadQueues;
   for (int index = 0; index < subdomains.size(); ++index)
   {
     const Tile& tile = system.tiling.tiles[index];
-    const Destination<Real>& destination = destinations.emplace_back(
-      destinationFor<Real>(system.job, tile.own, subdomains.team().outputPages(), result));
+    const Destination& destination = destinations.emplace_back(
+      destinationFor(system.job, tile.own, subdomains.team().outputPages(), result));
     // Rounds of an eighth of the tile need less memory than the solver has just freed.
     const Index round = std::clamp<Index>(tile.own.samples() / 8, lightGrain, mostSamplesInARound);
-    const Index bytesEach = bytesOf<Real> + (destination.filled ? 1 : 0);
+    const bool wantsFilled = system.job.parameters.filledMask;
+    const Index bytesEach = bytesOf<Real> + (wantsFilled ? 1 : 0);
     DownloadQueue& downloads =
       downloadQueues.emplace_back(subdomains[index], 5 * round * bytesEach / 2);
     for (Index first = 0; first < tile.own.samples(); first += round)
     {
       const Index count = std::min(round, tile.own.samples() - first);
       downloads.open(count * bytesEach, 2);
-      void* const values = downloads.stage(destination.values + first, count * bytesOf<Real>);
+      void* const values = downloads.stage(destination.values.slice(first, count));
       void* const filled =
-        destination.filled ? downloads.stage(destination.filled + first, count) : nullptr;
+        wantsFilled ? downloads.stage(destination.filled.slice(first, count)) : nullptr;
       const Reals field = system.inputs.reals(system.inputs.field[system.component], index);
       launch(subdomains[index], count,
         WriteResult<Real>{ tile, first, static_cast<const Real*>(field.values), solution[index],
@@ -125,9 +107,9 @@ void downloadAs(const System& system, const std::vector<Reals>& solution, Relaxe
   for (int index = 0; index < subdomains.size(); ++index)
   {
     downloadQueues[index].finish();
-    if (destinations[index].copy)
+    if (!arrivesInPlace(system.job, system.tiling.tiles[index].own))
     {
-      interleave(system, system.tiling.tiles[index].own, destinations[index], result);
+      interleave<Real>(system, system.tiling.tiles[index].own, destinations[index], result);
     }
   }
 }
@@ -200,13 +182,22 @@ void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, In
 
 } // namespace
 
-void allocateOutput(const Job& job, Pages pages, RelaxedField& result)
+void allocateOutput(const Job& job, const Tiling& tiling, RelaxedField& result)
 {
   const Index samples = job.held[job.rank].samples();
   result.values = { nullptr, floatingTypeFor(job.schema.fieldType),
     samples * job.schema.components };
   result.filled = { nullptr, ScalarType::UInt8, job.parameters.filledMask ? samples : 0 };
-  allocateArrays({ &result.values, &result.filled }, pages);
+  Index inPlace = 0;
+  for (const Tile& tile : tiling.tiles)
+  {
+    inPlace += arrivesInPlace(job, tile.own) ? tile.own.samples() : 0;
+  }
+  // What other ranks need of this one's samples is sent from host memory.
+  const Team& team = tiling.subdomains.team();
+  const bool isShared = team.outputsToGpu() && !team.ranks().alone();
+  tiling.subdomains.team().allocateOutput(
+    { &result.values, &result.filled }, inPlace == samples && !isShared);
 }
 
 template <class Solved>

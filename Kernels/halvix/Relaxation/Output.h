@@ -7,7 +7,7 @@ namespace halvix::relaxation
 {
 
 /// Allocates the result's arrays for this rank's extent.
-void allocateOutput(const Job& job, Pages pages, RelaxedField& result);
+void allocateOutput(const Job& job, const Tiling& tiling, RelaxedField& result);
 
 /// Downloads one component of this rank's tiles into the result.
 template <class Solved>

@@ -30,6 +30,7 @@ Workload workloadOf(
     {
       continue;
     }
+    workload.noteInputs(arraysOf(problem));
     const auto samples = static_cast<double>(problem.extent.samples());
     const auto components = static_cast<double>(problem.field.size());
     const auto bytes = static_cast<double>(sizeOf(floatingTypeFor(problem.field[0].type)));
@@ -156,7 +157,7 @@ RelaxedField solve(Team& team, const Job& job, Index number, double progress)
     },
     number);
   RelaxedField result;
-  allocateOutput(job, team.outputPages(), result);
+  allocateOutput(job, kept->tiling, result);
 
   std::optional<Phase> classifying(std::in_place, team.progress(), "classify");
   const int components = job.schema.components;
@@ -189,6 +190,7 @@ RelaxedField solve(Team& team, const Job& job, Index number, double progress)
   shareWithRanks(job, kept->tiling, result);
   copyToRepeatedPlanes(job, team.ranks(), result);
   warnOfRepeatedPlanes(job, team.ranks(), result);
+  team.deliver({ &result.values, &result.filled });
   return result;
 }
 

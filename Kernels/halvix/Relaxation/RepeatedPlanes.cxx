@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/RepeatedPlanes.h"
 
+#include "halvix/Device/CopySegment.h"
+
 #include <cmath>
 #include <cstring>
 
@@ -78,7 +80,7 @@ double largestDifference(const std::vector<double>& one, const std::vector<doubl
 
 /// Whether the data contradict RepeatedLastPlane. If it is off: the end planes are equal, are not
 /// constant, and differ from their inner neighbours. If it is on: the end planes differ.
-bool contradictsSetting(const Job& job, const Collectives& ranks, int axis, const ArrayView& array)
+bool contradictsSetting(const Job& job, const Collectives& ranks, int axis, const HostView& array)
 {
   const auto planeAt = [&](Index place)
   {
@@ -148,7 +150,7 @@ void warnOfRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField
         std::tuple("Conductivity", job.schema.conductivity, job.problem.conductivity) })
     {
       if (isChosen && job.periodic[axis] && (job.repeats[axis] || job.whole.size[axis] > 2) &&
-        contradictsSetting(job, ranks, axis, array))
+        contradictsSetting(job, ranks, axis, HostView(array)))
       {
         const char letter = job.nameOfAxis(axis);
         result.warnings.push_back(text("The last plane of ", name, " along ", letter,

@@ -28,7 +28,7 @@ double valueAt(const Job& job, const Collectives& ranks, const ArrayView& array,
   std::vector<double> values;
   if (job.held[job.rank].contains(place))
   {
-    values.push_back(array.at(job.held[job.rank].numberOf(place)));
+    values.push_back(HostView(array.slice(job.held[job.rank].numberOf(place), 1)).at(0));
   }
   return ranks.concatenate(values).front();
 }

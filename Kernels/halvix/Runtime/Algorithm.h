@@ -11,7 +11,7 @@ namespace halvix
 
 class Executor;
 
-/// The base class of the algorithms whose input and output are in host memory.
+/// The base class of the algorithms. Their input and output may lie on the host or on a GPU.
 ///
 /// An instance keeps its input on the devices between runs, and serves one thread at a time. A run
 /// throws the errors of Errors.h, after which the instance can run again.

@@ -2,6 +2,7 @@
 #include "halvix/Runtime/Executor.h"
 
 #include "halvix/Core/FaultInjection.h"
+#include "halvix/Device/Cache.h"
 #include "halvix/Device/Cuda/Backend.h"
 #include "halvix/Device/EarlyStart.h"
 
@@ -88,7 +89,8 @@ Report describe(const Team& team, bool reusedInput)
   report.backend = team.onHost() ? Backend::Cpu : Backend::Cuda;
   report.partitions = team.size();
   report.reusedInput = reusedInput;
-  report.handover = team.run().handingOver;
+  report.handover =
+    cache::holdsAnything(team.run().handover->scope) ? team.run().handover : nullptr;
   report.tookOver = team.run().tookOver;
   report.peakDeviceBytes = team.peakDeviceBytes();
   std::string names;
@@ -110,7 +112,7 @@ void warmUp(TeamShape shape)
   shape.partitions = static_cast<int>(shape.gpus.size());
   Progress progress;
   Team team(shape);
-  team.beginRun(progress, nullptr);
+  team.beginRun(progress);
   team.forEach([](Partition& partition) { partition.copyOf(std::vector<std::byte>(64 * KiB)); });
 }
 
@@ -160,8 +162,13 @@ LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
 }
 
 Report Executor::run(
-  const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver)
+  Execution execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
+  if (const int gpu = workload.inputGpu != noGpu ? workload.inputGpu : execution.output.gpu;
+      gpu != noGpu && execution.devices.empty())
+  {
+    execution.devices = { gpu };
+  }
   trimmer_.cancel();
   // ParaView renders on the same GPU, so an idle filter returns its scratch memory. The timer
   // starts however the run ends, even after an abort.
@@ -192,6 +199,7 @@ Report Executor::runAuto(
   situation.ranOnGpu = team_ && !team_->onHost();
   situation.inputRepeats = execution.keepsInput() && execution.inputVersion == lastInputVersion_;
   situation.inputOnGpu = !execution.handover.expired() ||
+    (execution.datasetVersion != 0 && cache::holdsAnything(execution.datasetVersion)) ||
     (situation.inputRepeats && situation.ranOnGpu && team_->keepsData());
 
   const TeamShape request{ execution.devices, execution.partitions, execution.memoryLimit };
@@ -200,10 +208,11 @@ Report Executor::runAuto(
   std::vector<std::string> warnings;
   std::string fallback = wouldFailAgain ? fallback_->reason : "";
   const AutoPolicy::Forecast forecast = policy_.forecast(workload.cost, situation);
-  std::string reason = forecast.inWords();
+  const bool hasArraysOnGpu = workload.inputGpu != noGpu || execution.output.onGpu();
+  std::string reason = hasArraysOnGpu ? "The caller's arrays are on a GPU." : forecast.inWords();
   try
   {
-    if (!wouldFailAgain && (forecast.prefersGpu() || faults.autoTakesGpu))
+    if (!wouldFailAgain && (forecast.prefersGpu() || hasArraysOnGpu || faults.autoTakesGpu))
     {
       Report report = runOn(Backend::Cuda, execution, workload, driver);
       report.reason = reason;
@@ -288,9 +297,8 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
     // Select the GPU once, since doing so in each call would add much to the cost of a launch.
     const std::shared_ptr<void> selected =
       shape.gpus.empty() ? nullptr : cuda::select(shape.gpus[0]);
-    const std::shared_ptr<const Handover> handedOver = execution.handover.lock();
-    team_->beginRun(progress, execution.communicator, execution.handsOver && execution.keepOnDevice,
-      handedOver.get());
+    team_->beginRun(progress, execution);
+    const std::shared_ptr<void> atEnd(nullptr, [&](void* /*unused*/) { team_->endRun(); });
     if (!sameInput)
     {
       team_->forgetAll();

@@ -20,7 +20,7 @@ public:
   /// Calls `driver`, the algorithm's host code, on another thread. If a GPU that Auto chose fails
   /// on any rank, all ranks call `driver` again.
   Report run(
-    const Execution& execution, const Workload& workload, const std::function<void(Team&)>& driver);
+    Execution execution, const Workload& workload, const std::function<void(Team&)>& driver);
 
   /// Frees all that is held on devices.
   void release()

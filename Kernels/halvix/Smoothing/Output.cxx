@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Smoothing/Output.h"
 
+#include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Smoothing/Upload.h"
 
@@ -9,16 +10,17 @@ namespace halvix::smoothing
 namespace
 {
 
-HostArray allocated(ScalarType type, Index size, Pages pages = Pages::Ordinary)
+Array allocated(ScalarType type, Index size)
 {
-  HostArray array{ nullptr, type, size };
-  allocateArrays({ &array }, pages);
+  Array array{ nullptr, type, size };
+  allocateArrays({ &array });
   return array;
 }
 
-HostArray converted(const ArrayView& values, ScalarType type, Progress& progress)
+Array converted(const ArrayView& given, ScalarType type, Progress& progress)
 {
-  HostArray array = allocated(type, values.size);
+  const HostView values(given);
+  Array array = allocated(type, values.size);
   parallelFor(values.size, lightGrain,
     [&](Index begin, Index end)
     {
@@ -51,11 +53,10 @@ Triple<Real> clampDisplacement(const Triple<Real>& start, const Triple<Real>& en
 
 template <class Real>
 void compareRange(
-  const PointSource& source, double limit, const SmoothedPoints& smoothed, Index begin, Index end)
+  const HostView& input, double limit, const SmoothedPoints& smoothed, Index begin, Index end)
 {
   std::vector<Triple<Real>> starts(end - begin);
-  convert(
-    source.positions.slice(3 * begin, 3 * (end - begin)), scalarTypeOf<Real>(), starts.data());
+  convert(input.slice(3 * begin, 3 * (end - begin)), scalarTypeOf<Real>(), starts.data());
   auto* const points = smoothed.positions.as<Triple<Real>>();
   auto* const displacements = smoothed.displacements.as<Triple<Real>>();
   for (Index index = begin; index < end; ++index)
@@ -84,28 +85,31 @@ void compareRange(
 
 template <class Real>
 std::vector<SmoothedPoints> download(const Subdomains& subdomains,
-  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources)
+  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources, bool isFinal)
 {
   const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
-  const HostArray all =
-    allocated(scalarTypeOf<Real>(), 3 * subdomainStarts.back(), subdomains.team().outputPages());
+  Array all{ nullptr, scalarTypeOf<Real>(), 3 * subdomainStarts.back() };
+  subdomains.team().allocateOutput({ &all }, isFinal);
   subdomains.team().forEach(
     [&](Partition& partition)
     {
-      partition.readInto(
-        all.as<Triple<Real>>() + subdomainStarts[partition.index()], points[partition.index()]);
+      const Buffer<Triple<Real>>& own = points[partition.index()];
+      DownloadQueue downloads(partition);
+      downloads.add(
+        all.slice(3 * subdomainStarts[partition.index()], 3 * own.size()), partition.share(own));
+      downloads.send();
+      downloads.finish();
     });
 
   std::vector<SmoothedPoints> smoothed(sources.size());
-  Real* next = all.as<Real>();
+  Index first = 0;
   for (std::size_t index = 0; index < sources.size(); ++index)
   {
     const ArrayView& input = sources[index].positions;
+    const Array own = all.slice(std::exchange(first, first + input.size), input.size);
     const ScalarType type = floatingTypeFor(input.type);
-    smoothed[index].positions = type == all.type
-      ? HostArray{ { all.memory, next }, type, input.size }
-      : converted(ArrayView::of(next, input.size), type, subdomains.team().progress());
-    next += input.size;
+    smoothed[index].positions =
+      type == all.type ? own : converted(own, type, subdomains.team().progress());
   }
   return smoothed;
 }
@@ -128,21 +132,21 @@ void compareWithInput(const PointSource& source, const SmoothingParameters& para
   {
     smoothed.displacements = allocated(smoothed.positions.type, smoothed.positions.size);
   }
+  const HostView input(source.positions);
   parallelFor(source.count(), 4 * KiB,
     [&](Index begin, Index end)
     {
       progress.advance();
       withReal(smoothed.positions.type,
         [&](auto zero) {
-          compareRange<decltype(zero)>(
-            source, parameters.maximumDisplacement, smoothed, begin, end);
+          compareRange<decltype(zero)>(input, parameters.maximumDisplacement, smoothed, begin, end);
         });
     });
 }
 
 template std::vector<SmoothedPoints> download(
-  const Subdomains&, PerSubdomain<Triple<float>>, const std::vector<PointSource>&);
+  const Subdomains&, PerSubdomain<Triple<float>>, const std::vector<PointSource>&, bool);
 template std::vector<SmoothedPoints> download(
-  const Subdomains&, PerSubdomain<Triple<double>>, const std::vector<PointSource>&);
+  const Subdomains&, PerSubdomain<Triple<double>>, const std::vector<PointSource>&, bool);
 
 } // namespace halvix::smoothing

@@ -8,10 +8,11 @@
 namespace halvix::smoothing
 {
 
-/// Downloads the positions of each source, in that source's precision.
+/// Downloads the positions of each source, in that source's precision. Unless `isFinal` is set,
+/// they go to host memory, for the steps that follow there.
 template <class Real>
 std::vector<SmoothedPoints> download(const Subdomains& subdomains,
-  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources);
+  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources, bool isFinal);
 
 /// Copies the input positions to the output, for a run in which no point moves.
 std::vector<SmoothedPoints> copyInput(const std::vector<PointSource>& sources, Progress& progress);

@@ -53,8 +53,9 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
 double exactSpanOf(const std::vector<PointSource>& sources)
 {
   Box bounds = emptyBounds();
-  for (const auto& [positions, pinned] : sources)
+  for (const PointSource& source : sources)
   {
+    const HostView positions(source.positions);
     for (Index first = 0; first < positions.size; first += 3)
     {
       const Vector point{ positions.at(first), positions.at(first + 1), positions.at(first + 2) };
@@ -139,9 +140,11 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   auto points = takeSteps(
     cloud, *prepared->graph, uploadPins(cloud.subdomains(), sources), parameters, 0.48, warnings);
   phase.emplace(team.progress(), "download");
-  std::vector<SmoothedPoints> smoothed = download(cloud.subdomains(), std::move(points), sources);
-  if (!cloud.allAreFinite() || parameters.maximumDisplacement > 0 ||
-    parameters.generateDisplacements)
+  const bool needsInput =
+    !cloud.allAreFinite() || parameters.maximumDisplacement > 0 || parameters.generateDisplacements;
+  std::vector<SmoothedPoints> smoothed = download(
+    cloud.subdomains(), std::move(points), sources, !needsInput && !parameters.generateGraph);
+  if (needsInput)
   {
     compareAll(sources, parameters, smoothed, team.progress());
   }
@@ -183,8 +186,20 @@ SmoothingResult PointSmoother::run(const Execution& execution,
   validate(parameters);
   SmoothingResult result;
   std::vector<std::string> warnings;
-  result.report = executor().run(execution, workloadOf(sources, parameters),
-    [&](Team& team) { result.sources = drive(team, sources, parameters, warnings); });
+  Workload workload = workloadOf(sources, parameters);
+  for (const auto& [positions, pinned] : sources)
+  {
+    workload.noteInputs({ positions, pinned });
+  }
+  result.report = executor().run(execution, workload,
+    [&](Team& team)
+    {
+      result.sources = drive(team, sources, parameters, warnings);
+      for (SmoothedPoints& own : result.sources)
+      {
+        team.deliver({ &own.positions, &own.displacements, &own.edges, &own.farEnds });
+      }
+    });
   if (const std::optional<std::string> warning = amplificationWarning(parameters))
   {
     // The amplification explains any unusual motion, so this warning replaces the others.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Smoothing/Steps.h"
 
+#include "halvix/Comm/Replay.h"
 #include "halvix/Smoothing/Review.h"
 #include "halvix/Smoothing/StepKernels.h"
 
@@ -70,6 +71,66 @@ public:
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
 
+  void iterate(const SmoothingParameters& parameters, double progress)
+  {
+    const Index sites = std::accumulate(graph_.sizes.begin(), graph_.sizes.end(), Index{ 1 });
+    const Index iterationsQueued =
+      subdomains_.team().onHost() ? 1 : std::min<Index>(divideUp(64 * MiB, sites), 256);
+    Replay repeat(subdomains_,
+      [&]
+      {
+        if (parameters.weights == SmoothingWeights::Gaussian)
+        {
+          step<Weight::Gaussian>(parameters.lambda);
+          step<Weight::Gaussian>(parameters.mu);
+        }
+        else
+        {
+          step<Weight::Even>(parameters.lambda);
+          step<Weight::Inverse>(parameters.mu);
+        }
+      });
+    for (Index done = 0; done < parameters.iterations; done += iterationsQueued)
+    {
+      const Index count = std::min(iterationsQueued, parameters.iterations - done);
+      repeat(count);
+      throttle();
+      subdomains_.team().progress().advance(
+        progress * static_cast<double>(count) / parameters.iterations);
+    }
+  }
+
+  std::vector<std::string> review(const SmoothingParameters& parameters)
+  {
+    for (int local = 0; local < subdomains_.size(); ++local)
+    {
+      const Buffer<Site<Real>>& sites = cloud_.tree(local).sites;
+      launch(subdomains_[local], sites.size(),
+        StartSites<Real>{
+          subdomains_[local].address(sites), nullptr, origin_, subdomains_.address(to_, local) });
+    }
+    return smoothing::review(cloud_, graph_, to_, from_, parameters);
+  }
+
+  PerSubdomain<Triple<Real>> finish()
+  {
+    to_.clear();
+    PerSubdomain<Triple<Real>> points;
+    for (int local = 0; local < subdomains_.size(); ++local)
+    {
+      Partition& partition = subdomains_[local];
+      const Buffer<Local>& siteOfPoint = cloud_.tree(local).siteOfPoint;
+      points.push_back(partition.allocate<Triple<Real>>(siteOfPoint.size()));
+      launch(partition, siteOfPoint.size(),
+        ReadPoints<Real>{ subdomains_.address(from_, local), partition.address(siteOfPoint),
+          origin_, subdomains_.address(points, local) });
+    }
+    from_.clear();
+    subdomains_.finish(Stream::Compute);
+    return cloud_.fromOwners(std::move(points));
+  }
+
+private:
   template <Weight kind>
   void step(double factor)
   {
@@ -110,37 +171,6 @@ public:
     }
   }
 
-  std::vector<std::string> review(const SmoothingParameters& parameters)
-  {
-    for (int local = 0; local < subdomains_.size(); ++local)
-    {
-      const Buffer<Site<Real>>& sites = cloud_.tree(local).sites;
-      launch(subdomains_[local], sites.size(),
-        StartSites<Real>{
-          subdomains_[local].address(sites), nullptr, origin_, subdomains_.address(to_, local) });
-    }
-    return smoothing::review(cloud_, graph_, to_, from_, parameters);
-  }
-
-  PerSubdomain<Triple<Real>> finish()
-  {
-    to_.clear();
-    PerSubdomain<Triple<Real>> points;
-    for (int local = 0; local < subdomains_.size(); ++local)
-    {
-      Partition& partition = subdomains_[local];
-      const Buffer<Local>& siteOfPoint = cloud_.tree(local).siteOfPoint;
-      points.push_back(partition.allocate<Triple<Real>>(siteOfPoint.size()));
-      launch(partition, siteOfPoint.size(),
-        ReadPoints<Real>{ subdomains_.address(from_, local), partition.address(siteOfPoint),
-          origin_, subdomains_.address(points, local) });
-    }
-    from_.clear();
-    subdomains_.finish(Stream::Compute);
-    return cloud_.fromOwners(std::move(points));
-  }
-
-private:
   const SiteCloud<Real>& cloud_;
   const Subdomains& subdomains_;
   NeighborGraph& graph_;
@@ -159,26 +189,7 @@ PerSubdomain<Triple<Real>> takeSteps(const SiteCloud<Real>& cloud, NeighborGraph
   std::vector<std::string>& warnings)
 {
   Stepper<Real> stepper(cloud, graph, std::move(pinned));
-  const Index sites = std::accumulate(graph.sizes.begin(), graph.sizes.end(), Index{ 1 });
-  const Index iterationsQueued = divideUp(64 * MiB, sites);
-  for (int iteration = 1; iteration <= parameters.iterations; ++iteration)
-  {
-    if (parameters.weights == SmoothingWeights::Gaussian)
-    {
-      stepper.template step<Weight::Gaussian>(parameters.lambda);
-      stepper.template step<Weight::Gaussian>(parameters.mu);
-    }
-    else
-    {
-      stepper.template step<Weight::Even>(parameters.lambda);
-      stepper.template step<Weight::Inverse>(parameters.mu);
-    }
-    if (iteration % iterationsQueued == 0)
-    {
-      stepper.throttle();
-    }
-    cloud.subdomains().team().progress().advance(progress / parameters.iterations);
-  }
+  stepper.iterate(parameters, progress);
   warnings = stepper.review(parameters);
   return stepper.finish();
 }

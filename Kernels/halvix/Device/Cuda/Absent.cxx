@@ -56,8 +56,25 @@ bool isStarted()
   return false;
 }
 
-std::vector<std::unique_ptr<Device>> makeDevices(const std::vector<int>& /*ordinals*/,
+std::vector<std::shared_ptr<Device>> makeDevices(const std::vector<int>& /*ordinals*/,
   Index /*memoryLimit*/, int /*processesPerGpu*/, bool /*copiesDirectly*/)
+{
+  refuse();
+}
+
+std::shared_ptr<void> allocateOn(const Location& /*location*/, Index /*bytes*/)
+{
+  refuse();
+}
+
+void copyAndWait(const Location& /*location*/, void* /*to*/, const void* /*from*/, Index /*bytes*/)
+{
+  refuse();
+}
+
+std::function<void(Index)> recordGraph(
+  const std::vector<std::unique_ptr<Partition>>& /*partitions*/,
+  const std::function<void()>& /*work*/)
 {
   refuse();
 }

@@ -4,6 +4,7 @@
 #include "halvix/Device/Device.h"
 #include "halvix/Device/Machine.h"
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -35,8 +36,19 @@ bool isStarted(int ordinal);
 
 /// Copies between the devices are peer-to-peer if `copiesDirectly` is set and the hardware allows
 /// it. Otherwise they pass through the host.
-std::vector<std::unique_ptr<Device>> makeDevices(
+std::vector<std::shared_ptr<Device>> makeDevices(
   const std::vector<int>& ordinals, Index memoryLimit, int processesPerGpu, bool copiesDirectly);
+
+/// Memory for the caller, which any stream may use at once.
+std::shared_ptr<void> allocateOn(const Location& location, Index bytes);
+
+/// Copies between the host and the caller's array on a GPU, in the order of its stream.
+void copyAndWait(const Location& location, void* to, const void* from, Index bytes);
+
+/// Records the kernels and copies that `work` queues on the partitions as a CUDA graph, and runs
+/// none of them. The result queues them a number of times, with one call for each time.
+std::function<void(Index)> recordGraph(
+  const std::vector<std::unique_ptr<Partition>>& partitions, const std::function<void()>& work);
 
 /// Page-locks memory for all GPUs. Returns whether that worked.
 bool lockPages(void* memory, Index bytes) noexcept;

@@ -2,73 +2,99 @@
 #include "halvix/Device/Cuda/CudaPartition.h"
 
 #include "halvix/Core/Errors.h"
-#include "halvix/Device/Cuda/Probes.h"
+#include "halvix/Device/Cuda/Context.h"
+#include "halvix/Device/Cuda/Kernels.h"
 #include "halvix/Device/Cuda/StagingRing.h"
 
 namespace halvix::cuda
 {
 
-CudaPartition::CudaPartition(CudaDevice& device, int index, RunState& run)
+CudaPartition::CudaPartition(Device& device, int index, RunState& run)
   : Partition(device, index, run)
-  , gpu_(device)
+  , context_(Context::of(device.gpu()))
 {
-  const int ordinal = gpu_.ordinal();
-  const DeviceGuard guard(ordinal);
-  for (auto& owned : streams_)
+  const DeviceGuard guard(gpu());
+  std::generate(streams_.begin(), streams_.end(), [&] { return context_.takeStream(); });
+}
+
+void CudaPartition::copy(
+  Stream stream, void* to, int toGpu, const void* from, int fromGpu, Index bytes)
+{
+  if (toGpu == noGpu || fromGpu == noGpu)
   {
-    cudaStream_t created = nullptr;
-    check(cudaStreamCreateWithFlags(&created, cudaStreamNonBlocking), "creating a stream");
-    owned.reset(created,
-      [ordinal](cudaStream_t done) { cleanUp(ordinal, [&] { cudaStreamDestroy(done); }); });
+    faults.transferredBytes += bytes;
+    const cudaMemcpyKind kind = toGpu == noGpu ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice;
+    enqueue(stream, toGpu == noGpu ? "downloading" : "uploading",
+      [&](cudaStream_t on) { return cudaMemcpyAsync(to, from, bytes, kind, on); });
   }
-}
-
-void CudaPartition::copyToHost(Stream stream, void* to, const void* from, Index bytes)
-{
-  enqueue(stream, "downloading",
-    [&](cudaStream_t on) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, on); });
-}
-
-void CudaPartition::copyFromHost(Stream stream, void* to, const void* from, Index bytes)
-{
-  enqueue(stream, "uploading",
-    [&](cudaStream_t on) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, on); });
+  else if (recording)
+  {
+    addCopyNodes(stream, to, from, fromGpu, bytes);
+  }
+  else
+  {
+    enqueue(stream, "copying between partitions",
+      [&](cudaStream_t on) { return cudaMemcpyPeerAsync(to, toGpu, from, fromGpu, bytes, on); });
+  }
 }
 
 Event CudaPartition::record(Stream stream)
 {
-  const int ordinal = gpu_.ordinal();
-  const DeviceGuard guard(ordinal);
-  cudaEvent_t created = nullptr;
-  check(cudaEventCreateWithFlags(&created, cudaEventDisableTiming), "creating an event");
-  Event event(
-    created, [ordinal](cudaEvent_t done) { cleanUp(ordinal, [&] { cudaEventDestroy(done); }); });
-  check(cudaEventRecord(created, handleOf(stream)), "recording an event");
+  if (recording)
+  {
+    return std::make_shared<Recording::Nodes>(tailOf(stream));
+  }
+  const DeviceGuard guard(gpu());
+  Event event = context_.takeEvent();
+  check(
+    cudaEventRecord(static_cast<cudaEvent_t>(event.get()), handleOf(stream)), "recording an event");
   return event;
 }
 
 void CudaPartition::wait(Stream stream, const Event& event)
 {
-  const DeviceGuard guard(gpu_.ordinal());
+  if (recording)
+  {
+    const auto& nodes = *static_cast<const Recording::Nodes*>(event.get());
+    tailOf(stream).insert(tailOf(stream).end(), nodes.begin(), nodes.end());
+    return;
+  }
+  const DeviceGuard guard(gpu());
   check(cudaStreamWaitEvent(handleOf(stream), static_cast<cudaEvent_t>(event.get())),
     "ordering two streams");
 }
 
+void CudaPartition::waitFor(const ArrayView& values)
+{
+  const auto [ordinal, stream] = values.location;
+  cudaPointerAttributes found{};
+  check(cudaPointerGetAttributes(&found, values.data), "asking about an array");
+  if (found.type == cudaMemoryTypeUnregistered || found.device != ordinal)
+  {
+    throw BadInput(text("An array's location says GPU ", ordinal, ", but it does not lie there."));
+  }
+  const DeviceGuard guard(ordinal);
+  const Event written = Context::of(ordinal).takeEvent();
+  check(cudaEventRecord(static_cast<cudaEvent_t>(written.get()), static_cast<cudaStream_t>(stream)),
+    "waiting for the caller's stream");
+  wait(Stream::Compute, written);
+}
+
 void CudaPartition::finish(const Event& event)
 {
-  const DeviceGuard guard(gpu_.ordinal());
+  const DeviceGuard guard(gpu());
   check(cudaEventSynchronize(static_cast<cudaEvent_t>(event.get())), "waiting for the GPU");
 }
 
 void CudaPartition::finish(Stream stream)
 {
-  const DeviceGuard guard(gpu_.ordinal());
+  const DeviceGuard guard(gpu());
   check(cudaStreamSynchronize(handleOf(stream)), "waiting for the GPU");
 }
 
 void CudaPartition::drain() noexcept
 {
-  cleanUp(gpu_.ordinal(),
+  cleanUp(gpu(),
     [&]
     {
       for (const auto& owned : streams_)
@@ -80,25 +106,9 @@ void CudaPartition::drain() noexcept
 
 std::shared_ptr<void> CudaPartition::allocateBytes(Index bytes)
 {
-  void* memory = nullptr;
-  try
-  {
-    // Fail early, since the pool would reserve all free memory before it failed.
-    if (bytes > gpu_.totalBytes())
-    {
-      check(cudaErrorMemoryAllocation, "allocating");
-    }
-    enqueue(Stream::Compute, "allocating",
-      [&](cudaStream_t on) { return cudaMallocFromPoolAsync(&memory, bytes, gpu_.pool(), on); });
-  }
-  catch (const OutOfDeviceMemory&)
-  {
-    throw OutOfDeviceMemory(text(gpu_.name(), " has no room for ", mebibytes(bytes),
-      " more. Close other programs on it, or set a MemoryLimit."));
-  }
-  return { memory, [this](void* done) {
-            cleanUp(gpu_.ordinal(), [&] { cudaFreeAsync(done, handleOf(Stream::Compute)); });
-          } };
+  const DeviceGuard guard(gpu());
+  injectFaults(Stream::Compute);
+  return context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]);
 }
 
 void CudaPartition::fillBytes(void* to, int byte, Index bytes)
@@ -125,7 +135,7 @@ void CudaPartition::fill(const StagedUpload& upload, double progress)
   const double progressEach = progress / static_cast<double>(upload.count);
   try
   {
-    stageThroughRing(gpu_.ordinal(), upload,
+    stageThroughRing(gpu(), upload,
       [&](Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)
       {
         run().progress->advance(progressEach * static_cast<double>(end - begin));
@@ -147,19 +157,16 @@ void CudaPartition::fill(const StagedUpload& upload, double progress)
   }
 }
 
-void CudaPartition::copyFromPeer(void* to, Partition& source, const void* from, Index bytes)
-{
-  const int sourceOrdinal = static_cast<CudaPartition&>(source).gpu_.ordinal();
-  enqueue(Stream::Upload, "copying between partitions",
-    [&](cudaStream_t on)
-    { return cudaMemcpyPeerAsync(to, gpu_.ordinal(), from, sourceOrdinal, bytes, on); });
-}
-
 void CudaPartition::injectFaults(Stream stream)
 {
-  FaultInjection::OfRun& faults = run().faults;
-  faults.countDeviceOperation();
-  if (const int microseconds = faults.stress() ? faults.nextDelayMicroseconds() : 0)
+  if (recording)
+  {
+    throw InternalError(
+      "A graph cannot hold this work. This is a fault in Halvix: please report it.");
+  }
+  FaultInjection::OfRun& ofRun = run().faults;
+  ofRun.countDeviceOperation();
+  if (const int microseconds = ofRun.stress() ? ofRun.nextDelayMicroseconds() : 0)
   {
     delay(handleOf(stream), microseconds);
   }

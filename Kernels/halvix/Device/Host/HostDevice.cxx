@@ -14,16 +14,6 @@ namespace halvix
 namespace
 {
 
-void copyInParallel(void* to, const void* from, Index bytes)
-{
-  parallelFor(bytes, MiB,
-    [&](Index begin, Index end)
-    {
-      std::memcpy(static_cast<std::byte*>(to) + begin, static_cast<const std::byte*>(from) + begin,
-        end - begin);
-    });
-}
-
 class HostPartition final : public Partition
 {
 public:
@@ -48,14 +38,15 @@ public:
       });
   }
 
-  void copyFromHost(Stream /*stream*/, void* to, const void* from, Index bytes) override
+  void copy(Stream /*stream*/, void* to, int /*toGpu*/, const void* from, int /*fromGpu*/,
+    Index bytes) override
   {
-    copyInParallel(to, from, bytes);
-  }
-
-  void copyToHost(Stream /*stream*/, void* to, const void* from, Index bytes) override
-  {
-    copyInParallel(to, from, bytes);
+    parallelFor(bytes, MiB,
+      [&](Index begin, Index end)
+      {
+        std::memcpy(static_cast<std::byte*>(to) + begin,
+          static_cast<const std::byte*>(from) + begin, end - begin);
+      });
   }
 
   [[nodiscard]] void* computeStream() const override { return nullptr; }
@@ -74,18 +65,13 @@ private:
       [&](Index begin, Index end)
       { std::memset(static_cast<std::byte*>(to) + begin, byte, end - begin); });
   }
-
-  void copyFromPeer(void* to, Partition& /*source*/, const void* from, Index bytes) override
-  {
-    copyInParallel(to, from, bytes);
-  }
 };
 
 class HostDevice final : public Device
 {
 public:
   explicit HostDevice(Index memoryLimit)
-    : Device(memoryLimit)
+    : Device(noGpu, memoryLimit)
   {
   }
 
@@ -94,8 +80,6 @@ public:
     return text(
       hostThreads(), hostThreads() == 1 ? " thread, " : " threads, ", nameOf(chooseVectorIsa()));
   }
-
-  [[nodiscard]] bool isHost() const override { return true; }
 
   [[nodiscard]] Index budget() const override
   {

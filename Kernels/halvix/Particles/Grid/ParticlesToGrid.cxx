@@ -102,9 +102,19 @@ Workload workloadOf(const ParticleLayout& layout, Index particles, const GridPar
     2.5 * count * bytes };
 }
 
+std::vector<Array*> arraysOf(GridResult& result)
+{
+  std::vector<Array*> arrays{ &result.density, &result.reached };
+  for (Array& average : result.averages)
+  {
+    arrays.push_back(&average);
+  }
+  return arrays;
+}
+
 /// `peak` is the density at the centre of the heaviest particle.
 void allocateOutput(const ParticleLayout& layout, const GridParameters& parameters, double peak,
-  Pages pages, GridResult& result)
+  Team& team, GridResult& result)
 {
   const Index samples = result.extent.samples();
   const bool wideMass = parameters.mass &&
@@ -121,12 +131,7 @@ void allocateOutput(const ParticleLayout& layout, const GridParameters& paramete
     result.averages.push_back(
       { nullptr, floatingTypeFor(property.type), samples * property.components });
   }
-  std::vector<HostArray*> arrays{ &result.density, &result.reached };
-  for (HostArray& average : result.averages)
-  {
-    arrays.push_back(&average);
-  }
-  allocateArrays(arrays, pages);
+  team.allocateOutput(arraysOf(result));
 }
 
 /// Gives each subdomain a copy of every image of every particle that reaches its slab.
@@ -217,7 +222,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   result.notFinite = kept->stats.notFinite;
   if (kept->stats.finite == 0)
   {
-    allocateOutput(layout, parameters, 0, Pages::Ordinary, result);
+    allocateOutput(layout, parameters, 0, team, result);
     return result;
   }
   const ValueSurveys surveys = kept->surveys;
@@ -232,17 +237,8 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   result.origin = lattice.origin;
   result.spacing = lattice.spacing;
   result.radius = lattice.radius;
-  allocateOutput(
-    layout, parameters, masses.largest * lattice.normalisation, team.outputPages(), result);
+  allocateOutput(layout, parameters, masses.largest * lattice.normalisation, team, result);
   addWarnings(*kept, lattice, parameters, result);
-  team.handOver(result.density);
-  for (const HostArray& average : result.averages)
-  {
-    if (average.size == result.density.size)
-    {
-      team.handOver(average);
-    }
-  }
 
   std::optional<Phase> phase(std::in_place, team.progress(), "send");
   const std::vector<Slab> slabs = slabsOf(result.extent, team.size());
@@ -260,6 +256,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
       sumSlab(arrived, partition.index(), slabs[partition.index()], lattice, parameters, surveys,
         result, 0.8 / team.size());
     });
+  team.deliver(arraysOf(result));
   return result;
 }
 
@@ -290,7 +287,8 @@ GridResult ParticlesToGrid::run(const Execution& execution, const ParticleLayout
   particles::validate(layout, sources);
   validate(parameters, layout);
   GridResult result;
-  Report report = executor().run(execution, workloadOf(layout, countOf(sources), parameters),
+  Report report = executor().run(execution,
+    withInputs(workloadOf(layout, countOf(sources), parameters), sources),
     [&](Team& team) { result = drive(team, layout, sources, parameters, execution.keepsInput()); });
   result.report = std::move(report);
   return result;

@@ -156,8 +156,7 @@ Channel stageChannel(
   DownloadQueue& downloads, const HostArray& array, Index samples, Index first, Index count)
 {
   const Index components = array.size / samples;
-  const Index sampleBytes = components * sizeOf(array.type);
-  return { downloads.stage(array.as<std::byte>() + first * sampleBytes, count * sampleBytes),
+  return { downloads.stage(array.slice(first * components, count * components)),
     static_cast<int>(components), array.type == ScalarType::Float64 };
 }
 
@@ -208,8 +207,7 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
     }
     SumSamples<Real> kernel{ lattice, slab.samples, first, sorted.cells,
       partition.address(sorted.cellStarts), partition.address(sorted.bodies), nullptr, {}, density,
-      static_cast<std::int8_t*>(
-        downloads.stage(result.reached.as<std::int8_t>() + firstInArrays, count)) };
+      static_cast<std::int8_t*>(downloads.stage(result.reached.slice(firstInArrays, count))) };
     for (std::size_t pass = 0; pass < passes; ++pass)
     {
       kernel.values = sorted.values.empty() ? nullptr : partition.address(sorted.values[pass]);

@@ -67,14 +67,10 @@ __global__ void __launch_bounds__(threadsPerBlock) runTasks(
 template <class Kernel>
 void launchOnCuda(Partition& partition, const Task<Kernel>& task)
 {
-  const auto blocks =
-    static_cast<unsigned>(divideUp(cudaThreads(task.kernel, task.count), cudaBlockThreads<Kernel>));
-  static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
-    [&](cudaStream_t stream)
-    {
-      runTask<<<blocks, cudaBlockThreads<Kernel>, cudaSharedBytes(task.kernel), stream>>>(task);
-      return cudaGetLastError();
-    });
+  constexpr int threads = cudaBlockThreads<Kernel>;
+  static_cast<cuda::CudaPartition&>(partition).launch(runTask<Kernel>,
+    divideUp(cudaThreads(task.kernel, task.count), threads), threads, cudaSharedBytes(task.kernel),
+    task);
 }
 
 template <class Kernel>
@@ -97,13 +93,8 @@ void launchOnCuda(Partition& partition, const std::vector<Task<Kernel>>& tasks)
     partition.mirror({ ArrayView::of(reinterpret_cast<const std::uint8_t*>(tasks.data()),
                          count * bytesOf<Task<Kernel>>),
       ArrayView::of(firstBlocks.data(), count) });
-  static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
-    [&](cudaStream_t stream)
-    {
-      runTasks<<<blocks, threadsPerBlock, 0, stream>>>(
-        partition.address<Task<Kernel>>(table[0]), partition.address<unsigned>(table[1]), count);
-      return cudaGetLastError();
-    });
+  static_cast<cuda::CudaPartition&>(partition).launch(runTasks<Kernel>, blocks, threadsPerBlock, 0,
+    partition.address<Task<Kernel>>(table[0]), partition.address<unsigned>(table[1]), count);
 }
 
 /// Each block stores its partial result, and the last block to finish merges them all.
@@ -155,14 +146,9 @@ template <class Kernel>
 void reduceOnCuda(Partition& partition, const Task<Kernel>& task, typename Kernel::Value* values,
   unsigned* finishedBlocks)
 {
-  const auto blocks = static_cast<unsigned>(
-    std::clamp<Index>(divideUp(task.count, threadsPerBlock), 1, mostReducingBlocks));
-  static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "launching a kernel",
-    [&](cudaStream_t stream)
-    {
-      runReduction<<<blocks, threadsPerBlock, 0, stream>>>(task, values, finishedBlocks);
-      return cudaGetLastError();
-    });
+  static_cast<cuda::CudaPartition&>(partition).launch(runReduction<Kernel>,
+    std::clamp<Index>(divideUp(task.count, threadsPerBlock), 1, mostReducingBlocks),
+    threadsPerBlock, 0, task, values, finishedBlocks);
 }
 
 struct Plus

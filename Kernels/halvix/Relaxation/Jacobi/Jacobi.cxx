@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Comm/Replay.h"
 #include "halvix/Relaxation/Jacobi/Sweeper.h"
 #include "halvix/Relaxation/Solvers.h"
 
@@ -117,28 +118,18 @@ Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
   ConvergenceMonitor monitor(system, std::numeric_limits<Real>::epsilon());
   AllReduce<Measures> measures(subdomains);
 
-  // A GPU runs the next pass while the host checks the current field, which that pass does not
-  // overwrite. Several ranks would gain nothing, since they wait for each other at every exchange.
-  const bool runsAhead = !subdomains.team().onHost() && subdomains.ranks().alone();
+  // These sweeps take an even number of passes, so they end in the array that they began with.
+  Replay sweepsToNextCheck(subdomains, [&] { sweeper.sweep(sweepsBetweenChecks); });
   for (Index& done = monitor.convergence.iterations;;)
   {
-    const Index due = std::min(sweepsBetweenChecks, system.job.parameters.maximumIterations - done);
     sweeper.measure(measures);
-    measures.fetch();
-    Index swept = runsAhead && due > 0 ? sweeper.pass(due) : 0;
-    if (monitor.shouldStop(measures.collect()))
+    if (monitor.shouldStop(measures.read()))
     {
-      if (swept > 0)
-      {
-        sweeper.undo();
-      }
       return { sweeper.takeValues(), monitor.convergence, monitor.reason };
     }
     progress.report(monitor.convergence);
-    while (swept < due)
-    {
-      swept += sweeper.pass(due - swept);
-    }
+    const Index due = std::min(sweepsBetweenChecks, system.job.parameters.maximumIterations - done);
+    due == sweepsBetweenChecks ? sweepsToNextCheck() : sweeper.sweep(due);
     done += due;
   }
 }

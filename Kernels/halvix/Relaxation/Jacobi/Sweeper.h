@@ -31,34 +31,28 @@ public:
   {
   }
 
-  /// Does one pass of at most `wanted` sweeps, and returns their number. The halos are up to date
-  /// again once the passes have added up to `wanted`.
-  Index pass(Index wanted)
+  /// The halos are up to date again afterwards.
+  void sweep(Index count)
   {
-    if (leftInRound_ == 0)
+    for (Index leftInRound = 0; count > 0;)
     {
-      leftInRound_ = std::min(wanted, tiling_.depth);
-    }
-    const Index sweeps = sweepsInPass();
-    leftInRound_ -= sweeps;
-    std::swap(current_, previous_);
-    if (leftInRound_ > 0)
-    {
-      sweepEach(
-        sweeps, [&](const Tile& tile) { return std::vector{ withMargin(tile, leftInRound_) }; });
-    }
-    else
-    {
+      leftInRound = leftInRound > 0 ? leftInRound : std::min(count, tiling_.depth);
+      const Index sweeps = sweepsInPass(leftInRound);
+      leftInRound -= sweeps;
+      count -= sweeps;
+      std::swap(current_, previous_);
+      if (leftInRound > 0)
+      {
+        sweepEach(
+          sweeps, [&](const Tile& tile) { return std::vector{ withMargin(tile, leftInRound) }; });
+        continue;
+      }
       sweepEach(sweeps, [&](const Tile& tile) { return subtract(tile.own, interiorOf(tile)); });
       tiling_.halo.start(current_);
       sweepEach(sweeps, [&](const Tile& tile) { return subtract(interiorOf(tile), {}); });
       tiling_.halo.finish(current_);
     }
-    return sweeps;
   }
-
-  /// Discards the last pass. No further pass may follow.
-  void undo() { std::swap(current_, previous_); }
 
   void measure(AllReduce<Measures>& total) const
   {
@@ -75,13 +69,13 @@ public:
 private:
   static constexpr int lastAxis = Rule::dimensions - 1;
 
-  [[nodiscard]] Index sweepsInPass() const
+  [[nodiscard]] Index sweepsInPass(Index leftInRound) const
   {
     if (subdomains_.team().onHost())
     {
-      return std::min<Index>(leftInRound_, lastAxis == 1 ? 8 : 4);
+      return std::min<Index>(leftInRound, lastAxis == 1 ? 8 : 4);
     }
-    return leftInRound_ >= GpuPatch<Rule>::sweeps ? GpuPatch<Rule>::sweeps : 1;
+    return leftInRound >= GpuPatch<Rule>::sweeps ? GpuPatch<Rule>::sweeps : 1;
   }
 
   static Extent withMargin(const Tile& tile, Index margin)
@@ -153,7 +147,6 @@ private:
   std::vector<Rule> rules_;
   PerSubdomain<Real> current_;
   PerSubdomain<Real> previous_;
-  Index leftInRound_ = 0;
 };
 
 } // namespace halvix::relaxation

@@ -116,6 +116,7 @@ void Hierarchy::Level::findProducts(bool isFirst)
           subdomains.address(correction, subdomain),
           isFirst ? nullptr : subdomains.address(solution, subdomain) });
     });
+  products->share();
 }
 
 void Hierarchy::Level::takeStep(bool isFirst, const PerSubdomain<double>& sum, double scale) const
@@ -131,15 +132,23 @@ void Hierarchy::Level::takeStep(bool isFirst, const PerSubdomain<double>& sum, d
     });
 }
 
-double Hierarchy::step(const PerSubdomain<double>& solution, double scale, bool isFirst)
+double Hierarchy::step(const PerSubdomain<double>& solution, double scale)
 {
   Level& image = levels_.front();
-  cycle(0);
-  image.findProducts(isFirst);
-  const Products products = image.products->read();
-  image.products->broadcast(products);
-  image.takeStep(isFirst, solution, scale);
-  return products.largestCorrection;
+  if (!iteration_ || scale != scale_)
+  {
+    scale_ = scale;
+    // The last step starts as zeros, so the first iteration is like any other.
+    iteration_.emplace(image.matrix.subdomains,
+      [this, &image, &solution]
+      {
+        cycle(0);
+        image.findProducts(false);
+        image.takeStep(false, solution, scale_);
+      });
+  }
+  (*iteration_)();
+  return image.products->shared().largestCorrection;
 }
 
 /// Computes a level's correction from its residuals.
@@ -217,7 +226,6 @@ void Hierarchy::solve(std::size_t depth) // NOLINT(misc-no-recursion)
     }
     cycle(depth);
     level.findProducts(step == 0);
-    level.products->readAndBroadcast();
     level.takeStep(step == 0, {}, 0);
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Comm/Replay.h"
 #include "halvix/Relaxation/Multigrid/CycleKernels.h"
 #include "halvix/Relaxation/Multigrid/Gathering.h"
 
@@ -28,9 +29,10 @@ public:
     return levels_.front().residualsOn(subdomain);
   }
 
-  /// Does one iteration, and adds its step times `scale` to `solution`. Returns the largest
-  /// absolute value of the cycle's correction, which is close to the error before the step.
-  double step(const PerSubdomain<double>& solution, double scale, bool isFirst);
+  /// Does one iteration, and adds its step times `scale` to `solution`, which is the same each
+  /// time. Returns the largest absolute value of the cycle's correction: about the error before the
+  /// step.
+  double step(const PerSubdomain<double>& solution, double scale);
 
 private:
   struct Level
@@ -69,6 +71,10 @@ private:
   void solve(std::size_t depth);
 
   std::deque<Level> levels_;
+
+  /// One iteration, and the scale that it was recorded with.
+  std::optional<Replay> iteration_;
+  double scale_ = 0;
 };
 
 } // namespace halvix::relaxation

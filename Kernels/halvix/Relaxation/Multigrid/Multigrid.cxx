@@ -192,8 +192,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
       return { std::move(values), monitor.convergence, monitor.reason };
     }
     iterationProgress.report(monitor.convergence);
-    monitor.noteCorrection(
-      hierarchy.step(values, 1 / unit, monitor.convergence.iterations == 0) / unit);
+    monitor.noteCorrection(hierarchy.step(values, 1 / unit) / unit);
   }
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Device/Cuda/Probes.h"
+#include "halvix/Device/Cuda/Kernels.h"
 
-#include "halvix/Device/Cuda/Process.h"
+#include "halvix/Device/Cuda/CudaPartition.h"
 
 #include <algorithm>
 
@@ -18,7 +18,22 @@ __global__ void spin(long long cycles)
   }
 }
 
+__global__ void convertValues(const ArrayView values, ScalarType type, std::byte* to)
+{
+  if (const Index index = Index{ blockIdx.x } * blockDim.x + threadIdx.x; index < values.size)
+  {
+    convertEach(values.slice(index, 1), type, to + index * sizeOf(type));
+  }
+}
+
 } // namespace
+
+void CudaPartition::convertOnGpu(const ArrayView& values, ScalarType type, void* to)
+{
+  constexpr int threads = 256;
+  launch(convertValues, divideUp(values.size, threads), threads, 0, values, type,
+    static_cast<std::byte*>(to));
+}
 
 void delay(cudaStream_t stream, int microseconds)
 {

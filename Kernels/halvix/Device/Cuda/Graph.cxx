@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Device/Cuda/Backend.h"
+#include "halvix/Device/Cuda/Context.h"
+#include "halvix/Device/Cuda/CudaPartition.h"
+#include "halvix/Device/HostPool.h"
+
+#include <algorithm>
+
+namespace halvix::cuda
+{
+
+void CudaPartition::addNode(Stream stream, int ordinal,
+  const std::function<cudaError_t(cudaGraphNode_t*, const Recording::Nodes&)>& add)
+{
+  const DeviceGuard guard(ordinal);
+  Recording::Nodes& tail = tailOf(stream);
+  std::sort(tail.begin(), tail.end());
+  tail.erase(std::unique(tail.begin(), tail.end()), tail.end());
+  cudaGraphNode_t node = nullptr;
+  check(add(&node, tail), "building a graph");
+  tail = { node };
+}
+
+void CudaPartition::addCopyNodes(
+  Stream stream, void* to, const void* from, int fromGpu, Index bytes)
+{
+  const auto addCopy = [&](int ordinal, void* target, const void* source, cudaMemcpyKind kind)
+  {
+    addNode(stream, ordinal,
+      [&](cudaGraphNode_t* node, const Recording::Nodes& after)
+      {
+        return cudaGraphAddMemcpyNode1D(
+          node, recording->graph, after.data(), after.size(), target, source, bytes, kind);
+      });
+  };
+  // A graph has no node for cudaMemcpyPeerAsync, which would pass through the host by itself.
+  if (fromGpu == gpu() ? canAddress(fromGpu) : Context::of(fromGpu).isOpenTo(gpu()))
+  {
+    addCopy(gpu(), to, from, cudaMemcpyDeviceToDevice);
+    return;
+  }
+  void* const staged =
+    recording->staging.emplace_back(acquireHostMemory(bytes, Pages::Locked)).get();
+  addCopy(fromGpu, staged, from, cudaMemcpyDeviceToHost);
+  addCopy(gpu(), to, staged, cudaMemcpyHostToDevice);
+}
+
+std::function<void(Index)> recordGraph(
+  const std::vector<std::unique_ptr<Partition>>& partitions, const std::function<void()>& work)
+{
+  auto& first = static_cast<CudaPartition&>(*partitions.front());
+  const auto setRecording = [&](Recording* recording)
+  {
+    for (const auto& partition : partitions)
+    {
+      static_cast<CudaPartition&>(*partition).recording = recording;
+    }
+  };
+  const DeviceGuard guard(first.gpu());
+  Recording recording{ nullptr, decltype(Recording::tails)(partitions.size()), {} };
+  check(cudaGraphCreate(&recording.graph, 0), "building a graph");
+  const std::shared_ptr<CUgraph_st> graph(recording.graph,
+    [&](cudaGraph_t done)
+    {
+      setRecording(nullptr);
+      cudaGraphDestroy(done);
+    });
+  setRecording(&recording);
+  work();
+
+  cudaGraphExec_t made = nullptr;
+  check(cudaGraphInstantiateWithFlags(&made, graph.get(), 0), "building a graph");
+  const std::shared_ptr<CUgraphExec_st> executable(made,
+    [&first, staging = std::move(recording.staging)](cudaGraphExec_t done)
+    {
+      if (!staging.empty())
+      {
+        first.drain();
+      }
+      cleanUp(first.gpu(), [&] { cudaGraphExecDestroy(done); });
+    });
+  return [&partitions, &first, executable](Index times)
+  {
+    // The graph runs in the first partition's stream, between the others' earlier and later work.
+    std::for_each(partitions.begin() + 1, partitions.end(),
+      [&](const auto& other) { first.wait(Stream::Compute, other->record(Stream::Compute)); });
+    try
+    {
+      for (Index time = 0; time < times; ++time)
+      {
+        first.enqueue(Stream::Compute, "launching a graph",
+          [&](cudaStream_t on) { return cudaGraphLaunch(executable.get(), on); });
+      }
+    }
+    catch (...)
+    {
+      // The others free their buffers without waiting for the first's stream.
+      first.drain();
+      throw;
+    }
+    const Event done = first.record(Stream::Compute);
+    std::for_each(partitions.begin() + 1, partitions.end(),
+      [&](const auto& other) { other->wait(Stream::Compute, done); });
+  };
+}
+
+} // namespace halvix::cuda
