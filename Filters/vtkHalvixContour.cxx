@@ -137,9 +137,9 @@ vtkMTimeType vtkHalvixContour::GetMTime()
 int vtkHalvixContour::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  halvix::filters::provideOutput(
-    vtkDataObject::GetData(inputVector[0]), outputVector->GetInformationObject(0), VTK_POLY_DATA);
-  return 1;
+  return SetOutputDataObject(
+    halvix::filters::polyDataTypeFor(vtkDataObject::GetData(inputVector[0])),
+    outputVector->GetInformationObject(0), true);
 }
 
 int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,

@@ -55,9 +55,8 @@ int vtkHalvixFieldRelaxation::RequestDataObject(vtkInformation* /*request*/,
 {
   vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
   vtkInformation* output = outputVector->GetInformationObject(0);
-  input ? halvix::filters::provideOutputLike(*input, output)
-        : halvix::filters::provideOutputOfType(output, VTK_IMAGE_DATA);
-  return 1;
+  return input ? halvix::filters::provideOutputLike(*input, output)
+               : SetOutputDataObject(VTK_IMAGE_DATA, output, true);
 }
 
 int vtkHalvixFieldRelaxation::RequestInformation(vtkInformation* /*request*/,

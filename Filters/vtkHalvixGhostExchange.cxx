@@ -43,9 +43,8 @@ int vtkHalvixGhostExchange::RequestDataObject(vtkInformation* /*request*/,
   vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
   const bool keepsType = !this->RemoveGhosts && vtkDataSet::SafeDownCast(input);
   vtkInformation* output = outputVector->GetInformationObject(0);
-  keepsType ? halvix::filters::provideOutputLike(*input, output)
-            : halvix::filters::provideOutput(input, output, VTK_POLY_DATA);
-  return 1;
+  return keepsType ? halvix::filters::provideOutputLike(*input, output)
+                   : SetOutputDataObject(halvix::filters::polyDataTypeFor(input), output, true);
 }
 
 int vtkHalvixGhostExchange::RequestUpdateExtent(vtkInformation* /*request*/,

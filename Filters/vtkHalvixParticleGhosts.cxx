@@ -42,9 +42,8 @@ vtkPolyData* vtkHalvixParticleGhosts::GetOutput()
 int vtkHalvixParticleGhosts::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
 {
-  halvix::filters::provideOutputOfType(outputVector->GetInformationObject(0),
-    this->BlocksPerProcess > 1 ? VTK_PARTITIONED_DATA_SET : VTK_POLY_DATA);
-  return 1;
+  return SetOutputDataObject(this->BlocksPerProcess > 1 ? VTK_PARTITIONED_DATA_SET : VTK_POLY_DATA,
+    outputVector->GetInformationObject(0), true);
 }
 
 void vtkHalvixParticleGhosts::Execute(vtkHalvixUpdate& update)

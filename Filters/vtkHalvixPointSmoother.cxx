@@ -46,10 +46,9 @@ int vtkHalvixPointSmoother::RequestDataObject(vtkInformation* /*request*/,
 {
   vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
   vtkInformation* output = outputVector->GetInformationObject(0);
-  halvix::filters::keepsItsType(input, this->GenerateGraph)
+  return halvix::filters::keepsItsType(input, this->GenerateGraph)
     ? halvix::filters::provideOutputLike(*input, output)
-    : halvix::filters::provideOutput(input, output, VTK_POLY_DATA);
-  return 1;
+    : SetOutputDataObject(halvix::filters::polyDataTypeFor(input), output, true);
 }
 
 int vtkHalvixPointSmoother::RequestUpdateExtent(vtkInformation* /*request*/,

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "ArrayChoice.h"
 
+#include "Arrays.h"
+
 #include <vtkAlgorithm.h>
 #include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>
@@ -61,8 +63,7 @@ ArrayChoice::Found ArrayChoice::findIn(vtkDataObject& dataset) const
   const bool searchesCells = onCells_ || dataset.IsA("vtkHyperTreeGrid");
   for (const bool cells : { false, true })
   {
-    vtkDataSetAttributes* arrays =
-      dataset.GetAttributes(cells ? vtkDataObject::CELL : vtkDataObject::POINT);
+    vtkDataSetAttributes* arrays = attributesOf(dataset, cells);
     if (!arrays || !(cells ? searchesCells : onPoints_))
     {
       continue;

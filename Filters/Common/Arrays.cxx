@@ -203,9 +203,9 @@ void requireTuples(vtkAbstractArray& array, Index count, const char* elements)
 
 void requireTuplesInAll(vtkFieldData& arrays, Index count, const char* elements)
 {
-  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* const array : arraysOf(&arrays))
   {
-    requireTuples(*arrays.GetAbstractArray(index), count, elements);
+    requireTuples(*array, count, elements);
   }
 }
 
@@ -216,6 +216,42 @@ vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array)
   requireHostMemory(array.GetNumberOfValues() * copy->GetDataTypeSize());
   copy->DeepCopy(&array);
   return copy;
+}
+
+vtkSmartPointer<vtkAbstractArray> emptyLike(vtkAbstractArray& model)
+{
+  auto array = newArray(model.GetDataType());
+  array->SetName(model.GetName());
+  array->SetNumberOfComponents(model.GetNumberOfComponents());
+  array->CopyComponentNames(&model);
+  return array;
+}
+
+vtkDataSetAttributes* attributesOf(vtkDataObject& dataset, bool onCells)
+{
+  return dataset.GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+}
+
+unsigned rolesOf(vtkDataSetAttributes& data, const vtkAbstractArray* array)
+{
+  unsigned roles = 0;
+  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  {
+    roles |= data.GetAbstractAttribute(role) == array ? 1U << role : 0;
+  }
+  return roles;
+}
+
+void addWithRoles(vtkDataSetAttributes& data, vtkAbstractArray* array, unsigned roles)
+{
+  const int place = data.AddArray(array);
+  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  {
+    if ((roles >> role & 1U) != 0 && !data.GetAbstractAttribute(role))
+    {
+      data.SetActiveAttribute(place, role);
+    }
+  }
 }
 
 } // namespace halvix::filters

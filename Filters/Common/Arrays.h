@@ -2,9 +2,12 @@
 #pragma once
 
 #include "halvix/Core/Arrays.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkAOSDataArrayTemplate.h>
-#include <vtkFieldData.h>
+#include <vtkDataObject.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkSOADataArrayTemplate.h>
 #include <vtkSmartPointer.h>
 
@@ -56,6 +59,11 @@ std::string nameForUser(vtkAbstractArray& array);
 /// Throws BadInput, naming the property that chose the array, unless it holds numbers.
 vtkDataArray& requireNumbers(const char* property, vtkAbstractArray& array);
 
+constexpr bool isFloatingVtkType(int type)
+{
+  return type == VTK_FLOAT || type == VTK_DOUBLE;
+}
+
 /// VTK_FLOAT if a float holds every value of the VTK type `type` exactly, else VTK_DOUBLE.
 int floatingVtkTypeFor(int type);
 
@@ -65,6 +73,49 @@ void requireTuplesInAll(vtkFieldData& arrays, Index count, const char* elements)
 
 /// Copies the array into the AOS layout. Bits become bytes.
 vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);
+
+/// An array with the type, name and components of `model`, but no tuples.
+vtkSmartPointer<vtkAbstractArray> emptyLike(vtkAbstractArray& model);
+
+/// The cell arrays or the point arrays. Null for a kind of dataset that has none.
+vtkDataSetAttributes* attributesOf(vtkDataObject& dataset, bool onCells);
+
+/// Those of the arrays that are of this class. `data` may be null.
+template <class Array = vtkAbstractArray>
+std::vector<Array*> arraysOf(vtkFieldData* data)
+{
+  std::vector<Array*> arrays;
+  for (int index = 0; data && index < data->GetNumberOfArrays(); ++index)
+  {
+    if (Array* const array = Array::SafeDownCast(data->GetAbstractArray(index)))
+    {
+      arrays.push_back(array);
+    }
+  }
+  return arrays;
+}
+
+/// A bit for each role (scalars, vectors and so on) that the array has in `data`.
+unsigned rolesOf(vtkDataSetAttributes& data, const vtkAbstractArray* array);
+
+/// Adds the array, and gives it those of the roles that are still vacant.
+void addWithRoles(vtkDataSetAttributes& data, vtkAbstractArray* array, unsigned roles);
+
+/// Computes `valueAt(index)` for `count` indices on all cores, into memory that `held` then owns.
+template <class T, class ValueAt>
+const T* computeValues(Index count, Held& held, const ValueAt& valueAt)
+{
+  T* const values = static_cast<T*>(held.emplace_back(acquireHostMemory(count * bytesOf<T>)).get());
+  parallelFor(count, lightGrain,
+    [&](Index begin, Index end)
+    {
+      for (Index index = begin; index < end; ++index)
+      {
+        values[index] = static_cast<T>(valueAt(index));
+      }
+    });
+  return values;
+}
 
 template <class Array>
 using ValueOf = typename std::remove_reference_t<Array>::ValueType;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "EmptyOutputs.h"
 
+#include "Arrays.h"
 #include "Leaves.h"
 #include "Pipeline.h"
 
@@ -22,23 +23,20 @@ namespace halvix::filters
 namespace
 {
 
-void addArraysLike(vtkDataSetAttributes& model, vtkDataSetAttributes& to)
+void addArraysLike(vtkImageData& model, vtkImageData& image)
 {
-  for (int index = 0; index < model.GetNumberOfArrays(); ++index)
+  for (const bool onCells : { false, true })
   {
-    vtkDataArray* const array = model.GetArray(index);
-    if (array && array != model.GetGhostArray())
+    vtkDataSetAttributes& from = *attributesOf(model, onCells);
+    for (vtkDataArray* const array : arraysOf<vtkDataArray>(&from))
     {
-      const auto like = vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array->GetDataType()));
-      like->SetName(array->GetName());
-      like->SetNumberOfComponents(array->GetNumberOfComponents());
-      const int added = to.AddArray(like);
-      for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+      if (array != from.GetGhostArray())
       {
-        if (model.GetAbstractAttribute(role) == array)
-        {
-          to.SetActiveAttribute(added, role);
-        }
+        const auto like =
+          vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(array->GetDataType()));
+        like->SetName(array->GetName());
+        like->SetNumberOfComponents(array->GetNumberOfComponents());
+        addWithRoles(*attributesOf(image, onCells), like, rolesOf(from, array));
       }
     }
   }
@@ -64,48 +62,36 @@ void setAnnouncedScalars(vtkInformation& outputInformation, vtkPointData& arrays
   arrays.SetScalars(scalars);
 }
 
-template <class T>
-void fillWith(vtkDataArray& array, T value)
+void hideAll(vtkDataSetAttributes& data, Index count, unsigned char flag)
 {
-  std::fill_n(static_cast<T*>(array.GetVoidPointer(0)), array.GetNumberOfValues(), value);
-}
-
-void hideAll(vtkDataSetAttributes& arrays, Index count, unsigned char flag)
-{
+  const std::vector arrays = arraysOf<vtkDataArray>(&data);
   Index sampleBytes = 1;
-  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  for (vtkDataArray* const array : arrays)
   {
-    vtkDataArray& array = *arrays.GetArray(index);
-    sampleBytes += Index{ array.GetDataTypeSize() } * array.GetNumberOfComponents();
+    sampleBytes += Index{ array->GetDataTypeSize() } * array->GetNumberOfComponents();
   }
   requireHostMemory(count * sampleBytes);
+  for (vtkDataArray* const array : arrays)
+  {
+    array->SetNumberOfTuples(count);
+    // Vectors get 0, since NaN makes stream tracers read out of bounds. Integers get 0 too.
+    const bool isScalar = array->GetNumberOfComponents() == 1 || array == data.GetScalars();
+    array->Fill(isScalar && isFloatingVtkType(array->GetDataType()) ? NAN : 0);
+  }
   const vtkNew<vtkUnsignedCharArray> ghosts;
   ghosts->SetName(vtkDataSetAttributes::GhostArrayName());
-  arrays.AddArray(ghosts);
-  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
-  {
-    vtkDataArray& array = *arrays.GetArray(index);
-    array.SetNumberOfTuples(count);
-    // Vectors get 0, since NaN makes stream tracers read out of bounds. Integers get 0 too.
-    const bool isNan = array.GetNumberOfComponents() == 1 || &array == arrays.GetScalars();
-    switch (array.GetDataType())
-    {
-      vtkTemplateMacro(
-        fillWith<VTK_TT>(array, isNan ? std::numeric_limits<VTK_TT>::quiet_NaN() : 0));
-      default:
-        array.Fill(0);
-    }
-  }
-  fillWith(*ghosts, flag);
+  ghosts->SetNumberOfTuples(count);
+  ghosts->FillValue(flag);
+  data.AddArray(ghosts);
 }
 
 } // namespace
 
 void forgetOldBounds(vtkDataObject& output)
 {
-  for (vtkDataObject* const leaf : leavesOf(&output))
+  for (vtkPointSet* const set : leavesOf<vtkPointSet>(&output))
   {
-    if (auto* const set = vtkPointSet::SafeDownCast(leaf); set && !set->GetPoints())
+    if (!set->GetPoints())
     {
       set->SetPoints(vtkNew<vtkPoints>());
     }
@@ -114,9 +100,9 @@ void forgetOldBounds(vtkDataObject& output)
 
 void removeEmptyArrays(vtkDataObject& output)
 {
-  for (vtkDataObject* const leaf : leavesOf(&output))
+  for (vtkPointSet* const set : leavesOf<vtkPointSet>(&output))
   {
-    if (auto* const set = vtkPointSet::SafeDownCast(leaf); set && !hasElements(*set))
+    if (!hasElements(*set))
     {
       set->GetPointData()->Initialize();
       set->GetCellData()->Initialize();
@@ -132,9 +118,9 @@ void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
   }
   else if (vtkDataObjectTree::SafeDownCast(&output) && vtkCompositeDataSet::SafeDownCast(input))
   {
-    std::vector<vtkSmartPointer<vtkDataObject>> blocks(leavesOf(input).size());
-    std::generate(blocks.begin(), blocks.end(), [] { return vtkSmartPointer<vtkPolyData>::New(); });
-    fillOutput(input, blocks, &output);
+    fillOutput(input, output,
+      [](vtkDataObject& /*leaf*/, std::size_t /*index*/)
+      { return vtkSmartPointer<vtkPolyData>::New(); });
   }
   forgetOldBounds(output);
 }
@@ -147,8 +133,7 @@ vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data)
     return nullptr;
   }
   auto model = vtkSmartPointer<vtkImageData>::New();
-  addArraysLike(*image->GetPointData(), *model->GetPointData());
-  addArraysLike(*image->GetCellData(), *model->GetCellData());
+  addArraysLike(*image, *model);
   return model;
 }
 
@@ -169,8 +154,7 @@ void fillWithHiddenSamples(
   image.CopyInformationFromPipeline(&outputInformation);
   if (model)
   {
-    addArraysLike(*model->GetPointData(), *image.GetPointData());
-    addArraysLike(*model->GetCellData(), *image.GetCellData());
+    addArraysLike(*model, image);
   }
   if (!model || model->GetPointData()->GetScalars())
   {

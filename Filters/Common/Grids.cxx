@@ -54,6 +54,15 @@ Bounds toVtkExtent(const Extent& extent)
   return bounds;
 }
 
+Extent cellsOf(Extent points)
+{
+  for (Index& size : points.size)
+  {
+    size -= size > 1 ? 1 : 0;
+  }
+  return points;
+}
+
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
 {
   return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };
@@ -93,8 +102,8 @@ std::string gridErrorOf(vtkDataObject& dataset)
 
 const std::uint8_t* ghostFlagsOf(vtkDataObject& dataset, bool onCells, Index count, Held& held)
 {
-  vtkDataArray* flags = dataset.GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT)
-                          ->GetArray(vtkDataSetAttributes::GhostArrayName());
+  vtkDataArray* flags =
+    attributesOf(dataset, onCells)->GetArray(vtkDataSetAttributes::GhostArrayName());
   if (!flags)
   {
     return nullptr;

@@ -9,7 +9,6 @@
 #include <string>
 #include <vector>
 
-class vtkDataObject;
 class vtkRectilinearGrid;
 
 /// Helpers for filters on structured datasets.
@@ -26,6 +25,9 @@ std::optional<Extent> extentFrom(const int* bounds);
 std::optional<Extent> extentOf(vtkDataObject& dataset);
 
 Bounds toVtkExtent(const Extent& extent);
+
+/// The extent of the cells between these points. A flat axis keeps one layer of them.
+Extent cellsOf(Extent points);
 
 /// The x, y and z coordinate arrays. Any may be null.
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid);

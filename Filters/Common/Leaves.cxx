@@ -1,47 +1,18 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Leaves.h"
 
+#include "Arrays.h"
+
 #include <vtkCompositeDataIterator.h>
 #include <vtkDataObjectTree.h>
-#include <vtkDataObjectTypes.h>
 #include <vtkFieldData.h>
 #include <vtkInformation.h>
-#include <vtkNew.h>
 #include <vtkStringArray.h>
 
 #include <string_view>
 
 namespace halvix::filters
 {
-namespace
-{
-
-template <class Visit>
-void forEachBlock(vtkCompositeDataSet& composite, const Visit& visit)
-{
-  const auto block = vtk::TakeSmartPointer(composite.NewIterator());
-  for (block->InitTraversal(); !block->IsDoneWithTraversal(); block->GoToNextItem())
-  {
-    visit(*block);
-  }
-}
-
-} // namespace
-
-std::vector<vtkDataObject*> leavesOf(vtkDataObject* input)
-{
-  std::vector<vtkDataObject*> leaves;
-  if (auto* composite = vtkCompositeDataSet::SafeDownCast(input))
-  {
-    forEachBlock(*composite,
-      [&](vtkCompositeDataIterator& block) { leaves.push_back(block.GetCurrentDataObject()); });
-  }
-  else if (input)
-  {
-    leaves.push_back(input);
-  }
-  return leaves;
-}
 
 bool hasElements(vtkDataObject& leaf)
 {
@@ -51,29 +22,17 @@ bool hasElements(vtkDataObject& leaf)
     0;
 }
 
-void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType)
+int polyDataTypeFor(vtkDataObject* input)
 {
-  int type = leafType;
-  if (vtkCompositeDataSet::SafeDownCast(input))
+  if (vtkDataObjectTree::SafeDownCast(input))
   {
-    // An AMR dataset can only hold images.
-    type =
-      vtkDataObjectTree::SafeDownCast(input) ? input->GetDataObjectType() : VTK_MULTIBLOCK_DATA_SET;
+    return input->GetDataObjectType();
   }
-  provideOutputOfType(outputInformation, type);
+  // An AMR dataset can only hold images.
+  return vtkCompositeDataSet::SafeDownCast(input) ? VTK_MULTIBLOCK_DATA_SET : VTK_POLY_DATA;
 }
 
-void provideOutputOfType(vtkInformation* outputInformation, int type)
-{
-  vtkDataObject* current = vtkDataObject::GetData(outputInformation);
-  if (!current || current->GetDataObjectType() != type)
-  {
-    outputInformation->Set(
-      vtkDataObject::DATA_OBJECT(), vtk::TakeSmartPointer(vtkDataObjectTypes::NewDataObject(type)));
-  }
-}
-
-void provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation)
+bool provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation)
 {
   vtkDataObject* current = vtkDataObject::GetData(outputInformation);
   if (!current || std::string_view(current->GetClassName()) != input.GetClassName())
@@ -81,26 +40,27 @@ void provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation)
     outputInformation->Set(
       vtkDataObject::DATA_OBJECT(), vtk::TakeSmartPointer(input.NewInstance()));
   }
+  return true;
 }
 
-void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& results,
-  vtkDataObject* output)
+void fillOutput(vtkDataObject* input, vtkDataObject& output, const ResultOfLeaf& resultOf)
 {
-  auto* composite = vtkCompositeDataSet::SafeDownCast(input);
-  if (!composite)
+  if (auto* const composite = vtkCompositeDataSet::SafeDownCast(input))
   {
-    if (input)
+    auto* const tree = vtkCompositeDataSet::SafeDownCast(&output);
+    tree->CopyStructure(composite);
+    tree->GetFieldData()->PassData(input->GetFieldData());
+    std::size_t index = 0;
+    const auto block = vtk::TakeSmartPointer(composite->NewIterator());
+    for (block->InitTraversal(); !block->IsDoneWithTraversal(); block->GoToNextItem())
     {
-      output->ShallowCopy(results.at(0));
+      tree->SetDataSet(block, resultOf(*block->GetCurrentDataObject(), index++));
     }
-    return;
   }
-  auto* tree = vtkCompositeDataSet::SafeDownCast(output);
-  tree->CopyStructure(composite);
-  tree->GetFieldData()->PassData(input->GetFieldData());
-  std::size_t next = 0;
-  forEachBlock(*composite,
-    [&](vtkCompositeDataIterator& block) { tree->SetDataSet(&block, results.at(next++)); });
+  else if (input)
+  {
+    output.ShallowCopy(resultOf(*input, 0));
+  }
 }
 
 void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary)
@@ -116,12 +76,11 @@ void passOtherFieldData(vtkDataObject* input, vtkDataObject& result)
     leaves.empty() || leaves.front() == input ? nullptr : leaves.front();
   for (vtkDataObject* source : { input, firstLeaf })
   {
-    vtkFieldData* arrays = source ? source->GetFieldData() : nullptr;
-    for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
+    for (vtkAbstractArray* const array : arraysOf(source ? source->GetFieldData() : nullptr))
     {
-      if (!result.GetFieldData()->HasArray(arrays->GetArrayName(index)))
+      if (!result.GetFieldData()->HasArray(array->GetName()))
       {
-        result.GetFieldData()->AddArray(arrays->GetAbstractArray(index));
+        result.GetFieldData()->AddArray(array);
       }
     }
   }
@@ -129,10 +88,7 @@ void passOtherFieldData(vtkDataObject* input, vtkDataObject& result)
 
 void labelWithBackend(vtkDataObject& output, const std::string& summary)
 {
-  vtkNew<vtkStringArray> label;
-  label->SetName("HalvixBackend");
-  label->InsertNextValue(summary);
-  output.GetFieldData()->AddArray(label);
+  setFieldData<vtkStringArray, std::string>(output, "HalvixBackend", { summary });
 }
 
 } // namespace halvix::filters

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include <vtkDataObject.h>
+#include <vtkCompositeDataSet.h>
 #include <vtkFieldData.h>
 #include <vtkNew.h>
 #include <vtkSmartPointer.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,25 +14,28 @@
 namespace halvix::filters
 {
 
-/// This rank's datasets: the blocks of a composite input, or the input itself.
-std::vector<vtkDataObject*> leavesOf(vtkDataObject* input);
+/// This rank's datasets of this class: the blocks of a composite input, or the input itself.
+template <class Leaf = vtkDataObject>
+std::vector<Leaf*> leavesOf(vtkDataObject* input)
+{
+  return vtkCompositeDataSet::GetDataSets<Leaf>(input);
+}
 
 /// Whether it has points, cells, rows or vertices.
 bool hasElements(vtkDataObject& leaf);
 
-/// Makes sure that a port holds the right kind of output: a vtkDataObjectTree for composite input,
-/// or else a dataset of type `leafType`.
-void provideOutput(vtkDataObject* input, vtkInformation* outputInformation, int leafType);
+/// The type of an output with poly data in place of each of the input's leaves.
+int polyDataTypeFor(vtkDataObject* input);
 
-void provideOutputOfType(vtkInformation* outputInformation, int type);
+/// Like vtkDataObjectAlgorithm::SetOutputDataObject, for an output of the input's class. A type id
+/// would not do, since a plain vtkPointSet reports that of an abstract class.
+bool provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation);
 
-/// Makes sure that a port holds an output of the input's class. A type id would not do, since a
-/// plain vtkPointSet reports that of an abstract class.
-void provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation);
+using ResultOfLeaf = std::function<vtkSmartPointer<vtkDataObject>(vtkDataObject&, std::size_t)>;
 
-/// Gives `output` the structure of `input`, with results[i] in place of leavesOf(input)[i].
-void fillOutput(vtkDataObject* input, const std::vector<vtkSmartPointer<vtkDataObject>>& results,
-  vtkDataObject* output);
+/// Gives `output` the structure of `input`, with `resultOf(leaf, index)` in place of each leaf.
+/// `index` is the leaf's place in leavesOf(input).
+void fillOutput(vtkDataObject* input, vtkDataObject& output, const ResultOfLeaf& resultOf);
 
 /// Gives a result the field data of its input leaf, and calls labelWithBackend on it.
 void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary);

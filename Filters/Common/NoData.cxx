@@ -4,9 +4,6 @@
 #include "Grids.h"
 #include "Leaves.h"
 
-#include "halvix/Device/HostPool.h"
-#include "halvix/Device/Parallel.h"
-
 #include <vtkDataSetAttributes.h>
 #include <vtkStringArray.h>
 
@@ -125,11 +122,10 @@ void unmask(vtkDataObject& dataset, const char* name)
 {
   vtkFieldData& arrays = *dataset.GetAttributes(vtkDataObject::POINT);
   std::vector<std::string> names;
-  for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* const array : arraysOf(&arrays))
   {
-    const std::string other = arrays.GetArrayName(index) ? arrays.GetArrayName(index) : "";
-    if (validMaskFor(dataset, *arrays.GetAbstractArray(index)) && other != validMaskName &&
-      other != (name ? name : ""))
+    const std::string other = array->GetName() ? array->GetName() : "";
+    if (validMaskFor(dataset, *array) && other != validMaskName && other != (name ? name : ""))
     {
       names.push_back(other);
     }
@@ -151,18 +147,12 @@ Flags hiddenPointsOf(vtkDataObject& dataset, vtkAbstractArray* array, Held& held
     return hidden;
   }
   const HeldView valid = viewValues(*mask);
-  auto* const flags = static_cast<std::uint8_t*>(held.emplace_back(acquireHostMemory(count)).get());
-  withScalarType(valid.view.type,
+  const std::uint8_t* const flags = withScalarType(valid.view.type,
     [&](auto zero)
     {
-      parallelFor(count, lightGrain,
-        [&, values = static_cast<const decltype(zero)*>(valid.view.data)](Index begin, Index end)
-        {
-          for (Index point = begin; point < end; ++point)
-          {
-            flags[point] = values[point] == 0 || isSet(hidden, point);
-          }
-        });
+      const auto* const values = static_cast<const decltype(zero)*>(valid.view.data);
+      return computeValues<std::uint8_t>(
+        count, held, [&](Index point) { return values[point] == 0 || isSet(hidden, point); });
     });
   return emptyIfNoneSet({ flags }, count);
 }
@@ -178,27 +168,17 @@ Flags hiddenCellsOf(vtkDataObject& dataset, Held& held)
   {
     return cells;
   }
-  Extent extent = *corners;
-  for (Index& size : extent.size)
+  const auto isHidden = [&, extent = cellsOf(*corners)](Index cell)
   {
-    size -= size > 1 ? 1 : 0;
-  }
-  auto* const hidden =
-    static_cast<std::uint8_t*>(held.emplace_back(acquireHostMemory(count)).get());
-  parallelFor(count, lightGrain,
-    [&](Index begin, Index end)
+    const Extent own = overlap({ { 2, 2, 2 }, extent.placeOf(cell) }, *corners);
+    bool hidden = isSet(cells, cell);
+    for (Index corner = 0; !hidden && corner < own.samples(); ++corner)
     {
-      for (Index cell = begin; cell < end; ++cell)
-      {
-        const Extent own = overlap({ { 2, 2, 2 }, extent.placeOf(cell) }, *corners);
-        hidden[cell] = cells.bytes ? cells.bytes[cell] & cells.mask : 0;
-        for (Index corner = 0; corner < own.samples(); ++corner)
-        {
-          hidden[cell] |= points.bytes[corners->numberOf(own.placeOf(corner))] & points.mask;
-        }
-      }
-    });
-  return { hidden };
+      hidden = isSet(points, corners->numberOf(own.placeOf(corner)));
+    }
+    return hidden;
+  };
+  return { computeValues<std::uint8_t>(count, held, isHidden) };
 }
 
 } // namespace halvix::filters

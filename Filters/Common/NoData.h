@@ -3,8 +3,6 @@
 
 #include "Arrays.h"
 
-class vtkDataObject;
-
 /// Samples that are flagged as having no data: hidden ones, and those that vtkValidPointMask marks.
 namespace halvix::filters
 {

@@ -30,13 +30,12 @@ void vtkHalvixUpdate::warnOfReplacedFieldData()
   {
     return;
   }
-  vtkFieldData& given = *inputs[0]->GetFieldData();
   std::vector<const char*> replaced;
-  for (int index = 0; index < given.GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* const given : halvix::filters::arraysOf(inputs[0]->GetFieldData()))
   {
-    const char* const name = given.GetArrayName(index);
+    const char* const name = given->GetName();
     vtkAbstractArray* const now = outputs[0]->GetFieldData()->GetAbstractArray(name);
-    if (name && now && now != given.GetAbstractArray(name))
+    if (name && now && now != given)
     {
       replaced.push_back(name);
     }

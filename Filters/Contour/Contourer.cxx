@@ -166,7 +166,8 @@ void Contourer::run(vtkHalvixUpdate& update, ArrayChoice choice, ContourSettings
   {
     warnOfReplacedArrays(update, settings.parameters, !forKernels.empty(), results);
   }
-  fillOutput(update.input, results, update.output);
+  fillOutput(update.input, *update.output,
+    [&](vtkDataObject& /*leaf*/, std::size_t index) { return results[index]; });
 }
 
 void Contourer::readGrids(

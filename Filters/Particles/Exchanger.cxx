@@ -236,7 +236,8 @@ void Exchanger::run(
     }
     labelWithBackend(*outputs.back(), update.report.summary);
   }
-  fillOutput(update.input, outputs, update.output);
+  fillOutput(update.input, *update.output,
+    [&](vtkDataObject& /*leaf*/, std::size_t index) { return outputs[index]; });
 }
 
 } // namespace halvix::filters

@@ -16,11 +16,6 @@ namespace halvix::filters
 namespace
 {
 
-vtkDataSetAttributes& attributesOf(vtkDataSet& dataset, bool onCells)
-{
-  return *dataset.GetAttributes(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
-}
-
 std::string nameOf(vtkAbstractArray& array)
 {
   return array.GetName() ? array.GetName() : "";
@@ -34,7 +29,7 @@ bool isBookkeeping(const std::string& name)
 
 void addSpecsOf(vtkDataSet& dataset, bool onCells, std::vector<ArraySpec>& specs)
 {
-  vtkDataSetAttributes& data = attributesOf(dataset, onCells);
+  vtkDataSetAttributes& data = *attributesOf(dataset, onCells);
   int unnamed = 0;
   for (int index = 0; index < data.GetNumberOfArrays(); ++index)
   {
@@ -209,7 +204,7 @@ std::string ArraySpec::description() const
 
 vtkAbstractArray* ArraySpec::findIn(vtkDataSet& dataset) const
 {
-  vtkDataSetAttributes& data = attributesOf(dataset, onCells);
+  vtkDataSetAttributes& data = *attributesOf(dataset, onCells);
   int earlier = 0;
   for (int index = 0; index < data.GetNumberOfArrays(); ++index)
   {

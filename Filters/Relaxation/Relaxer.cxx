@@ -228,7 +228,8 @@ void Relaxer::run(vtkHalvixUpdate& update, RelaxationArrays arrays, RelaxationPa
     image.putInto(*copies[place], *field);
     labelWithConvergence(*copies[place], (field++)->convergence);
   }
-  fillOutput(update.input, copies, update.output);
+  fillOutput(update.input, *update.output,
+    [&](vtkDataObject& /*leaf*/, std::size_t index) { return copies[index]; });
   cropToPiece(update);
   if (shared && images.empty())
   {

@@ -120,7 +120,8 @@ void Smoother::run(vtkHalvixUpdate& update, const std::optional<ArrayChoice>& pi
     results.push_back(resultOf(*leaves[index], smoothed.sources[index], parameters.generateGraph));
     labelWithBackend(*results.back(), update.report.summary);
   }
-  fillOutput(update.input, results, update.output);
+  fillOutput(update.input, *update.output,
+    [&](vtkDataObject& /*leaf*/, std::size_t index) { return results[index]; });
 }
 
 } // namespace halvix::filters
