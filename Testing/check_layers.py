@@ -16,7 +16,7 @@ LAYERS = [
     ["Primitives"],
     ["Comm"],
     ["Runtime"],
-    ["Graph"],
+    ["Graph", "Mesh"],
     ["Spatial"],
     ["Contour", "Particles", "Relaxation", "Smoothing"],
 ]

@@ -3,7 +3,8 @@
 
 #include "../Common/Grids.h"
 #include "../Common/NoData.h"
-#include "CellAverage.h"
+
+#include "halvix/Mesh/Cells.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -14,6 +15,7 @@
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace halvix::filters
@@ -103,11 +105,14 @@ void GridInput::add(const Block& block, const ContourSettings& settings, Progres
   grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, arrays);
 
   requireTuples(*block.array, block.onCells ? cells : samples, block.onCells ? "cells" : "points");
-  const HeldView values = viewComponent(*block.array, settings.component);
-  grid.values = hold(block.onCells
-      ? averageCellsToSamples(values.view, grid.extent.size, cellFlags, block.marker, progress)
-      : values,
-    arrays);
+  HeldView values = viewComponent(*block.array, settings.component);
+  if (block.onCells)
+  {
+    const HostArray means = averageCellsToSamples(values.view, { cellFlags, Ghost::HIDDENCELL },
+      block.marker.value_or(NAN), grid.extent.size, progress);
+    values = { { means.memory.get(), means.type, means.size }, means.memory };
+  }
+  grid.values = hold(values, arrays);
   grids.push_back(grid);
 }
 

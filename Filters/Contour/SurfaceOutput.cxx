@@ -2,42 +2,145 @@
 #include "SurfaceOutput.h"
 
 #include "../Common/Arrays.h"
-#include "CarriedArrays.h"
+#include "../Common/Markers.h"
 
 #include "halvix/Device/Parallel.h"
+#include "halvix/Mesh/Interpolation.h"
 
 #include <vtkCellArray.h>
-#include <vtkCellData.h>
 #include <vtkIdTypeArray.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkPoints.h>
+
+#include <algorithm>
 
 namespace halvix::filters
 {
 namespace
 {
 
-vtkDataSet& datasetOf(const Block& block)
+/// All point or cell arrays, except the ghost flags and a contoured point array.
+std::vector<vtkAbstractArray*> carriedArrays(const Block& block, bool onCells)
 {
-  return *vtkDataSet::SafeDownCast(block.dataset);
+  vtkDataSetAttributes* const data = attributesOf(*block.dataset, onCells);
+  const vtkAbstractArray* const ghosts =
+    data->GetAbstractArray(vtkDataSetAttributes::GhostArrayName());
+  const auto isSkipped = [&](const vtkAbstractArray* array)
+  { return array == ghosts || (array == block.array && !onCells && !block.onCells); };
+  std::vector<vtkAbstractArray*> arrays = arraysOf(data);
+  arrays.erase(std::remove_if(arrays.begin(), arrays.end(), isSkipped), arrays.end());
+  return arrays;
 }
 
-const vtkAbstractArray* contouredPointArray(const Block& block)
+vtkDataArray* asNumbers(vtkAbstractArray& array)
 {
-  return block.onCells ? nullptr : block.array;
+  return array.GetDataType() == VTK_BIT ? nullptr : vtkDataArray::SafeDownCast(&array);
+}
+
+/// An array like `from`, with `count` tuples. Each value is `valueAt(typed, tuple, component)`,
+/// where `typed` is `from` cast to its concrete class.
+template <class ValueAt>
+vtkSmartPointer<vtkAbstractArray> gatherNumbers(
+  vtkDataArray& from, Index count, Progress& progress, const ValueAt& valueAt)
+{
+  auto result = emptyLike(from);
+  withTypedArray(from,
+    [&](auto& typed)
+    {
+      adoptInto(*asNumbers(*result),
+        gatherTuples(count, from.GetNumberOfComponents(), progress,
+          [&](Index tuple, int component) { return valueAt(typed, tuple, component); }));
+    });
+  return result;
+}
+
+/// Tuple t of the result is tuple `sourceOf(t)` of `from`.
+template <class SourceOf>
+vtkSmartPointer<vtkAbstractArray> pick(
+  vtkAbstractArray& from, Index count, Progress& progress, const SourceOf& sourceOf)
+{
+  if (vtkDataArray* numbers = asNumbers(from))
+  {
+    return gatherNumbers(*numbers, count, progress,
+      [&](auto& typed, Index tuple, int component)
+      { return typed.GetTypedComponent(sourceOf(tuple), component); });
+  }
+  auto result = emptyLike(from);
+  result->SetNumberOfTuples(count);
+  for (Index tuple = 0; tuple < count; ++tuple)
+  {
+    progress.advance();
+    result->SetTuple(tuple, sourceOf(tuple), &from);
+  }
+  return result;
+}
+
+/// The weight of an edge's far end: `weight`, or 0 or 1 if only one end's value is to be used.
+double farEndWeight(bool takesNear, bool takesFar, double weight)
+{
+  return takesNear ? 0 : takesFar ? 1 : weight;
+}
+
+/// Interpolates a point array at the surface's vertices. If either end of an edge is
+/// `missingValue`, so is the result. If vtkValidPointMask masks one end, the other end's value is
+/// used.
+vtkSmartPointer<vtkAbstractArray> atVertices(vtkDataObject& dataset, vtkAbstractArray& array,
+  const Surface& surface, std::optional<double> missingValue, Progress& progress)
+{
+  const EdgePoints edges{ surface.edges.as<Index>(), surface.weights.as<double>(),
+    surface.edgeStrides };
+  vtkDataSetAttributes& all = *attributesOf(dataset, false);
+  vtkDataArray* const numbers = asNumbers(array);
+  // Blending strings, bits or ids would give nonsense.
+  if (!numbers || array.GetDataType() == VTK_ID_TYPE || &array == all.GetGlobalIds() ||
+    &array == all.GetPedigreeIds())
+  {
+    return pick(
+      array, surface.vertexCount(), progress, [&](Index point) { return edges.nearerEnd(point); });
+  }
+  vtkDataArray* const mask = validMaskFor(dataset, array);
+  const HeldView valid = mask ? viewValues(*mask) : HeldView{};
+  const Marker marker(
+    missingValue, array.GetDataType() == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64);
+  return gatherNumbers(*numbers, surface.vertexCount(), progress,
+    [&](auto& typed, Index point, int component)
+    {
+      const auto near = typed.GetTypedComponent(edges.from(point), component);
+      const auto far = typed.GetTypedComponent(edges.to(point), component);
+      double weight = edges.weights[point];
+      if (mask)
+      {
+        weight = farEndWeight(
+          valid.view.at(edges.to(point)) == 0, valid.view.at(edges.from(point)) == 0, weight);
+      }
+      if (missingValue && weight > 0 && weight < 1)
+      {
+        weight = farEndWeight(marker.matches(static_cast<double>(near)),
+          marker.matches(static_cast<double>(far)), weight);
+      }
+      return interpolate(near, far, weight);
+    });
 }
 
 void carryArrays(const Surface& surface, const Block& block, const ContourSettings& settings,
   vtkPolyData& output, Progress& progress)
 {
-  vtkDataSet& input = datasetOf(block);
-  interpolatePointArrays(input, contouredPointArray(block), settings.missingValue,
-    { surface.edges.as<Index>(), surface.weights.as<double>(), surface.edgeStrides,
-      surface.vertexCount() },
-    *output.GetPointData(), progress);
-  copyCellArrays(*input.GetCellData(), surface.cellSources.as<Index>(), surface.cellCount(),
-    *output.GetCellData(), progress);
+  const auto sourceOf = [cells = surface.cellSources.as<Index>()](Index cell)
+  { return cells[cell]; };
+  for (const bool onCells : { false, true })
+  {
+    for (vtkAbstractArray* const array : carriedArrays(block, onCells))
+    {
+      const auto carried = onCells
+        ? pick(*array, surface.cellCount(), progress, sourceOf)
+        : atVertices(*block.dataset, *array, surface, settings.missingValue, progress);
+      // The input's global ids are not unique in the output, so they lose that role.
+      addWithRoles(*attributesOf(output, onCells), carried,
+        rolesOf(*attributesOf(*block.dataset, onCells), array) &
+          ~(1U << vtkDataSetAttributes::GLOBALIDS));
+    }
+  }
 }
 
 vtkSmartPointer<vtkDataArray> globalIdsOf(const Surface& surface, Index firstGlobalId)
@@ -61,11 +164,11 @@ vtkSmartPointer<vtkDataArray> globalIdsOf(const Surface& surface, Index firstGlo
 
 void requestSources(const Block& block, ContourParameters& parameters)
 {
-  vtkDataSet& input = datasetOf(block);
+  vtkDataSet& input = *vtkDataSet::SafeDownCast(block.dataset);
   requireTuplesInAll(*input.GetPointData(), input.GetNumberOfPoints(), "points");
   requireTuplesInAll(*input.GetCellData(), input.GetNumberOfCells(), "cells");
-  parameters.vertexSources |= hasArraysToCarry(*input.GetPointData(), contouredPointArray(block));
-  parameters.cellSources |= hasArraysToCarry(*input.GetCellData(), nullptr);
+  parameters.vertexSources |= !carriedArrays(block, false).empty();
+  parameters.cellSources |= !carriedArrays(block, true).empty();
 }
 
 vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,

@@ -2,11 +2,12 @@
 #include "Vertices.h"
 
 #include "../Common/Arrays.h"
+#include "../Common/Leaves.h"
 #include "Schema.h"
 
-#include "../Common/Leaves.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Mesh/Cells.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
@@ -17,7 +18,7 @@
 #include <vtkUnstructuredGrid.h>
 
 #include <atomic>
-#include <numeric>
+#include <limits>
 
 namespace halvix::filters
 {
@@ -58,45 +59,26 @@ bool countsUp(vtkDataArray& array, Index count)
   return does;
 }
 
-/// An array for each block, with `extra` values more than it has points. `write(block, first,
-/// begin, end)` fills them on the host's cores.
-template <class T, class Write>
+/// An array for each block, with `extra` values more than it has points.
 std::vector<HostArray> arraysFor(
-  const std::vector<PointBlock>& blocks, Index extra, const Write& write)
+  const std::vector<PointBlock>& blocks, ScalarType type, Index extra)
 {
   std::vector<HostArray> arrays;
   arrays.reserve(blocks.size());
   for (const PointBlock& block : blocks)
   {
-    arrays.push_back({ nullptr, scalarTypeOf<T>(), block.positions->GetNumberOfTuples() + extra });
+    arrays.push_back({ nullptr, type, block.positions->GetNumberOfTuples() + extra });
   }
   allocateTogether(arrays);
-  parallelFor(static_cast<Index>(blocks.size()), 1,
-    [&](Index block, Index /*end*/)
-    {
-      parallelFor(arrays[block].size, 4 * lightGrain,
-        [&](Index begin, Index end) { write(blocks[block], arrays[block].as<T>(), begin, end); });
-    });
   return arrays;
 }
 
-std::vector<HostArray> countingUp(const std::vector<PointBlock>& blocks, Index extra)
+void flagGhosts(const HostArray& array, Index owned, std::uint8_t flag)
 {
-  const auto count = [](const PointBlock& /*block*/, auto* ids, Index begin, Index end)
-  { std::iota(ids + begin, ids + end, static_cast<std::remove_pointer_t<decltype(ids)>>(begin)); };
-  const bool isWide = std::any_of(blocks.begin(), blocks.end(),
-    [](const PointBlock& block)
-    { return block.positions->GetNumberOfTuples() >= std::numeric_limits<std::int32_t>::max(); });
-  return isWide ? arraysFor<std::int64_t>(blocks, extra, count)
-                : arraysFor<std::int32_t>(blocks, extra, count);
-}
-
-std::vector<HostArray> ghostFlags(const std::vector<PointBlock>& blocks, std::uint8_t flag)
-{
-  return arraysFor<std::uint8_t>(blocks, 0,
-    [&](const PointBlock& block, std::uint8_t* flags, Index begin, Index end)
+  parallelFor(array.size, 4 * lightGrain,
+    [&, flags = array.as<std::uint8_t>()](Index begin, Index end)
     {
-      const Index firstGhost = std::clamp(block.owned, begin, end);
+      const Index firstGhost = std::clamp(owned, begin, end);
       std::fill(flags + begin, flags + firstGhost, 0);
       std::fill(flags + firstGhost, flags + end, flag);
     });
@@ -136,9 +118,7 @@ vtkSmartPointer<vtkAbstractArray> VertexCells::onPoints(vtkAbstractArray& array)
   {
     return &array;
   }
-  auto moved = vtk::TakeSmartPointer(vtkAbstractArray::CreateArray(array.GetDataType()));
-  moved->SetName(array.GetName());
-  moved->SetNumberOfComponents(array.GetNumberOfComponents());
+  auto moved = emptyLike(array);
   moved->SetNumberOfTuples(static_cast<Index>(cells_.size()));
   if (auto* const numbers = vtkDataArray::SafeDownCast(moved))
   {
@@ -156,11 +136,22 @@ vtkSmartPointer<vtkAbstractArray> VertexCells::onPoints(vtkAbstractArray& array)
 
 std::vector<vtkSmartPointer<vtkPolyData>> verticesAt(const std::vector<PointBlock>& blocks)
 {
-  const std::vector<HostArray> offsets = countingUp(blocks, 1);
-  const std::vector<HostArray> connectivity = countingUp(blocks, 0);
-  const std::vector<HostArray> pointFlags =
-    ghostFlags(blocks, vtkDataSetAttributes::DUPLICATEPOINT);
-  const std::vector<HostArray> cellFlags = ghostFlags(blocks, vtkDataSetAttributes::DUPLICATECELL);
+  const bool isWide = std::any_of(blocks.begin(), blocks.end(),
+    [](const PointBlock& block)
+    { return block.positions->GetNumberOfTuples() >= std::numeric_limits<std::int32_t>::max(); });
+  const ScalarType idType = isWide ? ScalarType::Int64 : ScalarType::Int32;
+  const std::vector<HostArray> offsets = arraysFor(blocks, idType, 1);
+  const std::vector<HostArray> connectivity = arraysFor(blocks, idType, 0);
+  const std::vector<HostArray> pointFlags = arraysFor(blocks, ScalarType::UInt8, 0);
+  const std::vector<HostArray> cellFlags = arraysFor(blocks, ScalarType::UInt8, 0);
+  parallelFor(static_cast<Index>(blocks.size()), 1,
+    [&](Index block, Index /*end*/)
+    {
+      fillRegularOffsets(offsets[block], 1);
+      fillRegularOffsets(connectivity[block], 1);
+      flagGhosts(pointFlags[block], blocks[block].owned, vtkDataSetAttributes::DUPLICATEPOINT);
+      flagGhosts(cellFlags[block], blocks[block].owned, vtkDataSetAttributes::DUPLICATECELL);
+    });
   std::vector<vtkSmartPointer<vtkPolyData>> outputs;
   for (const auto& [positions, owned] : blocks)
   {

@@ -4,7 +4,7 @@
 #include "../Common/Arrays.h"
 
 #include "halvix/Device/HostPool.h"
-#include "halvix/Device/Parallel.h"
+#include "halvix/Mesh/Cells.h"
 
 #include <vtkCellArray.h>
 #include <vtkIdList.h>
@@ -25,14 +25,7 @@ vtkSmartPointer<vtkCellArray> linesOf(const HostArray& edges)
 {
   HostArray offsets{ nullptr, ScalarType::Int64, edges.size / 2 + 1 };
   allocateArrays({ &offsets });
-  parallelFor(offsets.size, lightGrain,
-    [&](Index begin, Index end)
-    {
-      for (Index line = begin; line < end; ++line)
-      {
-        offsets.as<Index>()[line] = 2 * line;
-      }
-    });
+  fillRegularOffsets(offsets, 2);
   auto lines = vtkSmartPointer<vtkCellArray>::New();
   lines->SetData(adopt(offsets, 1, nullptr), adopt(edges, 1, nullptr));
   return lines;

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "CellAverage.h"
+#include "halvix/Mesh/Cells.h"
 
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
-
-#include <vtkDataSetAttributes.h>
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-namespace halvix::filters
+namespace halvix
 {
 namespace
 {
@@ -22,11 +20,11 @@ struct RowSums
   std::vector<int> counts;
 
   template <class T>
-  void add(const ArrayView& row, const std::uint8_t* ghostFlags, double missing)
+  void add(const ArrayView& row, Flags hidden, double missing)
   {
     for (Index cell = 0; cell < row.size; ++cell)
     {
-      if (!ghostFlags || (ghostFlags[cell] & vtkDataSetAttributes::HIDDENCELL) == 0)
+      if (!hidden.bytes || (hidden.bytes[cell] & hidden.mask) == 0)
       {
         const auto value = static_cast<double>(static_cast<const T*>(row.data)[cell * row.stride]);
         sums[cell + 1] += value == missing ? NAN : value;
@@ -41,15 +39,15 @@ struct RowSums
   }
 };
 
-template <class T, class Mean>
-void average(const ArrayView& cells, const std::array<Index, 3>& samples,
-  const std::uint8_t* ghostFlags, std::optional<double> missingValue, Progress& progress,
-  Mean* means)
+template <class T>
+HostArray average(const ArrayView& cells, const Flags& hidden, double missing,
+  const std::array<Index, 3>& samples, Progress& progress)
 {
+  using Mean = FloatingFor<T>;
+  HostArray means{ nullptr, scalarTypeOf<Mean>(), samples[0] * samples[1] * samples[2] };
+  means.memory = acquireHostMemory(means.bytes());
   const auto cellsAlong = [&](int axis) { return std::max<Index>(samples[axis] - 1, 1); };
   const Index rowCells = cellsAlong(0);
-  // A missing value in a float array was rounded when it was stored.
-  const double missing = markerAsStored(missingValue.value_or(NAN), cells.type);
   parallelFor(samples[1] * samples[2], divideUp(lightGrain, samples[0]),
     [&](Index beginRow, Index endRow)
     {
@@ -66,34 +64,45 @@ void average(const ArrayView& cells, const std::array<Index, 3>& samples,
           if (j >= 0 && k >= 0 && j < cellsAlong(1) && k < cellsAlong(2))
           {
             const Index first = (k * cellsAlong(1) + j) * rowCells;
-            around.add<T>(
-              cells.slice(first, rowCells), ghostFlags ? ghostFlags + first : nullptr, missing);
+            around.add<T>(cells.slice(first, rowCells),
+              { hidden.bytes ? hidden.bytes + first : nullptr, hidden.mask }, missing);
           }
         }
         for (Index i = 0; i < samples[0]; ++i)
         {
-          means[row * samples[0] + i] = static_cast<Mean>(around.meanAt(i));
+          means.as<Mean>()[row * samples[0] + i] = static_cast<Mean>(around.meanAt(i));
         }
       }
     });
+  return means;
 }
 
 } // namespace
 
-HeldView averageCellsToSamples(const ArrayView& cells, const std::array<Index, 3>& samples,
-  const std::uint8_t* ghostFlags, std::optional<double> missingValue, Progress& progress)
+void fillRegularOffsets(const HostArray& offsets, Index corners)
 {
-  return withScalarType(cells.type,
-    [&](auto zero)
-    {
-      using T = decltype(zero);
-      using Mean = FloatingFor<T>;
-      const Index count = samples[0] * samples[1] * samples[2];
-      const std::shared_ptr<void> memory = acquireHostMemory(count * bytesOf<Mean>);
-      auto* const means = static_cast<Mean*>(memory.get());
-      average<T>(cells, samples, ghostFlags, missingValue, progress, means);
-      return HeldView{ ArrayView::of(means, count), memory };
-    });
+  const auto fill = [&](auto* values)
+  {
+    parallelFor(offsets.size, 4 * lightGrain,
+      [=](Index begin, Index end)
+      {
+        for (Index cell = begin; cell < end; ++cell)
+        {
+          values[cell] = cell * corners;
+        }
+      });
+  };
+  offsets.type == ScalarType::Int64 ? fill(offsets.as<std::int64_t>())
+                                    : fill(offsets.as<std::int32_t>());
 }
 
-} // namespace halvix::filters
+HostArray averageCellsToSamples(const ArrayView& cells, const Flags& hidden, double missingValue,
+  const std::array<Index, 3>& samples, Progress& progress)
+{
+  // A missing value in a float array was rounded when it was stored.
+  const double missing = markerAsStored(missingValue, cells.type);
+  return withScalarType(cells.type,
+    [&](auto zero) { return average<decltype(zero)>(cells, hidden, missing, samples, progress); });
+}
+
+} // namespace halvix

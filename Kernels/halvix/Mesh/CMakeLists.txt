@@ -1,0 +1,3 @@
+halvix_kernel_sources(
+  SOURCES
+    Cells.cxx)
