@@ -26,7 +26,6 @@ vtk_module_add_module(Halvix::Filters
     Contour/GridInput.cxx
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
-    Contour/StockNoData.cxx
     Contour/SurfaceOutput.cxx
     Particles/Exchanger.cxx
     Particles/GhostMaker.cxx

@@ -3,21 +3,25 @@
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
-#include "StockNoData.h"
+#include "../Common/Markers.h"
 
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkCellDataToPointData.h>
 #include <vtkContourFilter.h>
+#include <vtkDoubleArray.h>
 #include <vtkHyperTreeGrid.h>
 #include <vtkHyperTreeGridContour.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkThreshold.h>
+#include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
+#include <algorithm>
 #include <array>
+#include <map>
 
 namespace halvix::filters
 {
@@ -25,6 +29,10 @@ namespace
 {
 
 using ProgressCallback = std::function<bool(double)>;
+
+/// The name of the contoured array inside VTK's filters, since the original may have no name.
+constexpr const char* valuesName = "HalvixContourValues";
+constexpr const char* validFractionsName = "HalvixValidShares";
 
 /// Updates a VTK filter, forwards its progress, and aborts it if `progress` returns false.
 void update(vtkAlgorithm& filter, const ProgressCallback& progress)
@@ -121,9 +129,119 @@ vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSett
       }
     }
   }
-  copy->GetAttributes(block.onCells ? vtkDataObject::CELL : vtkDataObject::POINT)
-    ->AddArray(valuesOf(block, settings.component));
+  attributesOf(*copy, block.onCells)->AddArray(valuesOf(block, settings.component));
   return copy;
+}
+
+/// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
+vtkSmartPointer<vtkDataArray> withNanForNoData(
+  vtkDataArray& array, std::optional<double> missingValue, const Flags& hidden, Index tuples)
+{
+  const HeldView values = viewValues(array);
+  const Marker marker(missingValue, values.view.type);
+  if (!hidden.bytes && !marker.findIn(values.view))
+  {
+    return &array;
+  }
+  const int width = array.GetNumberOfComponents();
+  auto copy =
+    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(floatingVtkTypeFor(array.GetDataType())));
+  copy->DeepCopy(&array);
+  for (Index index = 0; index < tuples * width; ++index)
+  {
+    if (marker.matches(values.view.at(index)) || isSet(hidden, index / width))
+    {
+      copy->SetComponent(index / width, static_cast<int>(index % width), NAN);
+    }
+  }
+  return copy;
+}
+
+/// Replaces markers, and hidden or masked samples of the contoured array, with NaN. VTK's filters
+/// would interpolate those as if they were data, but they propagate NaN.
+void replaceNoDataWithNan(vtkDataSet& input, const Block& block, const ContourSettings& settings)
+{
+  vtkPointData& arrays = *input.GetPointData();
+  Held held;
+  for (vtkDataArray* const array : arraysOf<vtkDataArray>(&arrays))
+  {
+    if (array->GetName() && array != arrays.GetGhostArray())
+    {
+      const Flags hidden = array == arrays.GetArray(valuesName)
+        ? hiddenPointsOf(*block.dataset, block.array, held)
+        : Flags{};
+      arrays.AddArray(
+        withNanForNoData(*array, settings.missingValue, hidden, input.GetNumberOfPoints()));
+    }
+  }
+  if (vtkDataArray* const values = input.GetCellData()->GetArray(valuesName))
+  {
+    input.GetCellData()->AddArray(
+      withNanForNoData(*values, settings.missingValue, {}, input.GetNumberOfCells()));
+  }
+}
+
+/// What each masked array holds at a masked point, by the array's name.
+using FillValues = std::map<std::string, std::vector<double>>;
+
+/// Prepares for edges with one end masked by vtkValidPointMask. It sets the masked values to 0, so
+/// that dividing an interpolated value by the interpolated mask gives the valid end's value.
+FillValues zeroMaskedValues(vtkDataSet& input)
+{
+  vtkPointData& arrays = *input.GetPointData();
+  vtkDataArray* const mask = arrays.GetArray(validMaskName);
+  FillValues fillValues;
+  for (vtkDataArray* const array : arraysOf<vtkDataArray>(&arrays))
+  {
+    if (!array->GetName() || array == arrays.GetArray(valuesName) ||
+      !isFloatingVtkType(array->GetDataType()) || !validMaskFor(input, *array))
+    {
+      continue;
+    }
+    const std::vector<double> zeros(array->GetNumberOfComponents());
+    std::vector<double>& fill = fillValues[array->GetName()] = zeros;
+    const vtkSmartPointer<vtkDataArray> copy = plainCopy(*array);
+    for (Index point = 0; point < std::min(copy->GetNumberOfTuples(), mask->GetNumberOfTuples());
+         ++point)
+    {
+      if (mask->GetComponent(point, 0) == 0)
+      {
+        copy->GetTuple(point, fill.data());
+        copy->SetTuple(point, zeros.data());
+      }
+    }
+    arrays.AddArray(copy);
+  }
+  if (!fillValues.empty())
+  {
+    const vtkNew<vtkDoubleArray> validFractions;
+    validFractions->DeepCopy(mask);
+    validFractions->SetName(validFractionsName);
+    std::replace_if(
+      validFractions->Begin(), validFractions->End(), [](double flag) { return flag != 0; }, 1);
+    arrays.AddArray(validFractions);
+  }
+  return fillValues;
+}
+
+/// Does that division. An edge with both ends masked gets the fill value back.
+void divideByValidFractions(vtkPointData& arrays, const FillValues& fillValues)
+{
+  vtkDataArray* const validFractions = arrays.GetArray(validFractionsName);
+  for (const auto& [name, fill] : fillValues)
+  {
+    vtkDataArray* const array = validFractions ? arrays.GetArray(name.c_str()) : nullptr;
+    for (Index point = 0; array && point < array->GetNumberOfTuples(); ++point)
+    {
+      const double fraction = validFractions->GetComponent(point, 0);
+      for (int component = 0; component < array->GetNumberOfComponents(); ++component)
+      {
+        array->SetComponent(point, component,
+          fraction > 0 ? array->GetComponent(point, component) / fraction : fill[component]);
+      }
+    }
+  }
+  arrays.RemoveArray(validFractionsName);
 }
 
 void moveValuesToPoints(vtkDataSet& dataset, const ProgressCallback& progress)
@@ -182,7 +300,7 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   const ProgressCallback& progress)
 {
   replaceNoDataWithNan(input, block, settings);
-  const MaskedAverages averages(input);
+  const FillValues fillValues = zeroMaskedValues(input);
   if (block.onCells)
   {
     moveValuesToPoints(input, progress);
@@ -197,7 +315,7 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   filter->SetOutputPointsPrecision(static_cast<int>(parameters.precision));
   StockResult result = run(*filter, *withoutGaps(input, progress),
     vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress);
-  averages.restoreIn(*result.surface->GetPointData());
+  divideByValidFractions(*result.surface->GetPointData(), fillValues);
   return result;
 }
 
