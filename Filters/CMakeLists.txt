@@ -22,7 +22,6 @@ vtk_module_add_module(Halvix::Filters
     Common/Pipeline.cxx
     Common/RangeCaches.cxx
     Common/Update.cxx
-    Contour/Contourer.cxx
     Contour/GridInput.cxx
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx

@@ -1,7 +1,15 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixContour.h"
 
-#include "Contour/Contourer.h"
+#include "Common/Markers.h"
+#include "Common/Update.h"
+#include "Contour/GridInput.h"
+#include "Contour/MarkerFinder.h"
+#include "Contour/StockContour.h"
+#include "Contour/SurfaceOutput.h"
+
+#include "halvix/Core/Choices.h"
+#include "halvix/Device/Parallel.h"
 
 #include <vtkContourValues.h>
 #include <vtkDataSetAttributes.h>
@@ -15,16 +23,194 @@
 #include <vtkUnstructuredGridBase.h>
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 
-#include "halvix/Core/Choices.h"
+using namespace halvix;
+using namespace halvix::filters;
+
+namespace
+{
+
+/// The surface of each of the input's leaves, or null.
+using Surfaces = std::vector<vtkSmartPointer<vtkPolyData>>;
+
+/// The leaves with cells and the chosen array. It is an error only if all, on all ranks, lack that.
+std::vector<Block> findBlocks(vtkHalvixUpdate& update, const ArrayChoice& choice, int component)
+{
+  // Within a composite dataset, a table or a graph is like any block that lacks the array.
+  if (update.input && (update.input->IsA("vtkTable") || update.input->IsA("vtkGraph")))
+  {
+    throw BadInput(text("The input is a ", update.input->GetClassName(),
+      ", which has no cells. Convert it to a grid or a mesh."));
+  }
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  std::vector<Block> blocks;
+  bool hasData = false;
+  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
+  {
+    const ArrayChoice::Found found = choice.findIn(*leaves[leaf]);
+    const bool hasCells = leaves[leaf]->GetNumberOfElements(vtkDataObject::CELL) > 0;
+    hasData = hasData || hasCells;
+    if (found.array && hasCells)
+    {
+      vtkDataArray& numbers = requireNumbers("ContourBy", *found.array);
+      if (component < 0 || component >= numbers.GetNumberOfComponents())
+      {
+        throw BadInput(text("Component is ", component, ", but the ", nameForUser(numbers),
+          " has components 0 to ", numbers.GetNumberOfComponents() - 1, ". Choose one of them."));
+      }
+      blocks.push_back({ leaves[leaf], &numbers, found.onCells, leaf });
+    }
+  }
+  if (update.ranks.allLack(hasData, !blocks.empty()))
+  {
+    throw BadInput(
+      text("The input has no ", choice.description(), ". Set ContourBy to an array that it has."));
+  }
+  return blocks;
+}
+
+bool lacksGhostsForAveraging(const Block& block, const Grid& grid)
+{
+  return block.onCells && grid.whole && grid.whole->size != grid.extent.size &&
+    !grid.skippedCells.bytes;
+}
+
+/// Returns each grid's first global id. Pieces of one grid share a range of ids, whereas each block
+/// of a composite dataset gets its own.
+std::vector<Index> firstGlobalIds(
+  vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
+{
+  // All ranks take part, since the kind of input and the properties may differ between them.
+  std::vector<Index> firsts(grids.size());
+  Index own = 0;
+  const bool ownRanges = parameters.globalIds && vtkCompositeDataSet::SafeDownCast(update.input);
+  for (std::size_t grid = 0; ownRanges && grid < grids.size(); ++grid)
+  {
+    firsts[grid] = own;
+    own += globalIdCount(grids[grid], static_cast<Index>(parameters.isovalues.size()));
+  }
+  const std::vector<Index> counts = update.ranks.allGather(own);
+  const Index earlier =
+    std::accumulate(counts.begin(), counts.begin() + update.ranks.rank(), Index{});
+  for (Index& first : firsts)
+  {
+    first += earlier;
+  }
+  return firsts;
+}
+
+void warnOfReplacedArrays(
+  vtkHalvixUpdate& update, const ContourParameters& parameters, bool usesKernels)
+{
+  const std::vector surfaces = leavesOf<vtkPolyData>(update.output);
+  const bool hasSurface = std::any_of(surfaces.begin(), surfaces.end(),
+    [](vtkPolyData* surface) { return surface->GetNumberOfPolys() > 0; });
+  // Replacing the input's active normals is the purpose of ComputeNormals, so it needs no warning.
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  const bool hasNormals = std::any_of(leaves.begin(), leaves.end(),
+    [](vtkDataObject* leaf)
+    {
+      vtkDataSetAttributes* const arrays = leaf->GetAttributes(vtkDataObject::POINT);
+      return arrays && arrays->GetNormals() && arrays->GetNormals() == arrays->GetArray("Normals");
+    });
+  for (const auto& [isMade, name] :
+    { std::pair(parameters.normals && hasSurface && !hasNormals, "Normals"),
+      std::pair(parameters.gradients && usesKernels, "Gradients"),
+      std::pair(parameters.globalIds && usesKernels, "GlobalIds") })
+  {
+    update.warnOfReplacing(std::vector(isMade ? 1 : 0, name));
+  }
+}
+
+} // namespace
 
 struct vtkHalvixContour::vtkInternals
 {
+  void RunKernels(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+    ContourSettings& settings, Surfaces& surfaces);
+
+  /// Returns the summary for the report.
+  std::string RunVtk(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+    const ContourSettings& settings, Surfaces& surfaces);
+
   vtkNew<vtkContourValues> Values;
   vtkSmartPointer<vtkIncrementalPointLocator> Locator;
-  halvix::filters::Contourer Contourer;
   std::array<double, 2> Range{};
+  Contour Kernels;
+  MarkerFinder Markers;
+  GridInput Grids;
+
+  /// The warnings of the latest update, which the next update does not repeat.
+  std::set<std::string> Warnings;
 };
+
+void vtkHalvixContour::vtkInternals::RunKernels(vtkHalvixUpdate& update,
+  const std::vector<Block>& blocks, ContourSettings& settings, Surfaces& surfaces)
+{
+  const std::vector<Grid>& grids = this->Grids.read(update, blocks, settings);
+  for (std::size_t index = 0; index < blocks.size() && settings.interpolateAttributes; ++index)
+  {
+    requestSources(blocks[index], settings.parameters);
+  }
+  const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
+  const ContourResult result = this->Kernels.run(update.execution, grids, settings.parameters);
+  update.report = result.report;
+  if (blocks.size() == 1 && lacksGhostsForAveraging(blocks[0], grids[0]))
+  {
+    this->Warnings.insert(
+      "The input has no ghost cells, so its cell array is averaged within each piece, and the "
+      "pieces do not join. Put a ghost cells generator before this filter, or use a point array.");
+  }
+  if (!update.execution.keepOnDevice)
+  {
+    this->Grids = {};
+  }
+
+  Index carried = 0;
+  for (const Surface& surface : result.surfaces)
+  {
+    carried += surface.weights.size + surface.cellSources.size;
+  }
+  runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, carried,
+    [&](halvix::Progress& progress)
+    {
+      // Convert blocks in parallel: for small ones, making VTK's objects is as slow as contouring.
+      parallelFor(static_cast<Index>(blocks.size()), 1,
+        [&](Index index, Index /*end*/)
+        {
+          const Block& block = blocks[index];
+          surfaces[block.leaf] =
+            toPolyData(result.surfaces[index], block, settings, firstIds[index], progress);
+          finishLeaf(*block.dataset, *surfaces[block.leaf], update.report.summary);
+        });
+    });
+}
+
+std::string vtkHalvixContour::vtkInternals::RunVtk(vtkHalvixUpdate& update,
+  const std::vector<Block>& blocks, const ContourSettings& settings, Surfaces& surfaces)
+{
+  std::string summary;
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+  {
+    const Block& block = blocks[index];
+    const StockResult result = contourWithVtk(block, settings,
+      [&](double fraction)
+      {
+        return update.execution.progress(
+          (static_cast<double>(index) + fraction) / static_cast<double>(blocks.size()));
+      });
+    surfaces[block.leaf] = result.surface;
+    summary = result.summary;
+    finishLeaf(*block.dataset, *result.surface, summary);
+    if (const std::string warning = lostOptionsWarning(block, settings); !warning.empty())
+    {
+      this->Warnings.insert(warning);
+    }
+  }
+  return summary;
+}
 
 vtkStandardNewMacro(vtkHalvixContour);
 
@@ -108,17 +294,17 @@ vtkIncrementalPointLocator* vtkHalvixContour::GetLocator() const
 
 const double* vtkHalvixContour::GetRangeWithoutNoData(bool hasInfinity)
 {
-  halvix::filters::ContourSettings settings;
+  ContourSettings settings;
   settings.component = this->Component;
   settings.missingValue = this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
   std::array<double, 2>& range = this->Internals->Range = { 1, 0 };
   // The update will report whatever is wrong with the input.
-  halvix::filters::ControllerCommunicator ranks(this->GetController());
+  ControllerCommunicator ranks(this->GetController());
   ranks.together(
     [&]
     {
-      range = halvix::filters::rangeWithoutNoData(this->GetPresentInput(),
-        halvix::filters::ArrayChoice(*this, 0), settings, hasInfinity, halvix::Collectives(&ranks))
+      range = rangeWithoutNoData(
+        this->GetPresentInput(), ArrayChoice(*this, 0), settings, hasInfinity, Collectives(&ranks))
                 .value_or(range);
     });
   return range.data();
@@ -137,8 +323,7 @@ vtkMTimeType vtkHalvixContour::GetMTime()
 int vtkHalvixContour::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  return SetOutputDataObject(
-    halvix::filters::polyDataTypeFor(vtkDataObject::GetData(inputVector[0])),
+  return SetOutputDataObject(polyDataTypeFor(vtkDataObject::GetData(inputVector[0])),
     outputVector->GetInformationObject(0), true);
 }
 
@@ -158,7 +343,7 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
   int layers = this->ComputeNormals || this->ComputeGradients ? 2 : 1;
   if (vtkUnstructuredGridBase::SafeDownCast(input) || vtkPolyData::SafeDownCast(input))
   {
-    layers = halvix::filters::ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0;
+    layers = ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0;
   }
   inputVector[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), layers);
   return 1;
@@ -167,13 +352,12 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
 void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
 {
   const int precision = this->OutputPointsPrecision;
-  halvix::requireChoice(
-    "OutputPointsPrecision", precision, { "Single", "Double", "Same as input" });
-  halvix::filters::ContourSettings settings;
-  halvix::ContourParameters& parameters = settings.parameters;
+  requireChoice("OutputPointsPrecision", precision, { "Single", "Double", "Same as input" });
+  ContourSettings settings;
+  ContourParameters& parameters = settings.parameters;
   parameters.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());
   parameters.closeBorders = this->CloseBorders;
-  parameters.precision = static_cast<halvix::Precision>(precision);
+  parameters.precision = static_cast<Precision>(precision);
   parameters.wideIndices = this->WideConnectivity;
   parameters.normals = this->ComputeNormals;
   parameters.gradients = this->ComputeGradients;
@@ -184,10 +368,50 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
   settings.interpolateAttributes = this->InterpolateAttributes;
   settings.generateTriangles = this->GenerateTriangles;
   settings.locator = this->Internals->Locator;
-  this->Internals->Contourer.run(update, halvix::filters::ArrayChoice(*this, 0), settings);
+
+  ArrayChoice choice(*this, 0);
+  avoidConvertedArray(update, choice, settings.missingValue);
+  std::vector<Block> blocks = findBlocks(update, choice, this->Component);
+  const auto firstForVtk = std::stable_partition(blocks.begin(), blocks.end(), suitsKernels);
+  std::set<std::string>& warnings = this->Internals->Warnings;
+  const std::set<std::string> lastWarnings = std::exchange(warnings, {});
+  this->Internals->Markers.find(update, blocks, settings, warnings);
+  const std::vector<Block> forKernels(blocks.begin(), firstForVtk);
+  const std::vector<Block> forVtk(firstForVtk, blocks.end());
+  if (forKernels.empty() && !forVtk.empty())
+  {
+    // With no grids, Contour::run only validates the settings and frees its cached input.
+    update.execution.backend = halvix::Backend::Cpu;
+  }
+
+  Surfaces surfaces(leavesOf(update.input).size());
+  this->Internals->RunKernels(update, forKernels, settings, surfaces);
+  const std::string byVtk = this->Internals->RunVtk(update, forVtk, settings, surfaces);
+  fillOutput(update.input, *update.output,
+    [&](vtkDataObject& leaf, std::size_t index)
+    {
+      if (!surfaces[index])
+      {
+        surfaces[index] = vtkSmartPointer<vtkPolyData>::New();
+        finishLeaf(leaf, *surfaces[index], update.report.summary);
+      }
+      return surfaces[index];
+    });
+  if (!forVtk.empty())
+  {
+    update.report.summary = forKernels.empty()
+      ? byVtk
+      : text(update.report.summary, "; ", forVtk.size(), " of ", surfaces.size(), " blocks by VTK");
+  }
+  std::set_difference(warnings.begin(), warnings.end(), lastWarnings.begin(), lastWarnings.end(),
+    std::back_inserter(update.report.warnings));
+  if (settings.interpolateAttributes)
+  {
+    warnOfReplacedArrays(update, parameters, !forKernels.empty());
+  }
 }
 
 void vtkHalvixContour::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
 {
-  values.push_back(halvix::filters::missingValueOf(this->MissingValue, this->UseMissingValue));
+  values.push_back(missingValueOf(this->MissingValue, this->UseMissingValue));
 }

@@ -17,37 +17,6 @@ namespace halvix::filters
 namespace
 {
 
-/// The least and the greatest finite value that is neither hidden nor `skipped`.
-std::array<double, 2> extremesOf(
-  const ArrayView& values, const Flags& hidden, Index stride, double skipped)
-{
-  std::array range{ HUGE_VAL, -HUGE_VAL };
-  std::mutex mutex;
-  withScalarType(values.type,
-    [&](auto zero)
-    {
-      parallelFor(divideUp(values.size, stride), lightGrain,
-        [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
-        {
-          double low = HUGE_VAL;
-          double high = -HUGE_VAL;
-          for (Index index = begin * stride; index < end * stride; index += stride)
-          {
-            const auto value = static_cast<double>(typed[index * values.stride]);
-            if ((value < low || value > high) && std::isfinite(value) && value != skipped &&
-              !isSet(hidden, index))
-            {
-              low = std::min(low, value);
-              high = std::max(high, value);
-            }
-          }
-          const std::lock_guard lock(mutex);
-          range = { std::min(range[0], low), std::max(range[1], high) };
-        });
-    });
-  return range;
-}
-
 bool isOneOf(double value, std::initializer_list<float> markers)
 {
   return std::find(markers.begin(), markers.end(), static_cast<float>(value)) != markers.end();
@@ -120,6 +89,36 @@ std::optional<double> Marker::findIn(const ArrayView& values) const
   return first < values.size ? std::optional(values.at(first)) : std::nullopt;
 }
 
+std::array<double, 2> rangeOfData(
+  const ArrayView& values, const Flags& hidden, const Marker& skipped, Index stride)
+{
+  std::array range{ HUGE_VAL, -HUGE_VAL };
+  std::mutex mutex;
+  withScalarType(values.type,
+    [&](auto zero)
+    {
+      parallelFor(divideUp(values.size, stride), lightGrain,
+        [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
+        {
+          double low = HUGE_VAL;
+          double high = -HUGE_VAL;
+          for (Index index = begin * stride; index < end * stride; index += stride)
+          {
+            const auto value = static_cast<double>(typed[index * values.stride]);
+            if ((value < low || value > high) && std::isfinite(value) && !skipped.matches(value) &&
+              !isSet(hidden, index))
+            {
+              low = std::min(low, value);
+              high = std::max(high, value);
+            }
+          }
+          const std::lock_guard lock(mutex);
+          range = { std::min(range[0], low), std::max(range[1], high) };
+        });
+    });
+  return range;
+}
+
 Index strideForMarkers(Index values, Index mostInFull)
 {
   if (values <= mostInFull)
@@ -141,7 +140,7 @@ std::optional<double> likelyMarkerIn(
   const ArrayView& values, const Flags& hidden, std::optional<Index> givenStride)
 {
   const Index stride = givenStride.value_or(strideForMarkers(values.size, 16 * MiB));
-  for (const double extreme : extremesOf(values, hidden, stride, NAN))
+  for (const double extreme : rangeOfData(values, hidden, Marker(NAN), stride))
   {
     const bool isHuge = std::abs(extreme) >= 0.999e20 && std::isfinite(extreme);
     const bool isUsual =
@@ -152,7 +151,7 @@ std::optional<double> likelyMarkerIn(
     {
       continue;
     }
-    const auto [low, high] = extremesOf(values, hidden, stride, extreme);
+    const auto [low, high] = rangeOfData(values, hidden, Marker(extreme), stride);
     const double gap = std::min(std::abs(extreme - low), std::abs(extreme - high));
     // Real data can be huge too, but then no single value dwarfs the rest. An array with only two
     // distinct values is taken to be a mask, unless one of them is a usual marker.

@@ -4,6 +4,7 @@
 #include "ArrayChoice.h"
 #include "NoData.h"
 
+#include <array>
 #include <cmath>
 
 struct vtkHalvixUpdate;
@@ -16,6 +17,12 @@ namespace halvix::filters
 class Marker
 {
 public:
+  /// Matches this very value. NaN matches nothing.
+  explicit Marker(double exact)
+    : value_(exact)
+  {
+  }
+
   /// Without a value, it matches nothing.
   Marker(std::optional<double> given, ScalarType type);
 
@@ -26,8 +33,13 @@ public:
 
 private:
   double value_;
-  double tolerance_;
+  double tolerance_ = 0;
 };
+
+/// The least and the greatest finite value that is neither hidden nor `skipped`, among every
+/// `stride`th. Without any, the range is inside out.
+std::array<double, 2> rangeOfData(
+  const ArrayView& values, const Flags& hidden, const Marker& skipped, Index stride = 1);
 
 /// The stride at which to search for markers: 1 for up to `mostInFull` values, or else a stride
 /// that visits at most a few hundred thousand values of all but the largest arrays.

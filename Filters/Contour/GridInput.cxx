@@ -8,15 +8,12 @@
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
-#include <vtkInformation.h>
 #include <vtkMatrix3x3.h>
 #include <vtkRectilinearGrid.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 #include <vtkStructuredGrid.h>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace halvix::filters
 {
@@ -56,76 +53,95 @@ decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
                                      : ArrayView{} };
 }
 
+/// The smallest extent that holds the pipeline's whole extent and all ranks' pieces.
+Extent wholeExtent(vtkHalvixUpdate& update, const Extent& piece)
+{
+  const Bounds announced = PieceRequest(*update.inputInformation).announced;
+  Extent whole = hull(piece, extentFrom(announced.data()).value_or(Extent{}));
+  for (const Extent& other : update.ranks.allGather(whole))
+  {
+    whole = hull(whole, other);
+  }
+  return whole;
+}
+
 } // namespace
 
-std::optional<Extent> kernelExtentOf(vtkDataObject& dataset)
+bool suitsKernels(const Block& block)
 {
-  const std::optional<Extent> extent = extentOf(dataset);
-  return extent && std::count(extent->size.begin(), extent->size.end(), 1) < 2 ? extent
-                                                                               : std::nullopt;
+  const std::optional<Extent> extent = extentOf(*block.dataset);
+  return extent && std::count(extent->size.begin(), extent->size.end(), 1) < 2;
 }
 
-std::optional<Extent> wholeExtent(
-  const std::optional<Extent>& piece, vtkInformation& inputInformation, const Collectives& ranks)
-{
-  const int* bounds = inputInformation.Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-  // The lower bounds are negated, so that one maximum finds all six.
-  std::vector<Index> reach(6, std::numeric_limits<Index>::min());
-  for (const std::optional<Extent>& box : { piece, bounds ? extentFrom(bounds) : std::nullopt })
-  {
-    for (int axis = 0; box && axis < 3; ++axis)
-    {
-      reach[axis] = std::max(reach[axis], -box->first[axis]);
-      reach[axis + 3] = std::max(reach[axis + 3], box->first[axis] + box->size[axis]);
-    }
-  }
-  reach = ranks.maximum(reach);
-  if (!piece)
-  {
-    return std::nullopt;
-  }
-  return Extent{ { reach[0] + reach[3], reach[1] + reach[4], reach[2] + reach[5] },
-    { -reach[0], -reach[1], -reach[2] } };
-}
-
-void GridInput::add(const Block& block, const ContourSettings& settings, Progress& progress)
+void GridInput::add(const Block& block, int component, Progress& progress)
 {
   progress.advance();
   using Ghost = vtkDataSetAttributes;
   vtkDataObject& dataset = *block.dataset;
   Grid grid;
-  grid.extent = kernelExtentOf(dataset).value_or(Extent{});
-  grid.geometry = geometryOf(dataset, arrays);
+  grid.extent = extentOf(dataset).value_or(Extent{});
+  grid.geometry = geometryOf(dataset, held_);
 
-  const Index samples = grid.extent.size[0] * grid.extent.size[1] * grid.extent.size[2];
   const Index cells = dataset.GetNumberOfElements(vtkDataObject::CELL);
-  const std::uint8_t* cellFlags = ghostFlagsOf(dataset, true, cells, arrays);
+  const std::uint8_t* cellFlags = ghostFlagsOf(dataset, true, cells, held_);
   grid.skippedCells = emptyIfNoneSet(
     { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
-  grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, arrays);
+  grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, held_);
 
-  requireTuples(*block.array, block.onCells ? cells : samples, block.onCells ? "cells" : "points");
-  HeldView values = viewComponent(*block.array, settings.component);
+  requireTuples(*block.array, block.onCells ? cells : grid.extent.samples(),
+    block.onCells ? "cells" : "points");
+  HeldView values = viewComponent(*block.array, component);
   if (block.onCells)
   {
     const HostArray means = averageCellsToSamples(values.view, { cellFlags, Ghost::HIDDENCELL },
       block.marker.value_or(NAN), grid.extent.size, progress);
     values = { { means.memory.get(), means.type, means.size }, means.memory };
   }
-  grid.values = hold(values, arrays);
-  grids.push_back(grid);
+  grid.values = hold(values, held_);
+  grids_.push_back(grid);
 }
 
-void appendFingerprint(
-  const Block& block, const ContourSettings& settings, Fingerprint& fingerprint)
+const std::vector<Grid>& GridInput::read(
+  vtkHalvixUpdate& update, const std::vector<Block>& blocks, const ContourSettings& settings)
 {
-  fingerprint.insert(fingerprint.end(),
-    { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
-      static_cast<std::uint64_t>(settings.component) });
-  if (block.onCells)
+  Fingerprint& fingerprint = update.inputFingerprint;
+  Index copied = 0;
+  for (const Block& block : blocks)
   {
-    fingerprint.push_back(std::hash<std::optional<double>>()(block.marker));
+    fingerprint.insert(fingerprint.end(),
+      { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
+        static_cast<std::uint64_t>(settings.component),
+        block.onCells ? std::hash<std::optional<double>>()(block.marker) : 0 });
+    const bool isCopied = block.onCells || !block.array->HasStandardMemoryLayout();
+    copied += isCopied ? block.array->GetNumberOfTuples() : 0;
   }
+  if (update.identifyInput() || grids_.size() != blocks.size() || !update.execution.keepOnDevice)
+  {
+    *this = {};
+    GridInput fresh;
+    runWatched(update.execution.progress, copied,
+      [&](Progress& progress)
+      {
+        for (const Block& block : blocks)
+        {
+          fresh.add(block, settings.component, progress);
+        }
+      });
+    *this = std::move(fresh);
+  }
+
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+  {
+    // Averaging has already turned missing cells into NaN.
+    grids_[index].missingValue = blocks[index].onCells ? std::nullopt : blocks[index].marker;
+  }
+  const bool isPiece = !vtkCompositeDataSet::SafeDownCast(update.input) && !grids_.empty();
+  const Extent whole = wholeExtent(update, isPiece ? grids_[0].extent : Extent{});
+  if (isPiece)
+  {
+    grids_[0].whole = whole;
+  }
+  return grids_;
 }
 
 } // namespace halvix::filters

@@ -3,7 +3,7 @@
 
 #include "../Common/Markers.h"
 
-#include <vtkDataSetAttributes.h>
+#include <algorithm>
 
 namespace halvix::filters
 {
@@ -30,35 +30,28 @@ struct Samples
 
 bool isInOtherArrays(const Block& block, double given)
 {
-  vtkFieldData* const arrays = block.dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
-  for (int index = 0; arrays && index < arrays->GetNumberOfArrays(); ++index)
-  {
-    if (vtkDataArray* const array = arrays->GetArray(index); array && array != block.array)
+  const std::vector arrays = arraysOf<vtkDataArray>(attributesOf(*block.dataset, false));
+  return std::any_of(arrays.begin(), arrays.end(),
+    [&](vtkDataArray* array)
     {
-      if (const HeldView all = viewValues(*array); Marker(given, all.view.type).findIn(all.view))
-      {
-        return true;
-      }
-    }
-  }
-  return false;
+      const HeldView all = array == block.array ? HeldView{} : viewValues(*array);
+      return Marker(given, all.view.type).findIn(all.view);
+    });
 }
 
 std::optional<double> likelyMarkerInOtherArrays(const Block& block, Index stride)
 {
-  vtkFieldData* const arrays = block.dataset->GetAttributesAsFieldData(vtkDataObject::POINT);
   std::optional<double> likely;
-  for (int index = 0; arrays && !likely && index < arrays->GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* const array : arraysOf(attributesOf(*block.dataset, false)))
   {
-    vtkAbstractArray* const array = arrays->GetAbstractArray(index);
-    likely = array == block.array ? std::nullopt : likelyMarkerIn(array, stride);
+    likely = likely || array == block.array ? likely : likelyMarkerIn(array, stride);
   }
   return likely;
 }
 
 } // namespace
 
-void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& blocks,
+void MarkerFinder::find(vtkHalvixUpdate& update, std::vector<Block>& blocks,
   const ContourSettings& settings, std::set<std::string>& warnings)
 {
   const std::optional<double>& given = settings.missingValue;
@@ -67,10 +60,10 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
     { std::hash<std::optional<double>>()(given), static_cast<std::uint64_t>(settings.component),
       settings.interpolateAttributes });
   Index total = 0;
-  for (const Block* const block : blocks)
+  for (const Block& block : blocks)
   {
-    fingerprint.push_back(block->array->GetMTime());
-    total += block->array->GetNumberOfTuples();
+    fingerprint.push_back(block.array->GetMTime());
+    total += block.array->GetNumberOfTuples();
   }
   if (searched_.update(fingerprint) || markers_.size() != blocks.size())
   {
@@ -79,29 +72,29 @@ void MarkerFinder::find(vtkHalvixUpdate& update, const std::vector<Block*>& bloc
     likely_.reset();
     // Larger inputs are only sampled, since a full search would take as long as contouring them.
     const Index stride = strideForMarkers(total, 4 * MiB);
-    for (const Block* const block : blocks)
+    for (const Block& block : blocks)
     {
       // Reading a non-AOS array needs a copy, which is too costly for merely guessing a marker.
-      if (!given && !block->array->HasStandardMemoryLayout())
+      if (!given && !block.array->HasStandardMemoryLayout())
       {
         markers_.emplace_back();
         continue;
       }
-      const Samples samples(*block, settings.component);
+      const Samples samples(block, settings.component);
       markers_.push_back(Marker(given, samples.values.type).findIn(samples.values));
       matchesAny_ = matchesAny_ || markers_.back() ||
-        (given && settings.interpolateAttributes && isInOtherArrays(*block, *given));
+        (given && settings.interpolateAttributes && isInOtherArrays(block, *given));
       likely_ = likely_ || markers_.back() ? likely_
                                            : likelyMarkerIn(samples.values, samples.hidden, stride);
       if (!likely_ && settings.interpolateAttributes && !given && !samples.hidden.bytes)
       {
-        likely_ = likelyMarkerInOtherArrays(*block, stride);
+        likely_ = likelyMarkerInOtherArrays(block, stride);
       }
     }
   }
   for (std::size_t index = 0; index < blocks.size(); ++index)
   {
-    blocks[index]->marker = markers_[index];
+    blocks[index].marker = markers_[index];
   }
   // NaN and infinity always count as missing, so giving either as the marker needs no warning.
   const bool lacksMatch = update.ranks.allLack(!blocks.empty(), matchesAny_);
@@ -140,23 +133,19 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
         lacksData || samples.hidden.bytes || markers.back().findIn(samples.values) || hasInfinity;
     }
   }
-  lacksData = ranks.any(lacksData);
-  std::array range{ HUGE_VAL, -HUGE_VAL };
-  for (std::size_t leaf = 0; lacksData && leaf < all.size(); ++leaf)
+  if (!ranks.any(lacksData))
   {
-    const auto& [held, values, hidden] = all[leaf];
-    for (Index index = 0; index < values.size; ++index)
-    {
-      const double value = values.at(index);
-      if (std::isfinite(value) && !markers[leaf].matches(value) && !isSet(hidden, index))
-      {
-        range = { std::min(range[0], value), std::max(range[1], value) };
-      }
-    }
+    return std::nullopt;
   }
-  for (const std::array<double, 2>& other : ranks.allGather(range))
+  std::vector<std::array<double, 2>> ranges;
+  for (std::size_t leaf = 0; leaf < all.size(); ++leaf)
   {
-    range = { std::min(range[0], other[0]), std::max(range[1], other[1]) };
+    ranges.push_back(rangeOfData(all[leaf].values, all[leaf].hidden, markers[leaf]));
+  }
+  std::array range{ HUGE_VAL, -HUGE_VAL };
+  for (const auto& [low, high] : ranks.concatenate(ranges))
+  {
+    range = { std::min(range[0], low), std::max(range[1], high) };
   }
   return range[0] <= range[1] ? std::optional(range) : std::nullopt;
 }

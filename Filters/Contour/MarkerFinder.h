@@ -15,8 +15,8 @@ class MarkerFinder
 public:
   /// Sets each Block::marker. Warns if the user's MissingValue matches no sample, or if the data
   /// seems to contain a marker that the user did not give. All ranks must call this.
-  void find(vtkHalvixUpdate& update, const std::vector<Block*>& blocks,
-    const ContourSettings& settings, std::set<std::string>& warnings);
+  void find(vtkHalvixUpdate& update, std::vector<Block>& blocks, const ContourSettings& settings,
+    std::set<std::string>& warnings);
 
 private:
   InputVersion searched_;

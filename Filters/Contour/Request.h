@@ -24,6 +24,9 @@ struct Block
   vtkDataArray* array;
   bool onCells;
 
+  /// The dataset's index in leavesOf(input).
+  std::size_t leaf = 0;
+
   /// The no-data value exactly as the array stores it, or nothing if the array does not contain it.
   std::optional<double> marker{};
 };
@@ -40,5 +43,20 @@ struct ContourSettings
   bool generateTriangles = true;
   vtkIncrementalPointLocator* locator = nullptr;
 };
+
+/// Runs `step` on the host while reporting to `callback`. The step calls Progress::advance so that
+/// it can be aborted. A small step runs unsupervised, since starting a thread would take longer.
+inline void runWatched(const std::function<bool(double)>& callback, Index elements,
+  const std::function<void(Progress&)>& step)
+{
+  constexpr Index fewElements = 500'000;
+  Progress progress;
+  if (elements <= fewElements)
+  {
+    step(progress);
+    return;
+  }
+  progress.supervise(callback, [&] { step(progress); });
+}
 
 } // namespace halvix::filters
