@@ -36,9 +36,7 @@ vtk_module_add_module(Halvix::Filters
     Particles/Vertices.cxx
     Relaxation/HoleFinder.cxx
     Relaxation/ImageProblem.cxx
-    Relaxation/Relaxer.cxx
-    Smoothing/GraphOutput.cxx
-    Smoothing/Smoother.cxx)
+    Relaxation/Relaxer.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)
 vtk_module_link_options(Halvix::Filters PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})

@@ -1,16 +1,179 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixPointSmoother.h"
 
-#include "Smoothing/Smoother.h"
+#include "Common/ArrayChoice.h"
+#include "Common/Arrays.h"
+#include "Common/Update.h"
 
+#include "halvix/Device/HostPool.h"
+#include "halvix/Mesh/Cells.h"
+#include "halvix/Smoothing/PointSmoother.h"
+
+#include <vtkCellArray.h>
+#include <vtkIdList.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkNew.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointSet.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <numeric>
+
+using namespace halvix;
+using namespace halvix::filters;
+
+namespace
+{
+
+/// Whether a leaf keeps its own type instead of becoming poly data. Any point set does, unless the
+/// output must hold the graph's lines: then only an unstructured grid does.
+bool keepsItsType(vtkDataObject* leaf, bool withGraph)
+{
+  return withGraph ? vtkUnstructuredGrid::SafeDownCast(leaf) : vtkPointSet::SafeDownCast(leaf);
+}
+
+PointSource sourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>& pinned, Held& held)
+{
+  auto* const set = vtkPointSet::SafeDownCast(&leaf);
+  if (!set && hasElements(leaf))
+  {
+    throw BadInput(text("The input is or holds a ", leaf.GetClassName(),
+      ", which has no points that can move. Put Table To Points or Convert To Point Cloud before "
+      "this filter."));
+  }
+  if (!set || set->GetNumberOfPoints() == 0)
+  {
+    return {};
+  }
+  PointSource source{ hold(viewValues(*set->GetPoints()->GetData()), held) };
+  if (vtkAbstractArray* const found = pinned ? pinned->on(false).findIn(leaf).array : nullptr)
+  {
+    vtkDataArray& array = requireNumbers("Pinned", *found);
+    if (array.GetNumberOfComponents() != 1)
+    {
+      throw BadInput(text("Pinned is the ", nameForUser(array), ", which has ",
+        array.GetNumberOfComponents(), " components. Choose an array with one."));
+    }
+    requireTuples(array, source.count(), "points");
+    source.pinned = hold(viewValues(array), held).slice(0, source.count());
+  }
+  return source;
+}
+
+/// Some blocks may lack the Pinned array, but at least one block on some rank must have it.
+void requirePins(const Collectives& ranks, const std::vector<PointSource>& sources,
+  const std::optional<ArrayChoice>& pinned)
+{
+  bool hasPoints = false;
+  bool hasPins = false;
+  for (const PointSource& source : sources)
+  {
+    hasPoints = hasPoints || source.count() > 0;
+    hasPins = hasPins || source.pinned;
+  }
+  if (ranks.allLack(hasPoints, hasPins) && pinned)
+  {
+    throw BadInput(text("Pinned is the ", pinned->on(false).description(),
+      ", which the input does not have. Choose another, or none."));
+  }
+}
+
+/// A neighbour in another block or rank becomes a ghost point, with the point data of a point that
+/// has an edge to it.
+void appendFarEnds(vtkPointSet& moved, const SmoothedPoints& smoothed, vtkPointSet& graph)
+{
+  const Index own = moved.GetNumberOfPoints();
+  const Index all = own + smoothed.farEnds.size / 3;
+  const vtkNew<vtkPoints> points;
+  points->SetDataType(moved.GetPoints()->GetDataType());
+  points->GetData()->InsertTuples(0, own, 0, moved.GetPoints()->GetData());
+  points->GetData()->InsertTuples(own, all - own, 0, adopt(smoothed.farEnds, 3, nullptr));
+  graph.SetPoints(points);
+
+  const vtkNew<vtkIdList> sources;
+  sources->SetNumberOfIds(all);
+  std::iota(sources->begin(), sources->begin() + own, 0);
+  const Index* const ends = smoothed.edges.as<Index>();
+  for (Index index = 0; index < smoothed.edges.size; index += 2)
+  {
+    if (ends[index + 1] >= own)
+    {
+      sources->SetId(ends[index + 1], ends[index]);
+    }
+  }
+  vtkPointData& from = *moved.GetPointData();
+  requireTuplesInAll(from, own, "points");
+  vtkPointData& to = *graph.GetPointData();
+  to.CopyAllOn();
+  to.CopyAllocate(&from, all);
+  to.CopyData(&from, sources);
+
+  vtkUnsignedCharArray* const ghosts = graph.AllocatePointGhostArray();
+  for (Index point = own; point < all; ++point)
+  {
+    ghosts->SetValue(point, vtkDataSetAttributes::DUPLICATEPOINT);
+    if (vtkDataArray* const ids = to.GetGlobalIds())
+    {
+      ids->SetComponent(point, 0, -1);
+    }
+  }
+}
+
+/// The points and arrays of `moved`, with a line for each edge.
+vtkSmartPointer<vtkPointSet> graphOf(vtkPointSet& moved, const SmoothedPoints& smoothed)
+{
+  auto graph =
+    vtk::TakeSmartPointer(keepsItsType(&moved, true) ? moved.NewInstance() : vtkPolyData::New());
+  graph->GetFieldData()->PassData(moved.GetFieldData());
+  if (smoothed.farEnds.size > 0)
+  {
+    appendFarEnds(moved, smoothed, *graph);
+  }
+  else
+  {
+    graph->SetPoints(moved.GetPoints());
+    graph->GetPointData()->ShallowCopy(moved.GetPointData());
+  }
+  HostArray offsets{ nullptr, ScalarType::Int64, smoothed.edges.size / 2 + 1 };
+  allocateArrays({ &offsets });
+  fillRegularOffsets(offsets, 2);
+  const vtkNew<vtkCellArray> lines;
+  lines->SetData(adopt(offsets, 1, nullptr), adopt(smoothed.edges, 1, nullptr));
+  auto* const grid = vtkUnstructuredGrid::SafeDownCast(graph);
+  grid ? grid->SetCells(VTK_LINE, lines) : vtkPolyData::SafeDownCast(graph)->SetLines(lines);
+  return graph;
+}
+
+vtkSmartPointer<vtkDataObject> resultOf(
+  vtkDataObject& leaf, const SmoothedPoints& smoothed, bool withGraph)
+{
+  auto result = shallowCopyOf(leaf);
+  auto* const set = vtkPointSet::SafeDownCast(result);
+  if (set && smoothed.positions.size > 0)
+  {
+    const vtkNew<vtkPoints> points;
+    points->SetData(adopt(smoothed.positions, 3, set->GetPoints()->GetData()->GetName()));
+    set->SetPoints(points);
+    if (smoothed.displacements.size > 0)
+    {
+      set->GetPointData()->AddArray(adopt(smoothed.displacements, 3, "Displacement"));
+    }
+  }
+  if (set && withGraph)
+  {
+    return graphOf(*set, smoothed);
+  }
+  return result;
+}
+
+} // namespace
 
 struct vtkHalvixPointSmoother::vtkInternals
 {
-  halvix::filters::Smoother Smoother;
+  PointSmoother Kernels;
 };
 
 vtkStandardNewMacro(vtkHalvixPointSmoother);
@@ -46,9 +209,9 @@ int vtkHalvixPointSmoother::RequestDataObject(vtkInformation* /*request*/,
 {
   vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
   vtkInformation* output = outputVector->GetInformationObject(0);
-  return halvix::filters::keepsItsType(input, this->GenerateGraph)
-    ? halvix::filters::provideOutputLike(*input, output)
-    : SetOutputDataObject(halvix::filters::polyDataTypeFor(input), output, true);
+  return keepsItsType(input, this->GenerateGraph)
+    ? provideOutputLike(*input, output)
+    : SetOutputDataObject(polyDataTypeFor(input), output, true);
 }
 
 int vtkHalvixPointSmoother::RequestUpdateExtent(vtkInformation* /*request*/,
@@ -60,18 +223,42 @@ int vtkHalvixPointSmoother::RequestUpdateExtent(vtkInformation* /*request*/,
 
 void vtkHalvixPointSmoother::Execute(vtkHalvixUpdate& update)
 {
-  static_assert(static_cast<int>(halvix::SmoothingWeights::Regularized) == REGULARIZED);
-  halvix::SmoothingParameters parameters;
+  static_assert(static_cast<int>(SmoothingWeights::Regularized) == REGULARIZED);
+  SmoothingParameters parameters;
   parameters.iterations = this->Iterations;
   parameters.lambda = this->Lambda;
   parameters.mu = this->Mu;
   parameters.neighbors = this->Neighbors;
   parameters.ellipseRatio = this->EllipseRatio;
-  parameters.weights = static_cast<halvix::SmoothingWeights>(this->Weights);
+  parameters.weights = static_cast<SmoothingWeights>(this->Weights);
   parameters.maximumDisplacement = this->MaximumDisplacement;
   parameters.generateDisplacements = this->GenerateDisplacement;
   parameters.generateGraph = this->GenerateGraph;
+
   update.leaveLaterPiecesEmpty();
-  this->Internals->Smoother.run(
-    update, halvix::filters::ArrayChoice::ifSet(*this, PINNED_ARRAY), parameters);
+  const auto pinned = ArrayChoice::ifSet(*this, PINNED_ARRAY);
+  Held held;
+  std::vector<PointSource> sources;
+  for (vtkDataObject* const leaf : leavesOf(update.input))
+  {
+    sources.push_back(sourceOf(*leaf, pinned, held));
+  }
+  requirePins(update.ranks, sources, pinned);
+
+  update.identifyInput();
+  update.execution.communicator = &update.communicator;
+  const SmoothingResult smoothed =
+    this->Internals->Kernels.run(update.execution, sources, parameters);
+  update.report = smoothed.report;
+  if (parameters.generateDisplacements)
+  {
+    update.warnOfReplacing({ "Displacement" });
+  }
+  fillOutput(update.input, *update.output,
+    [&](vtkDataObject& leaf, std::size_t index)
+    {
+      auto result = resultOf(leaf, smoothed.sources[index], parameters.generateGraph);
+      labelWithBackend(*result, update.report.summary);
+      return result;
+    });
 }

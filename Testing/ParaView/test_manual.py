@@ -20,7 +20,7 @@ RUN_FILES = [
     *ROOT.glob("Examples/*.*"),
     *ROOT.glob("Examples/*/CMakeLists.txt"),
     *ROOT.glob("Kernels/halvix/Smoothing/*"),
-    *ROOT.glob("Filters/Smoothing/*"),
+    ROOT / "Filters" / "vtkHalvixPointSmoother.cxx",
     *ROOT.glob("Plugin/*.xml"),
 ]
 
