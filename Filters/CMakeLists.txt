@@ -35,8 +35,7 @@ vtk_module_add_module(Halvix::Filters
     Particles/StringArrays.cxx
     Particles/Vertices.cxx
     Relaxation/HoleFinder.cxx
-    Relaxation/ImageProblem.cxx
-    Relaxation/Relaxer.cxx)
+    Relaxation/ImageProblem.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)
 vtk_module_link_options(Halvix::Filters PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})

@@ -12,15 +12,7 @@ namespace
 
 using Fixed = RelaxationParameters::Fixed;
 
-/// The value of the lowest rank that has one.
-std::optional<double> fromAnyRank(const Collectives& ranks, std::optional<double> own)
-{
-  const std::vector<std::optional<double>> all = ranks.allGather(own);
-  const auto first = std::find_if(all.begin(), all.end(), [](const auto& value) { return value; });
-  return first != all.end() ? *first : std::nullopt;
-}
-
-/// The values in one rank's images that may stand for no data.
+/// The values in the images that may stand for no data.
 struct NoDataSurvey
 {
   /// The user's marker as the field stores it, a value that looks like a marker that the user did
@@ -29,6 +21,7 @@ struct NoDataSurvey
   std::optional<double> likely;
   std::optional<double> inSource;
   Index hidden = 0;
+  bool hasImages = false;
 
   void add(const ImageProblem& image, std::optional<double> given, bool countsHidden)
   {
@@ -49,23 +42,31 @@ struct NoDataSurvey
       hidden += isSet(image.withoutData, sample) ? 1 : 0;
     }
   }
+
+  /// The lowest rank that has a value decides.
+  void merge(const NoDataSurvey& other)
+  {
+    stored = stored ? stored : other.stored;
+    likely = likely ? likely : other.likely;
+    inSource = inSource ? inSource : other.inSource;
+    hidden += other.hidden;
+    hasImages = hasImages || other.hasImages;
+  }
 };
 
 } // namespace
 
-void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageProblem*>& images,
+void HoleFinder::prepare(vtkHalvixUpdate& update, const Images& images,
   const RelaxationArrays& arrays, RelaxationParameters& parameters)
 {
   const std::optional<double> given = parameters.missingValue;
   NoDataSurvey own;
-  for (const ImageProblem* const image : images)
+  own.hasImages = !images.empty();
+  for (const auto& [place, image] : images)
   {
-    own.add(*image, given, !arrays.fillsHiddenSamples);
+    own.add(image, given, !arrays.fillsHiddenSamples);
   }
-  const std::optional<double> stored = fromAnyRank(update.ranks, own.stored);
-  const std::optional<double> likely = fromAnyRank(update.ranks, own.likely);
-  const Index unfilled = update.ranks.sum(own.hidden);
-  const bool hasImages = update.ranks.any(!images.empty());
+  const auto [stored, likely, inSource, unfilled, hasImages] = update.ranks.allReduce(own);
 
   // A float array stores the marker rounded, but other blocks may store it exactly, in double.
   const bool isExact = stored && static_cast<float>(*stored) == static_cast<float>(*given);
@@ -78,7 +79,7 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const std::vector<const ImageP
   {
     warnings.push_back(warningOfUnmatchedMarker(*given));
   }
-  if (fromAnyRank(update.ranks, own.inSource) && !arrays.domain)
+  if (inSource && !arrays.domain)
   {
     warnings.push_back(text("Source holds the marker ", *given,
       ", and takes it as data where a sample "

@@ -13,8 +13,8 @@ class HoleFinder
 public:
   /// Sets `parameters.missingValue` to the no-data marker as the fields store it. Warns of a marker
   /// that matches nothing, and of samples that look like holes but will not be filled.
-  void prepare(vtkHalvixUpdate& update, const std::vector<const ImageProblem*>& images,
-    const RelaxationArrays& arrays, RelaxationParameters& parameters);
+  void prepare(vtkHalvixUpdate& update, const Images& images, const RelaxationArrays& arrays,
+    RelaxationParameters& parameters);
 
   /// Warns if holes were expected, but an image had none, so that its known values were replaced.
   void review(vtkHalvixUpdate& update, const std::vector<RelaxedField>& fields, bool isShared);

@@ -5,9 +5,6 @@
 #include "../Common/Leaves.h"
 #include "../Common/NoData.h"
 
-#include "halvix/Device/HostPool.h"
-#include "halvix/Device/Parallel.h"
-
 #include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
@@ -23,12 +20,8 @@ using Ghost = vtkDataSetAttributes;
 
 Extent samplesOf(vtkImageData& image, bool onCells)
 {
-  Extent extent = extentFrom(image.GetExtent()).value_or(Extent{});
-  for (Index& size : extent.size)
-  {
-    size -= onCells && size > 1 ? 1 : 0;
-  }
-  return extent;
+  const Extent points = extentOf(image).value_or(Extent{});
+  return onCells ? cellsOf(points) : points;
 }
 
 /// The smallest extent that holds all samples without the flag.
@@ -144,23 +137,11 @@ void ImageProblem::makeMissing(const Flags& samples)
   for (ArrayView& component : problem.field)
   {
     // Convert even if no sample is flagged, since the field must have the same type on all ranks.
-    withReal(floatingTypeFor(component.type),
-      [&](auto zero)
-      {
-        using Real = decltype(zero);
-        auto* const values =
-          static_cast<Real*>(held_.emplace_back(acquireHostMemory(count * bytesOf<Real>)).get());
-        parallelFor(count, lightGrain,
-          [&](Index begin, Index end)
-          {
-            for (Index sample = begin; sample < end; ++sample)
-            {
-              values[sample] =
-                static_cast<Real>(isSet(samples, sample) ? NAN : component.at(sample));
-            }
-          });
-        component = ArrayView::of(values, count);
-      });
+    const auto valueAt = [&](Index sample)
+    { return isSet(samples, sample) ? NAN : component.at(sample); };
+    component = floatingTypeFor(component.type) == ScalarType::Float32
+      ? ArrayView::of(computeValues<float>(count, held_, valueAt), count)
+      : ArrayView::of(computeValues<double>(count, held_, valueAt), count);
   }
 }
 
@@ -224,8 +205,7 @@ std::optional<Extent> ImageProblem::extentWithoutGhosts()
 
 void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) const
 {
-  vtkDataSetAttributes& arrays =
-    *copy.GetAttributes(onCells() ? vtkDataObject::CELL : vtkDataObject::POINT);
+  vtkDataSetAttributes& arrays = *attributesOf(copy, onCells());
   vtkAbstractArray& original = *field_.array;
   const auto relaxed = adopt(result.values, original.GetNumberOfComponents(), original.GetName());
   relaxed->CopyComponentNames(&original);
@@ -253,6 +233,7 @@ void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) cons
     }
     arrays.AddArray(adopt(result.filled, 1, "Filled"));
   }
+  labelWithConvergence(copy, result.convergence);
 }
 
 void labelWithConvergence(vtkDataObject& output, const Convergence& convergence)

@@ -7,6 +7,7 @@
 
 #include "halvix/Relaxation/Relaxation.h"
 
+#include <map>
 #include <optional>
 
 class vtkImageData;
@@ -45,7 +46,7 @@ public:
   /// The samples that are hidden, or at which vtkValidPointMask marks the field as not valid.
   Flags withoutData;
 
-  /// Replaces the field in a shallow copy of the image.
+  /// Replaces the field in a shallow copy of the image, and labels that with the convergence.
   void putInto(vtkDataObject& copy, const RelaxedField& result) const;
 
 private:
@@ -65,6 +66,9 @@ private:
   /// The samples of `withoutData`, if they are to be filled.
   Flags toFill_;
 };
+
+/// The images to solve, by their index among the input's leaves.
+using Images = std::map<std::size_t, ImageProblem>;
 
 /// Sets the field data Iterations, Residual, Converged and ResidualHistory.
 void labelWithConvergence(vtkDataObject& output, const Convergence& convergence);
