@@ -26,13 +26,10 @@ vtk_module_add_module(Halvix::Filters
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx
-    Particles/Exchanger.cxx
-    Particles/GhostMaker.cxx
     Particles/GridForecast.cxx
     Particles/Gridder.cxx
     Particles/ParticleInput.cxx
     Particles/Schema.cxx
-    Particles/StringArrays.cxx
     Particles/Vertices.cxx
     Relaxation/HoleFinder.cxx
     Relaxation/ImageProblem.cxx)

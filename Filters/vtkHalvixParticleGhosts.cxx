@@ -1,17 +1,90 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixParticleGhosts.h"
 
-#include "Particles/GhostMaker.h"
-
-#include <vtkInformationVector.h>
-#include <vtkObjectFactory.h>
-#include <vtkPolyData.h>
+#include "Common/Update.h"
+#include "Particles/ParticleInput.h"
 
 #include "halvix/Core/Choices.h"
+#include "halvix/Device/HostPool.h"
+#include "halvix/Particles/ParticleGhosts.h"
+
+#include <vtkDoubleArray.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkPartitionedDataSet.h>
+#include <vtkPointData.h>
+#include <vtkPolyData.h>
+
+using namespace halvix;
+using namespace halvix::filters;
+
+namespace
+{
+
+void addLinks(const HostParticles& block, vtkPolyData& output)
+{
+  vtkPointData& data = *output.GetPointData();
+  data.AddArray(adopt(block.ownerBlocks, 1, ownerBlockName));
+  data.AddArray(adopt(block.ownerIndices, 1, ownerIndexName));
+  data.AddArray(adopt(block.images, 3, periodicImageName));
+  const auto& [low, high] = block.box;
+  setFieldData<vtkDoubleArray>(
+    output, "OwnedBounds", { low[0], high[0], low[1], high[1], low[2], high[2] });
+}
+
+/// VTK's objects take several KiB for each block, however few particles it has.
+void requireRoomForBlocks(Index blocks, const Schema& schema)
+{
+  // A larger count is left to ParticleGhosts::run, whose error states the limit.
+  if (blocks <= 1 << 20)
+  {
+    requireHostMemory(blocks * (6 * KiB + 400 * static_cast<Index>(schema.arrays.size())));
+  }
+}
+
+/// Warns if input arrays will be replaced by the owner and image arrays, unless they come from an
+/// earlier Particle Ghosts, which its ParticleCounts field data shows.
+void warnOfReplacedLinks(vtkHalvixUpdate& update)
+{
+  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  if (!leaves.empty() && !leaves[0]->GetFieldData()->HasArray(particleCountsName))
+  {
+    update.warnOfReplacing({ ownerBlockName, ownerIndexName, periodicImageName });
+  }
+}
+
+void fillWithBlocks(vtkHalvixUpdate& update, const ParticleInput& input,
+  const std::vector<bool>& onGhosts, const std::vector<HostParticles>& blocks)
+{
+  std::vector<PointBlock> points;
+  points.reserve(blocks.size());
+  for (const HostParticles& block : blocks)
+  {
+    points.push_back({ adopt(block.positions, 3, "Points"), block.owned });
+  }
+  const std::vector<vtkSmartPointer<vtkPolyData>> outputs = verticesAt(points);
+  std::vector<ResultBlock> results;
+  for (std::size_t local = 0; local < outputs.size(); ++local)
+  {
+    results.push_back({ blocks[local].properties, blocks[local].owned, *outputs[local] });
+  }
+  input.addArrays(results, onGhosts);
+  auto* const partitioned = vtkPartitionedDataSet::SafeDownCast(update.output);
+  for (std::size_t local = 0; local < outputs.size(); ++local)
+  {
+    addLinks(blocks[local], *outputs[local]);
+    labelWithBackend(*outputs[local], update.report.summary);
+    passOtherFieldData(update.input, *outputs[local]);
+    partitioned ? partitioned->SetPartition(local, outputs[local])
+                : update.output->ShallowCopy(outputs[local]);
+  }
+}
+
+} // namespace
 
 struct vtkHalvixParticleGhosts::vtkInternals
 {
-  halvix::filters::GhostMaker Maker;
+  ParticleGhosts Kernels;
 };
 
 vtkStandardNewMacro(vtkHalvixParticleGhosts);
@@ -48,27 +121,56 @@ int vtkHalvixParticleGhosts::RequestDataObject(vtkInformation* /*request*/,
 
 void vtkHalvixParticleGhosts::Execute(vtkHalvixUpdate& update)
 {
-  using Distribution = halvix::ParticleDistribution;
+  using Distribution = ParticleDistribution;
   static_assert(static_cast<int>(Distribution::Decomposition::Uniform) == UNIFORM);
   static_assert(static_cast<int>(Distribution::Outside::Error) == OUTSIDE_ERROR);
-  halvix::requireChoice("Decomposition", this->Decomposition, { "Balanced", "Uniform" });
-  halvix::GhostParameters parameters;
+  requireChoice("Decomposition", this->Decomposition, { "Balanced", "Uniform" });
+  GhostParameters parameters;
   parameters.width = this->GhostWidth;
   Distribution& distribution = parameters.distribution;
   distribution.domain = this->GetDomain();
   distribution.decomposition = static_cast<Distribution::Decomposition>(this->Decomposition);
   distribution.blocksPerProcess = this->BlocksPerProcess;
   distribution.outside = static_cast<Distribution::Outside>(this->OutsideParticles);
+
   update.leaveLaterPiecesEmpty();
-  this->Internals->Maker.run(
-    update, parameters, this->AllArrays ? std::nullopt : std::optional(this->GhostArrays));
+  ParticleInput input(update, true);
+  requireRoomForBlocks(this->BlocksPerProcess, input.schema);
+  std::vector<std::string> warnings;
+  warnOfReplacedLinks(update);
+  const std::vector<bool> all(input.schema.arrays.size(), true);
+  input.schema.keep(all, warnings);
+  const std::vector<bool> onGhosts =
+    this->AllArrays ? all : input.schema.named("GhostArrays", this->GhostArrays);
+  parameters.properties.emplace();
+  for (std::size_t index = 0; index < onGhosts.size(); ++index)
+  {
+    if (onGhosts[index])
+    {
+      parameters.properties->push_back(input.schema.propertyOf(index));
+    }
+  }
+
+  update.identifyInput();
+  update.execution.communicator = &update.communicator;
+  const GhostResult result =
+    this->Internals->Kernels.run(update.execution, input.layout(), input.sources(), parameters);
+  update.report = result.report;
+  warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
+  warnOfNotFinite(result.losses.notFinite, warnings);
+  if (const Index count = result.losses.outside; count > 0)
+  {
+    warnings.push_back(text(count, count == 1 ? " particle" : " particles", " outside Box ",
+      count == 1 ? "was" : "were", " removed."));
+  }
+  update.warnOnFirstRank(warnings);
+  fillWithBlocks(update, input, onGhosts, result.blocks);
 }
 
 void vtkHalvixParticleGhosts::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
 {
   this->Superclass::ListDependentValues(values);
-  values.push_back(
-    halvix::filters::listOfArrays("GhostArrays", this->GhostArrays, this->AllArrays));
+  values.push_back(listOfArrays("GhostArrays", this->GhostArrays, this->AllArrays));
   const char* const outside = this->OutsideParticles == OUTSIDE_ERROR ? "Error" : "Remove";
   values.push_back({ "OutsideParticles", this->OutsideParticles == OUTSIDE_KEEP ? "" : outside,
     this->GetUseBox(), "turn UseBox on" });

@@ -65,16 +65,11 @@ bool isNameOfIds(std::string name)
     (end == "id" && startsAWord);
 }
 
-bool isFloatingSpec(const ArraySpec& spec)
-{
-  return spec.vtkType == VTK_FLOAT || spec.vtkType == VTK_DOUBLE;
-}
-
 /// Whether to average an array by default. Integers count unless they look like ids, since a reader
 /// stores a column as integers if its measurements happen to be whole numbers.
 bool holdsMeasurements(const ArraySpec& spec)
 {
-  return isFloatingSpec(spec) ||
+  return isFloatingVtkType(spec.vtkType) ||
     (spec.holdsNumbers() && spec.conflict.empty() && spec.vtkType != VTK_ID_TYPE &&
       !spec.identifies() && !isNameOfIds(spec.name));
 }
@@ -149,7 +144,7 @@ void addArrays(const Schema& schema, const GridParameters& parameters, const Gri
       spec.name = "Particle" + spec.name;
       clashes = std::any_of(schema.arrays.begin(), schema.arrays.end(), isTaken);
     }
-    spec.addTo(data, *spec.adopt(result.averages[index]));
+    addWithRoles(data, spec.adopt(result.averages[index]), spec.roles);
     averages.push_back(spec.name);
   }
   const vtkNew<vtkCharArray> mask;
@@ -254,7 +249,7 @@ void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
       parameters.valid = property;
       used[index] = true;
     }
-    else if (!arrays && used[index] && !isFloatingSpec(spec))
+    else if (!arrays && used[index] && !isFloatingVtkType(spec.vtkType))
     {
       // Convert integers to the positions' type, since wide ones would force all sums into double.
       spec.vtkType = input.schema.doublePositions ? VTK_DOUBLE : VTK_FLOAT;

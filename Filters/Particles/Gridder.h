@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../Common/ArrayChoice.h"
-#include "GhostMaker.h"
+#include "../Common/Update.h"
 #include "Schema.h"
 
 #include "halvix/Particles/ParticlesToGrid.h"

@@ -2,7 +2,6 @@
 #include "ParticleInput.h"
 
 #include "../Common/Grids.h"
-#include "StringArrays.h"
 
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
@@ -11,9 +10,11 @@
 #include <vtkInformation.h>
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkVariant.h>
 
-#include <numeric>
+#include <algorithm>
+#include <cstring>
+#include <utility>
 
 namespace halvix::filters
 {
@@ -51,17 +52,9 @@ const std::uint8_t* sharedFaceFlagsOf(vtkDataSet& piece, const Extent& whole, He
   {
     kept.size[axis] -= own.end(axis) < whole.end(axis) ? 1 : 0;
   }
-  held.push_back(acquireHostMemory(own.samples()));
-  auto* const flags = static_cast<std::uint8_t*>(held.back().get());
-  parallelFor(own.samples(), lightGrain,
-    [&](Index begin, Index end)
-    {
-      for (Index point = begin; point < end; ++point)
-      {
-        flags[point] = kept.contains(own.placeOf(point)) ? 0 : vtkDataSetAttributes::DUPLICATEPOINT;
-      }
-    });
-  return flags;
+  return computeValues<std::uint8_t>(own.samples(), held,
+    [&](Index point)
+    { return kept.contains(own.placeOf(point)) ? 0 : vtkDataSetAttributes::DUPLICATEPOINT; });
 }
 
 bool hasText(const Schema& schema)
@@ -70,19 +63,93 @@ bool hasText(const Schema& schema)
     schema.arrays.begin(), schema.arrays.end(), std::mem_fn(&ArraySpec::holdsNumbers));
 }
 
+constexpr int originPointBits = 40;
+
+/// Encodes a rank and a point, numbered through the rank's leaves. Never 0, which means no origin.
+constexpr Index originOf(int rank, Index point)
+{
+  return (Index{ rank } + 1) << originPointBits | point;
+}
+
+int rankOf(Index origin)
+{
+  return static_cast<int>(origin >> originPointBits) - 1;
+}
+
+void stopIfAborted(const vtkHalvixUpdate& update, Index step)
+{
+  if (step % 65536 == 0 && !update.execution.progress(1))
+  {
+    throw Aborted();
+  }
+}
+
+// Text has its own encoding, since vtkMultiProcessStream has only 32-bit sizes.
+
+template <class T>
+void put(std::vector<char>& bytes, T value)
+{
+  const auto* const first = reinterpret_cast<const char*>(&value);
+  bytes.insert(bytes.end(), first, first + sizeof value);
+}
+
+template <class T>
+T take(const char*& next)
+{
+  T value{};
+  std::memcpy(&value, std::exchange(next, next + sizeof value), sizeof value);
+  return value;
+}
+
+/// A variant that holds a VTK object cannot leave its process, and is sent as an invalid variant.
+void putVariant(std::vector<char>& bytes, const vtkVariant& value)
+{
+  put(bytes, value.IsValid() && !value.IsVTKObject() ? value.GetType() : VTK_VOID);
+  if (value.IsString())
+  {
+    const std::string letters = value.ToString();
+    put(bytes, letters.size());
+    bytes.insert(bytes.end(), letters.begin(), letters.end());
+  }
+  else if (value.IsFloat() || value.IsDouble())
+  {
+    put(bytes, value.ToDouble());
+  }
+  else if (value.IsNumeric())
+  {
+    put(bytes, value.ToLongLong());
+  }
+}
+
+vtkVariant takeVariant(const char*& next)
+{
+  const auto type = take<unsigned>(next);
+  switch (type)
+  {
+    case VTK_VOID:
+      return {};
+    case VTK_STRING:
+    {
+      const auto size = take<std::size_t>(next);
+      return { vtkStdString(std::exchange(next, next + size), size) };
+    }
+    case VTK_FLOAT:
+    case VTK_DOUBLE:
+      return { vtkVariant(take<double>(next)), type };
+    default:
+      return { vtkVariant(take<long long>(next)), type };
+  }
+}
+
 } // namespace
 
 ParticleInput::ParticleInput(vtkHalvixUpdate& update, bool withCells)
-  : rank_(update.ranks.rank())
+  : update_(update)
 {
-  const int* const whole =
-    update.inputInformation->Get(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT());
-  if (whole && update.ranks.size() > 1 && update.input &&
-    update.input->GetExtentType() == VTK_3D_EXTENT)
+  if (update.ranks.size() > 1 && update.input && update.input->GetExtentType() == VTK_3D_EXTENT)
   {
-    whole_ = extentFrom(whole);
+    whole_ = extentFrom(PieceRequest(*update.inputInformation).announced.data());
   }
-  std::vector<SchemaSource> sources;
   Index points = 0;
   for (vtkDataObject* const leaf : leavesOf(update.input))
   {
@@ -100,11 +167,11 @@ ParticleInput::ParticleInput(vtkHalvixUpdate& update, bool withCells)
       const bool needsVertices = (withCells && cells->GetNumberOfArrays() > cellGhosts) ||
         (cellGhosts > 0 && !dataset->GetPointGhostArray());
       leaves_.push_back({ dataset, points, needsVertices ? VertexCells(*dataset) : VertexCells() });
-      sources.push_back({ dataset, withCells && leaves_.back().vertices });
+      schema.add(*dataset, withCells && leaves_.back().vertices);
       points += dataset->GetNumberOfPoints();
     }
   }
-  schema = agreeOnSchema(update.ranks, sources);
+  schema = schema.onAllRanks(update.ranks);
 }
 
 vtkSmartPointer<vtkAbstractArray> ParticleInput::arrayOf(
@@ -156,10 +223,9 @@ std::vector<ArrayView> ParticleInput::viewsOf(std::size_t leaf)
   if (hasText(schema))
   {
     const Index count = dataset(leaf).GetNumberOfPoints();
-    held_.push_back(acquireHostMemory(count * bytesOf<Index>));
-    auto* const origins = static_cast<Index*>(held_.back().get());
-    std::iota(origins, origins + count, originOf(rank_, leaves_[leaf].firstPoint));
-    views.push_back(ArrayView::of(origins, count));
+    const Index first = originOf(update_.ranks.rank(), leaves_[leaf].firstPoint);
+    views.push_back(ArrayView::of(
+      computeValues<Index>(count, held_, [=](Index point) { return first + point; }), count));
   }
   return views;
 }
@@ -202,6 +268,89 @@ std::vector<ParticleSource> ParticleInput::sources()
     }
   }
   return all;
+}
+
+std::vector<std::vector<char>> ParticleInput::textAt(
+  const ArraySpec& spec, const std::vector<std::vector<Index>>& asked) const
+{
+  std::vector<vtkSmartPointer<vtkAbstractArray>> arrays;
+  for (std::size_t leaf = 0; leaf < size(); ++leaf)
+  {
+    arrays.push_back(arrayOf(leaf, spec));
+  }
+  std::vector<std::vector<char>> answers;
+  Index step = 0;
+  for (const std::vector<Index>& origins : asked)
+  {
+    std::vector<char>& bytes = answers.emplace_back();
+    for (const Index origin : origins)
+    {
+      stopIfAborted(update_, ++step);
+      const Index point = origin - originOf(rankOf(origin), 0);
+      const auto startsByThen = [&](const Leaf& leaf) { return leaf.firstPoint <= point; };
+      const auto leaf = std::partition_point(leaves_.begin(), leaves_.end(), startsByThen) - 1;
+      vtkAbstractArray* const array = arrays[leaf - leaves_.begin()];
+      for (int component = 0; component < spec.components; ++component)
+      {
+        const Index value = (point - leaf->firstPoint) * spec.components + component;
+        putVariant(bytes, array ? array->GetVariantValue(value) : vtkVariant());
+      }
+    }
+  }
+  return answers;
+}
+
+void ParticleInput::addText(
+  const ArraySpec& spec, const std::vector<ResultBlock>& blocks, bool onGhosts) const
+{
+  const Collectives& ranks = update_.ranks;
+  std::vector<std::vector<Index>> questions(ranks.size());
+  for (const auto& [properties, owned, output] : blocks)
+  {
+    const Index* const origins = properties.back().as<Index>();
+    for (Index point = 0; point < (onGhosts ? properties.back().size : owned); ++point)
+    {
+      questions[rankOf(origins[point])].push_back(origins[point]);
+    }
+  }
+  const auto answers = ranks.allToAll(textAt(spec, ranks.allToAll(questions)));
+  std::vector<const char*> next(answers.size());
+  std::transform(
+    answers.begin(), answers.end(), next.begin(), [](const auto& bytes) { return bytes.data(); });
+  Index step = 0;
+  for (const auto& [properties, owned, output] : blocks)
+  {
+    const HostArray& origins = properties.back();
+    const auto array = spec.emptyArray();
+    array->SetNumberOfTuples(origins.size);
+    for (Index value = 0; value < (onGhosts ? origins.size : owned) * spec.components; ++value)
+    {
+      stopIfAborted(update_, ++step);
+      const Index origin = origins.as<Index>()[value / spec.components];
+      array->SetVariantValue(value, takeVariant(next[rankOf(origin)]));
+    }
+    addWithRoles(*attributesOf(output, spec.onCells), array, spec.roles);
+  }
+}
+
+void ParticleInput::addArrays(
+  const std::vector<ResultBlock>& blocks, const std::vector<bool>& onGhosts) const
+{
+  for (std::size_t index = 0; index < schema.arrays.size(); ++index)
+  {
+    const ArraySpec& spec = schema.arrays[index];
+    if (!spec.holdsNumbers())
+    {
+      addText(spec, blocks, onGhosts[index]);
+      continue;
+    }
+    const int property = schema.propertyOf(index);
+    for (const auto& [properties, owned, output] : blocks)
+    {
+      addWithRoles(
+        *attributesOf(output, spec.onCells), spec.adopt(properties[property]), spec.roles);
+    }
+  }
 }
 
 void warnOfNotFinite(Index count, std::vector<std::string>& warnings)

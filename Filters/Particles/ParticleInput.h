@@ -11,7 +11,18 @@
 namespace halvix::filters
 {
 
-/// This rank's datasets as one list of particles.
+/// The properties of a block in a result, and the dataset that is to get them.
+struct ResultBlock
+{
+  const std::vector<HostArray>& properties;
+  Index owned;
+  vtkDataSet& output;
+};
+
+/// This rank's datasets as one list of particles, and the way back from properties to VTK's arrays.
+///
+/// Strings and variants have no fixed size, so they do not travel with their particles. A particle
+/// carries its *origin* (source rank and point), from which its new rank then fetches the values.
 class ParticleInput
 {
 public:
@@ -21,18 +32,18 @@ public:
   [[nodiscard]] std::size_t size() const { return leaves_.size(); }
   [[nodiscard]] vtkDataSet& dataset(std::size_t leaf) const { return *leaves_[leaf].dataset; }
 
-  /// A leaf's array with a tuple for each point, or null if it has none.
-  [[nodiscard]] vtkSmartPointer<vtkAbstractArray> arrayOf(
-    std::size_t leaf, const ArraySpec& spec) const;
-
-  /// The properties are the schema's arrays of numbers and then, if it has any of text, the origins
-  /// that fetchText() needs. The views last as long as this object.
+  /// The properties are the schema's arrays of numbers and then, if it has any of text, the
+  /// origins. The views last as long as this object.
   [[nodiscard]] std::vector<ParticleProperty> properties() const;
   std::vector<ArrayView> viewsOf(std::size_t leaf);
 
   /// The layout has properties(). The sources skip the input's ghost and hidden points.
   [[nodiscard]] ParticleLayout layout() const;
   std::vector<ParticleSource> sources();
+
+  /// Adds each of the schema's arrays to each block's output. Ghosts get the text of only those
+  /// arrays that are `onGhosts`. All ranks call this.
+  void addArrays(const std::vector<ResultBlock>& blocks, const std::vector<bool>& onGhosts) const;
 
   Schema schema;
 
@@ -47,9 +58,20 @@ private:
     VertexCells vertices;
   };
 
+  /// A leaf's array with a tuple for each point, or null if it has none.
+  [[nodiscard]] vtkSmartPointer<vtkAbstractArray> arrayOf(
+    std::size_t leaf, const ArraySpec& spec) const;
+
+  /// The text at the origins that each rank has asked for.
+  [[nodiscard]] std::vector<std::vector<char>> textAt(
+    const ArraySpec& spec, const std::vector<std::vector<Index>>& asked) const;
+
+  /// Adds one array of text, which the ranks of the particles' origins supply.
+  void addText(const ArraySpec& spec, const std::vector<ResultBlock>& blocks, bool onGhosts) const;
+
   Flags ghostsOf(const Leaf& leaf);
 
-  int rank_;
+  const vtkHalvixUpdate& update_;
 
   /// The whole extent, if the input is a structured dataset of which the ranks hold pieces.
   std::optional<Extent> whole_;

@@ -2,14 +2,15 @@
 #include "Schema.h"
 
 #include "../Common/Arrays.h"
-#include "Serialization.h"
 
 #include <vtkBitArray.h>
 #include <vtkDataSet.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkMultiProcessStream.h>
 #include <vtkPointSet.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace halvix::filters
 {
@@ -31,32 +32,22 @@ void addSpecsOf(vtkDataSet& dataset, bool onCells, std::vector<ArraySpec>& specs
 {
   vtkDataSetAttributes& data = *attributesOf(dataset, onCells);
   int unnamed = 0;
-  for (int index = 0; index < data.GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* const array : arraysOf(&data))
   {
-    vtkAbstractArray& array = *data.GetAbstractArray(index);
-    const std::string name = nameOf(array);
+    const std::string name = nameOf(*array);
     if (isBookkeeping(name))
     {
       continue;
     }
-    ArraySpec spec{ name, name.empty() ? unnamed++ : 0, onCells, array.GetDataType(),
-      array.GetNumberOfComponents(), {}, 0, 1, {} };
-    for (int component = 0; array.HasAComponentName() && component < spec.components; ++component)
+    ArraySpec spec{ name, name.empty() ? unnamed++ : 0, onCells, array->GetDataType(),
+      array->GetNumberOfComponents(), {}, rolesOf(data, array), 1, {} };
+    for (int component = 0; array->HasAComponentName() && component < spec.components; ++component)
     {
-      const char* const componentName = array.GetComponentName(component);
+      const char* const componentName = array->GetComponentName(component);
       spec.componentNames.emplace_back(componentName ? componentName : "");
-    }
-    for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
-    {
-      spec.roles |= data.GetAbstractAttribute(role) == &array ? 1U << role : 0;
     }
     specs.push_back(spec);
   }
-}
-
-bool isFloating(int vtkType)
-{
-  return vtkType == VTK_FLOAT || vtkType == VTK_DOUBLE;
 }
 
 void mergeInto(ArraySpec& known, const ArraySpec& other)
@@ -75,8 +66,9 @@ void mergeInto(ArraySpec& known, const ArraySpec& other)
   }
   else if (known.vtkType != other.vtkType)
   {
-    known.vtkType =
-      isFloating(known.vtkType) || isFloating(other.vtkType) ? VTK_DOUBLE : VTK_LONG_LONG;
+    known.vtkType = isFloatingVtkType(known.vtkType) || isFloatingVtkType(other.vtkType)
+      ? VTK_DOUBLE
+      : VTK_LONG_LONG;
   }
 }
 
@@ -109,66 +101,38 @@ void mergeInto(Schema& known, const Schema& other)
   }
 }
 
-Schema schemaOf(const SchemaSource& source)
+std::vector<unsigned char> serialized(const Schema& schema)
 {
-  vtkDataSet& dataset = *source.dataset;
-  Schema schema;
-  schema.datasets = dataset.GetNumberOfPoints() > 0 ? 1 : 0;
-  schema.doublePositions = hasDoublePositions(dataset);
-  addSpecsOf(dataset, false, schema.arrays);
-  if (source.withCells)
-  {
-    addSpecsOf(dataset, true, schema.arrays);
-  }
-  return schema;
-}
-
-Bytes serialized(const Schema& schema)
-{
-  Bytes bytes;
-  put(bytes, schema.datasets);
-  put(bytes, schema.doublePositions);
+  vtkMultiProcessStream stream;
+  stream << schema.datasets << schema.doublePositions;
   for (const ArraySpec& spec : schema.arrays)
   {
-    put(bytes, spec.name);
-    put(bytes, spec.unnamedBefore);
-    put(bytes, spec.onCells);
-    put(bytes, spec.vtkType);
-    put(bytes, spec.components);
-    put(bytes, spec.componentNames.size());
+    stream << spec.name << spec.unnamedBefore << spec.onCells << spec.vtkType << spec.components
+           << spec.roles << spec.holders << spec.conflict << !spec.componentNames.empty();
     for (const std::string& name : spec.componentNames)
     {
-      put(bytes, name);
+      stream << name;
     }
-    put(bytes, spec.roles);
-    put(bytes, spec.holders);
-    put(bytes, spec.conflict);
   }
-  return bytes;
+  return stream.GetRawData();
 }
 
-Schema schemaFrom(const Bytes& bytes)
+Schema schemaFrom(const std::vector<unsigned char>& bytes)
 {
-  ByteReader reader(bytes);
+  vtkMultiProcessStream stream;
+  stream.SetRawData(bytes);
   Schema schema;
-  schema.datasets = reader.take<Index>();
-  schema.doublePositions = reader.take<bool>();
-  while (!reader.atEnd())
+  stream >> schema.datasets >> schema.doublePositions;
+  while (!stream.Empty())
   {
     ArraySpec& spec = schema.arrays.emplace_back();
-    spec.name = reader.take<std::string>();
-    spec.unnamedBefore = reader.take<int>();
-    spec.onCells = reader.take<bool>();
-    spec.vtkType = reader.take<int>();
-    spec.components = reader.take<int>();
-    spec.componentNames.resize(reader.take<std::size_t>());
-    for (std::string& name : spec.componentNames)
+    bool namesComponents = false;
+    stream >> spec.name >> spec.unnamedBefore >> spec.onCells >> spec.vtkType >> spec.components >>
+      spec.roles >> spec.holders >> spec.conflict >> namesComponents;
+    for (int component = 0; namesComponents && component < spec.components; ++component)
     {
-      name = reader.take<std::string>();
+      stream >> spec.componentNames.emplace_back();
     }
-    spec.roles = reader.take<unsigned>();
-    spec.holders = reader.take<Index>();
-    spec.conflict = reader.take<std::string>();
   }
   return schema;
 }
@@ -204,11 +168,9 @@ std::string ArraySpec::description() const
 
 vtkAbstractArray* ArraySpec::findIn(vtkDataSet& dataset) const
 {
-  vtkDataSetAttributes& data = *attributesOf(dataset, onCells);
   int earlier = 0;
-  for (int index = 0; index < data.GetNumberOfArrays(); ++index)
+  for (vtkAbstractArray* const array : arraysOf(attributesOf(dataset, onCells)))
   {
-    vtkAbstractArray* const array = data.GetAbstractArray(index);
     if (nameOf(*array) == name && earlier++ == unnamedBefore)
     {
       return array;
@@ -252,16 +214,31 @@ vtkSmartPointer<vtkAbstractArray> ArraySpec::adopt(const HostArray& values) cons
   return array;
 }
 
-void ArraySpec::addTo(vtkDataSetAttributes& data, vtkAbstractArray& array) const
+void Schema::add(vtkDataSet& dataset, bool withCells)
 {
-  const int place = data.AddArray(&array);
-  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
+  Schema own{ {}, dataset.GetNumberOfPoints() > 0 ? 1 : 0, hasDoublePositions(dataset) };
+  addSpecsOf(dataset, false, own.arrays);
+  if (withCells)
   {
-    if ((roles >> role & 1U) != 0 && !data.GetAbstractAttribute(role))
-    {
-      data.SetActiveAttribute(place, role);
-    }
+    addSpecsOf(dataset, true, own.arrays);
   }
+  mergeInto(*this, own);
+}
+
+Schema Schema::onAllRanks(const Collectives& ranks) const
+{
+  Schema agreed;
+  for (const std::vector<unsigned char>& bytes : ranks.allGather(serialized(*this)))
+  {
+    mergeInto(agreed, schemaFrom(bytes));
+  }
+  return agreed;
+}
+
+int Schema::propertyOf(std::size_t array) const
+{
+  const auto end = arrays[array].holdsNumbers() ? arrays.begin() + array : arrays.end();
+  return std::count_if(arrays.begin(), end, std::mem_fn(&ArraySpec::holdsNumbers));
 }
 
 std::vector<bool> Schema::named(const char* property, const std::vector<std::string>& names) const
@@ -313,21 +290,6 @@ bool hasDoublePositions(vtkDataSet& dataset)
 {
   auto* const set = vtkPointSet::SafeDownCast(&dataset);
   return !set || (set->GetPoints() && set->GetPoints()->GetDataType() != VTK_FLOAT);
-}
-
-Schema agreeOnSchema(const Collectives& ranks, const std::vector<SchemaSource>& sources)
-{
-  Schema own;
-  for (const SchemaSource& source : sources)
-  {
-    mergeInto(own, schemaOf(source));
-  }
-  Schema agreed;
-  for (const Bytes& bytes : ranks.allGather(serialized(own)))
-  {
-    mergeInto(agreed, schemaFrom(bytes));
-  }
-  return agreed;
 }
 
 } // namespace halvix::filters

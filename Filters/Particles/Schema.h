@@ -8,15 +8,18 @@
 #include <vtkAbstractArray.h>
 #include <vtkSmartPointer.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
 class vtkDataSet;
-class vtkDataSetAttributes;
 
 /// Describes the particles' arrays. All ranks agree on them, including ranks with no particles.
 namespace halvix::filters
 {
+
+/// A list of array names. No list means all arrays.
+using ArrayNames = std::optional<std::vector<std::string>>;
 
 /// The arrays that link ghosts to their owners.
 constexpr const char* ownerBlockName = "OwnerBlock";
@@ -37,11 +40,11 @@ struct ArraySpec
   int components = 1;
   std::vector<std::string> componentNames;
 
-  /// A bit for each vtkDataSetAttributes role (scalars, vectors and so on) that the array has.
+  /// As from rolesOf().
   unsigned roles = 0;
 
   /// How many of the datasets with particles have this array.
-  Index holders = 0;
+  int holders = 0;
 
   /// Why the array cannot be used, if datasets disagree on its type or components. Otherwise empty.
   std::string conflict;
@@ -64,9 +67,6 @@ struct ArraySpec
   [[nodiscard]] vtkSmartPointer<vtkAbstractArray> adopt(const HostArray& values) const;
 
   [[nodiscard]] vtkSmartPointer<vtkAbstractArray> emptyArray() const;
-
-  /// Adds `array` to `data`, and gives it those of this spec's roles that are still vacant.
-  void addTo(vtkDataSetAttributes& data, vtkAbstractArray& array) const;
 };
 
 struct Schema
@@ -74,9 +74,21 @@ struct Schema
   std::vector<ArraySpec> arrays;
 
   /// The number of datasets with particles, on all ranks.
-  Index datasets = 0;
+  int datasets = 0;
 
   bool doublePositions = false;
+
+  /// Adds a dataset's point arrays, and perhaps its cell arrays, except the owner, image and ghost
+  /// flag arrays. An array whose numeric type differs between datasets becomes 64-bit integer or
+  /// double.
+  void add(vtkDataSet& dataset, bool withCells);
+
+  /// The schema of all ranks' datasets.
+  [[nodiscard]] Schema onAllRanks(const Collectives& ranks) const;
+
+  /// The index of the particle property that carries an array. The arrays of numbers come first,
+  /// and those of text all share the next one (see ParticleInput).
+  [[nodiscard]] int propertyOf(std::size_t array) const;
 
   /// Whether each array has one of the names. Throws BadInput for a name that none has.
   [[nodiscard]] std::vector<bool> named(
@@ -88,16 +100,5 @@ struct Schema
 
 /// Whether the positions are handled as doubles: true unless the points are stored as floats.
 bool hasDoublePositions(vtkDataSet& dataset);
-
-/// A dataset, and whether its cell arrays count.
-struct SchemaSource
-{
-  vtkDataSet* dataset;
-  bool withCells;
-};
-
-/// Collects the arrays of all ranks' datasets, except the owner, image and ghost flag arrays. An
-/// array whose numeric type differs between datasets becomes 64-bit integer or double.
-Schema agreeOnSchema(const Collectives& ranks, const std::vector<SchemaSource>& sources);
 
 } // namespace halvix::filters
