@@ -26,7 +26,6 @@ vtk_module_add_module(Halvix::Filters
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx
-    Particles/GridForecast.cxx
     Particles/Gridder.cxx
     Particles/ParticleInput.cxx
     Particles/Schema.cxx

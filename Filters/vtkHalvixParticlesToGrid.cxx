@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixParticlesToGrid.h"
 
-#include "Particles/GridForecast.h"
+#include "Common/Grids.h"
+#include "Common/Update.h"
 #include "Particles/Gridder.h"
 
 #include <vtkAlgorithmOutput.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkExecutive.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -12,12 +14,156 @@
 #include <vtkObjectFactory.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
+#include <cfloat>
+#include <cmath>
+
+using namespace halvix;
+using namespace halvix::filters;
+
+namespace halvix::filters
+{
+
+/// The facts about a set of particles that decide the grid's extent and scalar type.
+struct ParticleOutline
+{
+  Box bounds{ { HUGE_VAL, HUGE_VAL, HUGE_VAL }, { -HUGE_VAL, -HUGE_VAL, -HUGE_VAL } };
+  Index count = 0;
+  double largestMass = 0;
+  bool doublePositions = false;
+  bool doubleMass = false;
+
+  void merge(const ParticleOutline& other)
+  {
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      bounds.low[axis] = std::min(bounds.low[axis], other.bounds.low[axis]);
+      bounds.high[axis] = std::max(bounds.high[axis], other.bounds.high[axis]);
+    }
+    count += other.count;
+    largestMass = std::max(largestMass, other.largestMass);
+    doublePositions = doublePositions || other.doublePositions;
+    doubleMass = doubleMass || other.doubleMass;
+  }
+
+  /// The normal axis, if the particles lie in an axis-aligned plane.
+  [[nodiscard]] std::optional<int> flatAxis() const
+  {
+    const Box box = flattened(bounds, doublePositions ? DBL_EPSILON : FLT_EPSILON);
+    std::vector<int> flat;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (box.low[axis] == box.high[axis])
+      {
+        flat.push_back(axis);
+      }
+    }
+    return flat.size() == 1 ? std::optional(flat[0]) : std::nullopt;
+  }
+};
+
+} // namespace halvix::filters
+
+namespace
+{
+
+/// Finding the bounds takes a pass over the points, so it is done only if `withBounds` is set.
+ParticleOutline outlineOf(
+  vtkDataObject* input, const std::optional<ArrayChoice>& mass, bool withBounds)
+{
+  ParticleOutline all;
+  for (vtkDataSet* const dataset : leavesOf<vtkDataSet>(input))
+  {
+    if (!gridErrorOf(*dataset).empty() || dataset->GetNumberOfPoints() == 0)
+    {
+      continue;
+    }
+    ParticleOutline own;
+    own.count = dataset->GetNumberOfPoints();
+    own.doublePositions = hasDoublePositions(*dataset);
+    auto* const masses =
+      vtkDataArray::SafeDownCast(mass ? mass->on(false).findIn(*dataset).array : nullptr);
+    // ParaView has yet to compute an array such as "V_Magnitude", perhaps in double.
+    own.doubleMass = mass && (!masses || floatingVtkTypeFor(masses->GetDataType()) == VTK_DOUBLE);
+    own.largestMass = masses ? 0 : 1;
+    for (Index point = 0; masses && point < masses->GetNumberOfTuples();
+         point += own.count / KiB + 1)
+    {
+      const double size = std::abs(masses->GetComponent(point, 0));
+      own.largestMass = std::isfinite(size) ? std::max(own.largestMass, size) : own.largestMass;
+    }
+    for (int axis = 0; withBounds && axis < 3; ++axis)
+    {
+      own.bounds.low[axis] = dataset->GetBounds()[std::ptrdiff_t{ 2 } * axis];
+      own.bounds.high[axis] = dataset->GetBounds()[2 * axis + 1];
+    }
+    all.merge(own);
+  }
+  return all;
+}
+
+/// Whether the units may put the density beyond the range of float. It errs towards yes.
+bool mayExceedFloat(const GridParameters& parameters, const ParticleOutline& particles)
+{
+  const Box box = parameters.domain.box.value_or(particles.bounds);
+  double longest = 0;
+  int dimensions = 0;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    longest = std::max(longest, box.high[axis] - box.low[axis]);
+    dimensions += box.high[axis] > box.low[axis] ? 1 : 0;
+  }
+  dimensions = parameters.domain.box || particles.flatAxis() ? dimensions : 3;
+  const auto samples = static_cast<double>(
+    *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()));
+  const auto peakFor = [&](double automatic)
+  {
+    return particles.largestMass /
+      std::pow(parameters.radius > 0 ? parameters.radius : automatic, dimensions);
+  };
+  return longest > 0 && particles.largestMass > 0 &&
+    (peakFor(2 * longest / samples) > 1e31 || peakFor(2 * longest) < 1e-32);
+}
+
+/// Puts the grid's geometry and scalar type into the pipeline information. VTK's imaging filters
+/// and writers rely on that information, even if the data then differs.
+void announceGrid(const GridParameters& parameters, const ParticleOutline& particles,
+  vtkInformation& outputInformation)
+{
+  const std::optional<Box>& box = parameters.domain.box;
+  Extent whole;
+  std::array<double, 3> origin{};
+  std::array<double, 3> spacing{ 1, 1, 1 };
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const bool isFlat = box ? box->low[axis] == box->high[axis] : particles.flatAxis() == axis;
+    whole.size[axis] = isFlat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
+    if (box)
+    {
+      std::tie(origin[axis], spacing[axis]) =
+        originAndSpacing(box->low[axis], box->high[axis], whole.size[axis]);
+    }
+  }
+  const bool isDouble =
+    particles.doublePositions || particles.doubleMass || mayExceedFloat(parameters, particles);
+  outputInformation.Set(
+    vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), toVtkExtent(whole).data(), 6);
+  outputInformation.Set(vtkDataObject::ORIGIN(), origin.data(), 3);
+  outputInformation.Set(vtkDataObject::SPACING(), spacing.data(), 3);
+  outputInformation.Remove(vtkDataObject::DIRECTION());
+  outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
+  outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
+  vtkDataObject::SetActiveAttributeInfo(&outputInformation, vtkDataObject::FIELD_ASSOCIATION_POINTS,
+    vtkDataSetAttributes::SCALARS, densityName, isDouble ? VTK_DOUBLE : VTK_FLOAT, 1, -1);
+}
+
+} // namespace
+
 struct vtkHalvixParticlesToGrid::vtkInternals
 {
-  halvix::filters::Gridder Gridder;
+  Gridder Runner;
 
   /// Of the last time step, for the input as it was at that modification time.
-  halvix::filters::ParticleOutline LastStep;
+  ParticleOutline LastStep;
   vtkMTimeType LastStepTime = 0;
 };
 
@@ -56,15 +202,15 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   this->Superclass::RequestInformation(request, inputVector, outputVector);
   // The grid's shape and type follow the particles, so those are read now. That takes all ranks,
   // which only ParaView is known to bring here together.
-  halvix::filters::ControllerCommunicator communicator(this->GetController());
-  const halvix::Collectives ranks(&communicator);
+  ControllerCommunicator communicator(this->GetController());
+  const Collectives ranks(&communicator);
   vtkInformation* const input = inputVector[0]->GetInformationObject(0);
   vtkInformation& output = *outputVector->GetInformationObject(0);
-  const halvix::GridParameters parameters = this->GetParameters();
-  const auto mass = halvix::filters::ArrayChoice::ifSet(*this, MASS_ARRAY);
+  const GridParameters parameters = this->GetParameters();
+  const auto mass = ArrayChoice::ifSet(*this, MASS_ARRAY);
   if (!input || (ranks.size() > 1 && !this->IsInParaView()))
   {
-    halvix::filters::announceGrid(parameters, { this->GetPresentInput(), mass, false }, output);
+    announceGrid(parameters, outlineOf(this->GetPresentInput(), mass, false), output);
     return 1;
   }
   using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -73,19 +219,13 @@ int vtkHalvixParticlesToGrid::RequestInformation(
     this->RequestOwnPieceOfWhole(input);
     if (!this->GetInputExecutive(0, 0)->Update(this->GetInputConnection(0, 0)->GetIndex()))
     {
-      throw halvix::Error("A filter upstream has failed.");
+      throw Error("A filter upstream has failed.");
     }
-    halvix::filters::ParticleOutline all;
-    for (const auto& outline : ranks.allGather(
-           halvix::filters::ParticleOutline(this->GetPresentInput(), mass, !parameters.domain.box)))
-    {
-      all.merge(outline);
-    }
-    return all;
+    return ranks.allReduce(outlineOf(this->GetPresentInput(), mass, !parameters.domain.box));
   };
   const auto forecast = [&]
   {
-    halvix::filters::ParticleOutline particles = read();
+    ParticleOutline particles = read();
     // A series may start without particles, or with one layer of them.
     const int steps = input->Length(Pipeline::TIME_STEPS());
     if (ranks.maximum({ -steps })[0] < -1 && (particles.count == 0 || particles.flatAxis()))
@@ -107,20 +247,20 @@ int vtkHalvixParticlesToGrid::RequestInformation(
       }
       particles.merge(this->Internals->LastStep);
     }
-    halvix::filters::announceGrid(parameters, particles, output);
+    announceGrid(parameters, particles, output);
   };
   return !communicator.together(forecast);
 }
 
-halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const
+GridParameters vtkHalvixParticlesToGrid::GetParameters() const
 {
-  halvix::GridParameters parameters;
+  GridParameters parameters;
   parameters.dimensions = { this->Dimensions[0], this->Dimensions[1], this->Dimensions[2] };
   parameters.domain = this->GetDomain();
   if (std::optional<halvix::Box>& box = parameters.domain.box)
   {
     // ParaView fills Box with the particles' bounds, rounding and all.
-    box = halvix::flattened(*box, 0);
+    box = flattened(*box, 0);
   }
   parameters.radius = this->Radius;
   return parameters;
@@ -128,13 +268,12 @@ halvix::GridParameters vtkHalvixParticlesToGrid::GetParameters() const
 
 void vtkHalvixParticlesToGrid::Execute(vtkHalvixUpdate& update)
 {
-  this->Internals->Gridder.run(update, this->GetParameters(),
-    halvix::filters::ArrayChoice::ifSet(*this, MASS_ARRAY),
+  this->Internals->Runner.run(update, this->GetParameters(), ArrayChoice::ifSet(*this, MASS_ARRAY),
     this->AllArrays ? std::nullopt : std::optional(this->Arrays));
 }
 
 void vtkHalvixParticlesToGrid::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
 {
   this->Superclass::ListDependentValues(values);
-  values.push_back(halvix::filters::listOfArrays("Arrays", this->Arrays, this->AllArrays));
+  values.push_back(listOfArrays("Arrays", this->Arrays, this->AllArrays));
 }

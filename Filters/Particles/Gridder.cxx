@@ -3,7 +3,6 @@
 
 #include "../Common/Grids.h"
 #include "../Common/Markers.h"
-#include "GridForecast.h"
 #include "ParticleInput.h"
 
 #include "halvix/Device/HostPool.h"

@@ -10,6 +10,8 @@
 namespace halvix::filters
 {
 
+constexpr const char* densityName = "Density";
+
 /// Implements vtkHalvixParticlesToGrid.
 class Gridder
 {
