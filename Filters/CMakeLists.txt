@@ -22,7 +22,7 @@ vtk_module_add_module(Halvix::Filters
     Common/Pipeline.cxx
     Common/RangeCaches.cxx
     Common/Update.cxx
-    Contour/GridInput.cxx
+    Contour/GridContour.cxx
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx

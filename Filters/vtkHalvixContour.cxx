@@ -3,13 +3,9 @@
 
 #include "Common/Markers.h"
 #include "Common/Update.h"
-#include "Contour/GridInput.h"
-#include "Contour/MarkerFinder.h"
-#include "Contour/StockContour.h"
-#include "Contour/SurfaceOutput.h"
+#include "Contour/Steps.h"
 
 #include "halvix/Core/Choices.h"
-#include "halvix/Device/Parallel.h"
 
 #include <vtkContourValues.h>
 #include <vtkDataSetAttributes.h>
@@ -23,7 +19,6 @@
 #include <vtkUnstructuredGridBase.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 using namespace halvix;
@@ -31,9 +26,6 @@ using namespace halvix::filters;
 
 namespace
 {
-
-/// The surface of each of the input's leaves, or null.
-using Surfaces = std::vector<vtkSmartPointer<vtkPolyData>>;
 
 /// The leaves with cells and the chosen array. It is an error only if all, on all ranks, lack that.
 std::vector<Block> findBlocks(vtkHalvixUpdate& update, const ArrayChoice& choice, int component)
@@ -71,36 +63,6 @@ std::vector<Block> findBlocks(vtkHalvixUpdate& update, const ArrayChoice& choice
   return blocks;
 }
 
-bool lacksGhostsForAveraging(const Block& block, const Grid& grid)
-{
-  return block.onCells && grid.whole && grid.whole->size != grid.extent.size &&
-    !grid.skippedCells.bytes;
-}
-
-/// Returns each grid's first global id. Pieces of one grid share a range of ids, whereas each block
-/// of a composite dataset gets its own.
-std::vector<Index> firstGlobalIds(
-  vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
-{
-  // All ranks take part, since the kind of input and the properties may differ between them.
-  std::vector<Index> firsts(grids.size());
-  Index own = 0;
-  const bool ownRanges = parameters.globalIds && vtkCompositeDataSet::SafeDownCast(update.input);
-  for (std::size_t grid = 0; ownRanges && grid < grids.size(); ++grid)
-  {
-    firsts[grid] = own;
-    own += globalIdCount(grids[grid], static_cast<Index>(parameters.isovalues.size()));
-  }
-  const std::vector<Index> counts = update.ranks.allGather(own);
-  const Index earlier =
-    std::accumulate(counts.begin(), counts.begin() + update.ranks.rank(), Index{});
-  for (Index& first : firsts)
-  {
-    first += earlier;
-  }
-  return firsts;
-}
-
 void warnOfReplacedArrays(
   vtkHalvixUpdate& update, const ContourParameters& parameters, bool usesKernels)
 {
@@ -128,89 +90,15 @@ void warnOfReplacedArrays(
 
 struct vtkHalvixContour::vtkInternals
 {
-  void RunKernels(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
-    ContourSettings& settings, Surfaces& surfaces);
-
-  /// Returns the summary for the report.
-  std::string RunVtk(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
-    const ContourSettings& settings, Surfaces& surfaces);
-
   vtkNew<vtkContourValues> Values;
   vtkSmartPointer<vtkIncrementalPointLocator> Locator;
   std::array<double, 2> Range{};
-  Contour Kernels;
   MarkerFinder Markers;
-  GridInput Grids;
+  GridContour Grids;
 
   /// The warnings of the latest update, which the next update does not repeat.
   std::set<std::string> Warnings;
 };
-
-void vtkHalvixContour::vtkInternals::RunKernels(vtkHalvixUpdate& update,
-  const std::vector<Block>& blocks, ContourSettings& settings, Surfaces& surfaces)
-{
-  const std::vector<Grid>& grids = this->Grids.read(update, blocks, settings);
-  for (std::size_t index = 0; index < blocks.size() && settings.interpolateAttributes; ++index)
-  {
-    requestSources(blocks[index], settings.parameters);
-  }
-  const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
-  const ContourResult result = this->Kernels.run(update.execution, grids, settings.parameters);
-  update.report = result.report;
-  if (blocks.size() == 1 && lacksGhostsForAveraging(blocks[0], grids[0]))
-  {
-    this->Warnings.insert(
-      "The input has no ghost cells, so its cell array is averaged within each piece, and the "
-      "pieces do not join. Put a ghost cells generator before this filter, or use a point array.");
-  }
-  if (!update.execution.keepOnDevice)
-  {
-    this->Grids = {};
-  }
-
-  Index carried = 0;
-  for (const Surface& surface : result.surfaces)
-  {
-    carried += surface.weights.size + surface.cellSources.size;
-  }
-  runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, carried,
-    [&](halvix::Progress& progress)
-    {
-      // Convert blocks in parallel: for small ones, making VTK's objects is as slow as contouring.
-      parallelFor(static_cast<Index>(blocks.size()), 1,
-        [&](Index index, Index /*end*/)
-        {
-          const Block& block = blocks[index];
-          surfaces[block.leaf] =
-            toPolyData(result.surfaces[index], block, settings, firstIds[index], progress);
-          finishLeaf(*block.dataset, *surfaces[block.leaf], update.report.summary);
-        });
-    });
-}
-
-std::string vtkHalvixContour::vtkInternals::RunVtk(vtkHalvixUpdate& update,
-  const std::vector<Block>& blocks, const ContourSettings& settings, Surfaces& surfaces)
-{
-  std::string summary;
-  for (std::size_t index = 0; index < blocks.size(); ++index)
-  {
-    const Block& block = blocks[index];
-    const StockResult result = contourWithVtk(block, settings,
-      [&](double fraction)
-      {
-        return update.execution.progress(
-          (static_cast<double>(index) + fraction) / static_cast<double>(blocks.size()));
-      });
-    surfaces[block.leaf] = result.surface;
-    summary = result.summary;
-    finishLeaf(*block.dataset, *result.surface, summary);
-    if (const std::string warning = lostOptionsWarning(block, settings); !warning.empty())
-    {
-      this->Warnings.insert(warning);
-    }
-  }
-  return summary;
-}
 
 vtkStandardNewMacro(vtkHalvixContour);
 
@@ -385,8 +273,8 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
   }
 
   Surfaces surfaces(leavesOf(update.input).size());
-  this->Internals->RunKernels(update, forKernels, settings, surfaces);
-  const std::string byVtk = this->Internals->RunVtk(update, forVtk, settings, surfaces);
+  this->Internals->Grids.run(update, forKernels, settings, surfaces, warnings);
+  const std::string byVtk = contourWithVtk(update, forVtk, settings, surfaces, warnings);
   fillOutput(update.input, *update.output,
     [&](vtkDataObject& leaf, std::size_t index)
     {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "MarkerFinder.h"
+#include "Steps.h"
 
 #include "../Common/Markers.h"
 

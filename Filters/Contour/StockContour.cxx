@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "StockContour.h"
+#include "Steps.h"
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
@@ -29,6 +29,14 @@ namespace
 {
 
 using ProgressCallback = std::function<bool(double)>;
+
+struct StockResult
+{
+  vtkSmartPointer<vtkPolyData> surface;
+
+  /// The summary for the run's report. It names the VTK filter that was used.
+  std::string summary;
+};
 
 /// The name of the contoured array inside VTK's filters, since the original may have no name.
 constexpr const char* valuesName = "HalvixContourValues";
@@ -319,9 +327,7 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   return result;
 }
 
-} // namespace
-
-StockResult contourWithVtk(
+StockResult contourBlock(
   const Block& block, const ContourSettings& settings, const ProgressCallback& progress)
 {
   if (!vtkDataSet::SafeDownCast(block.dataset) && !vtkHyperTreeGrid::SafeDownCast(block.dataset))
@@ -359,7 +365,8 @@ StockResult contourWithVtk(
   return result;
 }
 
-std::string lostOptionsWarning(const Block& block, const ContourSettings& settings)
+void warnOfLostOptions(
+  const Block& block, const ContourSettings& settings, std::set<std::string>& warnings)
 {
   const ContourParameters& parameters = settings.parameters;
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(block.dataset) != nullptr;
@@ -373,10 +380,34 @@ std::string lostOptionsWarning(const Block& block, const ContourSettings& settin
   {
     lost += asked ? text(lost.empty() ? "" : ", ", name) : "";
   }
-  return lost.empty()
-    ? lost
-    : text("A ", block.dataset->GetClassName(), " goes to VTK's own filter, which ", "ignores ",
-        lost, ". Resample it to an image to use that.");
+  if (!lost.empty())
+  {
+    warnings.insert(text("A ", block.dataset->GetClassName(),
+      " goes to VTK's own filter, which ignores ", lost, ". Resample it to an image to use that."));
+  }
+}
+
+} // namespace
+
+std::string contourWithVtk(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+  const ContourSettings& settings, Surfaces& surfaces, std::set<std::string>& warnings)
+{
+  std::string summary;
+  for (std::size_t index = 0; index < blocks.size(); ++index)
+  {
+    const Block& block = blocks[index];
+    const StockResult result = contourBlock(block, settings,
+      [&](double fraction)
+      {
+        return update.execution.progress(
+          (static_cast<double>(index) + fraction) / static_cast<double>(blocks.size()));
+      });
+    surfaces[block.leaf] = result.surface;
+    summary = result.summary;
+    finishLeaf(*block.dataset, *result.surface, summary);
+    warnOfLostOptions(block, settings, warnings);
+  }
+  return summary;
 }
 
 } // namespace halvix::filters

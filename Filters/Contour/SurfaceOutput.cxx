@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "SurfaceOutput.h"
+#include "Steps.h"
 
 #include "../Common/Arrays.h"
 #include "../Common/Markers.h"

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "../Common/ArrayChoice.h"
+#include "../Common/Arrays.h"
+#include "../Common/Update.h"
+
+#include "halvix/Contour/Contour.h"
+#include "halvix/Core/Progress.h"
+
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+class vtkIncrementalPointLocator;
+
+/// The steps of vtkHalvixContour's update. Each block goes to Halvix's kernels or to VTK's filter.
+namespace halvix::filters
+{
+
+/// One dataset to contour, with the array chosen in it.
+struct Block
+{
+  vtkDataObject* dataset;
+  vtkDataArray* array;
+  bool onCells;
+
+  /// The dataset's index in leavesOf(input).
+  std::size_t leaf = 0;
+
+  /// The no-data value exactly as the array stores it, or nothing if the array does not contain it.
+  std::optional<double> marker{};
+};
+
+/// The filter's properties.
+struct ContourSettings
+{
+  ContourParameters parameters;
+  int component = 0;
+  std::optional<double> missingValue;
+  bool interpolateAttributes = true;
+
+  /// For VTK's filter only.
+  bool generateTriangles = true;
+  vtkIncrementalPointLocator* locator = nullptr;
+};
+
+/// The surface of each of the input's leaves, or null.
+using Surfaces = std::vector<vtkSmartPointer<vtkPolyData>>;
+
+/// Finds the no-data marker in the blocks to contour. The result is cached between updates.
+class MarkerFinder
+{
+public:
+  /// Sets each Block::marker. Warns if the user's MissingValue matches no sample, or if the data
+  /// seems to contain a marker that the user did not give. All ranks must call this.
+  void find(vtkHalvixUpdate& update, std::vector<Block>& blocks, const ContourSettings& settings,
+    std::set<std::string>& warnings);
+
+private:
+  InputVersion searched_;
+  std::vector<std::optional<double>> markers_;
+  bool matchesAny_ = false;
+  std::optional<double> likely_;
+};
+
+/// The range of the chosen component without its no-data samples. Returns nothing if there are no
+/// such samples, or no others. All ranks must call this.
+std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
+  const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity,
+  const Collectives& ranks);
+
+/// Whether Halvix's kernels can contour the block. They take images, rectilinear grids and
+/// curvilinear grids with two or three dimensions.
+bool suitsKernels(const Block& block);
+
+/// Contours such blocks, and keeps its views of them between updates.
+class GridContour
+{
+public:
+  /// All ranks must call this. Throws BadInput.
+  void run(vtkHalvixUpdate& update, const std::vector<Block>& blocks, ContourSettings settings,
+    Surfaces& surfaces, std::set<std::string>& warnings);
+
+private:
+  struct Input
+  {
+    std::vector<Grid> grids;
+    Held held;
+  };
+
+  void read(vtkHalvixUpdate& update, const std::vector<Block>& blocks, int component);
+
+  Contour kernels_;
+  Input input_;
+};
+
+/// Turns on `vertexSources` and `cellSources` if the block has other arrays to carry to the output.
+/// Throws BadInput if an array has too few tuples.
+void requestSources(const Block& block, ContourParameters& parameters);
+
+/// Wraps a surface without copying it, and carries the block's other arrays over. `firstGlobalId`
+/// is added to the surface's global ids.
+vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,
+  const ContourSettings& settings, Index firstGlobalId, Progress& progress);
+
+/// Contours the other blocks with VTK's own filters, and warns of the options that those ignore.
+/// Returns the summary for the report. Throws BadInput for a dataset that VTK cannot contour.
+std::string contourWithVtk(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+  const ContourSettings& settings, Surfaces& surfaces, std::set<std::string>& warnings);
+
+} // namespace halvix::filters
