@@ -105,7 +105,10 @@ void appendFarEnds(vtkPointSet& moved, const SmoothedPoints& smoothed, vtkPointS
     }
   }
   vtkPointData& from = *moved.GetPointData();
-  requireTuplesInAll(from, own, "points");
+  for (vtkAbstractArray* const array : arraysOf(&from))
+  {
+    requireTuples(*array, own, "points");
+  }
   vtkPointData& to = *graph.GetPointData();
   to.CopyAllOn();
   to.CopyAllocate(&from, all);

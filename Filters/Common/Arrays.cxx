@@ -6,7 +6,6 @@
 #include "halvix/Device/Parallel.h"
 
 #include <vtkDoubleArray.h>
-#include <vtkFieldData.h>
 #include <vtkFloatArray.h>
 #include <vtkTypeInt32Array.h>
 #include <vtkTypeInt64Array.h>
@@ -166,6 +165,11 @@ void adoptInto(vtkDataArray& array, const HostArray& values)
   }
 }
 
+std::string nameOf(vtkAbstractArray& array)
+{
+  return array.GetName() ? array.GetName() : "";
+}
+
 std::string nameForUser(vtkAbstractArray& array)
 {
   return array.GetName() ? text("array \"", array.GetName(), "\"") : "array without a name";
@@ -201,12 +205,12 @@ void requireTuples(vtkAbstractArray& array, Index count, const char* elements)
   }
 }
 
-void requireTuplesInAll(vtkFieldData& arrays, Index count, const char* elements)
+Index requireTuples(vtkAbstractArray& array, vtkDataObject& dataset, bool onCells)
 {
-  for (vtkAbstractArray* const array : arraysOf(&arrays))
-  {
-    requireTuples(*array, count, elements);
-  }
+  const Index count =
+    dataset.GetNumberOfElements(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
+  requireTuples(array, count, onCells ? "cells" : "points");
+  return count;
 }
 
 vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array)

@@ -53,6 +53,9 @@ vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, con
 /// Like adopt(), but uses the caller's empty array, which must have the right value type.
 void adoptInto(vtkDataArray& array, const HostArray& values);
 
+/// The name, or "" if it has none.
+std::string nameOf(vtkAbstractArray& array);
+
 /// `array "name"`, for messages.
 std::string nameForUser(vtkAbstractArray& array);
 
@@ -69,7 +72,9 @@ int floatingVtkTypeFor(int type);
 
 /// Throws BadInput unless the array has a tuple for each of `count` points or cells.
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements);
-void requireTuplesInAll(vtkFieldData& arrays, Index count, const char* elements);
+
+/// The same for the dataset's cells or points. Returns their number.
+Index requireTuples(vtkAbstractArray& array, vtkDataObject& dataset, bool onCells);
 
 /// Copies the array into the AOS layout. Bits become bytes.
 vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);

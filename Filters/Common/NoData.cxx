@@ -105,7 +105,7 @@ vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array)
   auto* const numbers = vtkDataArray::SafeDownCast(&array);
   // A grid saved by Halvix 0.1 has no list, so its averages cannot be told from arrays added later.
   const bool isNamed = list
-    ? isListed(*list, array.GetName() ? array.GetName() : "")
+    ? isListed(*list, nameOf(array))
     : !(fieldData.HasArray("HalvixBackend") && fieldData.HasArray("Radius"));
   const bool mayBeRenamed = list && lacksAny(*arrays, *list);
   if (!numbers || !(isNamed || mayBeRenamed))
@@ -118,14 +118,14 @@ vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array)
   return holds ? mask : nullptr;
 }
 
-void unmask(vtkDataObject& dataset, const char* name)
+void unmask(vtkDataObject& dataset, const std::string& name)
 {
   vtkFieldData& arrays = *dataset.GetAttributes(vtkDataObject::POINT);
   std::vector<std::string> names;
   for (vtkAbstractArray* const array : arraysOf(&arrays))
   {
-    const std::string other = array->GetName() ? array->GetName() : "";
-    if (validMaskFor(dataset, *array) && other != validMaskName && other != (name ? name : ""))
+    const std::string other = nameOf(*array);
+    if (validMaskFor(dataset, *array) && other != validMaskName && other != name)
     {
       names.push_back(other);
     }

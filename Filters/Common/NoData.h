@@ -18,7 +18,7 @@ void setMaskedArrays(vtkDataObject& dataset, const std::vector<std::string>& nam
 vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array);
 
 /// Records that vtkValidPointMask, if there is one, no longer applies to the array `name`.
-void unmask(vtkDataObject& dataset, const char* name);
+void unmask(vtkDataObject& dataset, const std::string& name);
 
 inline bool isSet(const Flags& flags, Index index)
 {

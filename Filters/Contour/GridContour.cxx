@@ -70,8 +70,7 @@ Grid gridOf(const Block& block, int component, Held& held, Progress& progress)
     { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
   grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, held);
 
-  requireTuples(*block.array, block.onCells ? cells : grid.extent.samples(),
-    block.onCells ? "cells" : "points");
+  requireTuples(*block.array, dataset, block.onCells);
   HeldView values = viewComponent(*block.array, component);
   if (block.onCells)
   {

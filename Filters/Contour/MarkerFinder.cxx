@@ -15,9 +15,7 @@ struct Samples
 {
   Samples(const Block& block, int component)
   {
-    const int where = block.onCells ? vtkDataObject::CELL : vtkDataObject::POINT;
-    const Index count = block.dataset->GetNumberOfElements(where);
-    requireTuples(*block.array, count, block.onCells ? "cells" : "points");
+    const Index count = requireTuples(*block.array, *block.dataset, block.onCells);
     values = hold(viewComponent(*block.array, component), held).slice(0, count);
     hidden = block.onCells ? hiddenCellsOf(*block.dataset, held)
                            : hiddenPointsOf(*block.dataset, block.array, held);

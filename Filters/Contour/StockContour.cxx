@@ -118,17 +118,16 @@ vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSett
   requireCellsWithinPoints(*block.dataset);
   auto copy = shallowCopyOf(*block.dataset);
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;
-  for (const int where : { vtkDataObject::POINT, vtkDataObject::CELL })
+  for (const bool onCells : { false, true })
   {
-    vtkDataSetAttributes* arrays = copy->GetAttributes(where);
+    vtkDataSetAttributes* arrays = attributesOf(*copy, onCells);
     for (int index = arrays ? arrays->GetNumberOfArrays() - 1 : -1; index >= 0; --index)
     {
       vtkAbstractArray* array = arrays->GetAbstractArray(index);
       const bool chosen = array == block.array;
       if (chosen || settings.interpolateAttributes || array == arrays->GetGhostArray())
       {
-        requireTuples(*array, copy->GetNumberOfElements(where),
-          where == vtkDataObject::POINT ? "points" : "cells");
+        requireTuples(*array, *copy, onCells);
       }
       if ((chosen && (isTree || !block.onCells)) ||
         (!settings.interpolateAttributes && array != arrays->GetGhostArray()))

@@ -164,11 +164,15 @@ vtkSmartPointer<vtkDataArray> globalIdsOf(const Surface& surface, Index firstGlo
 
 void requestSources(const Block& block, ContourParameters& parameters)
 {
-  vtkDataSet& input = *vtkDataSet::SafeDownCast(block.dataset);
-  requireTuplesInAll(*input.GetPointData(), input.GetNumberOfPoints(), "points");
-  requireTuplesInAll(*input.GetCellData(), input.GetNumberOfCells(), "cells");
-  parameters.vertexSources |= !carriedArrays(block, false).empty();
-  parameters.cellSources |= !carriedArrays(block, true).empty();
+  for (const bool onCells : { false, true })
+  {
+    for (vtkAbstractArray* const array : arraysOf(attributesOf(*block.dataset, onCells)))
+    {
+      requireTuples(*array, *block.dataset, onCells);
+    }
+    (onCells ? parameters.cellSources : parameters.vertexSources) |=
+      !carriedArrays(block, onCells).empty();
+  }
 }
 
 vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,

@@ -17,11 +17,6 @@ namespace halvix::filters
 namespace
 {
 
-std::string nameOf(vtkAbstractArray& array)
-{
-  return array.GetName() ? array.GetName() : "";
-}
-
 bool isBookkeeping(const std::string& name)
 {
   return name == ownerBlockName || name == ownerIndexName || name == periodicImageName ||

@@ -9,7 +9,9 @@
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkIntArray.h>
-#include <vtkNew.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace halvix::filters
 {
@@ -55,8 +57,7 @@ ImageProblem::ImageProblem(
   problem.extent = samplesOf(image, onCells());
   std::copy_n(image.GetSpacing(), 3, problem.spacing.begin());
   fingerprint.push_back(onCells() ? 1 : 0);
-  const char* name = field_.array->GetName();
-  if (name && std::string(name) == Ghost::GhostArrayName())
+  if (nameOf(*field_.array) == Ghost::GhostArrayName())
   {
     throw BadInput(
       text("Field is the ", nameForUser(*field_.array), ". Choose one that holds data."));
@@ -147,40 +148,27 @@ void ImageProblem::makeMissing(const Flags& samples)
 
 void ImageProblem::showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const
 {
-  const auto ownCopy = [&](int where, const char* name) -> vtkDataArray*
+  for (const bool cells : { false, true })
   {
-    vtkFieldData& arrays = *copy.GetAttributes(where);
-    return arrays.GetArray(name)
-      ? arrays.GetArray(arrays.AddArray(plainCopy(*arrays.GetArray(name))))
-      : nullptr;
-  };
-  const auto setFlag = [](vtkDataArray* ghosts, Index index, int flag, bool isOn)
-  {
-    if (ghosts)
+    vtkFieldData& arrays = *attributesOf(copy, cells);
+    vtkDataArray* const given = arrays.GetArray(Ghost::GhostArrayName());
+    vtkDataArray* const ghosts =
+      given ? arrays.GetArray(arrays.AddArray(plainCopy(*given))) : nullptr;
+    const int hidden = cells ? int{ Ghost::HIDDENCELL } : int{ Ghost::HIDDENPOINT };
+    // Hidden cells would still hide filled points, and hidden points would hide filled cells.
+    const bool showsAll = cells != onCells();
+    const Index count = showsAll && ghosts ? ghosts->GetNumberOfTuples() : problem.extent.samples();
+    for (Index index = 0; ghosts && index < count; ++index)
     {
-      const int others = static_cast<int>(ghosts->GetComponent(index, 0)) & ~flag;
-      ghosts->SetComponent(index, 0, others | (isOn ? flag : 0));
-    }
-  };
-  vtkDataArray* const points = ownCopy(vtkDataObject::POINT, Ghost::GhostArrayName());
-  vtkDataArray* const cells = ownCopy(vtkDataObject::CELL, Ghost::GhostArrayName());
-  // Hidden cells would still hide filled points, and hidden points would hide filled cells.
-  vtkDataArray* const others = onCells() ? points : cells;
-  const int pointFlag = Ghost::HIDDENPOINT;
-  const int cellFlag = Ghost::HIDDENCELL;
-  for (Index index = 0; others && index < others->GetNumberOfTuples(); ++index)
-  {
-    setFlag(others, index, onCells() ? pointFlag : cellFlag, false);
-  }
-  for (Index sample = 0; sample < problem.extent.samples(); ++sample)
-  {
-    if (isSet(toFill_, sample))
-    {
-      setFlag(onCells() ? cells : points, sample, onCells() ? cellFlag : pointFlag,
-        std::isnan(relaxed.GetComponent(sample, 0)));
+      if (showsAll || isSet(toFill_, index))
+      {
+        const bool staysHidden = !showsAll && std::isnan(relaxed.GetComponent(index, 0));
+        const int others = static_cast<int>(ghosts->GetComponent(index, 0)) & ~hidden;
+        ghosts->SetComponent(index, 0, others | (staysHidden ? hidden : 0));
+      }
     }
   }
-  unmask(copy, relaxed.GetName());
+  unmask(copy, nameOf(relaxed));
 }
 
 std::optional<Extent> ImageProblem::extentWithoutGhosts()
@@ -226,7 +214,7 @@ void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) cons
   }
   if (result.filled.size > 0)
   {
-    if (original.GetName() && std::string(original.GetName()) == "Filled")
+    if (nameOf(original) == "Filled")
     {
       throw BadInput(
         "Field is called \"Filled\", and GenerateFilledMask would replace it. Rename it.");
