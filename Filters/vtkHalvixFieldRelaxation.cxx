@@ -3,7 +3,6 @@
 
 #include "Common/Markers.h"
 #include "Common/Update.h"
-#include "Relaxation/HoleFinder.h"
 #include "Relaxation/ImageProblem.h"
 
 #include <vtkDataSetAttributes.h>

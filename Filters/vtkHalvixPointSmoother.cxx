@@ -63,24 +63,6 @@ PointSource sourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>& pinn
   return source;
 }
 
-/// Some blocks may lack the Pinned array, but at least one block on some rank must have it.
-void requirePins(const Collectives& ranks, const std::vector<PointSource>& sources,
-  const std::optional<ArrayChoice>& pinned)
-{
-  bool hasPoints = false;
-  bool hasPins = false;
-  for (const PointSource& source : sources)
-  {
-    hasPoints = hasPoints || source.count() > 0;
-    hasPins = hasPins || source.pinned;
-  }
-  if (ranks.allLack(hasPoints, hasPins) && pinned)
-  {
-    throw BadInput(text("Pinned is the ", pinned->on(false).description(),
-      ", which the input does not have. Choose another, or none."));
-  }
-}
-
 /// A neighbour in another block or rank becomes a ghost point, with the point data of a point that
 /// has an edge to it.
 void appendFarEnds(vtkPointSet& moved, const SmoothedPoints& smoothed, vtkPointSet& graph)
@@ -242,11 +224,20 @@ void vtkHalvixPointSmoother::Execute(vtkHalvixUpdate& update)
   const auto pinned = ArrayChoice::ifSet(*this, PINNED_ARRAY);
   Held held;
   std::vector<PointSource> sources;
+  bool hasPoints = false;
+  bool hasPins = false;
   for (vtkDataObject* const leaf : leavesOf(update.input))
   {
-    sources.push_back(sourceOf(*leaf, pinned, held));
+    const PointSource& source = sources.emplace_back(sourceOf(*leaf, pinned, held));
+    hasPoints = hasPoints || source.count() > 0;
+    hasPins = hasPins || source.pinned;
   }
-  requirePins(update.ranks, sources, pinned);
+  // Some blocks may lack the Pinned array, but at least one block on some rank must have it.
+  if (update.ranks.allLack(hasPoints, hasPins) && pinned)
+  {
+    throw BadInput(text("Pinned is the ", pinned->on(false).description(),
+      ", which the input does not have. Choose another, or none."));
+  }
 
   update.identifyInput();
   update.execution.communicator = &update.communicator;

@@ -26,25 +26,20 @@ struct Samples
   Flags hidden;
 };
 
-bool isInOtherArrays(const Block& block, double given)
+/// Searches the block's other point arrays for the given marker, or without one for a likely one.
+std::optional<double> markerInOtherArrays(
+  const Block& block, std::optional<double> given, Index stride)
 {
-  const std::vector arrays = arraysOf<vtkDataArray>(attributesOf(*block.dataset, false));
-  return std::any_of(arrays.begin(), arrays.end(),
-    [&](vtkDataArray* array)
-    {
-      const HeldView all = array == block.array ? HeldView{} : viewValues(*array);
-      return Marker(given, all.view.type).findIn(all.view);
-    });
-}
-
-std::optional<double> likelyMarkerInOtherArrays(const Block& block, Index stride)
-{
-  std::optional<double> likely;
-  for (vtkAbstractArray* const array : arraysOf(attributesOf(*block.dataset, false)))
+  std::optional<double> found;
+  for (vtkDataArray* const array : arraysOf<vtkDataArray>(attributesOf(*block.dataset, false)))
   {
-    likely = likely || array == block.array ? likely : likelyMarkerIn(array, stride);
+    if (!found && array != block.array)
+    {
+      const HeldView all = given ? viewValues(*array) : HeldView{};
+      found = given ? Marker(given, all.view.type).findIn(all.view) : likelyMarkerIn(array, stride);
+    }
   }
-  return likely;
+  return found;
 }
 
 } // namespace
@@ -81,12 +76,12 @@ void MarkerFinder::find(vtkHalvixUpdate& update, std::vector<Block>& blocks,
       const Samples samples(block, settings.component);
       markers_.push_back(Marker(given, samples.values.type).findIn(samples.values));
       matchesAny_ = matchesAny_ || markers_.back() ||
-        (given && settings.interpolateAttributes && isInOtherArrays(block, *given));
+        (given && settings.interpolateAttributes && markerInOtherArrays(block, given, stride));
       likely_ = likely_ || markers_.back() ? likely_
                                            : likelyMarkerIn(samples.values, samples.hidden, stride);
       if (!likely_ && settings.interpolateAttributes && !given && !samples.hidden.bytes)
       {
-        likely_ = likelyMarkerInOtherArrays(block, stride);
+        likely_ = markerInOtherArrays(block, std::nullopt, stride);
       }
     }
   }

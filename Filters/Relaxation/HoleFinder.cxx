@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "HoleFinder.h"
+#include "ImageProblem.h"
 
 #include "../Common/Markers.h"
 

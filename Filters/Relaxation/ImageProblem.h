@@ -3,7 +3,7 @@
 
 #include "../Common/ArrayChoice.h"
 #include "../Common/Arrays.h"
-#include "../Common/InputVersion.h"
+#include "../Common/Update.h"
 
 #include "halvix/Relaxation/Relaxation.h"
 
@@ -72,5 +72,25 @@ using Images = std::map<std::size_t, ImageProblem>;
 
 /// Sets the field data Iterations, Residual, Converged and ResidualHistory.
 void labelWithConvergence(vtkDataObject& output, const Convergence& convergence);
+
+/// Warns when missing samples (holes) may go unfilled or unnoticed. All ranks make the same calls.
+class HoleFinder
+{
+public:
+  /// Sets `parameters.missingValue` to the no-data marker as the fields store it. Warns of a marker
+  /// that matches nothing, and of samples that look like holes but will not be filled.
+  void prepare(vtkHalvixUpdate& update, const Images& images, const RelaxationArrays& arrays,
+    RelaxationParameters& parameters);
+
+  /// Warns if holes were expected, but an image had none, so that its known values were replaced.
+  void review(vtkHalvixUpdate& update, const std::vector<RelaxedField>& fields, bool isShared);
+
+private:
+  bool expectsHoles_ = false;
+  bool isAutomatic_ = false;
+
+  /// Whether holes were filled in any time step so far, in which case later steps should have some.
+  bool hasFilledSteps_ = false;
+};
 
 } // namespace halvix::filters
