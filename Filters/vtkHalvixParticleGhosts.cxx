@@ -21,17 +21,6 @@ using namespace halvix::filters;
 namespace
 {
 
-void addLinks(const HostParticles& block, vtkPolyData& output)
-{
-  vtkPointData& data = *output.GetPointData();
-  data.AddArray(adopt(block.ownerBlocks, 1, ownerBlockName));
-  data.AddArray(adopt(block.ownerIndices, 1, ownerIndexName));
-  data.AddArray(adopt(block.images, 3, periodicImageName));
-  const auto& [low, high] = block.box;
-  setFieldData<vtkDoubleArray>(
-    output, "OwnedBounds", { low[0], high[0], low[1], high[1], low[2], high[2] });
-}
-
 /// VTK's objects take several KiB for each block, however few particles it has.
 void requireRoomForBlocks(Index blocks, const Schema& schema)
 {
@@ -72,11 +61,17 @@ void fillWithBlocks(vtkHalvixUpdate& update, const ParticleInput& input,
   auto* const partitioned = vtkPartitionedDataSet::SafeDownCast(update.output);
   for (std::size_t local = 0; local < outputs.size(); ++local)
   {
-    addLinks(blocks[local], *outputs[local]);
-    labelWithBackend(*outputs[local], update.report.summary);
-    passOtherFieldData(update.input, *outputs[local]);
-    partitioned ? partitioned->SetPartition(local, outputs[local])
-                : update.output->ShallowCopy(outputs[local]);
+    const HostParticles& block = blocks[local];
+    vtkPolyData& output = *outputs[local];
+    output.GetPointData()->AddArray(adopt(block.ownerBlocks, 1, ownerBlockName));
+    output.GetPointData()->AddArray(adopt(block.ownerIndices, 1, ownerIndexName));
+    output.GetPointData()->AddArray(adopt(block.images, 3, periodicImageName));
+    const auto& [low, high] = block.box;
+    setFieldData<vtkDoubleArray>(
+      output, "OwnedBounds", { low[0], high[0], low[1], high[1], low[2], high[2] });
+    labelWithBackend(output, update.report.summary);
+    passOtherFieldData(update.input, output);
+    partitioned ? partitioned->SetPartition(local, &output) : update.output->ShallowCopy(&output);
   }
 }
 

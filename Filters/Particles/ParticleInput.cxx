@@ -3,9 +3,6 @@
 
 #include "../Common/Grids.h"
 
-#include "halvix/Device/HostPool.h"
-#include "halvix/Device/Parallel.h"
-
 #include <vtkCellData.h>
 #include <vtkInformation.h>
 #include <vtkPointData.h>
@@ -21,26 +18,22 @@ namespace halvix::filters
 namespace
 {
 
-HeldView positionsOf(vtkDataSet& dataset)
+ArrayView positionsOf(vtkDataSet& dataset, Held& held)
 {
   if (auto* const set = vtkPointSet::SafeDownCast(&dataset))
   {
-    return viewValues(*set->GetPoints()->GetData());
+    return hold(viewValues(*set->GetPoints()->GetData()), held);
   }
-  const Index count = dataset.GetNumberOfPoints();
-  const std::shared_ptr<void> memory = acquireHostMemory(3 * count * bytesOf<double>);
-  auto* const positions = static_cast<double*>(memory.get());
+  const auto positionOf = [&](Index point)
+  {
+    Point position{};
+    dataset.GetPoint(point, position.data());
+    return position;
+  };
   // GetPoint() is thread-safe only after a first call from a single thread.
-  dataset.GetPoint(0, positions);
-  parallelFor(count, lightGrain,
-    [&](Index begin, Index end)
-    {
-      for (Index point = begin; point < end; ++point)
-      {
-        dataset.GetPoint(point, positions + 3 * point);
-      }
-    });
-  return { ArrayView::of(positions, 3 * count), memory };
+  positionOf(0);
+  const Index count = dataset.GetNumberOfPoints();
+  return ArrayView::of(computeValues<Point>(count, held, positionOf)->data(), 3 * count);
 }
 
 /// Structured pieces share their faces, so this flags a piece's shared upper faces as duplicates.
@@ -264,7 +257,7 @@ std::vector<ParticleSource> ParticleInput::sources()
     if (const Index count = dataset(leaf).GetNumberOfPoints(); count > 0)
     {
       all.push_back(
-        { count, hold(positionsOf(dataset(leaf)), held_), viewsOf(leaf), ghostsOf(leaves_[leaf]) });
+        { count, positionsOf(dataset(leaf), held_), viewsOf(leaf), ghostsOf(leaves_[leaf]) });
     }
   }
   return all;

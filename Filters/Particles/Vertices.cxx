@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "Vertices.h"
+#include "ParticleInput.h"
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
