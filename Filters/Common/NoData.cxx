@@ -60,25 +60,12 @@ struct MaskedSample
   double mostMasked = 0;
 };
 
-/// Whether `name` is listed, or is ParaView's name for a listed array's component ("V_X").
-bool isListed(vtkStringArray& list, const std::string& name)
+/// Whether `name` is `listed`, or is ParaView's name for one of its components ("V_X").
+bool isOrDerivesFrom(const std::string& name, const std::string& listed)
 {
-  const vtkStdString* const first = list.GetPointer(0);
-  return std::any_of(first, first + list.GetNumberOfValues(),
-    [&](const std::string& listed)
-    {
-      const std::string rest =
-        name.rfind(listed + "_", 0) == 0 ? name.substr(listed.size() + 1) : "";
-      return name == listed || rest == "Magnitude" ||
-        (!rest.empty() && rest.find_first_not_of("XYZ0123456789") == std::string::npos);
-    });
-}
-
-bool lacksAny(vtkFieldData& arrays, vtkStringArray& list)
-{
-  const vtkStdString* const first = list.GetPointer(0);
-  return std::any_of(first, first + list.GetNumberOfValues(),
-    [&](const std::string& listed) { return !arrays.HasArray(listed.c_str()); });
+  const std::string rest = name.rfind(listed + "_", 0) == 0 ? name.substr(listed.size() + 1) : "";
+  return name == listed || rest == "Magnitude" ||
+    (!rest.empty() && rest.find_first_not_of("XYZ0123456789") == std::string::npos);
 }
 
 } // namespace
@@ -104,10 +91,13 @@ vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array)
   auto* const list = vtkStringArray::SafeDownCast(fieldData.GetAbstractArray(maskedArraysName));
   auto* const numbers = vtkDataArray::SafeDownCast(&array);
   // A grid saved by Halvix 0.1 has no list, so its averages cannot be told from arrays added later.
-  const bool isNamed = list
-    ? isListed(*list, nameOf(array))
-    : !(fieldData.HasArray("HalvixBackend") && fieldData.HasArray("Radius"));
-  const bool mayBeRenamed = list && lacksAny(*arrays, *list);
+  bool isNamed = !list && !(fieldData.HasArray("HalvixBackend") && fieldData.HasArray("Radius"));
+  bool mayBeRenamed = false;
+  for (Index index = 0; list && index < list->GetNumberOfValues(); ++index)
+  {
+    isNamed = isNamed || isOrDerivesFrom(nameOf(array), list->GetValue(index));
+    mayBeRenamed = mayBeRenamed || !arrays->HasArray(list->GetValue(index).c_str());
+  }
   if (!numbers || !(isNamed || mayBeRenamed))
   {
     return nullptr;
