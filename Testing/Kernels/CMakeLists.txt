@@ -2,6 +2,7 @@ halvix_add_gtest(Kernels HalvixCheckTrials HalvixKernelObjects)
 halvix_sources_together(HalvixKernelsTests Runtime
   AutoPolicyTest.cxx
   CheckTest.cxx
+  ComponentsTest.cxx
   DeviceTest.cxx
   EarlyStartTest.cxx
   ExecutorTest.cxx

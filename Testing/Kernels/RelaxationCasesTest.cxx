@@ -180,6 +180,23 @@ TEST_P(RelaxationCases, ARegionWithNoFixedSampleKeepsItsMeanAndNeedsABalancedSou
   expectRefusal(system, parameters, "Source sums to 1 over the region of 4096 samples");
 }
 
+TEST_P(RelaxationCases, TheUnbalancedRegionThatIsNamedDoesNotDependOnTheSplit)
+{
+  // Three samples that touch nothing else, and that tiles side by side hold in the reverse order.
+  System<float> system = constant({ 12, 4, 1 }, 1);
+  system.source.assign(system.samples(), 1);
+  system.domain.assign(system.samples(), 0);
+  for (const Place& place : { Place{ 10, 1, 0 }, Place{ 6, 2, 0 }, Place{ 1, 3, 0 } })
+  {
+    system.domain[system.extent.numberOf(place)] = 1;
+  }
+  Parameters parameters;
+  parameters.fixed = Parameters::Fixed::None;
+  expectRefusal(system, parameters, "holds sample (10, 1, 0)");
+  parameters.periodic = { false, true, false };
+  expectRefusal(system, parameters, "holds sample (1, 3, 0)");
+}
+
 TEST_P(RelaxationCases, AFieldWithNothingKnownStaysMissing)
 {
   for (const Parameters& parameters : bothMethods)

@@ -1,5 +1,6 @@
 halvix_kernel_sources(
   SOURCES
+    Components.cxx
     SlicedEllpack.cxx
   HOST
     HostKernels.cxx

@@ -11,7 +11,6 @@ halvix_kernel_sources(
     Multigrid/Inverse.cxx
     Multigrid/Multigrid.cxx
     Output.cxx
-    Regions.cxx
     Relaxation.cxx
     RepeatedPlanes.cxx
     System.cxx

@@ -3,17 +3,6 @@
 
 #include "halvix/Primitives/Host/Launch.h"
 
-namespace halvix::relaxation
-{
-
-template <class Counter>
-constexpr Index hostGrain(const SummariseRegions<Counter>& /*kernel*/)
-{
-  return 64;
-}
-
-} // namespace halvix::relaxation
-
 namespace halvix
 {
 

@@ -16,10 +16,8 @@
   HALVIX_LONE_KERNEL(relaxation::WriteResult<double>)                                              \
   HALVIX_LONE_KERNEL(relaxation::InitForest)                                                       \
   HALVIX_LONE_KERNEL(relaxation::UniteNeighbours)                                                  \
-  HALVIX_LONE_KERNEL(relaxation::MarkRoots)                                                        \
-  HALVIX_LONE_KERNEL(relaxation::LabelRegions)                                                     \
-  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::CountRegionStats>)                   \
-  HALVIX_LONE_KERNEL(relaxation::SummariseRegions<relaxation::SumValues>)                          \
+  HALVIX_LONE_KERNEL(SumComponents<relaxation::CountRegionStats>)                                  \
+  HALVIX_LONE_KERNEL(SumComponents<relaxation::SumValues>)                                         \
   HALVIX_LONE_KERNEL(relaxation::ExcludeRegions)                                                   \
   HALVIX_LONE_KERNEL(relaxation::PinRegions)                                                       \
   HALVIX_LONE_KERNEL(relaxation::ShiftRegions)                                                     \

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Graph/UnionFind.h"
+#include "halvix/Graph/Components.h"
 #include "halvix/Relaxation/SystemKernels.h"
 
+/// A region is a connected component of the samples that have given traits.
 namespace halvix::relaxation
 {
 
-/// The connected regions of a padded box, among the samples whose traits match.
+/// The regions within a padded box, among the samples with `traits & mask == wanted`.
 struct Forest : UnionFind
 {
   /// InitForest links consecutive members of a row, in runs of up to this length.
@@ -24,80 +25,43 @@ struct Forest : UnionFind
   }
 };
 
-struct InitForest
+struct InitForest : Forest
 {
-  Forest forest;
-
   HALVIX_PORTABLE void operator()(Index at) const
   {
-    const Index earliest = at - at % forest.tile.padded.size[0] % Forest::run;
+    const Index earliest = at - at % tile.padded.size[0] % run;
     Index start = at;
-    while (start > earliest && forest.isMember(start) && forest.isMember(start - 1))
+    while (start > earliest && isMember(start) && isMember(start - 1))
     {
       --start;
     }
-    forest.parents[at] = static_cast<Local>(start);
+    parents[at] = isMember(at) ? static_cast<Local>(start) : noComponent;
   }
 };
 
-struct UniteNeighbours
+struct UniteNeighbours : Forest
 {
-  Forest forest;
-
   HALVIX_PORTABLE void operator()(Index at) const
   {
-    if (!forest.isMember(at))
+    if (!isMember(at))
     {
       return;
     }
-    const Place place = Extent{ forest.tile.padded.size }.placeOf(at);
-    const bool followsMember = place[0] > 0 && forest.isMember(at - 1);
-    if (followsMember && place[0] % Forest::run == 0)
+    const Place place = Extent{ tile.padded.size }.placeOf(at);
+    const bool followsMember = place[0] > 0 && isMember(at - 1);
+    if (followsMember && place[0] % run == 0)
     {
-      forest.unite(at, at - 1);
+      unite(at, at - 1);
     }
     HALVIX_UNROLL
     for (int axis = 1; axis < 3; ++axis)
     {
       // Where two runs lie side by side, only the first pair of adjacent samples unites them.
-      const Index beside = at - forest.tile.stride(axis);
-      if (place[axis] > 0 && forest.isMember(beside) &&
-        !(followsMember && forest.isMember(beside - 1)))
+      const Index beside = at - tile.stride(axis);
+      if (place[axis] > 0 && isMember(beside) && !(followsMember && isMember(beside - 1)))
       {
-        forest.unite(at, beside);
+        unite(at, beside);
       }
-    }
-  }
-};
-
-/// Launched over a padded box plus one index, so that a scan of `isRoot` ends with the root count.
-struct MarkRoots
-{
-  Forest forest;
-  Local* isRoot;
-
-  HALVIX_PORTABLE void operator()(Index at) const
-  {
-    isRoot[at] =
-      at < forest.tile.padded.samples() && forest.isMember(at) && forest.parents[at] == at;
-  }
-};
-
-/// Copies each root's label to the rest of its region. Samples that are not members get -1.
-struct LabelRegions
-{
-  Forest forest;
-  Local* labels;
-
-  HALVIX_PORTABLE void operator()(Index at) const
-  {
-    if (!forest.isMember(at))
-    {
-      labels[at] = -1;
-    }
-    else if (const Local root = forest.rootOf(at); root != at)
-    {
-      labels[at] = labels[root];
     }
   }
 };
@@ -120,6 +84,15 @@ struct RegionStats
   /// The linear index of the region's last sample in the whole extent.
   Index last = 0;
 
+  /// Positive, and the greater the earlier the region starts. A message names the earliest region.
+  Index earliness = 0;
+
+  /// Whether no known value is connected to a region of free samples.
+  [[nodiscard]] bool isStranded() const { return !touchesFixed && missing == samples; }
+
+  /// Whether the solution in a region of free samples is only defined up to a constant.
+  [[nodiscard]] bool floats() const { return !touchesFixed && missing < samples; }
+
   HALVIX_PORTABLE void addTo(RegionStats& total) const
   {
     atomic::add(&total.samples, samples);
@@ -129,6 +102,7 @@ struct RegionStats
     atomic::max(&total.largestValue, largestValue);
     atomic::max(&total.largestSource, largestSource);
     atomic::max(&total.last, last);
+    atomic::max(&total.earliness, earliness);
   }
 };
 
@@ -138,10 +112,15 @@ struct CountRegionStats
 
   Samples samples;
   const std::uint8_t* traits;
+  std::array<bool, 3> periodic;
 
-  HALVIX_PORTABLE void count(
-    const Place& place, Index at, Local /*label*/, RegionStats& stats) const
+  HALVIX_PORTABLE void operator()(Index at, Local /*label*/, RegionStats& stats) const
   {
+    Place place = samples.tile.padded.placeOf(at);
+    if (!samples.tile.own.contains(place))
+    {
+      return;
+    }
     const auto raise = [](Index& largest, double value) {
       largest =
         std::max<Index>(largest, std::isfinite(value) ? bitsOf<double>(std::abs(value)) : 0);
@@ -157,6 +136,15 @@ struct CountRegionStats
     raise(stats.largestValue, isMissing ? 0 : samples.field[at]);
     raise(stats.largestSource, samples.source ? samples.source[at] : 0);
     stats.last = samples.whole.numberOf(place);
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      // A periodic axis's last plane also lies before its first.
+      place[axis] =
+        periodic[axis] && place[axis] + 1 == samples.whole.size[axis] ? -1 : place[axis];
+    }
+    stats.earliness =
+      std::max(stats.earliness, samples.whole.samples() - samples.whole.numberOf(place));
   }
 };
 
@@ -203,57 +191,18 @@ struct SumValues
 {
   using Totals = Sums;
 
+  Tile tile;
   Reals numbers;
 
   /// For each label: a power of two that scales the region's numbers below 1, or 0 to skip them.
   const double* scales;
 
-  HALVIX_PORTABLE void count(const Place& /*place*/, Index at, Local label, Sums& sums) const
+  HALVIX_PORTABLE void operator()(Index at, Local label, Sums& sums) const
   {
-    if (scales[label] > 0)
+    if (scales[label] > 0 && tile.own.contains(tile.padded.placeOf(at)))
     {
       sums.numbers.add(numbers[at] * scales[label]);
       sums.sizes.add(std::abs(numbers[at]) * scales[label]);
-    }
-  }
-};
-
-/// Launched over chunks of a tile's own samples. To save atomic operations, a thread updates a
-/// region's totals once for each run of samples with the same label.
-template <class Counter>
-struct SummariseRegions
-{
-  static constexpr Index chunkSize = 128;
-
-  Counter counter;
-  Tile tile;
-  const Local* labels;
-  typename Counter::Totals* totals;
-
-  HALVIX_PORTABLE void operator()(Index index) const
-  {
-    Local label = -1;
-    typename Counter::Totals run;
-    for (Index own = index * chunkSize; own < std::min((index + 1) * chunkSize, tile.own.samples());
-         ++own)
-    {
-      const Place place = tile.own.placeOf(own);
-      const Index at = tile.padded.numberOf(place);
-      if (labels[at] < 0)
-      {
-        continue;
-      }
-      if (labels[at] != label && label >= 0)
-      {
-        run.addTo(totals[label]);
-        run = {};
-      }
-      label = labels[at];
-      counter.count(place, at, label, run);
-    }
-    if (label >= 0)
-    {
-      run.addTo(totals[label]);
     }
   }
 };
@@ -267,19 +216,17 @@ struct ExcludeRegions
 
   HALVIX_PORTABLE void operator()(Index at) const
   {
-    if (labels[at] >= 0 && isExcluded[labels[at]])
+    if (labels[at] != noComponent && isExcluded[labels[at]])
     {
       traits[at] &= ~trait::inside;
     }
   }
 };
 
-/// A floating region touches no fixed sample, so its solution is only defined up to a constant.
 struct FloatingRegion
 {
   /// The sample that is held constant during the solve, or noSample if the region is not floating.
   Index pin = noSample;
-  Index samples = 0;
   double mean = 0;
   double meanSource = 0;
 };
@@ -299,7 +246,8 @@ struct PinRegions
 
   HALVIX_PORTABLE void operator()(Index at) const
   {
-    const FloatingRegion region = labels[at] >= 0 ? regions[labels[at]] : FloatingRegion{};
+    const FloatingRegion region =
+      labels[at] != noComponent ? regions[labels[at]] : FloatingRegion{};
     if (balancedSource)
     {
       balancedSource[at] = source[at] - region.meanSource;
@@ -324,7 +272,7 @@ struct ShiftRegions
 
   HALVIX_PORTABLE void operator()(Index at) const
   {
-    if (labels[at] >= 0)
+    if (labels[at] != noComponent)
     {
       values[at] += shifts[labels[at]];
     }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Relaxation/Regions.h"
+#include "halvix/Relaxation/RegionKernels.h"
 
 #include <optional>
 
@@ -20,6 +20,12 @@ double contrastOf(const Job& job, const Survey& survey);
 
 /// Gathers one component's statistics. Throws BadInput for values that no setting could use.
 Survey surveyOf(const Job& job, const Inputs& inputs, int component);
+
+/// Regions, with their statistics for each of this rank's parts.
+struct Regions : Components
+{
+  std::vector<RegionStats> stats;
+};
 
 /// The linear system of one component: which samples are unknowns, and how they are coupled. All
 /// ranks make the same calls.
@@ -41,9 +47,10 @@ public:
   /// The number of missing samples that stay missing, because no known value is connected to them.
   Index stranded = 0;
 
-  /// The field on each tile's padded box, with the mean of the known values for missing ones.
+  /// The field on each tile's padded box, with the mean of the known values for missing ones. If
+  /// `constant` is given, all free samples get that instead.
   template <class Real>
-  [[nodiscard]] PerSubdomain<Real> firstGuess() const;
+  [[nodiscard]] PerSubdomain<Real> firstGuess(std::optional<double> constant = {}) const;
 
   [[nodiscard]] Reals sourceOn(int tile) const;
 
@@ -51,7 +58,7 @@ public:
   /// overflow nor underflow. `magnitude` bounds the absolute values of the field.
   [[nodiscard]] double unitFor(double magnitude) const;
 
-  /// Multigrid's first guess. Pins one sample of each floating region (see FloatingRegion), which
+  /// Multigrid's first guess. Pins one sample of each floating region (see RegionStats), which
   /// makes the system non-singular. Where the solution is constant, the guess is that constant,
   /// because the error is judged relative to the solution's range, which is then 0.
   [[nodiscard]] PerSubdomain<double> pinnedGuess();
@@ -60,26 +67,9 @@ public:
   void restoreMeans(const PerSubdomain<double>& values, double magnitude) const;
 
 private:
-  [[nodiscard]] double meanOfKnown() const;
-
-  template <class Real>
-  [[nodiscard]] PerSubdomain<Real> guessWith(std::uint8_t levelled, double level) const;
-
-  [[nodiscard]] std::vector<RegionStats> statsOf(
-    const Regions& regions, const PerSubdomain<std::uint8_t>& traits) const;
-  void balanceSources(const Regions& regions);
-  [[nodiscard]] PerSubdomain<std::uint8_t> findTraits(RelaxationParameters::Fixed fixed);
-  void excludeOpenGaps(const PerSubdomain<std::uint8_t>& traits);
-  void classifyFreeRegions(const PerSubdomain<std::uint8_t>& traits);
-  void exclude(const Regions& regions, const std::vector<std::uint8_t>& isExcluded,
-    const PerSubdomain<std::uint8_t>& traits) const;
-  void findStates(const PerSubdomain<std::uint8_t>& traits);
-
-  /// The connected regions of free samples. They are kept only if one of them is floating.
+  /// The regions of free samples and their first guess's means, kept only if one is floating.
   std::optional<Regions> freeRegions_;
-  std::vector<FloatingRegion> floating_;
-  std::vector<double> valueScales_;
-  std::vector<double> sourceScales_;
+  std::vector<double> means_;
   PerSubdomain<double> balancedSource_;
 };
 

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Comm/HaloPlan.h"
+#include "halvix/Primitives/Atomics.h"
+#include "halvix/Primitives/Launch.h"
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+namespace halvix
+{
+
+/// The parent and the label of an element that belongs to no component.
+constexpr Local noComponent = -1;
+
+/// Disjoint sets that any number of threads may unite at once, with no lock (Jaiganesh and
+/// Burtscher, 2018). A parent's index is never above its child's, so a set's root is its first
+/// member, whatever the threads' timing. A root is its own parent.
+struct UnionFind
+{
+  Local* parents;
+
+  [[nodiscard]] HALVIX_PORTABLE Local rootOf(Local at) const
+  {
+    for (Local parent = atomic::load(parents + at); parent != at;)
+    {
+      const Local grandparent = atomic::load(parents + parent);
+      if (grandparent != parent)
+      {
+        atomic::store(parents + at, grandparent);
+      }
+      at = parent;
+      parent = grandparent;
+    }
+    return at;
+  }
+
+  HALVIX_PORTABLE void unite(Local one, Local other) const
+  {
+    for (one = rootOf(one), other = rootOf(other); one != other;)
+    {
+      const Local later = std::max(one, other);
+      one = std::min(one, other);
+      const Local parent = atomic::compareAndSwap(parents + later, later, one);
+      other = parent == later ? one : parent;
+    }
+  }
+};
+
+/// For each chunk of a subdomain's elements: adds them to their labels' totals. To save atomic
+/// operations, a thread updates the totals once for each run of elements with the same label.
+///
+/// `counter(element, label, totals)` adds one element, and must skip ghosts. A Counter::Totals
+/// starts as zero bytes, and has an atomic `addTo(Totals&)` whose result is the same in any order.
+template <class Counter>
+struct SumComponents
+{
+  static constexpr Index chunkSize = 128;
+
+  Counter counter;
+  Index elements;
+  const Local* labels;
+  typename Counter::Totals* totals;
+
+  HALVIX_PORTABLE void operator()(Index chunk) const
+  {
+    Local label = noComponent;
+    typename Counter::Totals run;
+    for (Index at = chunk * chunkSize; at < std::min((chunk + 1) * chunkSize, elements); ++at)
+    {
+      if (labels[at] == noComponent)
+      {
+        continue;
+      }
+      if (labels[at] != label && label != noComponent)
+      {
+        run.addTo(totals[label]);
+        run = {};
+      }
+      label = labels[at];
+      counter(at, label, run);
+    }
+    if (label != noComponent)
+    {
+      run.addTo(totals[label]);
+    }
+  }
+};
+
+template <class Counter>
+constexpr Index hostGrain(const SumComponents<Counter>& /*kernel*/)
+{
+  return 64;
+}
+
+/// The connected components of a graph that spans subdomains and ranks. All ranks make the same
+/// calls.
+///
+/// A part is a set of elements that are connected within one subdomain, ghosts included. Its label
+/// is its index there. On the host, a rank numbers its parts by subdomain and then by label. A
+/// ghost joins its part to its owner's, and ranks only ever exchange the parts that are so joined.
+class Components
+{
+public:
+  /// `unite(local, sets)` launches kernels that give each of the subdomain's `sizes[local]`
+  /// elements a parent (itself, an earlier neighbour or noComponent), and then unite neighbours. A
+  /// ghost has a component if and only if its owner has. `halo` must outlive this object.
+  Components(HaloPlan& halo, const std::vector<Index>& sizes,
+    const std::function<void(int local, const UnionFind& sets)>& unite);
+
+  /// Each element's label.
+  [[nodiscard]] const Local* labelsOn(int local) const
+  {
+    return subdomains_->address(labels_, local);
+  }
+
+  /// True for one part of each component, among the parts of all ranks.
+  [[nodiscard]] bool isFirst(Index part) const { return isFirst_[part]; }
+
+  /// For each part, the totals of its whole component. `counterOn(local)` returns a subdomain's
+  /// Counter. Instantiate `SumComponents<Counter>` with HALVIX_LONE_KERNEL.
+  template <class CounterOn>
+  [[nodiscard]] auto totals(const CounterOn& counterOn) const
+  {
+    using Kernel = SumComponents<decltype(counterOn(0))>;
+    using Totals = typename decltype(Kernel::counter)::Totals;
+    std::vector<Totals> byPart(firstParts_.back());
+    for (int local = 0; local < subdomains_->size(); ++local)
+    {
+      Partition& partition = (*subdomains_)[local];
+      const Index elements = labels_[local].size() - 1;
+      const auto table =
+        partition.allocateZeros<Totals>(firstParts_[local + 1] - firstParts_[local]);
+      launch(partition, divideUp(elements, Kernel::chunkSize),
+        Kernel{ counterOn(local), elements, labelsOn(local), partition.address(table) });
+      partition.readInto(byPart.data() + firstParts_[local], table);
+    }
+    std::vector<Totals> shared;
+    shared.reserve(ownShared_.size());
+    for (const Shared& own : ownShared_)
+    {
+      shared.push_back(byPart[own.part]);
+    }
+    shared = subdomains_->ranks().concatenate(shared);
+    for (std::size_t index = 0; index < shared.size(); ++index)
+    {
+      // This leaves a root as it is, since it precedes the rest of its component.
+      std::exchange(shared[index], {}).addTo(shared[roots_[index]]);
+    }
+    for (const Shared& own : ownShared_)
+    {
+      byPart[own.part] = shared[own.root];
+    }
+    return byPart;
+  }
+
+  /// For each subdomain, a table of `valueOf(part)` that kernels index by label.
+  template <class ValueOf>
+  [[nodiscard]] auto tabulate(const ValueOf& valueOf) const
+  {
+    using Value = std::decay_t<decltype(valueOf(0))>;
+    PerSubdomain<Value> tables;
+    for (int local = 0; local < subdomains_->size(); ++local)
+    {
+      std::vector<Value> values(firstParts_[local + 1] - firstParts_[local]);
+      for (std::size_t label = 0; label < values.size(); ++label)
+      {
+        values[label] = valueOf(firstParts_[local] + label);
+      }
+      tables.push_back((*subdomains_)[local].copyOf(values));
+    }
+    return tables;
+  }
+
+private:
+  /// One of this rank's parts that a ghost joins to another, and its entry of roots_.
+  struct Shared
+  {
+    Index part;
+    Local root;
+  };
+
+  void join(HaloPlan& halo);
+
+  const Subdomains* subdomains_;
+  PerSubdomain<Local> labels_;
+  std::vector<Index> firstParts_{ 0 };
+  std::vector<bool> isFirst_;
+  std::vector<Shared> ownShared_;
+
+  /// For the shared parts of all ranks, in order: the first of them in the same component.
+  std::vector<Local> roots_;
+};
+
+/// For each element, and one more so that a scan of `isRoot` ends with the number of roots.
+struct MarkRoots
+{
+  UnionFind sets;
+  Index elements;
+  Local* isRoot;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    isRoot[at] = at < elements && sets.parents[at] == at;
+  }
+};
+
+/// For each element: copies its root's label.
+struct SpreadLabels
+{
+  UnionFind sets;
+  Local* labels;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    if (const Local parent = atomic::load(sets.parents + at); parent != at)
+    {
+      labels[at] = parent == noComponent ? noComponent : labels[sets.rootOf(parent)];
+    }
+  }
+};
+
+} // namespace halvix
