@@ -4,7 +4,6 @@
 
 #include "halvix/Comm/NodeSharing.h"
 #include "halvix/Device/Host/NodeShare.h"
-#include "halvix/Device/Host/SystemMemory.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
 

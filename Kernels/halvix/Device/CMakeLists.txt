@@ -9,10 +9,8 @@ halvix_kernel_sources(
     DownloadQueue.cxx
     EarlyStart.cxx
     GpuChoice.cxx
-    Host/ControlGroups.cxx
     Host/HostDevice.cxx
     Host/NodeShare.cxx
-    Host/SystemMemory.cxx
     Host/VectorIsa.cxx
     HostPool.cxx
     IdleTimer.cxx

@@ -4,7 +4,7 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Core/FaultInjection.h"
 #include "halvix/Device/Cuda/Backend.h"
-#include "halvix/Device/Host/SystemMemory.h"
+#include "halvix/Device/Host/NodeShare.h"
 #include "halvix/Device/Parallel.h"
 
 #include <sys/mman.h>

@@ -1,21 +1,82 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Device/Host/NodeShare.h"
 
-#include "halvix/Device/Host/SystemMemory.h"
 #include "halvix/Device/Parallel.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <string>
+#include <filesystem>
+#include <fstream>
+#include <optional>
 
 namespace halvix
 {
 namespace
 {
+
+/// The number after `key` in a file of "key number" lines, or with no key its first number.
+std::optional<Index> numberIn(const std::string& path, const std::string& key = {})
+{
+  std::ifstream file(path);
+  std::string word;
+  while (!key.empty() && file >> word && word != key)
+  {
+  }
+  Index number = 0;
+  return file >> number ? std::optional(number) : std::nullopt;
+}
+
+/// The folders of this process's cgroups and of their ancestors, since any level may have a cap.
+/// cgroup v2 has one unnamed hierarchy, and v1 has one for each controller.
+std::vector<std::string> groupFolders(const std::string& root, const std::string& controller)
+{
+  std::vector<std::string> folders;
+  std::ifstream membership(root + "/proc/self/cgroup");
+  std::string number;
+  std::string controllers;
+  std::string path;
+  while (std::getline(membership, number, ':') && std::getline(membership, controllers, ':') &&
+    std::getline(membership, path))
+  {
+    const bool isNamed =
+      ("," + controllers + ",").find("," + controller + ",") != std::string::npos;
+    const std::string hierarchy = root + "/sys/fs/cgroup" + (isNamed ? "/" + controller : "");
+    bool hasMore = isNamed || controllers.empty();
+    for (std::filesystem::path group = path; hasMore; group = group.parent_path())
+    {
+      folders.push_back(hierarchy + group.string());
+      hasMore = group.has_relative_path();
+    }
+  }
+  return folders;
+}
+
+/// In bytes.
+std::vector<GroupCap> memoryCaps()
+{
+  // cgroup v1 writes a huge number for no cap.
+  constexpr Index none = Index{ 1 } << 60;
+  std::vector<GroupCap> caps;
+  for (const std::string& folder : groupFolders("", "memory"))
+  {
+    for (const auto& [file, usedKey] :
+      { std::pair("/memory.max", "anon"), std::pair("/memory.limit_in_bytes", "total_rss") })
+    {
+      if (const Index cap = numberIn(folder + file).value_or(none); cap < none)
+      {
+        const Index used = numberIn(folder + "/memory.stat", usedKey).value_or(0);
+        caps.push_back({ folder, static_cast<double>(cap), static_cast<double>(used) });
+      }
+    }
+  }
+  return caps;
+}
 
 std::size_t hashOf(const std::string& name)
 {
@@ -28,7 +89,69 @@ const std::vector<GroupCap>& ownProcessorCaps()
   return *caps;
 }
 
+std::atomic<int> memorySharers{ 1 };
+/// This limit applies only while `memorySharers` is above 1.
+std::atomic<Index> mostResidentBytes{ 0 };
+
+struct Room
+{
+  Index total = 0;
+  Index available = 0;
+
+  void capAt(Index cap, Index used, int sharers = 1)
+  {
+    total = std::min(total, cap);
+    available = std::min(available, std::max<Index>(0, cap - used) / sharers);
+  }
+};
+
+Index ownBytes(const char* kind)
+{
+  return numberIn("/proc/self/status", kind).value_or(0) * KiB;
+}
+
+/// Containers and batch schedulers cap memory with control groups or with resource limits.
+Room roomWithinCaps(const NodeShare* share = nullptr)
+{
+  Room room{ sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) };
+  const std::optional<Index> unused = numberIn("/proc/meminfo", "MemAvailable:");
+  const Index swap = numberIn("/proc/meminfo", "SwapFree:").value_or(0);
+  room.available = (unused ? (*unused + swap) * KiB : room.total) / (share ? share->ranks() : 1);
+  for (const GroupCap& cap : memoryCaps())
+  {
+    room.capAt(static_cast<Index>(cap.amount), static_cast<Index>(cap.used),
+      share ? share->ranksUnder(cap) : 1);
+  }
+  for (const auto& [resource, kind] :
+    { std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:") })
+  {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0 && static_cast<Index>(limit.rlim_cur) > 0)
+    {
+      room.capAt(static_cast<Index>(limit.rlim_cur), ownBytes(kind));
+    }
+  }
+  return room;
+}
+
 } // namespace
+
+std::vector<GroupCap> processorCaps(const std::string& root)
+{
+  std::vector<GroupCap> caps;
+  for (const std::string& folder : groupFolders(root, "cpu"))
+  {
+    double quota = 0;
+    double period = 0;
+    std::ifstream(folder + "/cpu.max") >> quota >> period;
+    std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
+    std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+    if (quota > 0 && period > 0)
+    {
+      caps.push_back({ folder, quota / period });
+    }
+  }
+  return caps;
+}
 
 NodeClaim claimOfThisProcess(const std::vector<GroupCap>& caps)
 {
@@ -106,7 +229,32 @@ NodeClaim claimOfThisProcess()
 void limitToShare(const NodeShare& share)
 {
   limitHostThreads(share.threads(ownProcessorCaps()));
-  limitHostMemory(share.ranks() > 1 ? &share : nullptr);
+  if (share.ranks() > 1)
+  {
+    // The limit is fixed now, or the last ranks to allocate would get only part of what is left.
+    mostResidentBytes = ownBytes("VmRSS:") + roomWithinCaps(&share).available;
+  }
+  memorySharers = share.ranks();
+}
+
+Index totalHostMemory()
+{
+  return roomWithinCaps().total;
+}
+
+Index availableHostMemory()
+{
+  Room room = roomWithinCaps();
+  if (memorySharers > 1)
+  {
+    room.capAt(mostResidentBytes, ownBytes("VmRSS:"));
+  }
+  return room.available;
+}
+
+int hostMemorySharers()
+{
+  return memorySharers;
 }
 
 } // namespace halvix

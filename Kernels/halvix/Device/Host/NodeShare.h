@@ -1,15 +1,29 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Device/Host/ControlGroups.h"
+#include "halvix/Core/Basics.h"
 
 #include <sched.h>
 
 #include <array>
+#include <string>
+#include <vector>
 
-/// How the ranks on one machine divide its cores and its memory.
+/// The cores and the memory that this process may use, given the other ranks on its machine and the
+/// caps of containers and batch schedulers.
 namespace halvix
 {
+
+/// A limit on all the processes of a control group together.
+struct GroupCap
+{
+  std::string folder;
+  double amount = 0;
+  double used = 0;
+};
+
+/// In cores. Tests give another `root` of the file system.
+std::vector<GroupCap> processorCaps(const std::string& root = "");
 
 /// The machine, cores and control groups that a process uses. The ranks exchange these.
 struct NodeClaim
@@ -51,5 +65,14 @@ NodeClaim claimOfThisProcess();
 
 /// Limits this process's threads and host memory to its part of the machine, until the next call.
 void limitToShare(const NodeShare& share);
+
+/// The machine's memory, or the lowest control-group cap or resource limit if that is less.
+Index totalHostMemory();
+
+/// The bytes that this process can still allocate within the system's limits and limitToShare().
+Index availableHostMemory();
+
+/// The number of ranks that divide the machine's memory, this one included.
+int hostMemorySharers();
 
 } // namespace halvix
