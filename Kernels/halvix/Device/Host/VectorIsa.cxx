@@ -49,16 +49,8 @@ VectorIsa chooseVectorIsa()
 
 const char* nameOf(VectorIsa isa)
 {
-  switch (isa)
-  {
-    case VectorIsa::Avx512:
-      return "AVX512";
-    case VectorIsa::Avx2:
-      return "AVX2";
-    case VectorIsa::Baseline:
-      break;
-  }
-  return "baseline";
+  constexpr const char* names[] = { "baseline", "AVX2", "AVX512" };
+  return names[static_cast<int>(isa)];
 }
 
 } // namespace halvix
