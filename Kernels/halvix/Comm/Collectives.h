@@ -38,22 +38,7 @@ public:
   template <class T>
   [[nodiscard]] std::vector<std::vector<T>> allGather(const std::vector<T>& own) const
   {
-    static_assert(std::is_trivially_copyable_v<T>);
-    if (alone())
-    {
-      return { own };
-    }
-    const auto* const first = reinterpret_cast<const std::byte*>(own.data());
-    const std::vector<std::byte> sent(first, first + own.size() * sizeof(T));
-    std::vector<std::vector<std::byte>> arrived;
-    onCallerThread([&] { arrived = communicator_->allGather(sent); });
-    std::vector<std::vector<T>> values;
-    for (const std::vector<std::byte>& bytes : arrived)
-    {
-      values.emplace_back(bytes.size() / sizeof(T));
-      std::copy(bytes.begin(), bytes.end(), reinterpret_cast<std::byte*>(values.back().data()));
-    }
-    return values;
+    return gatherLists(own);
   }
 
   /// Every rank's value, by rank.
@@ -65,12 +50,7 @@ public:
 
   [[nodiscard]] std::vector<std::string> allGather(const std::string& own) const
   {
-    std::vector<std::string> all;
-    for (const std::vector<char>& letters : allGather(std::vector(own.begin(), own.end())))
-    {
-      all.emplace_back(letters.begin(), letters.end());
-    }
-    return all;
+    return gatherLists(own);
   }
 
   /// Every rank's list, end to end.
@@ -135,18 +115,15 @@ public:
     std::vector<Communicator::Message> receives;
     for (int rank = 0; rank < size_; ++rank)
     {
-      if (rank != rank_)
+      if (rank != rank_ && sizes[rank] > 0)
       {
-        arrived[rank].resize(allSizes[rank][rank_]);
         sends.push_back({ rank, const_cast<T*>(lists[rank].data()), sizes[rank] * bytesOf<T> });
-        receives.push_back({ rank, arrived[rank].data(), allSizes[rank][rank_] * bytesOf<T> });
       }
-    }
-    for (auto* messages : { &sends, &receives })
-    {
-      messages->erase(std::remove_if(messages->begin(), messages->end(),
-                        [](const Communicator::Message& message) { return message.bytes == 0; }),
-        messages->end());
+      if (const Index size = allSizes[rank][rank_]; rank != rank_ && size > 0)
+      {
+        arrived[rank].resize(size);
+        receives.push_back({ rank, arrived[rank].data(), size * bytesOf<T> });
+      }
     }
     arrived[rank_] = lists[rank_];
     exchange(sends, receives);
@@ -184,28 +161,47 @@ public:
   void exchange(const std::vector<Communicator::Message>& sends,
     const std::vector<Communicator::Message>& receives) const
   {
-    if (!alone())
-    {
-      onCallerThread([&] { communicator_->exchange(sends, receives); });
-    }
+    onCallerThread([&] { communicator_->exchange(sends, receives); });
   }
 
   void exchangeWithNeighbors(const std::vector<Communicator::Message>& sends,
     const std::vector<Communicator::Message>& receives, bool isFirst) const
   {
-    if (!alone())
-    {
-      onCallerThread([&] { communicator_->exchangeWithNeighbors(sends, receives, isFirst); });
-    }
+    onCallerThread([&] { communicator_->exchangeWithNeighbors(sends, receives, isFirst); });
   }
 
   /// Returns when all ranks have got here.
   void barrier() const { exchange({}, {}); }
 
 private:
+  /// Does nothing if the process is alone.
   void onCallerThread(const std::function<void()>& call) const
   {
-    progress_ ? progress_->onCallerThread(call) : call();
+    if (!alone())
+    {
+      progress_ ? progress_->onCallerThread(call) : call();
+    }
+  }
+
+  template <class List, class T = typename List::value_type>
+  [[nodiscard]] std::vector<List> gatherLists(const List& own) const
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    if (alone())
+    {
+      return { own };
+    }
+    const auto* const first = reinterpret_cast<const std::byte*>(own.data());
+    const std::vector<std::byte> sent(first, first + own.size() * sizeof(T));
+    std::vector<std::vector<std::byte>> arrived;
+    onCallerThread([&] { arrived = communicator_->allGather(sent); });
+    std::vector<List> lists;
+    for (const std::vector<std::byte>& bytes : arrived)
+    {
+      lists.emplace_back().resize(bytes.size() / sizeof(T));
+      std::copy(bytes.begin(), bytes.end(), reinterpret_cast<std::byte*>(lists.back().data()));
+    }
+    return lists;
   }
 
   Communicator* communicator_ = nullptr;
