@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Smoothing/GraphLines.h"
 
-#include "halvix/Smoothing/GraphLineKernels.h"
 #include "halvix/Smoothing/Upload.h"
 
 #include <numeric>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "halvix/Smoothing/EllipticGabriel.h"
-#include "halvix/Smoothing/GraphLineKernels.h"
-#include "halvix/Smoothing/ReviewKernels.h"
+#include "halvix/Smoothing/GraphLines.h"
+#include "halvix/Smoothing/Review.h"
 #include "halvix/Smoothing/StepKernels.h"
 #include "halvix/Spatial/NeighborGraph.h"
 

@@ -2,7 +2,6 @@
 #include "halvix/Smoothing/Review.h"
 
 #include "halvix/Comm/AllReduce.h"
-#include "halvix/Smoothing/ReviewKernels.h"
 
 namespace halvix::smoothing
 {
