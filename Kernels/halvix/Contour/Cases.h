@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Contour/Bits.h"
+#include "halvix/Core/Basics.h"
 
 #include <array>
 

@@ -103,21 +103,13 @@ struct VectorOutput
   {
     if (doubles)
     {
-      storeAs<double>(vertex, value);
+      static_cast<Vector*>(data)[vertex] = value;
     }
     else
     {
-      storeAs<float>(vertex, value);
+      static_cast<Triple<float>*>(data)[vertex] = { static_cast<float>(value.x),
+        static_cast<float>(value.y), static_cast<float>(value.z) };
     }
-  }
-
-  template <class T>
-  HALVIX_PORTABLE void storeAs(Index vertex, const Vector& value) const
-  {
-    T* xyz = static_cast<T*>(data) + 3 * vertex;
-    xyz[0] = static_cast<T>(value.x);
-    xyz[1] = static_cast<T>(value.y);
-    xyz[2] = static_cast<T>(value.z);
   }
 };
 

@@ -39,21 +39,13 @@ struct Level
   /// all samples as inside, which gives the same empty surface.
   bool unreachable = false;
 
-  Level() = default;
-
   explicit Level(double value)
     : isovalue(value)
     , threshold(std::numeric_limits<T>::lowest())
   {
     using Limits = std::numeric_limits<T>;
-    if constexpr (std::is_integral_v<T>)
-    {
-      unreachable = std::ceil(value) >= std::ldexp(1.0, Limits::digits);
-    }
-    else
-    {
-      unreachable = value > Limits::max();
-    }
+    unreachable = std::is_integral_v<T> ? std::ceil(value) >= std::ldexp(1.0, Limits::digits)
+                                        : value > static_cast<double>(Limits::max());
     if (unreachable || value <= static_cast<double>(Limits::lowest()))
     {
       return;

@@ -82,18 +82,11 @@ struct PackInside : Samples<T>
 template <class T>
 HALVIX_PORTABLE bool isNonFinite([[maybe_unused]] T value)
 {
-  if constexpr (std::is_same_v<T, float>)
+  if constexpr (std::is_floating_point_v<T>)
   {
-    return !(fabsf(value) <= FLT_MAX);
+    return !(std::abs(value) <= std::numeric_limits<T>::max());
   }
-  else if constexpr (std::is_same_v<T, double>)
-  {
-    return !isFinite(value);
-  }
-  else
-  {
-    return false;
-  }
+  return false;
 }
 
 /// For each word: which samples are usable.
