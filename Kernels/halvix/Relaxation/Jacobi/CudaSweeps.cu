@@ -15,40 +15,18 @@ namespace relaxation
 namespace
 {
 
-/// For a rule that needs only the state: the terms for every set of link bits, in shared memory.
 template <class Rule>
-class TermsTable
+struct alignas(16) AlignedTerms
 {
-public:
-  /// All threads of a thread block must call this.
-  __device__ static void fill(const Rule& rule)
-  {
-    for (unsigned links = threadIdx.x; links < count; links += blockDim.x)
-    {
-      entries()[links].terms = rule.prepare(static_cast<std::uint8_t>(links), 0);
-    }
-    __syncthreads();
-  }
-
-  __device__ static typename Rule::Terms lookUp(std::uint8_t state)
-  {
-    return entries()[state % count].terms;
-  }
-
-private:
-  static constexpr unsigned count = 1U << 2 * Rule::dimensions;
-
-  struct alignas(16) Entry
-  {
-    typename Rule::Terms terms;
-  };
-
-  __device__ static Entry* entries()
-  {
-    __shared__ Entry table[count];
-    return table;
-  }
+  typename Rule::Terms terms;
 };
+
+template <class Rule>
+constexpr unsigned linkSets = 1U << 2 * Rule::dimensions;
+
+/// For a rule that needs only the state: the terms for every set of link bits.
+template <class Rule>
+__shared__ AlignedTerms<Rule> termsTable[linkSets<Rule>];
 
 /// One thread's part of a patch. The layers of all sweeps stay in registers. Neighbours along a row
 /// come from warp shuffles, and in 3D those in other warps' rows come through shared memory.
@@ -175,7 +153,7 @@ private:
   {
     if constexpr (needsOnlyState<Rule>)
     {
-      return TermsTable<Rule>::lookUp(equation);
+      return termsTable<Rule>[equation % linkSets<Rule>].terms;
     }
     else
     {
@@ -289,7 +267,11 @@ __device__ __forceinline__ void cudaThread(
   {
     if constexpr (needsOnlyState<Rule>)
     {
-      TermsTable<Rule>::fill(kernel.rule);
+      for (unsigned links = threadIdx.x; links < linkSets<Rule>; links += blockDim.x)
+      {
+        termsTable<Rule>[links].terms = kernel.rule.prepare(static_cast<std::uint8_t>(links), 0);
+      }
+      __syncthreads();
     }
     Wavefront<Rule>(kernel, patch).run();
     return;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Primitives/Bits.h"
 #include "halvix/Relaxation/Tile.h"
 
 #include <cmath>
@@ -42,10 +43,8 @@ HALVIX_PORTABLE Real ifSet(unsigned state, int bit, Real value)
   return state >> bit & 1U ? value : 0;
 #else
   // A branch would keep the enclosing loop from being vectorised.
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  Bits bits = 0;
-  std::memcpy(&bits, &value, sizeof bits);
-  bits &= Bits{} - (state >> bit & 1U);
+  auto bits = bitsOf(value);
+  bits &= decltype(bits){} - (state >> bit & 1U);
   std::memcpy(&value, &bits, sizeof bits);
   return value;
 #endif
