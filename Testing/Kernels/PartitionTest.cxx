@@ -35,7 +35,8 @@ protected:
         Partition& to = team[index];
         to.wait(Stream::Upload, to.record(Stream::Compute));
         to.wait(Stream::Upload, from.record(Stream::Compute));
-        to.copyFrom(from, buffers[index - 1], 0, buffers[index], 0, size);
+        to.copy(Stream::Upload, to.address(buffers[index]), to.gpu(),
+          from.address(buffers[index - 1]), from.gpu(), size * sizeof(*to.address(buffers[index])));
         to.wait(Stream::Compute, to.record(Stream::Upload));
         from.wait(Stream::Compute, to.record(Stream::Upload));
         buffers[index - 1] = {};

@@ -45,7 +45,7 @@ public:
       Partition& partition = subdomains_[local];
       const Index scratch =
         std::max<Index>(subdomains_.size(), partition.onHost() ? 0 : mostReducingBlocks);
-      values_.push_back(partition.allocate<std::byte>((1 + scratch) * bytesOf<Value>));
+      values_.push_back(partition.allocate<Value>(1 + scratch));
       arrivals_.push_back(partition.allocateZeros<unsigned>(1));
     }
   }
@@ -78,10 +78,7 @@ public:
   }
 
   /// Where a subdomain's kernels read its partial result, or the total after share().
-  [[nodiscard]] Value* address(int local) const
-  {
-    return reinterpret_cast<Value*>(subdomains_.address(values_, local));
-  }
+  [[nodiscard]] Value* address(int local) const { return subdomains_.address(values_, local); }
 
   /// Waits for the kernels so far, and merges the partial results of all ranks.
   Value read() { return subdomains_.ranks().allReduce(download(subdomains_.size())); }
@@ -143,12 +140,12 @@ private:
         gathers ? Transport::Copy{ local, 0, 0, local, 1 } : Transport::Copy{ 0, local, 0, 0, 1 });
     }
     Transport transport(subdomains_, std::move(copies), Transport::Reach::AllRanks);
-    transport.start(values_, values_, bytesOf<Value>);
+    transport.start(subdomains_.addresses(values_), subdomains_.addresses(values_), bytesOf<Value>);
     transport.finish();
   }
 
   Subdomains subdomains_;
-  PerSubdomain<std::byte> values_;
+  PerSubdomain<Value> values_;
   PerSubdomain<unsigned> arrivals_;
   std::shared_ptr<void> staged_;
   bool copying_ = false;

@@ -2,6 +2,7 @@
 #include "halvix/Comm/HaloPlan.h"
 
 #include "halvix/Comm/ScatterKernels.h"
+#include "halvix/Device/Parallel.h"
 
 #include <algorithm>
 #include <map>
@@ -24,119 +25,107 @@ void moveElements(Partition& partition, void* array, void* packed, const Buffer<
   batch.launch(partition);
 }
 
-std::vector<Route> withLabels(std::vector<Route> routes, const std::vector<std::byte>& packed)
-{
-  const auto* next = reinterpret_cast<const Local*>(packed.data());
-  for (Route& route : routes)
-  {
-    std::copy_n(next, route.elements.size(), route.elements.begin());
-    next += route.elements.size();
-  }
-  return routes;
-}
-
-std::vector<Routes> withoutEmptyRoutes(std::vector<Routes> all)
-{
-  for (Routes& routes : all)
-  {
-    for (std::vector<Route>* list : { &routes.sends, &routes.receives })
-    {
-      list->erase(std::remove_if(list->begin(), list->end(),
-                    [](const Route& route) { return route.elements.empty(); }),
-        list->end());
-    }
-  }
-  return all;
-}
-
-/// The copies between the packed send and receive buffers, sorted by sender and then by receiver.
-std::vector<Transport::Copy> copiesOf(
-  const Subdomains& subdomains, const std::vector<Routes>& routes)
-{
-  std::map<std::pair<int, int>, Transport::Copy> byEnds;
-  const auto copyFor = [&](int sender, int receiver, const Route& route) -> Transport::Copy&
-  {
-    const Transport::Copy copy{ sender, receiver, 0, 0, static_cast<Index>(route.elements.size()) };
-    return byEnds.try_emplace({ sender, receiver }, copy).first->second;
-  };
-  for (int local = 0; local < subdomains.size(); ++local)
-  {
-    Index sent = 0;
-    for (const Route& route : routes[local].sends)
-    {
-      Transport::Copy& copy = copyFor(subdomains.numberOf(local), route.peer, route);
-      copy.senderOffset = std::exchange(sent, sent + copy.count);
-    }
-    Index received = 0;
-    for (const Route& route : routes[local].receives)
-    {
-      Transport::Copy& copy = copyFor(route.peer, subdomains.numberOf(local), route);
-      copy.receiverOffset = std::exchange(received, received + copy.count);
-    }
-  }
-  std::vector<Transport::Copy> copies;
-  copies.reserve(byEnds.size());
-  for (const auto& [ends, copy] : byEnds)
-  {
-    copies.push_back(copy);
-  }
-  return copies;
-}
-
 } // namespace
 
-HaloPlan::HaloPlan(Subdomains subdomains, std::vector<Routes> routes, Transport::Reach reach)
+HaloPlan::HaloPlan(Subdomains subdomains, const std::vector<Routes>& routes, Transport::Reach reach)
   : subdomains_(std::move(subdomains))
-  , routes_(withoutEmptyRoutes(std::move(routes)))
-  , out_(sideFor(&Routes::sends))
-  , in_(sideFor(&Routes::receives))
-  , transport_(subdomains_, copiesOf(subdomains_, routes_), reach)
+  , out_(sidesOf(routes, &Routes::sends))
+  , in_(sidesOf(routes, &Routes::receives))
+  , transport_(subdomains_, copies(), reach)
 {
 }
 
-HaloPlan::Side HaloPlan::sideFor(std::vector<Route> Routes::*list) const
+std::vector<HaloPlan::Side> HaloPlan::sidesOf(
+  const std::vector<Routes>& routes, std::vector<Route> Routes::*list) const
 {
-  Side side{ {}, PerSubdomain<std::byte>(subdomains_.size()) };
+  std::vector<Side> sides(subdomains_.size());
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    std::vector<Local> elements;
-    for (const Route& route : routes_[local].*list)
+    Side& side = sides[local];
+    std::vector<ArrayView> lists;
+    Index count = 0;
+    for (const auto& [peer, elements] : routes[local].*list)
     {
-      elements.insert(elements.end(), route.elements.begin(), route.elements.end());
+      if (const auto length = static_cast<Index>(elements.size()); length > 0)
+      {
+        side.firstElement = count == 0 ? elements[0] : side.firstElement;
+        side.isConsecutive = side.isConsecutive && elements[0] == side.firstElement + count &&
+          std::adjacent_find(elements.begin(), elements.end(),
+            [](Local one, Local next) { return next != one + 1; }) == elements.end();
+        side.messages.push_back({ peer, std::exchange(count, count + length), length });
+        lists.push_back(ArrayView::of(elements.data(), length));
+      }
     }
-    side.elements.push_back(subdomains_[local].copyOf(elements));
+    side.elements = subdomains_[local].allocate<Local>(count);
+    subdomains_[local].upload(subdomains_[local].address(side.elements), count * bytesOf<Local>,
+      segmentsOf(lists, 0, count, ScalarType::Int32), 0);
   }
-  return side;
+  return sides;
 }
 
-void HaloPlan::start(const std::vector<void*>& from, Index elementBytes)
+std::vector<Transport::Copy> HaloPlan::copies() const
+{
+  std::map<std::pair<int, int>, Transport::Copy> byEnds;
+  const auto copyFor = [&](int sender, int receiver, Index count) -> Transport::Copy&
+  {
+    return byEnds
+      .try_emplace({ sender, receiver }, Transport::Copy{ sender, receiver, 0, 0, count })
+      .first->second;
+  };
+  for (int local = 0; local < subdomains_.size(); ++local)
+  {
+    for (const auto& [peer, first, count] : out_[local].messages)
+    {
+      copyFor(subdomains_.numberOf(local), peer, count).senderOffset = first;
+    }
+    for (const auto& [peer, first, count] : in_[local].messages)
+    {
+      copyFor(peer, subdomains_.numberOf(local), count).receiverOffset = first;
+    }
+  }
+  std::vector<Transport::Copy> sorted(byEnds.size());
+  std::transform(
+    byEnds.begin(), byEnds.end(), sorted.begin(), [](const auto& entry) { return entry.second; });
+  return sorted;
+}
+
+void HaloPlan::start(const Addresses& from, Index elementBytes, bool inPlace)
 {
   transport_.drainIfUnfinished();
   elementBytes_ = elementBytes;
+  inPlace_ = inPlace;
+  Addresses sources;
+  Addresses targets;
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    for (Side* const side : { &out_, &in_ })
+    Partition& partition = subdomains_[local];
+    const auto packedOf = [&](Side& side)
     {
-      const Index bytes = side->elements[local].size() * elementBytes;
-      if (Buffer<std::byte>& packed = side->packed[local]; packed.size() != bytes)
+      if (side.packed.size() != side.elements.size() * elementBytes)
       {
-        packed = {};
-        packed = subdomains_[local].allocate<std::byte>(bytes);
+        side.packed = {};
+        side.packed = partition.allocate<std::byte>(side.elements.size() * elementBytes);
       }
-    }
-    moveElements(subdomains_[local], from[local], subdomains_.address(out_.packed, local),
-      out_.elements[local], elementBytes, true);
+      return partition.address(side.packed);
+    };
+    sources.push_back(packedOf(out_[local]));
+    targets.push_back(arrivesInPlace(local) ? from[local] + in_[local].firstElement * elementBytes
+                                            : packedOf(in_[local]));
+    moveElements(partition, from[local], sources.back(), out_[local].elements, elementBytes, true);
   }
-  transport_.start(out_.packed, in_.packed, elementBytes);
+  transport_.start(sources, targets, elementBytes);
 }
 
-void HaloPlan::finish(const std::vector<void*>& to)
+void HaloPlan::finish(const Addresses& to)
 {
   transport_.finish();
   for (int local = 0; local < subdomains_.size(); ++local)
   {
-    moveElements(subdomains_[local], to[local], subdomains_.address(in_.packed, local),
-      in_.elements[local], elementBytes_, false);
+    if (!arrivesInPlace(local))
+    {
+      moveElements(subdomains_[local], to[local], subdomains_[local].address(in_[local].packed),
+        in_[local].elements, elementBytes_, false);
+    }
   }
 }
 
@@ -144,21 +133,30 @@ std::vector<Routes> HaloPlan::exchangeLabels(const PerSubdomain<Local>& labels)
 {
   start(labels);
   transport_.finish();
-  std::vector<Routes> exchanged;
-  exchanged.reserve(subdomains_.size());
-  for (int local = 0; local < subdomains_.size(); ++local)
-  {
-    exchanged.push_back(
-      { withLabels(routes_[local].sends, subdomains_[local].read(out_.packed[local])),
-        withLabels(routes_[local].receives, subdomains_[local].read(in_.packed[local])) });
-  }
+  std::vector<Routes> exchanged(subdomains_.size());
+  parallelFor(2 * Index{ subdomains_.size() }, 1,
+    [&](Index task, Index /*end*/)
+    {
+      const auto local = static_cast<int>(task / 2);
+      const Side& side = (task % 2 == 0 ? out_ : in_)[local];
+      std::vector<Route>& routes =
+        task % 2 == 0 ? exchanged[local].sends : exchanged[local].receives;
+      Partition& partition = subdomains_[local];
+      for (const auto& [peer, first, count] : side.messages)
+      {
+        routes.push_back({ peer, std::vector<Local>(count) });
+        partition.copyToHost(Stream::Compute, routes.back().elements.data(),
+          partition.address(side.packed) + first * bytesOf<Local>, count * bytesOf<Local>);
+        partition.finish(Stream::Compute);
+      }
+    });
   return exchanged;
 }
 
 std::vector<Local> HaloPlan::readReceivers(const PerSubdomain<Local>& labels, int local)
 {
   Partition& partition = subdomains_[local];
-  const Buffer<Local>& elements = in_.elements[local];
+  const Buffer<Local>& elements = in_[local].elements;
   const Buffer<Local> packed = partition.allocate<Local>(elements.size());
   moveElements(partition, subdomains_.address(labels, local), partition.address(packed), elements,
     bytesOf<Local>, true);
@@ -171,7 +169,7 @@ void HaloPlan::writeReceivers(
   Partition& partition = subdomains_[local];
   const Buffer<Local> packed = partition.copyOf(values);
   moveElements(partition, subdomains_.address(labels, local), partition.address(packed),
-    in_.elements[local], bytesOf<Local>, false);
+    in_[local].elements, bytesOf<Local>, false);
 }
 
 } // namespace halvix

@@ -4,6 +4,8 @@
 #include "halvix/Comm/Transport.h"
 #include "halvix/Primitives/Slot.h"
 
+#include <tuple>
+
 #include <cstdint>
 #include <vector>
 
@@ -32,7 +34,7 @@ class HaloPlan
 {
 public:
   /// `routes` has an entry for each of this rank's subdomains.
-  HaloPlan(Subdomains subdomains, std::vector<Routes> routes,
+  HaloPlan(Subdomains subdomains, const std::vector<Routes>& routes,
     Transport::Reach reach = Transport::Reach::Neighbors);
 
   [[nodiscard]] const Subdomains& subdomains() const { return subdomains_; }
@@ -41,21 +43,21 @@ public:
   template <class T>
   void start(const PerSubdomain<T>& from)
   {
-    start(addressesOf(from), bytesOf<T>);
+    start(subdomains_.addresses(from), bytesOf<T>, false);
   }
 
   /// Later kernels see what has arrived.
   template <class T>
   void finish(const PerSubdomain<T>& to)
   {
-    finish(addressesOf(to));
+    finish(subdomains_.addresses(to));
   }
 
   /// An element is `width` consecutive values.
   template <class T>
   void exchange(const PerSubdomain<T>& values, Index width = 1)
   {
-    start(addressesOf(values), width * bytesOf<T>);
+    start(subdomains_.addresses(values), width * bytesOf<T>, true);
     finish(values);
   }
 
@@ -69,34 +71,38 @@ public:
     const PerSubdomain<Local>& labels, int local, const std::vector<Local>& values);
 
 private:
-  /// For each local subdomain, the elements of all its sends or of all its receives, end to end.
+  /// All of one subdomain's sends or all of its receives, end to end.
   struct Side
   {
-    PerSubdomain<Local> elements;
-    PerSubdomain<std::byte> packed;
+    /// For each route that is not empty: its peer, its first index in `elements`, and its length.
+    std::vector<std::tuple<int, Index, Index>> messages;
+    Buffer<Local> elements;
+    Buffer<std::byte> packed;
+
+    /// Whether the elements simply count up from the first.
+    bool isConsecutive = true;
+    Index firstElement = 0;
   };
 
-  /// The address is null for a subdomain that has no buffer.
-  template <class T>
-  std::vector<void*> addressesOf(const PerSubdomain<T>& values) const
+  [[nodiscard]] std::vector<Side> sidesOf(
+    const std::vector<Routes>& routes, std::vector<Route> Routes::*list) const;
+
+  /// Sorted by sender and then by receiver.
+  [[nodiscard]] std::vector<Transport::Copy> copies() const;
+
+  /// With `inPlace`, ghosts that are consecutive arrive straight in `from`, and need no unpacking.
+  void start(const Addresses& from, Index elementBytes, bool inPlace);
+  void finish(const Addresses& to);
+  [[nodiscard]] bool arrivesInPlace(int local) const
   {
-    std::vector<void*> addresses(routes_.size());
-    for (std::size_t local = 0; local < values.size(); ++local)
-    {
-      addresses[local] = subdomains_.address(values, static_cast<int>(local));
-    }
-    return addresses;
+    return inPlace_ && in_[local].isConsecutive;
   }
 
-  [[nodiscard]] Side sideFor(std::vector<Route> Routes::*list) const;
-  void start(const std::vector<void*>& from, Index elementBytes);
-  void finish(const std::vector<void*>& to);
-
   Subdomains subdomains_;
-  std::vector<Routes> routes_;
-  Side out_;
-  Side in_;
+  std::vector<Side> out_;
+  std::vector<Side> in_;
   Index elementBytes_ = 0;
+  bool inPlace_ = false;
   Transport transport_;
 };
 

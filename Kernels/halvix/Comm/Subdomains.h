@@ -12,6 +12,9 @@ namespace halvix
 template <class T>
 using PerSubdomain = std::vector<Buffer<T>>;
 
+/// The start of a buffer on each of a process's subdomains.
+using Addresses = std::vector<std::byte*>;
+
 /// The parts of a decomposed problem, each of which lives on one partition. They are numbered rank
 /// by rank, and a rank assigns its own to its partitions round-robin. `local` indexes this rank's
 /// subdomains, and `number` those of all ranks.
@@ -79,6 +82,18 @@ public:
   [[nodiscard]] T* address(const PerSubdomain<T>& buffers, int local) const
   {
     return buffers.empty() ? nullptr : (*this)[local].address(buffers[local]);
+  }
+
+  /// Null for the subdomains past the end of `buffers`.
+  template <class T>
+  [[nodiscard]] Addresses addresses(const PerSubdomain<T>& buffers) const
+  {
+    Addresses all(size_);
+    for (int local = 0; local < static_cast<int>(buffers.size()); ++local)
+    {
+      all[local] = reinterpret_cast<std::byte*>(address(buffers, local));
+    }
+    return all;
   }
 
   /// These two call the Partition method of the same name for each local subdomain.

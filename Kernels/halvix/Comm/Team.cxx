@@ -73,7 +73,8 @@ bool peerCopyWorks(Partition& sender, Partition& receiver)
   const Buffer<int> arrived = receiver.allocateZeros<int>(sent.size());
   sender.finish(Stream::Compute);
   receiver.finish(Stream::Compute);
-  receiver.copyFrom(sender, sent, 0, arrived, 0, faults.losesDirectCopies ? 1 : sent.size());
+  receiver.copy(Stream::Upload, receiver.address(arrived), receiver.gpu(), sender.address(sent),
+    sender.gpu(), (faults.losesDirectCopies ? 1 : sent.size()) * bytesOf<int>);
   receiver.finish(Stream::Upload);
   return receiver.read(arrived) == pattern;
 }

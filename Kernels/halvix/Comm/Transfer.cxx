@@ -36,7 +36,7 @@ void Transfer::start(
         : Transport::Copy{ holder, run.sender, run.firstSlot, run.firstPacked, run.count });
   }
   transport_.emplace(subdomains_, std::move(copies), Transport::Reach::AllRanks)
-    .start(from, to, itemBytes_);
+    .start(subdomains_.addresses(from), subdomains_.addresses(to), itemBytes_);
 }
 
 } // namespace halvix

@@ -30,8 +30,7 @@ void Transport::drainIfUnfinished() const noexcept
   }
 }
 
-void Transport::start(
-  const PerSubdomain<std::byte>& from, const PerSubdomain<std::byte>& to, Index itemBytes)
+void Transport::start(const Addresses& from, const Addresses& to, Index itemBytes)
 {
   if (staged_)
   {
@@ -76,7 +75,7 @@ void Transport::start(
       {
         awaitKernels(sender, Stream::Download, sender);
       }
-      add(sends_, copy.receiver, sender, subdomains_.address(from, sender) + source, bytes);
+      add(sends_, copy.receiver, sender, from[sender] + source, bytes);
       continue;
     }
     // The receiver's earlier kernels may still be using the target memory.
@@ -84,12 +83,12 @@ void Transport::start(
     if (subdomains_.holds(copy.sender))
     {
       awaitOnce(receiver, sender);
-      subdomains_[receiver].copyFrom(
-        subdomains_[sender], from[sender], source, to[receiver], target, bytes);
+      subdomains_[receiver].copy(Stream::Upload, to[receiver] + target, subdomains_[receiver].gpu(),
+        from[sender] + source, subdomains_[sender].gpu(), bytes);
     }
     else
     {
-      add(receives_, copy.sender, receiver, subdomains_.address(to, receiver) + target, bytes);
+      add(receives_, copy.sender, receiver, to[receiver] + target, bytes);
     }
   }
   if (!subdomains_.team().onHost())

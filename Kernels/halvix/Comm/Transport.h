@@ -44,8 +44,7 @@ public:
   Transport& operator=(const Transport&) = delete;
 
   /// Sends what the kernels so far wrote. Kernels launched before finish() overlap the copies.
-  void start(
-    const PerSubdomain<std::byte>& from, const PerSubdomain<std::byte>& to, Index itemBytes);
+  void start(const Addresses& from, const Addresses& to, Index itemBytes);
 
   /// Later kernels see what has arrived, and may overwrite what was sent.
   void finish();

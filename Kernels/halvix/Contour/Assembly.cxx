@@ -160,12 +160,12 @@ void Assembly::fillRegularArrays()
   const auto fillGrid = [&](Index grid, Index /*end*/)
   {
     const Surface& surface = surfaces_[grid];
-    fillSequence(team_[0], surface.offsets, { 0, surface.cornersPerCell });
+    fillSequence(&team_[0], surface.offsets, { 0, surface.cornersPerCell });
     const std::vector<Counts>& starts = runs_[grid].starts;
     for (std::size_t run = 0; run + 1 < starts.size() && surface.scalars.size > 0; ++run)
     {
       const Index first = starts[run].vertices;
-      fillSequence(team_[0], surface.scalars.slice(first, starts[run + 1].vertices - first),
+      fillSequence(&team_[0], surface.scalars.slice(first, starts[run + 1].vertices - first),
         { job_.parameters.isovalues[run % job_.levels()], 0 });
     }
   };

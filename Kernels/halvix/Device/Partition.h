@@ -248,16 +248,6 @@ public:
     return value;
   }
 
-  /// Copies from another partition of the team, on the Upload stream. The path is the same whether
-  /// or not they share a device.
-  template <class T>
-  void copyFrom(Partition& source, const Buffer<T>& from, Index fromFirst, const Buffer<T>& to,
-    Index toFirst, Index count)
-  {
-    copy(Stream::Upload, address(to) + toFirst, gpu(), source.address(from) + fromFirst,
-      source.gpu(), count * bytesOf<T>);
-  }
-
   void copyToHost(Stream stream, void* to, const void* from, Index bytes)
   {
     copy(stream, to, noGpu, from, gpu(), bytes);
@@ -274,6 +264,8 @@ public:
   /// A GPU's Compute stream, for a caller's own kernels. Null on the host.
   [[nodiscard]] virtual void* computeStream() const = 0;
 
+  /// Either end may be on any GPU, or on the host. Copies between partitions take the same path
+  /// whether or not they share a device.
   virtual void copy(
     Stream stream, void* to, int toGpu, const void* from, int fromGpu, Index bytes) = 0;
   virtual Event record(Stream stream) = 0;

@@ -3,6 +3,7 @@
 
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/Sequence.h"
 
 #include <algorithm>
 #include <cmath>
@@ -81,19 +82,7 @@ HostArray average(const ArrayView& cells, const Flags& hidden, double missing,
 
 void fillRegularOffsets(const HostArray& offsets, Index corners)
 {
-  const auto fill = [&](auto* values)
-  {
-    parallelFor(offsets.size, 4 * lightGrain,
-      [=](Index begin, Index end)
-      {
-        for (Index cell = begin; cell < end; ++cell)
-        {
-          values[cell] = cell * corners;
-        }
-      });
-  };
-  offsets.type == ScalarType::Int64 ? fill(offsets.as<std::int64_t>())
-                                    : fill(offsets.as<std::int32_t>());
+  fillSequence(nullptr, offsets, { 0, corners });
 }
 
 HostArray averageCellsToSamples(const ArrayView& cells, const Flags& hidden, double missingValue,

@@ -33,8 +33,9 @@ struct Sequence
   }
 };
 
-/// Fills an output array. The host fills its own memory, which is quicker than a download.
-inline void fillSequence(Partition& partition, const Array& array, Sequence sequence)
+/// Fills an output array. The host fills its own memory, which is quicker than a download and needs
+/// no partition.
+inline void fillSequence(Partition* partition, const Array& array, Sequence sequence)
 {
   sequence.type = array.type;
   if (!array.location.onGpu())
@@ -44,10 +45,10 @@ inline void fillSequence(Partition& partition, const Array& array, Sequence sequ
       array.size, lightGrain, [&](Index begin, Index end) { sequence.write(begin, end); });
     return;
   }
-  DownloadQueue downloads(partition);
+  DownloadQueue downloads(*partition);
   downloads.open(array.bytes(), 1);
   sequence.to = downloads.stage(array);
-  launch(partition, array.size, sequence);
+  launch(*partition, array.size, sequence);
   downloads.send();
   downloads.finish();
 }

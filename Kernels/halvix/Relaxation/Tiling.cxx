@@ -193,6 +193,7 @@ std::vector<Local> haloElements(
     }
     const Extent shared = overlap(shifted(from.own, shift), to.padded);
     const Extent box = atSender ? shifted(from.padded, shift) : to.padded;
+    elements.reserve(elements.size() + (shared.empty() ? 0 : shared.samples()));
     forEachRow(shared,
       [&](const Place& start)
       {
@@ -207,16 +208,16 @@ std::vector<Routes> routesBetween(
   const std::vector<Tile>& own, const std::vector<Tile>& all, const Job& job)
 {
   const std::vector<Place> shifts = periodicShifts(job);
-  std::vector<Routes> routes(own.size());
-  parallelFor(static_cast<Index>(own.size()), 1,
-    [&](Index tile, Index /*end*/)
+  std::vector<Routes> routes(
+    own.size(), { std::vector<Route>(all.size()), std::vector<Route>(all.size()) });
+  parallelFor(static_cast<Index>(2 * own.size() * all.size()), 1,
+    [&](Index route, Index /*end*/)
     {
-      for (int peer = 0; peer < static_cast<int>(all.size()); ++peer)
-      {
-        routes[tile].sends.push_back({ peer, haloElements(own[tile], all[peer], shifts, true) });
-        routes[tile].receives.push_back(
-          { peer, haloElements(all[peer], own[tile], shifts, false) });
-      }
+      const std::size_t tile = route / 2 / all.size();
+      const auto peer = static_cast<int>(route / 2 % all.size());
+      route % 2 == 0
+        ? routes[tile].sends[peer] = { peer, haloElements(own[tile], all[peer], shifts, true) }
+        : routes[tile].receives[peer] = { peer, haloElements(all[peer], own[tile], shifts, false) };
     });
   return routes;
 }

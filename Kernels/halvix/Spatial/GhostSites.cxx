@@ -190,7 +190,7 @@ HaloPlan planHalo(const SiteCloud<Real>& cloud, const std::vector<GhostSites<Rea
       sends.back().elements.push_back(site);
     }
   }
-  return { subdomains, std::move(routes) };
+  return { subdomains, routes };
 }
 
 template std::vector<GhostSites<float>> gatherGhostSites(

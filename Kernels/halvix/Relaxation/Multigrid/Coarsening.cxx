@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
+#include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/Launch.h"
 
 #include <numeric>
@@ -16,10 +17,11 @@ constexpr int matchingRounds = 3;
 constexpr int mostPasses = 16;
 
 /// The distinct aggregates on a halo route, sorted, so that sender and receiver get the same list.
-std::vector<Local> distinctAggregates(std::vector<Local> labels)
+std::vector<Local> distinctAggregates(const std::vector<Local>& onRoute)
 {
-  labels.erase(std::remove(labels.begin(), labels.end(), noNode), labels.end());
-  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+  std::vector<Local> labels;
+  std::copy_if(onRoute.begin(), onRoute.end(), std::back_inserter(labels),
+    [&](Local label) { return label != noNode && (labels.empty() || label != labels.back()); });
   std::sort(labels.begin(), labels.end());
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
   return labels;
@@ -139,28 +141,36 @@ private:
   std::vector<Routes> routeAggregates(std::vector<Index>& sizes) const
   {
     std::vector<Routes> routes = fine_.halo->exchangeLabels(aggregation.aggregates);
+    std::vector<std::vector<Local>> ghostAggregates(subdomains_.size());
+    const auto coarsenSide = [&](Index task, Index /*end*/)
+    {
+      const Index subdomain = task / 2;
+      for (Route& route : task % 2 == 0 ? routes[subdomain].sends : routes[subdomain].receives)
+      {
+        const std::vector<Local> labels =
+          std::exchange(route.elements, distinctAggregates(route.elements));
+        if (task % 2 == 0)
+        {
+          continue;
+        }
+        std::vector<Local>& ghosts = ghostAggregates[subdomain];
+        ghosts.reserve(ghosts.size() + labels.size());
+        const auto first = route.elements.begin();
+        for (const Local label : labels)
+        {
+          ghosts.push_back(label == noNode
+              ? noNode
+              : static_cast<Local>(
+                  std::lower_bound(first, route.elements.end(), label) - first + sizes[subdomain]));
+        }
+        std::iota(first, route.elements.end(), sizes[subdomain]);
+        sizes[subdomain] += static_cast<Index>(route.elements.size());
+      }
+    };
+    parallelFor(2 * Index{ subdomains_.size() }, 1, coarsenSide);
     for (int subdomain = 0; subdomain < subdomains_.size(); ++subdomain)
     {
-      for (Route& route : routes[subdomain].sends)
-      {
-        route.elements = distinctAggregates(route.elements);
-      }
-      std::vector<Local> copies;
-      for (Route& route : routes[subdomain].receives)
-      {
-        const std::vector<Local> originals = distinctAggregates(route.elements);
-        for (const Local original : route.elements)
-        {
-          const Index rank =
-            std::lower_bound(originals.begin(), originals.end(), original) - originals.begin();
-          copies.push_back(
-            original == noNode ? noNode : static_cast<Local>(sizes[subdomain] + rank));
-        }
-        route.elements.resize(originals.size());
-        std::iota(route.elements.begin(), route.elements.end(), sizes[subdomain]);
-        sizes[subdomain] += static_cast<Index>(originals.size());
-      }
-      fine_.halo->writeReceivers(aggregation.aggregates, subdomain, copies);
+      fine_.halo->writeReceivers(aggregation.aggregates, subdomain, ghostAggregates[subdomain]);
     }
     return routes;
   }

@@ -37,15 +37,19 @@ std::vector<std::vector<Local>> numberNodes(
 }
 
 /// Merges duplicate links and drops links to the node itself. Periodic faces can cause both.
-void appendRow(Local node, std::vector<Link> row, std::vector<Link>& links)
+void appendRow(Local node, Link* row, Link* end, std::vector<Link>& links)
 {
-  std::stable_sort(row.begin(), row.end(),
-    [](const Link& one, const Link& other) { return one.node < other.node; });
-  for (auto link = row.begin(); link != row.end();)
+  // An insertion sort is stable like std::stable_sort, and does not allocate for each short row.
+  for (Link* link = row; link != end; ++link)
+  {
+    const auto byNode = [](const Link& one, const Link& other) { return one.node < other.node; };
+    std::rotate(std::upper_bound(row, link, *link, byNode), link, link + 1);
+  }
+  for (const Link* link = row; link != end;)
   {
     const Local neighbour = link->node;
     double weight = 0;
-    for (; link != row.end() && link->node == neighbour; ++link)
+    for (; link != end && link->node == neighbour; ++link)
     {
       weight += link->weight;
     }
@@ -76,8 +80,8 @@ LevelMatrix assemble(const LevelMatrix& split, const std::vector<std::vector<Loc
     for (Index node = 0; node < graph.rowSums.size(); ++node)
     {
       const std::size_t before = links.size();
-      appendRow(numbers[subdomain][node],
-        { ownLinks.begin() + firstLinks[node], ownLinks.begin() + firstLinks[node + 1] }, links);
+      appendRow(numbers[subdomain][node], ownLinks.data() + firstLinks[node],
+        ownLinks.data() + firstLinks[node + 1], links);
       degrees.push_back(links.size() - before);
     }
     const std::vector<float> ownRowSums = partition.read(graph.rowSums);
@@ -143,9 +147,8 @@ Gathered gather(const LevelMatrix& split)
     distribute[0].sends.push_back({ subdomain, numbers[subdomain] });
     distribute[subdomain].receives.push_back({ 0, consecutive(0, split.sizes[subdomain]) });
   }
-  return { assemble(split, numbers),
-    HaloPlan(subdomains, std::move(collect), Transport::Reach::AllRanks),
-    HaloPlan(Subdomains::alone(subdomains.team(), subdomains.size()), std::move(distribute)) };
+  return { assemble(split, numbers), HaloPlan(subdomains, collect, Transport::Reach::AllRanks),
+    HaloPlan(Subdomains::alone(subdomains.team(), subdomains.size()), distribute) };
 }
 
 } // namespace halvix::relaxation
