@@ -22,9 +22,8 @@ using Span = std::pair<std::int64_t, std::int64_t>;
 
 struct Records
 {
-  /// By stream.
-  std::map<unsigned, std::vector<Span>> kernels;
-  std::map<unsigned, std::vector<Span>> copies;
+  std::vector<Span> kernels;
+  double copies = 0;
   double copiedBytes = 0;
   std::map<std::string, double> byKernel;
   std::map<std::string, std::vector<double>> calls;
@@ -43,7 +42,7 @@ void note(const CUpti_Activity* record)
   {
     const auto& kernel = *reinterpret_cast<const CUpti_ActivityKernel9*>(record);
     records.byKernel[kernel.name] +=
-      millisecondsOf(records.kernels[kernel.streamId].emplace_back(kernel.start, kernel.end));
+      millisecondsOf(records.kernels.emplace_back(kernel.start, kernel.end));
   }
   else if (record->kind == CUPTI_ACTIVITY_KIND_RUNTIME)
   {
@@ -53,14 +52,16 @@ void note(const CUpti_Activity* record)
     records.calls[name].push_back(millisecondsOf(Span(call.start, call.end)));
   }
   else if (const auto& copy = *reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
-           copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
+           record->kind == CUPTI_ACTIVITY_KIND_MEMCPY && copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
   {
-    records.copies[copy.streamId].emplace_back(copy.start, copy.end);
+    ++records.copies;
     records.copiedBytes += static_cast<double>(copy.bytes);
   }
 }
 
-void collect(const std::function<void()>& work)
+/// CUPTI slows the launch of a graph a hundredfold to record each of its kernels. So the host's
+/// calls are timed apart, with graphs recorded only as a whole.
+void collect(const std::function<void()>& work, bool opensGraphs)
 {
   cuptiActivityRegisterCallbacks(
     [](std::uint8_t** buffer, std::size_t* bytes, std::size_t* mostRecords)
@@ -78,8 +79,11 @@ void collect(const std::function<void()>& work)
       }
       std::free(buffer);
     });
-  const auto kinds = { CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-    CUPTI_ACTIVITY_KIND_RUNTIME };
+  std::vector kinds{ CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_RUNTIME };
+  if (!opensGraphs)
+  {
+    kinds.push_back(CUPTI_ACTIVITY_KIND_GRAPH_TRACE);
+  }
   std::for_each(kinds.begin(), kinds.end(), cuptiActivityEnable);
   // The first pays for the profiler's own start.
   for (int time = 0; time < 2; ++time)
@@ -93,11 +97,7 @@ void collect(const std::function<void()>& work)
 
 double busyMilliseconds()
 {
-  std::vector<Span> all;
-  for (const auto& [stream, spans] : records.kernels)
-  {
-    all.insert(all.end(), spans.begin(), spans.end());
-  }
+  std::vector<Span> all = records.kernels;
   std::sort(all.begin(), all.end());
   double busy = 0;
   std::int64_t reached = 0;
@@ -109,34 +109,13 @@ double busyMilliseconds()
   return busy;
 }
 
-void countCopies(benchmark::UserCounters& counters)
-{
-  double copying = 0;
-  double covered = 0;
-  for (const auto& [stream, copies] : records.copies)
-  {
-    // A partition makes its Upload stream right after its Compute stream.
-    for (const Span& copy : copies)
-    {
-      copying += millisecondsOf(copy);
-      for (const Span& kernel : records.kernels[stream - 1])
-      {
-        covered += millisecondsOf(
-          { std::max(copy.first, kernel.first), std::min(copy.second, kernel.second) });
-      }
-    }
-    counters["halo copies"] += static_cast<double>(copies.size());
-  }
-  counters["halo bytes"] = records.copiedBytes;
-  counters["overlap"] = copying > 0 ? covered / copying : 0;
-}
-
 } // namespace
 
 void trace(const std::function<void()>& work, benchmark::UserCounters& counters)
 {
-  collect(work);
-  countCopies(counters);
+  collect(work, true);
+  counters["halo copies"] = records.copies;
+  counters["halo bytes"] = records.copiedBytes;
   counters["kernels"] = busyMilliseconds();
   for (const auto& [symbol, milliseconds] : records.byKernel)
   {
@@ -146,13 +125,19 @@ void trace(const std::function<void()>& work, benchmark::UserCounters& counters)
     std::regex_search(name ? name.get() : "", kind, std::regex("::([A-Z]\\w+)"));
     counters["kernel " + kind[1].str()] += milliseconds;
   }
+  collect(work, false);
   for (const auto& [name, times] : records.calls)
   {
     counters["call " + name] = std::accumulate(times.begin(), times.end(), 0.0);
-    // The median leaves out the waits for a full queue.
-    const bool launches =
-      std::regex_search(name, std::regex("Launch|Peer|Event(Create|Record|Destroy)|WaitEvent"));
-    counters["calls"] += launches ? medianOf(times) * static_cast<double>(times.size()) : 0;
+    // The median leaves out the waits for a full queue. Building a graph waits for nothing.
+    if (std::regex_search(name, std::regex("Launch|Peer|Event(Create|Record|Destroy)|WaitEvent")))
+    {
+      counters["calls"] += medianOf(times) * static_cast<double>(times.size());
+    }
+    else if (name.find("Graph") != std::string::npos)
+    {
+      counters["calls"] += counters["call " + name];
+    }
   }
 }
 

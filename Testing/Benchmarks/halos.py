@@ -17,13 +17,13 @@ NVLINK_BYTES_A_MILLISECOND = 450e6
 
 def halo_of(counters: dict[str, float]) -> str:
     megabytes, copies = counters["halo bytes"] / 1e6, counters["halo copies"]
-    return f"{number(megabytes)} MB in {copies:.0f}, {counters['overlap']:.0%}"
+    return f"{number(megabytes)} MB in {copies:.0f}"
 
 
 def model_of(bench: Bench, one: Result, eight: Result) -> list[float]:
     counters = eight.counters
     transfers = bench.floor("up", counters["up"]) + bench.floor("down", counters["down"])
-    exposed = (1 - counters["overlap"]) * counters["halo bytes"] / 8
+    exposed = counters["halo bytes"] / 8
     links = exposed / NVLINK_BYTES_A_MILLISECOND, bench.floor("down", exposed)
     parts = [one.milliseconds, transfers, counters["kernels"], counters["calls"]]
     return parts + [
