@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Comm/Subdomains.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <algorithm>
 #include <vector>
@@ -19,14 +20,10 @@ public:
   Blocks(Team& team, int ownCount)
     : subdomains_(Subdomains::acrossRanks(team, team.size()))
   {
-    std::vector<int> counts;
-    counts.reserve(team.size());
-    for (Index subdomain = 0; subdomain < team.size(); ++subdomain)
-    {
-      counts.push_back(static_cast<int>(
-        (subdomain + 1) * ownCount / team.size() - subdomain * ownCount / team.size()));
-    }
-    for (const int count : team.ranks().concatenate(counts))
+    const auto firstOf = [&](Index subdomain)
+    { return static_cast<int>(subdomain * ownCount / team.size()); };
+    const auto countOf = [&](int subdomain) { return firstOf(subdomain + 1) - firstOf(subdomain); };
+    for (const int count : team.ranks().concatenate(tabulated(team.size(), countOf)))
     {
       firsts_.push_back(firsts_.back() + count);
     }
@@ -60,5 +57,11 @@ private:
   Subdomains subdomains_;
   std::vector<int> firsts_{ 0 };
 };
+
+template <class T>
+PerSubdomain<T> copyToEach(const Subdomains& subdomains, const std::vector<T>& values)
+{
+  return tabulated(subdomains.size(), [&](int local) { return subdomains[local].copyOf(values); });
+}
 
 } // namespace halvix

@@ -2,6 +2,7 @@
 #include "halvix/Particles/Cloud.h"
 
 #include "halvix/Comm/RoomCheck.h"
+#include "halvix/Primitives/Lists.h"
 
 namespace halvix::particles
 {
@@ -79,20 +80,9 @@ Cloud::Cloud(
   : blocks_(std::move(blocks))
   , arrangement_(arrangement)
 {
-  for (const ParticleProperty& property : properties)
-  {
-    columns.push_back({ property, {} });
-  }
-  std::vector<Index> bytes = slots();
-  for (Index& ofSubdomain : bytes)
-  {
-    ofSubdomain *= particleBytes();
-  }
-  requireRoom(subdomains(), bytes, waysToFit);
-  for (Column& column : columns)
-  {
-    column = allocate(column.property, slots());
-  }
+  const Index bytes = bytesOfAll(properties);
+  requireRoom(subdomains(), mapped(slots(), [&](Index count) { return count * bytes; }), waysToFit);
+  columns = mapped(properties, [&](const auto& property) { return allocate(property, slots()); });
   adopt(std::move(arrangement));
 }
 
@@ -108,26 +98,15 @@ Component Cloud::component(const Column& column, int subdomain, int number) cons
   return { address(column, subdomain) + number * sizeOf(type), type, components };
 }
 
-Column Cloud::allocate(const ParticleProperty& property, std::vector<Index> slots) const
+Column Cloud::allocate(const ParticleProperty& property, const std::vector<Index>& slots) const
 {
-  Column column{ property, {} };
-  for (Index& count : slots)
-  {
-    count *= column.itemBytes();
-  }
-  column.values = subdomains().allocate<std::byte>(slots);
-  return column;
+  const auto bytes = mapped(slots, [&](Index count) { return count * property.bytes(); });
+  return { property, subdomains().allocate<std::byte>(bytes) };
 }
 
 std::vector<ParticleProperty> Cloud::properties() const
 {
-  std::vector<ParticleProperty> all;
-  all.reserve(columns.size());
-  for (const Column& column : columns)
-  {
-    all.push_back(column.property);
-  }
-  return all;
+  return mapped(columns, &Column::property);
 }
 
 bool Cloud::holds(const ParticleLayout& layout) const
@@ -176,25 +155,20 @@ void Cloud::requireRoomFor(const Arrangement& next, const std::vector<Index>& in
   {
     widest = std::max(widest, column.itemBytes());
   }
-  std::vector<Index> bytes;
-  bytes.reserve(subdomains().size());
-  for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+  const auto bytesOn = [&](int subdomain)
   {
     const Index growth = std::max<Index>(0, next.slots[subdomain] - slots()[subdomain]);
-    bytes.push_back(growth * particleBytes() + inTransit[subdomain] * widest);
-  }
-  requireRoom(subdomains(), bytes, waysToFit);
+    return growth * particleBytes() + inTransit[subdomain] * widest;
+  };
+  requireRoom(subdomains(), tabulated(subdomains().size(), bytesOn), waysToFit);
 }
 
 void Cloud::relocate(CommunicationPlan& plan)
 {
   const std::vector<Index>& owned = plan.arrivals();
-  std::vector<Index> room;
-  room.reserve(blocks_.size());
-  for (int block = 0; block < blocks_.size(); ++block)
-  {
-    room.push_back(lastGhosts_.empty() ? owned[block] / 8 : withHeadroom(lastGhosts_[block]));
-  }
+  const std::vector<Index> room = lastGhosts_.empty()
+    ? mapped(owned, [](Index count) { return count / 8; })
+    : mapped(lastGhosts_, withHeadroom);
   Arrangement next(blocks_, owned, room);
 
   // A subdomain that sends many particles packs all of them, even those that stay, so that it can
@@ -207,13 +181,7 @@ void Cloud::relocate(CommunicationPlan& plan)
     inTransit.push_back(
       direct.back() ? slots()[subdomain] + plan.departures(subdomain) : items()[subdomain]);
   }
-  std::vector<Index> firstSlots;
-  firstSlots.reserve(blocks_.size());
-  for (const BlockSpan& span : next.spans)
-  {
-    firstSlots.push_back(span.firstSlot);
-  }
-  plan.address(firstSlots, next.slots, direct, gapless_);
+  plan.address(mapped(next.spans, &BlockSpan::firstSlot), next.slots, direct, gapless_);
   requireRoomFor(next, inTransit);
 
   intact_ = false;

@@ -80,7 +80,8 @@ public:
   [[nodiscard]] Component component(const Column& column, int subdomain, int number) const;
 
   /// Allocates an uninitialised column, given the number of slots in each subdomain.
-  [[nodiscard]] Column allocate(const ParticleProperty& property, std::vector<Index> slots) const;
+  [[nodiscard]] Column allocate(
+    const ParticleProperty& property, const std::vector<Index>& slots) const;
 
   [[nodiscard]] std::vector<ParticleProperty> properties() const;
   [[nodiscard]] bool holds(const ParticleLayout& layout) const;

@@ -2,6 +2,7 @@
 #include "halvix/Spatial/SiteCloud.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Primitives/Lists.h"
 #include "halvix/Spatial/KdSplit.h"
 
 #include <numeric>
@@ -67,11 +68,8 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
     requireIndexable(own.size());
   }
   trees_ = buildTrees(subdomains(), std::move(points));
-  for (const SiteTree<Real>& tree : trees_)
-  {
-    boundsOfSubdomains_.push_back(tree.root.bounds);
-  }
-  boundsOfSubdomains_ = subdomains().ranks().concatenate(boundsOfSubdomains_);
+  boundsOfSubdomains_ = subdomains().ranks().concatenate(
+    mapped(trees_, [](const auto& tree) { return tree.root.bounds; }));
 }
 
 template <class Real>

@@ -2,6 +2,7 @@
 #include "halvix/Particles/Ghosts/GhostPlan.h"
 
 #include "halvix/Particles/Validation.h"
+#include "halvix/Primitives/Lists.h"
 
 namespace halvix::particles
 {
@@ -18,13 +19,8 @@ GhostPlan::GhostPlan(Cloud& cloud, Images images)
   , plan_(cloud.blocks(), std::move(images_.labels))
 {
   cloud.makeGhosts(plan_.arrivals());
-  std::vector<Index> firstGhosts;
-  firstGhosts.reserve(cloud.spans().size());
-  for (const BlockSpan& span : cloud.spans())
-  {
-    firstGhosts.push_back(span.firstGhost());
-  }
-  plan_.address(firstGhosts, cloud.slots(), std::vector(cloud.subdomains().size(), true));
+  plan_.address(mapped(cloud.spans(), &BlockSpan::firstGhost), cloud.slots(),
+    std::vector(cloud.subdomains().size(), true));
   images_.findSlots(cloud);
 }
 

@@ -3,6 +3,7 @@
 
 #include "halvix/Comm/RoomCheck.h"
 #include "halvix/Device/HostPool.h"
+#include "halvix/Primitives/Lists.h"
 #include "halvix/Primitives/Selection.h"
 
 #include <numeric>
@@ -69,11 +70,8 @@ void requireRoomForWholePeriods(
   {
     return;
   }
-  std::vector<double> counts;
-  for (const Index items : cloud.items())
-  {
-    counts.push_back(static_cast<double>(items) * (images - 1));
-  }
+  const auto counts =
+    mapped(cloud.items(), [&](Index items) { return static_cast<double>(items) * (images - 1); });
   const Index ghostBytes =
     areGhosts ? static_cast<Index>(ownImages - 1) * cloud.particleBytes() : 0;
   requireRoomForEntries(cloud, counts, margin, ghostBytes / static_cast<Index>(images - 1));
@@ -105,12 +103,7 @@ PerSubdomain<Slot> selectNearFaces(
       IsNearAFace<Real>{ cloud.positions<Real>(subdomain), partition.address(copy),
         blocks.numberOf(blocks.begin(subdomain)) });
   }
-  PerSubdomain<Slot> candidates;
-  for (const Selection& selection : selections)
-  {
-    candidates.push_back(selection.list());
-  }
-  return candidates;
+  return mapped(selections, &Selection::list);
 }
 
 /// With many blocks, counting all ghosts is slow, so a sample first tells if they cannot fit.
@@ -174,12 +167,8 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
         searchOf(subdomain), firstImagesOf(subdomain), subdomains.address(firsts, subdomain) });
     exclusiveSum(subdomains[subdomain], firsts.back());
   }
-  std::vector<Index> entries;
-  entries.reserve(subdomains.size());
-  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
-  {
-    entries.push_back(subdomains[subdomain].readLast(firsts[subdomain]));
-  }
+  const std::vector<Index> entries = tabulated(subdomains.size(),
+    [&](int subdomain) { return subdomains[subdomain].readLast(firsts[subdomain]); });
   requireRoomForEntries(cloud, { entries.begin(), entries.end() }, margin);
   for (PerSubdomain<Slot>* list : { &images.sources, &images.codes, &images.labels })
   {

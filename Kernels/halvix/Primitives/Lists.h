@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include <functional>
+#include <type_traits>
+#include <vector>
+
+namespace halvix
+{
+
+/// The list of `valueOf(0)` to `valueOf(count - 1)`, which are called in that order.
+template <class Count, class ValueOf>
+auto tabulated(Count count, const ValueOf& valueOf)
+{
+  std::vector<std::decay_t<decltype(valueOf(count))>> values;
+  values.reserve(count);
+  for (Count index = 0; index < count; ++index)
+  {
+    values.push_back(valueOf(index));
+  }
+  return values;
+}
+
+/// The list of `valueOf(item)` for each item. `valueOf` may be a pointer to a member.
+template <class Items, class ValueOf>
+auto mapped(Items& items, const ValueOf& valueOf)
+{
+  return tabulated(
+    items.size(), [&](std::size_t index) { return std::invoke(valueOf, items[index]); });
+}
+
+} // namespace halvix
