@@ -17,15 +17,15 @@ template <class Real>
 PerSubdomain<Slot> labelOwners(const Cloud& cloud, const Decomposition& decomposition)
 {
   const Subdomains& subdomains = cloud.subdomains();
-  const PerSubdomain<BoxNode<Real>> nodes = decomposition.tree.copyTo<Real>(subdomains);
+  const auto nodes = copyToEach(subdomains, decomposition.tree.nodesFor<Real>());
   PerSubdomain<Slot> labels = subdomains.allocate<Slot>(cloud.items());
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], cloud.items()[subdomain],
       LabelOwners<Real>{ cloud.positions<Real>(subdomain),
         DomainWrapper<Real>::of(decomposition.space, decomposition.confines),
-        searchOn(subdomains[subdomain], nodes[subdomain]),
-        static_cast<Slot>(cloud.blocks().total()), subdomains.address(labels, subdomain) });
+        { subdomains.address(nodes, subdomain) }, static_cast<Slot>(cloud.blocks().total()),
+        subdomains.address(labels, subdomain) });
   }
   return labels;
 }

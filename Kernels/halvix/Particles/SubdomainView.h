@@ -3,7 +3,7 @@
 
 #include "halvix/Particles/Particles.h"
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Spatial/PeriodicCell.h"
+#include "halvix/Spatial/Geometry.h"
 
 // How kernels see a subdomain. Its arrays hold one block after the other, each with its owned
 // particles, its ghosts and spare slots. A *slot* is an index into those arrays. An *item* is an

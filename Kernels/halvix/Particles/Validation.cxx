@@ -3,7 +3,7 @@
 
 #include "halvix/Core/Choices.h"
 #include "halvix/Particles/Particles.h"
-#include "halvix/Spatial/PeriodicCell.h"
+#include "halvix/Spatial/Geometry.h"
 
 namespace halvix::particles
 {

@@ -2,6 +2,7 @@
 #include "halvix/Spatial/BoxTree.h"
 
 #include <numeric>
+#include <tuple>
 
 namespace halvix
 {
@@ -53,32 +54,6 @@ Order split(const std::vector<Box>& boxes, Order begin, Order end)
   return begin + best;
 }
 
-Box hullOf(const std::vector<Box>& boxes, Order begin, Order end)
-{
-  Box hull = boxes[*begin];
-  for (auto block = begin; block != end; ++block)
-  {
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      hull.low[axis] = std::min(hull.low[axis], boxes[*block].low[axis]);
-      hull.high[axis] = std::max(hull.high[axis], boxes[*block].high[axis]);
-    }
-  }
-  return hull;
-}
-
-bool boxesOverlap(const Box& one, const Box& other)
-{
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    if (std::max(one.low[axis], other.low[axis]) >= std::min(one.high[axis], other.high[axis]))
-    {
-      return false;
-    }
-  }
-  return true;
-}
-
 } // namespace
 
 BoxTree::BoxTree(const std::vector<Box>& boxes)
@@ -92,7 +67,9 @@ BoxTree::BoxTree(const std::vector<Box>& boxes)
     const auto [begin, end] = pending.back();
     pending.pop_back();
     const Index leaves = end - begin;
-    nodes_.push_back({ hullOf(boxes, begin, end), static_cast<int>(nodes_.size() + 2 * leaves - 1),
+    Box hull = emptyBounds();
+    std::for_each(begin, end, [&](int block) { merge(hull, boxes[block]); });
+    nodes_.push_back({ Region<double>::of(hull), static_cast<int>(nodes_.size() + 2 * leaves - 1),
       leaves == 1 ? *begin : -1 });
     if (leaves > 1)
     {
@@ -104,17 +81,18 @@ BoxTree::BoxTree(const std::vector<Box>& boxes)
 
 std::optional<int> BoxTree::overlapping(int block, const Box& box) const
 {
-  for (std::size_t index = 0; index < nodes_.size();)
+  const auto overlaps = [&](const Region<double>& region)
   {
-    const Node& node = nodes_[index];
-    const bool overlaps = boxesOverlap(node.box, box);
-    if (overlaps && node.block >= 0 && node.block != block)
-    {
-      return node.block;
-    }
-    index = overlaps ? index + 1 : node.after;
-  }
-  return std::nullopt;
+    const auto on = [&](int axis) {
+      return std::max(region.low[axis], box.low[axis]) <
+        std::min(region.high[axis], box.high[axis]);
+    };
+    return on(0) && on(1) && on(2);
+  };
+  std::optional<int> found;
+  BoxSearch<double>{ nodes_.data() }.query(
+    0, overlaps, [&](int other) { found = found || other == block ? found : other; });
+  return found;
 }
 
 } // namespace halvix

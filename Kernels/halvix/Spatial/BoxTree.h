@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Comm/Subdomains.h"
+#include "halvix/Primitives/Lists.h"
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Primitives/Vector.h"
 #include "halvix/Spatial/Geometry.h"
+
+#include <optional>
+#include <vector>
 
 namespace halvix
 {
@@ -30,18 +32,36 @@ struct alignas(16) BoxNode
   } split{};
 };
 
-/// A view of a BoxTree for kernels.
+/// A view of the nodes of a BoxTree, which must have at least one box.
 template <class Real>
 struct BoxSearch
 {
   const BoxNode<Real>* nodes;
-  int count;
+
+  /// Calls `visit(block)` for each box under node `root` for which `meets(region)` holds. It must
+  /// then also hold for any larger region.
+  template <class Meets, class Visit>
+  HALVIX_PORTABLE void query(int root, const Meets& meets, const Visit& visit) const
+  {
+    for (int index = root, end = nodes[root].after; index < end;)
+    {
+      const BoxNode<Real> node = nodes[index];
+      const bool isMet = meets(node.region);
+      if (isMet && node.block >= 0)
+      {
+        visit(node.block);
+      }
+      index = isMet ? index + 1 : node.after;
+    }
+  }
 
   /// Calls `visit(block)` for each box that holds a point.
   template <class Visit>
-  HALVIX_PORTABLE void forEachHolding(const Triple<Real>& point, const Visit& visit) const
+  HALVIX_PORTABLE void forEachHolding(
+    const Triple<Real>& point, const Visit& visit, int root = 0) const
   {
-    forEachAmong(0, count, point, visit);
+    query(
+      root, [&](const Region<Real>& region) { return region.holds(point); }, visit);
   }
 
   /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
@@ -54,25 +74,9 @@ struct BoxSearch
       index = coordinate < split.plane ? index + 1 : split.upperChild;
     }
     Slot holder = none;
-    forEachAmong(index, nodes[index].after, point, [&](int block) { holder = block; });
+    forEachHolding(
+      point, [&](int block) { holder = block; }, index);
     return holder;
-  }
-
-private:
-  template <class Visit>
-  HALVIX_PORTABLE void forEachAmong(
-    int begin, int end, const Triple<Real>& point, const Visit& visit) const
-  {
-    for (int index = begin; index < end;)
-    {
-      const BoxNode<Real> node = nodes[index];
-      const bool holds = node.region.holds(point);
-      if (holds && node.block >= 0)
-      {
-        visit(node.block);
-      }
-      index = holds ? index + 1 : node.after;
-    }
   }
 };
 
@@ -87,17 +91,14 @@ public:
   /// The first block other than `block` whose box overlaps `box`, if there is one.
   [[nodiscard]] std::optional<int> overlapping(int block, const Box& box) const;
 
-  /// A copy for each subdomain, with the boxes grown by `width`.
+  /// The nodes for a search among points of type Real, with the boxes grown by `width`.
   template <class Real>
-  [[nodiscard]] PerSubdomain<BoxNode<Real>> copyTo(
-    const Subdomains& subdomains, double width = 0) const
+  [[nodiscard]] std::vector<BoxNode<Real>> nodesFor(double width = 0) const
   {
-    std::vector<BoxNode<Real>> nodes;
-    nodes.reserve(nodes_.size());
-    for (const Node& node : nodes_)
-    {
-      nodes.push_back({ Region<Real>::of(grown(node.box, width)), node.after, node.block });
-    }
+    const auto rounded = [&](const BoxNode<double>& node) -> BoxNode<Real> {
+      return { Region<Real>::of(grown(node.region.box(), width)), node.after, node.block };
+    };
+    std::vector<BoxNode<Real>> nodes = mapped(nodes_, rounded);
     for (std::size_t index = 0; index < nodes.size(); ++index)
     {
       for (int axis = 0; nodes[index].block < 0 && axis < 3; ++axis)
@@ -110,29 +111,11 @@ public:
         }
       }
     }
-    PerSubdomain<BoxNode<Real>> copies;
-    for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
-    {
-      copies.push_back(subdomains[subdomain].copyOf(nodes));
-    }
-    return copies;
+    return nodes;
   }
 
 private:
-  struct Node
-  {
-    Box box;
-    int after;
-    int block;
-  };
-
-  std::vector<Node> nodes_;
+  std::vector<BoxNode<double>> nodes_;
 };
-
-template <class Real>
-BoxSearch<Real> searchOn(const Partition& partition, const Buffer<BoxNode<Real>>& nodes)
-{
-  return { partition.address(nodes), static_cast<int>(nodes.size()) };
-}
 
 } // namespace halvix

@@ -125,6 +125,8 @@ struct Region
     return region;
   }
 
+  [[nodiscard]] Box box() const { return { { low.x, low.y, low.z }, { high.x, high.y, high.z } }; }
+
   [[nodiscard]] HALVIX_PORTABLE bool holds(const Triple<Real>& point) const
   {
     // Branch-free, because the outcome is unpredictable.
@@ -136,6 +138,42 @@ struct Region
         static_cast<int>(point[axis] >= low[axis]) & static_cast<int>(point[axis] < high[axis]);
     }
     return inside != 0;
+  }
+};
+
+/// The box of a domain, and the axes along which the domain repeats.
+struct PeriodicCell
+{
+  Box box;
+
+  /// 0 on an axis that is not periodic.
+  std::array<double, 3> period{};
+
+  PeriodicCell() = default;
+
+  PeriodicCell(const Box& given, const std::array<bool, 3>& periodic, int dimensions)
+  {
+    for (int axis = 0; axis < dimensions; ++axis)
+    {
+      box.low[axis] = given.low[axis];
+      box.high[axis] = given.high[axis];
+      period[axis] = periodic[axis] ? sideOf(box, axis) : 0;
+    }
+  }
+
+  /// The box, extended to infinity on the axes that are not periodic.
+  [[nodiscard]] Box extendedBox() const
+  {
+    Box extended = everywhere;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (period[axis] > 0)
+      {
+        extended.low[axis] = box.low[axis];
+        extended.high[axis] = box.high[axis];
+      }
+    }
+    return extended;
   }
 };
 

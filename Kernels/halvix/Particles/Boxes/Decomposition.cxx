@@ -14,7 +14,7 @@ std::array<Index, 3> countsFor(const Box& box, int blocks)
 {
   // The default is for a box that is a single point, where all blocks but the last are empty.
   std::array<Index, 3> best{ blocks, 1, 1 };
-  const double longest = sideOf(box, longestAxisOf(box));
+  const double longest = longestSideOf(box);
   std::vector<Index> divisors;
   for (int divisor = blocks; divisor > 0; --divisor)
   {
@@ -126,7 +126,7 @@ PositionStats positionStatsOf(const Cloud& cloud, const PeriodicCell& space)
     });
   PositionStats stats = total.read();
   stats.bounds = stats.finite > 0 ? stats.bounds : Box{};
-  if (std::isinf(sideOf(stats.bounds, longestAxisOf(stats.bounds))))
+  if (std::isinf(longestSideOf(stats.bounds)))
   {
     throw BadInput("The particles lie further apart than a double can say. Scale them down.");
   }

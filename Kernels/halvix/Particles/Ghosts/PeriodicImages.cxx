@@ -137,10 +137,10 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
   const PerSubdomain<Slot>& candidates, Images& images)
 {
   const Subdomains& subdomains = cloud.subdomains();
-  const PerSubdomain<BoxNode<double>> nodes = tree.copyTo<double>(subdomains, margin.width);
+  const auto nodes = copyToEach(subdomains, tree.nodesFor<double>(margin.width));
   const auto searchOf = [&](int subdomain) -> ImageSearch<Real>
   {
-    return { cloud.positions<Real>(subdomain), searchOn(subdomains[subdomain], nodes[subdomain]),
+    return { cloud.positions<Real>(subdomain), { subdomains.address(nodes, subdomain) },
       images.range, subdomains.address(candidates, subdomain) };
   };
   if (!candidates.empty() && cloud.blocks().total() > 128)
