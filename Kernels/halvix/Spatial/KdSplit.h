@@ -2,75 +2,82 @@
 #pragma once
 
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Spatial/Sites.h"
+#include "halvix/Spatial/Geometry.h"
 
+#include <optional>
+#include <utility>
 #include <vector>
 
-namespace halvix::spatial
+// Ways to cut space into one box for each block. A BoxTree then finds the box that holds a point.
+
+namespace halvix
 {
 
-/// A plane that splits the subdomains [first, end). Those from `middle = middleOf(first, end)` on
-/// get the space at or above `position`. The cut is stored at KdSplit::cuts[middle - 1].
+/// A cell of the k-d tree, and the range of blocks that will tile it.
+struct KdCell
+{
+  Box box;
+  int firstBlock;
+  int blocks;
+
+  [[nodiscard]] int blocksBelow() const { return blocks / 2; }
+};
+
+/// A cell's cut, and its children's indices on the next level, or `nowhere` for a finished child.
+template <class Real>
 struct Cut
 {
-  double position = 0;
-  Index axis = 0;
+  Real position = 0;
+  int axis = 0;
+  Slot below = nowhere;
+  Slot above = nowhere;
 };
 
-HALVIX_PORTABLE int middleOf(int first, int end)
+/// Cuts a part of PeriodicCell::extendedBox() into a grid of near-cubic boxes.
+std::vector<Box> divideEvenly(const Box& extended, const PeriodicCell& space, int blocks);
+
+/// Cuts PeriodicCell::extendedBox(), a whole level of the k-d tree at a time. The rule
+/// `chooseCuts(cells, cutsOfLastLevel)` returns an optional position and axis for each cell. A cell
+/// without one is divided evenly.
+template <class Real, class Rule>
+std::vector<Box> kdSplit(const PeriodicCell& space, int blocks, const Rule& chooseCuts)
 {
-  return (first + end) / 2;
+  std::vector<Box> boxes(blocks);
+  std::vector<KdCell> nextLevel;
+  const auto add = [&](const KdCell& cell)
+  {
+    if (cell.blocks == 1)
+    {
+      boxes[cell.firstBlock] = cell.box;
+      return nowhere;
+    }
+    nextLevel.push_back(cell);
+    return static_cast<Slot>(nextLevel.size() - 1);
+  };
+  add({ space.extendedBox(), 0, blocks });
+  for (std::vector<Cut<Real>> cuts; !nextLevel.empty();)
+  {
+    const std::vector<KdCell> cells = std::exchange(nextLevel, {});
+    for (const std::optional<Cut<Real>>& cut : chooseCuts(cells, std::exchange(cuts, {})))
+    {
+      const KdCell& cell = cells[cuts.size()];
+      if (!cut)
+      {
+        const std::vector<Box> parts = divideEvenly(cell.box, space, cell.blocks);
+        std::copy(parts.begin(), parts.end(), boxes.begin() + cell.firstBlock);
+        cuts.emplace_back();
+        continue;
+      }
+      KdCell below{ cell.box, cell.firstBlock, cell.blocksBelow() };
+      KdCell above{ cell.box, cell.firstBlock + below.blocks, cell.blocks - below.blocks };
+      below.box.high[cut->axis] = above.box.low[cut->axis] = cut->position;
+      cuts.push_back({ cut->position, cut->axis, add(below), add(above) });
+    }
+  }
+  return boxes;
 }
 
-/// A k-d decomposition of all space into one box for each subdomain of all ranks.
-struct KdSplit
-{
-  std::vector<Cut> cuts;
-  std::vector<Box> boxes;
-};
+/// A k-d split of all space that gives each box about as many of the samples, which must be finite.
+std::vector<Box> kdSplitBySamples(std::vector<Vector> samples, int blocks);
 
-/// Gives all subdomains about the same number of samples. The samples must be finite.
-KdSplit divideSpace(std::vector<Vector> samples, int subdomains);
-
-/// Samples one point in every `stride`, at a hashed offset to avoid aliasing with the input order.
-template <class Real>
-struct TakeSamples
-{
-  const Triple<Real>* points;
-  Index stride;
-  Vector* samples;
-
-  HALVIX_PORTABLE void operator()(Index index) const
-  {
-    const auto scrambled = static_cast<Index>((index + 1) * 0x9E3779B97F4A7C15U >> 33U);
-    samples[index] = vectorOf(snapped(points[index * stride + scrambled % stride]));
-  }
-};
-
-/// Labels each point with the subdomain whose box contains it.
-template <class Real>
-struct LabelOwners
-{
-  const Triple<Real>* points;
-  const Cut* cuts;
-  int subdomains;
-  Slot* labels;
-
-  /// The current subdomain, where points that are not finite stay.
-  Slot here;
-
-  HALVIX_PORTABLE void operator()(Index index) const
-  {
-    const Triple<Real> point = snapped(points[index]);
-    int first = 0;
-    for (int end = subdomains; end - first > 1;)
-    {
-      const int middle = middleOf(first, end);
-      const Cut cut = cuts[middle - 1];
-      (along(static_cast<int>(cut.axis), point) < cut.position ? end : first) = middle;
-    }
-    labels[index] = isFinite(point) ? first : here;
-  }
-};
-
-} // namespace halvix::spatial
+} // namespace halvix

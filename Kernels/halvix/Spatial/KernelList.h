@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Spatial/KdSplit.h"
 #include "halvix/Spatial/NeighborGraph.h"
 #include "halvix/Spatial/SiteTreeKernels.h"
 

@@ -4,8 +4,7 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Primitives/Lists.h"
 #include "halvix/Spatial/KdSplit.h"
-
-#include <numeric>
+#include "halvix/Spatial/SiteTreeKernels.h"
 
 namespace halvix::spatial
 {
@@ -22,10 +21,8 @@ std::vector<Vector> samplesOf(
   {
     own += buffer.size();
   }
-  const std::vector<Index> counts = subdomains.ranks().allGather(own);
   const Index wanted = std::min(2 * KiB * subdomains.total(), 256 * KiB);
-  const Index stride =
-    std::max<Index>(std::accumulate(counts.begin(), counts.end(), Index{ 0 }) / wanted, 1);
+  const Index stride = std::max<Index>(subdomains.ranks().sum(own) / wanted, 1);
 
   std::vector<Vector> samples;
   for (int local = 0; local < subdomains.size(); ++local)
@@ -38,6 +35,21 @@ std::vector<Vector> samplesOf(
     std::copy_if(read.begin(), read.end(), std::back_inserter(samples), isFinite<Vector>);
   }
   return subdomains.ranks().concatenate(samples);
+}
+
+template <class Real>
+PerSubdomain<Slot> ownersOf(
+  const Subdomains& subdomains, const PerSubdomain<Triple<Real>>& points, const BoxTree& tree)
+{
+  const auto nodes = copyToEach(subdomains, tree.nodesFor<Real>());
+  auto labels = subdomains.allocate<Slot>(mapped(points, &Buffer<Triple<Real>>::size));
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    launch(subdomains[local], points[local].size(),
+      LabelOwners<Real>{ subdomains.address(points, local), { subdomains.address(nodes, local) },
+        subdomains.address(labels, local), static_cast<Slot>(subdomains.numberOf(local)) });
+  }
+  return labels;
 }
 
 } // namespace
@@ -59,7 +71,8 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   if (subdomains().total() > 1)
   {
     const Phase phase(progress, "distribute");
-    planRedistribution(points);
+    subdomainBoxes_ = kdSplitBySamples(samplesOf(subdomains(), points), subdomains().total());
+    redistribution_.emplace(blocks_, ownersOf(subdomains(), points, BoxTree(subdomainBoxes_)));
     points = toOwners(std::move(points));
   }
   const Phase phase(progress, "sort");
@@ -70,25 +83,6 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   trees_ = buildTrees(subdomains(), std::move(points));
   boundsOfSubdomains_ = subdomains().ranks().concatenate(
     mapped(trees_, [](const auto& tree) { return tree.root.bounds; }));
-}
-
-template <class Real>
-void SiteCloud<Real>::planRedistribution(const PerSubdomain<Triple<Real>>& points)
-{
-  KdSplit split = divideSpace(samplesOf(subdomains(), points), subdomains().total());
-  subdomainBoxes_ = std::move(split.boxes);
-  PerSubdomain<Slot> labels;
-  for (int local = 0; local < subdomains().size(); ++local)
-  {
-    Partition& partition = subdomains()[local];
-    const Buffer<Cut> cuts = partition.copyOf(split.cuts);
-    labels.push_back(partition.allocate<Slot>(points[local].size()));
-    launch(partition, points[local].size(),
-      LabelOwners<Real>{ partition.address(points[local]), partition.address(cuts),
-        subdomains().total(), partition.address(labels.back()),
-        static_cast<Slot>(subdomains().numberOf(local)) });
-  }
-  redistribution_.emplace(blocks_, std::move(labels));
 }
 
 template <class Real>

@@ -54,8 +54,6 @@ public:
   }
 
 private:
-  void planRedistribution(const PerSubdomain<Triple<Real>>& points);
-
   Blocks blocks_;
   std::vector<Box> subdomainBoxes_{ everywhere };
   std::optional<Redistribution> redistribution_;

@@ -2,11 +2,45 @@
 #pragma once
 
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Spatial/BoxTree.h"
 #include "halvix/Spatial/SiteTree.h"
 #include "halvix/Spatial/ZOrder.h"
 
 namespace halvix::spatial
 {
+
+/// Samples one point in every `stride`, at a hashed offset to avoid aliasing with the input order.
+template <class Real>
+struct TakeSamples
+{
+  const Triple<Real>* points;
+  Index stride;
+  Vector* samples;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const auto scrambled = static_cast<Index>((index + 1) * 0x9E3779B97F4A7C15U >> 33U);
+    samples[index] = vectorOf(snapped(points[index * stride + scrambled % stride]));
+  }
+};
+
+/// Labels each point with the subdomain whose box contains it.
+template <class Real>
+struct LabelOwners
+{
+  const Triple<Real>* points;
+  BoxSearch<Real> boxes;
+  Slot* labels;
+
+  /// The current subdomain, where points that are not finite stay.
+  Slot here;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const Triple<Real> point = snapped(points[index]);
+    labels[index] = isFinite(point) ? boxes.holderOf(point, here) : here;
+  }
+};
 
 /// Tags each point with its index. Points that are not finite become +infinity, to sort last.
 template <class Real>

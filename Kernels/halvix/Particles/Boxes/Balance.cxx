@@ -6,6 +6,7 @@
 #include "halvix/Comm/AllReduce.h"
 #include "halvix/Particles/Boxes/BalanceKernels.h"
 #include "halvix/Particles/Boxes/Decomposition.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <numeric>
 
@@ -20,16 +21,6 @@ constexpr double tolerance = 0.004;
 
 constexpr Index entriesOfALevel = 4096;
 constexpr Index fewestBins = 64;
-
-/// A cell of the k-d tree, and the range of blocks that will tile it.
-struct Cell
-{
-  Box extended;
-  int firstBlock;
-  int blocks;
-
-  [[nodiscard]] int blocksBelow() const { return blocks / 2; }
-};
 
 /// The search for one cell's cut.
 struct Search
@@ -60,7 +51,7 @@ struct Search
     }
   }
 
-  void narrow(const Histogram::Entry* counts, Index bins, const Cell& cell, double allowance)
+  void narrow(const Histogram::Entry* counts, Index bins, const KdCell& cell, double allowance)
   {
     total = total > 0 ? total : static_cast<Index>(std::accumulate(counts, counts + bins, Key{}));
     const Index wanted = (total * cell.blocksBelow() + cell.blocks / 2) / cell.blocks;
@@ -94,162 +85,89 @@ struct Search
       aim(first, last, bins);
     }
   }
+
+  template <class Real>
+  [[nodiscard]] std::optional<Cut<Real>> cut() const
+  {
+    if (!gap)
+    {
+      return std::nullopt;
+    }
+    const Real low = Keys<Real>::valueOf(gap->first);
+    const Real high = Keys<Real>::valueOf(gap->second);
+    return Cut<Real>{ std::clamp<Real>(low / 2 + high / 2, low, high), range.axis };
+  }
 };
 
+/// A cell is searched along the longest side of its particles' bounds, unless all sides are 0.
 template <class Real>
-class Balancer
+Search searchWithin(const Key* bounds, Index bins)
 {
-public:
-  Balancer(const Cloud& cloud, const PeriodicCell& space, bool confines)
-    : cloud_(cloud)
-    , subdomains_(cloud.subdomains())
-    , space_(space)
-    , wrapper_(DomainWrapper<Real>::of(space, confines))
-    , cellsOfItems_(subdomains_.allocate<Slot>(cloud.items()))
-    , extendedBoxes_(cloud.blocks().total())
+  Search search;
+  double longest = 0;
+  for (int axis = 0; axis < 3; ++axis, bounds += 2)
   {
-    const Region<Real> box = Region<Real>::of(space.box);
-    keys_.least = box.low;
-    for (int axis = 0; axis < 3; ++axis)
+    const Key first = ~bounds[1];
+    const Key last = bounds[0];
+    const double side =
+      first < last ? double{ Keys<Real>::valueOf(last) } - Keys<Real>::valueOf(first) : 0;
+    if (side > longest)
     {
-      keys_.most[axis] = std::max(
-        box.low[axis], std::nextafter(box.high[axis], -std::numeric_limits<Real>::infinity()));
+      longest = side;
+      search.range.axis = axis;
+      search.aim(first, last, bins);
     }
   }
+  return search;
+}
 
-  std::vector<Box> run()
+/// The rule for kdSplit() that cuts each cell where its blocks get equal counts.
+template <class Real>
+struct EqualCounts
+{
+  const Cloud& cloud;
+  DomainWrapper<Real> wrapper;
+  Keys<Real> keys;
+  PerSubdomain<Slot> cellsOfItems = cloud.subdomains().allocate<Slot>(cloud.items());
+
+  auto operator()(const std::vector<KdCell>& cells, const std::vector<Cut<Real>>& lastCuts) const
   {
-    std::vector<Cell> cells;
-    keepOrFinish({ space_.extendedBox(), 0, cloud_.blocks().total() }, cells);
-    for (std::vector<KdNode<Real>> kdNodes; !cells.empty();)
-    {
-      const auto count = static_cast<Index>(cells.size());
-      const Index bins = std::max(fewestBins, entriesOfALevel >> bitsFor(count));
-      std::vector<Search> searches = searchesFor(descend(kdNodes, count), bins);
-      while (std::any_of(searches.begin(), searches.end(), std::mem_fn(&Search::isOpen)))
+    const Subdomains& subdomains = cloud.subdomains();
+    const auto count = static_cast<Index>(cells.size());
+    const PerSubdomain<Cut<Real>> cuts = copyToEach(subdomains, lastCuts);
+    const std::vector<Key> bounds = allReduceHistogram(subdomains, count * boundsEntries,
+      [&](int subdomain) -> Task<Descend<Real>>
       {
-        narrow(searches, cells, bins);
-      }
-      kdNodes = cut(searches, cells);
-    }
-    return extendedBoxes_;
-  }
-
-private:
-  /// Adds a cell to `level` and returns its index, or records a one-block cell and returns nowhere.
-  Slot keepOrFinish(const Cell& cell, std::vector<Cell>& level)
-  {
-    if (cell.blocks == 1)
-    {
-      extendedBoxes_[cell.firstBlock] = cell.extended;
-      return nowhere;
-    }
-    level.push_back(cell);
-    return static_cast<Slot>(level.size() - 1);
-  }
-
-  std::vector<Key> descend(const std::vector<KdNode<Real>>& kdNodes, Index cells)
-  {
-    PerSubdomain<KdNode<Real>> copies;
-    return allReduceHistogram(subdomains_, cells * boundsEntries,
-      [&](int subdomain)
-      {
-        copies.push_back(subdomains_[subdomain].copyOf(kdNodes));
-        return Task<Descend<Real>>{ { cloud_.positions<Real>(subdomain), wrapper_, keys_,
-                                      subdomains_.address(copies, subdomain),
-                                      subdomains_.address(cellsOfItems_, subdomain) },
-          cloud_.items()[subdomain] };
+        return { { cloud.positions<Real>(subdomain), wrapper, keys,
+                   subdomains.address(cuts, subdomain),
+                   subdomains.address(cellsOfItems, subdomain) },
+          cloud.items()[subdomain] };
       });
-  }
 
-  /// Each cell is searched along the longest side of its particles' bounds, unless all sides are 0.
-  static std::vector<Search> searchesFor(const std::vector<Key>& bounds, Index bins)
-  {
-    std::vector<Search> searches(bounds.size() / boundsEntries);
-    const Key* entry = bounds.data();
-    for (Search& search : searches)
+    const Index bins = std::max(fewestBins, entriesOfALevel >> bitsFor(count));
+    const double allowance = tolerance / bitsFor(cloud.blocks().total());
+    std::vector<Search> searches = tabulated(
+      count, [&](Index cell) { return searchWithin<Real>(&bounds[cell * boundsEntries], bins); });
+    while (std::any_of(searches.begin(), searches.end(), std::mem_fn(&Search::isOpen)))
     {
-      double longest = 0;
-      for (int axis = 0; axis < 3; ++axis, entry += 2)
-      {
-        const Key first = ~entry[1];
-        const Key last = entry[0];
-        const double side =
-          first < last ? double{ Keys<Real>::valueOf(last) } - Keys<Real>::valueOf(first) : 0;
-        if (side > longest)
+      const auto ranges = copyToEach(subdomains, mapped(searches, &Search::range));
+      const std::vector<Key> counts = allReduceHistogram(subdomains, count * bins,
+        [&](int subdomain) -> Task<CountKeys<Real>>
         {
-          longest = side;
-          search.range.axis = axis;
-          search.aim(first, last, bins);
+          return { { cloud.positions<Real>(subdomain), keys, subdomains.address(ranges, subdomain),
+                     subdomains.address(cellsOfItems, subdomain), bins },
+            cloud.items()[subdomain] };
+        });
+      for (Index cell = 0; cell < count; ++cell)
+      {
+        if (searches[cell].isOpen())
+        {
+          searches[cell].narrow(&counts[cell * bins], bins, cells[cell], allowance);
         }
       }
     }
-    return searches;
+    return mapped(searches, &Search::cut<Real>);
   }
-
-  void narrow(std::vector<Search>& searches, const std::vector<Cell>& cells, Index bins)
-  {
-    std::vector<KeyRange> ranges;
-    ranges.reserve(searches.size());
-    for (const Search& search : searches)
-    {
-      ranges.push_back(search.range);
-    }
-    PerSubdomain<KeyRange> copies;
-    const std::vector<Key> counts =
-      allReduceHistogram(subdomains_, static_cast<Index>(cells.size()) * bins,
-        [&](int subdomain)
-        {
-          copies.push_back(subdomains_[subdomain].copyOf(ranges));
-          return Task<CountKeys<Real>>{ { cloud_.positions<Real>(subdomain), keys_,
-                                          subdomains_.address(copies, subdomain),
-                                          subdomains_.address(cellsOfItems_, subdomain), bins },
-            cloud_.items()[subdomain] };
-        });
-    const double allowance = tolerance / bitsFor(cloud_.blocks().total());
-    for (std::size_t cell = 0; cell < cells.size(); ++cell)
-    {
-      if (searches[cell].isOpen())
-      {
-        searches[cell].narrow(&counts[cell * bins], bins, cells[cell], allowance);
-      }
-    }
-  }
-
-  /// Replaces the cells by those of the next level.
-  std::vector<KdNode<Real>> cut(const std::vector<Search>& searches, std::vector<Cell>& cells)
-  {
-    std::vector<KdNode<Real>> kdNodes;
-    auto search = searches.begin();
-    for (const Cell& cell : std::exchange(cells, {}))
-    {
-      const auto [gap, axis] = std::pair(search->gap, search->range.axis);
-      ++search;
-      if (!gap)
-      {
-        const std::vector<Box> parts = divideEvenly(cell.extended, space_, cell.blocks);
-        std::copy(parts.begin(), parts.end(), extendedBoxes_.begin() + cell.firstBlock);
-        kdNodes.push_back({ 0, 0, nowhere, nowhere });
-        continue;
-      }
-      const Real low = Keys<Real>::valueOf(gap->first);
-      const Real high = Keys<Real>::valueOf(gap->second);
-      const Real middle = std::clamp<Real>(low / 2 + high / 2, low, high);
-      Cell below{ cell.extended, cell.firstBlock, cell.blocksBelow() };
-      Cell above{ cell.extended, cell.firstBlock + below.blocks, cell.blocks - below.blocks };
-      below.extended.high[axis] = above.extended.low[axis] = middle;
-      kdNodes.push_back({ middle, axis, keepOrFinish(below, cells), keepOrFinish(above, cells) });
-    }
-    return kdNodes;
-  }
-
-  const Cloud& cloud_;
-  const Subdomains& subdomains_;
-  PeriodicCell space_;
-  DomainWrapper<Real> wrapper_;
-  Keys<Real> keys_{};
-  PerSubdomain<Slot> cellsOfItems_;
-  std::vector<Box> extendedBoxes_;
 };
 
 } // namespace
@@ -257,7 +175,13 @@ private:
 std::vector<Box> balance(const Cloud& cloud, const PeriodicCell& space, bool confines)
 {
   return withReal(cloud.positionType(),
-    [&](auto zero) { return Balancer<decltype(zero)>(cloud, space, confines).run(); });
+    [&](auto zero)
+    {
+      using Real = decltype(zero);
+      return kdSplit<Real>(space, cloud.blocks().total(),
+        EqualCounts<Real>{
+          cloud, DomainWrapper<Real>::of(space, confines), Keys<Real>::within(space.box) });
+    });
 }
 
 } // namespace halvix::particles

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "halvix/Particles/Wrapping.h"
+#include "halvix/Primitives/Bits.h"
 #include "halvix/Primitives/Histogram.h"
+#include "halvix/Spatial/KdSplit.h"
 
 #include <cstring>
 
@@ -22,11 +24,17 @@ struct Keys
   Triple<Real> least;
   Triple<Real> most;
 
+  static Keys within(const Box& box)
+  {
+    const Region<Real> region = Region<Real>::of(box);
+    const auto last = [&](int axis)
+    { return std::max(region.low[axis], std::nextafter(region.high[axis], Real{ -INFINITY })); };
+    return { region.low, { last(0), last(1), last(2) } };
+  }
+
   [[nodiscard]] HALVIX_PORTABLE Key of(Real coordinate, int axis) const
   {
-    const Real clamped = std::min(std::max(coordinate, least[axis]), most[axis]);
-    Bits bits = 0;
-    memcpy(&bits, &clamped, sizeof bits);
+    const Bits bits = bitsOf(std::min(std::max(coordinate, least[axis]), most[axis]));
     return bits >= zero ? zero - (bits - zero) : zero + bits;
   }
 
@@ -37,16 +45,6 @@ struct Keys
     memcpy(&value, &bits, sizeof value);
     return value;
   }
-};
-
-/// A cell's cut, and its children's indices on the next level, or `nowhere` for a finished child.
-template <class Real>
-struct KdNode
-{
-  Real cut;
-  int axis;
-  Slot below;
-  Slot above;
 };
 
 constexpr Index boundsEntries = 6;
@@ -63,7 +61,7 @@ struct Descend
   Keys<Real> keys;
 
   /// Null on the first level, which wraps the positions and puts all that are not lost in cell 0.
-  const KdNode<Real>* kdNodes;
+  const Cut<Real>* cuts;
 
   Slot* cells;
 
@@ -72,15 +70,15 @@ struct Descend
     const Index slot = positions.blockTable.slotOf(item);
     Triple<Real> point = positions.at(slot);
     Slot cell = nowhere;
-    if (!kdNodes)
+    if (!cuts)
     {
       cell = wrapper.wrap(positions, slot, point) == LossKinds ? 0 : nowhere;
     }
     else if (cells[item] != nowhere)
     {
-      const KdNode<Real> node = kdNodes[cells[item]];
-      const Real coordinate = positions.values[slot * positions.dimensions + node.axis];
-      cell = coordinate < node.cut ? node.below : node.above;
+      const Cut<Real> cut = cuts[cells[item]];
+      const Real coordinate = positions.values[slot * positions.dimensions + cut.axis];
+      cell = coordinate < cut.position ? cut.below : cut.above;
     }
     cells[item] = cell;
     HALVIX_UNROLL

@@ -2,47 +2,12 @@
 #include "halvix/Particles/Boxes/Decomposition.h"
 
 #include "halvix/Comm/AllReduce.h"
-#include "halvix/Core/Extent.h"
+#include "halvix/Spatial/KdSplit.h"
 
 namespace halvix::particles
 {
 namespace
 {
-
-/// Factors `blocks` into counts per axis with the least cut area. Ties favour the first axes.
-std::array<Index, 3> countsFor(const Box& box, int blocks)
-{
-  // The default is for a box that is a single point, where all blocks but the last are empty.
-  std::array<Index, 3> best{ blocks, 1, 1 };
-  const double longest = longestSideOf(box);
-  std::vector<Index> divisors;
-  for (int divisor = blocks; divisor > 0; --divisor)
-  {
-    if (blocks % divisor == 0)
-    {
-      divisors.push_back(divisor);
-    }
-  }
-  double leastArea = infinity;
-  for (const Index first : divisors)
-  {
-    for (const Index second : divisors)
-    {
-      const std::array<Index, 3> counts{ first, second, blocks / (first * second) };
-      double area = blocks % (first * second) == 0 ? 0 : infinity;
-      for (int axis = 0; axis < 3; ++axis)
-      {
-        area += counts[axis] > 1 ? (counts[axis] - 1.0) * (longest / sideOf(box, axis)) : 0;
-      }
-      if (area < leastArea * (1 - 1e-9))
-      {
-        leastArea = area;
-        best = counts;
-      }
-    }
-  }
-  return best;
-}
 
 /// The fraction of the domain's volume that a box takes. Flat axes are ignored.
 double volumeFractionOf(const Box& box, const PeriodicCell& space)
@@ -158,32 +123,6 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Period
   return text("Box is periodic in ", axes,
     " and ends at the outermost particles, so those of "
     "opposite faces fall on each other. Set Box to the simulation's own faces.");
-}
-
-std::vector<Box> divideEvenly(const Box& extended, const PeriodicCell& space, int blocks)
-{
-  const Box box = clamped(extended, space.box);
-  const Extent grid{ countsFor(box, blocks) };
-  const auto cut = [&](int axis, Index number)
-  {
-    if (number == 0 || number == grid.size[axis])
-    {
-      return number == 0 ? extended.low[axis] : extended.high[axis];
-    }
-    const double fraction = static_cast<double>(number) / static_cast<double>(grid.size[axis]);
-    return std::min(box.low[axis] + sideOf(box, axis) * fraction, box.high[axis]);
-  };
-  std::vector<Box> boxes(blocks);
-  for (int block = 0; block < blocks; ++block)
-  {
-    const Place place = grid.placeOf(block);
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      boxes[block].low[axis] = cut(axis, place[axis]);
-      boxes[block].high[axis] = cut(axis, place[axis] + 1);
-    }
-  }
-  return boxes;
 }
 
 Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution)

@@ -37,9 +37,6 @@ PositionStats positionStatsOf(const Cloud& cloud, const PeriodicCell& space);
 /// coincide. Call this before the positions are wrapped.
 std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const PeriodicCell& space);
 
-/// Cuts a part of PeriodicCell::extendedBox() into a grid of near-cubic boxes.
-std::vector<Box> divideEvenly(const Box& extended, const PeriodicCell& space, int blocks);
-
 /// Cuts the space along its axes until the blocks own equal counts.
 std::vector<Box> balance(const Cloud& cloud, const PeriodicCell& space, bool confines);
 
