@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Particles/SubdomainView.h"
+#include "halvix/Spatial/ZOrder.h"
 
 namespace halvix::particles
 {
@@ -39,13 +40,9 @@ struct CurveKeys
       const double place = (point[axis] - map.low[axis]) * map.scale[axis] * cells;
       cell[axis] = place > 0 ? static_cast<Slot>(std::min(place, cells - 1)) : 0;
     }
-    Slot key = start.block - firstBlock;
-    for (int bit = bitsPerAxis - 1; bit >= 0; --bit)
-    {
-      key = key << positions.dimensions | (cell[2] >> bit & 1U) << 2 | (cell[1] >> bit & 1U) << 1 |
-        (cell[0] >> bit & 1U);
-    }
-    keys[item] = key;
+    const spatial::MortonCode block = start.block - firstBlock;
+    keys[item] = static_cast<Slot>(block << bitsPerAxis * positions.dimensions |
+      spatial::mortonCodeOf(cell.x, cell.y, cell.z, positions.dimensions));
   }
 };
 

@@ -7,6 +7,26 @@
 namespace halvix::spatial
 {
 
+/// A cell's indices with their bits interleaved, which sorts the cells of a grid in Z-order. The
+/// smaller the exclusive or of two codes, the smaller the aligned box that holds both cells.
+using MortonCode = std::uint64_t;
+
+/// Takes 21 bits of each index. In two dimensions `z` must be 0.
+HALVIX_PORTABLE MortonCode mortonCodeOf(
+  MortonCode x, MortonCode y, MortonCode z, int dimensions = 3)
+{
+  const auto spread = [gap = dimensions - 1](MortonCode bits)
+  {
+    bits &= 0x1FFFFF;
+    bits = (bits | bits << 16 * gap) & (gap == 1 ? 0x0000FFFF0000FFFF : 0x001F00000000FFFF);
+    bits = (bits | bits << 8 * gap) & (gap == 1 ? 0x00FF00FF00FF00FF : 0x001F0000FF0000FF);
+    bits = (bits | bits << 4 * gap) & (gap == 1 ? 0x0F0F0F0F0F0F0F0F : 0x100F00F00F00F00F);
+    bits = (bits | bits << 2 * gap) & (gap == 1 ? 0x3333333333333333 : 0x10C30C30C30C30C3);
+    return (bits | bits << gap) & (gap == 1 ? 0x5555555555555555 : 0x1249249249249249);
+  };
+  return spread(x) | spread(y) << 1 | spread(z) << 2;
+}
+
 // Z-order (Morton order) of floating-point positions, as if they were written out in fixed point
 // (Connor and Kumar, 2010). No Morton code limits the precision, so any two points are told apart.
 
