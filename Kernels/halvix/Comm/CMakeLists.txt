@@ -5,10 +5,8 @@ halvix_kernel_sources(
     CommunicationPlan.cxx
     HaloPlan.cxx
     NodeSharing.cxx
-    Redistribution.cxx
     RoomCheck.cxx
     Team.cxx
-    Transfer.cxx
     Transport.cxx
   HOST
     HostKernels.cxx

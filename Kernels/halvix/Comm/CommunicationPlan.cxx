@@ -2,6 +2,7 @@
 #include "halvix/Comm/CommunicationPlan.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Primitives/Lists.h"
 
 namespace halvix
 {
@@ -137,6 +138,38 @@ void CommunicationPlan::address(const std::vector<Index>& firstSlots,
         partition.address(sender.inTile) });
     sender.table = {};
   }
+}
+
+Transfer::Transfer(const CommunicationPlan& plan, Index itemBytes)
+  : plan_(plan)
+  , subdomains_(plan.blocks().subdomains())
+  , itemBytes_(itemBytes)
+  , packed_(subdomains_.allocate<std::byte>(
+      mapped(plan.senders_, [&](const auto& sender) { return sender.packed * itemBytes; })))
+{
+}
+
+ScatterMap Transfer::scatterMap(int subdomain, const Buffer<std::byte>& array) const
+{
+  const Partition& partition = subdomains_[subdomain];
+  const CommunicationPlan::Sender& sender = plan_.senders_[subdomain];
+  return { partition.address(array), partition.address(packed_[subdomain]), sender.firstPacked,
+    partition.address(sender.places), partition.address(sender.inTile) };
+}
+
+void Transfer::start(
+  const PerSubdomain<std::byte>& from, const PerSubdomain<std::byte>& to, bool outward)
+{
+  std::vector<Transport::Copy> copies;
+  for (const CommunicationPlan::Run& run : plan_.runs_)
+  {
+    const int holder = plan_.blocks().holderOf(run.block);
+    copies.push_back(outward
+        ? Transport::Copy{ run.sender, holder, run.firstPacked, run.firstSlot, run.count }
+        : Transport::Copy{ holder, run.sender, run.firstSlot, run.firstPacked, run.count });
+  }
+  transport_.emplace(subdomains_, std::move(copies), Transport::Reach::AllRanks)
+    .start(subdomains_.addresses(from), subdomains_.addresses(to), itemBytes_);
 }
 
 } // namespace halvix

@@ -168,6 +168,15 @@ inline void addMove(Batch& batch, Index items, Index itemBytes, const std::byte*
   }
 }
 
+/// Like addMove(), for a move that is launched alone.
+inline void moveItems(Partition& partition, Index items, Index itemBytes, const void* from,
+  const Slot* sources, const ScatterMap& to)
+{
+  Batch batch;
+  addMove(batch, items, itemBytes, static_cast<const std::byte*>(from), sources, to);
+  batch.launch(partition);
+}
+
 #define HALVIX_SCATTER_KERNELS                                                                     \
   HALVIX_LONE_KERNEL(CountBins)                                                                    \
   HALVIX_LONE_KERNEL(PlaceInBins)                                                                  \

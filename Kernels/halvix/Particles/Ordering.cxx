@@ -69,12 +69,9 @@ PerSubdomain<Slot> composed(
   PerSubdomain<Slot> both = subdomains.allocate<Slot>(cloud.items());
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
-    Batch batch;
-    addMove(batch, cloud.items()[subdomain], bytesOf<Slot>,
-      reinterpret_cast<const std::byte*>(subdomains.address(first, subdomain)),
-      subdomains.address(second, subdomain),
+    moveItems(subdomains[subdomain], cloud.items()[subdomain], bytesOf<Slot>,
+      subdomains.address(first, subdomain), subdomains.address(second, subdomain),
       { reinterpret_cast<std::byte*>(subdomains.address(both, subdomain)) });
-    batch.launch(subdomains[subdomain]);
   }
   return both;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Comm/Redistribution.h"
+#include "halvix/Comm/CommunicationPlan.h"
 #include "halvix/Graph/SlicedEllpack.h"
 #include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/Selection.h"
@@ -63,7 +63,7 @@ struct ListQueries
 /// One bit set for each subdomain that sent queries here, marking the sites to send back to it.
 struct Answers
 {
-  const Redistribution::Arrival* arrivals;
+  const CommunicationPlan::Run* arrivals;
   std::uint32_t* marks;
   Index wordsPerArrival;
 };
@@ -83,7 +83,7 @@ struct MarkAnswers
     Nearest<Real> nearest(trees, vectorOf(query), neighbors, static_cast<DistanceKey>(query.tag));
     nearest.searchOwn();
     std::uint32_t* marks = answers.marks;
-    for (const auto* arrival = answers.arrivals; index >= arrival->first + arrival->count;
+    for (const auto* arrival = answers.arrivals; index >= arrival->firstSlot + arrival->count;
          ++arrival)
     {
       marks += answers.wordsPerArrival;

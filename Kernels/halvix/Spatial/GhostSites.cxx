@@ -80,8 +80,7 @@ SendBuffers<Triple<Real>> answerQueries(const SiteCloud<Real>& cloud, SendBuffer
         return;
       }
       const TreeView<Real> tree = cloud.tree(local).viewOn(partition);
-      const Buffer<Redistribution::Arrival> arrivals =
-        partition.copyOf(redistribution.arrivals(local));
+      const auto arrivals = partition.copyOf(redistribution.runsTo(local));
       const Index words = divideUp(tree.count, marksPerWord);
       const auto marks = partition.allocateZeros<std::uint32_t>(words * arrivals.size());
       const Answers answers{ partition.address(arrivals), partition.address(marks), words };
@@ -124,16 +123,16 @@ std::vector<Route> request(const SiteCloud<Real>& cloud, int local, const GhostS
   const std::vector<Local> indicesInOwner = partition.read(ghosts.indicesInOwner);
 
   std::vector<Route> receives;
-  for (const auto& [owner, first, count] : ghosts.arrivals)
+  for (const CommunicationPlan::Run& run : ghosts.arrivals)
   {
-    receives.push_back({ owner, {} });
-    for (Index ghost = first; ghost < first + count; ++ghost)
+    receives.push_back({ run.sender, {} });
+    for (Index ghost = run.firstSlot; ghost < run.firstSlot + run.count; ++ghost)
     {
       if (used[sites[ghost]])
       {
         receives.back().elements.push_back(ownSites + sites[ghost]);
-        byRank[subdomains.rankOf(owner)].push_back(
-          { owner, subdomains.numberOf(local), indicesInOwner[ghost] });
+        byRank[subdomains.rankOf(run.sender)].push_back(
+          { run.sender, subdomains.numberOf(local), indicesInOwner[ghost] });
       }
     }
   }
@@ -160,8 +159,7 @@ std::vector<GhostSites<Real>> gatherGhostSites(const SiteCloud<Real>& cloud,
     buildTrees(cloud.subdomains(), redistribution.send(std::move(replies.items))))
   {
     const auto local = static_cast<int>(ghosts.size());
-    ghosts.push_back(
-      { std::move(tree), redistribution.arrivals(local), std::move(numbers[local]) });
+    ghosts.push_back({ std::move(tree), redistribution.runsTo(local), std::move(numbers[local]) });
   }
   return ghosts;
 }

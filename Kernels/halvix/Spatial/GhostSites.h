@@ -14,7 +14,7 @@ struct GhostSites
   SiteTree<Real> tree;
 
   /// The subdomain that owns each range of the tree's input points, and each point's index there.
-  std::vector<Redistribution::Arrival> arrivals;
+  std::vector<CommunicationPlan::Run> arrivals;
   Buffer<Local> indicesInOwner;
 };
 

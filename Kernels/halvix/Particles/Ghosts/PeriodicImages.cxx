@@ -236,10 +236,8 @@ void Images::pack(const Cloud& cloud, const Column& column, const Transfer& tran
     }
     else
     {
-      Batch batch;
-      addMove(
-        batch, entries, column.itemBytes(), cloud.address(column, subdomain), slots, scatterMap);
-      batch.launch(subdomains[subdomain]);
+      moveItems(subdomains[subdomain], entries, column.itemBytes(),
+        cloud.address(column, subdomain), slots, scatterMap);
     }
   }
 }
