@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Comm/AllReduce.h"
 #include "halvix/Comm/CommunicationPlan.h"
 #include "halvix/Particles/SubdomainView.h"
+#include "halvix/Primitives/Lists.h"
 
 namespace halvix::particles
 {
@@ -78,6 +80,24 @@ public:
   }
 
   [[nodiscard]] Component component(const Column& column, int subdomain, int number) const;
+
+  /// The Statistics of each component of a column, over the owned particles of all ranks.
+  template <class Statistics>
+  [[nodiscard]] std::vector<Statistics> reduce(const Column& column) const
+  {
+    AllReduce<Statistics> total(subdomains());
+    return tabulated(column.property.components,
+      [&](int number)
+      {
+        for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+        {
+          total.reduce(subdomain, items()[subdomain],
+            ReduceComponent<Statistics>{
+              blockTable(subdomain), component(column, subdomain, number) });
+        }
+        return total.read();
+      });
+  }
 
   /// Allocates an uninitialised column, given the number of slots in each subdomain.
   [[nodiscard]] Column allocate(

@@ -39,8 +39,8 @@
   HALVIX_LONE_KERNEL(particles::LabelUnflagged)                                                    \
   HALVIX_LONE_KERNEL(particles::FindSlots)                                                         \
   HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
-  HALVIX_REDUCTION(particles::Summarise)                                                           \
-  HALVIX_REDUCTION(particles::SurveyValues)                                                        \
+  HALVIX_REDUCTION(particles::ReduceComponent<particles::Summary>)                                 \
+  HALVIX_REDUCTION(particles::ReduceComponent<particles::ValueSurvey>)                             \
   HALVIX_LONE_KERNEL(particles::WriteIndices)                                                      \
   HALVIX_LONE_KERNEL(particles::Invert)                                                            \
   HALVIX_LONE_KERNEL(particles::RemapSlots)                                                        \

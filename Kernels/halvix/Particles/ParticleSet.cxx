@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/ParticleSet.h"
 
-#include "halvix/Comm/AllReduce.h"
 #include "halvix/Particles/Download.h"
 #include "halvix/Particles/Migration.h"
 #include "halvix/Particles/Ordering.h"
@@ -267,17 +266,9 @@ std::vector<double> ParticleSet::reduce(int property, Merge merge)
 {
   validate(merge);
   const Column& column = state_->column(property);
-  const Cloud& cloud = state_->cloud();
-  AllReduce<Summary> total(cloud.subdomains());
   std::vector<double> values;
-  for (int component = 0; component < column.property.components; ++component)
+  for (const Summary& summary : state_->cloud().reduce<Summary>(column))
   {
-    for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
-    {
-      total.reduce(subdomain, cloud.items()[subdomain],
-        Summarise{ cloud.blockTable(subdomain), cloud.component(column, subdomain, component) });
-    }
-    const Summary summary = total.read();
     const double extreme = merge == Merge::Minimum ? summary.least : summary.most;
     values.push_back(merge == Merge::Sum ? summary.finite.value() + summary.notFinite : extreme);
   }

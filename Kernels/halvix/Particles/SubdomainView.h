@@ -125,4 +125,19 @@ struct Component
   }
 };
 
+/// Reduces one component of all items into a Statistics, which has `add(double)`.
+template <class Statistics>
+struct ReduceComponent
+{
+  using Value = Statistics;
+
+  BlockTable blockTable;
+  Component values;
+
+  HALVIX_PORTABLE void operator()(Index item, Statistics& statistics) const
+  {
+    statistics.add(values.at(blockTable.slotOf(item)));
+  }
+};
+
 } // namespace halvix::particles

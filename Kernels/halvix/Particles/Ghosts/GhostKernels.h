@@ -90,29 +90,21 @@ struct Summary
   double least = infinity;
   double most = -infinity;
 
+  HALVIX_PORTABLE void add(double value)
+  {
+    finite.add(std::isfinite(value) ? value : 0);
+    notFinite += std::isfinite(value) ? 0 : value;
+    // Adding 0 turns -0 into 0, so that the extremes do not depend on the order.
+    least = std::min(least, value + 0.0);
+    most = std::max(most, value + 0.0);
+  }
+
   HALVIX_PORTABLE void merge(const Summary& other)
   {
     finite.merge(other.finite);
     notFinite += other.notFinite;
     least = std::min(least, other.least);
     most = std::max(most, other.most);
-  }
-};
-
-struct Summarise
-{
-  using Value = Summary;
-
-  BlockTable blockTable;
-  Component values;
-
-  HALVIX_PORTABLE void operator()(Index item, Summary& summary) const
-  {
-    const double value = values.at(blockTable.slotOf(item)) + 0.0;
-    summary.finite.add(std::isfinite(value) ? value : 0);
-    summary.notFinite += std::isfinite(value) ? 0 : value;
-    summary.least = std::min(summary.least, value);
-    summary.most = std::max(summary.most, value);
   }
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/Grid/Survey.h"
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <iomanip>
 #include <numeric>
@@ -80,7 +81,7 @@ Box narrowedToBulk(const Cloud& cloud, Box box)
 /// Formats a box to suggest to the user, with a margin and no more digits than the margin needs.
 std::string asAdvice(const Box& bulk)
 {
-  const double margin = sideOf(bulk, longestAxisOf(bulk)) / 4;
+  const double margin = longestSideOf(bulk) / 4;
   const int digits = 3 + std::max(0, static_cast<int>(std::log10(magnitudeOf(bulk) / margin)));
   std::string faces;
   for (int axis = 0; axis < 3; ++axis)
@@ -96,22 +97,8 @@ std::string asAdvice(const Box& bulk)
 
 ValueSurveys surveyValues(const Cloud& cloud)
 {
-  ValueSurveys surveys;
-  AllReduce<ValueSurvey> total(cloud.subdomains());
-  for (auto column = cloud.columns.begin() + 1; column != cloud.columns.end(); ++column)
-  {
-    surveys.emplace_back();
-    for (int number = 0; number < column->property.components; ++number)
-    {
-      for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
-      {
-        total.reduce(subdomain, cloud.items()[subdomain],
-          SurveyValues{ cloud.blockTable(subdomain), cloud.component(*column, subdomain, number) });
-      }
-      surveys.back().push_back(total.read());
-    }
-  }
-  return surveys;
+  return tabulated(static_cast<int>(cloud.columns.size()) - 1,
+    [&](int property) { return cloud.reduce<ValueSurvey>(cloud.columns[columnOf(property)]); });
 }
 
 double scaleFor(const ValueSurvey& survey, int exponent)
@@ -154,7 +141,7 @@ std::optional<std::string> warningOfOutliers(const Cloud& cloud, const PositionS
     {
       continue;
     }
-    const double longest = sideOf(bulk, longestAxisOf(bulk));
+    const double longest = longestSideOf(bulk);
     const Box& all = stats.bounds;
     double stretch = 1;
     for (int axis = 0; axis < 3 && zoom > 0; ++axis)

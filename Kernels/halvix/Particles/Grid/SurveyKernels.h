@@ -16,27 +16,18 @@ struct ValueSurvey
   Index negative = 0;
   Index zero = 0;
 
+  HALVIX_PORTABLE void add(double value)
+  {
+    const bool isFinite = std::isfinite(value);
+    merge({ isFinite ? std::abs(value) : 0, !isFinite, isFinite && value < 0, value == 0 });
+  }
+
   HALVIX_PORTABLE void merge(const ValueSurvey& other)
   {
     largest = std::max(largest, other.largest);
     notFinite += other.notFinite;
     negative += other.negative;
     zero += other.zero;
-  }
-};
-
-struct SurveyValues
-{
-  using Value = ValueSurvey;
-
-  BlockTable blockTable;
-  Component values;
-
-  HALVIX_PORTABLE void operator()(Index item, ValueSurvey& survey) const
-  {
-    const double value = values.at(blockTable.slotOf(item));
-    const bool isFinite = std::isfinite(value);
-    survey.merge({ isFinite ? std::abs(value) : 0, !isFinite, isFinite && value < 0, value == 0 });
   }
 };
 
