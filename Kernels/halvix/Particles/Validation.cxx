@@ -20,7 +20,7 @@ void validate(const char* name, const Box& box, int dimensions)
     if (!std::isfinite(box.high[axis] - box.low[axis]) || box.low[axis] > box.high[axis])
     {
       throw BadInput(text(name, " runs from ", box.low[axis], " to ", box.high[axis], " in ",
-        nameOfAxis(axis), ". Give finite bounds, the lower one first."));
+        "xyz"[axis], ". Give finite bounds, the lower one first."));
     }
   }
 }
@@ -104,7 +104,7 @@ void validate(const ParticleDomain& domain, const ParticleLayout& layout)
   {
     if (domain.periodic[axis] && !domain.box)
     {
-      throw BadInput(text("Periodic is on for ", nameOfAxis(axis),
+      throw BadInput(text("Periodic is on for ", "xyz"[axis],
         ", and the particles' bounds do not tell the period. Turn UseBox on, and set Box."));
     }
     if (domain.periodic[axis] && layout.positionType == ScalarType::Float32)
@@ -113,7 +113,7 @@ void validate(const ParticleDomain& domain, const ParticleLayout& layout)
       const double high = domain.box->high[axis];
       if (low < high && !(roundedUp<float>(low) < high))
       {
-        throw BadInput(text("Box runs from ", low, " to ", high, " in ", nameOfAxis(axis),
+        throw BadInput(text("Box runs from ", low, " to ", high, " in ", "xyz"[axis],
           ", where no float lies. Widen it, or give the positions in double."));
       }
     }

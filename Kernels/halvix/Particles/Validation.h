@@ -24,9 +24,4 @@ const ParticleProperty& requireProperty(const ParticleLayout& layout, int proper
 /// Checks that the property exists and has one component, and returns `property`.
 int requireScalar(const ParticleLayout& layout, int property);
 
-constexpr char nameOfAxis(int axis)
-{
-  return static_cast<char>('x' + axis);
-}
-
 } // namespace halvix::particles

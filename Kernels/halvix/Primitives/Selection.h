@@ -79,4 +79,11 @@ private:
   Buffer<Slot> firsts_;
 };
 
+/// Instantiates the scans, and the kernel that all selections share.
+#define HALVIX_PRIMITIVE_KERNELS                                                                   \
+  HALVIX_EXCLUSIVE_SUM(std::int32_t)                                                               \
+  HALVIX_EXCLUSIVE_SUM(std::uint32_t)                                                              \
+  HALVIX_EXCLUSIVE_SUM(Index)                                                                      \
+  HALVIX_LONE_KERNEL(ListMarked)
+
 } // namespace halvix

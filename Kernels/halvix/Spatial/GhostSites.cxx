@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Spatial/GhostSites.h"
 
-#include "halvix/Spatial/GhostSiteKernels.h"
-
 namespace halvix::spatial
 {
 namespace

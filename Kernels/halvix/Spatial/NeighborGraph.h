@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Spatial/GhostSiteKernels.h"
 #include "halvix/Spatial/GhostSites.h"
 
 namespace halvix::spatial

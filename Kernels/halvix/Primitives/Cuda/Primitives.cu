@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Primitives/Cuda/Launch.cuh"
-#include "halvix/Primitives/KernelList.h"
 #include "halvix/Primitives/RadixSort.h"
+#include "halvix/Primitives/Selection.h"
 
 #include <cub/device/device_radix_sort.cuh>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Primitives/KernelList.h"
+#include "halvix/Primitives/Selection.h"
 
 #include "halvix/Primitives/Host/Launch.h"
 
