@@ -9,35 +9,6 @@
 namespace halvix
 {
 
-/// Two sorted runs that are adjacent in memory.
-template <class T>
-struct RunPair
-{
-  const T* left;
-  const T* right;
-  const T* end;
-
-  /// How many of the first `merged` items come from the left run.
-  template <class Less>
-  Index takenFromLeft(Index merged, const Less& less) const
-  {
-    Index fewest = std::max<Index>(0, merged - (end - right));
-    for (Index most = std::min<Index>(merged, right - left); fewest < most;)
-    {
-      const Index middle = (fewest + most) / 2;
-      if (less(right[merged - middle - 1], left[middle]))
-      {
-        most = middle;
-      }
-      else
-      {
-        fewest = middle + 1;
-      }
-    }
-    return fewest;
-  }
-};
-
 /// Unlike tbb::parallel_sort, this sort has no serial pass and can be aborted.
 template <class T, class Less>
 void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
@@ -65,12 +36,22 @@ void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
       [&](Index begin, Index end)
       {
         const Index first = begin - begin % (2 * length);
-        const RunPair<T> runs{ from + first, from + std::min(first + length, count),
-          from + std::min(first + 2 * length, count) };
-        const Index before = runs.takenFromLeft(begin - first, less);
-        const Index after = runs.takenFromLeft(end - first, less);
-        std::merge(runs.left + before, runs.left + after, runs.right + (begin - first - before),
-          runs.right + (end - first - after), to + begin, less);
+        const T* const left = from + first;
+        const T* const right = from + std::min(first + length, count);
+        const T* const last = from + std::min(first + 2 * length, count);
+        // How many of the two runs' first `merged` items come from the left run.
+        const auto takenFromLeft = [&](Index merged)
+        {
+          const auto isTaken = [&](const T& item)
+          { return !less(right[merged - (&item - left) - 1], item); };
+          return std::partition_point(left + std::max<Index>(0, merged - (last - right)),
+                   left + std::min(merged, right - left), isTaken) -
+            left;
+        };
+        const Index before = takenFromLeft(begin - first);
+        const Index after = takenFromLeft(end - first);
+        std::merge(left + before, left + after, right + (begin - first - before),
+          right + (end - first - after), to + begin, less);
       });
     std::swap(items, spare);
     from = to;
