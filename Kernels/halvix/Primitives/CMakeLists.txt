@@ -1,6 +1,4 @@
 halvix_kernel_sources(
-  SOURCES
-    Host/RadixSort.cxx
   HOST
     Host/Primitives.cxx
   CUDA
