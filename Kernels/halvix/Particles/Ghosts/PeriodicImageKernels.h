@@ -61,6 +61,22 @@ struct IsNearAFace
   }
 };
 
+/// The first images that CountImages found for each candidate, so that ListImages need not search
+/// again. Codes and blocks must fit 16 bits. Only a particle near a corner has more images.
+struct FirstImages
+{
+  static constexpr int most = 3;
+  static constexpr int bits = 16;
+
+  Slot* found;
+  Index candidates;
+
+  [[nodiscard]] HALVIX_PORTABLE Slot& at(Index candidate, Index number) const
+  {
+    return found[number * candidates + candidate];
+  }
+};
+
 /// Finds the boxes that hold each periodic image of an item. Images are tested in double, before
 /// they are rounded to Real.
 template <class Real>
@@ -73,6 +89,8 @@ struct ImageSearch
   /// The items to search for. If null, all are searched, and the unshifted item in its own block
   /// counts as an image too.
   const Slot* candidates;
+
+  FirstImages remembered{};
 
   [[nodiscard]] HALVIX_PORTABLE Slot itemOf(Index candidate) const
   {
@@ -128,27 +146,10 @@ struct ImageSearch
   }
 };
 
-/// The first images that CountImages found for each candidate, so that ListImages need not search
-/// again. Codes and blocks must fit 16 bits. Only a particle near a corner has more images.
-struct FirstImages
-{
-  static constexpr int most = 3;
-  static constexpr int bits = 16;
-
-  Slot* found;
-  Index candidates;
-
-  [[nodiscard]] HALVIX_PORTABLE Slot& at(Index candidate, Index number) const
-  {
-    return found[number * candidates + candidate];
-  }
-};
-
 template <class Real>
 struct CountImages
 {
   ImageSearch<Real> search;
-  FirstImages first;
   Index* counts;
 
   /// If above 1, only every stride-th candidate is counted, as a sample.
@@ -160,9 +161,9 @@ struct CountImages
     search.forEachImage(search.itemOf(candidate * stride),
       [&](Slot image, int block)
       {
-        if (first.found && count < FirstImages::most)
+        if (search.remembered.found && count < FirstImages::most)
         {
-          first.at(candidate, count) = image << FirstImages::bits | block;
+          search.remembered.at(candidate, count) = image << FirstImages::bits | block;
         }
         ++count;
       });
@@ -174,7 +175,6 @@ template <class Real>
 struct ListImages
 {
   ImageSearch<Real> search;
-  FirstImages first;
   const Index* firsts;
   Slot* items;
   Slot* images;
@@ -191,14 +191,14 @@ struct ListImages
       labels[entry++] = block;
     };
     const Index count = firsts[candidate + 1] - entry;
-    if (!first.found || count > FirstImages::most)
+    if (!search.remembered.found || count > FirstImages::most)
     {
       search.forEachImage(item, list);
       return;
     }
     for (Index number = 0; number < count; ++number)
     {
-      const Slot both = first.at(candidate, number);
+      const Slot both = search.remembered.at(candidate, number);
       list(both >> FirstImages::bits, both % (1U << FirstImages::bits));
     }
   }

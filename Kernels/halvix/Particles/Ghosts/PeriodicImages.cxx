@@ -107,9 +107,9 @@ PerSubdomain<Slot> selectNearFaces(
 }
 
 /// With many blocks, counting all ghosts is slow, so a sample first tells if they cannot fit.
-template <class SearchOf>
+template <class Real>
 void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
-  const PerSubdomain<Slot>& candidates, const SearchOf& searchOf)
+  const PerSubdomain<Slot>& candidates, const std::vector<ImageSearch<Real>>& searches)
 {
   constexpr Index samples = 256;
   const Subdomains& subdomains = cloud.subdomains();
@@ -118,9 +118,8 @@ void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
   {
     const Index stride = candidates[subdomain].size() / samples;
     const Buffer<Index> counts = subdomains[subdomain].allocateZeros<Index>(samples);
-    using Real = std::remove_pointer_t<decltype(searchOf(subdomain).positions.values)>;
     launch(subdomains[subdomain], stride > 0 ? samples : 0,
-      CountImages<Real>{ searchOf(subdomain), {}, subdomains[subdomain].address(counts), stride });
+      CountImages<Real>{ searches[subdomain], subdomains[subdomain].address(counts), stride });
     std::vector<Index> found = subdomains[subdomain].read(counts);
     // Almost certainly, a quarter of the candidates have at least the sample's median count.
     std::nth_element(found.begin(), found.begin() + samples / 2, found.end());
@@ -133,55 +132,56 @@ void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
 }
 
 template <class Real>
-void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
-  const PerSubdomain<Slot>& candidates, Images& images)
+Images listImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& tree,
+  const Margin& margin, const std::vector<Box>* owners)
 {
+  const ImageRange range = rangeFor(space, margin);
+  requireRoomForWholePeriods(cloud, space, margin, owners != nullptr);
   const Subdomains& subdomains = cloud.subdomains();
+  const auto candidates =
+    owners ? selectNearFaces<Real>(cloud, space, *owners, margin.width) : PerSubdomain<Slot>();
   const auto nodes = copyToEach(subdomains, tree.nodesFor<double>(margin.width));
-  const auto searchOf = [&](int subdomain) -> ImageSearch<Real>
+  std::vector<ImageSearch<Real>> searches = tabulated(subdomains.size(),
+    [&](int subdomain)
+    {
+      return ImageSearch<Real>{ cloud.positions<Real>(subdomain),
+        { subdomains.address(nodes, subdomain) }, range,
+        subdomains.address(candidates, subdomain) };
+    });
+  if (owners && cloud.blocks().total() > 128)
   {
-    return { cloud.positions<Real>(subdomain), { subdomains.address(nodes, subdomain) },
-      images.range, subdomains.address(candidates, subdomain) };
-  };
-  if (!candidates.empty() && cloud.blocks().total() > 128)
-  {
-    requireRoomForSampledGhosts(cloud, margin, candidates, searchOf);
+    requireRoomForSampledGhosts(cloud, margin, candidates, searches);
   }
-  const Index codes = images.range.encode(images.range.maxShift) + 1;
+
+  const Index codes = range.encode(range.maxShift) + 1;
   const bool remembers = std::max<Index>(codes, nodes.front().size()) <= 1 << FirstImages::bits;
   PerSubdomain<Slot> found;
-  const auto firstImagesOf = [&](int subdomain) -> FirstImages {
-    return { subdomains.address(found, subdomain), found[subdomain].size() / FirstImages::most };
-  };
-
   PerSubdomain<Index> firsts;
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
-    const Index count =
-      candidates.empty() ? cloud.items()[subdomain] : candidates[subdomain].size();
-    found.push_back(
-      subdomains[subdomain].allocate<Slot>(remembers ? FirstImages::most * count : 0));
-    firsts.push_back(subdomains[subdomain].allocateZeros<Index>(count + 1));
-    launch(subdomains[subdomain], nodes[subdomain] ? count : 0,
-      CountImages<Real>{
-        searchOf(subdomain), firstImagesOf(subdomain), subdomains.address(firsts, subdomain) });
-    exclusiveSum(subdomains[subdomain], firsts.back());
+    Partition& partition = subdomains[subdomain];
+    const Index count = owners ? candidates[subdomain].size() : cloud.items()[subdomain];
+    found.push_back(partition.allocate<Slot>(remembers ? FirstImages::most * count : 0));
+    searches[subdomain].remembered = { partition.address(found.back()), count };
+    firsts.push_back(partition.allocateZeros<Index>(count + 1));
+    launch(
+      partition, count, CountImages<Real>{ searches[subdomain], partition.address(firsts.back()) });
+    exclusiveSum(partition, firsts.back());
   }
   const std::vector<Index> entries = tabulated(subdomains.size(),
     [&](int subdomain) { return subdomains[subdomain].readLast(firsts[subdomain]); });
   requireRoomForEntries(cloud, { entries.begin(), entries.end() }, margin);
-  for (PerSubdomain<Slot>* list : { &images.sources, &images.codes, &images.labels })
-  {
-    *list = subdomains.allocate<Slot>(entries);
-  }
+
+  Images images{ range, subdomains.allocate<Slot>(entries), subdomains.allocate<Slot>(entries),
+    subdomains.allocate<Slot>(entries) };
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], entries[subdomain] > 0 ? firsts[subdomain].size() - 1 : 0,
-      ListImages<Real>{ searchOf(subdomain), firstImagesOf(subdomain),
-        subdomains.address(firsts, subdomain), subdomains.address(images.sources, subdomain),
-        subdomains.address(images.codes, subdomain),
+      ListImages<Real>{ searches[subdomain], subdomains.address(firsts, subdomain),
+        subdomains.address(images.sources, subdomain), subdomains.address(images.codes, subdomain),
         subdomains.address(images.labels, subdomain) });
   }
+  return images;
 }
 
 } // namespace
@@ -189,18 +189,8 @@ void listImages(const Cloud& cloud, const BoxTree& tree, const Margin& margin,
 Images findImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& tree,
   const Margin& margin, const std::vector<Box>* owners)
 {
-  Images images;
-  images.range = rangeFor(space, margin);
-  requireRoomForWholePeriods(cloud, space, margin, owners != nullptr);
-  withReal(cloud.positionType(),
-    [&](auto zero)
-    {
-      using Real = decltype(zero);
-      listImages<Real>(cloud, tree, margin,
-        owners ? selectNearFaces<Real>(cloud, space, *owners, margin.width) : PerSubdomain<Slot>(),
-        images);
-    });
-  return images;
+  return withReal(cloud.positionType(),
+    [&](auto zero) { return listImages<decltype(zero)>(cloud, space, tree, margin, owners); });
 }
 
 void Images::findSlots(const Cloud& cloud) const
