@@ -4,6 +4,9 @@
 #include "Support/SiteClouds.h"
 
 #include "halvix/Runtime/Executor.h"
+#include "halvix/Spatial/BoxTree.h"
+#include "halvix/Spatial/KdSplit.h"
+#include "halvix/Spatial/ZOrder.h"
 
 namespace halvix::test
 {
@@ -183,6 +186,60 @@ TEST_P(Neighbors, ATreeOfAnyDepthIsWalked)
     point = { point[0] * 1e-44F, point[1] * 3e-39F, point[2] * 1e-44F };
   }
   expectBruteForce(subnormal, 10);
+}
+
+/// How many of the points the tree finds in each box. The last entry counts those in none.
+std::vector<int> countsIn(const std::vector<Box>& boxes, const std::vector<Vector>& points)
+{
+  const auto nodes = BoxTree(boxes).nodesFor<double>();
+  std::vector<int> counts(boxes.size() + 1);
+  for (const Vector& point : points)
+  {
+    ++counts[BoxSearch<double>{ nodes.data() }.holderOf(point, static_cast<Slot>(boxes.size()))];
+  }
+  return counts;
+}
+
+TEST(KdSplit, CutsAcrossTheBulkOfTheSamplesIntoEqualCounts)
+{
+  std::vector<Vector> samples = tabulated(700,
+    [](int x) {
+      return Vector{ 1.0 * x, 0, 1e-3 * x };
+    });
+  samples[9].y = 1e9;
+  const std::vector<Box> boxes = kdSplitBySamples(samples, 7);
+  EXPECT_EQ(countsIn(boxes, samples), std::vector({ 100, 100, 100, 100, 100, 100, 100, 0 }));
+  for (const Box& box : boxes)
+  {
+    EXPECT_EQ(sideOf(box, 1), infinity);
+  }
+}
+
+TEST(KdSplit, TilesAllSpaceWithFewerSamplesThanBoxes)
+{
+  const std::vector<Vector> points{ { -1e300, 0, 0 }, { 1, 2, 3 }, { 4, 0, 0 }, { 1e300, 9, -9 } };
+  for (const int samples : { 0, 1, 3 })
+  {
+    const auto boxes = kdSplitBySamples({ points.begin(), points.begin() + samples }, 13);
+    EXPECT_EQ(countsIn(boxes, points).back(), 0);
+    const BoxTree tree(boxes);
+    for (int block = 0; block < 13; ++block)
+    {
+      EXPECT_FALSE(tree.overlapping(block, boxes[block]));
+    }
+  }
+}
+
+TEST(MortonCode, InterleavesTheBitsOfTwoOrThreeIndices)
+{
+  constexpr spatial::MortonCode one = 1;
+  for (int bit = 0; bit < 21; ++bit)
+  {
+    EXPECT_EQ(spatial::mortonCodeOf(one << bit, 0, one << bit), 5 * one << 3 * bit);
+    EXPECT_EQ(spatial::mortonCodeOf(0, one << bit, 0), 2 * one << 3 * bit);
+    EXPECT_EQ(spatial::mortonCodeOf(one << bit, 0, 0, 2), one << 2 * bit);
+    EXPECT_EQ(spatial::mortonCodeOf(0, one << bit, 0, 2), 2 * one << 2 * bit);
+  }
 }
 
 } // namespace
