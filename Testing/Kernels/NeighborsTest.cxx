@@ -192,10 +192,11 @@ TEST_P(Neighbors, ATreeOfAnyDepthIsWalked)
 std::vector<int> countsIn(const std::vector<Box>& boxes, const std::vector<Vector>& points)
 {
   const auto nodes = BoxTree(boxes).nodesFor<double>();
+  const BoxSearch<double> search{ nodes.data(), static_cast<int>(nodes.size()) };
   std::vector<int> counts(boxes.size() + 1);
   for (const Vector& point : points)
   {
-    ++counts[BoxSearch<double>{ nodes.data() }.holderOf(point, static_cast<Slot>(boxes.size()))];
+    ++counts[search.holderOf(point, static_cast<Slot>(boxes.size()))];
   }
   return counts;
 }

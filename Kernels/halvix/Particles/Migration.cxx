@@ -24,8 +24,8 @@ PerSubdomain<Slot> labelOwners(const Cloud& cloud, const Decomposition& decompos
     launch(subdomains[subdomain], cloud.items()[subdomain],
       LabelOwners<Real>{ cloud.positions<Real>(subdomain),
         DomainWrapper<Real>::of(decomposition.space, decomposition.confines),
-        { subdomains.address(nodes, subdomain) }, static_cast<Slot>(cloud.blocks().total()),
-        subdomains.address(labels, subdomain) });
+        searchOn(subdomains[subdomain], nodes[subdomain]),
+        static_cast<Slot>(cloud.blocks().total()), subdomains.address(labels, subdomain) });
   }
   return labels;
 }

@@ -90,8 +90,9 @@ std::optional<int> BoxTree::overlapping(int block, const Box& box) const
     return on(0) && on(1) && on(2);
   };
   std::optional<int> found;
-  BoxSearch<double>{ nodes_.data() }.query(
-    0, overlaps, [&](int other) { found = found || other == block ? found : other; });
+  const BoxSearch<double> search{ nodes_.data(), static_cast<int>(nodes_.size()) };
+  search.query(
+    0, search.count, overlaps, [&](int other) { found = found || other == block ? found : other; });
   return found;
 }
 

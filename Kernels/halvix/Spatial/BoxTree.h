@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Device/Partition.h"
 #include "halvix/Primitives/Lists.h"
 #include "halvix/Primitives/Slot.h"
 #include "halvix/Spatial/Geometry.h"
@@ -37,13 +38,14 @@ template <class Real>
 struct BoxSearch
 {
   const BoxNode<Real>* nodes;
+  int count;
 
-  /// Calls `visit(block)` for each box under node `root` for which `meets(region)` holds. It must
-  /// then also hold for any larger region.
+  /// Calls `visit(block)` for each box among the nodes [begin, end) for which `meets(region)`
+  /// holds. It must then also hold for any larger region.
   template <class Meets, class Visit>
-  HALVIX_PORTABLE void query(int root, const Meets& meets, const Visit& visit) const
+  HALVIX_PORTABLE void query(int begin, int end, const Meets& meets, const Visit& visit) const
   {
-    for (int index = root, end = nodes[root].after; index < end;)
+    for (int index = begin; index < end;)
     {
       const BoxNode<Real> node = nodes[index];
       const bool isMet = meets(node.region);
@@ -57,11 +59,10 @@ struct BoxSearch
 
   /// Calls `visit(block)` for each box that holds a point.
   template <class Visit>
-  HALVIX_PORTABLE void forEachHolding(
-    const Triple<Real>& point, const Visit& visit, int root = 0) const
+  HALVIX_PORTABLE void forEachHolding(const Triple<Real>& point, const Visit& visit) const
   {
-    query(
-      root, [&](const Region<Real>& region) { return region.holds(point); }, visit);
+    const auto holds = [&](const Region<Real>& region) { return region.holds(point); };
+    query(0, count, holds, visit);
   }
 
   /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
@@ -74,8 +75,8 @@ struct BoxSearch
       index = coordinate < split.plane ? index + 1 : split.upperChild;
     }
     Slot holder = none;
-    forEachHolding(
-      point, [&](int block) { holder = block; }, index);
+    const auto holds = [&](const Region<Real>& region) { return region.holds(point); };
+    query(index, nodes[index].after, holds, [&](int block) { holder = block; });
     return holder;
   }
 };
@@ -117,5 +118,11 @@ public:
 private:
   std::vector<BoxNode<double>> nodes_;
 };
+
+template <class Real>
+BoxSearch<Real> searchOn(const Partition& partition, const Buffer<BoxNode<Real>>& nodes)
+{
+  return { partition.address(nodes), static_cast<int>(nodes.size()) };
+}
 
 } // namespace halvix

@@ -46,8 +46,9 @@ PerSubdomain<Slot> ownersOf(
   for (int local = 0; local < subdomains.size(); ++local)
   {
     launch(subdomains[local], points[local].size(),
-      LabelOwners<Real>{ subdomains.address(points, local), { subdomains.address(nodes, local) },
-        subdomains.address(labels, local), static_cast<Slot>(subdomains.numberOf(local)) });
+      LabelOwners<Real>{ subdomains.address(points, local),
+        searchOn(subdomains[local], nodes[local]), subdomains.address(labels, local),
+        static_cast<Slot>(subdomains.numberOf(local)) });
   }
   return labels;
 }

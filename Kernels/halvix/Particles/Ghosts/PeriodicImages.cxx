@@ -145,7 +145,7 @@ Images listImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& 
     [&](int subdomain)
     {
       return ImageSearch<Real>{ cloud.positions<Real>(subdomain),
-        { subdomains.address(nodes, subdomain) }, range,
+        searchOn(subdomains[subdomain], nodes[subdomain]), range,
         subdomains.address(candidates, subdomain) };
     });
   if (owners && cloud.blocks().total() > 128)
