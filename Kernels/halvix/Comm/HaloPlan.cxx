@@ -17,12 +17,10 @@ void moveElements(Partition& partition, void* array, void* packed, const Buffer<
   Index elementBytes, bool packs)
 {
   const auto* const places = reinterpret_cast<const Slot*>(partition.address(elements));
-  Batch batch;
-  addMove(batch, elements.size(), elementBytes, static_cast<std::byte*>(packs ? array : packed),
+  moveItems(partition, elements.size(), elementBytes, packs ? array : packed,
     packs ? places : nullptr,
     { static_cast<std::byte*>(packs ? packed : array), nullptr, nowhere,
       packs ? nullptr : places });
-  batch.launch(partition);
 }
 
 } // namespace

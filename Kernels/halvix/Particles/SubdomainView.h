@@ -96,32 +96,9 @@ struct Component
 
   [[nodiscard]] HALVIX_PORTABLE double at(Index slot) const
   {
-    const auto as = [&](auto zero)
-    { return static_cast<double>(static_cast<const decltype(zero)*>(first)[slot * stride]); };
-    switch (type)
-    {
-      case ScalarType::Int8:
-        return as(std::int8_t{});
-      case ScalarType::UInt8:
-        return as(std::uint8_t{});
-      case ScalarType::Int16:
-        return as(std::int16_t{});
-      case ScalarType::UInt16:
-        return as(std::uint16_t{});
-      case ScalarType::Int32:
-        return as(std::int32_t{});
-      case ScalarType::UInt32:
-        return as(std::uint32_t{});
-      case ScalarType::Int64:
-        return as(std::int64_t{});
-      case ScalarType::UInt64:
-        return as(std::uint64_t{});
-      case ScalarType::Float32:
-        return as(float{});
-      case ScalarType::Float64:
-        break;
-    }
-    return as(double{});
+    return withScalarType(type,
+      [&](auto zero)
+      { return static_cast<double>(static_cast<const decltype(zero)*>(first)[slot * stride]); });
   }
 };
 

@@ -113,7 +113,7 @@ private:
 template <class T>
 void exclusiveSum(Partition& partition, const Buffer<T>& values)
 {
-  if (partition.onHost())
+  if (partition.onHost() || !values)
   {
     exclusiveSumOnHost(partition.address(values), values.size());
   }

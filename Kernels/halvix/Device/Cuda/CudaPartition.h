@@ -78,6 +78,9 @@ public:
   /// While this is set, launches, copies between partitions and waits go into the graph.
   Recording* recording = nullptr;
 
+  /// The last graph that ran on this partition's stream.
+  std::shared_ptr<CUgraphExec_st> idleGraph;
+
 private:
   std::shared_ptr<void> allocateBytes(Index bytes) override;
   void fillBytes(void* to, int byte, Index bytes) override;

@@ -68,16 +68,26 @@ std::function<void(Index)> recordGraph(
   setRecording(&recording);
   work();
 
-  cudaGraphExec_t made = nullptr;
-  check(cudaGraphInstantiateWithFlags(&made, graph.get(), 0), "building a graph");
-  const std::shared_ptr<CUgraphExec_st> executable(made,
-    [&first, staging = std::move(recording.staging)](cudaGraphExec_t done)
+  // Giving the last run's graph new arguments takes a fraction of the time of making one.
+  std::shared_ptr<CUgraphExec_st> made = std::move(first.idleGraph);
+  if (cudaGraphExecUpdateResultInfo why{};
+      !made || cudaGraphExecUpdate(made.get(), graph.get(), &why) != cudaSuccess)
+  {
+    cudaGetLastError();
+    cudaGraphExec_t fresh = nullptr;
+    check(cudaGraphInstantiateWithFlags(&fresh, graph.get(), 0), "building a graph");
+    made.reset(fresh,
+      [gpu = first.gpu()](cudaGraphExec_t done)
+      { cleanUp(gpu, [&] { cudaGraphExecDestroy(done); }); });
+  }
+  const std::shared_ptr<CUgraphExec_st> executable(made.get(),
+    [&first, made, staging = std::move(recording.staging)](cudaGraphExec_t /*done*/)
     {
       if (!staging.empty())
       {
         first.drain();
       }
-      cleanUp(first.gpu(), [&] { cudaGraphExecDestroy(done); });
+      first.idleGraph = made;
     });
   return [&partitions, &first, executable](Index times)
   {

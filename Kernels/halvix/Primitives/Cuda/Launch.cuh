@@ -7,6 +7,7 @@
 
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cuda/std/functional>
 
 namespace halvix
 {
@@ -151,35 +152,29 @@ void reduceOnCuda(Partition& partition, const Task<Kernel>& task, typename Kerne
     threadsPerBlock, 0, task, values, finishedBlocks);
 }
 
-struct Plus
+/// Calls one of CUB's algorithms twice: for the size of its scratch memory, and for the work.
+template <class Call>
+void callCub(Partition& partition, const char* doing, const Call& call)
 {
-  template <class T>
-  HALVIX_PORTABLE T operator()(const T& left, const T& right) const
+  std::size_t bytes = 0;
+  const auto callWith = [&](void* scratch)
   {
-    return left + right;
-  }
-};
+    static_cast<cuda::CudaPartition&>(partition).enqueue(
+      Stream::Compute, doing, [&](cudaStream_t stream) { return call(scratch, bytes, stream); });
+  };
+  callWith(nullptr);
+  callWith(partition.address(partition.allocate<std::byte>(bytes)));
+}
 
 template <class T>
 void exclusiveSumOnCuda(Partition& partition, T* values, Index count)
 {
-  if (count == 0)
-  {
-    return;
-  }
-  std::size_t scratchBytes = 0;
-  const auto scan = [&](void* scratch)
-  {
-    static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "scanning",
-      [&](cudaStream_t stream)
-      {
-        return halvix_cccl::cub::DeviceScan::ExclusiveScan(
-          scratch, scratchBytes, values, values, Plus{}, T{}, count, stream);
-      });
-  };
-  scan(nullptr);
-  const Buffer<std::byte> scratch = partition.allocate<std::byte>(scratchBytes);
-  scan(partition.address(scratch));
+  callCub(partition, "scanning",
+    [&](void* scratch, std::size_t& bytes, cudaStream_t stream)
+    {
+      return halvix_cccl::cub::DeviceScan::ExclusiveScan(
+        scratch, bytes, values, values, ::cuda::std::plus<T>{}, T{}, count, stream);
+    });
 }
 
 } // namespace halvix

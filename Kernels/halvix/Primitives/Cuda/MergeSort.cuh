@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Device/Cuda/CudaPartition.h"
+#include "halvix/Primitives/Cuda/Launch.cuh"
 #include "halvix/Primitives/MergeSort.h"
 
 #include <cub/device/device_merge_sort.cuh>
@@ -12,19 +12,12 @@ namespace halvix
 template <class T, class Less>
 void mergeSortOnCuda(Partition& partition, Buffer<T>& items, const Less& less)
 {
-  std::size_t scratchBytes = 0;
-  const auto sort = [&](void* scratch)
-  {
-    static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "sorting",
-      [&](cudaStream_t stream)
-      {
-        return halvix_cccl::cub::DeviceMergeSort::SortKeys(
-          scratch, scratchBytes, partition.address(items), items.size(), less, stream);
-      });
-  };
-  sort(nullptr);
-  const Buffer<std::byte> scratch = partition.allocate<std::byte>(scratchBytes);
-  sort(partition.address(scratch));
+  callCub(partition, "sorting",
+    [&](void* scratch, std::size_t& bytes, cudaStream_t stream)
+    {
+      return halvix_cccl::cub::DeviceMergeSort::SortKeys(
+        scratch, bytes, partition.address(items), items.size(), less, stream);
+    });
 }
 
 } // namespace halvix

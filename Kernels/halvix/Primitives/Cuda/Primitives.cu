@@ -2,6 +2,7 @@
 #include "halvix/Primitives/Cuda/Launch.cuh"
 #include "halvix/Primitives/RadixSort.h"
 #include "halvix/Primitives/Selection.h"
+#include "halvix/Primitives/Sequence.h"
 
 #include <cub/device/device_radix_sort.cuh>
 
@@ -14,19 +15,12 @@ void sortPairsOnCuda(
   using Pair = halvix_cccl::cub::DoubleBuffer<Slot>;
   Pair keyPair(partition.address(keys[0]), partition.address(keys[1]));
   Pair valuePair(partition.address(values[0]), partition.address(values[1]));
-  std::size_t scratchBytes = 0;
-  const auto sort = [&](void* scratch)
-  {
-    static_cast<cuda::CudaPartition&>(partition).enqueue(Stream::Compute, "sorting",
-      [&](cudaStream_t stream)
-      {
-        return halvix_cccl::cub::DeviceRadixSort::SortPairs(scratch, scratchBytes, keyPair,
-          valuePair, static_cast<Slot>(keys[0].size()), 0, keyBits, stream);
-      });
-  };
-  sort(nullptr);
-  const Buffer<std::byte> scratch = partition.allocate<std::byte>(scratchBytes);
-  sort(partition.address(scratch));
+  callCub(partition, "sorting",
+    [&](void* scratch, std::size_t& bytes, cudaStream_t stream)
+    {
+      return halvix_cccl::cub::DeviceRadixSort::SortPairs(
+        scratch, bytes, keyPair, valuePair, static_cast<Slot>(keys[0].size()), 0, keyBits, stream);
+    });
   if (keyPair.selector != 0)
   {
     std::swap(keys[0], keys[1]);
@@ -38,5 +32,6 @@ void sortPairsOnCuda(
 }
 
 HALVIX_PRIMITIVE_KERNELS
+HALVIX_LONE_KERNEL(Sequence)
 
 } // namespace halvix

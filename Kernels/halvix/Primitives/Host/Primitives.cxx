@@ -3,6 +3,7 @@
 #include "halvix/Primitives/Host/Launch.h"
 #include "halvix/Primitives/RadixSort.h"
 #include "halvix/Primitives/Selection.h"
+#include "halvix/Primitives/Sequence.h"
 
 namespace halvix
 {
@@ -61,5 +62,6 @@ void sortPairsOnHost(
 }
 
 HALVIX_PRIMITIVE_KERNELS
+HALVIX_LONE_KERNEL(Sequence)
 
 } // namespace halvix

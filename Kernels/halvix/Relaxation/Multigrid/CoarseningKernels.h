@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Relaxation/Multigrid/Operators.h"
+#include "halvix/Spatial/ZOrder.h"
 
 #include <cmath>
 
@@ -17,17 +18,7 @@ constexpr Local leftOut = -2;
 
 /// A sample's three indices with their bits interleaved. The smaller the exclusive or of two codes,
 /// the smaller the aligned box that holds both samples.
-using MortonCode = std::uint64_t;
-
-HALVIX_PORTABLE MortonCode spreadBits(MortonCode bits)
-{
-  bits &= 0x1FFFFF;
-  bits = (bits | bits << 32) & 0x1F00000000FFFF;
-  bits = (bits | bits << 16) & 0x1F0000FF0000FF;
-  bits = (bits | bits << 8) & 0x100F00F00F00F00F;
-  bits = (bits | bits << 4) & 0x10C30C30C30C30C3;
-  return (bits | bits << 2) & 0x1249249249249249;
-}
+using spatial::MortonCode;
 
 struct FindMortonCodes
 {
@@ -37,7 +28,7 @@ struct FindMortonCodes
   HALVIX_PORTABLE void operator()(Index node) const
   {
     const Place place = padded.placeOf(node);
-    codes[node] = spreadBits(place[0]) | spreadBits(place[1]) << 1 | spreadBits(place[2]) << 2;
+    codes[node] = spatial::mortonCodeOf(place[0], place[1], place[2]);
   }
 };
 
