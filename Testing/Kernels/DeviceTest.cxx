@@ -3,7 +3,7 @@
 
 #include "halvix/Comm/Team.h"
 #include "halvix/Device/Cache.h"
-#include "halvix/Device/Host/HostDevice.h"
+#include "halvix/Device/Device.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/IdleTimer.h"
 

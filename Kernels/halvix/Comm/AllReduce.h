@@ -4,7 +4,7 @@
 #include "halvix/Comm/Transport.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/Histogram.h"
-#include "halvix/Primitives/Reduce.h"
+#include "halvix/Primitives/Launch.h"
 
 #include <algorithm>
 

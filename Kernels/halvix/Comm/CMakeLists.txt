@@ -5,7 +5,7 @@ halvix_kernel_sources(
     CommunicationPlan.cxx
     HaloPlan.cxx
     NodeSharing.cxx
-    RoomCheck.cxx
+    Subdomains.cxx
     Team.cxx
     Transport.cxx
   HOST

@@ -3,6 +3,7 @@
 
 #include "halvix/Comm/Communicator.h"
 #include "halvix/Core/Progress.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <algorithm>
 #include <numeric>
@@ -57,12 +58,7 @@ public:
   template <class T>
   [[nodiscard]] std::vector<T> concatenate(const std::vector<T>& own) const
   {
-    std::vector<T> all;
-    for (const std::vector<T>& values : allGather(own))
-    {
-      all.insert(all.end(), values.begin(), values.end());
-    }
-    return all;
+    return alone() ? own : joined(allGather(own));
   }
 
   /// Merges the ranks' values in rank order with Value::merge, so that all ranks get the same bits.
@@ -82,14 +78,9 @@ public:
   template <class T, class Merged>
   [[nodiscard]] std::vector<T> allReduce(const std::vector<T>& own, const Merged& merged) const
   {
-    std::vector<std::vector<T>> slices;
-    slices.reserve(size_);
-    for (int rank = 0; rank < size_; ++rank)
-    {
-      slices.emplace_back(
-        own.begin() + own.size() * rank / size_, own.begin() + own.size() * (rank + 1) / size_);
-    }
-    slices = allToAll(slices);
+    const auto cut = [&](int rank) { return own.begin() + own.size() * rank / size_; };
+    auto slices = allToAll(
+      tabulated(size_, [&](int rank) { return std::vector<T>(cut(rank), cut(rank + 1)); }));
     for (int rank = 1; rank < size_; ++rank)
     {
       std::transform(
@@ -103,12 +94,8 @@ public:
   [[nodiscard]] std::vector<std::vector<T>> allToAll(const std::vector<std::vector<T>>& lists) const
   {
     static_assert(std::is_trivially_copyable_v<T>);
-    std::vector<Index> sizes;
-    sizes.reserve(size_);
-    for (const std::vector<T>& list : lists)
-    {
-      sizes.push_back(static_cast<Index>(list.size()));
-    }
+    const auto sizes =
+      mapped(lists, [](const auto& list) { return static_cast<Index>(list.size()); });
     const std::vector<std::vector<Index>> allSizes = allGather(sizes);
     std::vector<std::vector<T>> arrived(size_);
     std::vector<Communicator::Message> sends;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Comm/Team.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <vector>
 
@@ -58,23 +59,15 @@ public:
   template <class T>
   [[nodiscard]] PerSubdomain<T> allocate(const std::vector<Index>& sizes) const
   {
-    PerSubdomain<T> buffers;
-    for (int local = 0; local < size_; ++local)
-    {
-      buffers.push_back((*this)[local].template allocate<T>(sizes[local]));
-    }
-    return buffers;
+    return tabulated(
+      size_, [&](int local) { return (*this)[local].template allocate<T>(sizes[local]); });
   }
 
   template <class T>
   [[nodiscard]] PerSubdomain<T> allocateZeros(const std::vector<Index>& sizes) const
   {
-    PerSubdomain<T> buffers;
-    for (int local = 0; local < size_; ++local)
-    {
-      buffers.push_back((*this)[local].template allocateZeros<T>(sizes[local]));
-    }
-    return buffers;
+    return tabulated(
+      size_, [&](int local) { return (*this)[local].template allocateZeros<T>(sizes[local]); });
   }
 
   /// Null if `buffers` is empty.
@@ -88,12 +81,12 @@ public:
   template <class T>
   [[nodiscard]] Addresses addresses(const PerSubdomain<T>& buffers) const
   {
-    Addresses all(size_);
-    for (int local = 0; local < static_cast<int>(buffers.size()); ++local)
-    {
-      all[local] = reinterpret_cast<std::byte*>(address(buffers, local));
-    }
-    return all;
+    return tabulated(size_,
+      [&](std::size_t local)
+      {
+        return reinterpret_cast<std::byte*>(
+          local < buffers.size() ? address(buffers, local) : nullptr);
+      });
   }
 
   /// These two call the Partition method of the same name for each local subdomain.
@@ -127,5 +120,9 @@ private:
   int first_ = 0;
   std::vector<int> rankOfEach_;
 };
+
+/// Fails on all ranks unless each local subdomain's device can allocate `bytes[local]` more.
+/// `remedy` ends the error message for a GPU.
+void requireRoom(const Subdomains& subdomains, const std::vector<Index>& bytes, const char* remedy);
 
 } // namespace halvix

@@ -4,7 +4,7 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Cache.h"
 #include "halvix/Device/Cuda/Backend.h"
-#include "halvix/Device/Host/HostDevice.h"
+#include "halvix/Device/Device.h"
 #include "halvix/Device/Parallel.h"
 
 #include <algorithm>
@@ -19,51 +19,6 @@ namespace
 {
 
 constexpr int threadsPerGpuUnderStress = 4;
-
-/// Remembers the failure that stopped a run, rather than the aborts that it caused.
-class FirstFailure
-{
-public:
-  explicit FirstFailure(Progress& progress)
-    : progress_(progress)
-  {
-  }
-
-  template <class Work>
-  void guard(const Work& work)
-  {
-    try
-    {
-      work();
-    }
-    catch (...)
-    {
-      std::call_once(recorded_, [&] { failure_ = std::current_exception(); });
-      progress_.stop();
-    }
-  }
-
-  void rethrow() const
-  {
-    if (failure_)
-    {
-      std::rethrow_exception(failure_);
-    }
-  }
-
-private:
-  Progress& progress_;
-  std::once_flag recorded_;
-  std::exception_ptr failure_;
-};
-
-/// Peer-to-peer copies are opt-in, since they may lose data without any error: with an IOMMU, and
-/// occasionally from memory pools (NVIDIA's bug 6098762).
-bool directCopiesAreWanted()
-{
-  const char* const wanted = std::getenv("HALVIX_PEER_ACCESS");
-  return wanted && wanted == std::string("1");
-}
 
 bool peerCopyWorks(Partition& sender, Partition& receiver)
 {
@@ -85,7 +40,10 @@ Team::Team(TeamShape shape)
   : shape_(std::move(shape))
 {
   run_.handover = std::make_shared<Handover>();
-  const bool copiesDirectly = !onHost() && directCopiesAreWanted();
+  // Peer-to-peer copies are opt-in, since they may lose data without any error: with an IOMMU, and
+  // occasionally from memory pools (NVIDIA's bug 6098762).
+  const char* const wanted = std::getenv("HALVIX_PEER_ACCESS");
+  const bool copiesDirectly = !onHost() && wanted && wanted == std::string("1");
   assemble(copiesDirectly);
   if (copiesDirectly && !peerCopiesWork())
   {
@@ -205,11 +163,6 @@ void Team::forEach(const std::function<void(Partition&)>& work)
   runOnThreads(onHost() ? size() : std::min(size(), gpus * threadsPerGpu), work);
 }
 
-void Team::forEachInTurn(const std::function<void(Partition&)>& work)
-{
-  runOnThreads(static_cast<int>(devices_.size()), work);
-}
-
 Index Team::peakDeviceBytes() const
 {
   Index peak = 0;
@@ -240,21 +193,27 @@ void Team::trim()
 
 void Team::runOnThreads(int threads, const std::function<void(Partition&)>& work)
 {
-  FirstFailure failure(progress());
+  std::once_flag failed;
+  std::exception_ptr failure;
   const auto workAs = [&](Index thread)
   {
-    failure.guard(
-      [&]
+    try
+    {
+      for (Index index = thread; index < size(); index += threads)
       {
-        for (Index index = thread; index < size(); index += threads)
-        {
-          progress().advance();
-          // Select the GPU once, since doing so in each call would add much to a launch's cost.
-          const std::shared_ptr<void> selected =
-            onHost() ? nullptr : cuda::select(shape_.gpus[index % devices_.size()]);
-          work(*partitions_[index]);
-        }
-      });
+        progress().advance();
+        // Select the GPU once, since doing so in each call would add much to a launch's cost.
+        const std::shared_ptr<void> selected =
+          onHost() ? nullptr : cuda::select(partitions_[index]->gpu());
+        work(*partitions_[index]);
+      }
+    }
+    catch (...)
+    {
+      // Keep the failure that stopped the run, and not the aborts that it caused.
+      std::call_once(failed, [&] { failure = std::current_exception(); });
+      progress().stop();
+    }
   };
   if (onHost())
   {
@@ -270,7 +229,10 @@ void Team::runOnThreads(int threads, const std::function<void(Partition&)>& work
     }
     workAs(0);
   }
-  failure.rethrow();
+  if (failure)
+  {
+    std::rethrow_exception(failure);
+  }
 }
 
 } // namespace halvix

@@ -65,7 +65,10 @@ public:
   void forEach(const std::function<void(Partition&)>& work);
 
   /// Like forEach(), but a device's partitions take turns, so that each can use all of its memory.
-  void forEachInTurn(const std::function<void(Partition&)>& work);
+  void forEachInTurn(const std::function<void(Partition&)>& work)
+  {
+    runOnThreads(static_cast<int>(devices_.size()), work);
+  }
 
   /// What an earlier run has kept under `key`, or null if that is nothing or is of another type.
   /// Entries last until the input, the team or the communicator changes.

@@ -84,4 +84,7 @@ private:
 /// The free memory that the driver reports. It is exported for the Filters tests.
 HALVIX_EXPORT Index freeBytesOfGpu(int ordinal);
 
+std::unique_ptr<Device> makeHostDevice(Index memoryLimit);
+std::unique_ptr<Partition> makeHostPartition(Device& device, int index, RunState& run);
+
 } // namespace halvix

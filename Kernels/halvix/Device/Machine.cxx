@@ -3,7 +3,7 @@
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Cuda/Backend.h"
-#include "halvix/Device/Host/HostDevice.h"
+#include "halvix/Device/Device.h"
 
 namespace halvix
 {

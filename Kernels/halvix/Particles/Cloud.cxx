@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/Cloud.h"
 
-#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Comm/Subdomains.h"
 #include "halvix/Primitives/Lists.h"
 
 namespace halvix::particles

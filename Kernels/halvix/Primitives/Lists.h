@@ -29,4 +29,15 @@ auto mapped(Items& items, const ValueOf& valueOf)
     items.size(), [&](std::size_t index) { return std::invoke(valueOf, items[index]); });
 }
 
+/// The lists, end to end.
+template <class T>
+std::vector<T> joined(std::vector<std::vector<T>> lists)
+{
+  for (std::size_t index = 1; index < lists.size(); ++index)
+  {
+    lists[0].insert(lists[0].end(), lists[index].begin(), lists[index].end());
+  }
+  return lists.empty() ? std::vector<T>() : std::move(lists[0]);
+}
+
 } // namespace halvix

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/Inputs.h"
-#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Comm/Subdomains.h"
 #include "halvix/Primitives/Launch.h"
 #include "halvix/Relaxation/LoadTile.h"
 

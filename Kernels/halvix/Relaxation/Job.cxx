@@ -268,21 +268,6 @@ Extent Job::inSolverAxes(const Extent& extent) const
   return moved;
 }
 
-bool Job::isStencil() const
-{
-  return parameters.equation == Parameters::Equation::Stencil;
-}
-
-bool Job::usesMultigrid() const
-{
-  return relaxation::usesMultigrid(parameters);
-}
-
-bool Job::inDouble() const
-{
-  return floatingTypeFor(schema.fieldType) == ScalarType::Float64;
-}
-
 std::string Job::nameOf(Index sample) const
 {
   const Place place = imageWhole_.placeOf(sample);

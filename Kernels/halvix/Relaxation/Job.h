@@ -20,6 +20,8 @@ struct Schema
   std::array<double, 3> spacing{};
 };
 
+bool usesMultigrid(const RelaxationParameters& parameters);
+
 /// One rank's view of a validated problem.
 ///
 /// Extents are in solver axes: the image's axes with more than one sample come first, and `whole`,
@@ -54,9 +56,15 @@ public:
   double stepSquared = 1;
   std::array<double, 3> axisWeights{ 1, 1, 1 };
 
-  [[nodiscard]] bool isStencil() const;
-  [[nodiscard]] bool usesMultigrid() const;
-  [[nodiscard]] bool inDouble() const;
+  [[nodiscard]] bool isStencil() const
+  {
+    return parameters.equation == RelaxationParameters::Equation::Stencil;
+  }
+  [[nodiscard]] bool usesMultigrid() const { return relaxation::usesMultigrid(parameters); }
+  [[nodiscard]] bool inDouble() const
+  {
+    return floatingTypeFor(schema.fieldType) == ScalarType::Float64;
+  }
   [[nodiscard]] Index realBytes() const { return inDouble() ? 8 : 4; }
 
   /// Turns a linear index in `whole` into text such as "sample (3, 4, 0)", in the image's indices.
@@ -81,7 +89,5 @@ private:
 /// These throw BadInput for the errors that one rank can detect without the others.
 void validate(const RelaxationParameters& parameters);
 void validate(const RelaxationProblem& problem, const RelaxationParameters& parameters);
-
-bool usesMultigrid(const RelaxationParameters& parameters);
 
 } // namespace halvix::relaxation

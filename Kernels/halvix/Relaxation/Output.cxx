@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Relaxation/Output.h"
+#include "halvix/Relaxation/Steps.h"
 
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
@@ -164,19 +164,13 @@ void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, In
         });
     }
   };
-  const auto messagesOf = [](std::vector<PackedExtent>& packedExtents)
+  const auto messageOf = [](PackedExtent& packed)
   {
-    std::vector<Communicator::Message> messages;
-    messages.reserve(packedExtents.size());
-    for (PackedExtent& packed : packedExtents)
-    {
-      messages.push_back(
-        { packed.rank, packed.bytes.data(), static_cast<Index>(packed.bytes.size()) });
-    }
-    return messages;
+    return Communicator::Message{ packed.rank, packed.bytes.data(),
+      static_cast<Index>(packed.bytes.size()) };
   };
   copyRows(outgoing, true);
-  tiling.subdomains.ranks().exchange(messagesOf(outgoing), messagesOf(incoming));
+  tiling.subdomains.ranks().exchange(mapped(outgoing, messageOf), mapped(incoming, messageOf));
   copyRows(incoming, false);
 }
 
@@ -200,21 +194,11 @@ void allocateOutput(const Job& job, const Tiling& tiling, RelaxedField& result)
     { &result.values, &result.filled }, inPlace == samples && !isShared);
 }
 
-template <class Solved>
-void download(const System& system, const PerSubdomain<Solved>& solution, RelaxedField& result)
+void download(const System& system, const std::vector<Reals>& solution, RelaxedField& result)
 {
-  std::vector<Reals> values;
-  values.reserve(solution.size());
-  for (int tile = 0; tile < system.tiling.subdomains.size(); ++tile)
-  {
-    values.push_back({ system.tiling.subdomains.address(solution, tile), sizeof(Solved) == 8 });
-  }
-  system.job.inDouble() ? downloadAs<double>(system, values, result)
-                        : downloadAs<float>(system, values, result);
+  system.job.inDouble() ? downloadAs<double>(system, solution, result)
+                        : downloadAs<float>(system, solution, result);
 }
-
-template void download(const System&, const PerSubdomain<float>&, RelaxedField&);
-template void download(const System&, const PerSubdomain<double>&, RelaxedField&);
 
 void shareWithRanks(const Job& job, const Tiling& tiling, RelaxedField& result)
 {

@@ -2,9 +2,7 @@
 #include "halvix/Relaxation/Relaxation.h"
 
 #include "halvix/Device/Parallel.h"
-#include "halvix/Relaxation/Output.h"
-#include "halvix/Relaxation/RepeatedPlanes.h"
-#include "halvix/Relaxation/Solvers.h"
+#include "halvix/Relaxation/Steps.h"
 #include "halvix/Runtime/Executor.h"
 
 namespace halvix
@@ -132,7 +130,11 @@ template <class Real>
 void conclude(const System& system, const Solution<Real>& solution, RelaxedField& result)
 {
   const Phase phase(system.tiling.subdomains.team().progress(), "download");
-  download(system, solution.values, result);
+  const Subdomains& subdomains = system.tiling.subdomains;
+  const auto valuesOn = [&](int tile) {
+    return Reals{ subdomains.address(solution.values, tile), sizeof(Real) == 8 };
+  };
+  download(system, tabulated(subdomains.size(), valuesOn), result);
   mergeInto(result.convergence, solution.convergence);
   if (!solution.convergence.converged && system.job.parameters.tolerance > 0)
   {
@@ -161,12 +163,8 @@ RelaxedField solve(Team& team, const Job& job, Index number, double progress)
 
   std::optional<Phase> classifying(std::in_place, team.progress(), "classify");
   const int components = job.schema.components;
-  std::vector<Survey> surveys;
-  surveys.reserve(components);
-  for (int component = 0; component < components; ++component)
-  {
-    surveys.push_back(surveyOf(job, *kept, component));
-  }
+  const auto surveys =
+    tabulated(components, [&](int component) { return surveyOf(job, *kept, component); });
   result.fixed = fixedSamplesOf(job, surveys);
   for (int component = 0; component < components; ++component)
   {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Relaxation/RepeatedPlanes.h"
-
-#include "halvix/Device/CopySegment.h"
+#include "halvix/Relaxation/Steps.h"
 
 #include <cmath>
 #include <cstring>

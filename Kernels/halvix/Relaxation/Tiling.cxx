@@ -146,13 +146,7 @@ Tile tileAround(const Extent& own, const Job& job, Index depth)
 
 std::vector<Tile> tilesAround(const std::vector<Extent>& extents, const Job& job, Index depth)
 {
-  std::vector<Tile> tiles;
-  tiles.reserve(extents.size());
-  for (const Extent& own : extents)
-  {
-    tiles.push_back(tileAround(own, job, depth));
-  }
-  return tiles;
+  return mapped(extents, [&](const Extent& own) { return tileAround(own, job, depth); });
 }
 
 /// The offsets from the whole extent to each of its periodic images, and the zero offset.
@@ -240,13 +234,7 @@ Tiling::Tiling(Team& team, const Job& job, Index wantedDepth, const std::vector<
 
 std::vector<Index> Tiling::paddedSizes(Index perSample) const
 {
-  std::vector<Index> sizes;
-  sizes.reserve(tiles.size());
-  for (const Tile& tile : tiles)
-  {
-    sizes.push_back(tile.padded.samples() * perSample);
-  }
-  return sizes;
+  return mapped(tiles, [&](const Tile& tile) { return tile.padded.samples() * perSample; });
 }
 
 std::vector<Extent> subtract(Extent extent, const Extent& hole)

@@ -9,5 +9,4 @@ halvix_kernel_sources(
     Extent.h
     Machine.h
   SOURCES
-    Algorithm.cxx
     Executor.cxx)

@@ -5,6 +5,7 @@
 #include "halvix/Device/Cache.h"
 #include "halvix/Device/Cuda/Backend.h"
 #include "halvix/Device/EarlyStart.h"
+#include "halvix/Runtime/Algorithm.h"
 
 #include <strings.h>
 
@@ -353,6 +354,18 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   Report report = describe(*team_, reusedInput);
   report.phases = progress.phases();
   return report;
+}
+
+Algorithm::Algorithm()
+  : executor_(std::make_unique<Executor>())
+{
+}
+
+Algorithm::~Algorithm() = default;
+
+void Algorithm::release()
+{
+  executor_->release();
 }
 
 } // namespace halvix

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Smoothing/PointSmoother.h"
 
-#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Comm/Subdomains.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Runtime/Executor.h"
 #include "halvix/Smoothing/EllipticGabriel.h"

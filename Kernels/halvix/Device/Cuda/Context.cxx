@@ -2,7 +2,6 @@
 #include "halvix/Device/Cuda/Context.h"
 
 #include "halvix/Core/Errors.h"
-#include "halvix/Device/Cuda/Kernels.h"
 #include "halvix/Device/Cuda/Process.h"
 
 #include <limits>

@@ -3,8 +3,7 @@
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Cuda/Context.h"
-#include "halvix/Device/Cuda/Kernels.h"
-#include "halvix/Device/Cuda/StagingRing.h"
+#include "halvix/Device/Cuda/Process.h"
 
 namespace halvix::cuda
 {
@@ -55,8 +54,11 @@ void CudaPartition::wait(Stream stream, const Event& event)
 {
   if (recording)
   {
+    // The order must be the same in each recording, or the last graph could not be updated.
+    Recording::Nodes& tail = tailOf(stream);
     const auto& nodes = *static_cast<const Recording::Nodes*>(event.get());
-    tailOf(stream).insert(tailOf(stream).end(), nodes.begin(), nodes.end());
+    std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(tail),
+      [&](cudaGraphNode_t node) { return std::count(tail.begin(), tail.end(), node) == 0; });
     return;
   }
   const DeviceGuard guard(gpu());
@@ -115,46 +117,6 @@ void CudaPartition::fillBytes(void* to, int byte, Index bytes)
 {
   enqueue(Stream::Compute, "filling memory",
     [&](cudaStream_t on) { return cudaMemsetAsync(to, byte, bytes, on); });
-}
-
-void CudaPartition::fill(const StagedUpload& upload, double progress)
-{
-  // The driver embeds a small copy in the stream, which is much cheaper than the staging ring.
-  constexpr Index mostInlineBytes = 32 * KiB;
-  if (const Index bytes = upload.count * upload.targets[0].elementBytes;
-      upload.targets.size() == 1 && bytes <= mostInlineBytes)
-  {
-    std::vector<std::byte> staged(bytes);
-    upload.write(0, upload.count, { staged.data() });
-    run().progress->advance(progress);
-    copyFromHost(Stream::Compute, upload.targets[0].address, staged.data(), bytes);
-    return;
-  }
-  // The target is allocated in stream order on Compute, so Upload must wait for the allocation.
-  wait(Stream::Upload, record(Stream::Compute));
-  const double progressEach = progress / static_cast<double>(upload.count);
-  try
-  {
-    stageThroughRing(gpu(), upload,
-      [&](Index begin, Index end, const std::vector<void*>& staged, cudaEvent_t copied)
-      {
-        run().progress->advance(progressEach * static_cast<double>(end - begin));
-        for (std::size_t index = 0; index < staged.size(); ++index)
-        {
-          const auto& [address, elementBytes] = upload.targets[index];
-          copyFromHost(Stream::Upload, static_cast<std::byte*>(address) + begin * elementBytes,
-            staged[index], (end - begin) * elementBytes);
-        }
-        check(cudaEventRecord(copied, handleOf(Stream::Upload)), "uploading");
-      });
-    wait(Stream::Compute, record(Stream::Upload));
-  }
-  catch (...)
-  {
-    // The caller frees the target on Compute, which does not wait for the pending copies.
-    drain();
-    throw;
-  }
 }
 
 void CudaPartition::injectFaults(Stream stream)

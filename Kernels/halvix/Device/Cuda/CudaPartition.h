@@ -101,6 +101,10 @@ private:
   void addNode(Stream stream, int ordinal,
     const std::function<cudaError_t(cudaGraphNode_t*, const Recording::Nodes&)>& add);
   void addCopyNodes(Stream stream, void* to, const void* from, int fromGpu, Index bytes);
+
+  /// Calls `upload.write` chunk by chunk, on several threads, to fill a ring of page-locked
+  /// buffers. The driver's own staging uses one thread, and is several times slower.
+  void stageThroughRing(const StagedUpload& upload, double progress);
   void injectFaults(Stream stream);
 
   Context& context_;

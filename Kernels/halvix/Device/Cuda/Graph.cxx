@@ -14,8 +14,6 @@ void CudaPartition::addNode(Stream stream, int ordinal,
 {
   const DeviceGuard guard(ordinal);
   Recording::Nodes& tail = tailOf(stream);
-  std::sort(tail.begin(), tail.end());
-  tail.erase(std::unique(tail.begin(), tail.end()), tail.end());
   cudaGraphNode_t node = nullptr;
   check(add(&node, tail), "building a graph");
   tail = { node };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Device/Cuda/Kernels.h"
+#include "halvix/Device/Cuda/Process.h"
 
 #include "halvix/Device/Cuda/CudaPartition.h"
 

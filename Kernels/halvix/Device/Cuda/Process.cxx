@@ -3,7 +3,6 @@
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Cuda/Backend.h"
-#include "halvix/Device/Cuda/Kernels.h"
 
 #include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>

@@ -50,4 +50,13 @@ void cleanUp(int ordinal, const Calls& calls) noexcept
 /// Notes that a context exists on this GPU, so that calls for the whole process can use it.
 void noteStarted(int ordinal);
 
+/// Keeps `stream` busy for a while.
+void delay(cudaStream_t stream, int microseconds);
+
+/// The oldest compute capability that this build has kernels for: 75 for 7.5.
+int oldestArchitecture();
+
+/// Throws DeviceUnusable if this build has no kernels for the current GPU.
+void requireCodeForCurrentDevice();
+
 } // namespace halvix::cuda

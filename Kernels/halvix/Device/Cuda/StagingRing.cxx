@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Device/Cuda/StagingRing.h"
+#include "halvix/Device/Cuda/CudaPartition.h"
 
 #include "halvix/Core/Errors.h"
-#include "halvix/Device/Cuda/Process.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
 
@@ -87,9 +86,9 @@ private:
 
 } // namespace
 
-void stageThroughRing(int ordinal, const StagedUpload& upload, const SendChunk& send)
+void CudaPartition::stageThroughRing(const StagedUpload& upload, double progress)
 {
-  Ring& ring = Ring::of(ordinal);
+  Ring& ring = Ring::of(gpu());
   Index elementBytes = 0;
   for (const StagedUpload::Target& target : upload.targets)
   {
@@ -111,10 +110,12 @@ void stageThroughRing(int ordinal, const StagedUpload& upload, const SendChunk& 
   parallelFor(std::min<Index>(divideUp(upload.count, chunk), threads), 1,
     [&](Index /*begin*/, Index /*end*/)
     {
-      const DeviceGuard guard(ordinal);
+      const DeviceGuard guard(gpu());
       for (Index begin = next.fetch_add(chunk); begin < upload.count; begin = next.fetch_add(chunk))
       {
         const Index end = std::min(begin + chunk, upload.count);
+        run().progress->advance(
+          progress * static_cast<double>(end - begin) / static_cast<double>(upload.count));
         ring.withSlot(
           [&](const Slot& slot)
           {
@@ -125,10 +126,44 @@ void stageThroughRing(int ordinal, const StagedUpload& upload, const SendChunk& 
               staged.push_back(std::exchange(place, place + chunk * target.elementBytes));
             }
             upload.write(begin, end, staged);
-            send(begin, end, staged, slot.copied);
+            for (std::size_t index = 0; index < staged.size(); ++index)
+            {
+              const auto& [address, bytes] = upload.targets[index];
+              copyFromHost(Stream::Upload, static_cast<std::byte*>(address) + begin * bytes,
+                staged[index], (end - begin) * bytes);
+            }
+            check(cudaEventRecord(slot.copied, handleOf(Stream::Upload)), "uploading");
           });
       }
     });
+}
+
+void CudaPartition::fill(const StagedUpload& upload, double progress)
+{
+  // The driver embeds a small copy in the stream, which is much cheaper than the staging ring.
+  constexpr Index mostInlineBytes = 32 * KiB;
+  if (const Index bytes = upload.count * upload.targets[0].elementBytes;
+      upload.targets.size() == 1 && bytes <= mostInlineBytes)
+  {
+    std::vector<std::byte> staged(bytes);
+    upload.write(0, upload.count, { staged.data() });
+    run().progress->advance(progress);
+    copyFromHost(Stream::Compute, upload.targets[0].address, staged.data(), bytes);
+    return;
+  }
+  // The target is allocated in stream order on Compute, so Upload must wait for the allocation.
+  wait(Stream::Upload, record(Stream::Compute));
+  try
+  {
+    stageThroughRing(upload, progress);
+    wait(Stream::Compute, record(Stream::Upload));
+  }
+  catch (...)
+  {
+    // The caller frees the target on Compute, which does not wait for the pending copies.
+    drain();
+    throw;
+  }
 }
 
 } // namespace halvix::cuda

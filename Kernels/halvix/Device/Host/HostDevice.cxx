@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Device/Host/HostDevice.h"
+#include "halvix/Device/Device.h"
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/HostPool.h"

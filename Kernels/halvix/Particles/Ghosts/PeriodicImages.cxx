@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/Ghosts/PeriodicImages.h"
 
-#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Comm/Subdomains.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Primitives/Lists.h"
 #include "halvix/Primitives/Selection.h"

@@ -3,7 +3,6 @@
 
 #include "halvix/Device/Cuda/CudaPartition.h"
 #include "halvix/Primitives/Launch.h"
-#include "halvix/Primitives/Reduce.h"
 
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_scan.cuh>

@@ -3,7 +3,6 @@
 
 #include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/Launch.h"
-#include "halvix/Primitives/Reduce.h"
 
 #include <algorithm>
 #include <numeric>

@@ -2,7 +2,7 @@
 #include "halvix/Comm/AllReduce.h"
 #include "halvix/Comm/Replay.h"
 #include "halvix/Relaxation/Jacobi/Sweeper.h"
-#include "halvix/Relaxation/Solvers.h"
+#include "halvix/Relaxation/Steps.h"
 
 namespace halvix::relaxation
 {
@@ -108,13 +108,7 @@ Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
   const Subdomains& subdomains = system.tiling.subdomains;
   const Phase phase(subdomains.team().progress(), "sweeps");
   IterationProgress progress(system, share);
-  std::vector<Rule> rules;
-  rules.reserve(subdomains.size());
-  for (int tile = 0; tile < subdomains.size(); ++tile)
-  {
-    rules.push_back(ruleOn(tile));
-  }
-  Sweeper<Rule> sweeper(system, std::move(rules));
+  Sweeper<Rule> sweeper(system, tabulated(subdomains.size(), ruleOn));
   ConvergenceMonitor monitor(system, std::numeric_limits<Real>::epsilon());
   AllReduce<Measures> measures(subdomains);
 

@@ -2,6 +2,7 @@
 #include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/Bits.h"
 #include "halvix/Primitives/Launch.h"
 
 #include <numeric>
@@ -16,15 +17,36 @@ constexpr int matchingRounds = 3;
 
 constexpr int mostPasses = 16;
 
-/// The distinct aggregates on a halo route, sorted, so that sender and receiver get the same list.
-std::vector<Local> distinctAggregates(const std::vector<Local>& onRoute)
+/// Returns the distinct aggregates on a halo route, sorted, so that sender and receiver get the
+/// same list. Replaces each label by `first` plus its index in that list. A bit for each aggregate
+/// does this several times as fast as sorting.
+std::vector<Local> distinctAggregates(std::vector<Local>& labels, Index first)
 {
-  std::vector<Local> labels;
-  std::copy_if(onRoute.begin(), onRoute.end(), std::back_inserter(labels),
-    [&](Local label) { return label != noNode && (labels.empty() || label != labels.back()); });
-  std::sort(labels.begin(), labels.end());
-  labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
-  return labels;
+  std::vector<std::uint64_t> words(*std::max_element(labels.begin(), labels.end()) / 64 + 1);
+  for (const Local label : labels)
+  {
+    if (label != noNode)
+    {
+      words[label / 64] |= std::uint64_t{ 1 } << label % 64;
+    }
+  }
+  std::vector<Local> distinct;
+  std::vector<Local> before(words.size());
+  for (std::size_t word = 0; word < words.size(); ++word)
+  {
+    before[word] = static_cast<Local>(first + distinct.size());
+    for (std::uint64_t left = words[word]; left != 0; left &= left - 1)
+    {
+      distinct.push_back(static_cast<Local>(64 * word + lowestBit(left)));
+    }
+  }
+  for (Local& label : labels)
+  {
+    label = label == noNode ? noNode
+                            : before[label / 64] +
+        countBits(words[label / 64] & ((std::uint64_t{ 1 } << label % 64) - 1));
+  }
+  return distinct;
 }
 
 /// One pass of pairwise aggregation, which about halves the number of nodes.
@@ -53,8 +75,8 @@ public:
     coarse.sizes = sizes;
     coarse.codes = std::move(codes_);
     coarse.diagonalSums = std::move(diagonalSums_);
-    const std::vector<Index> everywhere = subdomains_.ranks().concatenate(counts_);
-    coarse.unknowns = std::accumulate(everywhere.begin(), everywhere.end(), Index{});
+    coarse.unknowns =
+      subdomains_.ranks().sum(std::accumulate(counts_.begin(), counts_.end(), Index{}));
 
     coarse.graphs.resize(subdomains_.size());
     fine_.forEach(
@@ -145,26 +167,18 @@ private:
     const auto coarsenSide = [&](Index task, Index /*end*/)
     {
       const Index subdomain = task / 2;
-      for (Route& route : task % 2 == 0 ? routes[subdomain].sends : routes[subdomain].receives)
+      const bool receives = task % 2 == 1;
+      for (Route& route : receives ? routes[subdomain].receives : routes[subdomain].sends)
       {
-        const std::vector<Local> labels =
-          std::exchange(route.elements, distinctAggregates(route.elements));
-        if (task % 2 == 0)
+        std::vector<Local> labels = std::move(route.elements);
+        route.elements = distinctAggregates(labels, receives ? sizes[subdomain] : 0);
+        if (receives)
         {
-          continue;
+          ghostAggregates[subdomain].insert(
+            ghostAggregates[subdomain].end(), labels.begin(), labels.end());
+          std::iota(route.elements.begin(), route.elements.end(), sizes[subdomain]);
+          sizes[subdomain] += static_cast<Index>(route.elements.size());
         }
-        std::vector<Local>& ghosts = ghostAggregates[subdomain];
-        ghosts.reserve(ghosts.size() + labels.size());
-        const auto first = route.elements.begin();
-        for (const Local label : labels)
-        {
-          ghosts.push_back(label == noNode
-              ? noNode
-              : static_cast<Local>(
-                  std::lower_bound(first, route.elements.end(), label) - first + sizes[subdomain]));
-        }
-        std::iota(first, route.elements.end(), sizes[subdomain]);
-        sizes[subdomain] += static_cast<Index>(route.elements.size());
       }
     };
     parallelFor(2 * Index{ subdomains_.size() }, 1, coarsenSide);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Relaxation/Multigrid/Gathering.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
+
+#include "halvix/Device/Parallel.h"
 
 #include <numeric>
 
@@ -20,20 +22,15 @@ std::vector<std::vector<Local>> numberNodes(
   const LevelMatrix& split, const std::vector<Index>& firsts)
 {
   const Subdomains& subdomains = split.subdomains;
-  PerSubdomain<Local> numbers;
-  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
-  {
-    numbers.push_back(subdomains[subdomain].copyOf(
-      consecutive(firsts[subdomains.numberOf(subdomain)], split.sizes[subdomain])));
-  }
+  const PerSubdomain<Local> numbers = tabulated(subdomains.size(),
+    [&](int local)
+    {
+      return subdomains[local].copyOf(
+        consecutive(firsts[subdomains.numberOf(local)], split.sizes[local]));
+    });
   split.halo->exchange(numbers);
-  std::vector<std::vector<Local>> onHost;
-  onHost.reserve(numbers.size());
-  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
-  {
-    onHost.push_back(subdomains[subdomain].read(numbers[subdomain]));
-  }
-  return onHost;
+  return tabulated(
+    subdomains.size(), [&](int local) { return subdomains[local].read(numbers[local]); });
 }
 
 /// Merges duplicate links and drops links to the node itself. Periodic faces can cause both.
@@ -60,42 +57,52 @@ void appendRow(Local node, Link* row, Link* end, std::vector<Link>& links)
   }
 }
 
-LevelMatrix assemble(const LevelMatrix& split, const std::vector<std::vector<Local>>& numbers)
+/// Some rows of the whole matrix, on the host.
+struct HostRows
 {
-  const Subdomains& subdomains = split.subdomains;
   std::vector<std::uint32_t> degrees;
   std::vector<Link> links;
   std::vector<float> rowSums;
   std::vector<MortonCode> codes;
-  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+};
+
+HostRows readRows(const LevelMatrix& split, int subdomain, const std::vector<Local>& numbers)
+{
+  Partition& partition = split.subdomains[subdomain];
+  const Graph& graph = split.graphs[subdomain];
+  HostRows rows{ {}, {}, partition.read(graph.rowSums), partition.read(split.codes[subdomain]) };
+  const std::vector<std::uint32_t> firstLinks = partition.read(graph.firstLinks);
+  std::vector<Link> links = partition.read(graph.links);
+  for (Link& link : links)
   {
-    Partition& partition = subdomains[subdomain];
-    const Graph& graph = split.graphs[subdomain];
-    const std::vector<std::uint32_t> firstLinks = partition.read(graph.firstLinks);
-    std::vector<Link> ownLinks = partition.read(graph.links);
-    for (Link& link : ownLinks)
-    {
-      link.node = numbers[subdomain][link.node];
-    }
-    for (Index node = 0; node < graph.rowSums.size(); ++node)
-    {
-      const std::size_t before = links.size();
-      appendRow(numbers[subdomain][node], ownLinks.data() + firstLinks[node],
-        ownLinks.data() + firstLinks[node + 1], links);
-      degrees.push_back(links.size() - before);
-    }
-    const std::vector<float> ownRowSums = partition.read(graph.rowSums);
-    rowSums.insert(rowSums.end(), ownRowSums.begin(), ownRowSums.end());
-    const std::vector<MortonCode> ownCodes = partition.read(split.codes[subdomain]);
-    codes.insert(codes.end(), ownCodes.begin(), ownCodes.end());
+    link.node = numbers[link.node];
   }
-  const Collectives ranks = subdomains.ranks();
-  std::vector<std::uint32_t> firstLinks = ranks.concatenate(degrees);
+  rows.links.reserve(links.size());
+  for (Index node = 0; node < graph.rowSums.size(); ++node)
+  {
+    const std::size_t before = rows.links.size();
+    appendRow(numbers[node], links.data() + firstLinks[node], links.data() + firstLinks[node + 1],
+      rows.links);
+    rows.degrees.push_back(rows.links.size() - before);
+  }
+  return rows;
+}
+
+LevelMatrix assemble(const LevelMatrix& split, const std::vector<std::vector<Local>>& numbers)
+{
+  const Subdomains& subdomains = split.subdomains;
+  std::vector<HostRows> parts(subdomains.size());
+  parallelFor(subdomains.size(), 1,
+    [&](Index local, Index /*end*/)
+    { parts[local] = readRows(split, static_cast<int>(local), numbers[local]); });
+  const auto ofAllRanks = [&](auto list)
+  { return subdomains.ranks().concatenate(joined(mapped(parts, list))); };
+  std::vector<std::uint32_t> firstLinks = ofAllRanks(&HostRows::degrees);
   firstLinks.push_back(0);
   std::exclusive_scan(firstLinks.begin(), firstLinks.end(), firstLinks.begin(), 0U);
-  links = ranks.concatenate(links);
-  rowSums = ranks.concatenate(rowSums);
-  codes = ranks.concatenate(codes);
+  const std::vector<Link> links = ofAllRanks(&HostRows::links);
+  const std::vector<float> rowSums = ofAllRanks(&HostRows::rowSums);
+  const std::vector<MortonCode> codes = ofAllRanks(&HostRows::codes);
 
   const int count = std::min(subdomains.size(), 1);
   LevelMatrix whole(std::make_shared<HaloPlan>(
@@ -117,13 +124,8 @@ LevelMatrix assemble(const LevelMatrix& split, const std::vector<std::vector<Loc
 Gathered gather(const LevelMatrix& split)
 {
   const Subdomains& subdomains = split.subdomains;
-  std::vector<Index> counts;
-  counts.reserve(split.graphs.size());
-  for (const Graph& graph : split.graphs)
-  {
-    counts.push_back(graph.rowSums.size());
-  }
-  counts = subdomains.ranks().concatenate(counts);
+  const std::vector<Index> counts = subdomains.ranks().concatenate(
+    mapped(split.graphs, [](const Graph& graph) { return graph.rowSums.size(); }));
   std::vector<Index> firsts(counts.size());
   std::exclusive_scan(counts.begin(), counts.end(), firsts.begin(), Index{});
   const std::vector<std::vector<Local>> numbers = numberNodes(split, firsts);

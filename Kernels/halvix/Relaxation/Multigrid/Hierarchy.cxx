@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/Multigrid/Hierarchy.h"
 
-#include "halvix/Relaxation/Multigrid/Inverse.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 namespace halvix::relaxation
 {

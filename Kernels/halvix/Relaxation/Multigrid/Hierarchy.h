@@ -4,7 +4,7 @@
 #include "halvix/Comm/AllReduce.h"
 #include "halvix/Comm/Replay.h"
 #include "halvix/Relaxation/Multigrid/CycleKernels.h"
-#include "halvix/Relaxation/Multigrid/Gathering.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 #include <deque>
 #include <optional>

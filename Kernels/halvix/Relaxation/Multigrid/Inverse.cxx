@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Relaxation/Multigrid/Inverse.h"
+#include "halvix/Relaxation/Multigrid/LevelMatrix.h"
 
 #include <numeric>
 

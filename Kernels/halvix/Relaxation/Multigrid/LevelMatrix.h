@@ -104,4 +104,23 @@ struct Coarsened
 /// It stops early at `fewEnough` unknowns. All ranks call this.
 Coarsened coarsen(LevelMatrix& fine, int dimensions, Index fewEnough);
 
+/// A level too small to be worth distributing, copied whole to the first subdomain of each rank.
+/// Every rank solves it redundantly, so the coarser levels need no exchange.
+struct Gathered
+{
+  LevelMatrix whole;
+
+  /// Copies from every subdomain's own nodes to `whole` on every rank.
+  HaloPlan collect;
+
+  /// Copies from `whole` to all nodes of this rank's subdomains, ghost nodes included.
+  HaloPlan distribute;
+};
+
+/// All ranks call this.
+Gathered gather(const LevelMatrix& split);
+
+/// The dense, symmetric inverse of a small matrix that has no ghost nodes.
+Buffer<double> invert(Partition& partition, const Graph& graph);
+
 } // namespace halvix::relaxation

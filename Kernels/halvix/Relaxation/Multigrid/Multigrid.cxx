@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Comm/AllReduce.h"
 #include "halvix/Relaxation/Multigrid/Hierarchy.h"
-#include "halvix/Relaxation/Solvers.h"
+#include "halvix/Relaxation/Steps.h"
 
 namespace halvix::relaxation
 {

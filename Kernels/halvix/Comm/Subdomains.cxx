@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Comm/RoomCheck.h"
+#include "halvix/Comm/Subdomains.h"
 
 #include "halvix/Core/Errors.h"
 

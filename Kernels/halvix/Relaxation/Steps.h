@@ -3,6 +3,7 @@
 
 #include "halvix/Relaxation/System.h"
 
+/// The steps of a relaxation after its System is set up. All ranks call them.
 namespace halvix::relaxation
 {
 
@@ -25,7 +26,7 @@ struct Solution
   StopReason reason = StopReason::OutOfIterations;
 };
 
-// All ranks call the solvers. `progress` is the fraction of the run that the solve accounts for.
+// `progress` is the fraction of the run that the solve accounts for.
 
 /// Throws BadInput if the sweeps diverge.
 template <class Real>
@@ -62,5 +63,20 @@ private:
   double share_;
   double done_ = 0;
 };
+
+/// Allocates the result's arrays for this rank's extent.
+void allocateOutput(const Job& job, const Tiling& tiling, RelaxedField& result);
+
+/// Downloads one component of this rank's tiles into the result.
+void download(const System& system, const std::vector<Reals>& solution, RelaxedField& result);
+
+/// Fills in the samples that this rank holds and others have solved.
+void shareWithRanks(const Job& job, const Tiling& tiling, RelaxedField& result);
+
+/// Copies the first plane's result to each repeated last plane.
+void copyToRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result);
+
+/// Warns of each periodic axis on which the data seem to contradict `repeatedLastPlane`.
+void warnOfRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result);
 
 } // namespace halvix::relaxation
