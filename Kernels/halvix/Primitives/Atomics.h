@@ -16,10 +16,11 @@ HALVIX_PORTABLE std::int32_t load(const std::int32_t* address)
 #endif
 }
 
-HALVIX_PORTABLE void store(std::int32_t* address, std::int32_t value)
+template <class Integer>
+HALVIX_PORTABLE void store(Integer* address, std::int32_t value)
 {
 #ifdef __CUDA_ARCH__
-  *static_cast<volatile std::int32_t*>(address) = value;
+  *static_cast<volatile Integer*>(address) = value;
 #else
   __atomic_store_n(address, value, __ATOMIC_RELAXED);
 #endif

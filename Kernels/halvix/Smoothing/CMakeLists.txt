@@ -6,8 +6,6 @@ halvix_kernel_sources(
     Output.cxx
     PointSmoother.cxx
     Review.cxx
-    Steps.cxx
-    Upload.cxx
     Validation.cxx
   HOST
     HostKernels.cxx

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Smoothing/GraphLines.h"
 
-#include "halvix/Smoothing/Upload.h"
+#include "halvix/Smoothing/Steps.h"
+#include "halvix/Smoothing/Transfers.h"
 
 #include <numeric>
 #include <unordered_map>
@@ -23,16 +24,17 @@ Index rangeOf(const std::vector<Index>& starts, Index id)
   return std::upper_bound(starts.begin(), starts.end(), id) - starts.begin() - 1;
 }
 
-template <class Visit>
-void forEachEdge(const std::vector<Edge>& edges, Progress& progress, const Visit& visit)
+/// A loop that can be aborted.
+template <class T, class Visit>
+void forEach(T* items, std::size_t count, Progress& progress, const Visit& visit)
 {
-  for (std::size_t index = 0; index < edges.size(); ++index)
+  for (std::size_t index = 0; index < count; ++index)
   {
     if (index % MiB == 0)
     {
       progress.advance();
     }
-    visit(edges[index]);
+    visit(items[index]);
   }
 }
 
@@ -95,7 +97,8 @@ Lists<Edge> sendEdgesToInputRanks(const Subdomains& subdomains, const NeighborGr
       own.push_back(readEdges(subdomains[local], *rows, subdomains.address(siteIds, local)));
       if (!subdomains.ranks().alone())
       {
-        forEachEdge(std::exchange(own.back(), {}), subdomains.team().progress(),
+        const std::vector<Edge> edges = std::exchange(own.back(), {});
+        forEach(edges.data(), edges.size(), subdomains.team().progress(),
           [&](const Edge& edge) { byRank[rangeOf(rankStarts, edge.from)].push_back(edge); });
       }
     }
@@ -111,7 +114,8 @@ void sortEdges(const Lists<Edge>& lists, const std::vector<Index>& sourceStarts,
   std::vector<Index> places(sourceStarts.back() - firstId + 1);
   for (const std::vector<Edge>& edges : lists)
   {
-    forEachEdge(edges, progress, [&](const Edge& edge) { ++places[edge.from - firstId + 1]; });
+    forEach(edges.data(), edges.size(), progress,
+      [&](const Edge& edge) { ++places[edge.from - firstId + 1]; });
   }
   std::partial_sum(places.begin(), places.end(), places.begin());
   HostArray all{ nullptr, ScalarType::Int64, 2 * places.back() };
@@ -119,12 +123,12 @@ void sortEdges(const Lists<Edge>& lists, const std::vector<Index>& sourceStarts,
   for (std::size_t source = 0; source < smoothed.size(); ++source)
   {
     const Index first = places[sourceStarts[source] - firstId];
-    smoothed[source].edges = { { all.memory, all.as<Edge>() + first }, all.type,
-      2 * (places[sourceStarts[source + 1] - firstId] - first) };
+    const Index end = places[sourceStarts[source + 1] - firstId];
+    smoothed[source].edges = all.slice(2 * first, 2 * (end - first));
   }
   for (const std::vector<Edge>& edges : lists)
   {
-    forEachEdge(edges, progress,
+    forEach(edges.data(), edges.size(), progress,
       [&](const Edge& edge) { all.as<Edge>()[places[edge.from - firstId]++] = edge; });
   }
 }
@@ -135,32 +139,24 @@ std::vector<Index> renumber(const HostArray& edges, Index firstId, Index endId, 
 {
   std::vector<Index> farIds;
   std::unordered_map<Index, Index> farNumbers;
-  for (Index index = 0; index < edges.size; ++index)
+  const auto numberOfFar = [&](Index id)
   {
-    if (index % MiB == 0)
-    {
-      progress.advance();
-    }
-    Index& id = edges.as<Index>()[index];
-    if (id >= firstId && id < endId)
-    {
-      id -= firstId;
-      continue;
-    }
     const auto [entry, isNew] = farNumbers.try_emplace(id, endId - firstId + farIds.size());
     if (isNew)
     {
       farIds.push_back(id);
     }
-    id = entry->second;
-  }
+    return entry->second;
+  };
+  forEach(edges.as<Index>(), edges.size, progress,
+    [&](Index& id) { id = id >= firstId && id < endId ? id - firstId : numberOfFar(id); });
   return farIds;
 }
 
 /// Fetches the smoothed position of each far end from the rank whose input holds that point.
 void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
   const std::vector<Index>& rankStarts, const std::vector<Index>& sourceStarts,
-  std::vector<SmoothedPoints>& smoothed)
+  std::vector<SmoothedPoints>& smoothed, Progress& progress)
 {
   Lists<Index> questions(ranks.size());
   for (const std::vector<Index>& ids : farIds)
@@ -170,39 +166,30 @@ void locateFarEnds(const Collectives& ranks, const Lists<Index>& farIds,
       questions[rangeOf(rankStarts, id)].push_back(id);
     }
   }
-  Lists<Vector> answers;
-  for (const std::vector<Index>& ids : ranks.allToAll(questions))
+  questions = ranks.allToAll(questions);
+  const auto positionOf = [&](Index id)
   {
-    std::vector<Vector>& positions = answers.emplace_back();
-    for (const Index id : ids)
-    {
-      const Index source = rangeOf(sourceStarts, id);
-      const HostArray& held = smoothed[source].positions;
-      positions.push_back(withReal(held.type,
-        [&](auto zero)
-        { return vectorOf(held.as<Triple<decltype(zero)>>()[id - sourceStarts[source]]); }));
-    }
-  }
-  answers = ranks.allToAll(answers);
+    const Index source = rangeOf(sourceStarts, id);
+    const ArrayView xyz =
+      ArrayView(smoothed[source].positions).slice(3 * (id - sourceStarts[source]), 3);
+    return Vector{ xyz.at(0), xyz.at(1), xyz.at(2) };
+  };
+  const Lists<Vector> answers = ranks.allToAll(
+    mapped(questions, [&](const std::vector<Index>& ids) { return mapped(ids, positionOf); }));
 
   std::vector<Index> taken(ranks.size());
   for (std::size_t source = 0; source < smoothed.size(); ++source)
   {
-    std::vector<Vector> positions;
+    std::vector<double> ends;
     for (const Index id : farIds[source])
     {
       const Index rank = rangeOf(rankStarts, id);
-      positions.push_back(answers[rank][taken[rank]++]);
+      const Vector& end = answers[rank][taken[rank]++];
+      ends.insert(ends.end(), { end.x, end.y, end.z });
     }
-    HostArray& ends = smoothed[source].farEnds;
-    ends = { nullptr, smoothed[source].positions.type, 3 * static_cast<Index>(positions.size()) };
-    allocateArrays({ &ends });
-    withReal(ends.type,
-      [&](auto zero)
-      {
-        std::copy_n(
-          reinterpret_cast<const double*>(positions.data()), ends.size, ends.as<decltype(zero)>());
-      });
+    smoothed[source].farEnds =
+      converted(ArrayView::of(ends.data(), static_cast<Index>(ends.size())),
+        smoothed[source].positions.type, progress);
   }
 }
 
@@ -228,13 +215,13 @@ void addLines(const SiteCloud<Real>& cloud, NeighborGraph& graph,
     assignSiteIds(cloud, graph, subdomainStartsOf(subdomains, sources), firstId);
   sortEdges(sendEdgesToInputRanks(subdomains, graph, siteIds, rankStarts), sourceStarts, smoothed,
     progress);
-  Lists<Index> farIds;
-  for (std::size_t source = 0; source < sources.size(); ++source)
-  {
-    farIds.push_back(
-      renumber(smoothed[source].edges, sourceStarts[source], sourceStarts[source + 1], progress));
-  }
-  locateFarEnds(ranks, farIds, rankStarts, sourceStarts, smoothed);
+  const Lists<Index> farIds = tabulated(sources.size(),
+    [&](std::size_t source)
+    {
+      return renumber(
+        smoothed[source].edges, sourceStarts[source], sourceStarts[source + 1], progress);
+    });
+  locateFarEnds(ranks, farIds, rankStarts, sourceStarts, smoothed, progress);
 }
 
 template void addLines(const SiteCloud<float>&, NeighborGraph&, const std::vector<PointSource>&,

@@ -3,16 +3,10 @@
 
 #include "halvix/Graph/SlicedEllpack.h"
 #include "halvix/Primitives/Atomics.h"
-#include "halvix/Smoothing/PointSmoother.h"
-#include "halvix/Spatial/NeighborGraph.h"
+#include "halvix/Spatial/SiteTree.h"
 
 namespace halvix::smoothing
 {
-
-/// Adds `edges` and `farEnds` to `smoothed`, whose positions must be final. All ranks call this.
-template <class Real>
-void addLines(const spatial::SiteCloud<Real>& cloud, spatial::NeighborGraph& graph,
-  const std::vector<PointSource>& sources, std::vector<SmoothedPoints>& smoothed);
 
 // A point's id is its index among the sources of all ranks. A site takes the smallest id of its
 // points, and stores the bitwise complement so that an atomic max can find it.

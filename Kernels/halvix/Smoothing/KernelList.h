@@ -11,6 +11,7 @@
 #define HALVIX_SMOOTHING_KERNELS_IN(Real)                                                          \
   HALVIX_LONE_KERNEL(spatial::FindRows<Real, smoothing::EllipticGabriel>)                          \
   HALVIX_LONE_KERNEL(smoothing::StartSites<Real>)                                                  \
+  HALVIX_LONE_KERNEL(smoothing::PinSites<Real>)                                                    \
   HALVIX_LONE_KERNEL(smoothing::Step<Real, smoothing::Weight::Gaussian>)                           \
   HALVIX_LONE_KERNEL(smoothing::Step<Real, smoothing::Weight::Even>)                               \
   HALVIX_LONE_KERNEL(smoothing::Step<Real, smoothing::Weight::Inverse>)                            \
@@ -22,7 +23,6 @@
 #define HALVIX_SMOOTHING_KERNELS                                                                   \
   HALVIX_SMOOTHING_KERNELS_IN(float)                                                               \
   HALVIX_SMOOTHING_KERNELS_IN(double)                                                              \
-  HALVIX_LONE_KERNEL(smoothing::PinSites)                                                          \
   HALVIX_LONE_KERNEL(smoothing::FindCollapsed)                                                     \
   HALVIX_REDUCTION(smoothing::ReviewMotions)                                                       \
   HALVIX_LONE_KERNEL(smoothing::NumberPoints)                                                      \

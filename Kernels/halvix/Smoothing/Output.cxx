@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Smoothing/Output.h"
+#include "halvix/Smoothing/Steps.h"
 
-#include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
-#include "halvix/Smoothing/Upload.h"
 
 namespace halvix::smoothing
 {
@@ -14,19 +12,6 @@ Array allocated(ScalarType type, Index size)
 {
   Array array{ nullptr, type, size };
   allocateArrays({ &array });
-  return array;
-}
-
-Array converted(const ArrayView& given, ScalarType type, Progress& progress)
-{
-  const HostView values(given);
-  Array array = allocated(type, values.size);
-  parallelFor(values.size, lightGrain,
-    [&](Index begin, Index end)
-    {
-      progress.advance();
-      convert(values.slice(begin, end - begin), type, array.as<std::byte>() + begin * sizeOf(type));
-    });
   return array;
 }
 
@@ -83,33 +68,29 @@ void compareRange(
 
 } // namespace
 
-template <class Real>
-std::vector<SmoothedPoints> download(const Subdomains& subdomains,
-  PerSubdomain<Triple<Real>> points, const std::vector<PointSource>& sources, bool isFinal)
+Array converted(const ArrayView& given, ScalarType type, Progress& progress)
 {
-  const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
-  Array all{ nullptr, scalarTypeOf<Real>(), 3 * subdomainStarts.back() };
-  subdomains.team().allocateOutput({ &all }, isFinal);
-  subdomains.team().forEach(
-    [&](Partition& partition)
+  const HostView values(given);
+  Array array = allocated(type, values.size);
+  parallelFor(values.size, lightGrain,
+    [&](Index begin, Index end)
     {
-      const Buffer<Triple<Real>>& own = points[partition.index()];
-      DownloadQueue downloads(partition);
-      downloads.add(
-        all.slice(3 * subdomainStarts[partition.index()], 3 * own.size()), partition.share(own));
-      downloads.send();
-      downloads.finish();
+      progress.advance();
+      convert(values.slice(begin, end - begin), type, array.as<std::byte>() + begin * sizeOf(type));
     });
+  return array;
+}
 
-  std::vector<SmoothedPoints> smoothed(sources.size());
+std::vector<SmoothedPoints> splitBySource(
+  const Array& positions, const std::vector<PointSource>& sources, Progress& progress)
+{
+  std::vector<SmoothedPoints> smoothed;
   Index first = 0;
-  for (std::size_t index = 0; index < sources.size(); ++index)
+  for (const auto& [input, pinned] : sources)
   {
-    const ArrayView& input = sources[index].positions;
-    const Array own = all.slice(std::exchange(first, first + input.size), input.size);
+    const Array own = positions.slice(std::exchange(first, first + input.size), input.size);
     const ScalarType type = floatingTypeFor(input.type);
-    smoothed[index].positions =
-      type == all.type ? own : converted(own, type, subdomains.team().progress());
+    smoothed.emplace_back().positions = type == own.type ? own : converted(own, type, progress);
   }
   return smoothed;
 }
@@ -125,28 +106,26 @@ std::vector<SmoothedPoints> copyInput(const std::vector<PointSource>& sources, P
   return copies;
 }
 
-void compareWithInput(const PointSource& source, const SmoothingParameters& parameters,
-  SmoothedPoints& smoothed, Progress& progress)
+void compareWithInput(const std::vector<PointSource>& sources,
+  const SmoothingParameters& parameters, std::vector<SmoothedPoints>& smoothed, Progress& progress)
 {
-  if (parameters.generateDisplacements)
+  for (std::size_t index = 0; index < sources.size(); ++index)
   {
-    smoothed.displacements = allocated(smoothed.positions.type, smoothed.positions.size);
-  }
-  const HostView input(source.positions);
-  parallelFor(source.count(), 4 * KiB,
-    [&](Index begin, Index end)
+    SmoothedPoints& own = smoothed[index];
+    if (parameters.generateDisplacements)
     {
-      progress.advance();
-      withReal(smoothed.positions.type,
-        [&](auto zero) {
-          compareRange<decltype(zero)>(input, parameters.maximumDisplacement, smoothed, begin, end);
-        });
-    });
+      own.displacements = allocated(own.positions.type, own.positions.size);
+    }
+    const HostView input(sources[index].positions);
+    const auto compare =
+      own.positions.type == ScalarType::Float32 ? compareRange<float> : compareRange<double>;
+    parallelFor(sources[index].count(), 4 * KiB,
+      [&](Index begin, Index end)
+      {
+        progress.advance();
+        compare(input, parameters.maximumDisplacement, own, begin, end);
+      });
+  }
 }
-
-template std::vector<SmoothedPoints> download(
-  const Subdomains&, PerSubdomain<Triple<float>>, const std::vector<PointSource>&, bool);
-template std::vector<SmoothedPoints> download(
-  const Subdomains&, PerSubdomain<Triple<double>>, const std::vector<PointSource>&, bool);
 
 } // namespace halvix::smoothing

@@ -5,11 +5,9 @@
 #include "halvix/Device/Parallel.h"
 #include "halvix/Runtime/Executor.h"
 #include "halvix/Smoothing/EllipticGabriel.h"
-#include "halvix/Smoothing/GraphLines.h"
-#include "halvix/Smoothing/Output.h"
+#include "halvix/Smoothing/Stepper.h"
 #include "halvix/Smoothing/Steps.h"
-#include "halvix/Smoothing/Upload.h"
-#include "halvix/Smoothing/Validation.h"
+#include "halvix/Smoothing/Transfers.h"
 
 namespace halvix
 {
@@ -17,7 +15,6 @@ namespace
 {
 
 using namespace smoothing;
-using spatial::Site;
 
 constexpr const char* waysToFit = "Use more GPUs or ranks.";
 
@@ -73,16 +70,13 @@ std::unique_ptr<Prepared<Real>> sortPoints(Team& team, const std::vector<PointSo
 {
   std::optional<Phase> phase(std::in_place, team.progress(), "upload");
   const Blocks blocks(team, team.size());
-  const std::vector<Index> subdomainStarts = subdomainStartsOf(blocks.subdomains(), sources);
-  std::vector<Index> bytes(team.size());
-  for (int local = 0; local < team.size(); ++local)
-  {
-    // This omits the sort, whose size on several ranks is known only after redistribution.
-    bytes[local] =
-      (subdomainStarts[local + 1] - subdomainStarts[local]) * bytesOf<Site<Real>> * 3 / 2;
-  }
-  requireRoom(blocks.subdomains(), bytes, waysToFit);
-  auto points = uploadPoints<Real>(blocks.subdomains(), sources, 0.02);
+  const std::vector<Index> starts = subdomainStartsOf(blocks.subdomains(), sources);
+  // This omits the sort, whose size on several ranks is known only after redistribution.
+  const auto bytesOn = [&](int local)
+  { return (starts[local + 1] - starts[local]) * bytesOf<Site<Real>> * 3 / 2; };
+  requireRoom(blocks.subdomains(), tabulated(team.size(), bytesOn), waysToFit);
+  auto points = upload<Triple<Real>>(
+    blocks.subdomains(), sources, &PointSource::positions, scalarTypeOf<Real>(), 0.02);
   phase.reset();
   auto prepared = std::make_unique<Prepared<Real>>(Prepared<Real>{ { blocks, std::move(points) } });
   const double span = longestSideOf(prepared->cloud.bounds());
@@ -96,28 +90,16 @@ void connectSites(Prepared<Real>& prepared, const SmoothingParameters& parameter
 {
   const Subdomains& subdomains = prepared.cloud.subdomains();
   prepared.graph.reset();
-  std::vector<Index> bytes;
-  for (int local = 0; local < subdomains.size(); ++local)
-  {
-    // Checks for the least memory that smoothing will need, so that no search is made in vain.
-    const Index edges = std::min(parameters.neighbors, 2);
-    bytes.push_back(
-      prepared.cloud.tree(local).sites.size() * (2 * bytesOf<Site<Real>> + edges * bytesOf<Local>));
-  }
-  requireRoom(subdomains, bytes, waysToFit);
+  // Checks for the least memory that smoothing will need, so that no search is made in vain.
+  const Index siteBytes =
+    2 * bytesOf<Site<Real>> + std::min(parameters.neighbors, 2) * bytesOf<Local>;
+  const auto bytesOn = [&](int local)
+  { return prepared.cloud.tree(local).sites.size() * siteBytes; };
+  requireRoom(subdomains, tabulated(subdomains.size(), bytesOn), waysToFit);
   prepared.graph.emplace(spatial::connect(prepared.cloud, parameters.neighbors,
     EllipticGabriel{ parameters.ellipseRatio * parameters.ellipseRatio }, 0.43));
   prepared.neighbors = parameters.neighbors;
   prepared.ellipseRatio = parameters.ellipseRatio;
-}
-
-void compareAll(const std::vector<PointSource>& sources, const SmoothingParameters& parameters,
-  std::vector<SmoothedPoints>& smoothed, Progress& progress)
-{
-  for (std::size_t index = 0; index < sources.size(); ++index)
-  {
-    compareWithInput(sources[index], parameters, smoothed[index], progress);
-  }
 }
 
 template <class Real>
@@ -137,16 +119,19 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   const spatial::SiteCloud<Real>& cloud = prepared->cloud;
 
   std::optional<Phase> phase(std::in_place, team.progress(), "steps");
-  auto points = takeSteps(
-    cloud, *prepared->graph, uploadPins(cloud.subdomains(), sources), parameters, 0.48, warnings);
+  Stepper<Real> stepper(cloud, *prepared->graph, uploadPins(cloud.subdomains(), sources));
+  stepper.iterate(parameters, 0.48);
+  warnings = warningsOf(stepper.review(parameters), cloud.bounds());
+  auto points = stepper.finish();
   phase.emplace(team.progress(), "download");
   const bool needsInput =
     !cloud.allAreFinite() || parameters.maximumDisplacement > 0 || parameters.generateDisplacements;
-  std::vector<SmoothedPoints> smoothed = download(
-    cloud.subdomains(), std::move(points), sources, !needsInput && !parameters.generateGraph);
+  const bool isFinal = !needsInput && !parameters.generateGraph;
+  std::vector<SmoothedPoints> smoothed = splitBySource(
+    download(cloud.subdomains(), std::move(points), sources, isFinal), sources, team.progress());
   if (needsInput)
   {
-    compareAll(sources, parameters, smoothed, team.progress());
+    compareWithInput(sources, parameters, smoothed, team.progress());
   }
   if (parameters.generateGraph)
   {
@@ -166,7 +151,7 @@ std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& so
     std::vector<SmoothedPoints> copies = copyInput(sources, team.progress());
     if (parameters.generateDisplacements)
     {
-      compareAll(sources, parameters, copies, team.progress());
+      compareWithInput(sources, parameters, copies, team.progress());
     }
     return copies;
   }
@@ -182,8 +167,7 @@ std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& so
 SmoothingResult PointSmoother::run(const Execution& execution,
   const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
-  validate(sources);
-  validate(parameters);
+  validate(sources, parameters);
   SmoothingResult result;
   std::vector<std::string> warnings;
   Workload workload = workloadOf(sources, parameters);

@@ -2,20 +2,17 @@
 #pragma once
 
 #include "halvix/Graph/SlicedEllpack.h"
-#include "halvix/Smoothing/PointSmoother.h"
-#include "halvix/Spatial/NeighborGraph.h"
+#include "halvix/Spatial/Sites.h"
 
 /// Detects harmful smoothing. Removing noise moves a point in among its neighbours,
 /// whereas a thin part that collapses moves as a whole, with no neighbour behind its points.
 namespace halvix::smoothing
 {
 
-/// Returns warnings about collapsed parts and points that moved by many spacings. `starts` and
-/// `ends` must have room for the ghosts. All ranks call this, and get the same warnings.
-template <class Real>
-std::vector<std::string> review(const spatial::SiteCloud<Real>& cloud,
-  spatial::NeighborGraph& graph, const PerSubdomain<spatial::Site<Real>>& starts,
-  const PerSubdomain<spatial::Site<Real>>& ends, const SmoothingParameters& parameters);
+inline double widthInXy(const Box& bounds)
+{
+  return std::max(sideOf(bounds, 0), sideOf(bounds, 1));
+}
 
 /// How one site moved. Lengths are relative to the longest side of the cloud's bounds.
 struct Motion
@@ -197,6 +194,9 @@ struct Review
     farthest = std::max(farthest, other.farthest);
   }
 };
+
+/// Returns warnings about collapsed parts, and about points that moved by many spacings.
+std::vector<std::string> warningsOf(const Review& review, const Box& bounds);
 
 /// A reduction over the inner rows, followed by the border rows.
 struct ReviewMotions

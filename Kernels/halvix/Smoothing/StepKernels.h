@@ -11,37 +11,35 @@ namespace halvix::smoothing
 using spatial::noSite;
 using spatial::Site;
 
-/// For each point: sets its site's bit if it is pinned.
-struct PinSites
-{
-  const std::uint8_t* pinned;
-  const Local* siteOfPoint;
-  std::uint32_t* bits;
-
-  HALVIX_PORTABLE void operator()(Index point) const
-  {
-    if (const Local site = siteOfPoint[point]; pinned[point] && site != noSite)
-    {
-      atomic::setBits(bits + site / 32, 1U << (site % 32));
-    }
-  }
-};
-
-/// Copies the sites for smoothing, relative to `origin` and with a tag of 1 if they are pinned.
+/// Copies the sites for smoothing, relative to `origin` and with a tag of 0.
 template <class Real>
 struct StartSites
 {
   const Site<Real>* sites;
-  const std::uint32_t* pinnedBits;
   Triple<Real> origin;
   Site<Real>* to;
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const Site<Real> site = sites[index];
-    const std::uint32_t word = pinnedBits ? pinnedBits[index / 32] : 0;
-    to[index] = { site.x - origin.x, site.y - origin.y, site.z - origin.z,
-      static_cast<Local>(word >> (index % 32) & 1U) };
+    to[index] = { site.x - origin.x, site.y - origin.y, site.z - origin.z, 0 };
+  }
+};
+
+/// For each point: sets its site's tag to 1 if it is pinned.
+template <class Real>
+struct PinSites
+{
+  const std::uint8_t* pinned;
+  const Local* siteOfPoint;
+  Site<Real>* sites;
+
+  HALVIX_PORTABLE void operator()(Index point) const
+  {
+    if (const Local site = siteOfPoint[point]; pinned[point] && site != noSite)
+    {
+      atomic::store(&sites[site].tag, 1);
+    }
   }
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Smoothing/Validation.h"
+#include "halvix/Smoothing/Steps.h"
 
 #include "halvix/Core/Choices.h"
 #include "halvix/Spatial/Nearest.h"
@@ -19,7 +19,7 @@ void require(bool holds, const char* name, double value, const std::string& allo
 
 } // namespace
 
-void validate(const std::vector<PointSource>& sources)
+void validate(const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
   for (const PointSource& source : sources)
   {
@@ -35,10 +35,6 @@ void validate(const std::vector<PointSource>& sources)
         " points. Give one for each point."));
     }
   }
-}
-
-void validate(const SmoothingParameters& parameters)
-{
   using spatial::mostNeighbors;
   require(parameters.iterations >= 0, "Iterations", parameters.iterations, "0 or more");
   require(std::isfinite(parameters.lambda), "Lambda", parameters.lambda, "a number such as 0.63");

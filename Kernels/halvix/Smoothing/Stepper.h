@@ -1,19 +1,17 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Smoothing/Steps.h"
+#pragma once
 
+#include "halvix/Comm/AllReduce.h"
 #include "halvix/Comm/Replay.h"
+#include "halvix/Smoothing/PointSmoother.h"
 #include "halvix/Smoothing/Review.h"
 #include "halvix/Smoothing/StepKernels.h"
+#include "halvix/Spatial/NeighborGraph.h"
 
 #include <numeric>
 
 namespace halvix::smoothing
 {
-namespace
-{
-
-using spatial::NeighborGraph;
-using spatial::SiteCloud;
 
 /// Far from zero, floats are too coarse for small steps, so smoothing subtracts this origin. That
 /// is exact, since on each axis the origin is 0 or within a factor of two of every coordinate.
@@ -29,31 +27,28 @@ Triple<Real> originOf(const Box& bounds)
     between(bounds.low[2], bounds.high[2]) };
 }
 
+/// Moves a cloud's sites along its graph. All ranks make the same calls.
 template <class Real>
 class Stepper
 {
 public:
-  Stepper(const SiteCloud<Real>& cloud, NeighborGraph& graph, PerSubdomain<std::uint8_t> pinned)
+  /// `pinned` has a byte for each point, or is empty on all ranks.
+  Stepper(const spatial::SiteCloud<Real>& cloud, spatial::NeighborGraph& graph,
+    PerSubdomain<std::uint8_t> pinned)
     : cloud_(cloud)
     , subdomains_(cloud.subdomains())
     , graph_(graph)
     , origin_(originOf<Real>(cloud.bounds()))
-    , scale_(static_cast<Real>(
-        std::min<double>(1 / longestSideOf(cloud.bounds()), std::numeric_limits<Real>::max())))
+    , scale_(std::min<double>(1 / longestSideOf(cloud.bounds()), std::numeric_limits<Real>::max()))
   {
     pinned = pinned.empty() ? std::move(pinned) : cloud.toOwners(std::move(pinned));
     from_ = subdomains_.allocate<Site<Real>>(graph.sizes);
-    for (int local = 0; local < subdomains_.size(); ++local)
+    copyStarts(from_);
+    for (int local = 0; local < static_cast<int>(pinned.size()); ++local)
     {
-      Partition& partition = subdomains_[local];
-      const spatial::SiteTree<Real>& tree = cloud.tree(local);
-      const std::uint8_t* const flags = subdomains_.address(pinned, local);
-      const auto bits =
-        partition.allocateZeros<std::uint32_t>(flags ? divideUp(tree.sites.size(), 32) : 0);
-      launch(partition, bits ? tree.siteOfPoint.size() : 0,
-        PinSites{ flags, partition.address(tree.siteOfPoint), partition.address(bits) });
-      launch(partition, tree.sites.size(),
-        StartSites<Real>{ partition.address(tree.sites), partition.address(bits), origin_,
+      const Buffer<Local>& siteOfPoint = cloud.tree(local).siteOfPoint;
+      launch(subdomains_[local], siteOfPoint.size(),
+        PinSites<Real>{ subdomains_.address(pinned, local), subdomains_[local].address(siteOfPoint),
           subdomains_.address(from_, local) });
     }
     to_ = subdomains_.allocate<Site<Real>>(graph.sizes);
@@ -100,18 +95,63 @@ public:
     }
   }
 
-  std::vector<std::string> review(const SmoothingParameters& parameters)
+  /// Compares where the sites are with where they started. All ranks get the same result.
+  Review review(const SmoothingParameters& parameters)
   {
+    const auto limit = static_cast<float>(parameters.maximumDisplacement > 0
+        ? std::min(parameters.maximumDisplacement * scale_, 1e9)
+        : 1e9);
+    const auto sideways = static_cast<float>(0.03 * widthInXy(cloud_.bounds()) * scale_);
+    const PerSubdomain<Motion> motions = subdomains_.allocate<Motion>(graph_.sizes);
+    // On leaving the scope, even by an exception, waits for halo copies that still use the buffers.
+    const std::shared_ptr<void> drain(nullptr, [&](void* /*unused*/) { subdomains_.drain(); });
+    const auto exchange = [&](const auto& values)
+    {
+      if (graph_.halo)
+      {
+        graph_.halo->exchange(values);
+      }
+    };
+    const auto forEachRow = [&](const auto& kernelFor)
+    {
+      for (int local = 0; local < subdomains_.size(); ++local)
+      {
+        for (const SlicedEllpack* const rows : { &graph_.inner[local], &graph_.border[local] })
+        {
+          launch(
+            subdomains_[local], rows->count, kernelFor(rows->viewOn(subdomains_[local]), local));
+        }
+      }
+      exchange(motions);
+    };
+    // The steps have left their result in `from_`, so `to_` is free for the starts.
+    copyStarts(to_);
+    exchange(to_);
+    exchange(from_);
+    forEachRow(
+      [&](const EllpackView& rows, int local)
+      {
+        return FindMotions<Real>{ rows, subdomains_.address(to_, local),
+          subdomains_.address(from_, local), static_cast<Real>(scale_), limit, sideways,
+          subdomains_.address(motions, local) };
+      });
+    forEachRow(
+      [&](const EllpackView& rows, int local) {
+        return FindCollapsed{ rows, subdomains_.address(motions, local) };
+      });
+    AllReduce<Review> total(subdomains_);
     for (int local = 0; local < subdomains_.size(); ++local)
     {
-      const Buffer<Site<Real>>& sites = cloud_.tree(local).sites;
-      launch(subdomains_[local], sites.size(),
-        StartSites<Real>{
-          subdomains_[local].address(sites), nullptr, origin_, subdomains_.address(to_, local) });
+      const SlicedEllpack& inner = graph_.inner[local];
+      const SlicedEllpack& border = graph_.border[local];
+      total.reduce(local, inner.count + border.count,
+        ReviewMotions{ inner.viewOn(subdomains_[local]), border.viewOn(subdomains_[local]),
+          inner.count, subdomains_.address(motions, local) });
     }
-    return smoothing::review(cloud_, graph_, to_, from_, parameters);
+    return total.read();
   }
 
+  /// Returns the smoothed points, on the subdomains where they started.
   PerSubdomain<Triple<Real>> finish()
   {
     to_.clear();
@@ -131,6 +171,17 @@ public:
   }
 
 private:
+  void copyStarts(const PerSubdomain<Site<Real>>& to) const
+  {
+    for (int local = 0; local < subdomains_.size(); ++local)
+    {
+      const Buffer<Site<Real>>& sites = cloud_.tree(local).sites;
+      launch(subdomains_[local], sites.size(),
+        StartSites<Real>{
+          subdomains_[local].address(sites), origin_, subdomains_.address(to, local) });
+    }
+  }
+
   template <Weight kind>
   void step(double factor)
   {
@@ -141,7 +192,7 @@ private:
         launch(subdomains_[local], rows[local].count,
           Step<Real, kind>{ rows[local].viewOn(subdomains_[local]),
             subdomains_.address(from_, local), subdomains_.address(to_, local),
-            static_cast<Real>(factor), scale_ });
+            static_cast<Real>(factor), static_cast<Real>(scale_) });
       }
     };
     if (graph_.halo)
@@ -171,32 +222,14 @@ private:
     }
   }
 
-  const SiteCloud<Real>& cloud_;
+  const spatial::SiteCloud<Real>& cloud_;
   const Subdomains& subdomains_;
-  NeighborGraph& graph_;
+  spatial::NeighborGraph& graph_;
   Triple<Real> origin_;
-  Real scale_;
+  double scale_;
   PerSubdomain<Site<Real>> from_;
   PerSubdomain<Site<Real>> to_;
   std::vector<Event> events_;
 };
-
-} // namespace
-
-template <class Real>
-PerSubdomain<Triple<Real>> takeSteps(const SiteCloud<Real>& cloud, NeighborGraph& graph,
-  PerSubdomain<std::uint8_t> pinned, const SmoothingParameters& parameters, double progress,
-  std::vector<std::string>& warnings)
-{
-  Stepper<Real> stepper(cloud, graph, std::move(pinned));
-  stepper.iterate(parameters, progress);
-  warnings = stepper.review(parameters);
-  return stepper.finish();
-}
-
-template PerSubdomain<Triple<float>> takeSteps(const SiteCloud<float>&, NeighborGraph&,
-  PerSubdomain<std::uint8_t>, const SmoothingParameters&, double, std::vector<std::string>&);
-template PerSubdomain<Triple<double>> takeSteps(const SiteCloud<double>&, NeighborGraph&,
-  PerSubdomain<std::uint8_t>, const SmoothingParameters&, double, std::vector<std::string>&);
 
 } // namespace halvix::smoothing
