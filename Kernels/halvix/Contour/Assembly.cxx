@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Contour/Assembly.h"
+#include "halvix/Contour/Steps.h"
 
 #include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/Sequence.h"
@@ -20,8 +20,7 @@ HostArray shaped(bool wanted, ScalarType type, Index size)
 void fillGlobalIds(
   const Layout& layout, const Surface& surface, Index level, Index first, Index end)
 {
-  const Extent& whole = layout.whole();
-  const Index strides[3] = { 1, whole.size[0], whole.size[0] * whole.size[1] };
+  const Extent whole = layout.whole();
   const Index levelBase = globalIdCount(layout.grid, level);
   parallelFor(end - first, lightGrain,
     [&](Index begin, Index stop)
@@ -29,14 +28,7 @@ void fillGlobalIds(
       for (Index vertex = first + begin; vertex < first + stop; ++vertex)
       {
         const Index edge = surface.edges.as<Index>()[vertex];
-        const Site site = layout.lattice.siteOf(edge / 4);
-        Index sample = 0;
-        for (int axis = 0; axis < 3; ++axis)
-        {
-          const int gridAxis = layout.axes[axis];
-          sample += strides[gridAxis] *
-            (site.along[axis] + layout.grid.extent.first[gridAxis] - whole.first[gridAxis]);
-        }
+        const Index sample = whole.numberOf(layout.grid.extent.placeOf(edge / 4));
         surface.globalIds.as<Index>()[vertex] =
           levelBase + edgeKey(sample, static_cast<int>(edge % 4));
       }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Contour/Caps.h"
+#include "halvix/Contour/Steps.h"
 
 #include "halvix/Contour/EmitKernels.h"
 #include "halvix/Device/Parallel.h"
@@ -27,8 +27,7 @@ bool isOuter(const Layout& layout, const Face& face)
   const Extent& extent = layout.grid.extent;
   const Extent& whole = layout.whole();
   return face.axis < layout.lattice.dimensions() &&
-    extent.first[axis] + (face.upper ? extent.size[axis] : 0) ==
-    whole.first[axis] + (face.upper ? whole.size[axis] : 0);
+    (face.upper ? extent.end(axis) == whole.end(axis) : extent.first[axis] == whole.first[axis]);
 }
 
 /// The corners of a cell's side on `face`: anticlockwise as seen from outside, or for a flat grid
@@ -214,6 +213,39 @@ Vector outwardNormal(const Layout& layout, const Field<T>& field, const Site& si
   return normalise(normal) ? normal : Vector{ 0, 0, 1 };
 }
 
+template <class T>
+void writeVertices(const Layout& layout, const std::vector<Index>& samples, const Surface& surface,
+  Index firstVertex)
+{
+  const Field<T> field = layout.hostField<T>();
+  const auto output = [](const HostArray& array) {
+    return VectorOutput{ array.as<void>(), array.type == ScalarType::Float64 };
+  };
+  parallelFor(static_cast<Index>(samples.size()), cellsPerPatch,
+    [&](Index begin, Index end)
+    {
+      for (Index index = begin; index < end; ++index)
+      {
+        const Index vertex = firstVertex + index;
+        const Site site = field.lattice.siteOf(samples[index]);
+        surface.edges.as<Index>()[vertex] = edgeKey(site.sample, noAxis);
+        output(surface.points).store(vertex, field.geometry.position(site));
+        if (surface.normals.memory)
+        {
+          output(surface.normals).store(vertex, outwardNormal(layout, field, site));
+        }
+        if (surface.gradients.memory)
+        {
+          output(surface.gradients).store(vertex, field.gradientAt(site));
+        }
+        if (surface.weights.memory)
+        {
+          surface.weights.as<double>()[vertex] = 0;
+        }
+      }
+    });
+}
+
 } // namespace
 
 Caps::Caps(const Layout& layout, double isovalue, Progress& progress)
@@ -241,7 +273,7 @@ Caps::Caps(const Layout& layout, double isovalue, Progress& progress)
 void Caps::write(const Surface& surface, Index rimBegin, Index rimEnd, const Counts& start) const
 {
   withScalarType(layout_->grid.values.type,
-    [&](auto zero) { writeVertices<decltype(zero)>(surface, start.vertices); });
+    [&](auto zero) { writeVertices<decltype(zero)>(*layout_, samples_, surface, start.vertices); });
 
   // The rim's vertices and the caps' own are each sorted by edge key.
   const Index* const keys = surface.edges.as<Index>();
@@ -267,38 +299,6 @@ void Caps::write(const Surface& surface, Index rimBegin, Index rimEnd, const Cou
         if (surface.cellSources.memory)
         {
           surface.cellSources.as<Index>()[cell] = cells_[index].source;
-        }
-      }
-    });
-}
-
-template <class T>
-void Caps::writeVertices(const Surface& surface, Index firstVertex) const
-{
-  const Field<T> field = layout_->hostField<T>();
-  const auto output = [](const HostArray& array) {
-    return VectorOutput{ array.as<void>(), array.type == ScalarType::Float64 };
-  };
-  parallelFor(counts().vertices, cellsPerPatch,
-    [&](Index begin, Index end)
-    {
-      for (Index index = begin; index < end; ++index)
-      {
-        const Index vertex = firstVertex + index;
-        const Site site = field.lattice.siteOf(samples_[index]);
-        surface.edges.as<Index>()[vertex] = edgeKey(site.sample, noAxis);
-        output(surface.points).store(vertex, field.geometry.position(site));
-        if (surface.normals.memory)
-        {
-          output(surface.normals).store(vertex, outwardNormal(*layout_, field, site));
-        }
-        if (surface.gradients.memory)
-        {
-          output(surface.gradients).store(vertex, field.gradientAt(site));
-        }
-        if (surface.weights.memory)
-        {
-          surface.weights.as<double>()[vertex] = 0;
         }
       }
     });

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Contour/Contour.h"
 
-#include "halvix/Contour/Assembly.h"
-#include "halvix/Contour/Drivers.h"
+#include "halvix/Contour/Steps.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Runtime/Executor.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Contour/Emitter.h"
+#include "halvix/Contour/Steps.h"
 
 #include "halvix/Contour/EmitKernels.h"
 #include "halvix/Primitives/Launch.h"
@@ -85,16 +85,19 @@ Emitter::Emitter(const SlabSet& slabSet, const Job& job, const Plan& plan, Index
 {
 }
 
-void Emitter::emit(const Survey& survey, const std::vector<Placement>& placements, double progress)
+void Emitter::emit(const Survey& survey, const std::vector<Placement>& placements)
 {
   std::vector<Chunk> chunks;
   Index room = roundBytes_;
   Index groupsInRound = 0;
   const auto endRound = [&]
   {
-    emitRound(survey, std::exchange(chunks, {}),
-      progress * static_cast<double>(std::exchange(groupsInRound, 0)) /
-        static_cast<double>(std::max<Index>(slabSet_.ownGroups(), 1)));
+    if (!chunks.empty())
+    {
+      emitRound(survey, std::exchange(chunks, {}));
+    }
+    slabSet_.partition().run().progress->advance(
+      slabSet_.passProgress(job_, std::exchange(groupsInRound, 0)));
     room = roundBytes_;
   };
   for (std::size_t index = 0; index < placements.size(); ++index)
@@ -131,7 +134,7 @@ void Emitter::emit(const Survey& survey, const std::vector<Placement>& placement
   endRound();
 }
 
-void Emitter::emitRound(const Survey& survey, const std::vector<Chunk>& chunks, double progress)
+void Emitter::emitRound(const Survey& survey, const std::vector<Chunk>& chunks)
 {
   Partition& partition = slabSet_.partition();
   Counts listed;
@@ -143,23 +146,19 @@ void Emitter::emitRound(const Survey& survey, const std::vector<Chunk>& chunks, 
     listed = listed + Counts{ chunk.listedWords, scratchEdges, chunk.own.primitives };
     bytes += emittedBytes(*chunk.placement.surface, chunk.own);
   }
-  if (!chunks.empty())
+  downloads_.open(bytes, static_cast<Index>(chunks.size()) * emittedArrayCount);
+  const auto edgeWords = partition.allocate<EdgeWord>(listed.words);
+  const auto edges = partition.allocate<Index>(listed.vertices);
+  const auto primitives = partition.allocate<Word>(listed.primitives);
+  Round round{ partition.address(edgeWords), partition.address(edges),
+    partition.address(primitives) };
+  for (const Chunk& chunk : chunks)
   {
-    downloads_.open(bytes, static_cast<Index>(chunks.size()) * emittedArrayCount);
-    const auto edgeWords = partition.allocate<EdgeWord>(listed.words);
-    const auto edges = partition.allocate<Index>(listed.vertices);
-    const auto primitives = partition.allocate<Word>(listed.primitives);
-    Round round{ partition.address(edgeWords), partition.address(edges),
-      partition.address(primitives) };
-    for (const Chunk& chunk : chunks)
-    {
-      addChunk(survey, chunk, round);
-    }
-    round.list.launch(partition);
-    round.write.launch(partition);
-    downloads_.send();
+    addChunk(survey, chunk, round);
   }
-  partition.run().progress->advance(progress);
+  round.list.launch(partition);
+  round.write.launch(partition);
+  downloads_.send();
 }
 
 void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
@@ -167,6 +166,9 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
   const Slab& slab = *chunk.slab;
   const Layout& layout = job_.layouts[slab.range.grid];
   const Surface& surface = *chunk.placement.surface;
+  // Where kernels should write some tuples of an array. Null if the array is not allocated.
+  const auto stage = [&](const HostArray& array, Index width, Index first, Index count)
+  { return array.memory ? downloads_.stage(array.slice(first * width, count * width)) : nullptr; };
   const auto perVertex = [&](const HostArray& array, Index width)
   { return stage(array, width, chunk.placement.firstVertex, chunk.own.vertices); };
   const auto perCell = [&](const HostArray& array, Index width)
@@ -204,11 +206,6 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
 
   round.edgeWords += chunk.listedWords;
   round.primitives += chunk.own.primitives;
-}
-
-void* Emitter::stage(const HostArray& array, Index width, Index first, Index count)
-{
-  return array.memory ? downloads_.stage(array.slice(first * width, count * width)) : nullptr;
 }
 
 } // namespace halvix::contour

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Contour/Layout.h"
 
+#include "halvix/Spatial/Geometry.h"
+
 #include <algorithm>
 
 namespace halvix::contour
@@ -10,11 +12,6 @@ namespace
 
 // A sample's index must fit in a word beside a primitive's 12 bits, and be exact as a double.
 constexpr double mostSamples = 0x1p51;
-
-Vector vectorOf(const Point& point)
-{
-  return { point[0], point[1], point[2] };
-}
 
 std::string sizeText(const Extent& extent)
 {
@@ -26,20 +23,17 @@ void checkExtents(const Grid& grid)
   const Extent& extent = grid.extent;
   const Extent& whole = grid.whole.value_or(extent);
   double samples = 1;
-  int wideAxes = 0;
   for (int axis = 0; axis < 3; ++axis)
   {
     samples *= static_cast<double>(whole.size[axis]);
-    wideAxes += extent.size[axis] > 1 ? 1 : 0;
-    if (extent.first[axis] < whole.first[axis] ||
-      extent.first[axis] + extent.size[axis] > whole.first[axis] + whole.size[axis])
+    if (extent.first[axis] < whole.first[axis] || extent.end(axis) > whole.end(axis))
     {
       throw BadInput(text("A piece of ", sizeText(extent), " samples reaches outside its whole ",
         "grid of ", sizeText(whole), ". Correct the extents."));
     }
   }
-  if (wideAxes < 2 || *std::min_element(extent.size.begin(), extent.size.end()) < 1 ||
-    samples > mostSamples)
+  if (std::count(extent.size.begin(), extent.size.end(), 1) > 1 ||
+    *std::min_element(extent.size.begin(), extent.size.end()) < 1 || samples > mostSamples)
   {
     throw BadInput(text("The grid has ", sizeText(extent),
       " samples. Give it two or more along at least two axes, and at most 2^51 in all."));
@@ -98,7 +92,7 @@ void describe(Layout& layout, const UniformGeometry& uniform)
   if (!finite || !isFinite(geometry.dual.times({ 1, 1, 1 })))
   {
     const auto length = [&](int axis)
-    { return sqrt(dot(vectorOf(uniform.steps[axis]), vectorOf(uniform.steps[axis]))); };
+    { return sqrt(squaredLength(vectorOf(uniform.steps[axis]))); };
     throw BadInput(text("The image has spacing (", length(0), ", ", length(1), ", ", length(2),
       ") and origin (", uniform.origin[0], ", ", uniform.origin[1], ", ", uniform.origin[2],
       "). Give it a finite origin, a spacing other than 0, and independent directions."));
@@ -132,6 +126,7 @@ void describe(Layout& layout, const RectilinearGeometry& rectilinear)
     layout.pointType = std::max(layout.pointType, floatingTypeFor(planes.type));
   }
   layout.geometry.dual = layout.geometry.frame;
+  layout.geometry.coordinates = layout.coordinates.data();
 }
 
 /// Takes a majority vote of cells across the grid, since some may be collapsed or not finite.
@@ -172,8 +167,9 @@ void describe(Layout& layout, const CurvilinearGeometry& curvilinear)
   layout.points = points;
   layout.hostPoints = HostView(points);
   layout.pointType = points.type;
+  layout.geometry.points = layout.hostPoints.data;
   layout.geometry.doublePoints = points.type == ScalarType::Float64;
-  layout.mirrored = !layout.lattice.isFlat() && isLeftHanded(layout.lattice, layout.hostGeometry());
+  layout.mirrored = !layout.lattice.isFlat() && isLeftHanded(layout.lattice, layout.geometry);
 }
 
 } // namespace
@@ -206,14 +202,6 @@ Index Layout::inputBytesPerSample() const
 {
   return sizeOf(grid.values.type) + (points ? 3 * sizeOf(points.type) : 0) +
     (grid.hiddenSamples.bytes ? 1 : 0) + (grid.skippedCells.bytes ? 1 : 0);
-}
-
-Geometry Layout::hostGeometry() const
-{
-  Geometry onHost = geometry;
-  onHost.coordinates = coordinates.empty() ? nullptr : coordinates.data();
-  onHost.points = hostPoints.data;
-  return onHost;
 }
 
 } // namespace halvix::contour

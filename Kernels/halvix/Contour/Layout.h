@@ -6,6 +6,7 @@
 #include "halvix/Contour/Field.h"
 #include "halvix/Device/CopySegment.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace halvix::contour
@@ -23,7 +24,7 @@ struct Layout
   /// Lattice axis a is grid axis axes[a]. They differ because a flat axis is moved last.
   std::array<int, 3> axes{};
 
-  /// The pointers in `geometry` are null, since they differ from device to device.
+  /// `geometry` points to host memory: to `coordinates`, or to `hostPoints`.
   Geometry geometry;
   std::vector<double> coordinates;
   ArrayView points;
@@ -49,15 +50,13 @@ struct Layout
 
   [[nodiscard]] Index inputBytesPerSample() const;
 
-  [[nodiscard]] Geometry hostGeometry() const;
-
   /// A view of all the grid's samples, in host memory.
   template <class T>
   [[nodiscard]] Field<T> hostField() const
   {
     Field<T> field;
     field.lattice = lattice;
-    field.geometry = hostGeometry();
+    field.geometry = geometry;
     field.values = static_cast<const T*>(hostValues.data);
     field.stride = hostValues.stride;
     field.hasGaps = true;
@@ -67,14 +66,11 @@ struct Layout
     {
       if constexpr (std::is_integral_v<T>)
       {
-        field.missingValue = Level<T>(*missingValue).threshold;
+        // A double cannot represent the maximum of a 64-bit integer type exactly.
+        constexpr T most = std::numeric_limits<T>::max();
+        field.missingValue =
+          *missingValue == static_cast<double>(most) ? most : Level<T>(*missingValue).threshold;
         field.hasMissingValue = static_cast<double>(field.missingValue) == *missingValue;
-        if (*missingValue == static_cast<double>(std::numeric_limits<T>::max()))
-        {
-          // A double cannot represent the maximum of a 64-bit integer type exactly.
-          field.missingValue = std::numeric_limits<T>::max();
-          field.hasMissingValue = true;
-        }
       }
       else
       {
@@ -84,6 +80,23 @@ struct Layout
       }
     }
     return field;
+  }
+};
+
+/// The validated input of one run.
+struct Job
+{
+  const ContourParameters& parameters;
+  std::vector<Layout> layouts;
+
+  /// The total number of groups (see Lattice.h) in all grids.
+  Index groups = 0;
+
+  [[nodiscard]] Index levels() const { return static_cast<Index>(parameters.isovalues.size()); }
+
+  [[nodiscard]] double fractionOf(Index someGroups) const
+  {
+    return static_cast<double>(someGroups) / static_cast<double>(std::max<Index>(groups, 1));
   }
 };
 

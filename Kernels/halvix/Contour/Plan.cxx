@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Contour/Plan.h"
 
+#include "halvix/Primitives/Lists.h"
+
 #include <algorithm>
 
 namespace halvix::contour
@@ -154,11 +156,7 @@ Marks SlabRange::marks() const
 
 Plan makePlan(const Team& team, const Job& job)
 {
-  std::vector<Index> budgets;
-  for (const auto& device : team.devices())
-  {
-    budgets.push_back(device->budget());
-  }
+  const std::vector<Index> budgets = mapped(team.devices(), &Device::budget);
   Plan plan;
   plan.slabRanges = splitEvenly(job, team.size());
   if (fitResident(plan, team, job, budgets))

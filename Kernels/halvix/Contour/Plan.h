@@ -2,7 +2,7 @@
 #pragma once
 
 #include "halvix/Comm/Team.h"
-#include "halvix/Contour/Job.h"
+#include "halvix/Contour/Layout.h"
 #include "halvix/Contour/SurveyKernels.h"
 
 #include <vector>

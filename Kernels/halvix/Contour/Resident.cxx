@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Contour/Drivers.h"
-#include "halvix/Contour/Emitter.h"
+#include "halvix/Contour/Steps.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <future>
 
@@ -17,21 +17,9 @@ struct KeptInput
   std::vector<SlabSet> slabSets;
 };
 
-void keep(Team& team, Plan plan)
-{
-  std::vector<SlabSet> slabSets;
-  slabSets.reserve(team.size());
-  for (int index = 0; index < team.size(); ++index)
-  {
-    slabSets.emplace_back(team[index], plan.slabRanges[index]);
-  }
-  team.keep(std::make_shared<KeptInput>(KeptInput{ std::move(plan), std::move(slabSets) }));
-}
-
 /// Surveys every isovalue, since the output's size must be known before it is allocated. Only the
 /// last `plan.keptSurveys` surveys keep their classification in device memory.
-std::vector<Survey> surveyLevels(
-  SlabSet& slabSet, const Job& job, const Plan& plan, const ProgressWeights& weights)
+std::vector<Survey> surveyLevels(SlabSet& slabSet, const Job& job, const Plan& plan)
 {
   std::vector<Survey> surveys;
   Index leastBytes = 0;
@@ -44,8 +32,7 @@ std::vector<Survey> surveyLevels(
       requirePooledMemory(leastBytes);
       checkedBytes = leastBytes;
     }
-    surveys.push_back(
-      surveySlabs(slabSet, job, job.parameters.isovalues[level], weights.passOver(slabSet)));
+    surveys.push_back(surveySlabs(slabSet, job, job.parameters.isovalues[level]));
     for (const Slab& slab : slabSet.slabs())
     {
       const Counts counts = surveys.back().of(slab);
@@ -59,26 +46,8 @@ std::vector<Survey> surveyLevels(
   return surveys;
 }
 
-PerSlabAndLevel<Counts> countsOf(
-  const KeptInput& input, const std::vector<std::vector<Survey>>& surveys)
-{
-  PerSlabAndLevel<Counts> counts(surveys.size());
-  for (std::size_t partition = 0; partition < surveys.size(); ++partition)
-  {
-    for (const Survey& survey : surveys[partition])
-    {
-      std::vector<Counts>& ofLevel = counts[partition].emplace_back();
-      for (const Slab& slab : input.slabSets[partition].slabs())
-      {
-        ofLevel.push_back(survey.of(slab));
-      }
-    }
-  }
-  return counts;
-}
-
-void emitLevels(const SlabSet& slabSet, const Job& job, const ProgressWeights& weights,
-  std::vector<Survey> surveys, const Assembly& assembly, Emitter& emitter)
+void emitLevels(const SlabSet& slabSet, const Job& job, std::vector<Survey> surveys,
+  const Assembly& assembly, Emitter& emitter)
 {
   // Go backwards, so that the kept classifications are freed before the others are recomputed.
   for (Index level = job.levels() - 1; level >= 0; --level, surveys.pop_back())
@@ -88,8 +57,7 @@ void emitLevels(const SlabSet& slabSet, const Job& job, const ProgressWeights& w
     {
       survey.classification = classifySlabs(slabSet, job, survey.isovalue, 0);
     }
-    emitter.emit(
-      survey, assembly.placements(slabSet.partition().index(), level), weights.passOver(slabSet));
+    emitter.emit(survey, assembly.placements(slabSet.partition().index(), level));
   }
 }
 
@@ -97,11 +65,12 @@ void emitLevels(const SlabSet& slabSet, const Job& job, const ProgressWeights& w
 
 std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<Plan> plan)
 {
-  const ProgressWeights weights(team, job);
   std::optional<Phase> phase(std::in_place, team.progress(), "upload");
   if (plan)
   {
-    keep(team, std::move(*plan));
+    auto slabSets = tabulated(
+      team.size(), [&](int index) { return SlabSet(team[index], plan->slabRanges[index]); });
+    team.keep(std::make_shared<KeptInput>(KeptInput{ std::move(*plan), std::move(slabSets) }));
   }
   KeptInput& input = *team.kept<KeptInput>();
   const auto forEachSlabSet = [&](const auto& work)
@@ -109,11 +78,11 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
     team.forEach(
       [&](Partition& partition) { work(input.slabSets[partition.index()], partition.index()); });
   };
-  forEachSlabSet(
-    [&](SlabSet& slabSet, int /*index*/) { slabSet.load(job, weights.uploadOf(slabSet)); });
+  forEachSlabSet([&](SlabSet& slabSet, int /*index*/) { slabSet.load(job); });
 
   phase.emplace(team.progress(), "survey");
   std::vector<std::vector<Survey>> surveys(team.size());
+  PerSlabAndLevel<Counts> counts(team.size());
   forEachSlabSet(
     [&](SlabSet& slabSet, int index)
     {
@@ -123,11 +92,14 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
       {
         slabSet.findRanges();
       }
-      surveys[index] = surveyLevels(slabSet, job, input.plan, weights);
+      surveys[index] = surveyLevels(slabSet, job, input.plan);
+      counts[index] = mapped(surveys[index],
+        [&](const Survey& survey)
+        { return mapped(slabSet.slabs(), [&](const Slab& slab) { return survey.of(slab); }); });
     });
 
   phase.emplace(team.progress(), "allocate");
-  Assembly assembly(team, job, input.plan, countsOf(input, surveys));
+  Assembly assembly(team, job, input.plan, counts);
 
   phase.emplace(team.progress(), "emit");
   // The host's cores are idle while a GPU emits.
@@ -138,7 +110,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   forEachSlabSet(
     [&](const SlabSet& slabSet, int index)
     {
-      emitLevels(slabSet, job, weights, std::move(surveys[index]), assembly,
+      emitLevels(slabSet, job, std::move(surveys[index]), assembly,
         emitters[index].emplace(slabSet, job, input.plan, bytesPerDevice));
     });
   for (std::optional<Emitter>& emitter : emitters)

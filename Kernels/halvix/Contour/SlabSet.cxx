@@ -2,6 +2,7 @@
 #include "halvix/Contour/SlabSet.h"
 
 #include "halvix/Primitives/Launch.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <algorithm>
 
@@ -35,8 +36,9 @@ SlabSet::SlabSet(Partition& partition, const std::vector<SlabRange>& ranges)
   }
 }
 
-void SlabSet::load(const Job& job, double progress)
+void SlabSet::load(const Job& job)
 {
+  const double progress = uploadWeight() * job.fractionOf(ownGroups_);
   // A mirror may point into the caller's memory, which is valid for one run only.
   const auto liesOnGpu = [&](const Slab& slab)
   {
@@ -51,11 +53,14 @@ void SlabSet::load(const Job& job, double progress)
   {
     partition_->run().progress->advance(progress);
   }
-  if (screenedFor_ == missingValues(job))
+  const auto missingValues = mapped(
+    slabs_, [&](const Slab& slab) { return job.layouts[slab.range.grid].grid.missingValue; });
+  if (isScreened_ && missingValues_ == missingValues)
   {
     return;
   }
-  screenedFor_.reset();
+  isScreened_ = false;
+  missingValues_ = missingValues;
   liveCells_ = {};
   bool expectsGaps = false;
   bool mayHoldNan = false;
@@ -76,7 +81,7 @@ void SlabSet::finishScreening(const Job& job, bool hasGaps)
   {
     markLiveCells(job);
   }
-  screenedFor_ = missingValues(job);
+  isScreened_ = true;
 }
 
 void SlabSet::findRanges()
@@ -113,16 +118,6 @@ Crossings SlabSet::crossings(
 {
   return { layout.lattice, plane(slab, inside), plane(slab, liveCells_),
     partition_->address<Case>(cases_) + static_cast<Index>(layout.table) * casesPerTable };
-}
-
-SlabSet::MissingValues SlabSet::missingValues(const Job& job) const
-{
-  MissingValues values;
-  for (const Slab& slab : slabs_)
-  {
-    values.push_back(job.layouts[slab.range.grid].grid.missingValue);
-  }
-  return values;
 }
 
 BitPlane SlabSet::plane(const Slab& slab, const Buffer<Word>& words) const

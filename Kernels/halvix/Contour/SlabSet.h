@@ -44,12 +44,18 @@ public:
   [[nodiscard]] Index marks() const { return marks_; }
   [[nodiscard]] Index ownGroups() const { return ownGroups_; }
 
+  /// The fraction of a run's progress for surveying, or for emitting, one isovalue in `groups`.
+  [[nodiscard]] double passProgress(const Job& job, Index groups) const
+  {
+    return (1 - uploadWeight()) / 2 * job.fractionOf(groups) / static_cast<double>(job.levels());
+  }
+
   /// Uploads the input unless it is already on the device. Call it at the start of every run.
-  void load(const Job& job, double progress);
+  void load(const Job& job);
 
   /// Whether the values have yet to be checked for NaNs and infinities. The first survey checks at
   /// no extra cost, but must be repeated if it finds any.
-  [[nodiscard]] bool needsScreening() const { return !screenedFor_; }
+  [[nodiscard]] bool needsScreening() const { return !isScreened_; }
   void finishScreening(const Job& job, bool hasGaps);
 
   /// Finds each word's value range, so that later surveys read only the words near their surface.
@@ -91,10 +97,7 @@ public:
     const Slab& slab, const Layout& layout, const Buffer<Word>& inside) const;
 
 private:
-  /// The missing value of each slab's grid.
-  using MissingValues = std::vector<std::optional<double>>;
-
-  [[nodiscard]] MissingValues missingValues(const Job& job) const;
+  [[nodiscard]] double uploadWeight() const { return partition_->onHost() ? 0 : 0.6; }
   [[nodiscard]] BitPlane plane(const Slab& slab, const Buffer<Word>& words) const;
   void mirrorInput(const Job& job, double progress);
   void markLiveCells(const Job& job);
@@ -107,9 +110,12 @@ private:
   Index ownGroups_ = 0;
 
   Mirror cases_;
-  std::optional<MissingValues> screenedFor_;
   Buffer<Word> liveCells_;
   Buffer<std::byte> ranges_;
+
+  /// The missing value of each slab's grid, which `liveCells_` depends on.
+  std::vector<std::optional<double>> missingValues_;
+  bool isScreened_ = false;
 };
 
 } // namespace halvix::contour

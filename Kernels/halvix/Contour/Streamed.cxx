@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Contour/Drivers.h"
-#include "halvix/Contour/Emitter.h"
+#include "halvix/Contour/Steps.h"
 #include "halvix/Device/Parallel.h"
 
+#include <algorithm>
 #include <cstring>
 #include <future>
 
@@ -19,16 +19,15 @@ using Fragments = std::vector<std::vector<Surface>>;
 void contourSlab(
   SlabSet slabSet, const Team& team, const Job& job, const Plan& plan, Fragments& fragments)
 {
-  const double pass = ProgressWeights(team, job).passOver(slabSet);
   const Slab& slab = slabSet.slabs().front();
   for (Index level = 0; level < job.levels(); ++level)
   {
-    const Survey survey = surveySlabs(slabSet, job, job.parameters.isovalues[level], pass);
+    const Survey survey = surveySlabs(slabSet, job, job.parameters.isovalues[level]);
     Surface& fragment = fragments[level].emplace_back(shapeSurface(job.layouts[slab.range.grid],
       job.parameters, survey.of(slab), survey.beforeMark.back().vertices));
     allocateArrays(emittedArrays(fragment), team.outputPages());
     Emitter emitter(slabSet, job, plan, emittedBytes(fragment, survey.of(slab)));
-    emitter.emit(survey, { { &fragment, 0, 0 } }, pass);
+    emitter.emit(survey, { { &fragment, 0, 0 } });
     emitter.finish();
   }
 }
@@ -41,7 +40,7 @@ Fragments streamSlabs(Partition& partition, const Team& team, const Job& job, co
   for (const SlabRange& range : plan.slabRanges[partition.index()])
   {
     SlabSet slabSet(partition, { range });
-    slabSet.load(job, ProgressWeights(team, job).uploadOf(slabSet));
+    slabSet.load(job);
     contouring.get();
     contouring = std::async(partition.onHost() ? std::launch::deferred : std::launch::async,
       [&, loaded = std::move(slabSet)]() mutable
@@ -53,26 +52,17 @@ Fragments streamSlabs(Partition& partition, const Team& team, const Job& job, co
 
 void copyInto(const HostArray& whole, Index firstValue, const HostArray& fragment)
 {
-  const Index offset = firstValue * sizeOf(fragment.type);
+  std::byte* const to = whole.as<std::byte>() + firstValue * sizeOf(fragment.type);
   parallelFor(fragment.bytes(), 256 * KiB,
     [&](Index begin, Index end)
-    {
-      std::memcpy(
-        whole.as<std::byte>() + offset + begin, fragment.as<std::byte>() + begin, end - begin);
-    });
+    { std::memcpy(to + begin, fragment.as<std::byte>() + begin, end - begin); });
 }
 
-template <class To, class From>
-void copyShifted(To* to, const From* from, Index count, Index shift)
+/// Calls `work` with the values of an Int32 or Int64 array.
+template <class Work>
+void withIndices(const HostArray& array, const Work& work)
 {
-  parallelFor(count, lightGrain,
-    [=](Index begin, Index end)
-    {
-      for (Index index = begin; index < end; ++index)
-      {
-        to[index] = static_cast<To>(from[index] + shift);
-      }
-    });
+  array.type == ScalarType::Int64 ? work(array.as<std::int64_t>()) : work(array.as<std::int32_t>());
 }
 
 void join(const Surface& fragment, const Placement& placement)
@@ -85,23 +75,19 @@ void join(const Surface& fragment, const Placement& placement)
   copyInto(whole.weights, placement.firstVertex, fragment.weights);
   copyInto(whole.cellSources, placement.firstCell, fragment.cellSources);
 
-  const auto copyCells = [&](auto* to, const auto* from)
+  const auto copyShifted = [&](const auto* from, auto* to)
   {
-    copyShifted(to + placement.firstCell * whole.cornersPerCell, from, fragment.connectivity.size,
-      placement.firstVertex);
+    to += placement.firstCell * whole.cornersPerCell;
+    parallelFor(fragment.connectivity.size, lightGrain,
+      [=, shift = placement.firstVertex](Index begin, Index end)
+      {
+        std::transform(
+          from + begin, from + end, to + begin, [=](Index vertex) { return vertex + shift; });
+      });
   };
-  if (fragment.connectivity.type == ScalarType::Int64)
-  {
-    copyCells(whole.connectivity.as<std::int64_t>(), fragment.connectivity.as<std::int64_t>());
-  }
-  else if (whole.connectivity.type == ScalarType::Int64)
-  {
-    copyCells(whole.connectivity.as<std::int64_t>(), fragment.connectivity.as<std::int32_t>());
-  }
-  else
-  {
-    copyCells(whole.connectivity.as<std::int32_t>(), fragment.connectivity.as<std::int32_t>());
-  }
+  withIndices(fragment.connectivity,
+    [&](const auto* from)
+    { withIndices(whole.connectivity, [&](auto* to) { copyShifted(from, to); }); });
 }
 
 } // namespace

@@ -1,30 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Contour/Survey.h"
+#include "halvix/Contour/Steps.h"
 
 #include "halvix/Primitives/Launch.h"
 
 namespace halvix::contour
 {
-namespace
-{
-
-std::vector<Counts> readMarks(const SlabSet& slabSet, const Survey::Classification& classification)
-{
-  Partition& partition = slabSet.partition();
-  const Buffer<Counts> gathered = partition.allocate<Counts>(slabSet.marks());
-  Batch gather;
-  for (const Slab& slab : slabSet.slabs())
-  {
-    const Marks marks = slab.range.marks();
-    gather.add(marks.size(),
-      GatherMarks{ marks, partition.address(classification.before) + slab.firstGroup,
-        partition.address(gathered) + slab.firstMark });
-  }
-  gather.launch(partition);
-  return partition.read(gathered);
-}
-
-} // namespace
 
 Survey::Classification classifySlabs(
   const SlabSet& slabSet, const Job& job, double isovalue, double progress, int* sawNonFinite)
@@ -59,8 +39,9 @@ Survey::Classification classifySlabs(
   return classification;
 }
 
-Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue, double progress)
+Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue)
 {
+  const double progress = slabSet.passProgress(job, slabSet.ownGroups());
   Partition& partition = slabSet.partition();
   const Buffer<int> sawNonFinite = partition.allocateZeros<int>(slabSet.needsScreening() ? 1 : 0);
   Survey survey{ isovalue,
@@ -75,7 +56,18 @@ Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue, double pro
   {
     slabSet.finishScreening(job, false);
   }
-  survey.beforeMark = readMarks(slabSet, survey.classification);
+
+  const Buffer<Counts> gathered = partition.allocate<Counts>(slabSet.marks());
+  Batch gather;
+  for (const Slab& slab : slabSet.slabs())
+  {
+    const Marks marks = slab.range.marks();
+    gather.add(marks.size(),
+      GatherMarks{ marks, partition.address(survey.classification.before) + slab.firstGroup,
+        partition.address(gathered) + slab.firstMark });
+  }
+  gather.launch(partition);
+  survey.beforeMark = partition.read(gathered);
   return survey;
 }
 
