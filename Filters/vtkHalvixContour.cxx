@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixContour.h"
 
-#include "Common/Markers.h"
+#include "Common/NoData.h"
 #include "Common/Update.h"
 #include "Contour/Steps.h"
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixFilter.h"
 
-#include "Common/EmptyOutputs.h"
-#include "Common/RangeCaches.h"
+#include "Common/Outputs.h"
 #include "Common/Update.h"
 
 #include <vtkDataObject.h>
@@ -130,12 +129,13 @@ std::vector<vtkHalvixDependentValue> vtkHalvixFilter::GetDependentValues()
 
 void vtkHalvixFilter::AcceptUsedValues()
 {
-  this->History->Dependents.acceptUsed(this->GetDependentValues());
+  this->History->Dependents.accept(this->GetDependentValues(), &vtkHalvixDependentValue::isUsed);
 }
 
 void vtkHalvixFilter::AcceptUnusedValue(const char* property)
 {
-  this->History->Dependents.accept(this->GetDependentValues(), property ? property : "");
+  this->History->Dependents.accept(this->GetDependentValues(),
+    [&](const auto& value) { return !property || !*property || value.name == property; });
 }
 
 void vtkHalvixFilter::Modified()

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "ControllerCommunicator.h"
 
+#include "halvix/Primitives/Lists.h"
+
 #include <vtkMultiProcessController.h>
 #include <vtkMultiProcessStream.h>
 
@@ -116,13 +118,9 @@ std::vector<std::vector<std::byte>> ControllerCommunicator::allGather(
     controller_->AllGatherV(reinterpret_cast<const char*>(own.data()),
       reinterpret_cast<char*>(all.data()), lengths[rank_], lengths.data(), offsets.data());
   }
-  std::vector<std::vector<std::byte>> byRank;
-  byRank.reserve(size_);
-  for (int rank = 0; rank < size_; ++rank)
-  {
-    byRank.emplace_back(all.begin() + offsets[rank], all.begin() + offsets[rank + 1]);
-  }
-  return byRank;
+  return tabulated(size_,
+    [&](int rank)
+    { return std::vector(all.begin() + offsets[rank], all.begin() + offsets[rank + 1]); });
 }
 
 void ControllerCommunicator::exchange(
@@ -207,11 +205,6 @@ void ControllerCommunicator::transfer(const std::vector<Message>& sends,
                : controller_->Receive(part, bytes, message.rank, messageTag);
       });
   }
-}
-
-void ControllerCommunicator::restart()
-{
-  stopIfAnyFailed(true);
 }
 
 std::optional<Failure> ControllerCommunicator::agree(

@@ -45,7 +45,7 @@ public:
   void exchange(const std::vector<Message>& sends, const std::vector<Message>& receives) override;
   void exchangeWithNeighbors(
     const std::vector<Message>& sends, const std::vector<Message>& receives, bool isFirst) override;
-  void restart() override;
+  void restart() override { stopIfAnyFailed(true); }
 
 private:
   /// The gravest failure of any rank, if there is one. If there is none, but another rank restarts,

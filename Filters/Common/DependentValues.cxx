@@ -6,22 +6,11 @@
 namespace halvix::filters
 {
 
-void DependentValues::acceptUsed(const List& values)
+void DependentValues::accept(const List& values, const Test& test)
 {
   for (const vtkHalvixDependentValue& dependent : values)
   {
-    if (dependent.isUsed)
-    {
-      accepted_[dependent.name] = dependent.value;
-    }
-  }
-}
-
-void DependentValues::accept(const List& values, const std::string& name)
-{
-  for (const vtkHalvixDependentValue& dependent : values)
-  {
-    if (name.empty() || name == dependent.name)
+    if (test(dependent))
     {
       accepted_[dependent.name] = dependent.value;
     }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -28,12 +29,10 @@ class DependentValues
 {
 public:
   using List = std::vector<vtkHalvixDependentValue>;
+  using Test = std::function<bool(const vtkHalvixDependentValue&)>;
 
-  /// Accepts the values that are now in use. Call it before any property changes.
-  void acceptUsed(const List& values);
-
-  /// Accepts the value of the property `name`, or of all properties if `name` is empty.
-  void accept(const List& values, const std::string& name);
+  /// Accepts the values that pass the test. Accept those in use before any property changes.
+  void accept(const List& values, const Test& test);
 
   [[nodiscard]] std::vector<std::string> warnings(const List& values) const;
 

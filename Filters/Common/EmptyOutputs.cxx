@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "EmptyOutputs.h"
+#include "Outputs.h"
 
 #include "Arrays.h"
 #include "Leaves.h"

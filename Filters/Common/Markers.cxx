@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "Markers.h"
+#include "NoData.h"
 
 #include "Update.h"
 
@@ -67,6 +67,7 @@ Marker::Marker(std::optional<double> given, ScalarType type)
 std::optional<double> Marker::findIn(const ArrayView& values) const
 {
   std::atomic<Index> first{ values.size };
+  std::mutex mutex;
   withScalarType(values.type,
     [&](auto zero)
     {
@@ -77,10 +78,8 @@ std::optional<double> Marker::findIn(const ArrayView& values) const
           {
             if (matches(static_cast<double>(typed[index * values.stride])))
             {
-              for (Index known = first;
-                   index < known && !first.compare_exchange_weak(known, index);)
-              {
-              }
+              const std::lock_guard lock(mutex);
+              first = std::min<Index>(first, index);
               return;
             }
           }
@@ -173,8 +172,7 @@ std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Inde
   {
     return std::nullopt;
   }
-  const HeldView values = viewValues(*numbers);
-  return likelyMarkerIn(values.view, {}, stride);
+  return likelyMarkerIn(viewValues(*numbers).view, {}, stride);
 }
 
 std::string warningOfLikelyMarker(double marker)
@@ -201,11 +199,11 @@ void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::opti
   {
     const ArrayChoice::Found origin = originOf(choice, *leaf);
     const bool isWhole = choice.on(origin.onCells).findIn(*leaf).array;
-    // Extracting one component preserves markers, as long as the association stays the same.
-    const bool isIntact = origin.onCells == choice.mayBeOnCells() &&
-      choice.description().find("_Magnitude\"") == std::string::npos;
     // Hidden flags still apply to a magnitude, so they matter only if the association changes.
     const bool changesAssociation = origin.onCells != choice.mayBeOnCells();
+    // Extracting one component preserves markers, as long as the association stays the same.
+    const bool isIntact =
+      !changesAssociation && choice.description().find("_Magnitude\"") == std::string::npos;
     if (!choice.findIn(*leaf).array && !isIntact &&
       lacksData(*leaf, origin, given, changesAssociation))
     {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "RangeCaches.h"
+#include "Outputs.h"
 
+#include "Arrays.h"
 #include "Leaves.h"
 
 #include "halvix/Device/Parallel.h"
 
-#include <vtkAOSDataArrayTemplate.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkPointSet.h>
@@ -90,16 +90,19 @@ std::vector<double> squaredLengths(const T* values, Index tuples, int width)
 }
 
 /// The range of each component, or of the tuples' lengths. Empty unless all values are finite.
-template <class T>
-std::vector<double> finiteRanges(const T* values, Index tuples, int width, bool ofLengths)
+std::vector<double> finiteRanges(const ArrayView& values, int width, bool ofLengths)
 {
   Extremes extremes(ofLengths ? 1 : width);
-  parallelFor(tuples, 8 * KiB,
+  parallelFor(values.size / width, 8 * KiB,
     [&](Index begin, Index end)
     {
-      const T* const first = values + begin * width;
-      ofLengths ? extremes.add(squaredLengths(first, end - begin, width).data(), end - begin)
-                : extremes.add(first, (end - begin) * width);
+      withScalarType(values.type,
+        [&](auto zero)
+        {
+          const auto* const first = static_cast<const decltype(zero)*>(values.data) + begin * width;
+          ofLengths ? extremes.add(squaredLengths(first, end - begin, width).data(), end - begin)
+                    : extremes.add(first, (end - begin) * width);
+        });
     });
   for (double& bound : extremes.ranges)
   {
@@ -115,38 +118,17 @@ struct Ranges
   std::vector<double> lengths;
 };
 
-template <class T>
-Ranges rangesOfPlain(vtkDataArray& array)
-{
-  auto* const plain = vtkArrayDownCast<vtkAOSDataArrayTemplate<T>>(&array);
-  const Index tuples = array.GetNumberOfTuples();
-  const int width = array.GetNumberOfComponents();
-  Ranges ranges;
-  if (plain && tuples > 0)
-  {
-    ranges.components = finiteRanges(plain->GetPointer(0), tuples, width, false);
-  }
-  if (!ranges.components.empty() && width > 1)
-  {
-    ranges.lengths = finiteRanges(plain->GetPointer(0), tuples, width, true);
-  }
-  return ranges;
-}
-
-Ranges rangesOf(vtkDataArray& array)
-{
-  switch (array.GetDataType())
-  {
-    vtkTemplateMacro(return rangesOfPlain<VTK_TT>(array));
-    default:
-      return {};
-  }
-}
-
 /// Fills the array's own range cache, which ParaView 5.11 reads. Returns the ranges for reuse.
 Ranges fillOwnCache(vtkDataArray& array)
 {
-  Ranges ranges = rangesOf(array);
+  if (!array.HasStandardMemoryLayout() || array.GetDataType() == VTK_BIT ||
+    array.GetNumberOfTuples() == 0)
+  {
+    return {};
+  }
+  const HeldView values = viewValues(array);
+  const int width = array.GetNumberOfComponents();
+  Ranges ranges{ finiteRanges(values.view, width, false), {} };
   if (ranges.components.empty())
   {
     return ranges;
@@ -155,14 +137,15 @@ Ranges fillOwnCache(vtkDataArray& array)
   for (auto* const key : { vtkDataArray::PER_COMPONENT(), vtkDataArray::PER_FINITE_COMPONENT() })
   {
     const vtkNew<vtkInformationVector> components;
-    components->SetNumberOfInformationObjects(array.GetNumberOfComponents());
-    for (int component = 0; component < array.GetNumberOfComponents(); ++component)
+    components->SetNumberOfInformationObjects(width);
+    for (int component = 0; component < width; ++component)
     {
       components->GetInformationObject(component)->Set(
         vtkDataArray::COMPONENT_RANGE(), &ranges.components[std::size_t{ 2 } * component], 2);
     }
     cache.Set(key, components);
   }
+  ranges.lengths = width > 1 ? finiteRanges(values.view, width, true) : std::vector<double>();
   if (!ranges.lengths.empty())
   {
     cache.Set(vtkDataArray::L2_NORM_RANGE(), ranges.lengths.data(), 2);

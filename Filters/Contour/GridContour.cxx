@@ -6,6 +6,7 @@
 
 #include "halvix/Device/Parallel.h"
 #include "halvix/Mesh/Cells.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
@@ -76,7 +77,7 @@ Grid gridOf(const Block& block, int component, Held& held, Progress& progress)
   {
     const HostArray means = averageCellsToSamples(values.view, { cellFlags, Ghost::HIDDENCELL },
       block.marker.value_or(NAN), grid.extent.size, progress);
-    values = { { means.memory.get(), means.type, means.size }, means.memory };
+    values = { means, means.memory };
   }
   grid.values = hold(values, held);
   return grid;
@@ -94,33 +95,20 @@ Extent wholeExtent(vtkHalvixUpdate& update, const Extent& piece)
   return whole;
 }
 
-bool lacksGhostsForAveraging(const Block& block, const Grid& grid)
-{
-  return block.onCells && grid.whole && grid.whole->size != grid.extent.size &&
-    !grid.skippedCells.bytes;
-}
-
 /// Returns each grid's first global id. Pieces of one grid share a range of ids, whereas each block
 /// of a composite dataset gets its own.
 std::vector<Index> firstGlobalIds(
   vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
-  // All ranks take part, since the kind of input and the properties may differ between them.
-  std::vector<Index> firsts(grids.size());
-  Index own = 0;
   const bool ownRanges = parameters.globalIds && vtkCompositeDataSet::SafeDownCast(update.input);
-  for (std::size_t grid = 0; ownRanges && grid < grids.size(); ++grid)
-  {
-    firsts[grid] = own;
-    own += globalIdCount(grids[grid], static_cast<Index>(parameters.isovalues.size()));
-  }
-  const std::vector<Index> counts = update.ranks.allGather(own);
-  const Index earlier =
-    std::accumulate(counts.begin(), counts.begin() + update.ranks.rank(), Index{});
-  for (Index& first : firsts)
-  {
-    first += earlier;
-  }
+  const auto levels = static_cast<Index>(parameters.isovalues.size());
+  std::vector<Index> firsts =
+    mapped(grids, [&](const Grid& grid) { return ownRanges ? globalIdCount(grid, levels) : 0; });
+  // All ranks take part, since the kind of input and the properties may differ between them.
+  const std::vector<Index> counts =
+    update.ranks.allGather(std::reduce(firsts.begin(), firsts.end()));
+  const Index earlier = std::reduce(counts.begin(), counts.begin() + update.ranks.rank());
+  std::exclusive_scan(firsts.begin(), firsts.end(), firsts.begin(), earlier);
   return firsts;
 }
 
@@ -168,10 +156,8 @@ void GridContour::read(vtkHalvixUpdate& update, const std::vector<Block>& blocks
     runWatched(update.execution.progress, copied,
       [&](Progress& progress)
       {
-        for (const Block& block : blocks)
-        {
-          fresh.grids.push_back(gridOf(block, component, fresh.held, progress));
-        }
+        fresh.grids = mapped(blocks,
+          [&](const Block& block) { return gridOf(block, component, fresh.held, progress); });
       });
     input_ = std::move(fresh);
   }
@@ -201,7 +187,8 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
   const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
   const ContourResult result = kernels_.run(update.execution, grids, settings.parameters);
   update.report = result.report;
-  if (blocks.size() == 1 && lacksGhostsForAveraging(blocks[0], grids[0]))
+  if (blocks.size() == 1 && blocks[0].onCells && grids[0].whole &&
+    grids[0].whole->size != grids[0].extent.size && !grids[0].skippedCells.bytes)
   {
     warnings.insert(
       "The input has no ghost cells, so its cell array is averaged within each piece, and the "

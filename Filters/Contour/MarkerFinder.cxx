@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Steps.h"
 
-#include "../Common/Markers.h"
+#include "../Common/NoData.h"
+
+#include "halvix/Primitives/Lists.h"
 
 #include <algorithm>
 
@@ -130,11 +132,9 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
   {
     return std::nullopt;
   }
-  std::vector<std::array<double, 2>> ranges;
-  for (std::size_t leaf = 0; leaf < all.size(); ++leaf)
-  {
-    ranges.push_back(rangeOfData(all[leaf].values, all[leaf].hidden, markers[leaf]));
-  }
+  const auto ranges = tabulated(all.size(),
+    [&](std::size_t leaf)
+    { return rangeOfData(all[leaf].values, all[leaf].hidden, markers[leaf]); });
   std::array range{ HUGE_VAL, -HUGE_VAL };
   for (const auto& [low, high] : ranks.concatenate(ranges))
   {

@@ -3,7 +3,7 @@
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
-#include "../Common/Markers.h"
+#include "../Common/NoData.h"
 
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
@@ -29,14 +29,6 @@ namespace
 {
 
 using ProgressCallback = std::function<bool(double)>;
-
-struct StockResult
-{
-  vtkSmartPointer<vtkPolyData> surface;
-
-  /// The summary for the run's report. It names the VTK filter that was used.
-  std::string summary;
-};
 
 /// The name of the contoured array inside VTK's filters, since the original may have no name.
 constexpr const char* valuesName = "HalvixContourValues";
@@ -262,9 +254,10 @@ void moveValuesToPoints(vtkDataSet& dataset, const ProgressCallback& progress)
   dataset.GetCellData()->RemoveArray(valuesName);
 }
 
+/// Returns the summary for the run's report, which names the filter.
 template <class Filter>
-StockResult run(Filter& filter, vtkDataObject& input, int association,
-  const ContourSettings& settings, const ProgressCallback& progress)
+std::string run(Filter& filter, vtkDataObject& input, int association,
+  const ContourSettings& settings, const ProgressCallback& progress, vtkPolyData& surface)
 {
   const std::vector<double>& isovalues = settings.parameters.isovalues;
   filter.SetInputDataObject(&input);
@@ -276,9 +269,8 @@ StockResult run(Filter& filter, vtkDataObject& input, int association,
     filter.SetValue(index, isovalues[index]);
   }
   update(filter, progress);
-  auto surface = vtkSmartPointer<vtkPolyData>::New();
-  surface->ShallowCopy(filter.GetOutputDataObject(0));
-  return { surface, text("VTK (", filter.GetClassName(), ")") };
+  surface.ShallowCopy(filter.GetOutputDataObject(0));
+  return text("VTK (", filter.GetClassName(), ")");
 }
 
 /// Returns the input without the cells that have a corner whose value is not finite.
@@ -303,8 +295,8 @@ vtkSmartPointer<vtkDataSet> withoutGaps(vtkDataSet& input, const ProgressCallbac
   return finite->GetOutput();
 }
 
-StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSettings& settings,
-  const ProgressCallback& progress)
+std::string runOnDataSet(vtkDataSet& input, const Block& block, const ContourSettings& settings,
+  const ProgressCallback& progress, vtkPolyData& surface)
 {
   replaceNoDataWithNan(input, block, settings);
   const FillValues fillValues = zeroMaskedValues(input);
@@ -320,33 +312,15 @@ StockResult runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   static_assert(static_cast<int>(Precision::Double) == vtkAlgorithm::DOUBLE_PRECISION);
   static_assert(static_cast<int>(Precision::Automatic) == vtkAlgorithm::DEFAULT_PRECISION);
   filter->SetOutputPointsPrecision(static_cast<int>(parameters.precision));
-  StockResult result = run(*filter, *withoutGaps(input, progress),
-    vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress);
-  divideByValidFractions(*result.surface->GetPointData(), fillValues);
-  return result;
+  std::string summary = run(*filter, *withoutGaps(input, progress),
+    vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress, surface);
+  divideByValidFractions(*surface.GetPointData(), fillValues);
+  return summary;
 }
 
-StockResult contourBlock(
-  const Block& block, const ContourSettings& settings, const ProgressCallback& progress)
+/// Removes the surface's ghost cells, and gives the contoured array its own name or removes it.
+void cleanUp(vtkPolyData& surface, const Block& block, const ContourSettings& settings)
 {
-  if (!vtkDataSet::SafeDownCast(block.dataset) && !vtkHyperTreeGrid::SafeDownCast(block.dataset))
-  {
-    throw BadInput(
-      text("A ", block.dataset->GetClassName(), " cannot be contoured. Extract the other blocks."));
-  }
-  const vtkSmartPointer<vtkDataObject> input = workingCopy(block, settings);
-  StockResult result;
-  if (auto* dataset = vtkDataSet::SafeDownCast(input))
-  {
-    result = runOnDataSet(*dataset, block, settings, progress);
-  }
-  else
-  {
-    const vtkNew<vtkHyperTreeGridContour> filter;
-    result = run(*filter, *input, vtkDataObject::FIELD_ASSOCIATION_CELLS, settings, progress);
-  }
-
-  vtkPolyData& surface = *result.surface;
   if (surface.GetCellGhostArray())
   {
     surface.RemoveGhostCells();
@@ -361,7 +335,6 @@ StockResult contourBlock(
       arrays.SetActiveAttribute(arrays.AddArray(values), vtkDataSetAttributes::SCALARS);
     }
   }
-  return result;
 }
 
 void warnOfLostOptions(
@@ -395,15 +368,24 @@ std::string contourWithVtk(vtkHalvixUpdate& update, const std::vector<Block>& bl
   for (std::size_t index = 0; index < blocks.size(); ++index)
   {
     const Block& block = blocks[index];
-    const StockResult result = contourBlock(block, settings,
-      [&](double fraction)
-      {
-        return update.execution.progress(
-          (static_cast<double>(index) + fraction) / static_cast<double>(blocks.size()));
-      });
-    surfaces[block.leaf] = result.surface;
-    summary = result.summary;
-    finishLeaf(*block.dataset, *result.surface, summary);
+    if (!vtkDataSet::SafeDownCast(block.dataset) && !vtkHyperTreeGrid::SafeDownCast(block.dataset))
+    {
+      throw BadInput(text(
+        "A ", block.dataset->GetClassName(), " cannot be contoured. Extract the other blocks."));
+    }
+    const auto progress = [&](double fraction)
+    {
+      return update.execution.progress(
+        (static_cast<double>(index) + fraction) / static_cast<double>(blocks.size()));
+    };
+    const vtkSmartPointer<vtkDataObject> input = workingCopy(block, settings);
+    vtkPolyData& surface = *(surfaces[block.leaf] = vtkSmartPointer<vtkPolyData>::New());
+    auto* const dataset = vtkDataSet::SafeDownCast(input);
+    summary = dataset ? runOnDataSet(*dataset, block, settings, progress, surface)
+                      : run(*vtkNew<vtkHyperTreeGridContour>(), *input,
+                          vtkDataObject::FIELD_ASSOCIATION_CELLS, settings, progress, surface);
+    cleanUp(surface, block, settings);
+    finishLeaf(*block.dataset, surface, summary);
     warnOfLostOptions(block, settings, warnings);
   }
   return summary;

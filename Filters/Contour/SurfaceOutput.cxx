@@ -2,7 +2,7 @@
 #include "Steps.h"
 
 #include "../Common/Arrays.h"
-#include "../Common/Markers.h"
+#include "../Common/NoData.h"
 
 #include "halvix/Device/Parallel.h"
 #include "halvix/Mesh/Interpolation.h"

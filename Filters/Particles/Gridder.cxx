@@ -2,7 +2,7 @@
 #include "Gridder.h"
 
 #include "../Common/Grids.h"
-#include "../Common/Markers.h"
+#include "../Common/NoData.h"
 #include "ParticleInput.h"
 
 #include "halvix/Device/HostPool.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "ImageProblem.h"
 
-#include "../Common/Markers.h"
+#include "../Common/NoData.h"
 
 #include <vtkInformation.h>
 

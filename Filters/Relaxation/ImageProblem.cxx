@@ -5,6 +5,8 @@
 #include "../Common/Leaves.h"
 #include "../Common/NoData.h"
 
+#include "halvix/Primitives/Lists.h"
+
 #include <vtkDataSetAttributes.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
@@ -53,6 +55,7 @@ ImageProblem::ImageProblem(
   vtkImageData& image, const RelaxationArrays& arrays, bool isSharedByRanks)
   : image_(&image)
   , field_(arrays.field.findIn(image))
+  , fillsHidden_(arrays.fillsHiddenSamples)
 {
   problem.extent = samplesOf(image, onCells());
   std::copy_n(image.GetSpacing(), 3, problem.spacing.begin());
@@ -62,7 +65,7 @@ ImageProblem::ImageProblem(
     throw BadInput(
       text("Field is the ", nameForUser(*field_.array), ". Choose one that holds data."));
   }
-  problem.field = componentsOf("Field", *field_.array);
+  problem.field = componentsOf("Field", arrays.field);
   problem.source = componentsOf("Source", arrays.source);
   problem.conductivity = scalarsOf("Conductivity", arrays.conductivity);
   problem.coefficients = componentsOf("Coefficients", arrays.coefficients);
@@ -73,10 +76,10 @@ ImageProblem::ImageProblem(
     onCells() ? hiddenCellsOf(image, held_) : hiddenPointsOf(image, nullptr, held_);
   givenField = problem.field;
   withoutData = onCells() ? hidden : hiddenPointsOf(image, field_.array, held_);
-  fingerprint.push_back(arrays.fillsHiddenSamples ? 1 : 0);
-  if (arrays.fillsHiddenSamples)
+  fingerprint.push_back(fillsHidden_ ? 1 : 0);
+  if (fillsHidden_)
   {
-    makeMissing(withoutData);
+    makeMissing();
   }
   else
   {
@@ -86,20 +89,6 @@ ImageProblem::ImageProblem(
   {
     problem.owned = extentWithoutGhosts();
   }
-}
-
-std::vector<ArrayView> ImageProblem::componentsOf(const char* property, vtkAbstractArray& array)
-{
-  vtkDataArray& numbers = requireNumbers(property, array);
-  requireTuples(array, problem.extent.samples(), elements());
-  fingerprint.push_back(array.GetMTime());
-  std::vector<ArrayView> components;
-  components.reserve(numbers.GetNumberOfComponents());
-  for (int component = 0; component < numbers.GetNumberOfComponents(); ++component)
-  {
-    components.push_back(hold(viewComponent(numbers, component), held_));
-  }
-  return components;
 }
 
 std::vector<ArrayView> ImageProblem::componentsOf(
@@ -117,7 +106,11 @@ std::vector<ArrayView> ImageProblem::componentsOf(
     throw BadInput(text(property, " is set, and the input has no ", beside.description(),
       ". Choose an array of the ", elements(), ", like Field, or none."));
   }
-  return componentsOf(property, *array);
+  vtkDataArray& numbers = requireNumbers(property, *array);
+  requireTuples(numbers, problem.extent.samples(), elements());
+  fingerprint.push_back(numbers.GetMTime());
+  return tabulated(numbers.GetNumberOfComponents(),
+    [&](int component) { return hold(viewComponent(numbers, component), held_); });
 }
 
 ArrayView ImageProblem::scalarsOf(const char* property, const std::optional<ArrayChoice>& choice)
@@ -131,15 +124,14 @@ ArrayView ImageProblem::scalarsOf(const char* property, const std::optional<Arra
   return components.empty() ? ArrayView{} : components.front();
 }
 
-void ImageProblem::makeMissing(const Flags& samples)
+void ImageProblem::makeMissing()
 {
-  toFill_ = samples;
   const Index count = problem.extent.samples();
   for (ArrayView& component : problem.field)
   {
     // Convert even if no sample is flagged, since the field must have the same type on all ranks.
     const auto valueAt = [&](Index sample)
-    { return isSet(samples, sample) ? NAN : component.at(sample); };
+    { return isSet(withoutData, sample) ? NAN : component.at(sample); };
     component = floatingTypeFor(component.type) == ScalarType::Float32
       ? ArrayView::of(computeValues<float>(count, held_, valueAt), count)
       : ArrayView::of(computeValues<double>(count, held_, valueAt), count);
@@ -160,7 +152,7 @@ void ImageProblem::showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const
     const Index count = showsAll && ghosts ? ghosts->GetNumberOfTuples() : problem.extent.samples();
     for (Index index = 0; ghosts && index < count; ++index)
     {
-      if (showsAll || isSet(toFill_, index))
+      if (showsAll || isSet(withoutData, index))
       {
         const bool staysHidden = !showsAll && std::isnan(relaxed.GetComponent(index, 0));
         const int others = static_cast<int>(ghosts->GetComponent(index, 0)) & ~hidden;
@@ -208,7 +200,7 @@ void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) cons
       arrays.SetAttribute(relaxed, role);
     }
   }
-  if (toFill_.bytes)
+  if (fillsHidden_ && withoutData.bytes)
   {
     showFilled(copy, *relaxed);
   }

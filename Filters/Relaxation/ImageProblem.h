@@ -51,20 +51,17 @@ public:
 
 private:
   [[nodiscard]] const char* elements() const { return onCells() ? "cells" : "points"; }
-  std::vector<ArrayView> componentsOf(const char* property, vtkAbstractArray& array);
   std::vector<ArrayView> componentsOf(
     const char* property, const std::optional<ArrayChoice>& choice);
   ArrayView scalarsOf(const char* property, const std::optional<ArrayChoice>& choice);
-  void makeMissing(const Flags& samples);
+  void makeMissing();
   void showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const;
   std::optional<Extent> extentWithoutGhosts();
 
   vtkImageData* image_;
   ArrayChoice::Found field_;
+  bool fillsHidden_;
   Held held_;
-
-  /// The samples of `withoutData`, if they are to be filled.
-  Flags toFill_;
 };
 
 /// The images to solve, by their index among the input's leaves.

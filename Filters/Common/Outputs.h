@@ -7,9 +7,13 @@ class vtkDataObject;
 class vtkImageData;
 class vtkInformation;
 
-/// Makes outputs without data safe for the filters and writers downstream.
+/// Readies an output, even one without data, for the filters and writers downstream.
 namespace halvix::filters
 {
+
+/// Computes an output's bounds and array ranges on all cores, and stores them in VTK's own caches.
+/// ParaView asks for them after every update, and VTK would take far longer than the update itself.
+void fillRangeCaches(vtkDataObject& output);
 
 /// Gives each point set without points an empty vtkPoints. Otherwise VTK keeps its previous bounds.
 void forgetOldBounds(vtkDataObject& output);
