@@ -6,9 +6,8 @@ halvix_kernel_sources(
     Particles.h
     ParticlesToGrid.h
   SOURCES
-    Boxes/Balance.cxx
-    Boxes/Decomposition.cxx
     Cloud.cxx
+    Decomposition.cxx
     Download.cxx
     GhostExchange.cxx
     Ghosts/GhostPlan.cxx

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Download.h"
+#include "halvix/Particles/Steps.h"
 
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"

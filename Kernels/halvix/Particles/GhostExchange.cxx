@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Device/Parallel.h"
-#include "halvix/Particles/Download.h"
-#include "halvix/Particles/Upload.h"
-#include "halvix/Particles/Validation.h"
+#include "halvix/Particles/Steps.h"
 #include "halvix/Primitives/RadixSort.h"
 #include "halvix/Runtime/Executor.h"
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Particles/Boxes/BalanceKernels.h"
+#include "halvix/Particles/BalanceKernels.h"
 #include "halvix/Particles/Ghosts/GhostKernels.h"
-#include "halvix/Particles/Ghosts/PeriodicImageKernels.h"
 #include "halvix/Particles/Grid/SurveyKernels.h"
 #include "halvix/Particles/MigrationKernels.h"
 #include "halvix/Particles/OrderingKernels.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Ordering.h"
+#include "halvix/Particles/Steps.h"
 
 #include "halvix/Particles/OrderingKernels.h"
 #include "halvix/Primitives/RadixSort.h"

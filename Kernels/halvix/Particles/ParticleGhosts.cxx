@@ -2,10 +2,7 @@
 #include "halvix/Particles/ParticleGhosts.h"
 
 #include "halvix/Device/Parallel.h"
-#include "halvix/Particles/Download.h"
-#include "halvix/Particles/Migration.h"
-#include "halvix/Particles/Upload.h"
-#include "halvix/Particles/Validation.h"
+#include "halvix/Particles/Steps.h"
 #include "halvix/Runtime/Executor.h"
 
 #include <numeric>

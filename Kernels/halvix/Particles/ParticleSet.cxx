@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/ParticleSet.h"
 
-#include "halvix/Particles/Download.h"
-#include "halvix/Particles/Migration.h"
-#include "halvix/Particles/Ordering.h"
-#include "halvix/Particles/Upload.h"
-#include "halvix/Particles/Validation.h"
+#include "halvix/Particles/Steps.h"
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Runtime/Executor.h"
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Upload.h"
-
-#include "halvix/Particles/Migration.h"
+#include "halvix/Particles/Steps.h"
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Validation.h"
+#include "halvix/Particles/Steps.h"
 
 #include "halvix/Core/Choices.h"
 #include "halvix/Particles/Particles.h"

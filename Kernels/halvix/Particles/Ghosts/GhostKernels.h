@@ -4,9 +4,239 @@
 #include "halvix/Comm/ScatterKernels.h"
 #include "halvix/Particles/SubdomainView.h"
 #include "halvix/Primitives/ReproducibleSum.h"
+#include "halvix/Spatial/BoxTree.h"
 
 namespace halvix::particles
 {
+
+/// How many periods a copy of a particle is moved by, on each axis.
+using Image = std::array<int, 3>;
+
+/// The periodic images that the search considers. An image's code is its place in lexical order.
+struct ImageRange
+{
+  /// The largest shift in either direction, in periods. 0 on an axis that is not periodic.
+  Image maxShift{};
+
+  std::array<double, 3> period{};
+
+  [[nodiscard]] HALVIX_PORTABLE Slot countOn(int axis) const { return 2 * maxShift[axis] + 1; }
+
+  [[nodiscard]] HALVIX_PORTABLE Slot encode(const Image& image) const
+  {
+    return ((image[0] + maxShift[0]) * countOn(1) + image[1] + maxShift[1]) * countOn(2) +
+      image[2] + maxShift[2];
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Image decode(Slot code) const
+  {
+    const Slot row = code / countOn(2);
+    const Slot layer = row / countOn(1);
+    return { static_cast<int>(layer) - maxShift[0],
+      static_cast<int>(row - layer * countOn(1)) - maxShift[1],
+      static_cast<int>(code - row * countOn(2)) - maxShift[2] };
+  }
+
+  /// A shift of 0 periods returns the coordinate bit for bit.
+  [[nodiscard]] HALVIX_PORTABLE double shifted(double coordinate, int axis, int periods) const
+  {
+    return periods == 0 ? coordinate : coordinate + periods * period[axis];
+  }
+};
+
+/// Whether an item lies outside its block's interior, and so may be a ghost of some block.
+template <class Real>
+struct IsNearAFace
+{
+  Positions<Real> positions;
+
+  /// For each block from `firstBlock` on.
+  const Region<Real>* interiors;
+  int firstBlock;
+
+  HALVIX_PORTABLE bool operator()(Index item) const
+  {
+    const BlockStart start = positions.blockTable.ofItem(item);
+    return !interiors[start.block - firstBlock].holds(
+      positions.at(BlockTable::slotIn(start, item)));
+  }
+};
+
+/// The first images that CountImages found for each candidate, so that ListImages need not search
+/// again. Codes and blocks must fit 16 bits. Only a particle near a corner has more images.
+struct FirstImages
+{
+  static constexpr int most = 3;
+  static constexpr int bits = 16;
+
+  Slot* found;
+  Index candidates;
+
+  [[nodiscard]] HALVIX_PORTABLE Slot& at(Index candidate, Index number) const
+  {
+    return found[number * candidates + candidate];
+  }
+};
+
+/// Finds the boxes that hold each periodic image of an item. Images are tested in double, before
+/// they are rounded to Real.
+template <class Real>
+struct ImageSearch
+{
+  Positions<Real> positions;
+  BoxSearch<double> boxes;
+  ImageRange range;
+
+  /// The items to search for. If null, all are searched, and the unshifted item in its own block
+  /// counts as an image too.
+  const Slot* candidates;
+
+  FirstImages remembered{};
+
+  [[nodiscard]] HALVIX_PORTABLE Slot itemOf(Index candidate) const
+  {
+    return candidates ? candidates[candidate] : static_cast<Slot>(candidate);
+  }
+
+  /// Calls `visit(image code, block)` for each image and each box that holds it, by rising code.
+  template <class Visit>
+  HALVIX_PORTABLE void forEachImage(Index item, const Visit& visit) const
+  {
+    const BlockStart start = positions.blockTable.ofItem(item);
+    const Triple<Real> point = positions.at(BlockTable::slotIn(start, item));
+    const Region<double>& hull = boxes.nodes[0].region;
+    Image first{};
+    Image last{};
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      first[axis] = -range.maxShift[axis];
+      last[axis] = range.maxShift[axis];
+      while (first[axis] <= last[axis] &&
+        !(range.shifted(point[axis], axis, first[axis]) >= hull.low[axis]))
+      {
+        ++first[axis];
+      }
+      while (first[axis] <= last[axis] &&
+        range.shifted(point[axis], axis, last[axis]) >= hull.high[axis])
+      {
+        --last[axis];
+      }
+    }
+
+    // One loop, so that the threads of a warp stay together whichever axes they step along.
+    const bool any = first[0] <= last[0] && first[1] <= last[1] && first[2] <= last[2];
+    for (Image image = first; any && image[0] <= last[0];)
+    {
+      const bool isItself = candidates && image[0] == 0 && image[1] == 0 && image[2] == 0;
+      boxes.forEachHolding(
+        { range.shifted(point[0], 0, image[0]), range.shifted(point[1], 1, image[1]),
+          range.shifted(point[2], 2, image[2]) },
+        [&](int block)
+        {
+          if (!isItself || block != start.block)
+          {
+            visit(range.encode(image), block);
+          }
+        });
+      image[2] = image[2] < last[2] ? image[2] + 1 : first[2];
+      image[1] += image[2] == first[2] ? 1 : 0;
+      image[0] += image[1] > last[1] ? 1 : 0;
+      image[1] = image[1] > last[1] ? first[1] : image[1];
+    }
+  }
+};
+
+template <class Real>
+struct CountImages
+{
+  ImageSearch<Real> search;
+  Index* counts;
+
+  /// If above 1, only every stride-th candidate is counted, as a sample.
+  Index stride = 1;
+
+  HALVIX_PORTABLE void operator()(Index candidate) const
+  {
+    Index count = 0;
+    search.forEachImage(search.itemOf(candidate * stride),
+      [&](Slot image, int block)
+      {
+        if (search.remembered.found && count < FirstImages::most)
+        {
+          search.remembered.at(candidate, count) = image << FirstImages::bits | block;
+        }
+        ++count;
+      });
+    counts[candidate] = count;
+  }
+};
+
+template <class Real>
+struct ListImages
+{
+  ImageSearch<Real> search;
+  const Index* firsts;
+  Slot* items;
+  Slot* images;
+  Slot* labels;
+
+  HALVIX_PORTABLE void operator()(Index candidate) const
+  {
+    const Slot item = search.itemOf(candidate);
+    Index entry = firsts[candidate];
+    const auto list = [&](Slot image, Slot block)
+    {
+      items[entry] = item;
+      images[entry] = image;
+      labels[entry++] = block;
+    };
+    const Index count = firsts[candidate + 1] - entry;
+    if (!search.remembered.found || count > FirstImages::most)
+    {
+      search.forEachImage(item, list);
+      return;
+    }
+    for (Index number = 0; number < count; ++number)
+    {
+      const Slot both = search.remembered.at(candidate, number);
+      list(both >> FirstImages::bits, both % (1U << FirstImages::bits));
+    }
+  }
+};
+
+/// Replaces items by their slots.
+struct FindSlots
+{
+  BlockTable blockTable;
+  Slot* entries;
+
+  HALVIX_PORTABLE void operator()(Index entry) const
+  {
+    entries[entry] = static_cast<Slot>(blockTable.slotOf(entries[entry]));
+  }
+};
+
+/// Writes each image's shifted position to the place that the scatter map gives it.
+template <class Real>
+struct MoveImages
+{
+  Positions<Real> positions;
+  ImageRange range;
+  const Slot* slots;
+  const Slot* images;
+  ScatterMap to;
+
+  HALVIX_PORTABLE void operator()(Index entry) const
+  {
+    const Triple<Real> point = positions.at(slots[entry]);
+    const Image image = range.decode(images[entry]);
+    const auto moved = [&](int axis)
+    { return static_cast<Real>(range.shifted(point[axis], axis, image[axis])); };
+    positions.store(
+      to.at<Real>(to.places[entry], positions.dimensions), { moved(0), moved(1), moved(2) });
+  }
+};
 
 /// A ghost's owner (block, and index in that block) and the code of its periodic image.
 struct Link

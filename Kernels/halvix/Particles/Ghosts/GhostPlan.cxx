@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Ghosts/GhostPlan.h"
+#include "halvix/Particles/Steps.h"
 
-#include "halvix/Particles/Validation.h"
 #include "halvix/Primitives/Lists.h"
 
 namespace halvix::particles

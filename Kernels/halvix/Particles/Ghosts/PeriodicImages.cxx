@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Ghosts/PeriodicImages.h"
+#include "halvix/Particles/Steps.h"
 
 #include "halvix/Comm/Subdomains.h"
 #include "halvix/Device/HostPool.h"

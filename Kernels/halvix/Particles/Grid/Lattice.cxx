@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Grid/Lattice.h"
+#include "halvix/Particles/Grid/Steps.h"
 
 namespace halvix::particles
 {

@@ -2,12 +2,11 @@
 #include "halvix/Particles/ParticlesToGrid.h"
 
 #include "halvix/Device/Parallel.h"
-#include "halvix/Particles/Boxes/Decomposition.h"
-#include "halvix/Particles/Ghosts/PeriodicImages.h"
-#include "halvix/Particles/Grid/Slab.h"
-#include "halvix/Particles/Upload.h"
-#include "halvix/Particles/Validation.h"
+#include "halvix/Particles/Grid/Steps.h"
+#include "halvix/Primitives/Lists.h"
 #include "halvix/Runtime/Executor.h"
+
+#include <cfloat>
 
 namespace halvix
 {
@@ -17,19 +16,6 @@ namespace
 using namespace particles;
 
 constexpr double mostSamples = 1e15;
-
-/// The uploaded particles with wrapped positions, which stay on the devices between runs.
-struct Wrapped
-{
-  PeriodicCell space;
-  Cloud cloud;
-  PositionStats stats;
-  ValueSurveys surveys;
-
-  /// Cached warnings that depend only on the positions. The outlier one is computed on demand.
-  std::optional<std::string> warningOfBox;
-  std::optional<std::optional<std::string>> warningOfOutliers;
-};
 
 void validate(const GridParameters& parameters, const ParticleLayout& layout)
 {
@@ -54,12 +40,6 @@ void validate(const GridParameters& parameters, const ParticleLayout& layout)
   {
     requireProperty(layout, property);
   }
-}
-
-double epsilonOf(ScalarType real)
-{
-  return withReal(
-    real, [](auto zero) -> double { return std::numeric_limits<decltype(zero)>::epsilon(); });
 }
 
 /// Sums are made in the type of the positions, so those are widened if any output is double.
@@ -135,16 +115,11 @@ void allocateOutput(const ParticleLayout& layout, const GridParameters& paramete
 }
 
 /// Gives each subdomain a copy of every image of every particle that reaches its slab.
-Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vector<Slab>& slabs)
+Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vector<Extent>& slabs)
 {
   const Cloud& cloud = wrapped.cloud;
-  std::vector<Box> bounds;
-  bounds.reserve(slabs.size());
-  for (const Slab& slab : slabs)
-  {
-    bounds.push_back(slab.samples.empty() ? Box{ everywhere.high, everywhere.low }
-                                          : lattice.boundsOf(slab.samples));
-  }
+  const std::vector<Box> bounds = mapped(slabs,
+    [&](const Extent& slab) { return slab.empty() ? emptyBounds() : lattice.boundsOf(slab); });
   Images images =
     findImages(cloud, wrapped.space, BoxTree(cloud.subdomains().ranks().concatenate(bounds)),
       { "Radius", lattice.searchRadius }, nullptr);
@@ -164,39 +139,6 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
   return arrived;
 }
 
-void addWarnings(
-  Wrapped& wrapped, const Lattice& lattice, const GridParameters& parameters, GridResult& result)
-{
-  const Box& bounds = wrapped.stats.bounds;
-  // ParaView sets Box to the bounds by default, so such a box is treated like none.
-  const bool followsBounds =
-    flattened(parameters.domain.box.value_or(bounds), 0) == flattened(bounds, 0);
-  if (followsBounds && !wrapped.warningOfOutliers)
-  {
-    wrapped.warningOfOutliers = warningOfOutliers(wrapped.cloud, wrapped.stats);
-  }
-  // Outliers or a misplaced box explain any lost mass, so their warning replaces that one.
-  const std::optional<std::string> ofPlaces =
-    followsBounds ? *wrapped.warningOfOutliers : warningOfMissedBox(lattice, wrapped.stats);
-  for (const std::optional<std::string>& warning :
-    { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
-      ofPlaces ? ofPlaces
-               : warningOfLostMass(wrapped.cloud, lattice, parameters, wrapped.surveys) })
-  {
-    if (warning)
-    {
-      result.warnings.push_back(*warning);
-    }
-  }
-  if (lattice.isThickened)
-  {
-    result.warnings.emplace_back(
-      "The particles lie in a plane, but the filters downstream were told of a 3D grid before "
-      "that was known, so Density is per volume. For a 2D grid turn UseBox on, and give a flat "
-      "Box.");
-  }
-}
-
 std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const PeriodicCell& space)
 {
@@ -204,7 +146,8 @@ std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
   Cloud cloud = upload(Blocks(team, team.size()), layout, sources, 0.1);
   const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
   const PositionStats stats = positionStatsOf(cloud, space);
-  const ValueSurveys surveys = surveyValues(cloud);
+  const ValueSurveys surveys = tabulated(static_cast<int>(layout.properties.size()),
+    [&](int property) { return cloud.reduce<ValueSurvey>(cloud.columns[columnOf(property)]); });
   return std::make_shared<Wrapped>(Wrapped{ space, std::move(cloud), stats, surveys, warning, {} });
 }
 
@@ -228,7 +171,8 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   const ValueSurveys surveys = kept->surveys;
   const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{ 1 };
   PositionStats stats = kept->stats;
-  stats.bounds = flattened(stats.bounds, epsilonOf(layout.positionType));
+  stats.bounds =
+    flattened(stats.bounds, layout.positionType == ScalarType::Float32 ? FLT_EPSILON : DBL_EPSILON);
   const Lattice lattice =
     latticeFor(parameters, space, stats, working.positionType, masses.negative == 0);
   result.whole = lattice.whole;
@@ -241,7 +185,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   addWarnings(*kept, lattice, parameters, result);
 
   std::optional<Phase> phase(std::in_place, team.progress(), "send");
-  const std::vector<Slab> slabs = slabsOf(result.extent, team.size());
+  const std::vector<Extent> slabs = slabsOf(result.extent, team.size());
   Cloud arrived = sendToSlabs(*kept, lattice, slabs);
   if (!keepsInput)
   {
@@ -287,10 +231,9 @@ GridResult ParticlesToGrid::run(const Execution& execution, const ParticleLayout
   particles::validate(layout, sources);
   validate(parameters, layout);
   GridResult result;
-  Report report = executor().run(execution,
+  result.report = executor().run(execution,
     withInputs(workloadOf(layout, countOf(sources), parameters), sources),
     [&](Team& team) { result = drive(team, layout, sources, parameters, execution.keepsInput()); });
-  result.report = std::move(report);
   return result;
 }
 

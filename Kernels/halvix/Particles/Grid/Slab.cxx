@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Grid/Slab.h"
+#include "halvix/Particles/Grid/Steps.h"
 
 #include "halvix/Device/DownloadQueue.h"
-#include "halvix/Particles/Ordering.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <numeric>
 
@@ -69,13 +69,13 @@ struct Sorted
 };
 
 template <class Real>
-Sorted<Real> sortIntoCells(Cloud& arrived, int subdomain, const Slab& slab, const Lattice& lattice,
-  const GridParameters& parameters, const ValueSurveys& surveys)
+Sorted<Real> sortIntoCells(Cloud& arrived, int subdomain, const Extent& slab,
+  const Lattice& lattice, const GridParameters& parameters, const ValueSurveys& surveys)
 {
   Partition& partition = arrived.subdomains()[subdomain];
   const Index count = arrived.items()[subdomain];
   Sorted<Real> sorted;
-  sorted.cells = lattice.cellsFor(slab.samples);
+  sorted.cells = lattice.cellsFor(slab);
   Buffer<Slot> keys = partition.allocate<Slot>(count);
   launch(partition, count,
     CellKeys<Real>{
@@ -151,15 +151,6 @@ void mergeCells(Partition& partition, Sorted<Real>& sorted)
   sorted.cellStarts = partition.copyOf(starts);
 }
 
-/// Reserves download space for `count` samples of an array. Returns its first component's channel.
-Channel stageChannel(
-  DownloadQueue& downloads, const HostArray& array, Index samples, Index first, Index count)
-{
-  const Index components = array.size / samples;
-  return { downloads.stage(array.slice(first * components, count * components)),
-    static_cast<int>(components), array.type == ScalarType::Float64 };
-}
-
 Channel channelOf(const LaneUse& lane, const std::vector<Channel>& averages)
 {
   if (lane.average < 0 || lane.counts)
@@ -175,7 +166,7 @@ Channel channelOf(const LaneUse& lane, const std::vector<Channel>& averages)
 }
 
 template <class Real>
-void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& slab,
+void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Extent& slab,
   const Lattice& lattice, const GridResult& result, double progress)
 {
   const Index allSamples = result.extent.samples();
@@ -192,20 +183,22 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
     std::max(4096.0, std::min(affordable, 24.0 * MiB / static_cast<double>(sampleBytes))));
 
   DownloadQueue downloads(partition, 3 * round * sampleBytes + KiB);
-  for (Index first = 0; first < slab.samples.samples(); first += round)
+  for (Index first = 0; first < slab.samples(); first += round)
   {
-    const Index count = std::min(round, slab.samples.samples() - first);
-    const Index firstInArrays = slab.firstSample + first;
+    const Index count = std::min(round, slab.samples() - first);
+    const Index firstInArrays = result.extent.numberOf(slab.first) + first;
     downloads.open(count * sampleBytes, static_cast<Index>(result.averages.size()) + 2);
-    Channel density = stageChannel(downloads, result.density, allSamples, firstInArrays, count);
-    density.unscale = 1 / sorted.massScale;
-    std::vector<Channel> averages;
-    averages.reserve(result.averages.size());
-    for (const HostArray& average : result.averages)
+    // Reserves download space for the round's samples, and returns the first component's channel.
+    const auto stage = [&](const Array& array)
     {
-      averages.push_back(stageChannel(downloads, average, allSamples, firstInArrays, count));
-    }
-    SumSamples<Real> kernel{ lattice, slab.samples, first, sorted.cells,
+      const Index components = array.size / allSamples;
+      return Channel{ downloads.stage(array.slice(firstInArrays * components, count * components)),
+        static_cast<int>(components), array.type == ScalarType::Float64 };
+    };
+    Channel density = stage(result.density);
+    density.unscale = 1 / sorted.massScale;
+    const std::vector<Channel> averages = mapped(result.averages, stage);
+    SumSamples<Real> kernel{ lattice, slab, first, sorted.cells,
       partition.address(sorted.cellStarts), partition.address(sorted.bodies), nullptr, {}, density,
       static_cast<std::int8_t*>(downloads.stage(result.reached.slice(firstInArrays, count))) };
     for (std::size_t pass = 0; pass < passes; ++pass)
@@ -221,37 +214,29 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Slab& s
     }
     downloads.send();
     partition.run().progress->advance(
-      progress * static_cast<double>(count) / static_cast<double>(slab.samples.samples()));
+      progress * static_cast<double>(count) / static_cast<double>(slab.samples()));
   }
   downloads.finish();
 }
 
 } // namespace
 
-std::vector<Slab> slabsOf(const Extent& piece, int count)
+std::vector<Extent> slabsOf(const Extent& piece, int count)
 {
   int axis = 2;
   while (axis > 0 && piece.size[axis] == 1)
   {
     --axis;
   }
-  std::vector<Slab> slabs;
-  Index firstSample = 0;
-  for (int slab = 0; slab < count; ++slab)
-  {
-    const auto cut = [&](int number)
-    { return piece.first[axis] + piece.size[axis] * number / count; };
-    slabs.push_back({ piece.between(axis, cut(slab), cut(slab + 1)), firstSample });
-    firstSample += slabs.back().samples.samples();
-  }
-  return slabs;
+  const auto cut = [&](int slab) { return piece.first[axis] + piece.size[axis] * slab / count; };
+  return tabulated(count, [&](int slab) { return piece.between(axis, cut(slab), cut(slab + 1)); });
 }
 
-void sumSlab(Cloud& arrived, int subdomain, const Slab& slab, const Lattice& lattice,
+void sumSlab(Cloud& arrived, int subdomain, const Extent& slab, const Lattice& lattice,
   const GridParameters& parameters, const ValueSurveys& surveys, const GridResult& result,
   double progress)
 {
-  if (slab.samples.empty())
+  if (slab.empty())
   {
     return;
   }

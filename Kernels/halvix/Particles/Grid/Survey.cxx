@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Particles/Grid/Survey.h"
 #include "halvix/Comm/AllReduce.h"
-#include "halvix/Primitives/Lists.h"
+#include "halvix/Particles/Grid/Steps.h"
 
 #include <iomanip>
 #include <numeric>
@@ -93,32 +92,7 @@ std::string asAdvice(const Box& bulk)
   return faces;
 }
 
-} // namespace
-
-ValueSurveys surveyValues(const Cloud& cloud)
-{
-  return tabulated(static_cast<int>(cloud.columns.size()) - 1,
-    [&](int property) { return cloud.reduce<ValueSurvey>(cloud.columns[columnOf(property)]); });
-}
-
-double scaleFor(const ValueSurvey& survey, int exponent)
-{
-  return survey.largest > 0 ? std::ldexp(1.0, std::min(exponent - std::ilogb(survey.largest), 1000))
-                            : 1;
-}
-
-Summand massesOf(
-  const Cloud& cloud, int subdomain, const GridParameters& parameters, const ValueSurveys& surveys)
-{
-  Summand masses{ {}, {}, 1, 1 };
-  if (parameters.mass)
-  {
-    masses.values = cloud.component(cloud.columns[columnOf(*parameters.mass)], subdomain, 0);
-    masses.scale = scaleFor(surveys[*parameters.mass][0], scaledMassExponent);
-  }
-  return masses;
-}
-
+/// A warning if a few distant particles stretch the bounds far beyond the rest.
 std::optional<std::string> warningOfOutliers(const Cloud& cloud, const PositionStats& stats)
 {
   // Among fewer particles, wide gaps occur by chance.
@@ -161,6 +135,7 @@ std::optional<std::string> warningOfOutliers(const Cloud& cloud, const PositionS
   return std::nullopt;
 }
 
+/// A warning if all particles lie beyond one face of the grid.
 std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const PositionStats& stats)
 {
   const Box reach = grown(lattice.boundsOf(lattice.whole), lattice.radius);
@@ -178,6 +153,7 @@ std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const Posi
   return std::nullopt;
 }
 
+/// A warning if the samples are too far apart to catch the particles' mass.
 std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& lattice,
   const GridParameters& parameters, const ValueSurveys& surveys)
 {
@@ -231,6 +207,7 @@ std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& 
     ". Raise Dimensions or Radius, until Radius is twice the samples' spacing.");
 }
 
+/// A warning if masses are not finite, or if negative masses weight an average.
 std::optional<std::string> warningOfMasses(
   const GridParameters& parameters, const ValueSurveys& surveys)
 {
@@ -247,6 +224,59 @@ std::optional<std::string> warningOfMasses(
       "Mass to None. For Density alone, turn AllArrays off and list no array.");
   }
   return std::nullopt;
+}
+
+} // namespace
+
+double scaleFor(const ValueSurvey& survey, int exponent)
+{
+  return survey.largest > 0 ? std::ldexp(1.0, std::min(exponent - std::ilogb(survey.largest), 1000))
+                            : 1;
+}
+
+Summand massesOf(
+  const Cloud& cloud, int subdomain, const GridParameters& parameters, const ValueSurveys& surveys)
+{
+  Summand masses{ {}, {}, 1, 1 };
+  if (parameters.mass)
+  {
+    masses.values = cloud.component(cloud.columns[columnOf(*parameters.mass)], subdomain, 0);
+    masses.scale = scaleFor(surveys[*parameters.mass][0], scaledMassExponent);
+  }
+  return masses;
+}
+
+void addWarnings(
+  Wrapped& wrapped, const Lattice& lattice, const GridParameters& parameters, GridResult& result)
+{
+  const Box& bounds = wrapped.stats.bounds;
+  // ParaView sets Box to the bounds by default, so such a box is treated like none.
+  const bool followsBounds =
+    flattened(parameters.domain.box.value_or(bounds), 0) == flattened(bounds, 0);
+  if (followsBounds && !wrapped.warningOfOutliers)
+  {
+    wrapped.warningOfOutliers = warningOfOutliers(wrapped.cloud, wrapped.stats);
+  }
+  // Outliers or a misplaced box explain any lost mass, so their warning replaces that one.
+  const std::optional<std::string> ofPlaces =
+    followsBounds ? *wrapped.warningOfOutliers : warningOfMissedBox(lattice, wrapped.stats);
+  for (const std::optional<std::string>& warning :
+    { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
+      ofPlaces ? ofPlaces
+               : warningOfLostMass(wrapped.cloud, lattice, parameters, wrapped.surveys) })
+  {
+    if (warning)
+    {
+      result.warnings.push_back(*warning);
+    }
+  }
+  if (lattice.isThickened)
+  {
+    result.warnings.emplace_back(
+      "The particles lie in a plane, but the filters downstream were told of a 3D grid before "
+      "that was known, so Density is per volume. For a 2D grid turn UseBox on, and give a flat "
+      "Box.");
+  }
 }
 
 } // namespace halvix::particles
