@@ -104,21 +104,6 @@ Column Cloud::allocate(const ParticleProperty& property, const std::vector<Index
   return { property, subdomains().allocate<std::byte>(bytes) };
 }
 
-std::vector<ParticleProperty> Cloud::properties() const
-{
-  return mapped(columns, &Column::property);
-}
-
-bool Cloud::holds(const ParticleLayout& layout) const
-{
-  return properties() == columnsOf(layout);
-}
-
-Index Cloud::particleBytes() const
-{
-  return bytesOfAll(properties());
-}
-
 void Cloud::dropGhosts()
 {
   for (BlockSpan& span : arrangement_.spans)
@@ -216,17 +201,12 @@ void Cloud::makeGhosts(const std::vector<Index>& counts)
     const BlockSpan& span = spans()[block];
     mustGrow[span.subdomain] = mustGrow[span.subdomain] || counts[block] > span.room;
   }
-  std::vector<Index> owned;
-  std::vector<Index> room;
-  std::vector<Index> inTransit(subdomains().size());
-  for (int block = 0; block < blocks_.size(); ++block)
-  {
-    const BlockSpan& span = spans()[block];
-    owned.push_back(span.owned);
-    room.push_back(mustGrow[span.subdomain] ? withHeadroom(counts[block]) : span.room);
-    inTransit[span.subdomain] = mustGrow[span.subdomain] ? slots()[span.subdomain] : 0;
-  }
-  Arrangement next(blocks_, owned, room);
+  const auto roomOf = [&](int block) {
+    return mustGrow[spans()[block].subdomain] ? withHeadroom(counts[block]) : spans()[block].room;
+  };
+  Arrangement next(blocks_, mapped(spans(), &BlockSpan::owned), tabulated(blocks_.size(), roomOf));
+  const std::vector<Index> inTransit = tabulated(subdomains().size(),
+    [&](int subdomain) { return mustGrow[subdomain] ? slots()[subdomain] : 0; });
   requireRoomFor(next, inTransit);
 
   intact_ = false;
@@ -240,7 +220,7 @@ void Cloud::makeGhosts(const std::vector<Index>& counts)
       Batch batch;
       for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
       {
-        addMove(batch, owned[block], itemBytes,
+        addMove(batch, spans()[block].owned, itemBytes,
           address(*column, subdomain, spans()[block].firstSlot), nullptr,
           { partition.address(moved) + next.spans[block].firstSlot * itemBytes });
       }

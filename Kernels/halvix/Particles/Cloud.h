@@ -50,6 +50,16 @@ struct Column
   [[nodiscard]] Index itemBytes() const { return property.bytes(); }
 };
 
+/// The columns of a layout: the positions, and then the properties.
+std::vector<ParticleProperty> columnsOf(const ParticleLayout& layout);
+
+Index bytesOfAll(const std::vector<ParticleProperty>& properties);
+
+constexpr int columnOf(int property)
+{
+  return property + 1;
+}
+
 /// A rank's particles on its partitions. Where there are positions, they are the first column.
 class Cloud
 {
@@ -103,11 +113,17 @@ public:
   [[nodiscard]] Column allocate(
     const ParticleProperty& property, const std::vector<Index>& slots) const;
 
-  [[nodiscard]] std::vector<ParticleProperty> properties() const;
-  [[nodiscard]] bool holds(const ParticleLayout& layout) const;
+  [[nodiscard]] std::vector<ParticleProperty> properties() const
+  {
+    return mapped(columns, &Column::property);
+  }
+  [[nodiscard]] bool holds(const ParticleLayout& layout) const
+  {
+    return properties() == columnsOf(layout);
+  }
 
   /// The bytes of all columns for one particle.
-  [[nodiscard]] Index particleBytes() const;
+  [[nodiscard]] Index particleBytes() const { return bytesOfAll(properties()); }
 
   /// Redistributes the owned particles by `plan`, one column at a time, and drops the ghosts. The
   /// caller must not have called plan.address().
@@ -146,15 +162,5 @@ private:
 };
 
 constexpr const char* waysToFit = "Use more GPUs or ranks, or a smaller width.";
-
-/// The columns of a layout: the positions, and then the properties.
-std::vector<ParticleProperty> columnsOf(const ParticleLayout& layout);
-
-Index bytesOfAll(const std::vector<ParticleProperty>& properties);
-
-constexpr int columnOf(int property)
-{
-  return property + 1;
-}
 
 } // namespace halvix::particles

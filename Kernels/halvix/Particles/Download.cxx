@@ -3,6 +3,7 @@
 
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <numeric>
 
@@ -11,58 +12,29 @@ namespace halvix::particles
 namespace
 {
 
-Index lengthOf(const BlockSpan& span)
+/// Fills in the owner and the periodic image of a block's particles, given its ghosts' links.
+void writeLinks(
+  const HostParticles& block, const Link* links, const ImageRange& range, Progress& progress)
 {
-  return span.owned + span.ghosts;
-}
-
-/// Calls `work(block, begin, end)` on the host's cores, for ranges that tile `countOf(block)`.
-template <class CountOf, class Work>
-void forEachRange(const Cloud& cloud, const CountOf& countOf, const Work& work)
-{
-  parallelFor(cloud.blocks().size(), 1,
-    [&](Index block, Index /*end*/)
+  parallelFor(block.owned + block.ghosts, lightGrain,
+    [&](Index begin, Index end)
     {
-      parallelFor(countOf(cloud.spans()[block]), lightGrain,
-        [&](Index begin, Index end)
-        {
-          cloud.blocks().team().progress().advance();
-          work(block, begin, end);
-        });
-    });
-}
-
-/// Owner indices of owned particles are implied, so the host fills them in without a download.
-void linkOwned(const Cloud& cloud, std::vector<HostParticles>& blocks)
-{
-  forEachRange(
-    cloud, [](const BlockSpan& span) { return span.owned; },
-    [&](Index local, Index begin, Index end)
-    {
-      const HostParticles& block = blocks[local];
-      std::fill_n(block.ownerBlocks.as<std::int32_t>() + begin, end - begin, block.number);
-      std::iota(
-        block.ownerIndices.as<Index>() + begin, block.ownerIndices.as<Index>() + end, begin);
-      std::fill_n(block.images.as<std::int32_t>() + 3 * begin, 3 * (end - begin), 0);
-    });
-}
-
-void linkGhosts(const Cloud& cloud, const std::vector<Array>& links, const ImageRange& range,
-  std::vector<HostParticles>& blocks)
-{
-  forEachRange(
-    cloud, [](const BlockSpan& span) { return span.ghosts; },
-    [&](Index local, Index begin, Index end)
-    {
-      const HostParticles& block = blocks[local];
-      for (Index ghost = begin; ghost < end; ++ghost)
+      progress.advance();
+      auto* const ownerBlocks = block.ownerBlocks.as<std::int32_t>();
+      auto* const ownerIndices = block.ownerIndices.as<Index>();
+      auto* const images = block.images.as<std::int32_t>();
+      // The links of owned particles are implied, so they were not downloaded.
+      const Index firstGhost = std::clamp(block.owned, begin, end);
+      std::fill(ownerBlocks + begin, ownerBlocks + firstGhost, block.number);
+      std::iota(ownerIndices + begin, ownerIndices + firstGhost, begin);
+      std::fill(images + 3 * begin, images + 3 * firstGhost, 0);
+      for (Index point = firstGhost; point < end; ++point)
       {
-        const Link& link = links[local].as<Link>()[ghost];
-        const Index point = block.owned + ghost;
-        block.ownerBlocks.as<std::int32_t>()[point] = link.block;
-        block.ownerIndices.as<Index>()[point] = link.index;
+        const Link& link = links[point - block.owned];
+        ownerBlocks[point] = link.block;
+        ownerIndices[point] = link.index;
         const Image image = range.decode(link.image);
-        std::copy(image.begin(), image.end(), block.images.as<std::int32_t>() + 3 * point);
+        std::copy(image.begin(), image.end(), images + 3 * point);
       }
     });
 }
@@ -73,15 +45,12 @@ std::vector<Array> allocateFor(
   const Cloud& cloud, const ParticleProperty& property, bool isDownloaded)
 {
   Team& team = cloud.blocks().team();
-  std::vector<Array> arrays(cloud.spans().size());
-  std::vector<Array*> all;
-  for (const BlockSpan& span : cloud.spans())
-  {
-    all.push_back(
-      &(arrays[all.size()] = { nullptr, property.type, lengthOf(span) * property.components }));
-  }
-  isDownloaded&& team.outputsToGpu()
-    ? team.allocateOutput(all)
+  std::vector<Array> arrays = mapped(cloud.spans(),
+    [&](const BlockSpan& span) {
+      return Array{ nullptr, property.type, (span.owned + span.ghosts) * property.components };
+    });
+  (isDownloaded && team.outputsToGpu())
+    ? team.allocateOutput(mapped(arrays, [](Array& array) { return &array; }))
     : allocateTogether(arrays, isDownloaded ? team.outputPages() : Pages::Ordinary);
   return arrays;
 }
@@ -126,11 +95,10 @@ private:
 
 std::vector<Array> downloadLinks(const Cloud& cloud, const GhostPlan& plan)
 {
-  std::vector<Array> links;
-  for (const BlockSpan& span : cloud.spans())
-  {
-    links.push_back({ nullptr, ScalarType::UInt8, span.ghosts * bytesOf<Link> });
-  }
+  std::vector<Array> links = mapped(cloud.spans(),
+    [](const BlockSpan& span) {
+      return Array{ nullptr, ScalarType::UInt8, span.ghosts * bytesOf<Link> };
+    });
   allocateTogether(links, cloud.blocks().team().outputPages());
   const Column column = plan.links(cloud);
   Downloads downloads(cloud);
@@ -170,46 +138,40 @@ std::vector<std::vector<Array>> downloadColumns(
 std::vector<HostParticles> download(
   const Cloud& cloud, const Decomposition* decomposition, const GhostPlan* plan)
 {
-  std::vector<HostParticles> blocks(cloud.blocks().size());
   Index particles = 0;
-  for (int local = 0; local < cloud.blocks().size(); ++local)
+  for (const BlockSpan& span : cloud.spans())
   {
-    HostParticles& block = blocks[local];
-    block.number = cloud.blocks().numberOf(local);
-    block.box = decomposition ? decomposition->boxOf(block.number) : Box{};
-    block.owned = cloud.spans()[local].owned;
-    block.ghosts = cloud.spans()[local].ghosts;
-    particles += block.owned + block.ghosts;
+    particles += span.owned + span.ghosts;
   }
   constexpr Index linkBytes = 4 * bytesOf<std::int32_t> + bytesOf<Index>;
   requirePooledMemory(particles * (cloud.particleBytes() + linkBytes));
 
-  const std::vector<Array> links = plan ? downloadLinks(cloud, *plan) : std::vector<Array>();
-  const auto fillLinks = [&]
+  Team& team = cloud.blocks().team();
+  std::vector<HostParticles> blocks(cloud.blocks().size());
+  const std::vector<Array> links =
+    plan ? downloadLinks(cloud, *plan) : std::vector<Array>(blocks.size());
+  const auto describeBlocks = [&]
   {
-    for (const auto& [member, property] :
-      { std::pair(&HostParticles::ownerBlocks, ParticleProperty{ ScalarType::Int32, 1 }),
-        { &HostParticles::ownerIndices, { ScalarType::Int64, 1 } },
-        { &HostParticles::images, { ScalarType::Int32, 3 } } })
-    {
-      auto block = blocks.begin();
-      for (const Array& array : allocateFor(cloud, property, false))
+    const std::vector<Array> owners = allocateFor(cloud, { ScalarType::Int32, 1 }, false);
+    const std::vector<Array> indices = allocateFor(cloud, { ScalarType::Int64, 1 }, false);
+    const std::vector<Array> images = allocateFor(cloud, { ScalarType::Int32, 3 }, false);
+    parallelFor(cloud.blocks().size(), 1,
+      [&](Index local, Index /*end*/)
       {
-        *block++.*member = array;
-      }
-    }
-    linkOwned(cloud, blocks);
-    if (plan)
-    {
-      linkGhosts(cloud, links, plan->range(), blocks);
-    }
+        const int number = cloud.blocks().numberOf(static_cast<int>(local));
+        const BlockSpan& span = cloud.spans()[local];
+        blocks[local] = { number, decomposition ? decomposition->boxOf(number) : Box{}, span.owned,
+          span.ghosts, {}, {}, owners[local], indices[local], images[local] };
+        writeLinks(blocks[local], links[local].as<Link>(), plan ? plan->range() : ImageRange{},
+          team.progress());
+      });
   };
   auto block = blocks.begin();
-  for (const std::vector<Array>& columns : downloadColumns(cloud, fillLinks))
+  for (const std::vector<Array>& columns : downloadColumns(cloud, describeBlocks))
   {
     block->positions = columns.front();
     block->properties.assign(columns.begin() + 1, columns.end());
-    cloud.blocks().team().deliver({ &block->ownerBlocks, &block->ownerIndices, &block->images });
+    team.deliver({ &block->ownerBlocks, &block->ownerIndices, &block->images });
     ++block;
   }
   return blocks;

@@ -2,6 +2,7 @@
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Particles/Steps.h"
+#include "halvix/Primitives/Lists.h"
 #include "halvix/Primitives/RadixSort.h"
 #include "halvix/Runtime/Executor.h"
 
@@ -144,13 +145,8 @@ Images imagesOf(const Cloud& cloud, const std::vector<std::vector<Request>>& req
 Cloud uploadLinked(const Blocks& blocks, const std::vector<ExchangedProperty>& properties,
   const std::vector<LinkedParticles>& linked)
 {
-  std::vector<Index> owned;
-  std::vector<Index> ghosts;
-  for (const LinkedParticles& block : linked)
-  {
-    owned.push_back(block.owned);
-    ghosts.push_back(block.ghosts);
-  }
+  const std::vector<Index> owned = mapped(linked, &LinkedParticles::owned);
+  const std::vector<Index> ghosts = mapped(linked, &LinkedParticles::ghosts);
   Cloud cloud(blocks, { properties.begin(), properties.end() }, { blocks, owned, ghosts });
   for (std::size_t index = 0; index < properties.size(); ++index)
   {

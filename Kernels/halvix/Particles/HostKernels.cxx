@@ -3,7 +3,9 @@
 
 #include "halvix/Primitives/Host/Launch.h"
 
-namespace halvix::particles
+namespace halvix
+{
+namespace particles
 {
 
 /// Sizes a host task to a few milliseconds of work, however large the radius.
@@ -13,10 +15,7 @@ Index hostGrain(const SumSamples<Real>& kernel)
   return static_cast<Index>(std::clamp(1e6 / (kernel.lattice.neighbours + 1), 1.0, 2048.0));
 }
 
-} // namespace halvix::particles
-
-namespace halvix
-{
+} // namespace particles
 
 HALVIX_PARTICLE_KERNELS
 

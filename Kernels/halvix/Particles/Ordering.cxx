@@ -76,7 +76,7 @@ PerSubdomain<Slot> composed(
   return both;
 }
 
-void reorder(Cloud& cloud, const PerSubdomain<Slot>& order, const GhostPlan* plan)
+void reorder(Cloud& cloud, const PerSubdomain<Slot>& order, const std::optional<GhostPlan>& plan)
 {
   const Subdomains& subdomains = cloud.subdomains();
   const PerSubdomain<Slot> newItems = plan ? inverseOf(cloud, order) : PerSubdomain<Slot>();

@@ -5,8 +5,6 @@
 #include "halvix/Particles/Steps.h"
 #include "halvix/Runtime/Executor.h"
 
-#include <numeric>
-
 namespace halvix
 {
 namespace

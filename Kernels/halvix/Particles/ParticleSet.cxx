@@ -54,23 +54,25 @@ struct ParticleSet::State
   /// The combined order of all sort() calls since the last load, migration or removal.
   PerSubdomain<Slot> sortedOrder;
 
-  void requireIntact() const
+  /// Returns the particles, whose ghosts may still be on their way.
+  Cloud& intactCloud()
   {
     if (!loaded->isIntact())
     {
       throw Error("An earlier error has cost the set its particles. Load them again.");
     }
+    return *loaded;
   }
 
   /// Waits for any ghost gather that is under way, and returns the particles.
   Cloud& cloud()
   {
-    requireIntact();
+    Cloud& intact = intactCloud();
     if (plan)
     {
       plan->wait();
     }
-    return *loaded;
+    return intact;
   }
 
   const Column& column(int property)
@@ -97,15 +99,11 @@ struct ParticleSet::State
     return *plan;
   }
 
-  void dropGhosts()
+  Cloud& cloudWithoutGhosts()
   {
     cloud().dropGhosts();
     plan.reset();
-  }
-
-  void reorder(const PerSubdomain<Slot>& order)
-  {
-    particles::reorder(cloud(), order, plan ? &*plan : nullptr);
+    return *loaded;
   }
 };
 
@@ -143,13 +141,12 @@ int ParticleSet::blockCount() const
 
 ParticleBlock ParticleSet::block(int local) const
 {
-  state_->requireIntact();
+  const Cloud& cloud = state_->intactCloud();
   if (local < 0 || local >= blockCount())
   {
     throw BadInput(
       text("There is no block ", local, ". This rank has ", blockCount(), ", numbered from 0."));
   }
-  const Cloud& cloud = *state_->loaded;
   const BlockSpan& span = cloud.spans()[local];
   ParticleBlock block;
   block.number = cloud.blocks().numberOf(local);
@@ -188,17 +185,15 @@ ParticleLosses ParticleSet::migrate()
   {
     return rebalance();
   }
-  state_->dropGhosts();
-  const ParticleLosses losses =
-    particles::migrate(state_->cloud(), *state_->decomposition, state_->distribution.outside);
+  const ParticleLosses losses = particles::migrate(
+    state_->cloudWithoutGhosts(), *state_->decomposition, state_->distribution.outside);
   state_->sortedOrder.clear();
   return losses;
 }
 
 ParticleLosses ParticleSet::rebalance()
 {
-  state_->dropGhosts();
-  Decomposition decomposition = decompose(state_->cloud(), state_->distribution);
+  Decomposition decomposition = decompose(state_->cloudWithoutGhosts(), state_->distribution);
   const ParticleLosses losses =
     particles::migrate(state_->cloud(), decomposition, state_->distribution.outside);
   state_->decomposition = std::move(decomposition);
@@ -224,8 +219,7 @@ void ParticleSet::beginGatherGhosts(double width, const GhostArrays& arrays)
   const std::vector<bool> chosen =
     chosenColumns(state_->layout, arrays.positions, arrays.properties);
   const Decomposition& boxes = state_->boxes();
-  state_->dropGhosts();
-  Cloud& cloud = state_->cloud();
+  Cloud& cloud = state_->cloudWithoutGhosts();
   try
   {
     state_->plan.emplace(cloud, boxes, width).beginFirst(cloud, chosen);
@@ -274,8 +268,7 @@ std::vector<double> ParticleSet::reduce(int property, Merge merge)
 std::vector<std::vector<Index>> ParticleSet::select(int flag)
 {
   // select() is not collective, so it avoids cloud(), whose wait needs the other ranks.
-  state_->requireIntact();
-  const Cloud& cloud = *state_->loaded;
+  const Cloud& cloud = state_->intactCloud();
   const Column& flags = cloud.columns[columnOf(requireScalar(state_->layout, flag))];
   std::vector<std::vector<Index>> selected(blockCount());
   for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
@@ -299,20 +292,19 @@ std::vector<std::vector<Index>> ParticleSet::select(int flag)
 Index ParticleSet::remove(int flag)
 {
   const Column& flags = state_->column(requireScalar(state_->layout, flag));
-  state_->dropGhosts();
-  const Index removed = removeFlagged(state_->cloud(), flags);
+  const Index removed = removeFlagged(state_->cloudWithoutGhosts(), flags);
   state_->sortedOrder.clear();
   return removed;
 }
 
 void ParticleSet::sort()
 {
-  const Cloud& cloud = state_->cloud();
+  Cloud& cloud = state_->cloud();
   PerSubdomain<Slot> order = orderAlongCurve(cloud, state_->boxes());
   PerSubdomain<Slot> both = state_->sortedOrder.empty()
     ? PerSubdomain<Slot>()
     : composed(cloud, state_->sortedOrder, order);
-  state_->reorder(order);
+  reorder(cloud, order, state_->plan);
   state_->sortedOrder = std::move(both.empty() ? order : both);
 }
 
@@ -323,7 +315,7 @@ void ParticleSet::mergeBack()
     throw BadInput(
       "There is no order to go back to. Call sort() first, and do not migrate or remove after it.");
   }
-  state_->reorder(inverseOf(state_->cloud(), state_->sortedOrder));
+  reorder(state_->cloud(), inverseOf(state_->cloud(), state_->sortedOrder), state_->plan);
   state_->sortedOrder.clear();
 }
 

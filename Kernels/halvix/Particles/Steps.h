@@ -95,8 +95,8 @@ struct Images
 
   void findSlots(const Cloud& cloud) const;
 
-  /// Writes a column's value for each entry to the transfer's scatter map. Positions are shifted.
-  void pack(const Cloud& cloud, const Column& column, const Transfer& transfer,
+  /// Starts to send a column's value for each entry into `arrays`. Positions are shifted.
+  void send(const Cloud& cloud, const Column& column, Transfer& transfer,
     const PerSubdomain<std::byte>& arrays) const;
 };
 
@@ -167,8 +167,8 @@ PerSubdomain<Slot> inverseOf(const Cloud& cloud, const PerSubdomain<Slot>& order
 PerSubdomain<Slot> composed(
   const Cloud& cloud, const PerSubdomain<Slot>& first, const PerSubdomain<Slot>& second);
 
-/// Permutes the owned particles, and updates the owner slots in `plan` unless that is null.
-void reorder(Cloud& cloud, const PerSubdomain<Slot>& order, const GhostPlan* plan);
+/// Permutes the owned particles, and updates the owner slots in `plan` if there is one.
+void reorder(Cloud& cloud, const PerSubdomain<Slot>& order, const std::optional<GhostPlan>& plan);
 
 /// Downloads all columns, and returns their arrays, indexed by block and then by column. The host
 /// does `meanwhile` during the copies.

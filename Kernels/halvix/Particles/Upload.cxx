@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/Steps.h"
 
-#include <cstring>
+#include "halvix/Primitives/Lists.h"
 
 namespace halvix::particles
 {
@@ -32,12 +32,8 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
   // Whole multiples of the alignment leave no gaps between the blocks.
   const Index count = countOf(sources);
   const Index perBlock = roundUp(divideUp(count, blocks.size()), Arrangement::alignment);
-  std::vector<Index> owned;
-  owned.reserve(blocks.size());
-  for (int block = 0; block < blocks.size(); ++block)
-  {
-    owned.push_back(std::clamp<Index>(count - block * perBlock, 0, perBlock));
-  }
+  const std::vector<Index> owned = tabulated(blocks.size(),
+    [&](int block) { return std::clamp<Index>(count - block * perBlock, 0, perBlock); });
   Cloud cloud(blocks, columnsOf(layout), { blocks, owned, std::vector<Index>(blocks.size()) });
 
   const auto fillFrom = [&](const Column& column, double progressWeight, const auto& viewOf)

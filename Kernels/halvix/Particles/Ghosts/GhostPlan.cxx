@@ -29,9 +29,7 @@ void GhostPlan::begin(const Cloud& cloud, const std::vector<bool>& chosen)
   {
     if (const Column& column = cloud.columns[index]; chosen[index])
     {
-      Transfer& transfer = underWay_.emplace_back(plan_, column.itemBytes());
-      images_.pack(cloud, column, transfer, column.values);
-      transfer.send(column.values);
+      images_.send(cloud, column, underWay_.emplace_back(plan_, column.itemBytes()), column.values);
     }
   }
 }

@@ -92,16 +92,13 @@ PerSubdomain<Slot> selectNearFaces(
   for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
   {
     Partition& partition = cloud.subdomains()[subdomain];
-    std::vector<Region<Real>> interiors;
-    for (int block = blocks.begin(subdomain); block < blocks.end(subdomain); ++block)
-    {
-      interiors.push_back(Region<Real>::of(grown(owners[blocks.numberOf(block)], -depth)));
-    }
-    const Buffer<Region<Real>> copy = partition.copyOf(interiors);
+    const int first = blocks.numberOf(blocks.begin(subdomain));
+    const Buffer<Region<Real>> interiors =
+      partition.copyOf(tabulated(blocks.end(subdomain) - blocks.begin(subdomain),
+        [&](int block) { return Region<Real>::of(grown(owners[first + block], -depth)); }));
     // With no width there are no ghosts, whatever rounding would say of a particle on a face.
     selections.emplace_back(partition, width > 0 ? cloud.items()[subdomain] : 0,
-      IsNearAFace<Real>{ cloud.positions<Real>(subdomain), partition.address(copy),
-        blocks.numberOf(blocks.begin(subdomain)) });
+      IsNearAFace<Real>{ cloud.positions<Real>(subdomain), partition.address(interiors), first });
   }
   return mapped(selections, &Selection::list);
 }
@@ -203,7 +200,7 @@ void Images::findSlots(const Cloud& cloud) const
   }
 }
 
-void Images::pack(const Cloud& cloud, const Column& column, const Transfer& transfer,
+void Images::send(const Cloud& cloud, const Column& column, Transfer& transfer,
   const PerSubdomain<std::byte>& arrays) const
 {
   const Subdomains& subdomains = cloud.subdomains();
@@ -230,6 +227,7 @@ void Images::pack(const Cloud& cloud, const Column& column, const Transfer& tran
         cloud.address(column, subdomain), slots, scatterMap);
     }
   }
+  transfer.send(arrays);
 }
 
 } // namespace halvix::particles

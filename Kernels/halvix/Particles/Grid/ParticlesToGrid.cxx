@@ -132,8 +132,7 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
   for (std::size_t index = 0; index < cloud.columns.size(); ++index)
   {
     Transfer transfer(plan, cloud.columns[index].itemBytes());
-    images.pack(cloud, cloud.columns[index], transfer, arrived.columns[index].values);
-    transfer.send(arrived.columns[index].values);
+    images.send(cloud, cloud.columns[index], transfer, arrived.columns[index].values);
     transfer.finish();
   }
   return arrived;
