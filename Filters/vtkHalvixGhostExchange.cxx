@@ -3,7 +3,7 @@
 
 #include "Common/Grids.h"
 #include "Common/Update.h"
-#include "Particles/ParticleInput.h"
+#include "Particles/Steps.h"
 
 #include "halvix/Core/Choices.h"
 #include "halvix/Particles/GhostExchange.h"

@@ -2,11 +2,12 @@
 #include "vtkHalvixParticleGhosts.h"
 
 #include "Common/Update.h"
-#include "Particles/ParticleInput.h"
+#include "Particles/Steps.h"
 
 #include "halvix/Core/Choices.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Particles/ParticleGhosts.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <vtkDoubleArray.h>
 #include <vtkInformationVector.h>
@@ -45,19 +46,14 @@ void warnOfReplacedLinks(vtkHalvixUpdate& update)
 void fillWithBlocks(vtkHalvixUpdate& update, const ParticleInput& input,
   const std::vector<bool>& onGhosts, const std::vector<HostParticles>& blocks)
 {
-  std::vector<PointBlock> points;
-  points.reserve(blocks.size());
-  for (const HostParticles& block : blocks)
-  {
-    points.push_back({ adopt(block.positions, 3, "Points"), block.owned });
-  }
-  const std::vector<vtkSmartPointer<vtkPolyData>> outputs = verticesAt(points);
-  std::vector<ResultBlock> results;
-  for (std::size_t local = 0; local < outputs.size(); ++local)
-  {
-    results.push_back({ blocks[local].properties, blocks[local].owned, *outputs[local] });
-  }
-  input.addArrays(results, onGhosts);
+  const auto pointsOf = [](const HostParticles& block) {
+    return PointBlock{ adopt(block.positions, 3, "Points"), block.owned };
+  };
+  const std::vector<vtkSmartPointer<vtkPolyData>> outputs = verticesAt(mapped(blocks, pointsOf));
+  const auto resultOf = [&](std::size_t local) {
+    return ResultBlock{ blocks[local].properties, blocks[local].owned, *outputs[local] };
+  };
+  input.addArrays(tabulated(blocks.size(), resultOf), onGhosts);
   auto* const partitioned = vtkPartitionedDataSet::SafeDownCast(update.output);
   for (std::size_t local = 0; local < outputs.size(); ++local)
   {

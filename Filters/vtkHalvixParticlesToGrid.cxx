@@ -3,7 +3,9 @@
 
 #include "Common/Grids.h"
 #include "Common/Update.h"
-#include "Particles/Gridder.h"
+#include "Particles/Steps.h"
+
+#include "halvix/Spatial/Geometry.h"
 
 #include <vtkAlgorithmOutput.h>
 #include <vtkDataSetAttributes.h>
@@ -26,7 +28,7 @@ namespace halvix::filters
 /// The facts about a set of particles that decide the grid's extent and scalar type.
 struct ParticleOutline
 {
-  Box bounds{ { HUGE_VAL, HUGE_VAL, HUGE_VAL }, { -HUGE_VAL, -HUGE_VAL, -HUGE_VAL } };
+  Box bounds = emptyBounds();
   Index count = 0;
   double largestMass = 0;
   bool doublePositions = false;
@@ -34,11 +36,7 @@ struct ParticleOutline
 
   void merge(const ParticleOutline& other)
   {
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      bounds.low[axis] = std::min(bounds.low[axis], other.bounds.low[axis]);
-      bounds.high[axis] = std::max(bounds.high[axis], other.bounds.high[axis]);
-    }
+    halvix::merge(bounds, other.bounds);
     count += other.count;
     largestMass = std::max(largestMass, other.largestMass);
     doublePositions = doublePositions || other.doublePositions;
@@ -49,15 +47,10 @@ struct ParticleOutline
   [[nodiscard]] std::optional<int> flatAxis() const
   {
     const Box box = flattened(bounds, doublePositions ? DBL_EPSILON : FLT_EPSILON);
-    std::vector<int> flat;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      if (box.low[axis] == box.high[axis])
-      {
-        flat.push_back(axis);
-      }
-    }
-    return flat.size() == 1 ? std::optional(flat[0]) : std::nullopt;
+    const std::array flat{ box.low[0] == box.high[0], box.low[1] == box.high[1],
+      box.low[2] == box.high[2] };
+    const auto axis = static_cast<int>(std::find(flat.begin(), flat.end(), true) - flat.begin());
+    return std::count(flat.begin(), flat.end(), true) == 1 ? std::optional(axis) : std::nullopt;
   }
 };
 

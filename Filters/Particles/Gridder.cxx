@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "Gridder.h"
+#include "Steps.h"
 
 #include "../Common/Grids.h"
 #include "../Common/NoData.h"
-#include "ParticleInput.h"
 
 #include "halvix/Device/HostPool.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <vtkCharArray.h>
 #include <vtkDoubleArray.h>
@@ -308,11 +308,8 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   {
     warnOfAnnouncement(*update.outputInformation, result, warnings);
   }
-  lastAverages_.clear();
-  for (const int averaged : parameters.averaged)
-  {
-    lastAverages_.push_back(input.schema.arrays[averaged]);
-  }
+  lastAverages_ =
+    mapped(parameters.averaged, [&](int array) { return input.schema.arrays[array]; });
   warnings.insert(warnings.end(), result.warnings.begin(), result.warnings.end());
   warnOfNotFinite(result.notFinite, warnings);
   update.warnOnFirstRank(warnings);

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "ParticleInput.h"
+#include "Steps.h"
 
 #include "../Common/Grids.h"
+
+#include "halvix/Primitives/Lists.h"
 
 #include <vtkCellData.h>
 #include <vtkInformation.h>
@@ -266,11 +268,7 @@ std::vector<ParticleSource> ParticleInput::sources()
 std::vector<std::vector<char>> ParticleInput::textAt(
   const ArraySpec& spec, const std::vector<std::vector<Index>>& asked) const
 {
-  std::vector<vtkSmartPointer<vtkAbstractArray>> arrays;
-  for (std::size_t leaf = 0; leaf < size(); ++leaf)
-  {
-    arrays.push_back(arrayOf(leaf, spec));
-  }
+  const auto arrays = tabulated(size(), [&](std::size_t leaf) { return arrayOf(leaf, spec); });
   std::vector<std::vector<char>> answers;
   Index step = 0;
   for (const std::vector<Index>& origins : asked)
@@ -307,9 +305,7 @@ void ParticleInput::addText(
     }
   }
   const auto answers = ranks.allToAll(textAt(spec, ranks.allToAll(questions)));
-  std::vector<const char*> next(answers.size());
-  std::transform(
-    answers.begin(), answers.end(), next.begin(), [](const auto& bytes) { return bytes.data(); });
+  std::vector<const char*> next = mapped(answers, [](const auto& bytes) { return bytes.data(); });
   Index step = 0;
   for (const auto& [properties, owned, output] : blocks)
   {

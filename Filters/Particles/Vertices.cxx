@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "ParticleInput.h"
+#include "Steps.h"
 
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
@@ -8,6 +8,7 @@
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Mesh/Cells.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
@@ -63,12 +64,10 @@ bool countsUp(vtkDataArray& array, Index count)
 std::vector<HostArray> arraysFor(
   const std::vector<PointBlock>& blocks, ScalarType type, Index extra)
 {
-  std::vector<HostArray> arrays;
-  arrays.reserve(blocks.size());
-  for (const PointBlock& block : blocks)
-  {
-    arrays.push_back({ nullptr, type, block.positions->GetNumberOfTuples() + extra });
-  }
+  std::vector<HostArray> arrays = mapped(blocks,
+    [&](const PointBlock& block) {
+      return HostArray{ nullptr, type, block.positions->GetNumberOfTuples() + extra };
+    });
   allocateTogether(arrays);
   return arrays;
 }
