@@ -4,6 +4,7 @@
 #include "halvix/Comm/HaloPlan.h"
 #include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/Launch.h"
+#include "halvix/Primitives/Lists.h"
 
 #include <algorithm>
 #include <functional>
@@ -137,13 +138,8 @@ public:
         Kernel{ counterOn(local), elements, labelsOn(local), partition.address(table) });
       partition.readInto(byPart.data() + firstParts_[local], table);
     }
-    std::vector<Totals> shared;
-    shared.reserve(ownShared_.size());
-    for (const Shared& own : ownShared_)
-    {
-      shared.push_back(byPart[own.part]);
-    }
-    shared = subdomains_->ranks().concatenate(shared);
+    std::vector<Totals> shared = subdomains_->ranks().concatenate(
+      mapped(ownShared_, [&](const Shared& own) { return byPart[own.part]; }));
     for (std::size_t index = 0; index < shared.size(); ++index)
     {
       // This leaves a root as it is, since it precedes the rest of its component.
@@ -160,18 +156,12 @@ public:
   template <class ValueOf>
   [[nodiscard]] auto tabulate(const ValueOf& valueOf) const
   {
-    using Value = std::decay_t<decltype(valueOf(0))>;
-    PerSubdomain<Value> tables;
-    for (int local = 0; local < subdomains_->size(); ++local)
+    const auto tableOn = [&](int local)
     {
-      std::vector<Value> values(firstParts_[local + 1] - firstParts_[local]);
-      for (std::size_t label = 0; label < values.size(); ++label)
-      {
-        values[label] = valueOf(firstParts_[local] + label);
-      }
-      tables.push_back((*subdomains_)[local].copyOf(values));
-    }
-    return tables;
+      return (*subdomains_)[local].copyOf(tabulated(firstParts_[local + 1] - firstParts_[local],
+        [&](Index label) { return valueOf(firstParts_[local] + label); }));
+    };
+    return tabulated(subdomains_->size(), tableOn);
   }
 
 private:

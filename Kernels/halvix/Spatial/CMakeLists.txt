@@ -3,8 +3,8 @@ halvix_kernel_sources(
     Box.h
   SOURCES
     BoxTree.cxx
-    GhostSites.cxx
     KdSplit.cxx
+    NeighborGraph.cxx
     SiteCloud.cxx
     SiteTree.cxx
   HOST

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include "halvix/Spatial/GhostSites.h"
+#include "halvix/Spatial/NeighborGraph.h"
 
 namespace halvix::spatial
 {
