@@ -4,6 +4,8 @@
 #include "halvix/Comm/Subdomains.h"
 #include "halvix/Primitives/Lists.h"
 
+#include <numeric>
+
 namespace halvix::particles
 {
 namespace
@@ -67,12 +69,8 @@ std::vector<ParticleProperty> columnsOf(const ParticleLayout& layout)
 
 Index bytesOfAll(const std::vector<ParticleProperty>& properties)
 {
-  Index bytes = 0;
-  for (const ParticleProperty& property : properties)
-  {
-    bytes += property.bytes();
-  }
-  return bytes;
+  return std::accumulate(properties.begin(), properties.end(), Index{},
+    [](Index sum, const ParticleProperty& property) { return sum + property.bytes(); });
 }
 
 Cloud::Cloud(

@@ -5,6 +5,7 @@
 #include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/Lists.h"
 
+#include <deque>
 #include <numeric>
 
 namespace halvix::particles
@@ -55,43 +56,38 @@ std::vector<Array> allocateFor(
   return arrays;
 }
 
-/// A download queue on each subdomain.
-class Downloads
+/// Downloads each block's values, from its first slot or from its first ghost on, into the arrays
+/// that `allocate(column)` returns. Otherwise as downloadColumns().
+template <class Allocate>
+std::vector<std::vector<Array>> copyOut(
+  const Cloud& cloud, const std::vector<Column>& columns, bool onlyGhosts, const Allocate& allocate,
+  const std::function<void()>& meanwhile = [] {})
 {
-public:
-  explicit Downloads(const Cloud& cloud)
-    : cloud_(cloud)
+  std::vector<std::vector<Array>> byBlock(cloud.spans().size());
+  std::deque<DownloadQueue> queues;
+  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
   {
-    for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
-    {
-      queues_.emplace_back(cloud.subdomains()[subdomain]);
-    }
+    queues.emplace_back(cloud.subdomains()[subdomain]);
   }
-
-  /// Starts to copy each block's values, from its first slot or from its first ghost on.
-  void start(const Column& column, const std::vector<Array>& arrays, bool onlyGhosts = false)
+  for (const Column& column : columns)
   {
+    const std::vector<Array> arrays = allocate(column);
     for (std::size_t block = 0; block < arrays.size(); ++block)
     {
-      const BlockSpan& span = cloud_.spans()[block];
+      const BlockSpan& span = cloud.spans()[block];
       const Index first = onlyGhosts ? span.firstGhost() : span.firstSlot;
       // The cloud may change later, so the cache gets no share of it.
       void* const source =
-        arrays[block].size > 0 ? cloud_.address(column, span.subdomain, first) : nullptr;
-      queues_[span.subdomain].add(arrays[block], { std::shared_ptr<void>(), source });
+        arrays[block].size > 0 ? cloud.address(column, span.subdomain, first) : nullptr;
+      queues[span.subdomain].add(arrays[block], { std::shared_ptr<void>(), source });
+      byBlock[block].push_back(arrays[block]);
     }
-    std::for_each(queues_.begin(), queues_.end(), std::mem_fn(&DownloadQueue::send));
+    std::for_each(queues.begin(), queues.end(), std::mem_fn(&DownloadQueue::send));
   }
-
-  void finish()
-  {
-    std::for_each(queues_.begin(), queues_.end(), std::mem_fn(&DownloadQueue::finish));
-  }
-
-private:
-  const Cloud& cloud_;
-  std::deque<DownloadQueue> queues_;
-};
+  meanwhile();
+  std::for_each(queues.begin(), queues.end(), std::mem_fn(&DownloadQueue::finish));
+  return byBlock;
+}
 
 std::vector<Array> downloadLinks(const Cloud& cloud, const GhostPlan& plan)
 {
@@ -100,10 +96,9 @@ std::vector<Array> downloadLinks(const Cloud& cloud, const GhostPlan& plan)
       return Array{ nullptr, ScalarType::UInt8, span.ghosts * bytesOf<Link> };
     });
   allocateTogether(links, cloud.blocks().team().outputPages());
-  const Column column = plan.links(cloud);
-  Downloads downloads(cloud);
-  downloads.start(column, links, true);
-  downloads.finish();
+  std::vector<Column> columns;
+  columns.push_back(plan.links(cloud));
+  copyOut(cloud, columns, true, [&](const Column& /*column*/) { return links; });
   return links;
 }
 
@@ -112,19 +107,9 @@ std::vector<Array> downloadLinks(const Cloud& cloud, const GhostPlan& plan)
 std::vector<std::vector<Array>> downloadColumns(
   const Cloud& cloud, const std::function<void()>& meanwhile)
 {
-  std::vector<std::vector<Array>> byBlock(cloud.spans().size());
-  Downloads downloads(cloud);
-  for (const Column& column : cloud.columns)
-  {
-    const std::vector<Array> arrays = allocateFor(cloud, column.property, true);
-    downloads.start(column, arrays);
-    for (std::size_t block = 0; block < arrays.size(); ++block)
-    {
-      byBlock[block].push_back(arrays[block]);
-    }
-  }
-  meanwhile();
-  downloads.finish();
+  const auto allocate = [&](const Column& column)
+  { return allocateFor(cloud, column.property, true); };
+  auto byBlock = copyOut(cloud, cloud.columns, false, allocate, meanwhile);
   for (std::vector<Array>& arrays : byBlock)
   {
     for (Array& array : arrays)
@@ -138,11 +123,8 @@ std::vector<std::vector<Array>> downloadColumns(
 std::vector<HostParticles> download(
   const Cloud& cloud, const Decomposition* decomposition, const GhostPlan* plan)
 {
-  Index particles = 0;
-  for (const BlockSpan& span : cloud.spans())
-  {
-    particles += span.owned + span.ghosts;
-  }
+  const Index particles = std::accumulate(cloud.spans().begin(), cloud.spans().end(), Index{},
+    [](Index sum, const BlockSpan& span) { return sum + span.owned + span.ghosts; });
   constexpr Index linkBytes = 4 * bytesOf<std::int32_t> + bytesOf<Index>;
   requirePooledMemory(particles * (cloud.particleBytes() + linkBytes));
 

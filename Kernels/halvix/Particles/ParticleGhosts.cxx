@@ -71,8 +71,8 @@ void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleS
   Cloud& cloud = particles->cloud;
 
   std::optional<Phase> phase(std::in_place, team.progress(), "ghosts");
-  GhostPlan plan(cloud, particles->decomposition, parameters.width);
-  plan.beginFirst(cloud, chosenColumns(layout, true, parameters.properties));
+  GhostPlan plan(cloud, particles->decomposition, parameters.width,
+    chosenColumns(layout, true, parameters.properties));
   plan.wait();
   team.progress().advance(0.1);
   phase.emplace(team.progress(), "download");

@@ -222,11 +222,10 @@ void ParticleSet::beginGatherGhosts(double width, const GhostArrays& arrays)
   Cloud& cloud = state_->cloudWithoutGhosts();
   try
   {
-    state_->plan.emplace(cloud, boxes, width).beginFirst(cloud, chosen);
+    state_->plan.emplace(cloud, boxes, width, chosen);
   }
   catch (...)
   {
-    state_->plan.reset();
     cloud.dropGhosts();
     throw;
   }

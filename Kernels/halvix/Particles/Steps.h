@@ -118,8 +118,11 @@ Images findImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& 
 class GhostPlan
 {
 public:
-  /// Both constructors give the cloud's blocks their ghosts, with uninitialised values.
-  GhostPlan(Cloud& cloud, const Decomposition& decomposition, double width);
+  /// Finds the blocks' ghosts, begins to copy the chosen columns to them, and zeroes the others.
+  GhostPlan(Cloud& cloud, const Decomposition& decomposition, double width,
+    const std::vector<bool>& chosen);
+
+  /// Gives the blocks these ghosts, with uninitialised values.
   GhostPlan(Cloud& cloud, Images images);
 
   [[nodiscard]] const ImageRange& range() const { return images_.range; }
@@ -129,9 +132,6 @@ public:
 
   /// Starts to copy the chosen columns from the owners to their ghosts.
   void begin(const Cloud& cloud, const std::vector<bool>& chosen);
-
-  /// Like begin(), for new ghosts: it also zeroes their values in the columns that are not chosen.
-  void beginFirst(const Cloud& cloud, const std::vector<bool>& chosen);
 
   /// Completes the copies that were begun, so that later kernels see the ghosts' values.
   void wait();

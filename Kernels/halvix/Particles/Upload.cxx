@@ -3,17 +3,15 @@
 
 #include "halvix/Primitives/Lists.h"
 
+#include <numeric>
+
 namespace halvix::particles
 {
 
 Index countOf(const std::vector<ParticleSource>& sources)
 {
-  Index count = 0;
-  for (const ParticleSource& source : sources)
-  {
-    count += source.count;
-  }
-  return count;
+  return std::accumulate(sources.begin(), sources.end(), Index{},
+    [](Index sum, const ParticleSource& source) { return sum + source.count; });
 }
 
 Workload withInputs(Workload workload, const std::vector<ParticleSource>& sources)

@@ -6,11 +6,27 @@
 namespace halvix::particles
 {
 
-GhostPlan::GhostPlan(Cloud& cloud, const Decomposition& decomposition, double width)
+GhostPlan::GhostPlan(
+  Cloud& cloud, const Decomposition& decomposition, double width, const std::vector<bool>& chosen)
   : GhostPlan(cloud,
       findImages(cloud, decomposition.space, decomposition.tree, { "GhostWidth", width },
         &decomposition.extendedBoxes))
 {
+  std::vector<Batch> clearing(cloud.subdomains().size());
+  for (std::size_t index = 0; index < chosen.size(); ++index)
+  {
+    const Column& column = cloud.columns[index];
+    for (const BlockSpan& span : cloud.spans())
+    {
+      addMove(clearing[span.subdomain], chosen[index] ? 0 : span.ghosts, column.itemBytes(),
+        nullptr, nullptr, { cloud.address(column, span.subdomain, span.firstGhost()) });
+    }
+  }
+  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
+  {
+    clearing[subdomain].launch(cloud.subdomains()[subdomain]);
+  }
+  begin(cloud, chosen);
 }
 
 GhostPlan::GhostPlan(Cloud& cloud, Images images)
@@ -32,25 +48,6 @@ void GhostPlan::begin(const Cloud& cloud, const std::vector<bool>& chosen)
       images_.send(cloud, column, underWay_.emplace_back(plan_, column.itemBytes()), column.values);
     }
   }
-}
-
-void GhostPlan::beginFirst(const Cloud& cloud, const std::vector<bool>& chosen)
-{
-  std::vector<Batch> clearing(cloud.subdomains().size());
-  for (std::size_t index = 0; index < chosen.size(); ++index)
-  {
-    const Column& column = cloud.columns[index];
-    for (const BlockSpan& span : cloud.spans())
-    {
-      addMove(clearing[span.subdomain], chosen[index] ? 0 : span.ghosts, column.itemBytes(),
-        nullptr, nullptr, { cloud.address(column, span.subdomain, span.firstGhost()) });
-    }
-  }
-  for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
-  {
-    clearing[subdomain].launch(cloud.subdomains()[subdomain]);
-  }
-  begin(cloud, chosen);
 }
 
 void GhostPlan::wait()
