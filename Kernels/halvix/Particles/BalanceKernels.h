@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Particles/MigrationKernels.h"
+#include "halvix/Particles/PlacementKernels.h"
 #include "halvix/Primitives/Bits.h"
 #include "halvix/Primitives/Histogram.h"
 #include "halvix/Spatial/KdSplit.h"

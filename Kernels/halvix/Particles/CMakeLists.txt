@@ -16,10 +16,9 @@ halvix_kernel_sources(
     Grid/ParticlesToGrid.cxx
     Grid/Slab.cxx
     Grid/Survey.cxx
-    Migration.cxx
-    Ordering.cxx
     ParticleGhosts.cxx
     ParticleSet.cxx
+    Placement.cxx
     Upload.cxx
     Validation.cxx
   HOST

@@ -4,8 +4,7 @@
 #include "halvix/Particles/BalanceKernels.h"
 #include "halvix/Particles/Ghosts/GhostKernels.h"
 #include "halvix/Particles/Grid/SurveyKernels.h"
-#include "halvix/Particles/MigrationKernels.h"
-#include "halvix/Particles/OrderingKernels.h"
+#include "halvix/Particles/PlacementKernels.h"
 #include "halvix/Primitives/Selection.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
@@ -40,7 +39,6 @@
   HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
   HALVIX_REDUCTION(particles::ReduceComponent<particles::Summary>)                                 \
   HALVIX_REDUCTION(particles::ReduceComponent<particles::ValueSurvey>)                             \
-  HALVIX_LONE_KERNEL(particles::WriteIndices)                                                      \
   HALVIX_LONE_KERNEL(particles::Invert)                                                            \
   HALVIX_LONE_KERNEL(particles::RemapSlots)                                                        \
   HALVIX_LONE_KERNEL(particles::FindCellStarts)

@@ -3,7 +3,7 @@
 
 #include "halvix/Particles/Cloud.h"
 #include "halvix/Particles/Ghosts/GhostKernels.h"
-#include "halvix/Particles/MigrationKernels.h"
+#include "halvix/Particles/PlacementKernels.h"
 
 #include <functional>
 #include <list>

@@ -6,7 +6,6 @@ halvix_kernel_sources(
     KdSplit.cxx
     NeighborGraph.cxx
     SiteCloud.cxx
-    SiteTree.cxx
   HOST
     HostKernels.cxx
   CUDA

@@ -61,6 +61,11 @@ private:
   std::vector<Box> boundsOfSubdomains_;
 };
 
+/// Builds a tree for each of this rank's subdomains, without communication.
+template <class Real>
+std::vector<SiteTree<Real>> buildTrees(
+  const Subdomains& subdomains, PerSubdomain<Triple<Real>> points);
+
 /// Throws BadInput if there are too many points for a partition's 32-bit indices.
 void requireIndexable(Index points);
 

@@ -69,9 +69,4 @@ struct SiteTree
   }
 };
 
-/// Builds a tree for each of this rank's subdomains, without communication.
-template <class Real>
-std::vector<SiteTree<Real>> buildTrees(
-  const Subdomains& subdomains, PerSubdomain<Triple<Real>> points);
-
 } // namespace halvix::spatial
