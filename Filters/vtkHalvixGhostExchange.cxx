@@ -66,9 +66,8 @@ LinkedParticles linkedParticlesOf(vtkDataSet& dataset, Held& held)
     // Only trailing ghosts are counted. GhostExchange detects misplaced points by their owners.
     const auto isOwned = [](std::uint8_t flag)
     { return (flag & vtkDataSetAttributes::DUPLICATEPOINT) == 0; };
-    block.ghosts = std::find_if(std::make_reverse_iterator(flags + count),
-                     std::make_reverse_iterator(flags), isOwned) -
-      std::make_reverse_iterator(flags + count);
+    const auto last = std::make_reverse_iterator(flags + count);
+    block.ghosts = std::find_if(last, last + count, isOwned) - last;
     block.owned = count - block.ghosts;
   }
   vtkDataArray* const counts = dataset.GetFieldData()->GetArray(particleCountsName);

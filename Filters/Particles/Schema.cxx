@@ -134,11 +134,6 @@ Schema schemaFrom(const std::vector<unsigned char>& bytes)
 
 } // namespace
 
-bool ArraySpec::holdsNumbers() const
-{
-  return vtkType != VTK_STRING && vtkType != VTK_VARIANT;
-}
-
 bool ArraySpec::identifies() const
 {
   return (roles &

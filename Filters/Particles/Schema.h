@@ -50,7 +50,10 @@ struct ArraySpec
   std::string conflict;
 
   /// False for arrays of strings or variants.
-  [[nodiscard]] bool holdsNumbers() const;
+  [[nodiscard]] bool holdsNumbers() const
+  {
+    return vtkType != VTK_STRING && vtkType != VTK_VARIANT;
+  }
 
   /// Whether it holds the global or the pedigree ids.
   [[nodiscard]] bool identifies() const;

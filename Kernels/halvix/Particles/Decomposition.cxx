@@ -39,9 +39,7 @@ struct Search
 
   void aim(Key first, Key last, Index bins)
   {
-    range.first = first;
-    range.last = last;
-    range.shift = 0;
+    range = { first, last, range.axis, 0 };
     while ((last - first) >> range.shift >= static_cast<Key>(bins))
     {
       ++range.shift;
@@ -169,18 +167,6 @@ std::vector<Box> balance(const Cloud& cloud, const PeriodicCell& space, bool con
   return kdSplit<Real>(space, cloud.blocks().total(), cutLevel);
 }
 
-/// The fraction of the domain's volume that a box takes. Flat axes are ignored.
-double volumeFractionOf(const Box& box, const PeriodicCell& space)
-{
-  double fraction = 1;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    const double side = sideOf(space.box, axis);
-    fraction *= side > 0 ? sideOf(box, axis) / side : 1;
-  }
-  return fraction;
-}
-
 std::vector<Box> extendedBoxesOf(
   const std::vector<Box>& boxes, const PeriodicCell& space, const Cloud& cloud)
 {
@@ -194,21 +180,23 @@ std::vector<Box> extendedBoxesOf(
   double covered = 0;
   for (const Box& given : boxes)
   {
-    Box extended = PeriodicCell(given, {}, cloud.dimensions()).box;
-    const double fraction = volumeFractionOf(extended, space);
-    if (!(clamped(extended, space.box) == extended) || fraction == 0)
+    const Box box = PeriodicCell(given, {}, cloud.dimensions()).box;
+    Box extended;
+    // The box's fraction of the domain's volume, which ignores flat axes.
+    double fraction = 1;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double side = sideOf(space.box, axis);
+      fraction *= side > 0 ? sideOf(box, axis) / side : 1;
+      extended.low[axis] = (box.low[axis] == space.box.low[axis] ? whole : box).low[axis];
+      extended.high[axis] = (box.high[axis] == space.box.high[axis] ? whole : box).high[axis];
+    }
+    if (!(clamped(box, space.box) == box) || fraction == 0)
     {
       throw BadInput(text("The box of block ", extendedBoxes.size(),
         " is empty, or sticks out of the domain's. Give boxes that tile the domain."));
     }
     covered += fraction;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      extended.low[axis] =
-        extended.low[axis] == space.box.low[axis] ? whole.low[axis] : extended.low[axis];
-      extended.high[axis] =
-        extended.high[axis] == space.box.high[axis] ? whole.high[axis] : extended.high[axis];
-    }
     extendedBoxes.push_back(extended);
   }
   if (covered < 1 - 1e-9)

@@ -3,6 +3,7 @@
 
 #include "halvix/Primitives/Lists.h"
 
+#include <list>
 #include <numeric>
 
 namespace halvix::particles
@@ -62,26 +63,21 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
       { return index == 0 ? source.positions : source.properties[index - 1]; });
   }
 
-  // Sources may have different masks, so each mask is applied before the flags are uploaded.
-  std::vector<std::vector<std::uint8_t>> skipped;
-  bool skipsAny = false;
-  for (const ParticleSource& source : sources)
-  {
-    const std::uint8_t* const bytes = source.skipped.bytes;
-    skipsAny = skipsAny || bytes;
-    for (std::uint8_t& flag : skipped.emplace_back(bytes, bytes ? bytes + source.count : bytes))
-    {
-      flag &= source.skipped.mask;
-    }
-  }
-  if (!cloud.subdomains().ranks().all(!skipsAny))
+  const auto skips = [](const ParticleSource& source) { return source.skipped.bytes != nullptr; };
+  if (!cloud.subdomains().ranks().all(std::none_of(sources.begin(), sources.end(), skips)))
   {
     const Column flags = cloud.allocate({ ScalarType::UInt8, 1 }, cloud.slots());
+    // Sources may have different masks, so each mask is applied before the flags are uploaded.
+    std::list<std::vector<std::uint8_t>> masked;
     fillFrom(flags, 0,
       [&](const ParticleSource& source)
       {
-        const std::vector<std::uint8_t>& own = skipped[&source - sources.data()];
-        return ArrayView::of(own.empty() ? nullptr : own.data(), source.count);
+        const std::uint8_t* const bytes = source.skipped.bytes;
+        for (std::uint8_t& flag : masked.emplace_back(bytes, bytes ? bytes + source.count : bytes))
+        {
+          flag &= source.skipped.mask;
+        }
+        return ArrayView::of(masked.back().empty() ? nullptr : masked.back().data(), source.count);
       });
     removeFlagged(cloud, flags);
   }

@@ -116,13 +116,10 @@ struct Region
 
   static Region of(const Box& box)
   {
-    Region region{};
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      region.low[axis] = roundedUp<Real>(box.low[axis]);
-      region.high[axis] = roundedUp<Real>(box.high[axis]);
-    }
-    return region;
+    const auto corner = [](const Point& at) -> Triple<Real> {
+      return { roundedUp<Real>(at[0]), roundedUp<Real>(at[1]), roundedUp<Real>(at[2]) };
+    };
+    return { corner(box.low), corner(box.high) };
   }
 
   [[nodiscard]] Box box() const { return { { low.x, low.y, low.z }, { high.x, high.y, high.z } }; }

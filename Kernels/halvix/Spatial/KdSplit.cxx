@@ -79,17 +79,12 @@ std::vector<Box> divideEvenly(const Box& extended, const PeriodicCell& space, in
     const double fraction = static_cast<double>(number) / static_cast<double>(grid.size[axis]);
     return std::min(box.low[axis] + sideOf(box, axis) * fraction, box.high[axis]);
   };
-  std::vector<Box> boxes(blocks);
-  for (int block = 0; block < blocks; ++block)
+  const auto boxOf = [&](int block) -> Box
   {
-    const Place place = grid.placeOf(block);
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      boxes[block].low[axis] = cut(axis, place[axis]);
-      boxes[block].high[axis] = cut(axis, place[axis] + 1);
-    }
-  }
-  return boxes;
+    const auto [x, y, z] = grid.placeOf(block);
+    return { { cut(0, x), cut(1, y), cut(2, z) }, { cut(0, x + 1), cut(1, y + 1), cut(2, z + 1) } };
+  };
+  return tabulated(blocks, boxOf);
 }
 
 std::vector<Box> kdSplitBySamples(std::vector<Vector> samples, int blocks)

@@ -153,8 +153,7 @@ std::vector<GhostSites<Real>> gatherGhostSites(const SiteCloud<Real>& cloud,
     requireIndexable(cloud.tree(local).sites.size() + numbers[local].size());
   }
   std::vector<GhostSites<Real>> ghosts;
-  for (SiteTree<Real>& tree :
-    buildTrees(cloud.subdomains(), redistribution.send(std::move(replies.items))))
+  for (SiteTree<Real>& tree : cloud.treesOf(redistribution.send(std::move(replies.items))))
   {
     const auto local = static_cast<int>(ghosts.size());
     ghosts.push_back({ std::move(tree), redistribution.runsTo(local), std::move(numbers[local]) });

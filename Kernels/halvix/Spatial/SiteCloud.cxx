@@ -101,11 +101,10 @@ void buildNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real
 } // namespace
 
 template <class Real>
-std::vector<SiteTree<Real>> buildTrees(
-  const Subdomains& subdomains, PerSubdomain<Triple<Real>> points)
+std::vector<SiteTree<Real>> SiteCloud<Real>::treesOf(PerSubdomain<Triple<Real>> points) const
 {
-  std::vector<SiteTree<Real>> trees(subdomains.size());
-  subdomains.team().forEach(
+  std::vector<SiteTree<Real>> trees(subdomains().size());
+  subdomains().team().forEach(
     [&](Partition& partition)
     {
       SiteTree<Real>& tree = trees[partition.index()];
@@ -119,9 +118,6 @@ std::vector<SiteTree<Real>> buildTrees(
     });
   return trees;
 }
-
-template std::vector<SiteTree<float>> buildTrees(const Subdomains&, PerSubdomain<Triple<float>>);
-template std::vector<SiteTree<double>> buildTrees(const Subdomains&, PerSubdomain<Triple<double>>);
 
 void requireIndexable(Index points)
 {
@@ -149,20 +145,13 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   {
     requireIndexable(own.size());
   }
-  trees_ = buildTrees(subdomains(), std::move(points));
+  trees_ = treesOf(std::move(points));
   boundsOfSubdomains_ = subdomains().ranks().concatenate(
     mapped(trees_, [](const auto& tree) { return tree.root.bounds; }));
-}
-
-template <class Real>
-Box SiteCloud<Real>::bounds() const
-{
-  Box whole = emptyBounds();
   for (const Box& box : boundsOfSubdomains_)
   {
-    merge(whole, box);
+    merge(bounds_, box);
   }
-  return whole;
 }
 
 template class SiteCloud<float>;

@@ -30,7 +30,7 @@ public:
 
   /// The bounding box of each subdomain's sites, for the subdomains of all ranks.
   [[nodiscard]] const std::vector<Box>& boundsOfSubdomains() const { return boundsOfSubdomains_; }
-  [[nodiscard]] Box bounds() const;
+  [[nodiscard]] Box bounds() const { return bounds_; }
 
   /// Whether all of this rank's input points are finite, and so have a site.
   [[nodiscard]] bool allAreFinite() const
@@ -53,18 +53,17 @@ public:
     return redistribution_ ? redistribution_->sendBack(std::move(values)) : std::move(values);
   }
 
+  /// Builds a tree of any points on each of this rank's subdomains, without communication.
+  [[nodiscard]] std::vector<SiteTree<Real>> treesOf(PerSubdomain<Triple<Real>> points) const;
+
 private:
   Blocks blocks_;
   std::vector<Box> subdomainBoxes_{ everywhere };
   std::optional<Redistribution> redistribution_;
   std::vector<SiteTree<Real>> trees_;
   std::vector<Box> boundsOfSubdomains_;
+  Box bounds_ = emptyBounds();
 };
-
-/// Builds a tree for each of this rank's subdomains, without communication.
-template <class Real>
-std::vector<SiteTree<Real>> buildTrees(
-  const Subdomains& subdomains, PerSubdomain<Triple<Real>> points);
 
 /// Throws BadInput if there are too many points for a partition's 32-bit indices.
 void requireIndexable(Index points);
