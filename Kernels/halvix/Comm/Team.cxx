@@ -126,8 +126,27 @@ void Team::deliver(const std::vector<Array*>& arrays) const
   }
 }
 
+void Team::beginPhase(const char* name)
+{
+  endPhase();
+  progress().advance();
+  progress().phases().push_back({ name, 0 });
+  cuda::pushRange(name);
+  phase_.emplace();
+}
+
+void Team::endPhase() noexcept
+{
+  if (const std::optional<Stopwatch> ended = std::exchange(phase_, std::nullopt))
+  {
+    cuda::popRange();
+    progress().phases().back().seconds = ended->seconds();
+  }
+}
+
 void Team::endRun() noexcept
 {
+  endPhase();
   for (const auto& partition : partitions_)
   {
     partition->endRun();

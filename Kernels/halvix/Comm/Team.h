@@ -3,10 +3,10 @@
 
 #include "halvix/Comm/Collectives.h"
 #include "halvix/Core/Execution.h"
+#include "halvix/Device/Cuda/Backend.h"
 #include "halvix/Device/GpuChoice.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Partition.h"
-#include "halvix/Device/Phase.h"
 
 #include <any>
 #include <functional>
@@ -39,6 +39,9 @@ public:
   /// Readies the partitions for a run that reports to `progress`.
   void beginRun(Progress& progress, const Execution& execution = {});
   void endRun() noexcept;
+
+  /// Names the step that begins now and lasts until the next, for the Report and for NVTX.
+  void beginPhase(const char* name);
 
   /// Whether kernels can fill the output where the caller wants it, and that is on a GPU.
   [[nodiscard]] bool outputsToGpu() const { return output_.onGpu() && !onHost(); }
@@ -127,6 +130,7 @@ public:
 private:
   void assemble(bool copiesDirectly);
   bool peerCopiesWork();
+  void endPhase() noexcept;
 
   /// Thread t takes partitions t, t + threads, and so on.
   void runOnThreads(int threads, const std::function<void(Partition&)>& work);
@@ -139,6 +143,7 @@ private:
   std::map<Index, std::any> kept_;
   bool inputRead_ = false;
   bool directCopyFailed_ = false;
+  std::optional<Stopwatch> phase_;
   bool handsOver_ = false;
   Location output_;
 };

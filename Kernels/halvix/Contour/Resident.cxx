@@ -65,7 +65,7 @@ void emitLevels(const SlabSet& slabSet, const Job& job, std::vector<Survey> surv
 
 std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<Plan> plan)
 {
-  std::optional<Phase> phase(std::in_place, team.progress(), "upload");
+  team.beginPhase("upload");
   if (plan)
   {
     auto slabSets = tabulated(
@@ -80,7 +80,7 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
   };
   forEachSlabSet([&](SlabSet& slabSet, int /*index*/) { slabSet.load(job); });
 
-  phase.emplace(team.progress(), "survey");
+  team.beginPhase("survey");
   std::vector<std::vector<Survey>> surveys(team.size());
   PerSlabAndLevel<Counts> counts(team.size());
   forEachSlabSet(
@@ -98,10 +98,10 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
         { return mapped(slabSet.slabs(), [&](const Slab& slab) { return survey.of(slab); }); });
     });
 
-  phase.emplace(team.progress(), "allocate");
+  team.beginPhase("allocate");
   Assembly assembly(team, job, input.plan, counts);
 
-  phase.emplace(team.progress(), "emit");
+  team.beginPhase("emit");
   // The host's cores are idle while a GPU emits.
   std::future<void> filled = std::async(team.onHost() ? std::launch::deferred : std::launch::async,
     [&] { assembly.fillRegularArrays(); });

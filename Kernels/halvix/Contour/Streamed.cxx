@@ -94,12 +94,12 @@ void join(const Surface& fragment, const Placement& placement)
 
 std::vector<Surface> contourStreamed(Team& team, const Job& job, const Plan& plan)
 {
-  std::optional<Phase> phase(std::in_place, team.progress(), "stream");
+  team.beginPhase("stream");
   PerSlabAndLevel<Surface> fragments(team.size());
   team.forEachInTurn([&](Partition& partition)
     { fragments[partition.index()] = streamSlabs(partition, team, job, plan); });
 
-  phase.emplace(team.progress(), "join");
+  team.beginPhase("join");
   PerSlabAndLevel<Counts> counts(team.size());
   std::vector<std::array<Index, 3>> parts;
   for (int partition = 0; partition < team.size(); ++partition)

@@ -172,17 +172,17 @@ Cloud uploadLinked(const Blocks& blocks, const std::vector<ExchangedProperty>& p
 std::vector<std::vector<HostArray>> drive(Team& team,
   const std::vector<ExchangedProperty>& properties, const std::vector<LinkedParticles>& linked)
 {
-  std::optional<Phase> phase(std::in_place, team.progress(), "links");
+  team.beginPhase("links");
   const Blocks blocks(team, static_cast<int>(linked.size()));
   for (const LinkedParticles& block : linked)
   {
     requireOriginalOrder(block, team.progress());
   }
   const std::vector<std::vector<Request>> requests = requestsOf(blocks, linked);
-  phase.emplace(team.progress(), "upload");
+  team.beginPhase("upload");
   Cloud cloud = uploadLinked(blocks, properties, linked);
 
-  phase.emplace(team.progress(), "exchange");
+  team.beginPhase("exchange");
   GhostPlan plan(cloud, imagesOf(cloud, requests));
   for (std::size_t index = 0; index < properties.size(); ++index)
   {
@@ -194,7 +194,7 @@ std::vector<std::vector<HostArray>> drive(Team& team,
   plan.begin(cloud, std::vector(properties.size(), true));
   plan.wait();
 
-  phase.emplace(team.progress(), "download");
+  team.beginPhase("download");
   return downloadColumns(cloud);
 }
 

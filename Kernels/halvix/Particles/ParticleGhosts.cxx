@@ -45,15 +45,15 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
   const std::vector<ParticleSource>& sources, const ParticleDistribution& distribution)
 {
   Progress& progress = team.progress();
-  std::optional<Phase> phase(std::in_place, progress, "upload");
+  team.beginPhase("upload");
   Cloud cloud = upload(Blocks(team, distribution.blocksPerProcess), layout, sources, 0.3);
-  phase.emplace(progress, "decompose");
+  team.beginPhase("decompose");
   const std::optional<std::string> warning = warningOfPeriodicBox(cloud,
     PeriodicCell(
       distribution.domain.box.value_or(Box{}), distribution.domain.periodic, layout.dimensions));
   Decomposition decomposition = decompose(cloud, distribution);
   progress.advance(0.1);
-  phase.emplace(progress, "migrate");
+  team.beginPhase("migrate");
   const ParticleLosses losses = migrate(cloud, decomposition, distribution.outside);
   progress.advance(0.2);
   return std::make_unique<Distributed>(
@@ -70,12 +70,12 @@ void drive(Team& team, const ParticleLayout& layout, const std::vector<ParticleS
   team.forgetAll();
   Cloud& cloud = particles->cloud;
 
-  std::optional<Phase> phase(std::in_place, team.progress(), "ghosts");
+  team.beginPhase("ghosts");
   GhostPlan plan(cloud, particles->decomposition, parameters.width,
     chosenColumns(layout, true, parameters.properties));
   plan.wait();
   team.progress().advance(0.1);
-  phase.emplace(team.progress(), "download");
+  team.beginPhase("download");
   result.blocks = download(cloud, &particles->decomposition, &plan);
   result.losses = particles->losses;
   result.warnings.assign(particles->warning ? 1 : 0, particles->warning.value_or(""));

@@ -129,7 +129,7 @@ void mergeInto(Convergence& worst, const Convergence& other)
 template <class Real>
 void conclude(const System& system, const Solution<Real>& solution, RelaxedField& result)
 {
-  const Phase phase(system.tiling.subdomains.team().progress(), "download");
+  system.tiling.subdomains.team().beginPhase("download");
   const Subdomains& subdomains = system.tiling.subdomains;
   const auto valuesOn = [&](int tile) {
     return Reals{ subdomains.address(solution.values, tile), sizeof(Real) == 8 };
@@ -154,23 +154,26 @@ RelaxedField solve(Team& team, const Job& job, Index number, double progress)
   const auto kept = team.reuseOrBuild<Inputs>([&](const Inputs& old) { return old.suit(job); },
     [&]
     {
-      const Phase phase(team.progress(), "upload");
+      team.beginPhase("upload");
       return std::make_shared<Inputs>(team, job, progress * uploadShare);
     },
     number);
   RelaxedField result;
   allocateOutput(job, kept->tiling, result);
 
-  std::optional<Phase> classifying(std::in_place, team.progress(), "classify");
+  team.beginPhase("classify");
   const int components = job.schema.components;
   const auto surveys =
     tabulated(components, [&](int component) { return surveyOf(job, *kept, component); });
   result.fixed = fixedSamplesOf(job, surveys);
   for (int component = 0; component < components; ++component)
   {
+    if (component > 0)
+    {
+      team.beginPhase("classify");
+    }
     System system(job, *kept, component, surveys[component], result.fixed);
     result.replaced += surveys[component].known - system.prescribed.fixedSamples;
-    classifying.reset();
     const double share = progress * (1 - uploadShare) / components;
     if (job.usesMultigrid())
     {

@@ -291,9 +291,9 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   {
     if (!sameTeam)
     {
-      const Phase phase(progress, "set up");
       team_.reset();
       team_ = std::make_unique<Team>(shape);
+      progress.phases().push_back({ "set up", stopwatch.seconds() });
     }
     // Select the GPU once, since doing so in each call would add much to the cost of a launch.
     const std::shared_ptr<void> selected =

@@ -68,7 +68,7 @@ double exactSpanOf(const std::vector<PointSource>& sources)
 template <class Real>
 std::unique_ptr<Prepared<Real>> sortPoints(Team& team, const std::vector<PointSource>& sources)
 {
-  std::optional<Phase> phase(std::in_place, team.progress(), "upload");
+  team.beginPhase("upload");
   const Blocks blocks(team, team.size());
   const std::vector<Index> starts = subdomainStartsOf(blocks.subdomains(), sources);
   // This omits the sort, whose size on several ranks is known only after redistribution.
@@ -77,7 +77,6 @@ std::unique_ptr<Prepared<Real>> sortPoints(Team& team, const std::vector<PointSo
   requireRoom(blocks.subdomains(), tabulated(team.size(), bytesOn), waysToFit);
   auto points = upload<Triple<Real>>(
     blocks.subdomains(), sources, &PointSource::positions, scalarTypeOf<Real>(), 0.02);
-  phase.reset();
   auto prepared = std::make_unique<Prepared<Real>>(Prepared<Real>{ { blocks, std::move(points) } });
   const double span = longestSideOf(prepared->cloud.bounds());
   validateSpan(span > 0 ? span : exactSpanOf(sources));
@@ -118,12 +117,12 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   }
   const spatial::SiteCloud<Real>& cloud = prepared->cloud;
 
-  std::optional<Phase> phase(std::in_place, team.progress(), "steps");
+  team.beginPhase("steps");
   Stepper<Real> stepper(cloud, *prepared->graph, uploadPins(cloud.subdomains(), sources));
   stepper.iterate(parameters, 0.48);
   warnings = warningsOf(stepper.review(parameters), cloud.bounds());
   auto points = stepper.finish();
-  phase.emplace(team.progress(), "download");
+  team.beginPhase("download");
   const bool needsInput =
     !cloud.allAreFinite() || parameters.maximumDisplacement > 0 || parameters.generateDisplacements;
   const bool isFinal = !needsInput && !parameters.generateGraph;
@@ -135,7 +134,7 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   }
   if (parameters.generateGraph)
   {
-    phase.emplace(team.progress(), "lines");
+    team.beginPhase("lines");
     addLines(cloud, *prepared->graph, sources, smoothed);
   }
   team.keep(prepared);

@@ -284,7 +284,7 @@ NeighborGraph connect(
   PerSubdomain<DistanceKey> radii(subdomains.size());
   PerSubdomain<Slot> borders(subdomains.size());
 
-  std::optional<Phase> phase(std::in_place, team.progress(), "search");
+  team.beginPhase("search");
   team.forEach(
     [&](Partition& partition)
     {
@@ -306,7 +306,7 @@ NeighborGraph connect(
     return graph;
   }
 
-  phase.emplace(team.progress(), "borders");
+  team.beginPhase("borders");
   const std::vector<GhostSites<Real>> ghosts = gatherGhostSites(cloud, borders, radii, neighbors);
   team.forEach(
     [&](Partition& partition)

@@ -132,15 +132,14 @@ template <class Real>
 SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   : blocks_(std::move(blocks))
 {
-  Progress& progress = subdomains().team().progress();
   if (subdomains().total() > 1)
   {
-    const Phase phase(progress, "distribute");
+    subdomains().team().beginPhase("distribute");
     subdomainBoxes_ = kdSplitBySamples(samplesOf(subdomains(), points), subdomains().total());
     redistribution_.emplace(blocks_, ownersOf(subdomains(), points, BoxTree(subdomainBoxes_)));
     points = toOwners(std::move(points));
   }
-  const Phase phase(progress, "sort");
+  subdomains().team().beginPhase("sort");
   for (const auto& own : points)
   {
     requireIndexable(own.size());

@@ -141,7 +141,7 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
 std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
   const std::vector<ParticleSource>& sources, const PeriodicCell& space)
 {
-  const Phase phase(team.progress(), "upload");
+  team.beginPhase("upload");
   Cloud cloud = upload(Blocks(team, team.size()), layout, sources, 0.1);
   const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
   const PositionStats stats = positionStatsOf(cloud, space);
@@ -183,7 +183,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   allocateOutput(layout, parameters, masses.largest * lattice.normalisation, team, result);
   addWarnings(*kept, lattice, parameters, result);
 
-  std::optional<Phase> phase(std::in_place, team.progress(), "send");
+  team.beginPhase("send");
   const std::vector<Extent> slabs = slabsOf(result.extent, team.size());
   Cloud arrived = sendToSlabs(*kept, lattice, slabs);
   if (!keepsInput)
@@ -192,7 +192,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
     team.forgetAll();
   }
   team.progress().advance(0.1);
-  phase.emplace(team.progress(), "sum");
+  team.beginPhase("sum");
   team.forEach(
     [&](Partition& partition)
     {

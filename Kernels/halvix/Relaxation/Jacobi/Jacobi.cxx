@@ -106,7 +106,7 @@ template <class RuleOn, class Rule = std::invoke_result_t<RuleOn, int>,
 Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
 {
   const Subdomains& subdomains = system.tiling.subdomains;
-  const Phase phase(subdomains.team().progress(), "sweeps");
+  subdomains.team().beginPhase("sweeps");
   IterationProgress progress(system, share);
   Sweeper<Rule> sweeper(system, tabulated(subdomains.size(), ruleOn));
   ConvergenceMonitor monitor(system, std::numeric_limits<Real>::epsilon());

@@ -147,7 +147,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
   const Subdomains& subdomains = system.tiling.subdomains;
   const double leastResistivity = job.schema.conductivity ? system.survey.resistivities.low : 1;
 
-  std::optional<Phase> phase(std::in_place, subdomains.team().progress(), "coarsen");
+  subdomains.team().beginPhase("coarsen");
   PerSubdomain<double> values = system.pinnedGuess();
   LevelMatrix image = imageOf(system, leastResistivity);
   const std::vector<GridOperator> grids = image.grids;
@@ -155,7 +155,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
     !subdomains.ranks().alone() || subdomains.total() > 1 || job.periodic != std::array<bool, 3>{};
   Hierarchy hierarchy(std::move(image), job.dimensions, isSplit);
 
-  phase.emplace(subdomains.team().progress(), "cycles");
+  subdomains.team().beginPhase("cycles");
   IterationProgress iterationProgress(system, progress);
   ErrorMonitor monitor(system);
   AllReduce<ResidualStats> total(subdomains);
