@@ -28,6 +28,15 @@ TEST(GpuChoice, TakesOnlyTheGpusThatRepayTheirExchanges)
   EXPECT_EQ(gpusFor(1, 0.014), 8);
 }
 
+TEST(GpuChoice, KeepsManyShortIterationsOnOneGpu)
+{
+  const auto gpusFor = [](double exchanges) {
+    return worthwhileGpus({ { 0, 1, 0 }, 1000, 0, 0, exchanges }, { 8, 8, 1e9 }, 1);
+  };
+  EXPECT_EQ(gpusFor(250), 8);
+  EXPECT_EQ(gpusFor(25000), 1);
+}
+
 TEST(GpuChoice, StartsAFurtherGpuOnlyIfTheExpectedRunsRepayThat)
 {
   const Workload tenth{ { 0, 0.1, 0 }, 1000 };

@@ -111,7 +111,7 @@ TEST_P(HaloPlans, AReplayMovesValuesRoundTheRingOnceForEachRepetition)
           EXPECT_EQ(
             subdomains[local].read(values[local]), std::vector<int>(length + 1, (local + 3) % 5));
         }
-        EXPECT_EQ(calls, onGpu() ? 2 : 7);
+        EXPECT_EQ(calls, onGpu() ? 1 : 7);
       });
   }
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Comm/ScatterKernels.h"
 
-#include "halvix/Primitives/Cuda/Launch.cuh"
+#include "halvix/Primitives/Cuda/Selection.cuh"
 
 namespace halvix
 {

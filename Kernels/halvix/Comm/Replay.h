@@ -10,8 +10,8 @@ namespace halvix
 /// call for each repetition, however many partitions and exchanges there are. Between ranks, where
 /// an exchange needs the host, `work` is simply called each time.
 ///
-/// `work` may only launch kernels and exchange halos, with the same arguments each time. Only its
-/// first call may allocate, and all that it uses must stay in place while the Replay lives.
+/// `work` may only launch kernels and exchange halos, with the same arguments each time. All that
+/// it uses must stay in place while the Replay lives.
 class Replay
 {
 public:
@@ -24,15 +24,14 @@ public:
 
   void operator()(Index times = 1)
   {
-    for (; times > 0 && !graph_; --times)
+    if (records_)
+    {
+      graph_ = graph_ ? std::move(graph_) : team_.record(work_);
+      return graph_(times);
+    }
+    for (; times > 0; --times)
     {
       work_();
-      // The graph is built while the GPUs are busy with the first repetition.
-      graph_ = records_ ? team_.record(work_) : nullptr;
-    }
-    if (times > 0)
-    {
-      graph_(times);
     }
   }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Primitives/Launch.h"
-#include "halvix/Primitives/Slot.h"
+#include "halvix/Primitives/Selection.h"
 
 namespace halvix
 {
@@ -177,10 +176,21 @@ inline void moveItems(Partition& partition, Index items, Index itemBytes, const 
   batch.launch(partition);
 }
 
+/// Selects the listed elements whose flag has a bit of `mask`.
+struct IsFlagged
+{
+  const Local* elements;
+  const std::uint8_t* flags;
+  std::uint8_t mask;
+
+  HALVIX_PORTABLE bool operator()(Index index) const { return flags[elements[index]] & mask; }
+};
+
 #define HALVIX_SCATTER_KERNELS                                                                     \
   HALVIX_LONE_KERNEL(CountBins)                                                                    \
   HALVIX_LONE_KERNEL(PlaceInBins)                                                                  \
   HALVIX_LONE_KERNEL(ReadFirstsOfBins)                                                             \
+  HALVIX_LONE_KERNEL(Mark<IsFlagged>) \
   HALVIX_LONE_KERNEL(FetchItems)                                                                   \
   HALVIX_KERNEL(MoveItems<std::uint8_t>)                                                           \
   HALVIX_KERNEL(MoveItems<std::uint32_t>)                                                          \

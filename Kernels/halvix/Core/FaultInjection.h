@@ -9,8 +9,8 @@ namespace halvix
 {
 
 /// The faults that tests can inject into the library, and the memory counters that they watch.
-/// Every build has them, so that the tests exercise the binary that users get. This header is not
-/// installed.
+/// Every build has them, so that the tests exercise the binary that users get. This header is no
+/// part of the stable interface.
 struct FaultInjection
 {
   /// Makes the n-th operation of one kind fail.

@@ -37,11 +37,14 @@ struct Workload
   /// More partitions than this would have nothing to do.
   Index mostPartitions = 1;
 
-  /// The host time to launch one partition's exchanges, in a run with several partitions.
+  /// The host's time to set up one partition's exchanges, in a run with several partitions.
   double exchangeSeconds = 0;
 
   /// What all GPUs together hold at the run's peak, roughly.
   double deviceBytes = 0;
+
+  /// The exchanges that each GPU waits for, one after another, however many GPUs there are.
+  double exchanges = 0;
 
   /// The GPU that input lies on, if any.
   int inputGpu = noGpu;

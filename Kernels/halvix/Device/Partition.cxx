@@ -219,12 +219,12 @@ std::shared_ptr<void> Partition::charged(
 
 std::shared_ptr<void> Partition::allocateCharged(Index bytes, std::shared_ptr<void>* uncharged)
 {
-  if (bytes == 0)
-  {
-    return nullptr;
-  }
-  std::shared_ptr<void> memory = charged(
-    bytes, [&] { return uncharged ? *uncharged = allocateBytes(bytes) : allocateBytes(bytes); });
+  const auto get = [&] { return uncharged ? *uncharged = allocateBytes(bytes) : allocateBytes(bytes); };
+  return bytes == 0 ? nullptr : charged(bytes, get);
+}
+
+std::shared_ptr<void> Partition::junked(std::shared_ptr<void> memory, Index bytes)
+{
   if (run_.faults.stress())
   {
     fillBytes(memory.get(), FaultInjection::junkByte, bytes);

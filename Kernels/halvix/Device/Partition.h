@@ -291,6 +291,9 @@ protected:
   virtual std::shared_ptr<void> allocateBytes(Index bytes) = 0;
   virtual void fillBytes(void* to, int byte, Index bytes) = 0;
 
+  /// Under stress, fills fresh memory with junk.
+  std::shared_ptr<void> junked(std::shared_ptr<void> memory, Index bytes);
+
   /// For values on a GPU. The first makes later kernels wait for the work that writes them, and the
   /// second converts them, which needs canAddress().
   virtual void waitFor(const ArrayView& /*values*/) {}

@@ -39,7 +39,8 @@ Workload workloadOf(
     if (usesMultigrid(parameters))
     {
       const double cycles = parameters.tolerance > 0 ? std::min(iterations, 12.0) : iterations;
-      workload.exchangeSeconds += components * (cycles + 4) * 2.5e-3;
+      workload.exchangeSeconds += components * 7e-3;
+      workload.exchanges += components * cycles * 40;
       workload.cost.onCpu += components * (cycles + 4) * samples * (90e-9 / threads + 1e-9);
       workload.cost.onGpu +=
         components * (cycles + 4) * (samples * 0.1e-9 + std::min(std::sqrt(samples), 1e3) * 2e-6);
@@ -54,7 +55,8 @@ Workload workloadOf(
       workload.cost.onGpu += components * iterations * (samples * cost * 2e-12 + 4e-6);
       const Place& size = problem.extent.size;
       const int dimensions = *std::min_element(size.begin(), size.end()) > 1 ? 3 : 2;
-      workload.exchangeSeconds += components * iterations / jacobiHaloDepth(dimensions) * 60e-6;
+      workload.exchangeSeconds += components * 2e-3;
+      workload.exchanges += components * iterations / jacobiHaloDepth(dimensions);
     }
     workload.deviceBytes += samples * bytes * (arrays + (usesMultigrid(parameters) ? 17 : 3));
     workload.cost.upload += samples * arrays * bytes / 45e9;

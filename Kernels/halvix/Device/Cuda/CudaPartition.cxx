@@ -54,7 +54,6 @@ void CudaPartition::wait(Stream stream, const Event& event)
 {
   if (recording)
   {
-    // The order must be the same in each recording, or the last graph could not be updated.
     Recording::Nodes& tail = tailOf(stream);
     const auto& nodes = *static_cast<const Recording::Nodes*>(event.get());
     std::copy_if(nodes.begin(), nodes.end(), std::back_inserter(tail),
@@ -84,6 +83,7 @@ void CudaPartition::waitFor(const ArrayView& values)
 
 void CudaPartition::finish(const Event& event)
 {
+  spentGraph.reset();
   const DeviceGuard guard(gpu());
   check(cudaEventSynchronize(static_cast<cudaEvent_t>(event.get())), "waiting for the GPU");
 }
@@ -108,9 +108,11 @@ void CudaPartition::drain() noexcept
 
 std::shared_ptr<void> CudaPartition::allocateBytes(Index bytes)
 {
+  // An allocation is no part of a graph, which is launched later in the same stream.
+  const std::shared_ptr<void> resume(std::exchange(recording, nullptr), [&](Recording* paused) { recording = paused; });
   const DeviceGuard guard(gpu());
   injectFaults(Stream::Compute);
-  return context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]);
+  return junked(context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]), bytes);
 }
 
 void CudaPartition::fillBytes(void* to, int byte, Index bytes)

@@ -78,8 +78,8 @@ public:
   /// While this is set, launches, copies between partitions and waits go into the graph.
   Recording* recording = nullptr;
 
-  /// The last graph that ran on this partition's stream.
-  std::shared_ptr<CUgraphExec_st> idleGraph;
+  /// Destroying a graph takes milliseconds, so that is done when the host has to wait anyway.
+  std::shared_ptr<void> spentGraph;
 
 private:
   std::shared_ptr<void> allocateBytes(Index bytes) override;

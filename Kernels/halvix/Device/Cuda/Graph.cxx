@@ -58,34 +58,23 @@ std::function<void(Index)> recordGraph(
   Recording recording{ nullptr, decltype(Recording::tails)(partitions.size()), {} };
   check(cudaGraphCreate(&recording.graph, 0), "building a graph");
   const std::shared_ptr<CUgraph_st> graph(recording.graph,
-    [&](cudaGraph_t done)
-    {
-      setRecording(nullptr);
-      cudaGraphDestroy(done);
-    });
+    [gpu = first.gpu()](cudaGraph_t done) { cleanUp(gpu, [&] { cudaGraphDestroy(done); }); });
+  const std::shared_ptr<void> atEnd(nullptr, [&](void* /*unused*/) { setRecording(nullptr); });
   setRecording(&recording);
   work();
 
-  // Giving the last run's graph new arguments takes a fraction of the time of making one.
-  std::shared_ptr<CUgraphExec_st> made = std::move(first.idleGraph);
-  if (cudaGraphExecUpdateResultInfo why{};
-      !made || cudaGraphExecUpdate(made.get(), graph.get(), &why) != cudaSuccess)
-  {
-    cudaGetLastError();
-    cudaGraphExec_t fresh = nullptr;
-    check(cudaGraphInstantiateWithFlags(&fresh, graph.get(), 0), "building a graph");
-    made.reset(fresh,
-      [gpu = first.gpu()](cudaGraphExec_t done)
-      { cleanUp(gpu, [&] { cudaGraphExecDestroy(done); }); });
-  }
-  const std::shared_ptr<CUgraphExec_st> executable(made.get(),
+  // Updating the last run's graph would be quicker, but CUPTI 13.0 then crashes a profiled process.
+  cudaGraphExec_t fresh = nullptr;
+  check(cudaGraphInstantiateWithFlags(&fresh, graph.get(), 0), "building a graph");
+  const std::shared_ptr<void> made(fresh, [gpu = first.gpu()](cudaGraphExec_t done) { cleanUp(gpu, [&] { cudaGraphExecDestroy(done); }); });
+  const std::shared_ptr<CUgraphExec_st> executable(fresh,
     [&first, made, staging = std::move(recording.staging)](cudaGraphExec_t /*done*/)
     {
       if (!staging.empty())
       {
         first.drain();
       }
-      first.idleGraph = made;
+      first.spentGraph = made;
     });
   return [&partitions, &first, executable](Index times)
   {

@@ -57,7 +57,7 @@ public:
   void drain() noexcept override {}
 
 private:
-  std::shared_ptr<void> allocateBytes(Index bytes) override { return acquireHostMemory(bytes); }
+  std::shared_ptr<void> allocateBytes(Index bytes) override { return junked(acquireHostMemory(bytes), bytes); }
 
   void fillBytes(void* to, int byte, Index bytes) override
   {

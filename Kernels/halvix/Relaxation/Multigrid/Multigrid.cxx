@@ -19,7 +19,10 @@ LevelMatrix imageOf(const System& system, double leastResistivity)
 {
   Tiling& tiling = system.tiling;
   const std::array<double, 3>& weights = system.job.axisWeights;
-  LevelMatrix image(std::shared_ptr<HaloPlan>(std::shared_ptr<void>(), &tiling.halo));
+  // Corrections are 0 at fixed samples, so around holes most of the halo need not travel.
+  LevelMatrix image(2 * system.prescribed.fixedSamples > system.job.whole.samples()
+    ? std::make_shared<HaloPlan>(tiling.halo.restrictedTo(system.states, state::free))
+    : std::shared_ptr<HaloPlan>(std::shared_ptr<void>(), &tiling.halo));
   image.sizes = tiling.paddedSizes();
   image.codes = tiling.allocate<MortonCode>();
   for (int index = 0; index < tiling.subdomains.size(); ++index)
