@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Core/Basics.h"
+
 #include <vtkAbstractArray.h>
 
 #include <optional>
@@ -14,7 +16,7 @@ namespace halvix::filters
 
 /// The array that SetInputArrayToProcess asked for. Unlike VTK's own lookup, it reports no errors,
 /// and treats an empty name as the active scalars, since ParaView sends one until the user chooses.
-class ArrayChoice
+class HALVIX_EXPORT ArrayChoice
 {
 public:
   struct Found

@@ -35,20 +35,21 @@ inline ArrayView hold(const HeldView& values, Held& held)
 }
 
 /// Views one component, in place for an AOS array and through a copy for any other layout.
-HeldView viewComponent(vtkDataArray& array, int component);
+HALVIX_EXPORT HeldView viewComponent(vtkDataArray& array, int component);
 
 /// All components, packed, in the array's own type. Bits become bytes.
-HeldView viewValues(vtkDataArray& array);
+HALVIX_EXPORT HeldView viewValues(vtkDataArray& array);
 
 /// All components, packed, as floats or doubles.
-HeldView viewAsFloating(vtkDataArray& array);
+HALVIX_EXPORT HeldView viewAsFloating(vtkDataArray& array);
 
 /// An empty array. Floats and doubles come as vtkFloatArray and vtkDoubleArray, where some versions
 /// of vtkAbstractArray::CreateArray give a subclass.
 vtkSmartPointer<vtkAbstractArray> newArray(int vtkType);
 
 /// Wraps `values` in a VTK array without copying. The memory returns to its pool when VTK frees it.
-vtkSmartPointer<vtkDataArray> adopt(const HostArray& values, int components, const char* name);
+HALVIX_EXPORT vtkSmartPointer<vtkDataArray> adopt(
+  const HostArray& values, int components, const char* name);
 
 /// Like adopt(), but uses the caller's empty array, which must have the right value type.
 void adoptInto(vtkDataArray& array, const HostArray& values);
@@ -57,10 +58,10 @@ void adoptInto(vtkDataArray& array, const HostArray& values);
 std::string nameOf(vtkAbstractArray& array);
 
 /// `array "name"`, for messages.
-std::string nameForUser(vtkAbstractArray& array);
+HALVIX_EXPORT std::string nameForUser(vtkAbstractArray& array);
 
 /// Throws BadInput, naming the property that chose the array, unless it holds numbers.
-vtkDataArray& requireNumbers(const char* property, vtkAbstractArray& array);
+HALVIX_EXPORT vtkDataArray& requireNumbers(const char* property, vtkAbstractArray& array);
 
 constexpr bool isFloatingVtkType(int type)
 {
@@ -74,16 +75,16 @@ int floatingVtkTypeFor(int type);
 void requireTuples(vtkAbstractArray& array, Index count, const char* elements);
 
 /// The same for the dataset's cells or points. Returns their number.
-Index requireTuples(vtkAbstractArray& array, vtkDataObject& dataset, bool onCells);
+HALVIX_EXPORT Index requireTuples(vtkAbstractArray& array, vtkDataObject& dataset, bool onCells);
 
 /// Copies the array into the AOS layout. Bits become bytes.
-vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);
+HALVIX_EXPORT vtkSmartPointer<vtkDataArray> plainCopy(vtkDataArray& array);
 
 /// An array with the type, name and components of `model`, but no tuples.
 vtkSmartPointer<vtkAbstractArray> emptyLike(vtkAbstractArray& model);
 
 /// The cell arrays or the point arrays. Null for a kind of dataset that has none.
-vtkDataSetAttributes* attributesOf(vtkDataObject& dataset, bool onCells);
+HALVIX_EXPORT vtkDataSetAttributes* attributesOf(vtkDataObject& dataset, bool onCells);
 
 /// Those of the arrays that are of this class. `data` may be null.
 template <class Array = vtkAbstractArray>

@@ -28,7 +28,7 @@ struct Failure
 /// A repeated halo exchange has no agreement. In its place each rank asks only its neighbours
 /// whether they are heading for one. If any is, the rank heads there too, and so the news spreads
 /// by one neighbour for each exchange.
-class ControllerCommunicator final : public Communicator
+class HALVIX_EXPORT ControllerCommunicator final : public Communicator
 {
 public:
   /// Without a controller, this process is alone.

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include <cstdint>
+#include "halvix/Core/Basics.h"
+
 #include <vector>
 
 class vtkAlgorithm;
@@ -41,7 +42,7 @@ class InputVersion
 {
 public:
   /// Returns whether the input differs from the last one.
-  bool update(Fingerprint fingerprint);
+  HALVIX_EXPORT bool update(Fingerprint fingerprint);
 
   [[nodiscard]] std::uint64_t number() const { return number_; }
 

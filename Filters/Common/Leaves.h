@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Core/Basics.h"
+
 #include <vtkCompositeDataSet.h>
 #include <vtkFieldData.h>
 #include <vtkNew.h>
@@ -22,20 +24,21 @@ std::vector<Leaf*> leavesOf(vtkDataObject* input)
 }
 
 /// Whether it has points, cells, rows or vertices.
-bool hasElements(vtkDataObject& leaf);
+HALVIX_EXPORT bool hasElements(vtkDataObject& leaf);
 
 /// The type of an output with poly data in place of each of the input's leaves.
-int polyDataTypeFor(vtkDataObject* input);
+HALVIX_EXPORT int polyDataTypeFor(vtkDataObject* input);
 
 /// Like vtkDataObjectAlgorithm::SetOutputDataObject, for an output of the input's class. A type id
 /// would not do, since a plain vtkPointSet reports that of an abstract class.
-bool provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation);
+HALVIX_EXPORT bool provideOutputLike(vtkDataObject& input, vtkInformation* outputInformation);
 
 using ResultOfLeaf = std::function<vtkSmartPointer<vtkDataObject>(vtkDataObject&, std::size_t)>;
 
 /// Gives `output` the structure of `input`, with `resultOf(leaf, index)` in place of each leaf.
 /// `index` is the leaf's place in leavesOf(input).
-void fillOutput(vtkDataObject* input, vtkDataObject& output, const ResultOfLeaf& resultOf);
+HALVIX_EXPORT void fillOutput(
+  vtkDataObject* input, vtkDataObject& output, const ResultOfLeaf& resultOf);
 
 /// Gives a result the field data of its input leaf, and calls labelWithBackend on it.
 void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& summary);
@@ -45,7 +48,7 @@ void finishLeaf(vtkDataObject& leaf, vtkDataObject& result, const std::string& s
 void passOtherFieldData(vtkDataObject* input, vtkDataObject& result);
 
 /// Sets the field-data string HalvixBackend.
-void labelWithBackend(vtkDataObject& output, const std::string& summary);
+HALVIX_EXPORT void labelWithBackend(vtkDataObject& output, const std::string& summary);
 
 template <class DataObject>
 vtkSmartPointer<DataObject> shallowCopyOf(DataObject& leaf)

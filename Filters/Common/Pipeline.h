@@ -14,7 +14,7 @@ namespace halvix::filters
 /// The part of its output that a filter is asked for.
 struct PieceRequest
 {
-  explicit PieceRequest(vtkInformation& outputInformation);
+  HALVIX_EXPORT explicit PieceRequest(vtkInformation& outputInformation);
 
   /// The piece's extent, with or without ghosts. `whole` need not be the announced WHOLE_EXTENT.
   [[nodiscard]] Extent of(const Extent& whole, bool withGhosts) const;

@@ -64,7 +64,8 @@ struct vtkHalvixUpdate
   }
 
   /// Warns if the input has arrays of these names, which the output's will replace.
-  void warnOfReplacing(const std::vector<const char*>& names, int where = vtkDataObject::POINT);
+  HALVIX_EXPORT void warnOfReplacing(
+    const std::vector<const char*>& names, int where = vtkDataObject::POINT);
 
   /// Warns of input field arrays that the finished output replaces, unless Halvix made the input.
   void warnOfReplacedFieldData();

@@ -34,7 +34,7 @@ class HaloPlan
 {
 public:
   /// `routes` has an entry for each of this rank's subdomains.
-  HaloPlan(Subdomains subdomains, const std::vector<Routes>& routes,
+  HALVIX_EXPORT HaloPlan(Subdomains subdomains, const std::vector<Routes>& routes,
     Transport::Reach reach = Transport::Reach::Neighbors);
 
   [[nodiscard]] const Subdomains& subdomains() const { return subdomains_; }
@@ -95,8 +95,8 @@ private:
   [[nodiscard]] std::vector<Transport::Copy> copies() const;
 
   /// With `inPlace`, ghosts that are consecutive arrive straight in `from`, and need no unpacking.
-  void start(const Addresses& from, Index elementBytes, bool inPlace);
-  void finish(const Addresses& to);
+  HALVIX_EXPORT void start(const Addresses& from, Index elementBytes, bool inPlace);
+  HALVIX_EXPORT void finish(const Addresses& to);
   [[nodiscard]] bool arrivesInPlace(int local) const
   {
     return inPlace_ && in_[local].isConsecutive;

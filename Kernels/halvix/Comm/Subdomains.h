@@ -123,6 +123,7 @@ private:
 
 /// Fails on all ranks unless each local subdomain's device can allocate `bytes[local]` more.
 /// `remedy` ends the error message for a GPU.
-void requireRoom(const Subdomains& subdomains, const std::vector<Index>& bytes, const char* remedy);
+HALVIX_EXPORT void requireRoom(
+  const Subdomains& subdomains, const std::vector<Index>& bytes, const char* remedy);
 
 } // namespace halvix

@@ -48,10 +48,10 @@ public:
 
   /// Allocates arrays for a DownloadQueue to fill. If it writes their final values, they go where
   /// the caller wants them, or else also into the cache. If not, they are in host memory.
-  void allocateOutput(const std::vector<Array*>& arrays, bool isFinal = true);
+  HALVIX_EXPORT void allocateOutput(const std::vector<Array*>& arrays, bool isFinal = true);
 
   /// Moves the arrays that the host has finished to the caller's GPU, if the output goes there.
-  void deliver(const std::vector<Array*>& arrays) const;
+  HALVIX_EXPORT void deliver(const std::vector<Array*>& arrays) const;
 
   /// Records what `work` queues on the GPUs. See Replay.
   [[nodiscard]] std::function<void(Index)> record(const std::function<void()>& work) const
@@ -65,7 +65,7 @@ public:
 
   /// Calls `work` for all partitions, on several threads. No call may wait for another, since they
   /// may run in turn. The first failure stops the other calls, and is rethrown.
-  void forEach(const std::function<void(Partition&)>& work);
+  HALVIX_EXPORT void forEach(const std::function<void(Partition&)>& work);
 
   /// Like forEach(), but a device's partitions take turns, so that each can use all of its memory.
   void forEachInTurn(const std::function<void(Partition&)>& work)
@@ -133,7 +133,7 @@ private:
   void endPhase() noexcept;
 
   /// Thread t takes partitions t, t + threads, and so on.
-  void runOnThreads(int threads, const std::function<void(Partition&)>& work);
+  HALVIX_EXPORT void runOnThreads(int threads, const std::function<void(Partition&)>& work);
 
   TeamShape shape_;
   RunState run_;

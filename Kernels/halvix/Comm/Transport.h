@@ -36,18 +36,18 @@ public:
 
   /// `copies` are those that this rank sends or receives. Any two ranks must list the copies
   /// between them in the same order.
-  Transport(Subdomains subdomains, std::vector<Copy> copies, Reach reach);
-  ~Transport();
+  HALVIX_EXPORT Transport(Subdomains subdomains, std::vector<Copy> copies, Reach reach);
+  HALVIX_EXPORT ~Transport();
   Transport(Transport&&) noexcept = default;
   Transport& operator=(Transport&&) = delete;
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
 
   /// Sends what the kernels so far wrote. Kernels launched before finish() overlap the copies.
-  void start(const Addresses& from, const Addresses& to, Index itemBytes);
+  HALVIX_EXPORT void start(const Addresses& from, const Addresses& to, Index itemBytes);
 
   /// Later kernels see what has arrived, and may overwrite what was sent.
-  void finish();
+  HALVIX_EXPORT void finish();
 
   /// Waits for pending copies if an exception came between start() and finish().
   void drainIfUnfinished() const noexcept;

@@ -14,7 +14,7 @@ class HostView : public ArrayView
 {
 public:
   HostView() = default;
-  explicit HostView(const ArrayView& values);
+  HALVIX_EXPORT explicit HostView(const ArrayView& values);
 
   std::shared_ptr<void> copy;
 };
@@ -82,7 +82,7 @@ struct CopySegment
 };
 
 /// The segments for `count` values of the concatenated arrays, from index `first` on.
-std::vector<CopySegment> segmentsOf(
+HALVIX_EXPORT std::vector<CopySegment> segmentsOf(
   const std::vector<ArrayView>& arrays, Index first, Index count, ScalarType type);
 
 /// Writes the bytes [begin, end) of a buffer to `to`. The range must not split a value, and the

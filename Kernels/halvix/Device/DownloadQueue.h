@@ -21,26 +21,26 @@ public:
   {
   }
 
-  ~DownloadQueue();
+  HALVIX_EXPORT ~DownloadQueue();
 
   DownloadQueue(const DownloadQueue&) = delete;
   DownloadQueue& operator=(const DownloadQueue&) = delete;
 
   /// Starts a round that stages at most `copies` arrays, with `bytes` in all.
-  void open(Index bytes, Index copies);
+  HALVIX_EXPORT void open(Index bytes, Index copies);
 
   /// Returns the address at which this round's kernels write the values of `destination`.
-  void* stage(const Array& destination);
+  HALVIX_EXPORT void* stage(const Array& destination);
 
   /// Adds values that are on the partition already to this round. Only if `source` owns its memory
   /// can it enter the cache, and then nothing may write to it again.
-  void add(const Array& destination, std::shared_ptr<void> source);
+  HALVIX_EXPORT void add(const Array& destination, std::shared_ptr<void> source);
 
   /// Ends the round: its copies follow the kernels launched so far.
-  void send();
+  HALVIX_EXPORT void send();
 
   /// Returns when all that was sent has arrived.
-  void finish();
+  HALVIX_EXPORT void finish();
 
 private:
   struct Round

@@ -15,7 +15,7 @@ HALVIX_EXPORT int hostThreads();
 void limitHostThreads(int threads);
 
 /// Runs `work` so that the TBB algorithms that it calls use at most hostThreads() threads.
-void onHostThreads(const std::function<void()>& work);
+HALVIX_EXPORT void onHostThreads(const std::function<void()>& work);
 
 /// Calls `body(begin, end)` in parallel on the host, for ranges of at most `grain` indices that
 /// together cover [0, count).

@@ -188,11 +188,13 @@ public:
   }
 
   /// Makes the arrays readable by later kernels. The run's progress advances by `progress`.
-  std::vector<Mirror> mirror(const std::vector<ArrayView>& arrays, double progress = 0);
+  HALVIX_EXPORT std::vector<Mirror> mirror(
+    const std::vector<ArrayView>& arrays, double progress = 0);
 
   /// Fills `to` with the segments, which are in ascending order, and with zeros between them.
   /// Segments that lie on a GPU, or have a copy in the cache, do not pass through the host.
-  void upload(void* to, Index bytes, const std::vector<CopySegment>& segments, double progress);
+  HALVIX_EXPORT void upload(
+    void* to, Index bytes, const std::vector<CopySegment>& segments, double progress);
 
   /// Performs an upload, whose values later kernels see. On a GPU the callback writes straight into
   /// page-locked buffers, so converting and reordering need no extra pass or device memory.
@@ -302,12 +304,13 @@ protected:
 private:
   /// Counts the memory that `get` returns against the device's limit, while the result is held.
   std::shared_ptr<void> charged(Index bytes, const std::function<std::shared_ptr<void>()>& get);
-  std::shared_ptr<void> allocateCharged(Index bytes, std::shared_ptr<void>* uncharged = nullptr);
+  HALVIX_EXPORT std::shared_ptr<void> allocateCharged(
+    Index bytes, std::shared_ptr<void>* uncharged = nullptr);
   std::vector<cache::Entry> findInCache(const ArrayView& values) const;
   void borrow(const cache::Entry& entry);
   std::optional<Mirror> mirrorInPlace(const ArrayView& values);
   void copyFromGpu(ArrayView values, ScalarType type, void* to);
-  [[noreturn]] void rejectBufferOf(const Partition& owner) const;
+  [[noreturn]] HALVIX_EXPORT void rejectBufferOf(const Partition& owner) const;
 
   Device& device_;
   int index_;

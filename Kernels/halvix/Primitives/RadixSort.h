@@ -8,9 +8,9 @@ namespace halvix
 {
 
 /// Both functions leave the result in keys[0] and values[0], and may swap each pair of buffers.
-void sortPairsOnHost(
+HALVIX_EXPORT void sortPairsOnHost(
   Partition& partition, Buffer<Slot> (&keys)[2], Buffer<Slot> (&values)[2], int keyBits);
-void sortPairsOnCuda(
+HALVIX_EXPORT void sortPairsOnCuda(
   Partition& partition, Buffer<Slot> (&keys)[2], Buffer<Slot> (&values)[2], int keyBits);
 
 /// Sorts by the lowest `keyBits` of the keys. Pairs with equal keys keep their order.

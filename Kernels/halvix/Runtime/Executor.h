@@ -19,7 +19,7 @@ class Executor
 public:
   /// Calls `driver`, the algorithm's host code, on another thread. If a GPU that Auto chose fails
   /// on any rank, all ranks call `driver` again.
-  Report run(
+  HALVIX_EXPORT Report run(
     Execution execution, const Workload& workload, const std::function<void(Team&)>& driver);
 
   /// Frees all that is held on devices.

@@ -47,7 +47,7 @@ void copyAndWait(const Location& location, void* to, const void* from, Index byt
 
 /// Records the kernels and copies that `work` queues on the partitions as a CUDA graph, and runs
 /// none of them. The result queues them a number of times, with one call for each time.
-std::function<void(Index)> recordGraph(
+HALVIX_EXPORT std::function<void(Index)> recordGraph(
   const std::vector<std::unique_ptr<Partition>>& partitions, const std::function<void()>& work);
 
 /// Page-locks memory for all GPUs. Returns whether that worked.
@@ -55,7 +55,7 @@ bool lockPages(void* memory, Index bytes) noexcept;
 void unlockPages(void* memory) noexcept;
 
 /// NVTX ranges on the calling thread.
-void pushRange(const char* name) noexcept;
-void popRange() noexcept;
+HALVIX_EXPORT void pushRange(const char* name) noexcept;
+HALVIX_EXPORT void popRange() noexcept;
 
 } // namespace halvix::cuda

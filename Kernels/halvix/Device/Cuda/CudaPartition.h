@@ -98,14 +98,14 @@ private:
   }
 
   /// The node runs on the GPU `ordinal`.
-  void addNode(Stream stream, int ordinal,
+  HALVIX_EXPORT void addNode(Stream stream, int ordinal,
     const std::function<cudaError_t(cudaGraphNode_t*, const Recording::Nodes&)>& add);
   void addCopyNodes(Stream stream, void* to, const void* from, int fromGpu, Index bytes);
 
   /// Calls `upload.write` chunk by chunk, on several threads, to fill a ring of page-locked
   /// buffers. The driver's own staging uses one thread, and is several times slower.
   void stageThroughRing(const StagedUpload& upload, double progress);
-  void injectFaults(Stream stream);
+  HALVIX_EXPORT void injectFaults(Stream stream);
 
   Context& context_;
   std::array<std::shared_ptr<CUstream_st>, 3> streams_;

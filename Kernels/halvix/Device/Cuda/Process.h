@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Core/Basics.h"
+
 #include <cuda_runtime_api.h>
 
 /// Process-wide CUDA state, which Halvix shares with the application that loads it.
@@ -8,15 +10,15 @@ namespace halvix::cuda
 {
 
 /// Throws the typed error for a failed call. `doing` completes "while ...".
-void check(cudaError_t status, const char* doing);
+HALVIX_EXPORT void check(cudaError_t status, const char* doing);
 
 /// Makes a GPU current on this thread, and restores the previous context afterwards. Restoring with
 /// cudaSetDevice would create a context on GPU 0 if the thread had none.
 class DeviceGuard
 {
 public:
-  explicit DeviceGuard(int ordinal);
-  ~DeviceGuard();
+  HALVIX_EXPORT explicit DeviceGuard(int ordinal);
+  HALVIX_EXPORT ~DeviceGuard();
   DeviceGuard(const DeviceGuard&) = delete;
   DeviceGuard& operator=(const DeviceGuard&) = delete;
 
