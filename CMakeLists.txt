@@ -33,6 +33,7 @@ endif()
 if(HALVIX_WITH_PYTHON)
   add_subdirectory(Python)
 endif()
+include(HalvixSdk)
 include(HalvixPackages)
 
 if(HALVIX_BUILD_TESTING)

@@ -36,6 +36,7 @@ function(halvix_kernel_sources)
   target_sources(HalvixKernelObjects PRIVATE ${arg_HOST})
   install(FILES ${arg_PUBLIC}
     DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halvix/${folder}" COMPONENT development)
+  set_property(DIRECTORY PROPERTY HALVIX_STABLE_HEADERS ${arg_PUBLIC})
 endfunction()
 
 # From the lowest layer up. Testing/check_layers.py keeps includes pointing down.
