@@ -16,6 +16,16 @@ endif()
 halvix_add_example(TimeSteps time_steps.cu "" Halvix::Kernels)
 
 # The tests build these against an installation. Here they are only known to the checks.
-add_library(HalvixInstalledExamples OBJECT EXCLUDE_FROM_ALL all_filters.cxx kernels.cxx)
+add_library(HalvixInstalledExamples OBJECT EXCLUDE_FROM_ALL
+  all_filters.cxx
+  kernels.cxx
+  NewFilter/Filters/vtkNormalize.cxx
+  NewFilter/Kernels/Normalize.cxx
+  ../Testing/Packages/NewFilter/Check.cxx)
 halvix_warn(HalvixInstalledExamples)
-target_link_libraries(HalvixInstalledExamples PRIVATE Halvix::Filters Halvix::Kernels)
+target_link_libraries(HalvixInstalledExamples PRIVATE Halvix::Filters HalvixSdk)
+
+# VTK writes this header when it builds the new filter's module.
+file(CONFIGURE OUTPUT vtkNewFilterModule.h CONTENT "#define VTKNEWFILTER_EXPORT\n")
+target_include_directories(HalvixInstalledExamples PRIVATE
+  NewFilter/Kernels "${CMAKE_CURRENT_BINARY_DIR}")

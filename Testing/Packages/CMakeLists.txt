@@ -1,7 +1,11 @@
 halvix_add_test(Packages.Installation
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_installation.sh" "${PROJECT_BINARY_DIR}")
-set_property(TEST Packages.Installation APPEND PROPERTY ENVIRONMENT
-  "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}" "LDFLAGS=${CMAKE_EXE_LINKER_FLAGS}")
+halvix_add_test(Packages.NewFilter
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_new_filter.sh" "${PROJECT_BINARY_DIR}")
+set_property(TEST Packages.NewFilter PROPERTY TIMEOUT 600)
+set_property(TEST Packages.Installation Packages.NewFilter APPEND PROPERTY ENVIRONMENT
+  "CXX=${CMAKE_CXX_COMPILER}" "CXXFLAGS=${CMAKE_CXX_FLAGS}" "LDFLAGS=${CMAKE_EXE_LINKER_FLAGS}"
+  "CUDAFLAGS=${CMAKE_CUDA_FLAGS}")
 
 if(HALVIX_WITH_PYTHON)
   set(python "${Python3_EXECUTABLE}")
