@@ -19,9 +19,6 @@ RUN_FILES = [
     *ROOT.glob("Testing/Packages/*.sh"),
     *ROOT.glob("Examples/*.*"),
     *ROOT.glob("Examples/*/CMakeLists.txt"),
-    *ROOT.glob("Kernels/halvix/Smoothing/*"),
-    ROOT / "Filters" / "vtkHalvixPointSmoother.cxx",
-    *ROOT.glob("Plugin/*.xml"),
 ]
 
 
@@ -61,6 +58,18 @@ class Manual(unittest.TestCase):
                     target = page.parent / file if file else page
                     self.assertTrue(target.exists())
                     self.assertTrue(not anchor or anchor in anchors_of(target))
+
+    def test_the_tour_of_a_new_filter_names_only_what_the_example_has(self):
+        page = (ROOT / "docs" / "adding-a-filter.md").read_text()
+        self.assertFalse(FENCE.search(page))
+        files = [file for file in ROOT.glob("Examples/NewFilter/**/*") if file.is_file()]
+        example = "".join(file.read_text() for file in files)
+        tour = page[page.index("## A tour") : page.index("## Moving")]
+        for name in set(re.findall(r"`([\w.]+)", tour)) - {"Partitions"}:
+            with self.subTest(name):
+                self.assertTrue(name in example)
+        version = re.search(r"find_package\(Halvix (\S+)", example)[1]
+        self.assertTrue(f"halvix-sdk-{version}`" in page)
 
     def test_every_property_has_a_tooltip_and_is_in_the_manual(self):
         shared = (ROOT / "docs" / "execution.md").read_text()
