@@ -133,12 +133,17 @@ HaloPlan HaloPlan::restrictedTo(const PerSubdomain<std::uint8_t>& flags, std::ui
   {
     Partition& partition = subdomains_[local];
     const Local* const elements = partition.address(side.elements);
-    const Buffer<Slot> kept = Selection(partition, side.elements.size(), IsFlagged{ elements, subdomains_.address(flags, local), mask }).list();
+    const Buffer<Slot> kept = Selection(
+      partition, side.elements.size(), HasFlag{ elements, subdomains_.address(flags, local), mask })
+                                .list();
     const Buffer<Local> picked = partition.allocate<Local>(kept.size());
-    moveItems(partition, kept.size(), bytesOf<Local>, elements, partition.address(kept), { reinterpret_cast<std::byte*>(partition.address(picked)) });
+    moveItems(partition, kept.size(), bytesOf<Local>, elements, partition.address(kept),
+      { reinterpret_cast<std::byte*>(partition.address(picked)) });
     const std::vector<Slot> places = partition.read(kept);
     const std::vector<Local> all = partition.read(picked);
-    const auto from = [&](Index place) { return all.begin() + (std::lower_bound(places.begin(), places.end(), place) - places.begin()); };
+    const auto from = [&](Index place) {
+      return all.begin() + (std::lower_bound(places.begin(), places.end(), place) - places.begin());
+    };
     std::vector<Route> routes;
     for (const auto& [peer, first, count] : side.messages)
     {
@@ -146,7 +151,11 @@ HaloPlan HaloPlan::restrictedTo(const PerSubdomain<std::uint8_t>& flags, std::ui
     }
     return routes;
   };
-  return { subdomains_, tabulated(subdomains_.size(), [&](int local) { return Routes{ routesOf(local, out_[local]), routesOf(local, in_[local]) }; }) };
+  return { subdomains_,
+    tabulated(subdomains_.size(),
+      [&](int local) {
+        return Routes{ routesOf(local, out_[local]), routesOf(local, in_[local]) };
+      }) };
 }
 
 std::vector<Routes> HaloPlan::exchangeLabels(const PerSubdomain<Local>& labels)

@@ -61,9 +61,10 @@ public:
     finish(values);
   }
 
-  /// The plan for only those elements whose flag has a bit of `mask`. Ghosts must have the same flag
-  /// as their owners.
-  [[nodiscard]] HaloPlan restrictedTo(const PerSubdomain<std::uint8_t>& flags, std::uint8_t mask) const;
+  /// The plan for only those elements whose flag has a bit of `mask`. Ghosts must have the same
+  /// flag as their owners.
+  [[nodiscard]] HaloPlan restrictedTo(
+    const PerSubdomain<std::uint8_t>& flags, std::uint8_t mask) const;
 
   /// Exchanges labels without unpacking them. Returns each subdomain's routes, with each element
   /// replaced by the label that was sent or received for it.

@@ -177,7 +177,7 @@ inline void moveItems(Partition& partition, Index items, Index itemBytes, const 
 }
 
 /// Selects the listed elements whose flag has a bit of `mask`.
-struct IsFlagged
+struct HasFlag
 {
   const Local* elements;
   const std::uint8_t* flags;
@@ -190,7 +190,7 @@ struct IsFlagged
   HALVIX_LONE_KERNEL(CountBins)                                                                    \
   HALVIX_LONE_KERNEL(PlaceInBins)                                                                  \
   HALVIX_LONE_KERNEL(ReadFirstsOfBins)                                                             \
-  HALVIX_LONE_KERNEL(Mark<IsFlagged>) \
+  HALVIX_LONE_KERNEL(Mark<HasFlag>)                                                                \
   HALVIX_LONE_KERNEL(FetchItems)                                                                   \
   HALVIX_KERNEL(MoveItems<std::uint8_t>)                                                           \
   HALVIX_KERNEL(MoveItems<std::uint32_t>)                                                          \

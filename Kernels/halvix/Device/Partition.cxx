@@ -219,7 +219,8 @@ std::shared_ptr<void> Partition::charged(
 
 std::shared_ptr<void> Partition::allocateCharged(Index bytes, std::shared_ptr<void>* uncharged)
 {
-  const auto get = [&] { return uncharged ? *uncharged = allocateBytes(bytes) : allocateBytes(bytes); };
+  const auto get = [&]
+  { return uncharged ? *uncharged = allocateBytes(bytes) : allocateBytes(bytes); };
   return bytes == 0 ? nullptr : charged(bytes, get);
 }
 

@@ -83,7 +83,6 @@ void CudaPartition::waitFor(const ArrayView& values)
 
 void CudaPartition::finish(const Event& event)
 {
-  spentGraph.reset();
   const DeviceGuard guard(gpu());
   check(cudaEventSynchronize(static_cast<cudaEvent_t>(event.get())), "waiting for the GPU");
 }
@@ -109,10 +108,12 @@ void CudaPartition::drain() noexcept
 std::shared_ptr<void> CudaPartition::allocateBytes(Index bytes)
 {
   // An allocation is no part of a graph, which is launched later in the same stream.
-  const std::shared_ptr<void> resume(std::exchange(recording, nullptr), [&](Recording* paused) { recording = paused; });
+  const std::shared_ptr<void> resume(
+    std::exchange(recording, nullptr), [&](Recording* paused) { recording = paused; });
   const DeviceGuard guard(gpu());
   injectFaults(Stream::Compute);
-  return junked(context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]), bytes);
+  return junked(
+    context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]), bytes);
 }
 
 void CudaPartition::fillBytes(void* to, int byte, Index bytes)

@@ -78,9 +78,6 @@ public:
   /// While this is set, launches, copies between partitions and waits go into the graph.
   Recording* recording = nullptr;
 
-  /// Destroying a graph takes milliseconds, so that is done when the host has to wait anyway.
-  std::shared_ptr<void> spentGraph;
-
 private:
   std::shared_ptr<void> allocateBytes(Index bytes) override;
   void fillBytes(void* to, int byte, Index bytes) override;

@@ -58,23 +58,25 @@ std::function<void(Index)> recordGraph(
   Recording recording{ nullptr, decltype(Recording::tails)(partitions.size()), {} };
   check(cudaGraphCreate(&recording.graph, 0), "building a graph");
   const std::shared_ptr<CUgraph_st> graph(recording.graph,
-    [gpu = first.gpu()](cudaGraph_t done) { cleanUp(gpu, [&] { cudaGraphDestroy(done); }); });
-  const std::shared_ptr<void> atEnd(nullptr, [&](void* /*unused*/) { setRecording(nullptr); });
+    [&](cudaGraph_t done)
+    {
+      setRecording(nullptr);
+      cudaGraphDestroy(done);
+    });
   setRecording(&recording);
   work();
 
   // Updating the last run's graph would be quicker, but CUPTI 13.0 then crashes a profiled process.
   cudaGraphExec_t fresh = nullptr;
   check(cudaGraphInstantiateWithFlags(&fresh, graph.get(), 0), "building a graph");
-  const std::shared_ptr<void> made(fresh, [gpu = first.gpu()](cudaGraphExec_t done) { cleanUp(gpu, [&] { cudaGraphExecDestroy(done); }); });
   const std::shared_ptr<CUgraphExec_st> executable(fresh,
-    [&first, made, staging = std::move(recording.staging)](cudaGraphExec_t /*done*/)
+    [&first, staging = std::move(recording.staging)](cudaGraphExec_t done)
     {
       if (!staging.empty())
       {
         first.drain();
       }
-      first.spentGraph = made;
+      cleanUp(first.gpu(), [&] { cudaGraphExecDestroy(done); });
     });
   return [&partitions, &first, executable](Index times)
   {

@@ -57,7 +57,10 @@ public:
   void drain() noexcept override {}
 
 private:
-  std::shared_ptr<void> allocateBytes(Index bytes) override { return junked(acquireHostMemory(bytes), bytes); }
+  std::shared_ptr<void> allocateBytes(Index bytes) override
+  {
+    return junked(acquireHostMemory(bytes), bytes);
+  }
 
   void fillBytes(void* to, int byte, Index bytes) override
   {

@@ -21,8 +21,8 @@ LevelMatrix imageOf(const System& system, double leastResistivity)
   const std::array<double, 3>& weights = system.job.axisWeights;
   // Corrections are 0 at fixed samples, so around holes most of the halo need not travel.
   LevelMatrix image(2 * system.prescribed.fixedSamples > system.job.whole.samples()
-    ? std::make_shared<HaloPlan>(tiling.halo.restrictedTo(system.states, state::free))
-    : std::shared_ptr<HaloPlan>(std::shared_ptr<void>(), &tiling.halo));
+      ? std::make_shared<HaloPlan>(tiling.halo.restrictedTo(system.states, state::free))
+      : std::shared_ptr<HaloPlan>(std::shared_ptr<void>(), &tiling.halo));
   image.sizes = tiling.paddedSizes();
   image.codes = tiling.allocate<MortonCode>();
   for (int index = 0; index < tiling.subdomains.size(); ++index)
