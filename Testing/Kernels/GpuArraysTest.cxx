@@ -67,8 +67,6 @@ protected:
   const Shape shape{ 47, 38, 41 };
   const Scan<float> scan = sphereScan<float>(20000);
   const ArrayView points = ArrayView::of(scan[0].data(), 60000);
-
-private:
   std::vector<std::shared_ptr<void>> held_;
 };
 
@@ -257,8 +255,47 @@ TEST_F(GpuArrays, AWrongLocationIsAnError)
   Grid grid = gridOf(values, shape);
   grid.values.location = { 0 };
   EXPECT_THAT([&] { contourOf({}, grid, { { 0.5 } }); }, fails<BadInput>("does not lie there"));
-  grid.values.location = { 99 };
-  EXPECT_THAT([&] { contourOf({}, grid, { { 0.5 } }); }, fails<BadInput>("99"));
+}
+
+TEST(Locations, AGpuThatIsNotThereIsAnErrorBeforeAnyWork)
+{
+  const std::vector<float> values = waves({ 5, 5, 5 });
+  for (const int gpu : { 99, -2 })
+  {
+    Grid grid = gridOf(values, { 5, 5, 5 });
+    Execution chosen = executionOn(Backend::Cpu);
+    chosen.output = { gpu };
+    chosen.progress = [](double /*done*/) -> bool { throw std::logic_error("It has begun."); };
+    const auto refused = fails<BadInput>(text("names GPU ", gpu));
+    EXPECT_THAT([&] { contourOf(chosen, grid, { { 0.5 } }); }, refused);
+    grid.values.location = { gpu };
+    EXPECT_THAT([&] { contourOf({}, grid, { { 0.5 } }); }, refused);
+    EXPECT_THAT([&] { contourOf({}, grid, { { 0.5 }, true }); }, refused);
+  }
+}
+
+TEST_F(GpuArrays, AVolumeIsContouredInPlaceWhereverItLiesInEachRun)
+{
+  const Shape large{ 200, 200, 200 };
+  const std::vector<float> values = waves(large);
+  Grid grid = gridOf(values, large);
+  const Surface expected = contourOf(executionOn(Backend::Cuda), grid, { { 2.9 } });
+  Execution chosen = executionOn(Backend::Cuda);
+  chosen.inputVersion = 1;
+  chosen.memoryLimit = grid.values.packedBytes() * 3 / 4;
+  halvix::Contour contour;
+  for (int run = 0; run < 2; ++run)
+  {
+    const std::shared_ptr<void> memory = cuda::allocateOn({ 0 }, grid.values.packedBytes());
+    cuda::copyAndWait({ 0 }, memory.get(), values.data(), grid.values.packedBytes());
+    grid.values = { memory.get(), ScalarType::Float32, grid.values.size, 1, { 0 } };
+    const ContourResult result = contour.run(chosen, { grid }, { { 2.9 } });
+    EXPECT_TRUE(sameBits(result.surfaces[0], expected));
+    EXPECT_EQ(result.report.reusedInput, run == 1);
+    cuda::copyAndWait(
+      { 0 }, memory.get(), std::vector<float>(values.size()).data(), grid.values.packedBytes());
+    held_.push_back(memory);
+  }
 }
 
 } // namespace

@@ -30,8 +30,10 @@ TEST(GpuChoice, TakesOnlyTheGpusThatRepayTheirExchanges)
 
 TEST(GpuChoice, KeepsManyShortIterationsOnOneGpu)
 {
-  const auto gpusFor = [](double exchanges) {
-    return worthwhileGpus({ { 0, 1, 0 }, 1000, 0, 0, exchanges }, { 8, 8, 1e9 }, 1);
+  const auto gpusFor = [](double exchanges)
+  {
+    return worthwhileGpus(
+      { { 0, 1, 0 }, 1000, 0, 0, exchanges * secondsOfExchange(1e6) }, { 8, 8, 1e9 }, 1);
   };
   EXPECT_EQ(gpusFor(250), 8);
   EXPECT_EQ(gpusFor(25000), 1);

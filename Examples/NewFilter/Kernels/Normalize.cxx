@@ -9,6 +9,8 @@
 #include <halvix/Primitives/Host/Launch.h> // Compiles the kernels for the CPU
 #include <halvix/Runtime/Executor.h>
 
+#include <algorithm>
+
 using namespace halvix;
 
 namespace example
@@ -35,6 +37,7 @@ struct Input
 
 std::shared_ptr<Input> readInput(Team& team, const std::vector<ArrayView>& blocks)
 {
+  team.beginPhase("upload");
   auto input = std::make_shared<Input>();
   input->slices.resize(team.size());
   // mirror() uploads only what the partition's kernels cannot read where it lies.
@@ -68,6 +71,14 @@ std::shared_ptr<Input> readInput(Team& team, const std::vector<ArrayView>& block
   return input;
 }
 
+/// A mirror may be the caller's own memory, which may have been freed since the last run.
+bool ownsItsSlices(const Input& input)
+{
+  const auto owns = [](const std::vector<Mirror>& slices)
+  { return std::none_of(slices.begin(), slices.end(), std::mem_fn(&Mirror::isBorrowed)); };
+  return std::all_of(input.slices.begin(), input.slices.end(), owns);
+}
+
 void rescale(Team& team, Partition& partition, const Input& input, double upper,
   const std::vector<Array>& results)
 {
@@ -95,16 +106,16 @@ void rescale(Team& team, Partition& partition, const Input& input, double upper,
 
 std::vector<Array> drive(Team& team, const std::vector<ArrayView>& blocks, double upper)
 {
-  // The team forgets what it keeps when the input changes. On the host a mirror is the caller's own
-  // memory, which may have been freed since the last run, so only a GPU's is used again.
-  const auto input = team.reuseOrBuild<Input>(
-    [&](const Input& /*kept*/) { return !team.onHost(); }, [&] { return readInput(team, blocks); });
+  // The team forgets what it keeps when the input changes.
+  const auto input =
+    team.reuseOrBuild<Input>(ownsItsSlices, [&] { return readInput(team, blocks); });
 
   std::vector<Array> results = mapped(blocks,
     [](const ArrayView& block) {
       return Array{ nullptr, block.type, block.size };
     });
   const std::vector<Array*> outputs = mapped(results, [](Array& result) { return &result; });
+  team.beginPhase("rescale");
   team.allocateOutput(outputs);
   team.forEach([&](Partition& partition) { rescale(team, partition, *input, upper, results); });
   // If the CPU has done the work and the caller wants it on a GPU, this takes it there.

@@ -99,12 +99,10 @@ void HaloPlan::start(const Addresses& from, Index elementBytes, bool inPlace)
     Partition& partition = subdomains_[local];
     const auto packedOf = [&](Side& side)
     {
-      if (side.packed.size() != side.elements.size() * elementBytes)
-      {
-        side.packed = {};
-        side.packed = partition.allocate<std::byte>(side.elements.size() * elementBytes);
-      }
-      return partition.address(side.packed);
+      Buffer<std::byte>& packed = side.packed[elementBytes];
+      packed = packed ? std::move(packed)
+                      : partition.allocate<std::byte>(side.elements.size() * elementBytes);
+      return partition.address(packed);
     };
     sources.push_back(packedOf(out_[local]));
     targets.push_back(arrivesInPlace(local) ? from[local] + in_[local].firstElement * elementBytes
@@ -121,8 +119,9 @@ void HaloPlan::finish(const Addresses& to)
   {
     if (!arrivesInPlace(local))
     {
-      moveElements(subdomains_[local], to[local], subdomains_[local].address(in_[local].packed),
-        in_[local].elements, elementBytes_, false);
+      moveElements(subdomains_[local], to[local],
+        subdomains_[local].address(in_[local].packed[elementBytes_]), in_[local].elements,
+        elementBytes_, false);
     }
   }
 }
@@ -175,7 +174,8 @@ std::vector<Routes> HaloPlan::exchangeLabels(const PerSubdomain<Local>& labels)
       {
         routes.push_back({ peer, std::vector<Local>(count) });
         partition.copyToHost(Stream::Compute, routes.back().elements.data(),
-          partition.address(side.packed) + first * bytesOf<Local>, count * bytesOf<Local>);
+          partition.address(side.packed.at(bytesOf<Local>)) + first * bytesOf<Local>,
+          count * bytesOf<Local>);
         partition.finish(Stream::Compute);
       }
     });

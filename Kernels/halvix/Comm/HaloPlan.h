@@ -4,6 +4,7 @@
 #include "halvix/Comm/Transport.h"
 #include "halvix/Primitives/Slot.h"
 
+#include <map>
 #include <tuple>
 
 #include <cstdint>
@@ -82,7 +83,9 @@ private:
     /// For each route that is not empty: its peer, its first index in `elements`, and its length.
     std::vector<std::tuple<int, Index, Index>> messages;
     Buffer<Local> elements;
-    Buffer<std::byte> packed;
+
+    /// By the size of an element. None is freed, since a Replay may have recorded its address.
+    std::map<Index, Buffer<std::byte>> packed;
 
     /// Whether the elements simply count up from the first.
     bool isConsecutive = true;

@@ -41,7 +41,7 @@ public:
   void endRun() noexcept;
 
   /// Names the step that begins now and lasts until the next, for the Report and for NVTX.
-  void beginPhase(const char* name);
+  HALVIX_EXPORT void beginPhase(const char* name);
 
   /// Whether kernels can fill the output where the caller wants it, and that is on a GPU.
   [[nodiscard]] bool outputsToGpu() const { return output_.onGpu() && !onHost(); }
@@ -74,7 +74,7 @@ public:
   }
 
   /// What an earlier run has kept under `key`, or null if that is nothing or is of another type.
-  /// Entries last until the input, the team or the communicator changes.
+  /// Entries last until the input, the team, or this process's place among the ranks changes.
   template <class T>
   [[nodiscard]] std::shared_ptr<T> kept(Index key = 0) const
   {

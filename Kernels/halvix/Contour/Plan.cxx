@@ -87,7 +87,10 @@ bool fitResident(Plan& plan, const Team& team, const Job& job, const std::vector
       Index step = 0;
       for (const SlabRange& range : plan.slabRanges[partition])
       {
-        needed += bytesOfSlab(job.layouts[range.grid], range);
+        const Layout& layout = job.layouts[range.grid];
+        needed += bytesOfSlab(layout, range) -
+          team[partition].bytesInPlace(
+            layout.grid.values.slice(range.heldBegin, range.heldEnd - range.heldBegin));
         surveyBytes += (range.planeEnd - range.planeBegin) * surveyBytesPerGroup;
         step = std::max(step, range.marks().step);
       }

@@ -39,13 +39,9 @@ SlabSet::SlabSet(Partition& partition, const std::vector<SlabRange>& ranges)
 void SlabSet::load(const Job& job)
 {
   const double progress = uploadWeight() * job.fractionOf(ownGroups_);
-  // A mirror may point into the caller's memory, which is valid for one run only.
-  const auto liesOnGpu = [&](const Slab& slab)
-  {
-    const Layout& layout = job.layouts[slab.range.grid];
-    return layout.grid.values.location.onGpu() || layout.points.location.onGpu();
-  };
-  if (!cases_.bytes || partition_->onHost() || std::any_of(slabs_.begin(), slabs_.end(), liesOnGpu))
+  const auto borrows = [](const Slab& slab)
+  { return slab.values.isBorrowed || slab.points.isBorrowed; };
+  if (!cases_.bytes || partition_->onHost() || std::any_of(slabs_.begin(), slabs_.end(), borrows))
   {
     mirrorInput(job, progress);
   }

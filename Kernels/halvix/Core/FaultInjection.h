@@ -64,7 +64,7 @@ struct FaultInjection
   /// Auto tries the GPU however little work there is.
   std::atomic<bool> autoTakesGpu{ false };
 
-  /// Makes the test of peer-to-peer copies between GPUs fail.
+  /// Makes the test of peer-to-peer copies between GPUs fail, and a graph's copies use the host.
   std::atomic<bool> losesDirectCopies{ false };
 
   /// The bytes in the host pool, the page-locked part of them, and the bytes of all Buffers.

@@ -15,6 +15,7 @@ HostView::HostView(const ArrayView& values)
 {
   if (location.onGpu() && size > 0)
   {
+    requireGpuOfArray(location.gpu);
     copy = acquireHostMemory(spannedBytes());
     cuda::copyAndWait(location, copy.get(), data, spannedBytes());
     data = copy.get();

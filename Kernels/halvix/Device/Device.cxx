@@ -31,6 +31,23 @@ void Device::noteAllocated()
   }
 }
 
+void requireGpuOfArray(int gpu)
+{
+  try
+  {
+    if (gpu == noGpu || (gpu >= 0 && gpu < cuda::deviceCount()))
+    {
+      return;
+    }
+  }
+  catch (const NoDevice&)
+  {
+    // Its advice to use the CPU would not help.
+  }
+  throw BadInput(text("The location of an input or of the output names GPU ", gpu,
+    ", which is not there. Correct it, or use host memory."));
+}
+
 Index freeBytesOfGpu(int ordinal)
 {
   return cuda::freeBytes(ordinal);

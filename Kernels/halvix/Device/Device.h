@@ -81,6 +81,9 @@ private:
   std::atomic<Index> pooled_{ 0 };
 };
 
+/// Throws BadInput if an array's location names a GPU that is not there.
+void requireGpuOfArray(int gpu);
+
 /// The free memory that the driver reports. It is exported for the Filters tests.
 HALVIX_EXPORT Index freeBytesOfGpu(int ordinal);
 

@@ -18,9 +18,6 @@ constexpr Index partitionLimit = 1024;
 // With less work than this for each GPU, managing another GPU costs more than it saves.
 constexpr double secondsWorthAGpu = 0.002;
 
-// The latency of packing, copying and unpacking a halo.
-constexpr double secondsOfAnExchange = 40e-6;
-
 // The rest is for the CUDA contexts, the pools' allocation granularity and rendering.
 constexpr double usablePartOfGpu = 0.8;
 
@@ -53,7 +50,7 @@ int worthwhileGpus(const Workload& workload, const GpusAtHand& gpus, double runs
     // With n GPUs the work takes 1/n of the time, and setting up the exchanges n * exchangeSeconds.
     // A single GPU has no exchanges.
     const double saved = seconds / (count * (count + 1)) - workload.exchangeSeconds -
-      (count == 1 ? workload.exchangeSeconds + workload.exchanges * secondsOfAnExchange : 0);
+      (count == 1 ? workload.exchangeSeconds + workload.haloSeconds : 0);
     const bool repays = seconds >= (count + 1) * secondsWorthAGpu &&
       saved * runs > (count < gpus.started ? 0 : secondsToStartAGpu);
     if (!repays && workload.deviceBytes <= count * gpus.bytesEach)

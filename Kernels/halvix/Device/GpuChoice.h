@@ -4,7 +4,6 @@
 #include "halvix/Core/Execution.h"
 #include "halvix/Device/AutoPolicy.h"
 
-#include <algorithm>
 #include <vector>
 
 /// Which GPUs a run takes, and in how many partitions.
@@ -43,8 +42,8 @@ struct Workload
   /// What all GPUs together hold at the run's peak, roughly.
   double deviceBytes = 0;
 
-  /// The exchanges that each GPU waits for, one after another, however many GPUs there are.
-  double exchanges = 0;
+  /// The time for which each GPU waits for its halos, however many GPUs there are.
+  double haloSeconds = 0;
 
   /// The GPU that input lies on, if any.
   int inputGpu = noGpu;
@@ -53,10 +52,17 @@ struct Workload
   {
     for (const ArrayView& input : inputs)
     {
-      inputGpu = std::max(inputGpu, input.location.gpu);
+      inputGpu = input.location.onGpu() ? input.location.gpu : inputGpu;
     }
   }
 };
+
+/// The latency of one exchange, and the way of `bytes` from each of two neighbours through the
+/// host.
+constexpr double secondsOfExchange(double bytes)
+{
+  return 40e-6 + 4 * bytes / 50e9;
+}
 
 /// The GPUs that a run could take, in the order in which it would take them.
 struct GpusAtHand

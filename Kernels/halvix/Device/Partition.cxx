@@ -101,37 +101,51 @@ void Partition::upload(
   fillUpTo(bytes, segments);
 }
 
+bool Partition::canRead(const ArrayView& values) const
+{
+  return !onHost() && canAddress(values.location.gpu) && values.stride == 1 &&
+    reinterpret_cast<std::uintptr_t>(values.data) % 16 == 0;
+}
+
+std::optional<cache::Entry> Partition::sharedUploadOf(const ArrayView& values) const
+{
+  // An output's copy is not shared, since the cache must be able to evict it.
+  const std::vector<cache::Entry> parts = findInCache(values);
+  return parts.size() == 1 && parts[0].ready && canRead(parts[0].copy) ? std::optional(parts[0])
+                                                                       : std::nullopt;
+}
+
+Index Partition::bytesInPlace(const ArrayView& values) const
+{
+  // A shared upload counts against the limit of each algorithm that holds it.
+  return canRead(values) || (device_.limit() == 0 && sharedUploadOf(values)) ? values.packedBytes()
+                                                                             : 0;
+}
+
 std::optional<Mirror> Partition::mirrorInPlace(const ArrayView& values)
 {
   const auto mirrorOf = [&](const std::shared_ptr<void>& owner, const ArrayView& place)
   {
     return Mirror{ { this, { owner, const_cast<void*>(place.data) }, place.packedBytes() },
-      place.type, place.stride };
-  };
-  const auto isUsable = [&](const ArrayView& place)
-  {
-    return canAddress(place.location.gpu) && place.stride == 1 &&
-      reinterpret_cast<std::uintptr_t>(place.data) % 16 == 0;
+      place.type, place.stride, !owner };
   };
   if (onHost() || values.size == 0)
   {
     const HostView place(values);
     return values.size > 0 ? mirrorOf(place.copy, place) : Mirror{};
   }
-  if (isUsable(values))
+  if (canRead(values))
   {
     waitFor(values);
     return mirrorOf(nullptr, values);
   }
-  // An output's copy is not shared, since the cache must be able to evict it.
-  const std::vector<cache::Entry> parts = findInCache(values);
-  if (parts.size() != 1 || !parts[0].ready || !isUsable(parts[0].copy))
+  if (const std::optional<cache::Entry> shared = sharedUploadOf(values))
   {
-    return std::nullopt;
+    borrow(*shared);
+    return mirrorOf(
+      charged(values.packedBytes(), [&] { return shared->copy.memory; }), shared->copy);
   }
-  borrow(parts[0]);
-  return mirrorOf(
-    charged(values.packedBytes(), [&] { return parts[0].copy.memory; }), parts[0].copy);
+  return std::nullopt;
 }
 
 std::vector<Mirror> Partition::mirror(const std::vector<ArrayView>& arrays, double progress)

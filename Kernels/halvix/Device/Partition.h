@@ -91,6 +91,9 @@ struct Mirror
   Buffer<const std::byte> bytes;
   ScalarType type = ScalarType::Float32;
   Index stride = 1;
+
+  /// Whether it points into the caller's memory, which is valid for one run only.
+  bool isBorrowed = false;
 };
 
 /// An upload to arrays of `count` elements each, whose contents a host callback generates.
@@ -190,6 +193,9 @@ public:
   /// Makes the arrays readable by later kernels. The run's progress advances by `progress`.
   HALVIX_EXPORT std::vector<Mirror> mirror(
     const std::vector<ArrayView>& arrays, double progress = 0);
+
+  /// The bytes of `values` that mirror() would find on this GPU, and so need no room for.
+  [[nodiscard]] Index bytesInPlace(const ArrayView& values) const;
 
   /// Fills `to` with the segments, which are in ascending order, and with zeros between them.
   /// Segments that lie on a GPU, or have a copy in the cache, do not pass through the host.
@@ -308,6 +314,8 @@ private:
     Index bytes, std::shared_ptr<void>* uncharged = nullptr);
   std::vector<cache::Entry> findInCache(const ArrayView& values) const;
   void borrow(const cache::Entry& entry);
+  [[nodiscard]] bool canRead(const ArrayView& values) const;
+  [[nodiscard]] std::optional<cache::Entry> sharedUploadOf(const ArrayView& values) const;
   std::optional<Mirror> mirrorInPlace(const ArrayView& values);
   void copyFromGpu(ArrayView values, ScalarType type, void* to);
   [[noreturn]] HALVIX_EXPORT void rejectBufferOf(const Partition& owner) const;

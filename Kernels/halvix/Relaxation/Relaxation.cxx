@@ -36,11 +36,13 @@ Workload workloadOf(
       static_cast<double>(problem.source.size() + problem.coefficients.size()) +
       (problem.conductivity ? 1 : 0);
     const auto iterations = static_cast<double>(parameters.maximumIterations);
+    const Place& size = problem.extent.size;
+    const double face = samples / static_cast<double>(*std::max_element(size.begin(), size.end()));
     if (usesMultigrid(parameters))
     {
       const double cycles = parameters.tolerance > 0 ? std::min(iterations, 12.0) : iterations;
       workload.exchangeSeconds += components * 7e-3;
-      workload.exchanges += components * cycles * 40;
+      workload.haloSeconds += components * cycles * 40 * secondsOfExchange(face);
       workload.cost.onCpu += components * (cycles + 4) * samples * (90e-9 / threads + 1e-9);
       workload.cost.onGpu +=
         components * (cycles + 4) * (samples * 0.1e-9 + std::min(std::sqrt(samples), 1e3) * 2e-6);
@@ -53,10 +55,11 @@ Workload workloadOf(
         (samples * (iterations * cost + 50) * 1.3e-9 / threads +
           iterations * std::min(samples * 2e-9, 50e-6));
       workload.cost.onGpu += components * iterations * (samples * cost * 2e-12 + 4e-6);
-      const Place& size = problem.extent.size;
       const int dimensions = *std::min_element(size.begin(), size.end()) > 1 ? 3 : 2;
       workload.exchangeSeconds += components * 2e-3;
-      workload.exchanges += components * iterations / jacobiHaloDepth(dimensions);
+      const double depth = jacobiHaloDepth(dimensions);
+      workload.haloSeconds +=
+        components * iterations / depth * secondsOfExchange(face * depth * bytes);
     }
     workload.deviceBytes += samples * bytes * (arrays + (usesMultigrid(parameters) ? 17 : 3));
     workload.cost.upload += samples * arrays * bytes / 45e9;

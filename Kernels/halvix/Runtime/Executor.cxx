@@ -74,6 +74,16 @@ Backend backendOf(const Execution& execution)
   return execution.backend == Backend::Auto ? backendFromEnvironment() : execution.backend;
 }
 
+void takeGpuOfArrays(Execution& execution, int inputGpu)
+{
+  for (const int gpu : { inputGpu, execution.output.gpu })
+  {
+    requireGpuOfArray(gpu);
+    execution.devices =
+      gpu != noGpu && execution.devices.empty() ? std::vector{ gpu } : execution.devices;
+  }
+}
+
 std::string fallbackNote(const std::string& reason)
 {
   return "; fell back from the GPU: " + reason;
@@ -131,8 +141,9 @@ bool shouldWarnOf(const DeviceError& error)
 
 } // namespace
 
-LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
+LastingTeam makeLastingTeam(Execution execution, Index mostPartitions)
 {
+  takeGpuOfArrays(execution, noGpu);
   const Backend backend = backendOf(execution);
   const auto on = [&](Backend chosen)
   {
@@ -165,11 +176,7 @@ LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions)
 Report Executor::run(
   Execution execution, const Workload& workload, const std::function<void(Team&)>& driver)
 {
-  if (const int gpu = workload.inputGpu != noGpu ? workload.inputGpu : execution.output.gpu;
-      gpu != noGpu && execution.devices.empty())
-  {
-    execution.devices = { gpu };
-  }
+  takeGpuOfArrays(execution, workload.inputGpu);
   trimmer_.cancel();
   // ParaView renders on the same GPU, so an idle filter returns its scratch memory. The timer
   // starts however the run ends, even after an abort.

@@ -65,6 +65,6 @@ struct LastingTeam
 };
 
 /// With Backend::Auto, the team uses the GPUs whenever they are usable.
-LastingTeam makeLastingTeam(const Execution& execution, Index mostPartitions);
+LastingTeam makeLastingTeam(Execution execution, Index mostPartitions);
 
 } // namespace halvix

@@ -43,7 +43,8 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
                std::min(steps * 6e-9, parameters.iterations * 400e-6),
              2e-3 + searches * 0.1e-9 + steps * 0.03e-9 + parameters.iterations * 10e-6,
              points * 1e-9 },
-    count, 3e-3, points * 160, 2.0 * parameters.iterations };
+    count, 3e-3, points * 160,
+    2.0 * parameters.iterations * secondsOfExchange(64 * std::sqrt(points)) };
 }
 
 /// Measures the input itself, since flushing tiny coordinates to 0 can leave the sites no extent.

@@ -118,7 +118,7 @@ void checkNormalize(Execution execution, bool hasGpu)
 /// of this program's CUDA runtime into a graph of Halvix's.
 void checkRing(Team& team)
 {
-  const Phase phase(team.progress(), "ring");
+  team.beginPhase("ring");
   const int size = team.size();
   const Subdomains ring = Subdomains::acrossRanks(team, size);
   requireRoom(ring, std::vector<Index>(size, KiB), "");

@@ -102,6 +102,18 @@ void Context::addUsers(int change)
   cleanUp(ordinal, [&] { cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept); });
 }
 
+void Context::trim()
+{
+  // A shared upload is freed in its maker's stream, and counts as in use until that is waited for.
+  cudaStream_t stream = nullptr;
+  for (auto left = idleStreams_.unsafe_size(); left > 0 && idleStreams_.try_pop(stream); --left)
+  {
+    cudaStreamSynchronize(stream);
+    idleStreams_.push(stream);
+  }
+  cudaMemPoolTrimTo(pool, 0);
+}
+
 bool Context::isOpenTo(int reader) const
 {
   cudaMemLocation location{ cudaMemLocationTypeDevice, reader };

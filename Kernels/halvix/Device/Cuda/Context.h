@@ -29,6 +29,9 @@ public:
   /// The pool keeps its idle memory only while it has users.
   void addUsers(int change);
 
+  /// Returns the idle memory to the system.
+  void trim();
+
   /// Whether kernels and copies on the GPU `reader` can address this pool.
   [[nodiscard]] bool isOpenTo(int reader) const;
 

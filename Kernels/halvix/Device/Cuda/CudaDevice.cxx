@@ -61,7 +61,7 @@ public:
 private:
   void trimPool() override
   {
-    cleanUp(gpu(), [&] { cudaMemPoolTrimTo(context_.pool, 0); });
+    cleanUp(gpu(), [&] { context_.trim(); });
   }
 
   Context& context_;

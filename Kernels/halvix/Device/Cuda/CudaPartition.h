@@ -5,6 +5,7 @@
 #include "halvix/Device/Partition.h"
 
 #include <array>
+#include <map>
 
 namespace halvix::cuda
 {
@@ -22,8 +23,9 @@ struct Recording
   /// For each partition and stream, the nodes that its next node must follow.
   std::vector<std::array<Nodes, 3>> tails;
 
-  /// Page-locked memory for the copies that pass through the host.
-  std::vector<std::shared_ptr<void>> staging;
+  /// Page-locked memory for the copies that pass through the host, by their partition, stream,
+  /// source and size. A stream's copies follow each other, so those that are alike share it.
+  std::map<std::tuple<int, Stream, const void*, Index>, std::shared_ptr<void>> staging;
 };
 
 class CudaPartition final : public Partition

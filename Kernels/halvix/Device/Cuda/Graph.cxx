@@ -32,15 +32,16 @@ void CudaPartition::addCopyNodes(
       });
   };
   // A graph has no node for cudaMemcpyPeerAsync, which would pass through the host by itself.
-  if (fromGpu == gpu() ? canAddress(fromGpu) : Context::of(fromGpu).isOpenTo(gpu()))
+  const bool isOpen = fromGpu == gpu() ? canAddress(fromGpu) : Context::of(fromGpu).isOpenTo(gpu());
+  if (isOpen && !faults.losesDirectCopies)
   {
     addCopy(gpu(), to, from, cudaMemcpyDeviceToDevice);
     return;
   }
-  void* const staged =
-    recording->staging.emplace_back(acquireHostMemory(bytes, Pages::Locked)).get();
-  addCopy(fromGpu, staged, from, cudaMemcpyDeviceToHost);
-  addCopy(gpu(), to, staged, cudaMemcpyHostToDevice);
+  std::shared_ptr<void>& staged = recording->staging[{ index(), stream, from, bytes }];
+  staged = staged ? staged : acquireHostMemory(bytes, Pages::Locked);
+  addCopy(fromGpu, staged.get(), from, cudaMemcpyDeviceToHost);
+  addCopy(gpu(), to, staged.get(), cudaMemcpyHostToDevice);
 }
 
 std::function<void(Index)> recordGraph(
