@@ -52,7 +52,8 @@ void note(const CUpti_Activity* record)
     records.calls[name].push_back(millisecondsOf(Span(call.start, call.end)));
   }
   else if (const auto& copy = *reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
-           record->kind == CUPTI_ACTIVITY_KIND_MEMCPY && copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
+           record->kind == CUPTI_ACTIVITY_KIND_MEMCPY &&
+           copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
   {
     ++records.copies;
     records.copiedBytes += static_cast<double>(copy.bytes);
@@ -79,7 +80,8 @@ void collect(const std::function<void()>& work, bool opensGraphs)
       }
       std::free(buffer);
     });
-  std::vector kinds{ CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_RUNTIME };
+  std::vector kinds{ CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+    CUPTI_ACTIVITY_KIND_RUNTIME };
   if (!opensGraphs)
   {
     kinds.push_back(CUPTI_ACTIVITY_KIND_GRAPH_TRACE);

@@ -182,6 +182,7 @@ TEST_F(GpuArrays, Particles)
 
       std::vector<Array> links;
       std::vector<LinkedParticles> linked;
+      linked.reserve(blocks.size());
       for (const HostParticles& block : blocks)
       {
         linked.push_back(

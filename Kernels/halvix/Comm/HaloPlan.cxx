@@ -50,7 +50,7 @@ std::vector<HaloPlan::Side> HaloPlan::sidesOf(
         side.isConsecutive = side.isConsecutive && elements[0] == side.firstElement + count &&
           std::adjacent_find(elements.begin(), elements.end(),
             [](Local one, Local next) { return next != one + 1; }) == elements.end();
-        side.messages.push_back({ peer, std::exchange(count, count + length), length });
+        side.messages.emplace_back(peer, std::exchange(count, count + length), length);
         lists.push_back(ArrayView::of(elements.data(), length));
       }
     }

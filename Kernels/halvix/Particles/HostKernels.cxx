@@ -3,9 +3,7 @@
 
 #include "halvix/Primitives/Host/Launch.h"
 
-namespace halvix
-{
-namespace particles
+namespace halvix::particles
 {
 
 /// Sizes a host task to a few milliseconds of work, however large the radius.
@@ -15,7 +13,10 @@ Index hostGrain(const SumSamples<Real>& kernel)
   return static_cast<Index>(std::clamp(1e6 / (kernel.lattice.neighbours + 1), 1.0, 2048.0));
 }
 
-} // namespace particles
+} // namespace halvix::particles
+
+namespace halvix
+{
 
 HALVIX_PARTICLE_KERNELS
 

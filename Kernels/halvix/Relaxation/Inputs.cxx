@@ -153,6 +153,7 @@ void Inputs::load(const Job& job, double progress)
   for (int tile = 0; tile < subdomains.size(); ++tile)
   {
     std::vector<StagedUpload::Target> targets;
+    targets.reserve(arrays.size() + 1);
     for (const auto& [array, elementBytes] : arrays)
     {
       targets.push_back({ subdomains.address(*array, tile), elementBytes });

@@ -75,12 +75,10 @@ std::vector<std::shared_ptr<Device>> makeDevices(
 {
   deviceCount();
   std::vector<std::shared_ptr<Device>> devices;
+  devices.reserve(ordinals.size());
   for (const int ordinal : ordinals)
   {
     devices.push_back(std::make_shared<CudaDevice>(ordinal, memoryLimit, processesPerGpu));
-  }
-  for (const int ordinal : ordinals)
-  {
     for (const int reader : ordinals)
     {
       Context::of(ordinal).setOpenTo(reader, copiesDirectly || reader == ordinal);
