@@ -67,6 +67,10 @@ TEST(Cache, FindsAnUploadOfTheSameComponentAndVersionWhileAnyoneHoldsIt)
   const Event ready = std::make_shared<int>();
   cache::addUpload(2, { component(0, 5), x, ready });
   cache::addUpload(2, { component(1, 5), y, ready });
+  // Shorter copies of the same array hide nothing.
+  const Array part = floatsOn(7, 5);
+  cache::addUpload(2, { component(0, 5).slice(0, 5), part, ready });
+  cache::addUpload(2, { component(0, 5).slice(4, 5), part, ready });
   EXPECT_FALSE(cache::evict(2));
   EXPECT_THAT(copiesOf(2, component(0, 5).slice(10, 90)), ElementsAre(x.as<float>() + 10));
   EXPECT_THAT(copiesOf(2, component(2, 5).slice(0, 10)), IsEmpty());

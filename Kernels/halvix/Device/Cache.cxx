@@ -21,7 +21,7 @@ struct Stored
 
 /// The components of an interleaved array differ in their phase, and so are kept apart.
 using Series = std::tuple<ScalarType, Index, std::uintptr_t>;
-using Scope = std::map<std::pair<Series, const std::byte*>, Stored>;
+using Scope = std::multimap<std::pair<Series, const std::byte*>, Stored>;
 
 Scope::key_type keyOf(const ArrayView& values)
 {
@@ -44,21 +44,26 @@ void withScopes(const std::function<void(std::map<std::uint64_t, Scope>&)>& use)
 Entry firstPartOf(const Scope& scope, const ArrayView& values)
 {
   const auto key = keyOf(values);
-  auto found = scope.upper_bound(key);
-  if (found == scope.begin() || (--found)->first.first != key.first)
+  // Uploads of one array may overlap, so the nearest entry need not be the one that reaches here.
+  for (auto found = std::make_reverse_iterator(scope.upper_bound(key));
+       found != scope.rend() && found->first.first == key.first; ++found)
   {
-    return {};
+    const auto& [host, copy, ready] = found->second.entry;
+    const Index skipped =
+      (key.second - found->first.second) / (values.stride * sizeOf(values.type));
+    const bool holds = skipped < host.size && (!ready || host.version == values.version);
+    if (const std::shared_ptr<void> alive = holds ? found->second.lifetime.lock() : nullptr)
+    {
+      const Array whole{ ready ? alive : copy.memory, copy.type, copy.size, copy.location };
+      const Index count = std::min(values.size, host.size - skipped);
+      return { values.slice(0, count), whole.slice(skipped, count), ready };
+    }
+    if (!ready || host.version != values.version)
+    {
+      break;
+    }
   }
-  Entry entry = found->second.entry;
-  const std::shared_ptr<void> alive = found->second.lifetime.lock();
-  const Index skipped = (key.second - found->first.second) / (values.stride * sizeOf(values.type));
-  if (!alive || skipped >= entry.host.size || (entry.ready && entry.host.version != values.version))
-  {
-    return {};
-  }
-  entry.copy.memory = entry.ready ? alive : entry.copy.memory;
-  const Index count = std::min(values.size, entry.host.size - skipped);
-  return { values.slice(0, count), entry.copy.slice(skipped, count), entry.ready };
+  return {};
 }
 
 } // namespace
@@ -67,12 +72,15 @@ void addUpload(std::uint64_t scope, const Entry& entry)
 {
   Stored stored{ entry, entry.copy.memory };
   stored.entry.copy.memory.reset();
-  withScopes([&](auto& scopes) { scopes[scope][keyOf(entry.host)] = stored; });
+  withScopes([&](auto& scopes) { scopes[scope].emplace(keyOf(entry.host), stored); });
 }
 
 void addOutput(std::uint64_t scope, const Array& host, const Array& copy)
 {
-  withScopes([&](auto& scopes) { scopes[scope][keyOf(host)] = { { host, copy }, host.memory }; });
+  withScopes(
+    [&](auto& scopes) {
+      scopes[scope].emplace(keyOf(host), Stored{ { host, copy }, host.memory });
+    });
 }
 
 std::vector<Entry> find(std::uint64_t scope, const ArrayView& values)

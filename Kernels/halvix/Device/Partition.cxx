@@ -71,9 +71,9 @@ void Partition::upload(
   for (auto segment = segments.begin(); segment != segments.end(); ++segment)
   {
     const auto& [firstByte, values, type] = *segment;
-    // A small segment goes up with its neighbours in less time than a copy of its own would take.
-    const auto parts =
-      values.packedBytes() < 64 * KiB ? std::vector<cache::Entry>() : findInCache(values);
+    // Many small segments go up together in less time than a copy for each would take.
+    const bool isOneOfMany = segments.size() > 8 && values.packedBytes() < 64 * KiB;
+    const auto parts = isOneOfMany ? std::vector<cache::Entry>() : findInCache(values);
     if (parts.empty() && !(values && values.size > 0 && values.location.onGpu()))
     {
       continue;
