@@ -11,8 +11,13 @@ namespace
 // Inverting a matrix of this size takes a few milliseconds.
 constexpr Index mostSolvedDirectly = 400;
 
-// With fewer unknowns, the exchanges take longer than solving all of a level in one place.
-constexpr Index mostGathered = 50'000;
+/// With fewer unknowns, the exchanges take longer than solving all of a level in one place. A GPU
+/// needs some 35,000 unknowns to outlast a launch.
+Index mostGatheredOn(const Subdomains& subdomains)
+{
+  const bool onOwnGpus = subdomains.ranks().alone() && !subdomains.team().onHost();
+  return std::clamp<Index>(onOwnGpus ? 35'000 * Index{ subdomains.size() } : 0, 50'000, 280'000);
+}
 
 // The most visits to a level in one cycle. More would save one iteration at best, and a visit to
 // even the smallest level costs the latency of its launches.
@@ -33,7 +38,7 @@ Hierarchy::Hierarchy(LevelMatrix image, int dimensions, bool isSplit)
     const bool isImage = levels_.size() == 1;
     const bool hasStalled =
       levels_.size() > 2 && 3 * matrix.unknowns > 2 * levels_[levels_.size() - 2].matrix.unknowns;
-    if (!isImage && isSplit && (matrix.unknowns <= mostGathered || hasStalled))
+    if (!isImage && isSplit && (matrix.unknowns <= mostGatheredOn(matrix.subdomains) || hasStalled))
     {
       Gathered gathered = gather(matrix);
       level.collect.emplace(std::move(gathered.collect));
