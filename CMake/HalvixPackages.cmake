@@ -3,6 +3,9 @@
 include(CMakePackageConfigHelpers)
 
 set(config "${PROJECT_BINARY_DIR}/CMakeFiles/HalvixConfig")
+if(HALVIX_WITH_PLUGIN)
+  set(halvix_paraview_python "${Python3_EXECUTABLE}")
+endif()
 configure_file("${CMAKE_CURRENT_LIST_DIR}/HalvixConfig.cmake.in" "${config}.cmake" @ONLY)
 write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES "${config}.cmake" "${config}Version.cmake"
