@@ -100,8 +100,10 @@ void HaloPlan::start(const Addresses& from, Index elementBytes, bool inPlace)
     const auto packedOf = [&](Side& side)
     {
       Buffer<std::byte>& packed = side.packed[elementBytes];
-      packed = packed ? std::move(packed)
-                      : partition.allocate<std::byte>(side.elements.size() * elementBytes);
+      if (!packed)
+      {
+        packed = partition.allocate<std::byte>(side.elements.size() * elementBytes);
+      }
       return partition.address(packed);
     };
     sources.push_back(packedOf(out_[local]));

@@ -26,7 +26,10 @@ public:
   {
     if (records_)
     {
-      graph_ = graph_ ? std::move(graph_) : team_.record(work_);
+      if (!graph_)
+      {
+        graph_ = team_.record(work_);
+      }
       return graph_(times);
     }
     for (; times > 0; --times)

@@ -17,6 +17,9 @@ struct Stored
 
   /// An upload's copy, or an output's host memory, whose address may be reused once it is freed.
   std::weak_ptr<void> lifetime;
+
+  /// Takes an output's bytes off its GPU's total when the entry ends.
+  std::shared_ptr<void> counted{};
 };
 
 /// The components of an interleaved array differ in their phase, and so are kept apart.
@@ -38,6 +41,13 @@ void withScopes(const std::function<void(std::map<std::uint64_t, Scope>&)>& use)
   static auto* const scopes = new std::map<std::uint64_t, Scope>();
   const std::lock_guard lock(mutex);
   use(*scopes);
+}
+
+/// For each GPU, the bytes of the outputs' copies. It is used under the lock of the scopes.
+Index& outputBytesOn(int gpu)
+{
+  static auto* const totals = new std::map<int, Index>();
+  return (*totals)[gpu];
 }
 
 /// The part of `values`, from its start on, that one entry holds. It is empty if there is none.
@@ -78,8 +88,12 @@ void addUpload(std::uint64_t scope, const Entry& entry)
 void addOutput(std::uint64_t scope, const Array& host, const Array& copy)
 {
   withScopes(
-    [&](auto& scopes) {
-      scopes[scope].emplace(keyOf(host), Stored{ { host, copy }, host.memory });
+    [&](auto& scopes)
+    {
+      Index& total = outputBytesOn(copy.location.gpu) += copy.bytes();
+      const std::shared_ptr<void> counted(
+        nullptr, [&total, bytes = copy.bytes()](void* /*unused*/) { total -= bytes; });
+      scopes[scope].emplace(keyOf(host), Stored{ { host, copy }, host.memory, counted });
     });
 }
 
@@ -110,18 +124,7 @@ bool holdsAnything(std::uint64_t scope)
 Index evictableBytes(int gpu)
 {
   Index bytes = 0;
-  withScopes(
-    [&](const auto& scopes)
-    {
-      for (const auto& scope : scopes)
-      {
-        for (const auto& [key, stored] : scope.second)
-        {
-          const Array& copy = stored.entry.copy;
-          bytes += copy.memory && copy.location.gpu == gpu ? copy.bytes() : 0;
-        }
-      }
-    });
+  withScopes([&](const auto& /*scopes*/) { bytes = outputBytesOn(gpu); });
   return bytes;
 }
 

@@ -15,9 +15,11 @@ struct Entry
 {
   ArrayView host;
 
-  /// The packed copy. `ready` follows the last write to it, or is null if that is over.
+  /// The packed copy. `ready` follows the last write to it, and is null for an output.
   Array copy;
   Event ready{};
+
+  [[nodiscard]] bool isUpload() const { return static_cast<bool>(ready); }
 };
 
 /// The cache does not own an upload. Its entry lasts for as long as any algorithm holds the copy.
@@ -26,7 +28,7 @@ void addUpload(std::uint64_t scope, const Entry& entry);
 /// The cache owns the copy of an output until it is evicted. It is found only while `host` lives.
 void addOutput(std::uint64_t scope, const Array& host, const Array& copy);
 
-/// Entries that together hold exactly `values`, in order, or none. Only outputs have no `ready`.
+/// Entries that together hold exactly `values`, in order, or none.
 std::vector<Entry> find(std::uint64_t scope, const ArrayView& values);
 
 [[nodiscard]] bool holdsAnything(std::uint64_t scope);

@@ -111,8 +111,9 @@ std::optional<cache::Entry> Partition::sharedUploadOf(const ArrayView& values) c
 {
   // An output's copy is not shared, since the cache must be able to evict it.
   const std::vector<cache::Entry> parts = findInCache(values);
-  return parts.size() == 1 && parts[0].ready && canRead(parts[0].copy) ? std::optional(parts[0])
-                                                                       : std::nullopt;
+  return parts.size() == 1 && parts[0].isUpload() && canRead(parts[0].copy)
+    ? std::optional(parts[0])
+    : std::nullopt;
 }
 
 Index Partition::bytesInPlace(const ArrayView& values) const

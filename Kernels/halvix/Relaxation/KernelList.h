@@ -20,14 +20,13 @@
   HALVIX_LONE_KERNEL(SumComponents<relaxation::SumValues>)                                         \
   HALVIX_LONE_KERNEL(relaxation::ExcludeRegions)                                                   \
   HALVIX_LONE_KERNEL(relaxation::PinRegions)                                                       \
-  HALVIX_LONE_KERNEL(relaxation::ShiftRegions)                                                     \
+  HALVIX_LONE_KERNEL(relaxation::AddByGroup)                                                       \
   HALVIX_LONE_KERNEL(relaxation::FindMortonCodes)                                                  \
   HALVIX_LONE_KERNEL(relaxation::MatchPartners)                                                    \
   HALVIX_LONE_KERNEL(relaxation::ComposeAggregates)                                                \
   HALVIX_LONE_KERNEL(relaxation::JoinLists)                                                        \
   HALVIX_LONE_KERNEL(relaxation::Restrict)                                                         \
   HALVIX_LONE_KERNEL(relaxation::BeginSweeps)                                                      \
-  HALVIX_LONE_KERNEL(relaxation::Prolong)                                                          \
   HALVIX_LONE_KERNEL(relaxation::ApplyInverse)                                                     \
   HALVIX_LONE_KERNEL(MergeValues<relaxation::Products>)                                            \
   HALVIX_REDUCTION(relaxation::FindResidual)                                                       \

@@ -264,19 +264,4 @@ struct PinRegions
   }
 };
 
-struct ShiftRegions
-{
-  const Local* labels;
-  const double* shifts;
-  double* values;
-
-  HALVIX_PORTABLE void operator()(Index at) const
-  {
-    if (labels[at] != noComponent)
-    {
-      values[at] += shifts[labels[at]];
-    }
-  }
-};
-
 } // namespace halvix::relaxation

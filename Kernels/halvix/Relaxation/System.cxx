@@ -380,7 +380,7 @@ void System::restoreMeans(const PerSubdomain<double>& values, double magnitude) 
   for (int tile = 0; tile < subdomains.size(); ++tile)
   {
     launch(subdomains[tile], values[tile].size(),
-      ShiftRegions{ freeRegions_->labelsOn(tile), subdomains.address(shifts, tile),
+      AddByGroup{ freeRegions_->labelsOn(tile), subdomains.address(shifts, tile),
         subdomains.address(values, tile) });
   }
 }

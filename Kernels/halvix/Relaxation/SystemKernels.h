@@ -302,4 +302,20 @@ struct WriteResult
   }
 };
 
+/// Adds to each value the amount of its group: an aggregate or a region, or -1 for none.
+struct AddByGroup
+{
+  const Local* groups;
+  const double* amounts;
+  double* values;
+
+  HALVIX_PORTABLE void operator()(Index at) const
+  {
+    if (groups[at] >= 0)
+    {
+      values[at] += amounts[groups[at]];
+    }
+  }
+};
+
 } // namespace halvix::relaxation

@@ -68,9 +68,9 @@ std::function<void(Index)> recordGraph(
   work();
 
   // Updating the last run's graph would be quicker, but CUPTI 13.0 then crashes a profiled process.
-  cudaGraphExec_t fresh = nullptr;
-  check(cudaGraphInstantiateWithFlags(&fresh, graph.get(), 0), "building a graph");
-  const std::shared_ptr<CUgraphExec_st> executable(fresh,
+  cudaGraphExec_t instance = nullptr;
+  check(cudaGraphInstantiateWithFlags(&instance, graph.get(), 0), "building a graph");
+  const std::shared_ptr<CUgraphExec_st> executable(instance,
     [&first, staging = std::move(recording.staging)](cudaGraphExec_t done)
     {
       if (!staging.empty())

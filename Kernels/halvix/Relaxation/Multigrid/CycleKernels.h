@@ -94,21 +94,6 @@ struct BeginSweeps
   HALVIX_PORTABLE void operator()(Index node) const { residuals.set(node, residuals.values[node]); }
 };
 
-struct Prolong
-{
-  const Local* aggregates;
-  const double* coarse;
-  double* fine;
-
-  HALVIX_PORTABLE void operator()(Index node) const
-  {
-    if (aggregates[node] != noNode)
-    {
-      fine[node] += coarse[aggregates[node]];
-    }
-  }
-};
-
 struct ApplyInverse
 {
   Index nodes;

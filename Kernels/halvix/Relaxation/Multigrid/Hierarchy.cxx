@@ -182,7 +182,7 @@ void Hierarchy::cycle(std::size_t depth) // NOLINT(misc-no-recursion)
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
     launch(subdomains[subdomain], matrix.sizes[subdomain],
-      Prolong{ subdomains.address(level.aggregation.aggregates, subdomain),
+      AddByGroup{ subdomains.address(level.aggregation.aggregates, subdomain),
         subdomains.address(coarse.solution, subdomain),
         subdomains.address(level.correction, subdomain) });
   }
