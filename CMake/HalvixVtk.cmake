@@ -35,7 +35,11 @@ if(NOT ParaView_FOUND)
       FiltersPoints FiltersSources ImagingCore IOImage IOLegacy IOParallel ParallelMPI Python
       WrappingPythonCore)
 endif()
-if(NOT VTK_FOUND)
+if(SKBUILD AND NOT (VTK_FOUND AND VTK_WRAP_PYTHON))
+  message(STATUS "No VTK with headers and Python wrappers: building the functions alone.")
+  set(HALVIX_BUILD_FILTERS OFF)
+  return()
+elseif(NOT VTK_FOUND)
   message(FATAL_ERROR
     "Halvix needs the development files of ParaView 5.11 or VTK 9.3, or of a later one. Name their "
     "folder in ParaView_DIR or VTK_DIR, or set HALVIX_BUILD_FILTERS=OFF. Debian's paraview-dev and "
@@ -51,6 +55,4 @@ endif()
 set(HALVIX_WITH_PYTHON OFF)
 if(HALVIX_BUILD_PYTHON AND VTK_WRAP_PYTHON)
   set(HALVIX_WITH_PYTHON ON)
-elseif(SKBUILD)
-  message(FATAL_ERROR "The VTK in ${VTK_DIR} has no Python wrappers. Name another in VTK_DIR.")
 endif()

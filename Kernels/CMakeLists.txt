@@ -40,7 +40,8 @@ function(halvix_kernel_sources)
 endfunction()
 
 # From the lowest layer up. Testing/check_layers.py keeps includes pointing down.
-foreach(folder Core Device Primitives Comm Runtime Graph Mesh Spatial Contour Particles Relaxation Smoothing)
+foreach(folder IN ITEMS Core Device Primitives Comm Runtime Graph Mesh Spatial
+    Contour Neighbors Particles Relaxation Smoothing)
   add_subdirectory(halvix/${folder})
 endforeach()
 

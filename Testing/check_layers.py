@@ -18,7 +18,7 @@ LAYERS = [
     ["Runtime"],
     ["Graph", "Mesh"],
     ["Spatial"],
-    ["Contour", "Particles", "Relaxation", "Smoothing"],
+    ["Contour", "Neighbors", "Particles", "Relaxation", "Smoothing"],
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
 

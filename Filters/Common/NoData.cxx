@@ -16,43 +16,6 @@ namespace
 
 constexpr const char* maskedArraysName = "MaskedArrays";
 
-/// Whether the mask seems to apply to the array, judging by the absolute first component in a
-/// sample of its tuples. An array that `isNamed` as masked needs less evidence.
-bool looksMasked(vtkDataArray& array, vtkDataArray& mask, bool isNamed)
-{
-  Index blankMargin = 0;
-  double least = HUGE_VAL;
-  double most = 0;
-  double leastMasked = HUGE_VAL;
-  double mostMasked = 0;
-  const Index count = std::min(array.GetNumberOfTuples(), mask.GetNumberOfTuples());
-  const HeldView values = viewValues(array);
-  const HeldView valid = viewValues(mask);
-  for (Index point = 0; point < count; point += count / (8 * KiB) | 1)
-  {
-    const double size = std::abs(values.view.at(point * array.GetNumberOfComponents()));
-    if (valid.view.at(point) == 0)
-    {
-      blankMargin += size > 0 ? -1 : 1;
-      leastMasked = std::min(leastMasked, size);
-      mostMasked = std::max(mostMasked, size);
-    }
-    else
-    {
-      least = std::min(least, size);
-      most = std::max(most, size);
-    }
-  }
-  // A filter writes 0 or NaN where it finds no value, and a later slice blends only the mask's
-  // edge. An array that was passed on or recomputed has other values.
-  const bool isMostlyBlank = blankMargin >= 0;
-  // Point Interpolator writes its NullValue, of any size.
-  const bool hasFillValue = leastMasked == mostMasked;
-  // An average stays far from 0, whereas a density fades out at the mask's edge.
-  const bool jumps = least > most / 10;
-  return isNamed ? isMostlyBlank || hasFillValue : isMostlyBlank && jumps;
-}
-
 /// Whether `name` is `listed`, or is ParaView's name for one of its components ("V_X").
 bool isOrDerivesFrom(const std::string& name, const std::string& listed)
 {
@@ -91,8 +54,9 @@ vtkDataArray* validMaskFor(vtkDataObject& dataset, vtkAbstractArray& array)
     isNamed = isNamed || isOrDerivesFrom(nameOf(array), list->GetValue(index));
     mayBeRenamed = mayBeRenamed || !arrays->HasArray(list->GetValue(index).c_str());
   }
-  return numbers && (isNamed || mayBeRenamed) && looksMasked(*numbers, *mask, isNamed) ? mask
-                                                                                       : nullptr;
+  const bool applies = numbers && (isNamed || mayBeRenamed) &&
+    looksMasked(viewComponent(*numbers, 0).view, viewValues(*mask).view, isNamed);
+  return applies ? mask : nullptr;
 }
 
 void unmask(vtkDataObject& dataset, const std::string& name)

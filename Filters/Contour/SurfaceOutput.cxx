@@ -76,15 +76,7 @@ vtkSmartPointer<vtkAbstractArray> pick(
   return result;
 }
 
-/// The weight of an edge's far end: `weight`, or 0 or 1 if only one end's value is to be used.
-double farEndWeight(bool takesNear, bool takesFar, double weight)
-{
-  return takesNear ? 0 : takesFar ? 1 : weight;
-}
-
-/// Interpolates a point array at the surface's vertices. If either end of an edge is
-/// `missingValue`, so is the result. If vtkValidPointMask masks one end, the other end's value is
-/// used.
+/// Interpolates a point array at the surface's vertices.
 vtkSmartPointer<vtkAbstractArray> atVertices(vtkDataObject& dataset, vtkAbstractArray& array,
   const Surface& surface, std::optional<double> missingValue, Progress& progress)
 {
@@ -101,25 +93,14 @@ vtkSmartPointer<vtkAbstractArray> atVertices(vtkDataObject& dataset, vtkAbstract
   }
   vtkDataArray* const mask = validMaskFor(dataset, array);
   const HeldView valid = mask ? viewValues(*mask) : HeldView{};
-  const Marker marker(
-    missingValue, array.GetDataType() == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64);
+  const EdgeInterpolator interpolator{ edges, valid.view,
+    Marker(
+      missingValue, array.GetDataType() == VTK_FLOAT ? ScalarType::Float32 : ScalarType::Float64) };
   return gatherNumbers(*numbers, surface.vertexCount(), progress,
     [&](auto& typed, Index point, int component)
     {
-      const auto near = typed.GetTypedComponent(edges.from(point), component);
-      const auto far = typed.GetTypedComponent(edges.to(point), component);
-      double weight = edges.weights[point];
-      if (mask)
-      {
-        weight = farEndWeight(
-          valid.view.at(edges.to(point)) == 0, valid.view.at(edges.from(point)) == 0, weight);
-      }
-      if (missingValue && weight > 0 && weight < 1)
-      {
-        weight = farEndWeight(marker.matches(static_cast<double>(near)),
-          marker.matches(static_cast<double>(far)), weight);
-      }
-      return interpolate(near, far, weight);
+      return interpolator(point, typed.GetTypedComponent(edges.from(point), component),
+        typed.GetTypedComponent(edges.to(point), component));
     });
 }
 

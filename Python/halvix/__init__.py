@@ -1,41 +1,99 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""VTK filters that run on one GPU, several, or the CPU.
+"""Contours, scan smoothing, field relaxation and particles, on GPUs or the CPU.
 
-They are VTK algorithms, for VTK's and PyVista's datasets. In ParaView's pipeline, use
-paraview.simple.HalvixContour and the others instead.
+The functions take NumPy arrays, arrays with DLPack (CuPy, PyTorch, JAX) and VTK's or PyVista's
+datasets. They return the same kind of thing, in the same place:
+
+    contour            isosurfaces and isolines
+    smooth_points      removes noise from a scan
+    relax              fills holes, and finds steady states
+    particles_to_grid  density and averages on a grid
+    nearest_neighbors  the k nearest of each point
+
+All take the options of `halvix.Execution`. A package that was built on a VTK with headers also has
+the VTK classes, such as `vtkHalvixContour`.
 """
 
-from vtkmodules.vtkCommonCore import vtkVersion
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
 
-__version__ = "@PROJECT_VERSION@"
-
-_BUILT_ON = "@VTK_VERSION_MAJOR@.@VTK_VERSION_MINOR@"
-
-# Loading a second VTK into the process would crash it.
-if not vtkVersion.GetVTKVersion().startswith(f"{_BUILT_ON}."):
-    raise ImportError(
-        f"This Halvix was built on VTK {_BUILT_ON}, and this Python has "
-        f"{vtkVersion.GetVTKVersion()}. Build Halvix again, with pip install --no-cache-dir."
-    )
-
-from .vtkHalvixFilters import (  # noqa: E402
-    vtkHalvixContour,
-    vtkHalvixFieldRelaxation,
-    vtkHalvixFilter,
-    vtkHalvixGhostExchange,
-    vtkHalvixParticleFilter,
-    vtkHalvixParticleGhosts,
-    vtkHalvixParticlesToGrid,
-    vtkHalvixPointSmoother,
+from . import _build
+from .errors import (
+    BadInputError,
+    DeviceError,
+    HalvixError,
+    HalvixWarning,
+    NoDeviceError,
+    OutOfDeviceMemoryError,
+    OutOfHostMemoryError,
 )
 
+__version__ = _build.VERSION
 __all__ = [
-    "vtkHalvixContour",
-    "vtkHalvixFieldRelaxation",
-    "vtkHalvixFilter",
-    "vtkHalvixGhostExchange",
-    "vtkHalvixParticleFilter",
-    "vtkHalvixParticleGhosts",
-    "vtkHalvixParticlesToGrid",
-    "vtkHalvixPointSmoother",
+    "BadInputError",
+    "DeviceError",
+    "HalvixError",
+    "HalvixWarning",
+    "NoDeviceError",
+    "OutOfDeviceMemoryError",
+    "OutOfHostMemoryError",
 ]
+
+if find_spec("halvix._core"):
+    from ._calls import Cache, Execution, Report, last_report, release_memory
+    from ._contour import Surface, contour
+    from ._gridding import Grid, particles_to_grid
+    from ._neighbors import Neighbors, nearest_neighbors
+    from ._relaxation import Relaxed, relax
+    from ._smoothing import smooth_points
+
+    __all__ += [
+        "Cache",
+        "Execution",
+        "Grid",
+        "Neighbors",
+        "Relaxed",
+        "Report",
+        "Surface",
+        "contour",
+        "last_report",
+        "nearest_neighbors",
+        "particles_to_grid",
+        "relax",
+        "release_memory",
+        "smooth_points",
+    ]
+
+
+def _classes() -> dict[str, type]:
+    if not _build.CLASSES_VTK:
+        raise ImportError(
+            "This Halvix has no VTK classes, since it was built without VTK's headers. Use its "
+            "functions, such as halvix.contour, which take VTK's datasets too."
+        )
+    present = import_module("vtkmodules.vtkCommonCore").vtkVersion.GetVTKVersion()
+    # Loading a second VTK into the process would crash it.
+    if not present.startswith(f"{_build.CLASSES_VTK}."):
+        raise ImportError(
+            f"The classes of this Halvix were built on VTK {_build.CLASSES_VTK}, and this Python "
+            f"has {present}. Build Halvix again, with pip install --no-cache-dir."
+        )
+    members = vars(import_module("halvix.vtkHalvixFilters"))
+    return {name: kind for name, kind in members.items() if name.startswith("vtkHalvix")}
+
+
+# The functions work without the classes, so the reason is given only once a class is asked for.
+with suppress(ImportError):
+    globals().update(_classes())
+    __all__ += _classes()
+
+
+def __getattr__(name: str) -> Any:
+    try:
+        if name.startswith("vtkHalvix"):
+            _classes()
+    except ImportError as reason:
+        raise AttributeError(str(reason)) from reason
+    raise AttributeError(f"module 'halvix' has no attribute {name!r}")

@@ -5,9 +5,11 @@ import os
 import sys
 from pathlib import Path
 
+from ._build import PROGRAMS_FROM_PACKAGE
+
 
 def main() -> None:
-    program = Path(__file__).resolve().parent / "@HALVIX_PROGRAMS_FROM_PACKAGE@" / "halvix-check"
+    program = Path(__file__).resolve().parent / PROGRAMS_FROM_PACKAGE / "halvix-check"
     os.execv(program, [str(program), *sys.argv[1:]])
 
 

@@ -5,6 +5,7 @@
 #include "halvix/Core/Progress.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/NoData.h"
 
 #include <algorithm>
 #include <array>
@@ -51,6 +52,34 @@ T interpolate(T from, T to, double weight)
     return static_cast<T>(rounded);
   }
 }
+
+/// Interpolates without blending in samples that have no data. If `valid` is 0 at one end of an
+/// edge, the other end's value is used. If either end is the marker, so is the result.
+struct EdgeInterpolator
+{
+  EdgePoints edges;
+  ArrayView valid;
+  Marker marker;
+
+  template <class T>
+  T operator()(Index point, T near, T far) const
+  {
+    double weight = edges.weights[point];
+    const auto preferEnd = [&](bool takesNear, bool takesFar) {
+      weight = takesNear ? 0 : takesFar ? 1 : weight;
+    };
+    if (valid)
+    {
+      preferEnd(valid.at(edges.to(point)) == 0, valid.at(edges.from(point)) == 0);
+    }
+    if (weight > 0 && weight < 1)
+    {
+      preferEnd(
+        marker.matches(static_cast<double>(near)), marker.matches(static_cast<double>(far)));
+    }
+    return interpolate(near, far, weight);
+  }
+};
 
 /// Makes `count` tuples of `width` values, each of which is `valueAt(tuple, component)`. That reads
 /// the input in whatever layout it has.

@@ -1,5 +1,9 @@
 halvix_kernel_sources(
+  SOURCES
+    NoData.cxx
+    Strided.cxx
   HOST
     Host/Primitives.cxx
   CUDA
+    Cuda/CallersArrays.cu
     Cuda/Primitives.cu)

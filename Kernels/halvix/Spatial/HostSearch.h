@@ -169,16 +169,11 @@ private:
   std::vector<Node> stack_;
 };
 
-template <class Real, class Rule>
-constexpr Index hostGrain(const FindRows<Real, Rule>& /*kernel*/)
-{
-  return 1024;
-}
-
 /// Searches leaf by leaf, since nearby sites have about the same search radius. A site that the
-/// gathered neighbourhood cannot serve traverses the tree itself.
-template <class Real, class Rule>
-void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
+/// gathered neighbourhood cannot serve traverses the tree itself, as do all
+/// unless the rows' sites are `dense` in the tree. The kernel has the members of FindRows.
+template <class Real, class Kernel>
+void searchByLeaves(const Kernel& kernel, Index row, Index endRow, bool dense)
 {
   const TreeView<Real>& tree = kernel.trees.own;
   const auto neighborhood = std::make_unique<LeafNeighborhood<Real>>();
@@ -190,7 +185,7 @@ void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
   {
     const Local site = kernel.siteOf(row);
     const bool canPredictRadius =
-      !kernel.sites && typicalRadius > 0 && typicalRadius < distanceKeyOf(1e300);
+      dense && typicalRadius > 0 && typicalRadius < distanceKeyOf(1e300);
     if (canPredictRadius && site >= gatheredEnd)
     {
       while (Index{ *leafEnd } <= site)
@@ -212,6 +207,18 @@ void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
     typicalRadius += (nearest.radius() - typicalRadius) / 4;
     kernel.write(row, position, nearest);
   }
+}
+
+template <class Real, class Rule>
+constexpr Index hostGrain(const FindRows<Real, Rule>& /*kernel*/)
+{
+  return 1024;
+}
+
+template <class Real, class Rule>
+void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
+{
+  searchByLeaves<Real>(kernel, row, endRow, !kernel.sites);
 }
 
 } // namespace halvix::spatial

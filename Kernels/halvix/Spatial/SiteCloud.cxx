@@ -101,21 +101,25 @@ void buildNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real
 } // namespace
 
 template <class Real>
+SiteTree<Real> buildTree(Partition& partition, Buffer<Triple<Real>> points)
+{
+  SiteTree<Real> tree;
+  if (points)
+  {
+    if (const Buffer<Level> levels = sortIntoSites(partition, std::move(points), tree))
+    {
+      buildNodes(partition, levels, tree);
+    }
+  }
+  return tree;
+}
+
+template <class Real>
 std::vector<SiteTree<Real>> SiteCloud<Real>::treesOf(PerSubdomain<Triple<Real>> points) const
 {
   std::vector<SiteTree<Real>> trees(subdomains().size());
-  subdomains().team().forEach(
-    [&](Partition& partition)
-    {
-      SiteTree<Real>& tree = trees[partition.index()];
-      if (Buffer<Triple<Real>>& own = points[partition.index()])
-      {
-        if (const Buffer<Level> levels = sortIntoSites(partition, std::move(own), tree))
-        {
-          buildNodes(partition, levels, tree);
-        }
-      }
-    });
+  subdomains().team().forEach([&](Partition& partition)
+    { trees[partition.index()] = buildTree(partition, std::move(points[partition.index()])); });
   return trees;
 }
 
@@ -153,6 +157,8 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   }
 }
 
+template SiteTree<float> buildTree(Partition&, Buffer<Triple<float>>);
+template SiteTree<double> buildTree(Partition&, Buffer<Triple<double>>);
 template class SiteCloud<float>;
 template class SiteCloud<double>;
 

@@ -65,6 +65,9 @@ private:
   Box bounds_ = emptyBounds();
 };
 
+template <class Real>
+SiteTree<Real> buildTree(Partition& partition, Buffer<Triple<Real>> points);
+
 /// Throws BadInput if there are too many points for a partition's 32-bit indices.
 void requireIndexable(Index points);
 

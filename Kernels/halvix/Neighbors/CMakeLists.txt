@@ -1,0 +1,9 @@
+halvix_kernel_sources(
+  PUBLIC
+    NearestNeighbors.h
+  SOURCES
+    NearestNeighbors.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

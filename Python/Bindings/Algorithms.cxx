@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "Bindings.h"
+
+#include "halvix/Contour/Contour.h"
+#include "halvix/Neighbors/NearestNeighbors.h"
+#include "halvix/Particles/ParticlesToGrid.h"
+#include "halvix/Relaxation/Relaxation.h"
+#include "halvix/Smoothing/PointSmoother.h"
+
+namespace halvix::python
+{
+namespace
+{
+
+/// Binds a class whose `run(execution, progress, *arguments)` releases the GIL. It takes the GIL
+/// back fifty times a second, to look for Ctrl-C and to call `progress`. An exception there ends
+/// the run.
+template <class Kind, class Result, class... Arguments>
+void bindAlgorithm(
+  nb::module_& module, const char* name, Result (Kind::*run)(const Execution&, Arguments...))
+{
+  nb::class_<Kind>(module, name)
+    .def(nb::init<>())
+    .def("run",
+      [run](
+        Kind& algorithm, Execution execution, const nb::callable& progress, Arguments... arguments)
+      {
+        std::exception_ptr raised;
+        execution.progress = [&](double fraction)
+        {
+          const nb::gil_scoped_acquire gil;
+          try
+          {
+            if (PyErr_CheckSignals() != 0)
+            {
+              throw nb::python_error();
+            }
+            progress(fraction);
+          }
+          catch (const nb::python_error&)
+          {
+            raised = std::current_exception();
+          }
+          return !raised;
+        };
+        try
+        {
+          const nb::gil_scoped_release released;
+          return (algorithm.*run)(execution, arguments...);
+        }
+        catch (const Error&)
+        {
+          std::rethrow_exception(raised ? raised : std::current_exception());
+        }
+      });
+}
+
+void bindContour(nb::module_& module)
+{
+  bindInputs<UniformGeometry>(module, "UniformGeometry")
+    .def_rw("origin", &UniformGeometry::origin)
+    .def_rw("steps", &UniformGeometry::steps);
+  bindInputs<RectilinearGeometry>(module, "RectilinearGeometry")
+    .def_rw("coordinates", &RectilinearGeometry::coordinates);
+  bindInputs<CurvilinearGeometry>(module, "CurvilinearGeometry")
+    .def_rw("points", &CurvilinearGeometry::points);
+  bindInputs<Grid>(module, "Grid")
+    .def_rw("extent", &Grid::extent)
+    .def_rw("geometry", &Grid::geometry)
+    .def_rw("values", &Grid::values)
+    .def_rw("missing_value", &Grid::missingValue)
+    .def_rw("hidden_samples", &Grid::hiddenSamples)
+    .def_rw("skipped_cells", &Grid::skippedCells);
+  nb::enum_<Precision>(module, "Precision")
+    .value("auto", Precision::Automatic)
+    .value("single", Precision::Single)
+    .value("double", Precision::Double);
+  using Parameters = ContourParameters;
+  bindInputs<Parameters>(module, "ContourParameters")
+    .def_rw("level", &Parameters::isovalues)
+    .def_rw("close_borders", &Parameters::closeBorders)
+    .def_rw("precision", &Parameters::precision)
+    .def_rw("wide_connectivity", &Parameters::wideIndices)
+    .def_rw("normals", &Parameters::normals)
+    .def_rw("gradients", &Parameters::gradients)
+    .def_rw("scalars", &Parameters::scalars)
+    .def_rw("vertex_sources", &Parameters::vertexSources)
+    .def_rw("cell_sources", &Parameters::cellSources)
+    .def_rw("global_ids", &Parameters::globalIds);
+  nb::class_<Surface>(module, "Surface")
+    .def_ro("corners_per_cell", &Surface::cornersPerCell)
+    .def_ro("points", &Surface::points)
+    .def_ro("normals", &Surface::normals)
+    .def_ro("gradients", &Surface::gradients)
+    .def_ro("scalars", &Surface::scalars)
+    .def_ro("offsets", &Surface::offsets)
+    .def_ro("connectivity", &Surface::connectivity)
+    .def_ro("cell_sources", &Surface::cellSources)
+    .def_ro("global_ids", &Surface::globalIds);
+  nb::class_<ContourResult>(module, "ContourResult")
+    .def_ro("surfaces", &ContourResult::surfaces)
+    .def_ro("report", &ContourResult::report);
+  bindAlgorithm(module, "Contour", &Contour::run);
+}
+
+void bindSmoother(nb::module_& module)
+{
+  bindInputs<PointSource>(module, "PointSource")
+    .def_rw("positions", &PointSource::positions)
+    .def_rw("pinned", &PointSource::pinned);
+  nb::enum_<SmoothingWeights>(module, "SmoothingWeights")
+    .value("gaussian", SmoothingWeights::Gaussian)
+    .value("regularized", SmoothingWeights::Regularized);
+  using Parameters = SmoothingParameters;
+  bindInputs<Parameters>(module, "SmoothingParameters")
+    .def_rw("iterations", &Parameters::iterations)
+    .def_rw("lambda_", &Parameters::lambda)
+    .def_rw("mu", &Parameters::mu)
+    .def_rw("neighbors", &Parameters::neighbors)
+    .def_rw("ellipse_ratio", &Parameters::ellipseRatio)
+    .def_rw("weights", &Parameters::weights)
+    .def_rw("max_displacement", &Parameters::maximumDisplacement)
+    .def_rw("displacement", &Parameters::generateDisplacements)
+    .def_rw("graph", &Parameters::generateGraph);
+  nb::class_<SmoothedPoints>(module, "SmoothedPoints")
+    .def_ro("positions", &SmoothedPoints::positions)
+    .def_ro("displacements", &SmoothedPoints::displacements)
+    .def_ro("edges", &SmoothedPoints::edges)
+    .def_ro("far_ends", &SmoothedPoints::farEnds);
+  nb::class_<SmoothingResult>(module, "SmoothingResult")
+    .def_ro("sources", &SmoothingResult::sources)
+    .def_ro("report", &SmoothingResult::report);
+  bindAlgorithm(module, "PointSmoother", &PointSmoother::run);
+}
+
+void bindRelaxation(nb::module_& module)
+{
+  using Problem = RelaxationProblem;
+  bindInputs<Problem>(module, "RelaxationProblem")
+    .def_rw("extent", &Problem::extent)
+    .def_rw("spacing", &Problem::spacing)
+    .def_rw("field", &Problem::field)
+    .def_rw("source", &Problem::source)
+    .def_rw("conductivity", &Problem::conductivity)
+    .def_rw("coefficients", &Problem::coefficients)
+    .def_rw("mask", &Problem::mask)
+    .def_rw("domain", &Problem::domain)
+    .def_rw("hidden", &Problem::hidden);
+  using Parameters = RelaxationParameters;
+  nb::enum_<Parameters::Equation>(module, "Equation")
+    .value("diffusion", Parameters::Equation::Diffusion)
+    .value("stencil", Parameters::Equation::Stencil);
+  nb::enum_<Parameters::Fixed>(module, "Fixed")
+    .value("auto", Parameters::Fixed::Automatic)
+    .value("known", Parameters::Fixed::Known)
+    .value("border", Parameters::Fixed::Border)
+    .value("mask", Parameters::Fixed::Mask)
+    .value("none", Parameters::Fixed::None);
+  nb::enum_<Parameters::Method>(module, "Method")
+    .value("auto", Parameters::Method::Automatic)
+    .value("jacobi", Parameters::Method::Jacobi)
+    .value("multigrid", Parameters::Method::Multigrid);
+  nb::enum_<Parameters::Decomposition>(module, "Decomposition")
+    .value("auto", Parameters::Decomposition::Automatic)
+    .value("slabs", Parameters::Decomposition::Slabs)
+    .value("blocks", Parameters::Decomposition::Blocks);
+  bindInputs<Parameters>(module, "RelaxationParameters")
+    .def_rw("equation", &Parameters::equation)
+    .def_rw("fixed", &Parameters::fixed)
+    .def_rw("missing_value", &Parameters::missingValue, nb::arg().none())
+    .def_rw("keep_open_gaps", &Parameters::keepOpenGaps)
+    .def_rw("filled_mask", &Parameters::filledMask)
+    .def_rw("periodic", &Parameters::periodic)
+    .def_rw("repeated_last_plane", &Parameters::repeatedLastPlane)
+    .def_rw("method", &Parameters::method)
+    .def_rw("weight", &Parameters::weight)
+    .def_rw("max_iterations", &Parameters::maximumIterations)
+    .def_rw("tolerance", &Parameters::tolerance)
+    .def_rw("decomposition", &Parameters::decomposition);
+  nb::class_<Convergence>(module, "Convergence")
+    .def_ro("iterations", &Convergence::iterations)
+    .def_ro("residual", &Convergence::residual)
+    .def_ro("converged", &Convergence::converged)
+    .def_ro("history", &Convergence::history);
+  nb::class_<RelaxedField>(module, "RelaxedField")
+    .def_ro("values", &RelaxedField::values)
+    .def_ro("filled", &RelaxedField::filled)
+    .def_ro("convergence", &RelaxedField::convergence)
+    .def_ro("warnings", &RelaxedField::warnings)
+    .def_ro("fixed", &RelaxedField::fixed)
+    .def_ro("replaced", &RelaxedField::replaced);
+  nb::class_<RelaxationResult>(module, "RelaxationResult")
+    .def_ro("fields", &RelaxationResult::fields)
+    .def_ro("report", &RelaxationResult::report);
+  bindAlgorithm(module, "Relaxation", &Relaxation::run);
+}
+
+void bindParticles(nb::module_& module)
+{
+  bindInputs<ParticleDomain>(module, "ParticleDomain")
+    .def_rw("box", &ParticleDomain::box)
+    .def_rw("periodic", &ParticleDomain::periodic);
+  bindInputs<ParticleProperty>(module, "ParticleProperty")
+    .def_rw("type", &ParticleProperty::type)
+    .def_rw("components", &ParticleProperty::components);
+  bindInputs<ParticleLayout>(module, "ParticleLayout")
+    .def_rw("position_type", &ParticleLayout::positionType)
+    .def_rw("properties", &ParticleLayout::properties);
+  bindInputs<ParticleSource>(module, "ParticleSource")
+    .def_rw("count", &ParticleSource::count)
+    .def_rw("positions", &ParticleSource::positions)
+    .def_rw("properties", &ParticleSource::properties)
+    .def_rw("skipped", &ParticleSource::skipped);
+  bindInputs<GridParameters>(module, "GridParameters")
+    .def_rw("shape", &GridParameters::dimensions)
+    .def_rw("domain", &GridParameters::domain)
+    .def_rw("radius", &GridParameters::radius)
+    .def_rw("mass", &GridParameters::mass)
+    .def_rw("averaged", &GridParameters::averaged)
+    .def_rw("valid", &GridParameters::valid)
+    .def_rw("masked", &GridParameters::masked)
+    .def_rw("may_be_flat", &GridParameters::mayBeFlat)
+    .def_rw("double_density", &GridParameters::doubleDensity);
+  nb::class_<GridResult>(module, "GridResult")
+    .def_ro("extent", &GridResult::extent)
+    .def_ro("origin", &GridResult::origin)
+    .def_ro("spacing", &GridResult::spacing)
+    .def_ro("radius", &GridResult::radius)
+    .def_ro("density", &GridResult::density)
+    .def_ro("reached", &GridResult::reached)
+    .def_ro("averages", &GridResult::averages)
+    .def_ro("not_finite", &GridResult::notFinite)
+    .def_ro("report", &GridResult::report)
+    .def_ro("warnings", &GridResult::warnings);
+  bindAlgorithm(module, "ParticlesToGrid", &ParticlesToGrid::run);
+}
+
+void bindNeighbors(nb::module_& module)
+{
+  nb::class_<NeighborLists>(module, "NeighborLists")
+    .def_ro("indices", &NeighborLists::indices)
+    .def_ro("distances", &NeighborLists::distances)
+    .def_ro("report", &NeighborLists::report);
+  bindAlgorithm(module, "NearestNeighbors", &NearestNeighbors::run);
+}
+
+} // namespace
+
+void bindAlgorithms(nb::module_& module)
+{
+  bindInputs<Extent>(module, "Extent")
+    .def_rw("size", &Extent::size)
+    .def_rw("first", &Extent::first);
+  bindInputs<Box>(module, "Box").def_rw("low", &Box::low).def_rw("high", &Box::high);
+  bindContour(module);
+  bindSmoother(module);
+  bindRelaxation(module);
+  bindParticles(module);
+  bindNeighbors(module);
+}
+
+} // namespace halvix::python

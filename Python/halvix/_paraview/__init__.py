@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""The filters of the Python plugin. Each is a function of the package, and a panel's XML file."""
+
+from typing import Any
+
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+
+from .._contour import contour
+from .._gridding import particles_to_grid
+from .._relaxation import relax
+from .._smoothing import smooth_points
+from .._vtk import gridding
+from .._vtk.datasets import composite_for
+from .._vtk.smoothing import graph_like
+from .algorithm import Filter
+from .outputs import announce_floating_scalars, announce_grid
+from .panels import Panel
+
+
+class HalvixContour(Filter):
+    function = contour
+
+    def empty_output(self, data: Any) -> Any:
+        return composite_for(data, False) if data.IsA("vtkCompositeDataSet") else vtkPolyData()
+
+
+class HalvixPointSmoother(Filter):
+    function = smooth_points
+
+    def empty_output(self, data: Any) -> Any:
+        is_graph = self.values["GenerateGraph"] and data.IsA("vtkPointSet")
+        return graph_like(data) if is_graph else data.NewInstance()
+
+
+class HalvixFieldRelaxation(Filter):
+    function = relax
+
+    def announce(self, information: Any) -> None:
+        announce_floating_scalars(information, self.present_input(), self.values["Field"])
+
+
+class HalvixParticlesToGrid(Filter):
+    function = particles_to_grid
+
+    def empty_output(self, data: Any) -> Any:
+        return vtkImageData()
+
+    def announce(self, information: Any) -> None:
+        self.GetInputAlgorithm().Update()
+        data, keywords = self.present_input(), self.keywords()
+        flat = self.fixed["may_be_flat"] = gridding.flat_axes_of(data, keywords.get("box"))
+        shape = [1 if flat[axis] else size for axis, size in enumerate(keywords["shape"])]
+        is_double = self.fixed["double_density"] = gridding.has_doubles(data, keywords.get("mass"))
+        announce_grid(information, shape, keywords.get("box"), "Density", is_double)
+
+
+def filter_classes(module: str) -> dict[str, type]:
+    """The classes by name, with the XML under which ParaView finds them in the plugin's module."""
+    classes = {kind.__name__: kind for kind in Filter.__subclasses__()}
+    for name, kind in classes.items():
+        kind.attach(Panel(name.removeprefix("Halvix")), f"{module}.{name}")
+    return dict(classes)

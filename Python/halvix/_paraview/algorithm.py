@@ -1,0 +1,212 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""A VTK algorithm that calls one of the package's functions with the values of a panel."""
+
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
+from vtkmodules.vtkCommonCore import vtkOutputWindow
+from vtkmodules.vtkCommonDataModel import vtkDataObject
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+from vtkmodules.vtkParallelCore import vtkMultiProcessController
+
+from .._calls import Cache, Execution
+from .._names import keyword_of
+from .._vtk import no_data, version_of
+from .._vtk.arrays import CELLS, POINTS, Choice
+from .._vtk.datasets import bounds_of, has_elements
+from ..errors import BadInputError, HalvixError
+from .outputs import add_empty_blocks, fill_with_hidden_samples, make_empty_leaves_safe
+from .panels import Panel, Property
+
+_ASSOCIATIONS = {POINTS: "POINTS", CELLS: "CELLS"}
+
+
+class _AbortedError(Exception):
+    pass
+
+
+class _PipelineCache(Cache):
+    """ParaView hands a filter a new shallow copy each time, so its original tells what changed."""
+
+    original_version: Any = None
+
+    def _version_of(self, dataset: Any) -> Any:
+        return self.original_version, version_of(dataset, of_arrays_only=True)
+
+
+def _data_in(port: Any) -> Any:
+    return port.GetInformationObject(0).Get(vtkDataObject.DATA_OBJECT())
+
+
+def _processes() -> int:
+    controller = vtkMultiProcessController.GetGlobalController()
+    return 1 if controller is None else int(controller.GetNumberOfProcesses())
+
+
+def _setter(name: str, change: Callable[..., Any]) -> Callable[..., None]:
+    def set_property(self: "Filter", *arguments: Any) -> None:
+        if (value := change(self.values[name], *arguments)) != self.values[name]:
+            self.values[name] = value
+            self.Modified()
+
+    return set_property
+
+
+class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
+    """A subclass names its function. Each property goes to the keyword of the same name."""
+
+    function: ClassVar[Callable[..., Any]]
+    properties: ClassVar[list[Property]]
+    parameters: ClassVar[set[str]]
+
+    def empty_output(self, data: Any) -> Any:
+        """A dataset of the kind that the function returns for this input."""
+        return data.NewInstance()
+
+    def announce(self, information: Any) -> None:
+        """Corrects what the pipeline says of the output, which is at first true of the input."""
+
+    @classmethod
+    def attach(cls, panel: Panel, python_class: str) -> None:
+        """Gives the class the methods that the panel's XML names."""
+        cls._pvsm_proxy_xml = panel.xml_for(python_class)
+        cls.properties = panel.properties
+        cls.parameters = {*list(inspect.signature(cls.function).parameters)[1:]}
+        cls.parameters |= Execution.__optional_keys__
+        for one in panel.properties:
+            for method, change in one.commands.items():
+                setattr(cls, method, _setter(one.name, change))
+
+    def __init__(self) -> None:
+        super().__init__(nInputPorts=1, nOutputPorts=1, outputType="vtkDataObject")
+        self.values = {one.name: one.default for one in self.properties}
+        #: Keywords that `announce` has decided.
+        self.fixed: dict[str, Any] = {}
+        self._values_in_use = dict(self.values)
+        self._cache = cache = _PipelineCache()
+        # The Python object may outlive the filter for long, and must not hold GPU memory then.
+        self.AddObserver("DeleteEvent", lambda *_: cache.clear())
+
+    def SetInputArrayToProcess(self, index: int, *where: Any) -> None:  # noqa: N802
+        # ParaView reads the choice here, to derive a component or to average cells on the way.
+        super().SetInputArrayToProcess(index, *where)
+        *_, association, name = where
+        (chosen,) = [p for p in self.properties if p.is_array_choice and p.array_index == index]
+        is_set = name not in ("", "None", None)
+        self.values[chosen.name] = (_ASSOCIATIONS.get(association), name) if is_set else None
+
+    def _tell(self, kind: str, message: str) -> None:
+        text = f"{type(self).__name__}: {message}\n"
+        if self.HasObserver(f"{kind}Event"):
+            self.InvokeEvent(f"{kind}Event", text)
+        else:
+            getattr(vtkOutputWindow.GetInstance(), f"Display{kind}Text")(f"{kind}: {text}")
+
+    def present_input(self) -> Any:
+        """The input as it is now, before the post filter that ParaView puts in front of a filter."""
+        before = self.GetInputAlgorithm()
+        return (before if before.IsA("vtkPVPostFilter") else self).GetInputDataObject(0, 0)
+
+    def keywords(self, warn: Callable[[str], object] = len) -> dict[str, Any]:
+        """The function's keywords. A property that the panel hides is left out."""
+        found = {}
+        for one in self.properties:
+            value, keyword = self.values[one.name], keyword_of(one.name, self.parameters)
+            conditions = one.conditions
+            if not conditions or any(self.values[name] in conditions[name] for name in conditions):
+                self._values_in_use[one.name] = value
+            elif value in (one.default, self._values_in_use[one.name]) or self._is_filled_in(one):
+                continue
+            elif not keyword_of(switch := next(iter(conditions)), self.parameters):
+                # The function has no such switch, and would use the value.
+                state = "on" if conditions[switch] == [1] else "off"
+                warn(f"{one.name} is {value}, which has no effect. To use it, turn {switch} {state}.")
+                continue
+            if keyword and value is not None:
+                found[keyword] = one.in_words(value)
+        return found | self.fixed
+
+    def _is_filled_in(self, one: Property) -> bool:
+        """Whether the property is a box that ParaView has filled with the input's bounds."""
+        if one.element.find("BoundsDomain") is None:
+            return False
+        bounds, value = bounds_of(self.present_input()), self.values[one.name]
+        if is_filled := bounds is None or value == bounds:
+            self._values_in_use[one.name] = value
+        return is_filled
+
+    def FillInputPortInformation(self, _port: int, information: Any) -> int:  # noqa: N802
+        information.Set(self.INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject")
+        information.Append(self.INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet")
+        return 1
+
+    def RequestDataObject(self, _request: Any, inputs: Any, outputs: Any) -> int:  # noqa: N802
+        wanted, present = self.empty_output(_data_in(inputs[0])), _data_in(outputs)
+        if present is None or present.GetClassName() != wanted.GetClassName():
+            outputs.GetInformationObject(0).Set(vtkDataObject.DATA_OBJECT(), wanted)
+        return 1
+
+    def RequestInformation(self, _request: Any, _inputs: Any, outputs: Any) -> int:  # noqa: N802
+        # The update will report what is wrong.
+        with suppress(HalvixError):
+            if _processes() == 1:
+                self.announce(outputs.GetInformationObject(0))
+        return 1
+
+    def RequestUpdateExtent(self, _request: Any, inputs: Any, _outputs: Any) -> int:  # noqa: N802
+        information = inputs[0].GetInformationObject(0)
+        if _processes() == 1:
+            information.Set(Pipeline.UPDATE_PIECE_NUMBER(), 0)
+            information.Set(Pipeline.UPDATE_NUMBER_OF_PIECES(), 1)
+        if information.Has(Pipeline.WHOLE_EXTENT()):
+            information.Set(Pipeline.UPDATE_EXTENT(), information.Get(Pipeline.WHOLE_EXTENT()), 6)
+        return 1
+
+    def _report_progress(self, fraction: float) -> None:
+        self.UpdateProgress(fraction)
+        if self.GetAbortExecute():
+            raise _AbortedError
+
+    def _result_for(self, data: Any) -> Any:
+        if (count := _processes()) > 1:
+            raise BadInputError(
+                f"Halvix's Python plugin runs in one process, and ParaView has {count}. Start it "
+                "without MPI, or use Halvix's compiled plugin."
+            )
+        warnings: list[str] = []
+        keywords, original = self.keywords(warnings.append), self.present_input()
+        chosen, marker = keywords.get("array"), keywords.get("missing_value")
+        if chosen and no_data.would_be_blended(original, Choice.of("Field", chosen), marker):
+            data, keywords["array"] = original, chosen[1]
+        self._cache.original_version = version_of(original)
+        self._cache._listener = warnings.append
+        try:
+            function = type(self).function
+            result = function(data, **keywords, cache=self._cache, progress=self._report_progress)
+        finally:
+            if not self.values["KeepOnDevice"]:
+                self._cache.clear()
+        for message in warnings:
+            self._tell("Warning", message)
+        return result
+
+    def RequestData(self, _request: Any, inputs: Any, outputs: Any) -> int:  # noqa: N802
+        data, output, asked = _data_in(inputs[0]), _data_in(outputs), outputs.GetInformationObject(0)
+        is_image = output.IsA("vtkImageData")
+        try:
+            # A streaming writer gets all that is no image as its first piece.
+            if is_image or asked.Get(Pipeline.UPDATE_PIECE_NUMBER()) <= 0 or _processes() > 1:
+                output.ShallowCopy(self._result_for(data))
+        except (HalvixError, MemoryError, TypeError) as error:
+            self._tell("Error", str(error))
+            add_empty_blocks(data, output)
+        except _AbortedError:
+            self.SetAbortExecute(0)
+        if is_image and not has_elements(output) and _processes() == 1:
+            fill_with_hidden_samples(asked, output)
+        make_empty_leaves_safe(output)
+        # After a 0, views go on showing the last result, and writers of a series never end.
+        return 1

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""What filters downstream rely on: an image as it was announced, and well-formed empty outputs."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkDataSetAttributes, vtkPolyData
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
+
+from .._vtk import leaves_of, places_in
+from .._vtk.arrays import POINTS, fits_float
+
+_SCALARS = vtkDataSetAttributes.SCALARS
+
+# An image that failed is filled in up to this size. A larger one has failed for its size.
+_MOST_BLANK_SAMPLES = 2**31
+
+
+def announce_grid(
+    information: Any, shape: Sequence[int], box: Any, scalars: str, is_double: bool
+) -> None:
+    """Imaging filters and writers go by the announcement, even if the data then differs."""
+    sizes = [max(1, size) for size in shape]
+    origin, spacing = [0.0] * 3, [1.0] * 3
+    for axis, size in enumerate(sizes if box else ()):
+        low, side = box[2 * axis], box[2 * axis + 1] - box[2 * axis]
+        origin[axis] = low if size > 1 else low + side / 2
+        spacing[axis] = side / max(1, size - 1) or 1.0
+    information.Set(Pipeline.WHOLE_EXTENT(), [end for size in sizes for end in (0, size - 1)], 6)
+    information.Set(vtkDataObject.ORIGIN(), origin, 3)
+    information.Set(vtkDataObject.SPACING(), spacing, 3)
+    for key in ("DIRECTION", "POINT_DATA_VECTOR", "CELL_DATA_VECTOR"):
+        information.Remove(getattr(vtkDataObject, key)())
+    kind = VTK_DOUBLE if is_double else VTK_FLOAT
+    vtkDataObject.SetActiveAttributeInfo(information, POINTS, _SCALARS, scalars, kind, 1, -1)
+
+
+def announce_floating_scalars(information: Any, data: Any, chosen: tuple[str, str] | None) -> None:
+    """Announces that the point scalars become floating point, if they are the chosen array."""
+    announced = vtkDataObject.GetActiveFieldInformation(information, POINTS, _SCALARS)
+    if announced is None or not announced.Has(key := vtkDataObject.FIELD_ARRAY_TYPE()):
+        return
+    present = data.GetPointData().GetScalars() if data.IsA("vtkDataSet") else None
+    name = announced.Get(vtkDataObject.FIELD_NAME()) or (present is not None and present.GetName())
+    if chosen is None or chosen == ("POINTS", name or chosen[1]):
+        announced.Set(key, VTK_FLOAT if fits_float(announced.Get(key)) else VTK_DOUBLE)
+
+
+def fill_with_hidden_samples(information: Any, image: Any) -> None:
+    """Imaging filters would read past the end of an image that is smaller than was announced."""
+    if not (extent := information.Get(Pipeline.WHOLE_EXTENT())):
+        return
+    sizes = [high - low + 1 for low, high in zip(extent[::2], extent[1::2], strict=True)]
+    if min(sizes) < 1 or math.prod(sizes) > _MOST_BLANK_SAMPLES:
+        return
+    image.SetExtent(extent)
+    image.CopyInformationFromPipeline(information)
+    image.AllocateScalars(information)
+    scalars = image.GetPointData().GetScalars()
+    announced = vtkDataObject.GetActiveFieldInformation(information, POINTS, _SCALARS)
+    if announced is not None and announced.Has(vtkDataObject.FIELD_NAME()):
+        scalars.SetName(announced.Get(vtkDataObject.FIELD_NAME()))
+    scalars.Fill(math.nan if scalars.GetDataType() in (VTK_FLOAT, VTK_DOUBLE) else 0)
+    image.AllocatePointGhostArray().Fill(vtkDataSetAttributes.HIDDENPOINT)
+    image.AllocateCellGhostArray().Fill(vtkDataSetAttributes.HIDDENCELL)
+
+
+def add_empty_blocks(data: Any, output: Any) -> None:
+    """Some of ParaView's filters crash on a composite dataset with no block at all."""
+    if output.IsA("vtkPartitionedDataSet"):
+        output.SetPartition(0, vtkPolyData())
+    elif output.IsA("vtkDataObjectTree"):
+        output.CopyStructure(data)
+        for place in places_in(data):
+            output.SetDataSet(place, vtkPolyData())
+
+
+def make_empty_leaves_safe(output: Any) -> None:
+    """Without points a dataset keeps its old bounds, and some filters crash on empty arrays."""
+    for leaf in leaves_of(output):
+        if leaf.IsA("vtkPointSet") and leaf.GetNumberOfPoints() == 0:
+            leaf.SetPoints(vtkPoints())
+            leaf.GetPointData().Initialize()
+            leaf.GetCellData().Initialize()

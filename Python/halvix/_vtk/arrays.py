@@ -1,0 +1,190 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Finds, views and makes VTK's arrays."""
+
+import ctypes
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from vtkmodules import vtkCommonCore as core
+from vtkmodules.util.numpy_support import get_vtk_array_type, vtk_to_numpy
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
+
+from .. import _core
+from ..errors import BadInputError
+from . import arrays_of
+
+POINTS, CELLS, FIELD = 0, 1, 2
+ELEMENTS = {POINTS: "point", CELLS: "cell", FIELD: "field"}
+GHOSTS = vtkDataSetAttributes.GhostArrayName()
+IDS = (vtkDataSetAttributes.GLOBALIDS, vtkDataSetAttributes.PEDIGREEIDS)
+
+# The letter for each value type in the names of C++ symbols.
+_MANGLED = {
+    core.VTK_CHAR: "c",
+    core.VTK_SIGNED_CHAR: "a",
+    core.VTK_UNSIGNED_CHAR: "h",
+    core.VTK_SHORT: "s",
+    core.VTK_UNSIGNED_SHORT: "t",
+    core.VTK_INT: "i",
+    core.VTK_UNSIGNED_INT: "j",
+    core.VTK_LONG: "l",
+    core.VTK_UNSIGNED_LONG: "m",
+    core.VTK_LONG_LONG: "x",
+    core.VTK_UNSIGNED_LONG_LONG: "y",
+    core.VTK_ID_TYPE: "x",
+    core.VTK_FLOAT: "f",
+    core.VTK_DOUBLE: "d",
+}
+
+
+def name_of(array: Any) -> str:
+    return array.GetName() or ""
+
+
+def described(array: Any) -> str:
+    return f'array "{name_of(array)}"' if name_of(array) else "array without a name"
+
+
+def fits_float(vtk_type: int) -> bool:
+    """Whether a float holds every value of the type exactly."""
+    return bool(vtk_type == core.VTK_FLOAT or core.vtkDataArray.GetDataTypeSize(vtk_type) <= 2)
+
+
+def holds_data(array: Any) -> bool:
+    return bool(array.IsA("vtkDataArray")) and name_of(array) != GHOSTS
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The array that a property names, or without a name the dataset's scalars."""
+
+    property: str
+    name: str | None
+    associations: tuple[int, ...]
+
+    @classmethod
+    def of(cls, property: str, value: Any) -> "Choice":
+        """From None, a name, or a pair such as ("CELLS", name), as in paraview.simple."""
+        match value:
+            case None | str():
+                return cls(property, value, (POINTS, CELLS))
+            case [str(where), str(name)] if where.upper() in ("POINTS", "CELLS"):
+                return cls(property, name, (POINTS if where.upper() == "POINTS" else CELLS,))
+        raise BadInputError(
+            f"{property} is of the type {type(value).__name__}. With a dataset, give the name of "
+            'one of its arrays, or a pair such as ("CELLS", name).'
+        )
+
+    def on(self, association: int) -> "Choice":
+        return Choice(self.property, self.name, (association,))
+
+    def find_in(self, leaf: Any) -> tuple[Any, int]:
+        """The array or None, and where it is."""
+        # A hypertree grid has only cell arrays, and ParaView calls them point arrays.
+        places = (CELLS,) if leaf.IsA("vtkHyperTreeGrid") else self.associations
+        sets = [(at, leaf.GetAttributes(at)) for at in places if leaf.GetAttributes(at) is not None]
+        for at, arrays in sets:
+            array = arrays.GetAbstractArray(self.name) if self.name else arrays.GetScalars()
+            if array is not None and not array.IsA("vtkDataArray"):
+                raise BadInputError(
+                    f"{self.property} is the {described(array)}, which holds text. Choose numbers."
+                )
+            if array is not None:
+                return array, at
+        # Many readers mark no array as the scalars.
+        every = [(one, at) for at, arrays in sets for one in arrays_of(arrays) if holds_data(one)]
+        return every[0] if len(every) == 1 and not self.name else (None, POINTS)
+
+    def missing_in(self, leaves: list[Any]) -> BadInputError:
+        where = " or ".join(ELEMENTS[at] for at in self.associations)
+        sought = f'{where} array "{self.name}"' if self.name else f"active {where} scalars"
+        present = {
+            f'"{name_of(array)}" on its {ELEMENTS[at]}s': None
+            for leaf in leaves
+            for at in (POINTS, CELLS)
+            for array in arrays_of(leaf.GetAttributesAsFieldData(at))
+            if holds_data(array)
+        }
+        listed = f": {', '.join(list(present)[:8])}" if present else ""
+        return BadInputError(
+            f"The input has no {sought}. Set {self.property} to an array that it has{listed}."
+        )
+
+
+def numbers_of(array: Any, count: int) -> Any:
+    """The first `count` tuples, as a NumPy array with a column for each component."""
+    if array.GetNumberOfTuples() < count:
+        raise BadInputError(
+            f"The {described(array)} has {array.GetNumberOfTuples()} tuples, and needs {count}. "
+            "Correct the dataset."
+        )
+    is_bits = array.GetDataType() == core.VTK_BIT
+    if is_bits or not array.HasStandardMemoryLayout():
+        given = array
+        array = given.CreateDataArray(core.VTK_UNSIGNED_CHAR if is_bits else given.GetDataType())
+        array.DeepCopy(given)
+    return vtk_to_numpy(array).reshape(-1, array.GetNumberOfComponents())[:count]
+
+
+def rows_of(array: Any, count: int) -> Any:
+    return _core.View(numbers_of(array, count))
+
+
+def scalars_of(choice: Choice, array: Any, count: int) -> Any:
+    if (components := array.GetNumberOfComponents()) != 1:
+        raise BadInputError(
+            f"{choice.property} is the {described(array)}, which has {components} components. "
+            "Choose an array of one."
+        )
+    return rows_of(array, count).reshaped([-1])
+
+
+@cache
+def _free_function_setter(vtk_type: int) -> int | None:
+    library = ctypes.CDLL(getattr(core, "__file__", None))
+    name = f"_ZN23vtkAOSDataArrayTemplateI{_MANGLED[vtk_type]}E20SetArrayFreeFunctionEPFvPvE"
+    return ctypes.cast(getattr(library, name, None), ctypes.c_void_p).value
+
+
+def adopted(result: Any, components: int, name: str | None, array: Any = None) -> Any:
+    """An algorithm's output as a VTK array: a new one, or the given one, which is empty.
+
+    numpy_to_vtk would tie the memory to one array, though VTK's shallow copies share it and may
+    live longer. So VTK becomes an owner, or gets a copy if it does not export the means for that.
+    """
+    view = result.shaped([-1])
+    values = view.to_numpy()
+    if array is None:
+        array = core.vtkDataArray.CreateDataArray(get_vtk_array_type(values.dtype))
+    array.SetName(name)
+    array.SetNumberOfComponents(components)
+    if values.size > 0 and (setter := _free_function_setter(array.GetDataType())):
+        array.SetVoidArray(values, values.size, 1)
+        view.lend_to_vtk(int(array.__this__.split("_")[1], 16), setter)
+    elif values.size > 0:
+        array.SetNumberOfValues(values.size)
+        vtk_to_numpy(array).reshape(-1)[:] = values
+    return array
+
+
+def adopted_as(model: Any, result: Any, keeps_type: bool = False) -> Any:
+    """Like adopted(), with the name and the components of the model."""
+    empty = model.CreateDataArray(model.GetDataType()) if keeps_type else None
+    array = adopted(result, model.GetNumberOfComponents(), model.GetName(), empty)
+    array.CopyComponentNames(model)
+    return array
+
+
+def roles_of(arrays: Any, array: Any) -> list[int]:
+    """Those of the roles of scalars, vectors and so on that the array has in `arrays`."""
+    roles = range(vtkDataSetAttributes.NUM_ATTRIBUTES)
+    return [role for role in roles if arrays.GetAbstractAttribute(role) is array]
+
+
+def add_with_roles(arrays: Any, array: Any, roles: list[int]) -> None:
+    """Adds the array, and gives it those of the roles that are still vacant."""
+    index = arrays.AddArray(array)
+    for role in roles:
+        if arrays.GetAbstractAttribute(role) is None:
+            arrays.SetActiveAttribute(index, role)

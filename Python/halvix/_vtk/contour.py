@@ -1,0 +1,226 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Contours each leaf of a dataset, with the kernels if it is a grid, and carries its arrays over."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from vtkmodules import vtkCommonCore as core
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Roles
+from vtkmodules.vtkCommonDataModel import vtkPolyData
+
+from .. import _core, _markers
+from .._calls import Call, filled
+from .._contour import levels_of
+from ..errors import BadInputError
+from . import arrays, arrays_of, datasets, leaves_of, no_data
+from .arrays import CELLS, POINTS, Choice
+
+
+@dataclass
+class Block:
+    """A leaf with the chosen array. `grid` is None if the kernels do not take such a leaf."""
+
+    leaf: Any
+    array: Any
+    on: int
+    values: Any
+    hidden: Any
+    marker: float | None
+    likely: float | None = None
+    grid: Any = None
+
+
+def _grid_of(block: Block) -> Any:
+    leaf, extent = block.leaf, datasets.extent_of(block.leaf)
+    if extent is None or extent.size.count(1) > 1:
+        return None
+    values, marker, hidden = block.values, block.marker, block.hidden
+    if block.on == CELLS:
+        unseen = no_data.as_flags(no_data.with_ghost_bits(leaf, CELLS, Roles.HIDDENCELL))
+        # Averaging turns the marker into NaN.
+        values = _core.average_cells_to_samples(
+            values, unseen or _core.Flags(), math.nan if marker is None else marker, extent.size
+        ).shaped([-1])
+        marker, hidden = None, no_data.hidden_points_of(leaf)
+    skipped = Roles.DUPLICATECELL | Roles.REFINEDCELL | Roles.HIDDENCELL
+    return filled(
+        _core.Grid,
+        extent=extent,
+        geometry=datasets.geometry_of(leaf),
+        values=values,
+        missing_value=marker,
+        hidden_samples=no_data.as_flags(hidden),
+        skipped_cells=no_data.as_flags(no_data.with_ghost_bits(leaf, CELLS, skipped)),
+    )
+
+
+def _block_of(leaf: Any, choice: Choice, component: int, given: float | None) -> Block | None:
+    array, on = choice.find_in(leaf)
+    if array is None or leaf.GetNumberOfElements(CELLS) == 0:
+        return None
+    if component not in range(array.GetNumberOfComponents()):
+        raise BadInputError(
+            f"Component is {component!r}, but the {arrays.described(array)} has components 0 to "
+            f"{array.GetNumberOfComponents() - 1}. Choose one of them."
+        )
+    values = _core.View(arrays.numbers_of(array, leaf.GetNumberOfElements(on))[:, int(component)])
+    hidden = no_data.hidden_samples_of(leaf, array, on)
+    block = Block(leaf, array, on, values, hidden, _markers.stored_marker(values, given))
+    if block.marker is None:
+        block.likely = _markers.likely_marker(values, no_data.as_flags(hidden))
+    block.grid = _grid_of(block)
+    return block
+
+
+def _carried(block: Block, on: int) -> list[Any]:
+    """All point or cell arrays, except the ghost flags and a contoured point array."""
+    return [
+        array
+        for array in arrays_of(block.leaf.GetAttributes(on))
+        if arrays.name_of(array) != arrays.GHOSTS and (array is not block.array or on == CELLS)
+    ]
+
+
+def _read(
+    call: Call, data: Any, choice: Choice, component: int, given: float | None, carries: bool
+) -> list[Block | None]:
+    if data.IsA("vtkTable") or data.IsA("vtkGraph"):
+        raise BadInputError(
+            f"The input is a {data.GetClassName()}, which has no cells. Convert it to a grid or a "
+            "mesh."
+        )
+    leaves = leaves_of(data)
+    blocks = [_block_of(leaf, choice, component, given) for leaf in leaves]
+    present = [block for block in blocks if block]
+    if not present and any(leaf.GetNumberOfElements(CELLS) > 0 for leaf in leaves):
+        raise choice.missing_in(leaves)
+
+    others = [
+        (block, arrays.rows_of(array, block.leaf.GetNumberOfElements(POINTS)).reshaped([-1]))
+        for block in (present if carries else [])
+        for array in filter(arrays.holds_data, _carried(block, POINTS))
+    ]
+    is_matched = any(block.marker is not None for block in present) or any(
+        _markers.stored_marker(values, given) is not None for _, values in others
+    )
+    guesses = [block.likely for block in present] + [
+        _markers.likely_marker(values)
+        for block, values in others
+        if given is None and block.hidden is None
+    ]
+    likely = next((guess for guess in guesses if guess is not None), None)
+    call.warn(*_markers.warnings_of(given, is_matched or not present, likely))
+    return blocks
+
+
+def _picked(array: Any, count: int, rows: Any) -> Any:
+    if array.IsA("vtkDataArray") and array.GetDataType() != core.VTK_BIT:
+        return arrays.adopted_as(array, _core.picked(arrays.rows_of(array, count), rows), True)
+    if array.GetNumberOfTuples() < count:
+        raise BadInputError(f"The {arrays.described(array)} is too short. Correct the dataset.")
+    result = array.NewInstance()
+    result.SetName(array.GetName())
+    result.SetNumberOfComponents(array.GetNumberOfComponents())
+    for row in rows.shaped([-1]).to_numpy().tolist():
+        result.InsertNextTuple(row, array)
+    return result
+
+
+def _at_vertices(leaf: Any, array: Any, surface: Any, given: float | None) -> Any:
+    count, roles = leaf.GetNumberOfPoints(), arrays.roles_of(leaf.GetPointData(), array)
+    is_whole = array.GetDataType() in (core.VTK_BIT, core.VTK_ID_TYPE) or {*roles} & {*arrays.IDS}
+    # Blending strings, bits or ids would give nonsense.
+    if is_whole or not array.IsA("vtkDataArray"):
+        return _picked(array, count, _core.nearer_samples(surface))
+    valid = no_data.valid_mask_for(leaf, array)
+    mask = _core.ArrayView() if valid is None else _core.View(valid)
+    values = _core.at_vertices(arrays.rows_of(array, count), surface, mask, given)
+    return arrays.adopted_as(array, values, True)
+
+
+def _carry(block: Block, surface: Any, given: float | None, output: Any) -> None:
+    for on in (POINTS, CELLS):
+        for array in _carried(block, on):
+            if on == POINTS:
+                carried = _at_vertices(block.leaf, array, surface, given)
+            else:
+                carried = _picked(array, block.leaf.GetNumberOfCells(), surface.cell_sources)
+            # The input's global ids are not unique in the output, so they lose that role.
+            roles = {*arrays.roles_of(block.leaf.GetAttributes(on), array)} - {Roles.GLOBALIDS}
+            arrays.add_with_roles(output.GetAttributes(on), carried, sorted(roles))
+
+
+def _add_own_arrays(block: Block, surface: Any, wanted: Any, first_id: int, output: Any) -> None:
+    def add(role: int, *description: Any) -> None:
+        # Unlike SetScalars and the like, this keeps a carried array that had the same role.
+        index = output.GetPointData().AddArray(arrays.adopted(*description))
+        output.GetPointData().SetActiveAttribute(index, role)
+
+    if wanted.scalars:
+        add(Roles.SCALARS, surface.scalars, 1, block.array.GetName())
+    if wanted.normals and surface.corners_per_cell == 3:
+        add(Roles.NORMALS, surface.normals, 3, "Normals")
+    if wanted.gradients:
+        add(Roles.VECTORS, surface.gradients, 3, "Gradients")
+    if wanted.global_ids:
+        surface.global_ids.shaped([-1]).to_numpy()[:] += first_id
+        add(Roles.GLOBALIDS, surface.global_ids, 1, "GlobalIds", core.vtkIdTypeArray())
+
+
+def _warn_of_replaced(call: Call, blocks: list[Block], wanted: Any) -> None:
+    # Replacing the input's active normals is the purpose of ComputeNormals.
+    active = [block.leaf.GetAttributes(POINTS) for block in blocks if block.grid]
+    has_normals = any(one.GetNormals() is not None for one in active)
+    made = {
+        "Normals": wanted.normals and not has_normals,
+        "Gradients": wanted.gradients,
+        "GlobalIds": wanted.global_ids,
+    }
+    datasets.warn_of_replacing(call, [name for name in made if made[name] and active])
+
+
+def contour_dataset(
+    call: Call,
+    level: Any,
+    wanted: Any,
+    array: Any,
+    component: int,
+    given: float | None,
+    carries: bool,
+) -> Any:
+    choice = Choice.of("ContourBy", array)
+    blocks = call.prepare(_read, call.dataset, choice, component, given, carries)
+    present = [block for block in blocks if block]
+    grids = [block for block in present if block.grid]
+    wanted.level = levels_of(
+        level,
+        [
+            (b.values, no_data.as_flags(b.hidden), b.likely if b.marker is None else b.marker)
+            for b in (present if level is None else [])
+        ],
+    )
+    wanted.vertex_sources = carries and any(_carried(block, POINTS) for block in grids)
+    wanted.cell_sources = carries and any(_carried(block, CELLS) for block in grids)
+    surfaces = iter(call.run([block.grid for block in grids], wanted).surfaces)
+
+    outputs, first_id = [], 0
+    for block in blocks:
+        output = vtkPolyData()
+        if block and block.grid:
+            surface = next(surfaces)
+            output.SetPoints(datasets.points_from(surface.points))
+            set_cells = output.SetPolys if surface.corners_per_cell == 3 else output.SetLines
+            set_cells(datasets.cells_from(surface.offsets, surface.connectivity))
+            if carries:
+                _carry(block, surface, given, output)
+            _add_own_arrays(block, surface, wanted, first_id, output)
+            first_id += wanted.global_ids and _core.global_id_count(block.grid, len(wanted.level))
+        elif block:
+            from .stock_contour import contour_with_vtk
+
+            output = contour_with_vtk(call, block, wanted, given, carries)
+        outputs.append(output)
+    if carries:
+        _warn_of_replaced(call, present, wanted)
+    return datasets.assembled(call, outputs, keeps_leaf_type=False)
