@@ -10,7 +10,9 @@ if sys.version_info < (3, 10):  # noqa: UP036
 
 # The folder is not put on sys.path, where its other packages could hide ParaView's own.
 if "halvix" not in sys.modules:
-    _spec = spec_from_file_location("halvix", Path(__file__).resolve().parent / "halvix/__init__.py")
+    _spec = spec_from_file_location(
+        "halvix", Path(__file__).resolve().parent / "halvix/__init__.py"
+    )
     assert _spec and _spec.loader
     sys.modules["halvix"] = module_from_spec(_spec)
     try:

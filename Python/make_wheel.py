@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Makes one wheel for Linux with glibc 2.28 or later, every GPU from sm_75 on, and Python from 3.10.
+"""Makes one wheel for glibc 2.28, Python 3.10 and GPUs of sm_75, and all that are later.
 
 It builds with conda-forge's compilers and CUDA, which it installs into the given folder. Further
 arguments go to pip wheel. The wheel goes into that folder too.
@@ -32,7 +32,7 @@ TOOLCHAIN = [
 CARRIED = ["tbb", "cuda-cudart-static"]
 
 # nanobind uses Python's stable interface from 3.12 on, so the two before get a module of their own.
-PYTHONS = {"3.10": [], "3.11": [], "3.12": ["-Cwheel.py-api=cp312", "-Ccmake.version=>=3.26"]}
+PYTHONS = {"3.10": [], "3.11": [], "3.12": ["-Cwheel.py-api=cp312"]}
 SHARED_TBB, PRIVATE_TBB = "libtbb.so.12", "libtbb-halvix.so.12"
 
 
@@ -61,10 +61,19 @@ def build(work: Path, toolchain: Path, version: str, arguments: list[str]) -> Pa
         "TBB_DIR": toolchain / "lib/cmake/TBB",
     }
     options = [f"-Ccmake.define.{name}={value}" for name, value in defined.items()]
-    options += [f"-Cbuild-dir={work / 'build'}", *PYTHONS[version], *arguments]
+    # The stable interface needs this CMake, and a change of CMake would compile everything again.
+    options += [
+        "-Ccmake.version=>=3.26",
+        f"-Cbuild-dir={work / 'build'}",
+        *PYTHONS[version],
+        *arguments,
+    ]
     wheels, compilers = work / "parts" / version, toolchain / "bin/x86_64-conda-linux-gnu"
+    pip: list[str | Path] = [python, "-m", "pip", "wheel", "--verbose", "--no-deps", "-w", wheels]
     run(
-        *(python, "-m", "pip", "wheel", "--verbose", "--no-deps", "-w", wheels, ROOT, *options),
+        *pip,
+        ROOT,
+        *options,
         CC=f"{compilers}-gcc",
         CXX=f"{compilers}-g++",
         CUDACXX=toolchain / "bin/nvcc",

@@ -36,6 +36,13 @@ if(HALVIX_BUILD_FILTERS)
   add_subdirectory(Released)
 endif()
 
+if(HALVIX_WITH_FUNCTIONS)
+  add_subdirectory(Python)
+endif()
+
 if(HALVIX_WITH_PLUGIN)
   add_subdirectory(ParaView)
+  if(HALVIX_WITH_FUNCTIONS)
+    add_subdirectory(PythonPlugin)
+  endif()
 endif()

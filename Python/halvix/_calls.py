@@ -173,7 +173,7 @@ class Call:
         self._warnings: list[str] = []
 
         #: The VTK dataset that was given, or None for an array.
-        self.dataset = unwrapped(data) if is_dataset(data) else None
+        self.dataset: Any = unwrapped(data) if is_dataset(data) else None
         #: The number of axes of an array whose last axis the kernels call X.
         self.axes = 0
         self.summary = ""

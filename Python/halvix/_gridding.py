@@ -93,7 +93,9 @@ def _read(call: Call, points: Any, mass: Any, arrays: list[tuple[str, Any]]) -> 
     if mass is not None:
         views.append(with_shape(mass, (count,), "mass"))
     properties = [
-        filled(_core.ParticleProperty, type=view.floating_type, components=math.prod(view.shape[1:]))
+        filled(
+            _core.ParticleProperty, type=view.floating_type, components=math.prod(view.shape[1:])
+        )
         for view in views
     ]
     flat = [view.reshaped([-1]) for view in views]
@@ -172,7 +174,9 @@ def particles_to_grid(
         if not isinstance(arrays, Mapping | None):
             raise BadInputError('arrays is no dict. Give one such as {"speed": values}.')
         view = call.view(points, "points")
-        named = [(name, call.view(arrays[name], f'arrays["{name}"]')) for name in arrays or ()]
+        named = [
+            (name, call.view(one, f'arrays["{name}"]')) for name, one in (arrays or {}).items()
+        ]
         particles = call.prepare(_read, view, call.view(mass, "mass"), named)
         axes = view.shape[1]
         grid = deposit(call, particles, settings, axes)

@@ -44,7 +44,7 @@ class Image:
 
 
 def marker_in(call: Call, images: list[Image], given: float | None, has_domain: bool) -> Any:
-    """The marker as the fields store it. Warns of one that matches nothing, or seems to be there."""
+    """The marker to fill. Warns of one that matches nothing, or seems to be there."""
     fields = [(values, image.without_data) for image in images for values in image.field]
     found = (_markers.stored_marker(values, given) for values, _ in fields)
     stored = next((marker for marker in found if marker is not None), None)
@@ -119,7 +119,9 @@ def _read(
             width = view.shape[-1:] or (1,)
             inputs[name] = components_of(with_shape(view, shape + width, name, len(width)))
         elif name == "source":
-            inputs[name] = split(view if view.shape == field.shape else with_shape(view, shape, name))
+            inputs[name] = split(
+                view if view.shape == field.shape else with_shape(view, shape, name)
+            )
         else:
             inputs[name] = with_shape(view, shape, name).reshaped([-1])
     components = split(field)

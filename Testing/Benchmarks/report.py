@@ -8,6 +8,7 @@ from pathlib import Path
 import auto
 import comparisons
 import filters
+import functions
 import halos
 import uses
 from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
@@ -16,6 +17,7 @@ PARTS = {
     "peers": comparisons.tables,
     "filters": filters.tables,
     "uses": uses.tables,
+    "functions": functions.tables,
     "halos": halos.tables,
     "auto": auto.tables,
 }

@@ -80,7 +80,8 @@ def main() -> None:
         raise SystemExit(f"Only Halvix {RELEASE} may record {RELEASE}, and only once.")
     write_inputs()
 
-    save("classes", {name: describe_class(getattr(halvix, name)) for name in halvix.__all__})
+    names = [name for name in halvix.__all__ if name.startswith("vtk")]
+    save("classes", {name: describe_class(getattr(halvix, name)) for name in names})
     outputs = runpy.run_path("use_package.py")["outputs"]()
     save("outputs", {name: describe_output(data) for name, data in outputs})
 

@@ -4,15 +4,16 @@
 from typing import Any
 
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from .._contour import contour
 from .._gridding import particles_to_grid
 from .._relaxation import relax
 from .._smoothing import smooth_points
-from .._vtk import gridding
 from .._vtk.datasets import composite_for
 from .._vtk.smoothing import graph_like
 from .algorithm import Filter
+from .outline import Outline
 from .outputs import announce_floating_scalars, announce_grid
 from .panels import Panel
 
@@ -46,12 +47,22 @@ class HalvixParticlesToGrid(Filter):
         return vtkImageData()
 
     def announce(self, information: Any) -> None:
-        self.GetInputAlgorithm().Update()
-        data, keywords = self.present_input(), self.keywords()
-        flat = self.fixed["may_be_flat"] = gridding.flat_axes_of(data, keywords.get("box"))
+        keywords = self.keywords()
+        box, outline = keywords.get("box"), Outline(keywords.get("mass"))
+        for data in self.inputs_to_foresee(lambda _: box is None and not outline.is_solid):
+            outline.add(data)
+        flat = self.fixed["may_be_flat"] = outline.flat_axes(box)
+        is_double = self.fixed["double_density"] = outline.needs_double(box)
         shape = [1 if flat[axis] else size for axis, size in enumerate(keywords["shape"])]
-        is_double = self.fixed["double_density"] = gridding.has_doubles(data, keywords.get("mass"))
-        announce_grid(information, shape, keywords.get("box"), "Density", is_double)
+        announce_grid(information, shape, box, "Density", is_double)
+
+    def differs_from_announcement(self, information: Any, image: Any) -> str | None:
+        if image.GetExtent() == information.Get(Pipeline.WHOLE_EXTENT()):
+            return None
+        return (
+            "The particles have left the plane that they lay in, so writers and imaging filters "
+            "downstream get only the grid's first layer. Turn UseBox on, and set Box."
+        )
 
 
 def filter_classes(module: str) -> dict[str, type]:

@@ -2,7 +2,7 @@
 """A VTK algorithm that calls one of the package's functions with the values of a panel."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -18,7 +18,13 @@ from .._vtk import no_data, version_of
 from .._vtk.arrays import CELLS, POINTS, Choice
 from .._vtk.datasets import bounds_of, has_elements
 from ..errors import BadInputError, HalvixError
-from .outputs import add_empty_blocks, fill_with_hidden_samples, make_empty_leaves_safe
+from .outputs import (
+    ArrayModel,
+    add_empty_blocks,
+    arrays_like,
+    fill_announced_image,
+    make_empty_leaves_safe,
+)
 from .panels import Panel, Property
 
 _ASSOCIATIONS = {POINTS: "POINTS", CELLS: "CELLS"}
@@ -69,6 +75,10 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def announce(self, information: Any) -> None:
         """Corrects what the pipeline says of the output, which is at first true of the input."""
 
+    def differs_from_announcement(self, information: Any, image: Any) -> str | None:
+        """A warning, if `announce` could not foresee this output."""
+        return None
+
     @classmethod
     def attach(cls, panel: Panel, python_class: str) -> None:
         """Gives the class the methods that the panel's XML names."""
@@ -86,6 +96,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         #: Keywords that `announce` has decided.
         self.fixed: dict[str, Any] = {}
         self._values_in_use = dict(self.values)
+        self._image_arrays: list[ArrayModel] = []
         self._cache = cache = _PipelineCache()
         # The Python object may outlive the filter for long, and must not hold GPU memory then.
         self.AddObserver("DeleteEvent", lambda *_: cache.clear())
@@ -95,8 +106,9 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         super().SetInputArrayToProcess(index, *where)
         *_, association, name = where
         (chosen,) = [p for p in self.properties if p.is_array_choice and p.array_index == index]
-        is_set = name not in ("", "None", None)
-        self.values[chosen.name] = (_ASSOCIATIONS.get(association), name) if is_set else None
+        value = (_ASSOCIATIONS[association], name) if association in _ASSOCIATIONS else name
+        self.values[chosen.name] = None if name in ("", "None", None) else value
+        self.Modified()
 
     def _tell(self, kind: str, message: str) -> None:
         text = f"{type(self).__name__}: {message}\n"
@@ -106,9 +118,22 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
             getattr(vtkOutputWindow.GetInstance(), f"Display{kind}Text")(f"{kind}: {text}")
 
     def present_input(self) -> Any:
-        """The input as it is now, before the post filter that ParaView puts in front of a filter."""
+        """The input as it is now, before the post filter that ParaView puts in front."""
         before = self.GetInputAlgorithm()
         return (before if before.IsA("vtkPVPostFilter") else self).GetInputDataObject(0, 0)
+
+    def inputs_to_foresee(self, doubt: Callable[[Any], bool]) -> Iterator[Any]:
+        """The updated input, and also the last step of a series if that leaves a doubt."""
+        source, information = self.GetInputAlgorithm(), self.GetInputInformation()
+        source.Update()
+        yield self.present_input()
+        times: Any = information.Get(Pipeline.TIME_STEPS()) or ()
+        if len(times) > 1 and doubt(self.present_input()):
+            has_time = information.Has(Pipeline.UPDATE_TIME_STEP())
+            now = information.Get(Pipeline.UPDATE_TIME_STEP()) if has_time else times[0]
+            source.UpdateTimeStep(times[-1])
+            yield self.present_input()
+            source.UpdateTimeStep(now)
 
     def keywords(self, warn: Callable[[str], object] = len) -> dict[str, Any]:
         """The function's keywords. A property that the panel hides is left out."""
@@ -123,7 +148,9 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
             elif not keyword_of(switch := next(iter(conditions)), self.parameters):
                 # The function has no such switch, and would use the value.
                 state = "on" if conditions[switch] == [1] else "off"
-                warn(f"{one.name} is {value}, which has no effect. To use it, turn {switch} {state}.")
+                warn(
+                    f"{one.name} is {value}, which has no effect. To use it, turn {switch} {state}."
+                )
                 continue
             if keyword and value is not None:
                 found[keyword] = one.in_words(value)
@@ -134,7 +161,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         if one.element.find("BoundsDomain") is None:
             return False
         bounds, value = bounds_of(self.present_input()), self.values[one.name]
-        if is_filled := bounds is None or value == bounds:
+        if is_filled := bounds is None or value == bounds or value[0] > value[1]:
             self._values_in_use[one.name] = value
         return is_filled
 
@@ -178,9 +205,11 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
             )
         warnings: list[str] = []
         keywords, original = self.keywords(warnings.append), self.present_input()
-        chosen, marker = keywords.get("array"), keywords.get("missing_value")
-        if chosen and no_data.would_be_blended(original, Choice.of("Field", chosen), marker):
-            data, keywords["array"] = original, chosen[1]
+        choice = Choice.of("The chosen array", keywords.get("array"))
+        if choice.name and no_data.would_be_blended(
+            original, choice, keywords.get("missing_value")
+        ):
+            data, keywords["array"] = original, choice.name
         self._cache.original_version = version_of(original)
         self._cache._listener = warnings.append
         try:
@@ -194,19 +223,28 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         return result
 
     def RequestData(self, _request: Any, inputs: Any, outputs: Any) -> int:  # noqa: N802
-        data, output, asked = _data_in(inputs[0]), _data_in(outputs), outputs.GetInformationObject(0)
-        is_image = output.IsA("vtkImageData")
+        data, output, asked = (
+            _data_in(inputs[0]),
+            _data_in(outputs),
+            outputs.GetInformationObject(0),
+        )
+        is_image, has_failed = output.IsA("vtkImageData"), True
         try:
             # A streaming writer gets all that is no image as its first piece.
             if is_image or asked.Get(Pipeline.UPDATE_PIECE_NUMBER()) <= 0 or _processes() > 1:
                 output.ShallowCopy(self._result_for(data))
+            has_failed = False
         except (HalvixError, MemoryError, TypeError) as error:
             self._tell("Error", str(error))
             add_empty_blocks(data, output)
         except _AbortedError:
             self.SetAbortExecute(0)
-        if is_image and not has_elements(output) and _processes() == 1:
-            fill_with_hidden_samples(asked, output)
+        if is_image and has_elements(output):
+            self._image_arrays = arrays_like(output)
+            if advice := self.differs_from_announcement(asked, output):
+                self._tell("Warning", advice)
+        elif is_image and _processes() == 1:
+            fill_announced_image(asked, output, self._image_arrays or arrays_like(data), has_failed)
         make_empty_leaves_safe(output)
         # After a 0, views go on showing the last result, and writers of a series never end.
         return 1

@@ -5,12 +5,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkPoints
+from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkDataArray, vtkPoints
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkDataSetAttributes, vtkPolyData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-from .._vtk import leaves_of, places_in
-from .._vtk.arrays import POINTS, fits_float
+from .._vtk import arrays_of, leaves_of, places_in
+from .._vtk.arrays import CELLS, POINTS, Choice, add_with_roles, fits_float, holds_data, roles_of
+
+ArrayModel = tuple[Any, int, list[int]]
 
 _SCALARS = vtkDataSetAttributes.SCALARS
 
@@ -37,34 +39,58 @@ def announce_grid(
     vtkDataObject.SetActiveAttributeInfo(information, POINTS, _SCALARS, scalars, kind, 1, -1)
 
 
-def announce_floating_scalars(information: Any, data: Any, chosen: tuple[str, str] | None) -> None:
+def announce_floating_scalars(information: Any, data: Any, chosen: Any) -> None:
     """Announces that the point scalars become floating point, if they are the chosen array."""
     announced = vtkDataObject.GetActiveFieldInformation(information, POINTS, _SCALARS)
     if announced is None or not announced.Has(key := vtkDataObject.FIELD_ARRAY_TYPE()):
         return
     present = data.GetPointData().GetScalars() if data.IsA("vtkDataSet") else None
     name = announced.Get(vtkDataObject.FIELD_NAME()) or (present is not None and present.GetName())
-    if chosen is None or chosen == ("POINTS", name or chosen[1]):
+    choice = Choice.of("Field", chosen)
+    if POINTS in choice.associations and choice.name in (None, name or choice.name):
         announced.Set(key, VTK_FLOAT if fits_float(announced.Get(key)) else VTK_DOUBLE)
 
 
-def fill_with_hidden_samples(information: Any, image: Any) -> None:
+def arrays_like(data: Any) -> list[ArrayModel]:
+    """An empty array like each of an image's, with where it lies and its roles."""
+    models = []
+    for on in (POINTS, CELLS) if data.IsA("vtkImageData") else ():
+        for array in filter(holds_data, arrays_of(data.GetAttributes(on))):
+            empty = array.CreateDataArray(array.GetDataType())
+            empty.SetName(array.GetName())
+            empty.SetNumberOfComponents(array.GetNumberOfComponents())
+            models.append((empty, on, roles_of(data.GetAttributes(on), array)))
+    return models
+
+
+def fill_announced_image(
+    information: Any, image: Any, models: list[ArrayModel], is_hidden: bool
+) -> None:
     """Imaging filters would read past the end of an image that is smaller than was announced."""
-    if not (extent := information.Get(Pipeline.WHOLE_EXTENT())):
-        return
+    extent = information.Get(Pipeline.WHOLE_EXTENT()) or (0, -1)
     sizes = [high - low + 1 for low, high in zip(extent[::2], extent[1::2], strict=True)]
     if min(sizes) < 1 or math.prod(sizes) > _MOST_BLANK_SAMPLES:
         return
     image.SetExtent(extent)
     image.CopyInformationFromPipeline(information)
-    image.AllocateScalars(information)
-    scalars = image.GetPointData().GetScalars()
     announced = vtkDataObject.GetActiveFieldInformation(information, POINTS, _SCALARS)
-    if announced is not None and announced.Has(vtkDataObject.FIELD_NAME()):
-        scalars.SetName(announced.Get(vtkDataObject.FIELD_NAME()))
-    scalars.Fill(math.nan if scalars.GetDataType() in (VTK_FLOAT, VTK_DOUBLE) else 0)
-    image.AllocatePointGhostArray().Fill(vtkDataSetAttributes.HIDDENPOINT)
-    image.AllocateCellGhostArray().Fill(vtkDataSetAttributes.HIDDENCELL)
+    if announced is not None and (name := announced.Get(vtkDataObject.FIELD_NAME())):
+        scalars = vtkDataArray.CreateDataArray(image.GetScalarType(information))
+        scalars.SetName(name)
+        scalars.SetNumberOfComponents(image.GetNumberOfScalarComponents(information))
+        models = [*models, (scalars, POINTS, [_SCALARS])]
+    for model, on, roles in models:
+        is_scalars = on == POINTS and _SCALARS in roles and image.HasScalarType(information)
+        kind = image.GetScalarType(information) if is_scalars else model.GetDataType()
+        array = vtkDataArray.CreateDataArray(kind)
+        array.SetName(model.GetName())
+        array.SetNumberOfComponents(model.GetNumberOfComponents())
+        array.SetNumberOfTuples(image.GetNumberOfElements(on))
+        array.Fill(0)
+        add_with_roles(image.GetAttributes(on), array, roles)
+    if is_hidden:
+        image.AllocatePointGhostArray().Fill(vtkDataSetAttributes.HIDDENPOINT)
+        image.AllocateCellGhostArray().Fill(vtkDataSetAttributes.HIDDENCELL)
 
 
 def add_empty_blocks(data: Any, output: Any) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 _FOLDER = Path(__file__).parent
 _SPLICED = {"@EXECUTION_PROPERTIES@": "Execution", "@DOMAIN_PROPERTIES@": "ParticleDomain"}
@@ -60,7 +60,10 @@ class Property:
                 self.command: lambda old, at, value: [*old[:at], value, *old[at + 1 :]],
             }
         if "clean_command" in named:
-            return {named["clean_command"]: lambda _: [], self.command: lambda old, new: [*old, new]}
+            return {
+                named["clean_command"]: lambda _: [],
+                self.command: lambda old, new: [*old, new],
+            }
         if self.is_array_choice:
             return {}
         return {self.command: lambda _, *values: values if len(values) > 1 else values[0]}
@@ -98,6 +101,17 @@ class Panel:
     def xml_for(self, python_class: str) -> str:
         self._proxy.attrib.update({"class": python_class, "si_class": "vtkSIPythonSourceProxy"})
         self._proxy.attrib.pop("post_creation", None)
+        for domain in self._proxy.iter("ArrayListDomain"):
+            domain.set("data_type", "VTK_DATA_ARRAY")
+        for one in self.properties:
+            if one.element.find("ArrayListDomain[@none_string]") is not None:
+                # ParaView's own domain would choose the active scalars for an optional array.
+                one.element.set("default_values", f"{one.array_index} 0 0 0 None")
+                one.element.set("default_values_delimiter", " ")
+                hints = one.element.find("Hints")
+                SubElement(
+                    SubElement(one.element, "Hints") if hints is None else hints, "NoDefault"
+                )
         for menu in self._proxy.iter("ShowInMenu"):
             # Icons are Qt resources, which only a compiled plugin can have.
             menu.attrib.pop("icon", None)

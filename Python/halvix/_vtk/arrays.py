@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from vtkmodules import vtkCommonCore as core
+from vtkmodules import vtkCommonCore
 from vtkmodules.util.numpy_support import get_vtk_array_type, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes
 
@@ -21,20 +21,20 @@ IDS = (vtkDataSetAttributes.GLOBALIDS, vtkDataSetAttributes.PEDIGREEIDS)
 
 # The letter for each value type in the names of C++ symbols.
 _MANGLED = {
-    core.VTK_CHAR: "c",
-    core.VTK_SIGNED_CHAR: "a",
-    core.VTK_UNSIGNED_CHAR: "h",
-    core.VTK_SHORT: "s",
-    core.VTK_UNSIGNED_SHORT: "t",
-    core.VTK_INT: "i",
-    core.VTK_UNSIGNED_INT: "j",
-    core.VTK_LONG: "l",
-    core.VTK_UNSIGNED_LONG: "m",
-    core.VTK_LONG_LONG: "x",
-    core.VTK_UNSIGNED_LONG_LONG: "y",
-    core.VTK_ID_TYPE: "x",
-    core.VTK_FLOAT: "f",
-    core.VTK_DOUBLE: "d",
+    vtkCommonCore.VTK_CHAR: "c",
+    vtkCommonCore.VTK_SIGNED_CHAR: "a",
+    vtkCommonCore.VTK_UNSIGNED_CHAR: "h",
+    vtkCommonCore.VTK_SHORT: "s",
+    vtkCommonCore.VTK_UNSIGNED_SHORT: "t",
+    vtkCommonCore.VTK_INT: "i",
+    vtkCommonCore.VTK_UNSIGNED_INT: "j",
+    vtkCommonCore.VTK_LONG: "l",
+    vtkCommonCore.VTK_UNSIGNED_LONG: "m",
+    vtkCommonCore.VTK_LONG_LONG: "x",
+    vtkCommonCore.VTK_UNSIGNED_LONG_LONG: "y",
+    vtkCommonCore.VTK_ID_TYPE: "x",
+    vtkCommonCore.VTK_FLOAT: "f",
+    vtkCommonCore.VTK_DOUBLE: "d",
 }
 
 
@@ -48,7 +48,10 @@ def described(array: Any) -> str:
 
 def fits_float(vtk_type: int) -> bool:
     """Whether a float holds every value of the type exactly."""
-    return bool(vtk_type == core.VTK_FLOAT or core.vtkDataArray.GetDataTypeSize(vtk_type) <= 2)
+    return bool(
+        vtk_type == vtkCommonCore.VTK_FLOAT
+        or vtkCommonCore.vtkDataArray.GetDataTypeSize(vtk_type) <= 2
+    )
 
 
 def holds_data(array: Any) -> bool:
@@ -119,10 +122,12 @@ def numbers_of(array: Any, count: int) -> Any:
             f"The {described(array)} has {array.GetNumberOfTuples()} tuples, and needs {count}. "
             "Correct the dataset."
         )
-    is_bits = array.GetDataType() == core.VTK_BIT
+    is_bits = array.GetDataType() == vtkCommonCore.VTK_BIT
     if is_bits or not array.HasStandardMemoryLayout():
         given = array
-        array = given.CreateDataArray(core.VTK_UNSIGNED_CHAR if is_bits else given.GetDataType())
+        array = given.CreateDataArray(
+            vtkCommonCore.VTK_UNSIGNED_CHAR if is_bits else given.GetDataType()
+        )
         array.DeepCopy(given)
     return vtk_to_numpy(array).reshape(-1, array.GetNumberOfComponents())[:count]
 
@@ -142,9 +147,9 @@ def scalars_of(choice: Choice, array: Any, count: int) -> Any:
 
 @cache
 def _free_function_setter(vtk_type: int) -> int | None:
-    library = ctypes.CDLL(getattr(core, "__file__", None))
+    library = ctypes.CDLL(getattr(vtkCommonCore, "__file__", None))
     name = f"_ZN23vtkAOSDataArrayTemplateI{_MANGLED[vtk_type]}E20SetArrayFreeFunctionEPFvPvE"
-    return ctypes.cast(getattr(library, name, None), ctypes.c_void_p).value
+    return ctypes.cast(getattr(library, name, 0), ctypes.c_void_p).value
 
 
 def adopted(result: Any, components: int, name: str | None, array: Any = None) -> Any:
@@ -156,7 +161,7 @@ def adopted(result: Any, components: int, name: str | None, array: Any = None) -
     view = result.shaped([-1])
     values = view.to_numpy()
     if array is None:
-        array = core.vtkDataArray.CreateDataArray(get_vtk_array_type(values.dtype))
+        array = vtkCommonCore.vtkDataArray.CreateDataArray(get_vtk_array_type(values.dtype))
     array.SetName(name)
     array.SetNumberOfComponents(components)
     if values.size > 0 and (setter := _free_function_setter(array.GetDataType())):

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Contours each leaf of a dataset, with the kernels if it is a grid, and carries its arrays over."""
+"""Contours each leaf of a dataset, a grid with the kernels, and carries its arrays over."""
 
 import math
 from dataclasses import dataclass
 from typing import Any
 
-from vtkmodules import vtkCommonCore as core
+from vtkmodules import vtkCommonCore
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Roles
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 
@@ -115,7 +115,7 @@ def _read(
 
 
 def _picked(array: Any, count: int, rows: Any) -> Any:
-    if array.IsA("vtkDataArray") and array.GetDataType() != core.VTK_BIT:
+    if array.IsA("vtkDataArray") and array.GetDataType() != vtkCommonCore.VTK_BIT:
         return arrays.adopted_as(array, _core.picked(arrays.rows_of(array, count), rows), True)
     if array.GetNumberOfTuples() < count:
         raise BadInputError(f"The {arrays.described(array)} is too short. Correct the dataset.")
@@ -129,7 +129,9 @@ def _picked(array: Any, count: int, rows: Any) -> Any:
 
 def _at_vertices(leaf: Any, array: Any, surface: Any, given: float | None) -> Any:
     count, roles = leaf.GetNumberOfPoints(), arrays.roles_of(leaf.GetPointData(), array)
-    is_whole = array.GetDataType() in (core.VTK_BIT, core.VTK_ID_TYPE) or {*roles} & {*arrays.IDS}
+    is_whole = array.GetDataType() in (vtkCommonCore.VTK_BIT, vtkCommonCore.VTK_ID_TYPE) or {
+        *roles
+    } & {*arrays.IDS}
     # Blending strings, bits or ids would give nonsense.
     if is_whole or not array.IsA("vtkDataArray"):
         return _picked(array, count, _core.nearer_samples(surface))
@@ -165,19 +167,21 @@ def _add_own_arrays(block: Block, surface: Any, wanted: Any, first_id: int, outp
         add(Roles.VECTORS, surface.gradients, 3, "Gradients")
     if wanted.global_ids:
         surface.global_ids.shaped([-1]).to_numpy()[:] += first_id
-        add(Roles.GLOBALIDS, surface.global_ids, 1, "GlobalIds", core.vtkIdTypeArray())
+        add(Roles.GLOBALIDS, surface.global_ids, 1, "GlobalIds", vtkCommonCore.vtkIdTypeArray())
 
 
 def _warn_of_replaced(call: Call, blocks: list[Block], wanted: Any) -> None:
     # Replacing the input's active normals is the purpose of ComputeNormals.
-    active = [block.leaf.GetAttributes(POINTS) for block in blocks if block.grid]
-    has_normals = any(one.GetNormals() is not None for one in active)
+    sets = [leaf.GetAttributes(POINTS) for leaf in leaves_of(call.dataset)]
+    active = [one.GetNormals() for one in sets if one is not None]
+    has_normals = any(one is not None and one.GetName() == "Normals" for one in active)
+    has_grids = any(block.grid for block in blocks)
     made = {
         "Normals": wanted.normals and not has_normals,
-        "Gradients": wanted.gradients,
-        "GlobalIds": wanted.global_ids,
+        "Gradients": wanted.gradients and has_grids,
+        "GlobalIds": wanted.global_ids and has_grids,
     }
-    datasets.warn_of_replacing(call, [name for name in made if made[name] and active])
+    datasets.warn_of_replacing(call, [name for name in made if made[name]])
 
 
 def contour_dataset(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from vtkmodules import vtkCommonCore as core
+from vtkmodules import vtkCommonCore
 from vtkmodules.vtkCommonDataModel import vtkBoundingBox, vtkCellArray, vtkMultiBlockDataSet
 
 from .. import _core
@@ -73,7 +73,7 @@ def geometry_of(grid: Any) -> Any:
 def positions_of(leaf: Any, count: int | None = None) -> Any:
     """A flat view of the points of any dataset. Those of an image are computed."""
     if leaf.IsA("vtkPointSet"):
-        points = core.vtkPoints() if leaf.GetPoints() is None else leaf.GetPoints()
+        points = vtkCommonCore.vtkPoints() if leaf.GetPoints() is None else leaf.GetPoints()
         return rows_of(points.GetData(), count or leaf.GetNumberOfPoints()).reshaped([-1])
     if (extent := extent_of(leaf)) is None:
         raise BadInputError(
@@ -90,14 +90,14 @@ def positions_of(leaf: Any, count: int | None = None) -> Any:
 
 
 def points_from(result: Any, name: str | None = "Points") -> Any:
-    points = core.vtkPoints()
+    points = vtkCommonCore.vtkPoints()
     points.SetData(adopted(result, 3, name))
     return points
 
 
 def cells_from(offsets: Any, connectivity: Any) -> Any:
     is_wide = connectivity.shaped([-1]).type == _core.ScalarType.int64
-    kind = core.vtkTypeInt64Array if is_wide else core.vtkTypeInt32Array
+    kind = vtkCommonCore.vtkTypeInt64Array if is_wide else vtkCommonCore.vtkTypeInt32Array
     cells = vtkCellArray()
     cells.SetData(adopted(offsets, 1, None, kind()), adopted(connectivity, 1, None, kind()))
     return cells
@@ -111,7 +111,11 @@ def shallow_copy_of(leaf: Any) -> Any:
 
 
 def set_field_data(data: Any, name: str, values: Sequence[Any]) -> None:
-    kinds = {str: core.vtkStringArray, int: core.vtkIntArray, float: core.vtkDoubleArray}
+    kinds = {
+        str: vtkCommonCore.vtkStringArray,
+        int: vtkCommonCore.vtkIntArray,
+        float: vtkCommonCore.vtkDoubleArray,
+    }
     array = kinds[type(values[0]) if values else float]()
     array.SetName(name)
     for value in values:
@@ -135,7 +139,7 @@ def warn_of_replacing(call: Call, names: Iterable[str], on: int = POINTS) -> Non
     for name in names:
         if any(arrays.HasArray(name) for arrays in sets):
             call.warn(
-                f'The input\'s array "{name}" is replaced by this filter\'s own. To keep both, '
+                f"The input's array \"{name}\" is replaced by this filter's own. To keep both, "
                 "put Rename Arrays before this filter."
             )
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from vtkmodules import vtkCommonCore as core
+from vtkmodules import vtkCommonCore
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Ghost
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from .. import _core
 from .._calls import Call, filled
-from .._gridding import Particles, box_of, deposit, warn_of_marker
+from .._gridding import Particles, deposit, warn_of_marker
 from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
@@ -20,7 +20,7 @@ from .no_data import VALID_MASK
 
 _DENSITY = "Density"
 _BOOKKEEPING = ("OwnerBlock", "OwnerIndex", "PeriodicImage", arrays.GHOSTS, VALID_MASK)
-_FLOATS = (core.VTK_FLOAT, core.VTK_DOUBLE)
+_FLOATS = (vtkCommonCore.VTK_FLOAT, vtkCommonCore.VTK_DOUBLE)
 
 # Such as "id", "ParticleIds" and "atom_id", but not "humid" or "ACID".
 _NAME_OF_IDS = re.compile(r"(^|[^A-Za-z])(id|Id|ID)[sS]*$|[a-z](Id|ID)[sS]*$")
@@ -29,7 +29,9 @@ _NAME_OF_IDS = re.compile(r"(^|[^A-Za-z])(id|Id|ID)[sS]*$|[a-z](Id|ID)[sS]*$")
 def _holds_measurements(leaf: Any, array: Any) -> bool:
     """Integers count unless they look like ids: a reader stores whole measurements as integers."""
     identifies = {*arrays.roles_of(leaf.GetPointData(), array)} & {*arrays.IDS}
-    is_id = array.GetDataType() == core.VTK_ID_TYPE or _NAME_OF_IDS.search(arrays.name_of(array))
+    is_id = array.GetDataType() == vtkCommonCore.VTK_ID_TYPE or _NAME_OF_IDS.search(
+        arrays.name_of(array)
+    )
     return array.GetDataType() in _FLOATS or bool(array.IsNumeric() and not (identifies or is_id))
 
 
@@ -54,7 +56,7 @@ def _names_to_average(call: Call, leaves: list[Any], listed: list[str] | None) -
 
 
 def _column_of(call: Call, leaves: list[Any], choice: Choice, narrow: Any) -> tuple[Any, list[Any]]:
-    """An array's property, and its values in each leaf. Integers become `narrow`, if that is set."""
+    """An array's property, and its values in each leaf. Integers become `narrow`, if set."""
     found = [choice.find_in(leaf)[0] for leaf in leaves]
     description = f'point array "{choice.name}"'
     widths = {array.GetNumberOfComponents() for array in found if array is not None}
@@ -84,11 +86,13 @@ def _column_of(call: Call, leaves: list[Any], choice: Choice, narrow: Any) -> tu
 
 
 def _widest(types: set[Any]) -> Any:
-    return _core.ScalarType.float64 if _core.ScalarType.float64 in types else _core.ScalarType.float32
+    return (
+        _core.ScalarType.float64 if _core.ScalarType.float64 in types else _core.ScalarType.float32
+    )
 
 
 def _skipped_in(leaf: Any) -> Any:
-    """The points that are ghosts or hidden, by their own flags or else by those of their vertices."""
+    """The points that are ghosts or hidden, by their own flags or else by their vertices'."""
     skipped = no_data.with_ghost_bits(leaf, POINTS, Ghost.DUPLICATEPOINT | Ghost.HIDDENPOINT)
     cells = no_data.with_ghost_bits(leaf, CELLS, Ghost.DUPLICATECELL | Ghost.HIDDENCELL)
     if leaf.GetPointGhostArray() is not None or cells is None or leaf.GetMaxCellSize() != 1:
@@ -150,30 +154,11 @@ def _add_averages(leaves: list[Any], names: list[str], grid: Any, image: Any) ->
             name = f"Particle{name}"
         array.SetName(name)
         # An average of ids identifies nothing.
-        arrays.add_with_roles(image.GetPointData(), array, [] if {*roles} & {*arrays.IDS} else roles)
+        arrays.add_with_roles(
+            image.GetPointData(), array, [] if {*roles} & {*arrays.IDS} else roles
+        )
         given.append(name)
     no_data.set_masked_arrays(image, given)
-
-
-def flat_axes_of(data: Any, box: Any) -> list[bool]:
-    """For each axis, whether the grid will have a single sample. A pipeline must know in advance."""
-    if (faces := box_of(box or datasets.bounds_of(data), 3)) is None:
-        return [False] * 3
-    if box is None:
-        faces = _core.flattened(faces, np.finfo("f8" if has_doubles(data, None) else "f4").eps)
-    flat = [low == high for low, high in zip(faces.low, faces.high, strict=True)]
-    return flat if box or sum(flat) == 1 else [False] * 3
-
-
-def has_doubles(data: Any, mass: Any) -> bool:
-    """Whether the density is expected in double, since the positions or the masses are not float."""
-    for leaf in leaves_of(data):
-        if leaf.GetNumberOfElements(POINTS) > 0:
-            given = [leaf.GetPoints().GetData() if leaf.IsA("vtkPointSet") else None]
-            given += [Choice.of("Mass", mass).find_in(leaf)[0]] if mass else []
-            if not all(array is not None and arrays.fits_float(array.GetDataType()) for array in given):
-                return True
-    return False
 
 
 def grid_of_dataset(call: Call, mass: Any, listed: Any, settings: Mapping[str, Any]) -> Any:
@@ -192,7 +177,7 @@ def grid_of_dataset(call: Call, mass: Any, listed: Any, settings: Mapping[str, A
     if grid.density.size > 0:
         image.GetPointData().SetScalars(arrays.adopted(grid.density, 1, _DENSITY))
         _add_averages(leaves, names, grid, image)
-        mask = arrays.adopted(grid.reached, 1, VALID_MASK, core.vtkCharArray())
+        mask = arrays.adopted(grid.reached, 1, VALID_MASK, vtkCommonCore.vtkCharArray())
         image.GetPointData().AddArray(mask)
     datasets.set_field_data(image, "Radius", [grid.radius])
     datasets.set_field_data(image, "HalvixBackend", [call.summary])

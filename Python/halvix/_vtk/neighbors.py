@@ -34,7 +34,9 @@ def neighbors_in_dataset(call: Call, k: int) -> Any:
             ("NeighborDistances", lists.distances, None),
             ("NeighborIds", lists.indices, vtkIdTypeArray()),
         ):
-            output.GetPointData().AddArray(arrays.adopted(values.sliced(first, end), k, name, empty))
+            output.GetPointData().AddArray(
+                arrays.adopted(values.sliced(first, end), k, name, empty)
+            )
         first = end
     datasets.warn_of_replacing(call, ["NeighborDistances", "NeighborIds"])
     return datasets.assembled(call, outputs)

@@ -33,7 +33,7 @@ def with_ghost_bits(leaf: Any, on: int, bits: int) -> Any:
     if flags is None:
         return None
     values = numbers_of(flags, leaf.GetNumberOfElements(on))[:, 0]
-    return _unless_empty(values.astype(np.uint8, copy=False) & bits != 0)
+    return _unless_empty(values.astype(np.uint8, copy=False) & int(bits) != 0)
 
 
 def set_masked_arrays(leaf: Any, names: list[str]) -> None:
@@ -98,7 +98,7 @@ def hidden_samples_of(leaf: Any, array: Any, on: int) -> Any:
 
 
 def would_be_blended(data: Any, choice: Choice, given: float | None) -> bool:
-    """Whether ParaView would average the array between cells and points, with samples without data."""
+    """Whether ParaView would average samples without data between cells and points."""
     for leaf in leaves_of(data):
         array, on = replace(choice, associations=(POINTS, CELLS)).find_in(leaf)
         if array is not None and choice.find_in(leaf)[0] is None:

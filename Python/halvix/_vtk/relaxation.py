@@ -83,7 +83,7 @@ def _read(
 
 
 def _show_filled(output: Any, leaf: _Leaf, relaxed: Any) -> None:
-    for on, bit in ((POINTS, Ghost.HIDDENPOINT), (CELLS, Ghost.HIDDENCELL)):
+    for on, bit in ((POINTS, int(Ghost.HIDDENPOINT)), (CELLS, int(Ghost.HIDDENCELL))):
         if (given := output.GetAttributes(on).GetArray(arrays.GHOSTS)) is None:
             continue
         ghosts = vtkUnsignedCharArray()
@@ -98,7 +98,10 @@ def _show_filled(output: Any, leaf: _Leaf, relaxed: Any) -> None:
 
 
 def _put_into(output: Any, leaf: _Leaf, result: Any, fills_hidden: bool) -> None:
-    attributes, relaxed = output.GetAttributes(leaf.on), arrays.adopted_as(leaf.array, result.values)
+    attributes, relaxed = (
+        output.GetAttributes(leaf.on),
+        arrays.adopted_as(leaf.array, result.values),
+    )
     if arrays.name_of(relaxed):
         attributes.AddArray(relaxed)
     else:

@@ -29,7 +29,9 @@ def _read(_call: Call, data: Any, pinned: Choice | None) -> list[Any]:
         pins = None
         if pinned and (array := pinned.find_in(leaf)[0]) is not None:
             pins, has_pins = arrays.scalars_of(pinned, array, leaf.GetNumberOfPoints()), True
-        sources.append(filled(_core.PointSource, positions=datasets.positions_of(leaf), pinned=pins))
+        sources.append(
+            filled(_core.PointSource, positions=datasets.positions_of(leaf), pinned=pins)
+        )
     if pinned and not has_pins and any(map(datasets.has_elements, leaves)):
         raise pinned.missing_in(leaves)
     return sources
@@ -88,7 +90,9 @@ def smooth_dataset(call: Call, pinned: Any, parameters: Any) -> Any:
             name = leaf.GetPoints().GetData().GetName()
             output.SetPoints(datasets.points_from(smoothed.positions, name))
         if smoothed.displacements.size > 0:
-            output.GetPointData().AddArray(arrays.adopted(smoothed.displacements, 3, "Displacement"))
+            output.GetPointData().AddArray(
+                arrays.adopted(smoothed.displacements, 3, "Displacement")
+            )
         is_graph = parameters.graph and leaf.IsA("vtkPointSet")
         outputs.append(_graph_of(output, smoothed) if is_graph else output)
     datasets.warn_of_replacing(call, ["Displacement"] * parameters.displacement)

@@ -58,7 +58,7 @@ def _require_valid_cells(leaf: Any) -> None:
 
 
 def _working_copy(block: Block, carries: bool) -> Any:
-    """The leaf with the array _VALUES, and otherwise only the arrays that should reach the output."""
+    """The leaf with the array _VALUES, and otherwise only the arrays for the output."""
     copy, is_tree = datasets.shallow_copy_of(block.leaf), block.leaf.IsA("vtkHyperTreeGrid")
     for on in (POINTS, CELLS):
         for index, array in reversed(list(enumerate(arrays_of(copy.GetAttributes(on))))):
@@ -73,12 +73,12 @@ def _working_copy(block: Block, carries: bool) -> Any:
     return copy
 
 
-def _keep_no_data_out(copy: Any, given: float | None) -> list[str]:
+def _keep_no_data_out(copy: Any, given: float | None) -> dict[str, Any]:
     """Puts NaN for markers in the carried point arrays, and 0 where they are masked.
 
-    Returns the names of the masked ones, which must be divided by the interpolated mask.
+    Returns what each masked one held there. Those must be divided by the interpolated mask.
     """
-    attributes, masked = copy.GetPointData(), []
+    attributes, masked = copy.GetPointData(), {}
     for array in filter(arrays.holds_data, arrays_of(attributes)):
         if (name := arrays.name_of(array)) in ("", _VALUES):
             continue
@@ -89,7 +89,7 @@ def _keep_no_data_out(copy: Any, given: float | None) -> list[str]:
         if values.dtype.kind == "f" and (valid := no_data.valid_mask_for(copy, array)) is not None:
             _add(attributes, name, np.where(valid[:, None] != 0, values, values.dtype.type(0)))
             _add(attributes, _VALID_SHARES, (valid != 0).astype(float))
-            masked.append(name)
+            masked[name] = values[np.argmax(valid == 0)].copy()
     return masked
 
 
@@ -109,15 +109,16 @@ def _on_points_without_gaps(copy: Any, on: int) -> Any:
     return _output_of(finite, copy)
 
 
-def _clean_up(surface: Any, block: Block, masked: list[str], keeps_scalars: bool) -> None:
+def _clean_up(surface: Any, block: Block, masked: dict[str, Any], keeps_scalars: bool) -> None:
     if surface.GetCellGhostArray() is not None:
         surface.RemoveGhostCells()
     attributes = surface.GetPointData()
     if (array := attributes.GetArray(_VALID_SHARES)) is not None:
         shares = arrays.numbers_of(array, surface.GetNumberOfPoints())
-        for name in masked:
+        for name, fill in masked.items():
             values = arrays.numbers_of(attributes.GetArray(name), len(shares))
             np.divide(values, shares, out=values, where=shares > 0)
+            values[shares[:, 0] == 0] = fill
         attributes.RemoveArray(_VALID_SHARES)
     if (array := attributes.GetArray(_VALUES)) is not None:
         attributes.RemoveArray(_VALUES)
@@ -133,7 +134,7 @@ def contour_with_vtk(
     if not is_tree and not block.leaf.IsA("vtkDataSet"):
         raise BadInputError(f"A {kind} cannot be contoured. Extract the other blocks.")
     _require_valid_cells(block.leaf)
-    copy, masked = _working_copy(block, carries), []
+    copy, masked = _working_copy(block, carries), {}
     if is_tree:
         stock = vtkHyperTreeGridContour()
     else:

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Warp's marching cubes on a gyroid that stays on the GPU, with the surface brought to the host.
+"""Warp's marching cubes on a gyroid that stays on the GPU.
 
-The argument is the gyroid's size.
+The argument is the gyroid's size. The surface is brought to the host, unless "device" follows.
 """
 
 import importlib
@@ -24,6 +24,9 @@ def main() -> None:
 
     def contour(step: int) -> int:
         surface = extract(field, isovalue(step))
+        if "device" in sys.argv:
+            warp.synchronize()
+            return int(surface[1].size)
         if not buffers:
             buffers.extend(
                 warp.empty(2 * part.size, dtype=part.dtype, device="cpu", pinned=device.is_cuda)

@@ -16,7 +16,7 @@ void CudaPartition::addNode(Stream stream, int ordinal,
   Recording::Nodes& tail = tailOf(stream);
   cudaGraphNode_t node = nullptr;
   check(add(&node, tail), "building a graph");
-  tail = { node };
+  tail.assign(1, node);
 }
 
 void CudaPartition::addCopyNodes(

@@ -1,0 +1,236 @@
+# SPDX-License-Identifier: BSD-3-Clause
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias, TypeVar, overload
+
+from numpy.typing import ArrayLike, NDArray
+from typing_extensions import Unpack
+
+from ._calls import Cache as Cache
+from ._calls import Execution as Execution
+from ._calls import Report as Report
+from ._calls import last_report as last_report
+from ._calls import release_memory as release_memory
+from .errors import BadInputError as BadInputError
+from .errors import DeviceError as DeviceError
+from .errors import HalvixError as HalvixError
+from .errors import HalvixWarning as HalvixWarning
+from .errors import NoDeviceError as NoDeviceError
+from .errors import OutOfDeviceMemoryError as OutOfDeviceMemoryError
+from .errors import OutOfHostMemoryError as OutOfHostMemoryError
+
+__version__: str
+
+class _Dataset(Protocol):
+    def GetDataObjectType(self) -> int: ...  # noqa: N802
+
+class _DLPack(Protocol):
+    def __dlpack_device__(self) -> tuple[Any, int]: ...
+
+_T = TypeVar("_T")
+_ArrayT = TypeVar("_ArrayT", bound=_DLPack)
+_DatasetT = TypeVar("_DatasetT", bound=_Dataset)
+
+# NumPy's arrays come first, since results need not have the element type of the input.
+_NumPy: TypeAlias = NDArray[Any] | Sequence[Any]
+_Values: TypeAlias = _DLPack | ArrayLike
+_Name: TypeAlias = str | Sequence[str]
+_Numbers: TypeAlias = float | Sequence[float] | _DLPack
+_Switches: TypeAlias = bool | Sequence[int] | _DLPack
+_Box: TypeAlias = Sequence[Sequence[float]] | Sequence[float] | _DLPack
+
+class _Mesh(NamedTuple, Generic[_T]):
+    vertices: _T
+    faces: _T
+    normals: _T | Any
+    values: _T
+
+class Surface(_Mesh[_T]):
+    gradients: _T | Any
+
+class Neighbors(NamedTuple, Generic[_T]):
+    distances: _T
+    indices: _T
+
+class Relaxed(NamedTuple, Generic[_T]):
+    values: _T
+    filled: _T
+    converged: bool
+    iterations: int
+    residual: float
+    history: list[float]
+
+class Grid(NamedTuple, Generic[_T]):
+    density: _T
+    averages: dict[str, _T]
+    reached: _T
+    origin: tuple[float, ...]
+    spacing: tuple[float, ...]
+    radius: float
+
+class _Contour(Execution, total=False):
+    missing_value: float | None
+    close_borders: bool
+    normals: bool
+    gradients: bool
+    precision: Literal["auto", "single", "double"]
+    wide_connectivity: bool | None
+
+class _ContourArray(_Contour, total=False):
+    spacing: _Numbers | None
+    origin: _Numbers | None
+    mask: _Values | None
+
+class _ContourDataset(_Contour, total=False):
+    array: _Name | None
+    component: int | None
+    scalars: bool
+    interpolate_attributes: bool
+    global_ids: bool
+
+@overload
+def contour(
+    volume: _Dataset, level: _Numbers | None = None, **options: Unpack[_ContourDataset]
+) -> Any: ...
+@overload
+def contour(
+    volume: _NumPy, level: _Numbers | None = None, **options: Unpack[_ContourArray]
+) -> Surface[NDArray[Any]]: ...
+@overload
+def contour(
+    volume: _ArrayT, level: _Numbers | None = None, **options: Unpack[_ContourArray]
+) -> Surface[_ArrayT]: ...
+
+class _Smooth(Execution, total=False):
+    iterations: int
+    lambda_: float
+    mu: float
+    weights: Literal["gaussian", "regularized"]
+    neighbors: int
+    ellipse_ratio: float
+    max_displacement: float
+
+class _SmoothArray(_Smooth, total=False):
+    pinned: _Values | None
+
+class _SmoothDataset(_Smooth, total=False):
+    pinned: _Name | None
+    graph: bool
+    displacement: bool
+
+@overload
+def smooth_points(points: _Dataset, **options: Unpack[_SmoothDataset]) -> Any: ...
+@overload
+def smooth_points(
+    points: _NumPy, *, graph: Literal[False] = False, **options: Unpack[_SmoothArray]
+) -> NDArray[Any]: ...
+@overload
+def smooth_points(
+    points: _NumPy, *, graph: Literal[True], **options: Unpack[_SmoothArray]
+) -> tuple[NDArray[Any], NDArray[Any]]: ...
+@overload
+def smooth_points(
+    points: _ArrayT, *, graph: Literal[False] = False, **options: Unpack[_SmoothArray]
+) -> _ArrayT: ...
+@overload
+def smooth_points(
+    points: _ArrayT, *, graph: Literal[True], **options: Unpack[_SmoothArray]
+) -> tuple[_ArrayT, _ArrayT]: ...
+
+class _Relax(Execution, total=False):
+    equation: Literal["diffusion", "stencil"] | None
+    fixed: Literal["auto", "known", "border", "mask", "none"]
+    periodic: _Switches
+    repeated_last_plane: _Switches
+    missing_value: float | None
+    keep_open_gaps: bool
+    method: Literal["auto", "multigrid", "jacobi"]
+    weight: float
+    max_iterations: int
+    tolerance: float
+    decomposition: Literal["auto", "slabs", "blocks"]
+
+class _RelaxArray(_Relax, total=False):
+    spacing: _Numbers | None
+    channel_axis: int | None
+    source: _Values | None
+    conductivity: _Values | None
+    coefficients: _Values | None
+    mask: _Values | None
+    domain: _Values | None
+
+class _RelaxDataset(_Relax, total=False):
+    array: _Name | None
+    source: _Name | None
+    conductivity: _Name | None
+    coefficients: _Name | None
+    mask: _Name | None
+    domain: _Name | None
+    fill_hidden_samples: bool
+    filled_mask: bool
+
+@overload
+def relax(field: _DatasetT, **options: Unpack[_RelaxDataset]) -> _DatasetT: ...
+@overload
+def relax(
+    field: _NumPy, *, full_output: Literal[False] = False, **options: Unpack[_RelaxArray]
+) -> NDArray[Any]: ...
+@overload
+def relax(
+    field: _NumPy, *, full_output: Literal[True], **options: Unpack[_RelaxArray]
+) -> Relaxed[NDArray[Any]]: ...
+@overload
+def relax(
+    field: _ArrayT, *, full_output: Literal[False] = False, **options: Unpack[_RelaxArray]
+) -> _ArrayT: ...
+@overload
+def relax(
+    field: _ArrayT, *, full_output: Literal[True], **options: Unpack[_RelaxArray]
+) -> Relaxed[_ArrayT]: ...
+
+class _Deposit(Execution, total=False):
+    radius: float
+    box: _Box | None
+    periodic: _Switches
+    may_be_flat: _Switches
+    double_density: bool
+
+class _DepositArray(_Deposit, total=False):
+    mass: _Values | None
+    arrays: Mapping[str, _Values] | None
+
+class _DepositDataset(_Deposit, total=False):
+    mass: _Name | None
+    arrays: Sequence[str] | None
+
+@overload
+def particles_to_grid(
+    points: _Dataset, shape: int | Sequence[int] = 100, **options: Unpack[_DepositDataset]
+) -> Any: ...
+@overload
+def particles_to_grid(
+    points: _NumPy, shape: int | Sequence[int] = 100, **options: Unpack[_DepositArray]
+) -> Grid[NDArray[Any]]: ...
+@overload
+def particles_to_grid(
+    points: _ArrayT, shape: int | Sequence[int] = 100, **options: Unpack[_DepositArray]
+) -> Grid[_ArrayT]: ...
+@overload
+def nearest_neighbors(points: _DatasetT, k: int, **options: Unpack[Execution]) -> _DatasetT: ...
+@overload
+def nearest_neighbors(
+    points: _NumPy, k: int, **options: Unpack[Execution]
+) -> Neighbors[NDArray[Any]]: ...
+@overload
+def nearest_neighbors(
+    points: _ArrayT, k: int, **options: Unpack[Execution]
+) -> Neighbors[_ArrayT]: ...
+
+# Only a package that was built on a VTK with headers has these.
+vtkHalvixContour: Any  # noqa: N816
+vtkHalvixFieldRelaxation: Any  # noqa: N816
+vtkHalvixFilter: Any  # noqa: N816
+vtkHalvixGhostExchange: Any  # noqa: N816
+vtkHalvixParticleFilter: Any  # noqa: N816
+vtkHalvixParticleGhosts: Any  # noqa: N816
+vtkHalvixParticlesToGrid: Any  # noqa: N816
+vtkHalvixPointSmoother: Any  # noqa: N816

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Runs the compiled plugin's own tests on the Python plugin."""
+
+import runpy
+import sys
+import unittest
+
+import python_plugin
+import support
+
+SUITES = ["contour", "no_data", "particles", "pipelines", "relaxation", "smoother", "warnings"]
+
+# The defaults are those of ParaView's own domains, and ParaView finds the ranges of arrays itself.
+DIFFERENT = {
+    "test_a_likely_marker_is_named_and_huge_data_is_not",
+    "test_an_array_that_an_output_replaces_is_named",
+    "test_data_information_reads_no_array",
+    "test_the_default_array_is_contours",
+    "test_the_default_array_is_of_the_input_and_not_of_the_active_source",
+    "test_the_default_array_is_of_the_port_that_is_connected",
+    "test_the_default_isovalue_lies_among_the_data",
+}
+
+python_plugin.load()
+cases = []
+support.run = cases.append
+for suite in SUITES:
+    runpy.run_path(str(python_plugin.PARAVIEW_TESTS / f"test_{suite}.py"))
+tests = [
+    case(name)
+    for case in cases
+    for name in unittest.defaultTestLoader.getTestCaseNames(case)
+    if name not in DIFFERENT
+]
+result = unittest.TextTestRunner(verbosity=2).run(unittest.TestSuite(tests))
+if not result.wasSuccessful() or result.testsRun - len(result.skipped) < 30:
+    sys.exit(1)
