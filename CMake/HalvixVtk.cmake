@@ -1,5 +1,7 @@
 # Finds the VTK to build on, and sets HALVIX_WITH_PLUGIN and HALVIX_WITH_PYTHON.
 
+include(HalvixDebianModules)
+
 set(HALVIX_USE_PARAVIEW AUTO CACHE STRING "Build on ParaView's VTK: AUTO, ON or OFF")
 set_property(CACHE HALVIX_USE_PARAVIEW PROPERTY STRINGS AUTO ON OFF)
 
