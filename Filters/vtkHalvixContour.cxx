@@ -128,6 +128,9 @@ void vtkHalvixContour::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "WideConnectivity: " << this->WideConnectivity << "\n";
   os << indent << "GenerateTriangles: " << this->GenerateTriangles << "\n";
   os << indent << "Locator: " << this->Internals->Locator << "\n";
+  os << indent << "FastMode: " << this->FastMode << "\n";
+  os << indent << "HTGStrategy3D: " << this->HTGStrategy3D << "\n";
+  os << indent << "UseImplicitArraysHTG: " << this->UseImplicitArraysHTG << "\n";
 }
 
 void vtkHalvixContour::SetValue(int index, double value)
@@ -241,6 +244,8 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
 {
   const int precision = this->OutputPointsPrecision;
   requireChoice("OutputPointsPrecision", precision, { "Single", "Double", "Same as input" });
+  requireChoice(
+    "Contourstrategy3D", this->HTGStrategy3D, { "Use Voxels", "Use Decomposed Polyhedra" });
   ContourSettings settings;
   ContourParameters& parameters = settings.parameters;
   parameters.isovalues.assign(this->GetValues(), this->GetValues() + this->GetNumberOfContours());
@@ -256,6 +261,9 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
   settings.interpolateAttributes = this->InterpolateAttributes;
   settings.generateTriangles = this->GenerateTriangles;
   settings.locator = this->Internals->Locator;
+  settings.fastMode = this->FastMode;
+  settings.decomposeTreeCells = this->HTGStrategy3D == USE_DECOMPOSED_POLYHEDRA;
+  settings.implicitTreeValues = this->UseImplicitArraysHTG;
 
   ArrayChoice choice(*this, 0);
   avoidConvertedArray(update, choice, settings.missingValue);

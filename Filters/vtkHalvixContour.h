@@ -161,9 +161,41 @@ public:
   vtkIncrementalPointLocator* GetLocator() const;
   ///@}
 
+  ///@{
   /**
-   * Null for composite input, whose output is composite too: use GetOutputDataObject(0).
+   * Passed to VTK's filter where that is used and has it. Off by default. Halvix's kernels always
+   * keep the zero-area triangles that this allows.
    */
+  void SetFastMode(bool fast) { this->SetProperty(this->FastMode, fast); }
+  vtkGetMacro(FastMode, bool);
+  vtkBooleanMacro(FastMode, bool);
+  ///@}
+
+  enum HTGStrategies
+  {
+    USE_VOXELS,
+    USE_DECOMPOSED_POLYHEDRA
+  };
+
+  ///@{
+  /**
+   * How VTK's filter treats the cells of a 3D hypertree grid. USE_VOXELS by default. The other is
+   * slower, and better where levels meet. A VTK that lacks it gives a warning, and uses voxels.
+   */
+  void SetHTGStrategy3D(int strategy) { this->SetProperty(this->HTGStrategy3D, strategy); }
+  vtkGetMacro(HTGStrategy3D, int);
+  ///@}
+
+  ///@{
+  /**
+   * For a hypertree grid, store the points' isovalues in an implicit array, if VTK's filter can.
+   * Off by default.
+   */
+  void SetUseImplicitArraysHTG(bool use) { this->SetProperty(this->UseImplicitArraysHTG, use); }
+  vtkGetMacro(UseImplicitArraysHTG, bool);
+  vtkBooleanMacro(UseImplicitArraysHTG, bool);
+  ///@}
+
   /**
    * The range of the chosen array in the input as it is now, if the array has samples
    * that stand for no data, and without those. Otherwise the first value is above the second.
@@ -172,6 +204,9 @@ public:
    */
   const double* GetRangeWithoutNoData(bool hasInfinity) VTK_SIZEHINT(2);
 
+  /**
+   * Null for composite input, whose output is composite too: use GetOutputDataObject(0).
+   */
   vtkPolyData* GetOutput();
 
   vtkMTimeType GetMTime() override;
@@ -203,6 +238,9 @@ private:
   bool GenerateGlobalIds = false;
   bool WideConnectivity = false;
   bool GenerateTriangles = true;
+  bool FastMode = false;
+  int HTGStrategy3D = USE_VOXELS;
+  bool UseImplicitArraysHTG = false;
 
   struct vtkInternals;
   std::unique_ptr<vtkInternals> Internals;

@@ -146,6 +146,42 @@
         <Documentation>Passed to VTK's filter where that is used.</Documentation>
       </ProxyProperty>
 
+      <IntVectorProperty name="FastMode" command="SetFastMode" number_of_elements="1"
+                         default_values="0" panel_visibility="never">
+        <BooleanDomain name="bool"/>
+        <Documentation>Passed to VTK's filter where that is used.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="HTGStrategy3D" label="Contour strategy (3D)"
+                         command="SetHTGStrategy3D" number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Use Voxels" value="0"/>
+          <Entry text="Use Decomposed Polyhedra" value="1"/>
+        </EnumerationDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="InputDataTypeDecorator" mode="visibility"
+                                   name="vtkHyperTreeGrid"/>
+        </Hints>
+        <Documentation>
+          How VTK's filter treats the cells of a hypertree grid. Polyhedra are slower, and better
+          where levels meet. ParaView 5.11 has only voxels.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="UseImplicitArraysHTG" label="Reduce Output Memory Usage"
+                         command="SetUseImplicitArraysHTG" number_of_elements="1"
+                         default_values="0" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="InputDataTypeDecorator" mode="visibility"
+                                   name="vtkHyperTreeGrid"/>
+        </Hints>
+        <Documentation>
+          For a hypertree grid, store each isovalue once, and not at each point. It has no effect in
+          ParaView 5.11.
+        </Documentation>
+      </IntVectorProperty>
+
       <DoubleVectorProperty name="ContourValues" label="Isosurfaces" command="SetValue"
                             set_number_command="SetNumberOfContours" repeat_command="1"
                             use_index="1" number_of_elements="0" number_of_elements_per_command="1"

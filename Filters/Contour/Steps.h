@@ -47,6 +47,9 @@ struct ContourSettings
   /// For VTK's filter only.
   bool generateTriangles = true;
   vtkIncrementalPointLocator* locator = nullptr;
+  bool fastMode = false;
+  bool decomposeTreeCells = false;
+  bool implicitTreeValues = false;
 };
 
 /// The surface of each of the input's leaves, or null.

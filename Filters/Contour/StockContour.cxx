@@ -22,6 +22,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <type_traits>
 
 namespace halvix::filters
 {
@@ -33,6 +34,18 @@ using ProgressCallback = std::function<bool(double)>;
 /// The name of the contoured array inside VTK's filters, since the original may have no name.
 constexpr const char* valuesName = "HalvixContourValues";
 constexpr const char* validFractionsName = "HalvixValidShares";
+
+/// Calls `set` if that compiles for this VTK's filter, and returns whether it did. Version numbers
+/// would not do, since ParaView takes its VTK from between two releases.
+template <class Filter, class Setter>
+bool setIfPresent(Filter& filter, Setter set)
+{
+  if constexpr (std::is_invocable_v<Setter, Filter&>)
+  {
+    set(filter);
+  }
+  return std::is_invocable_v<Setter, Filter&>;
+}
 
 /// Updates a VTK filter, forwards its progress, and aborts it if `progress` returns false.
 void update(vtkAlgorithm& filter, const ProgressCallback& progress)
@@ -309,6 +322,9 @@ std::string runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
   filter->SetComputeNormals(parameters.normals);
   filter->SetComputeScalars(parameters.scalars);
   filter->SetGenerateTriangles(settings.generateTriangles);
+  setIfPresent(*filter,
+    [&](auto& stock) -> decltype(stock.SetFastMode(true))
+    { stock.SetFastMode(settings.fastMode); });
   static_assert(static_cast<int>(Precision::Double) == vtkAlgorithm::DOUBLE_PRECISION);
   static_assert(static_cast<int>(Precision::Automatic) == vtkAlgorithm::DEFAULT_PRECISION);
   filter->SetOutputPointsPrecision(static_cast<int>(parameters.precision));
@@ -316,6 +332,23 @@ std::string runOnDataSet(vtkDataSet& input, const Block& block, const ContourSet
     vtkDataObject::FIELD_ASSOCIATION_POINTS, settings, progress, surface);
   divideByValidFractions(*surface.GetPointData(), fillValues);
   return summary;
+}
+
+std::string runOnTree(vtkDataObject& input, const ContourSettings& settings,
+  const ProgressCallback& progress, vtkPolyData& surface, std::set<std::string>& warnings)
+{
+  vtkNew<vtkHyperTreeGridContour> filter;
+  setIfPresent(*filter,
+    [&](auto& stock) -> decltype(stock.SetUseImplicitArrays(true))
+    { stock.SetUseImplicitArrays(settings.implicitTreeValues); });
+  const auto decompose = [](auto& stock) -> decltype(stock.SetStrategy3D(0))
+  { stock.SetStrategy3D(std::decay_t<decltype(stock)>::USE_DECOMPOSED_POLYHEDRA); };
+  if (settings.decomposeTreeCells && !setIfPresent(*filter, decompose))
+  {
+    warnings.insert("This VTK cannot decompose the cells of a hypertree grid, so it uses voxels. "
+                    "Set Contourstrategy3D to Use Voxels, or take a newer ParaView or VTK.");
+  }
+  return run(*filter, input, vtkDataObject::FIELD_ASSOCIATION_CELLS, settings, progress, surface);
 }
 
 /// Removes the surface's ghost cells, and gives the contoured array its own name or removes it.
@@ -382,8 +415,7 @@ std::string contourWithVtk(vtkHalvixUpdate& update, const std::vector<Block>& bl
     vtkPolyData& surface = *(surfaces[block.leaf] = vtkSmartPointer<vtkPolyData>::New());
     auto* const dataset = vtkDataSet::SafeDownCast(input);
     summary = dataset ? runOnDataSet(*dataset, block, settings, progress, surface)
-                      : run(*vtkNew<vtkHyperTreeGridContour>(), *input,
-                          vtkDataObject::FIELD_ASSOCIATION_CELLS, settings, progress, surface);
+                      : runOnTree(*input, settings, progress, surface, warnings);
     cleanUp(surface, block, settings);
     finishLeaf(*block.dataset, surface, summary);
     warnOfLostOptions(block, settings, warnings);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /**
  * @class vtkSMHalvixScalarsDomain
- * @brief Lists the numeric arrays, and prefers by default the one that ParaView's Contour would.
+ * @brief Lists the numeric arrays, and prefers by default the one that Contour of ParaView 5 would.
  *
  * Halvix also takes cell arrays and vectors. The stock domain would then default to whichever came
  * first, and a script with the filter's name swapped would silently work on another array.
+ * ParaView 6 changed Contour's choice. This one stays, so that scripts give what they gave.
  */
 
 #ifndef vtkSMHalvixScalarsDomain_h

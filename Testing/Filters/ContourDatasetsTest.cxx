@@ -17,6 +17,7 @@
 #include <vtkRandomHyperTreeGridSource.h>
 #include <vtkUniformGrid.h>
 #include <vtkUnstructuredGrid.h>
+#include <vtkVersionMacros.h>
 
 #include <set>
 
@@ -172,6 +173,41 @@ TEST_P(ContourOfDatasets, AHyperTreeGridGoesToVtk)
   const Output surface = contour(source->GetOutputDataObject(0), { 1.5 });
   EXPECT_TRUE(sameCells(*surface, *reference->GetPolyDataOutput()));
   EXPECT_EQ(reportOf(*surface), "VTK (vtkHyperTreeGridContour)");
+}
+
+TEST_P(ContourOfDatasets, VtkGetsTheSettingsForHyperTreeGridsThatItHas)
+{
+  vtkNew<vtkRandomHyperTreeGridSource> source;
+  source->SetDimensions(3, 3, 3);
+  source->SetMaxDepth(2);
+  source->Update();
+  vtkDataObject* const tree = source->GetOutputDataObject(0);
+  choose("Depth", vtkDataObject::FIELD_ASSOCIATION_CELLS);
+  const Output byVoxels = contour(tree, { 1.5 });
+  ASSERT_GT(byVoxels->GetNumberOfCells(), 0);
+  EXPECT_TRUE(byVoxels->GetPointData()->GetScalars()->HasStandardMemoryLayout());
+
+  filter->SetHTGStrategy3D(vtkHalvixContour::USE_DECOMPOSED_POLYHEDRA);
+  filter->UseImplicitArraysHTGOn();
+  const Output surface = contour(tree, { 1.5 });
+  vtkDataArray* const values = surface->GetPointData()->GetScalars();
+  ASSERT_NE(values, nullptr);
+  EXPECT_STREQ(values->GetName(), "Depth");
+  EXPECT_EQ(values->GetTuple1(0), 1.5);
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 3, 20240617)
+  vtkNew<vtkHyperTreeGridContour> reference;
+  reference->SetInputData(tree);
+  reference->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_CELLS, "Depth");
+  reference->SetValue(0, 1.5);
+  reference->SetStrategy3D(vtkHyperTreeGridContour::USE_DECOMPOSED_POLYHEDRA);
+  reference->Update();
+  EXPECT_TRUE(sameCells(*surface, *reference->GetPolyDataOutput()));
+  EXPECT_NE(sizeOf(*surface), sizeOf(*byVoxels));
+  EXPECT_FALSE(values->HasStandardMemoryLayout());
+#elif VTK_VERSION_NUMBER < VTK_VERSION_CHECK(9, 3, 0)
+  EXPECT_TRUE(sameCells(*surface, *byVoxels));
+  EXPECT_THAT(warnings.take(), testing::ElementsAre(HasSubstr("so it uses voxels")));
+#endif
 }
 
 TEST_P(ContourOfDatasets, AMixedTreeKeepsItsShapeAndNames)

@@ -149,6 +149,7 @@ TEST_P(FilterContract, WrongSettingsAreNamedAndTheNextUpdateWorks)
   tryValue(&vtkHalvixContour::SetPartitions, -1, 0, "Partitions is -1");
   tryValue(&vtkHalvixContour::SetMemoryLimit, -5, 0, "MemoryLimit is -5");
   tryValue(&vtkHalvixContour::SetOutputPointsPrecision, 7, 2, "OutputPointsPrecision is 7");
+  tryValue(&vtkHalvixContour::SetHTGStrategy3D, 2, 0, "Contourstrategy3D is 2");
   tryValue(&vtkHalvixContour::SetBackend, 3, filter->GetBackend(), "Backend is 3");
 
   contour(image, { 1, INFINITY });

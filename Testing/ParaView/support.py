@@ -16,6 +16,13 @@ from vtkmodules.vtkIOImage import vtkPNGReader
 # CI has no GPU. Where one is required, the same tests run on it.
 BACKEND = "CUDA" if os.environ.get("HALVIX_REQUIRE_GPU", "0") != "0" else "CPU"
 
+PARAVIEW = (
+    servermanager.vtkSMProxyManager.GetVersionMajor(),
+    servermanager.vtkSMProxyManager.GetVersionMinor(),
+)
+
+CONNECTED_SURFACES = f"{'Compute' if PARAVIEW < (5, 13) else ''}ConnectedSurfaceProperties"
+
 RANKS = servermanager.vtkProcessModule.GetProcessModule().GetNumberOfLocalPartitions()
 
 

@@ -7,11 +7,32 @@ from pathlib import Path
 
 import numpy as np
 from paraview import servermanager, simple
-from support import BACKEND, fetched_triangles, real_volume, report_of, run, size_of, wavelet
+from support import (
+    BACKEND,
+    PARAVIEW,
+    fetched_triangles,
+    listen_to,
+    real_volume,
+    report_of,
+    run,
+    size_of,
+    wavelet,
+)
 
 
 def contour_of(source, **properties):
     return simple.HalvixContour(Input=source, Backend=BACKEND, **properties)
+
+
+def wavelet_with(script):
+    source = simple.ProgrammableFilter(Input=wavelet())
+    source.Script = (
+        "import numpy; scalar = numpy.arange(21.0**3); vector = numpy.c_[scalar, scalar]\n"
+        "points, cells = output.PointData.append, output.CellData.append\n"
+        "active = lambda arrays, name: arrays.SetActiveScalars(name)\n" + script
+    )
+    source.UpdatePipeline()
+    return source
 
 
 def area_of(source):
@@ -34,20 +55,60 @@ class ContourInPython(unittest.TestCase):
         self.assertEqual((ours.Backend, list(ours.Devices), ours.Partitions), ("Auto", [], 0))
         self.assertEqual((ours.MemoryLimit, ours.KeepOnDevice, ours.MissingValue), (0, 1, -9999))
 
-    def test_the_default_array_is_contours(self):
-        for script in (
-            "points(vector, 'B'); points(scalar, 'p')",
-            "points(scalar, 'p'); cells(scalar[:8000], 'a'); output.CellData.SetActiveScalars('a')",
-            "points(scalar, 'a'); points(scalar, 'p'); output.PointData.SetActiveScalars('p')",
-        ):
-            source = simple.ProgrammableFilter(Input=wavelet())
-            source.Script = (
-                "import numpy; scalar = numpy.arange(21.0**3); vector = numpy.c_[scalar, scalar]\n"
-                "points, cells = output.PointData.append, output.CellData.append\n" + script
-            )
-            source.UpdatePipeline()
-            for make in (simple.Contour, simple.HalvixContour):
-                self.assertEqual(list(make(Input=source).ContourBy), ["POINTS", "p"], script)
+    def test_the_default_array_is_the_same_in_every_paraview(self):
+        # From ParaView 6 on, Contour also offers arrays that ParaView derives, and may start with one.
+        for script, derived in {
+            "points(vector, 'B'); points(scalar, 'p')": "B_Magnitude",
+            "points(scalar, 'p'); cells(scalar[:8000], 'a'); active(output.CellData, 'a')": "a",
+            "points(scalar, 'p'); cells(scalar[:8000], 'a')": "p",
+            "points(scalar, 'a'); points(scalar, 'p'); active(output.PointData, 'p')": "p",
+        }.items():
+            with self.subTest(script):
+                source = wavelet_with(script)
+                expected = derived if PARAVIEW >= (6, 0) else "p"
+                self.assertEqual(list(simple.Contour(source).ContourBy), ["POINTS", expected])
+                simple.SetActiveSource(source)
+                self.assertEqual(list(simple.HalvixContour(source).ContourBy), ["POINTS", "p"])
+
+    def test_the_arrays_that_paraview_derives_can_be_chosen(self):
+        source = wavelet_with("points(vector, 'B'); cells(scalar[:8000], 'a')")
+        for name in ("B_Magnitude", "B_X", "a"):
+            with self.subTest(name):
+                settings = {"ContourBy": ["POINTS", name], "Isosurfaces": [4000.3]}
+                size = size_of(contour_of(source, **settings))
+                self.assertGreater(size[1], 0)
+                self.assertEqual(size, size_of(simple.Contour(Input=source, **settings)))
+
+    def test_fast_mode_is_accepted_and_changes_nothing(self):
+        contour = contour_of(wavelet(), Isosurfaces=[157])
+        self.assertEqual(contour.FastMode, 0)
+        expected = fetched_triangles(contour)
+        contour.FastMode = 1
+        self.assertIn("FastMode: 1", str(contour.GetClientSideObject()))
+        np.testing.assert_array_equal(fetched_triangles(contour), expected)
+
+    def test_the_settings_for_hypertree_grids_are_contours(self):
+        tree = simple.HyperTreeGridRandom(Dimensions=[3, 3, 3], MaxDepth=2)
+        tree.UpdatePipeline()
+        settings = {"Input": tree, "ContourBy": ["CELLS", "Depth"], "Isosurfaces": [1.5]}
+        contour = simple.HalvixContour(**settings)
+        self.assertEqual(contour.Contourstrategy3D, "Use Voxels")
+        self.assertEqual(contour.ReduceOutputMemoryUsage, 0)
+        by_voxels = size_of(contour)
+        self.assertGreater(by_voxels[1], 0)
+
+        settings.update(Contourstrategy3D="Use Decomposed Polyhedra", ReduceOutputMemoryUsage=1)
+        contour = simple.HalvixContour(**settings)
+        said = listen_to(contour)
+        size = size_of(contour)
+        self.assertEqual(contour.PointData["Depth"].GetRange(), (1.5, 1.5))
+        if PARAVIEW >= (5, 13):
+            self.assertEqual(size, size_of(simple.Contour(**settings)))
+            self.assertNotEqual(size, by_voxels)
+            self.assertEqual(said, [])
+        elif PARAVIEW < (5, 12):
+            self.assertEqual(size, by_voxels)
+            self.assertIn("so it uses voxels", "".join(said))
 
     def test_wide_connectivity_lets_subdivision_work(self):
         contour = contour_of(wavelet(), Isosurfaces=[157], WideConnectivity=1)
