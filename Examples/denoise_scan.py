@@ -24,6 +24,7 @@ dataset_adapter.WrapDataObject(self.GetOutput()).Points = points
 
 smoothed = simple.HalvixPointSmoother(Input=scan)
 
+simple.LoadPalette("BlueGrayBackground")
 view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[800, 400])
 for source, shift in ((scan, -1.15), (smoothed, 1.15)):
     # Points have no shading of their own. Normals that are fitted to a few show how rough they lie.
@@ -37,8 +38,9 @@ normals.FlipNormalsOn()
 normals.Update()
 self.GetOutput().ShallowCopy(normals.GetOutput())
 """
-    cloud = simple.ConvertToPointCloud(Input=shaded)
-    simple.Show(cloud, view, Position=[shift, 0, 0], PointSize=4, DiffuseColor=[0.95, 0.85, 0.7])
+    cloud = simple.Transform(Input=simple.ConvertToPointCloud(Input=shaded))
+    cloud.Transform.Translate = [shift, 0, 0]
+    simple.Show(cloud, view, PointSize=4, DiffuseColor=[0.95, 0.85, 0.7])
 simple.ResetCamera(view)
 view.CameraParallelProjection = 1
 view.CameraParallelScale = 1.15

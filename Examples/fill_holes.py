@@ -7,6 +7,7 @@ Run it with pvpython and the picture's name.
 import sys
 
 from paraview import simple
+from paraview.servermanager import SourceProxy
 
 # In place of a reader: hills, with round holes and a ragged collar that hold -9999.
 HILLS = "40*sin(coordsX/19)*cos(coordsY/23) + 90*exp(-((coordsX-110)^2 + (coordsY-90)^2)/1500)"
@@ -25,16 +26,24 @@ filled = simple.HalvixFieldRelaxation(
 filled.UpdatePipeline()
 print(f"Converged in {filled.FieldData['Iterations'].GetRange()[0]:.0f} iterations")
 
+
+def moved(data: SourceProxy, right: float, up: float) -> SourceProxy:
+    result = simple.Transform(Input=data)
+    result.Transform.Translate = [right, 0, up]
+    return result
+
+
+simple.LoadPalette("BlueGrayBackground")
 view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[800, 360])
 for source, shift in ((model, 0), (filled, 200)):
     known = simple.Threshold(
         Input=source, Scalars="Elevation", LowerThreshold=-1000, UpperThreshold=1000
     )
-    simple.ColorBy(simple.Show(known, view, Position=[shift, 0, 0]), ("POINTS", "Elevation"))
+    simple.ColorBy(simple.Show(moved(known, shift, 0), view), ("POINTS", "Elevation"))
     lines = simple.Contour(Input=known, ContourBy="Elevation", Isosurfaces=range(-30, 130, 10))
-    simple.Show(lines, view, Position=[shift, 0, 1], ColorArrayName=[None, ""])
+    simple.Show(moved(lines, shift, 1), view, ColorArrayName=[None, ""])
 colours = simple.GetColorTransferFunction("Elevation")
-colours.ApplyPreset("Viridis (matplotlib)")
+colours.ApplyPreset("Viridis (matplotlib)" if simple.GetParaViewVersion() < (6, 1) else "Viridis")
 colours.RescaleTransferFunction(-40, 120)
 simple.ResetCamera(view)
 view.CameraParallelProjection = 1

@@ -15,6 +15,7 @@ volume = simple.Calculator(
 )
 solid = simple.HalvixContour(Input=volume, Isosurfaces=[0.8], CloseBorders=1, ComputeNormals=0)
 
+simple.LoadPalette("BlueGrayBackground")
 view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[600, 420])
 simple.Show(solid, view, ColorArrayName=[None, ""], DiffuseColor=[0.95, 0.7, 0.3], Specular=0.4)
 simple.ResetCamera(view)

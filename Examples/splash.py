@@ -42,9 +42,12 @@ surface = simple.HalvixContour(Input=grid, ContourBy=["POINTS", "Density"])
 surface.Isosurfaces = [0.5 / 0.02**3]
 surface.InterpolateAttributes = 1
 
+simple.LoadPalette("BlueGrayBackground")
 view = simple.CreateRenderView(ViewSize=[600, 420], OrientationAxesVisibility=0)
 simple.ColorBy(simple.Show(surface, view), ("POINTS", "Speed"))
-simple.GetColorTransferFunction("Speed").RescaleTransferFunction(0.5, 4)
+colours = simple.GetColorTransferFunction("Speed")
+colours.ApplyPreset("Cool to Warm")
+colours.RescaleTransferFunction(0.5, 4)
 view.CameraPosition, view.CameraFocalPoint = [0.6, -2.7, 1.7], [0, 0, 0.2]
 view.CameraViewUp = [0, 0, 1]
 simple.SaveScreenshot(sys.argv[1] if len(sys.argv) > 1 else "splash.png", view)

@@ -24,13 +24,17 @@ steady = simple.HalvixFieldRelaxation(
 steady.UpdatePipeline()
 print(f"Converged in {steady.FieldData['Iterations'].GetRange()[0]:.0f} iterations")
 
+simple.LoadPalette("BlueGrayBackground")
 view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[720, 360])
 metal = simple.Threshold(Input=steady, Scalars="Metal", LowerThreshold=1, UpperThreshold=1)
 simple.ColorBy(simple.Show(metal, view), ("POINTS", "Temperature"))
-simple.GetColorTransferFunction("Temperature").RescaleTransferFunction(20, 100)
+colours = simple.GetColorTransferFunction("Temperature")
+colours.ApplyPreset("Cool to Warm")
+colours.RescaleTransferFunction(20, 100)
 for array, values, width in (("Temperature", range(24, 100, 4), 1), ("Conductivity", [200], 3)):
-    lines = simple.Contour(Input=metal, ContourBy=array, Isosurfaces=values)
-    display = simple.Show(lines, view, Position=[0, 0, 1], ColorArrayName=[None, ""])
+    lines = simple.Transform(Input=simple.Contour(Input=metal, ContourBy=array, Isosurfaces=values))
+    lines.Transform.Translate = [0, 0, 1]
+    display = simple.Show(lines, view, ColorArrayName=[None, ""])
     display.DiffuseColor = [0, 0, 0]
     display.LineWidth = width
 simple.Render(view)

@@ -13,6 +13,7 @@ BASELINE, PICTURE = sys.argv[1:]
 class ContourPicture(unittest.TestCase):
     def test_the_picture_matches_its_baseline(self):
         source = wavelet()
+        simple.LoadPalette("BlueGrayBackground")
         view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[600, 300])
         shells = simple.HalvixContour(
             Input=source, Backend=BACKEND, Isosurfaces=[157, 230], Partitions=3
@@ -21,7 +22,11 @@ class ContourPicture(unittest.TestCase):
             Input=source, Backend=BACKEND, Isosurfaces=[140], CloseBorders=1
         )
         simple.Show(shells, view)
-        simple.Show(solid, view, Position=[26, 0, -10])
+        moved = simple.Transform(Input=solid)
+        moved.Transform.Translate = [26, 0, -10]
+        simple.Show(moved, view)
+        colours = simple.GetColorTransferFunction("RTData")
+        colours.ApplyPreset("Cool to Warm")
         view.CameraFocalPoint = [13, 0, -5]
         view.CameraPosition = [36, 25, 48]
         simple._DisableFirstRenderCameraReset()
