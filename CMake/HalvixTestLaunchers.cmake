@@ -28,6 +28,10 @@ function(halvix_add_test name)
   if(arg_RANKS)
     list(APPEND launcher "${HALVIX_MPI_LAUNCHER}" -n ${arg_RANKS})
   endif()
+  if(name MATCHES "^Released\\..*\\.Scripts$")
+    # A release's examples cannot follow what ParaView itself has renamed or recoloured since.
+    list(INSERT arg_COMMAND 2 "${PROJECT_SOURCE_DIR}/Testing/ParaView/as_in_5_11.py")
+  endif()
   add_test(NAME ${name} COMMAND ${launcher} ${arg_COMMAND})
   set_property(TEST ${name} PROPERTY TIMEOUT 180)
   # A plugin that fails in ParaView prints a message, and ParaView goes on.
@@ -42,6 +46,8 @@ function(halvix_add_test name)
     "PYTHONPATH=${HALVIX_PYTHON_DIR}"
     "HALVIX_DATA_DIR=${HALVIX_DATA_DIR}"
     PYTHONDONTWRITEBYTECODE=1
+    # From 5.13 on, ParaView warns unless it is told how to compare pictures. This is 5.11's way.
+    VTK_TESTING_IMAGE_COMPARE_METHOD=LEGACY_VALID
     # Open MPI otherwise refuses containers' root user, and more ranks than cores.
     OMPI_ALLOW_RUN_AS_ROOT=1
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1

@@ -19,6 +19,16 @@ extern "C" __attribute__((visibility("default"))) int MPI_Allreduce(
   return PMPI_Allreduce(sendbuf, recvbuf, count, datatype, op, comm);
 }
 
+#if MPI_VERSION >= 4
+// VTK calls this one where the library has it.
+extern "C" __attribute__((visibility("default"))) int MPI_Allreduce_c(const void* sendbuf,
+  void* recvbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm)
+{
+  ++reductions;
+  return PMPI_Allreduce_c(sendbuf, recvbuf, count, datatype, op, comm);
+}
+#endif
+
 namespace halvix::test
 {
 namespace

@@ -12,7 +12,9 @@ cmake --install "$build_dir" --prefix first >/dev/null
 mv first "moved tree"
 use_tree_in "$PWD/moved tree"
 
-if grep -rF -e "$source_dir/" -e "$work/first" "$HALVIX"/lib*/cmake | grep -v 'cmake/vtk\|/vtk"'; then
+# Paths below the tree's own prefix are left out, since they may hold the name of a checkout in /.
+if grep -rh . "$HALVIX"/lib*/cmake | sed 's|}/[^;"]*|}|g' |
+  grep -F -e "$source_dir/" -e "$work/first" | grep -v 'cmake/vtk\|/vtk"'; then
   fail "the CMake package names the place where it was built or first installed"
 fi
 while IFS= read -r -d '' binary; do

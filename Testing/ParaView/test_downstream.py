@@ -27,7 +27,7 @@ from pathlib import Path
 from consumers import side_inputs, stock_consumers
 from outputs import OUTPUTS, Output
 from paraview import simple
-from support import run, size_of
+from support import CONNECTED_SURFACES, run, size_of
 from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkPoints, vtkSMPTools
 from vtkmodules.vtkCommonDataModel import vtkCompositeDataSet, vtkDataSetAttributes, vtkPolyData
 
@@ -39,7 +39,7 @@ SAMPLE = {
     "contour*": ["ComputeQuartiles", "StreamTracer"],
     "grid*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset", "CellSize"],
     "relaxation*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset"],
-    "*": ["ComputeConnectedSurfaceProperties", "Outline", "PlotOverLine", "Subdivide"],
+    "*": [CONNECTED_SURFACES, "Outline", "PlotOverLine", "Subdivide"],
 }
 
 # Of the processor, so that a busy machine makes no hang. A deadlock gets ten times as long.

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from paraview import simple
 from samples import Case, cloud, image
-from support import BACKEND, report_of, run
+from support import BACKEND, CONNECTED_SURFACES, report_of, run
 
 
 class Pipelines(Case):
@@ -17,7 +17,7 @@ class Pipelines(Case):
         z, y, x = np.mgrid[:9, :9, :19]
         boxes = (abs(z - 4) < 3) & (abs(y - 4) < 3) & (x % 9 > 1) & (x % 9 < 7)
         surface = self.make("Contour", image(v=boxes * 1.0), Isosurfaces=[0.999])
-        parts = simple.ComputeConnectedSurfaceProperties(Input=surface)
+        parts = getattr(simple, CONNECTED_SURFACES)(Input=surface)
         parts.UpdatePipeline()
         np.testing.assert_allclose(parts.FieldData["ObjectVolumes"].GetRange(), 64, rtol=0.01)
 

@@ -6,10 +6,18 @@ import unittest
 from pathlib import Path
 
 import settings
-from paraview import simple, smstate, smtrace
-from support import BACKEND, RANKS, run
+from paraview import servermanager, simple, smstate, smtrace
+from support import BACKEND, PARAVIEW, RANKS, run
 
 RELEASED_STATES = sorted(Path(__file__).with_name("States").glob("*.pvsm"))
+
+
+def load_state(file):
+    if PARAVIEW >= (6, 0) and RANKS > 1:
+        # With or without Halvix, this pvbatch hangs if only its first rank reads the file.
+        simple.LoadState(str(file), location=servermanager.vtkPVSession.DATA_SERVER)
+    else:
+        simple.LoadState(str(file))
 
 
 def apply_as_the_panel_does(proxy, values):
@@ -33,14 +41,14 @@ class SavedWork(unittest.TestCase):
         with tempfile.TemporaryDirectory() as folder:
             simple.SaveState(str(Path(folder, "state.pvsm")))
             simple.ResetSession()
-            simple.LoadState(str(Path(folder, "state.pvsm")))
+            load_state(Path(folder, "state.pvsm"))
         settings.assert_restored(self, self.expected)
 
     def test_the_state_files_of_all_releases_open(self):
         self.assertTrue(RELEASED_STATES)
         for state in RELEASED_STATES:
             simple.ResetSession()
-            simple.LoadState(str(state))
+            load_state(state)
             for name in settings.FILTERS:
                 self.assertEqual(simple.FindSource(name).Backend, "CPU")
                 simple.FindSource(name).Backend = BACKEND

@@ -51,9 +51,8 @@ class Smoother(unittest.TestCase):
 
     def test_the_defaults_are_those_of_the_manual(self):
         # Its active scalars must not pin it.
-        smoothed = smoother(
-            simple.Elevation(Input=simple.Sphere(ThetaResolution=32, PhiResolution=32))
-        )
+        sphere = simple.Sphere(ThetaResolution=32, PhiResolution=32)
+        smoothed = smoother(simple.Elevation(sphere, LowPoint=[0, 0, -1], HighPoint=[0, 0, 1]))
         names = "Iterations Lambda Mu Neighbors EllipseRatio Weights MaximumDisplacement"
         self.assertEqual(
             [smoothed.GetPropertyValue(name) for name in names.split()],

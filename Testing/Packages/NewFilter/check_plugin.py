@@ -8,8 +8,12 @@ from paraview import simple
 from support import BACKEND, RANKS, fetched, listen_to, report_of, run
 
 
-def calculated(source, expression):
-    return simple.PythonCalculator(source, Expression=expression, ArrayName="value")
+def calculated(source, expression, kind="Double"):
+    result = simple.PythonCalculator(source, Expression=expression, ArrayName="value")
+    # ParaView 5.11 keeps the expression's type. Later ones convert it to this one.
+    if "ResultArrayType" in result.ListProperties():
+        result.ResultArrayType = kind
+    return result
 
 
 class NewFilter(unittest.TestCase):
@@ -29,7 +33,8 @@ class NewFilter(unittest.TestCase):
         self.check(simple.Wavelet(), "RTData", 1)
 
     def test_integers(self):
-        values = self.check(calculated(simple.Wavelet(), "RTData.astype('int16')"), "value", 3)
+        source = calculated(simple.Wavelet(), "RTData.astype('int16')", "Short")
+        values = self.check(source, "value", 3)
         self.assertEqual(values.dtype, np.int16)
 
     def test_blocks_with_nan_share_one_range(self):
