@@ -6,12 +6,14 @@
 
 #include <vtkDataObject.h>
 #include <vtkErrorCode.h>
+#include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkLogger.h>
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
+#include <vtkVersionMacros.h>
 
 #include "halvix/Comm/NodeSharing.h"
 #include "halvix/Core/Choices.h"
@@ -368,6 +370,14 @@ void vtkHalvixFilter::Conclude(const vtkHalvixUpdate& update)
 {
   const halvix::Report& report = update.report;
   halvix::filters::labelWithBackend(*update.output, report.summary);
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 4, 0)
+  // ParaView 6's TIFF writer would take this string for an empty image's scalars, and crash.
+  if (this->InParaView && update.ranks.size() == 1 && vtkImageData::SafeDownCast(update.output) &&
+    !halvix::filters::hasElements(*update.output))
+  {
+    update.output->GetFieldData()->RemoveArray("HalvixBackend");
+  }
+#endif
   this->PeakDeviceBytes = report.peakDeviceBytes;
   this->History->ImageModel = halvix::filters::arraysOfImage(update.output);
   if (const auto handover = report.handover.lock())
