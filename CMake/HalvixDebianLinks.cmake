@@ -10,7 +10,8 @@ set(usr "${CPACK_TEMPORARY_INSTALL_DIRECTORY}/usr")
 file(MAKE_DIRECTORY "${usr}/bin/plugins")
 file(CREATE_LINK "../../${CPACK_HALVIX_PLUGIN_DIR}" "${usr}/bin/plugins/Halvix" SYMBOLIC)
 
-if(CPACK_HALVIX_PYTHON_DIR)
+# Debian's own VTK, which its ParaView 6 uses, puts the package in the right place already.
+if(CPACK_HALVIX_PYTHON_DIR AND NOT CPACK_HALVIX_PYTHON_DIR STREQUAL "lib/python3/dist-packages")
   file(MAKE_DIRECTORY "${usr}/lib/python3/dist-packages")
   file(CREATE_LINK "../../../${CPACK_HALVIX_PYTHON_DIR}/halvix"
     "${usr}/lib/python3/dist-packages/halvix" SYMBOLIC)
