@@ -27,7 +27,8 @@ work_apart() {
 use_tree_in() {
   HALVIX=$1
   export PATH="$HALVIX/bin:$PATH" CMAKE_PREFIX_PATH="$HALVIX"
-  export PV_PLUGIN_PATH="$HALVIX/lib/plugins/Halvix" PYTHONPATH="$HALVIX/lib/python3.11/site-packages"
+  export PV_PLUGIN_PATH="$HALVIX/lib/plugins/Halvix"
+  PYTHONPATH=$(echo "$HALVIX"/lib/python3*/*-packages) && export PYTHONPATH
 }
 
 use_check() {
