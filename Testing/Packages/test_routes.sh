@@ -11,34 +11,16 @@ environment=$1
 # shellcheck source=Testing/Packages/uses.sh
 source "$source_dir/Testing/Packages/uses.sh"
 work_apart "$source_dir"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 git init --quiet --bare --initial-branch main halvix.git
 git -C "$source_dir" push --quiet "$work/halvix.git" HEAD:refs/heads/main
 HALVIX_URL=file://$work/halvix.git
 
-if ((EUID == 0)); then
-  sudo() { "$@"; }
-fi
-
-from_deb() (
-  ! dpkg --status halvix >/dev/null 2>&1 || fail "a halvix package is installed, and would be replaced"
-  trap 'sudo dpkg --purge halvix' EXIT
-  sudo apt-get install --yes ./halvix_0.2.0_amd64.deb
-  use_check
-  use_paraview
+use_all() {
+  use_programs
   use_project FindPackage
-)
-
-from_archive() (
-  tar -xf halvix-0.2.0.tar.gz
-  mv halvix-0.2.0 elsewhere
-  use_tree_in "$PWD/elsewhere"
-  use_check
-  use_paraview
-  use_project FindPackage
-)
+}
 
 packages() {
   git clone --quiet "$HALVIX_URL" clone
@@ -50,8 +32,8 @@ packages() {
   cp clone/build-release/halvix[-_]0* "$source_dir/build-release/"
   mv clone/build-release/halvix[-_]0* .
   rm -rf clone
-  from_deb
-  from_archive
+  from_deb use_all
+  from_archive use_all
 }
 
 checkout() (

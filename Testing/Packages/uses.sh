@@ -2,6 +2,14 @@
 # shellcheck shell=bash
 # What a user does with an installation. The manual's commands are among these lines.
 
+# Open MPI otherwise refuses containers' root user, and more ranks than cores.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+if ((EUID == 0)); then
+  sudo() { "$@"; }
+fi
+
 fail() {
   echo "FAILED: $*" >&2
   exit 1
@@ -48,6 +56,11 @@ use_paraview() {
   pvpython -c 'import halvix; print(halvix.vtkHalvixContour().GetClassName())' | expect vtkHalvixContour
 }
 
+use_programs() {
+  use_check
+  use_paraview
+}
+
 # use_project FOLDER [CMAKE ARGUMENTS]
 use_project() {
   cmake -G Ninja -B project -S "Examples/$1" "${@:2}"
@@ -58,3 +71,18 @@ use_project() {
   project/kernels | expect '^8 triangles on C'
   rm -r project
 }
+
+# These two run their arguments with a package of the current folder in place.
+from_deb() (
+  ! dpkg --status halvix >/dev/null 2>&1 || fail "a halvix package is installed, and would be replaced"
+  trap 'sudo dpkg --purge halvix' EXIT
+  sudo apt-get install --yes ./halvix_0.2.0_amd64.deb
+  "$@"
+)
+
+from_archive() (
+  tar -xf halvix-0.2.0.tar.gz
+  mv halvix-0.2.0 elsewhere
+  use_tree_in "$PWD/elsewhere"
+  "$@"
+)
