@@ -41,13 +41,13 @@ if(HALVIX_DPKG AND HALVIX_WITH_PLUGIN AND ParaView_PREFIX_PATH STREQUAL "/usr")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "paraview (>= ${ParaView_VERSION_MAJOR}.${ParaView_VERSION_MINOR})"
     "paraview (<< ${ParaView_VERSION_MAJOR}.${next_minor}~)"
-    python3-paraview)
+    python3-numpy python3-paraview)
   list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
   if(PARAVIEW_QT_MAJOR_VERSION EQUAL 6)
     # Without it no icon shows, and Debian's ParaView does not ask for it.
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qt6-svg-plugins)
   endif()
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS paraview-dev)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "paraview-dev, python3-tqdm")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

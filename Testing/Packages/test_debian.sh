@@ -69,6 +69,9 @@ use_packages() {
   sudo cp --recursive "$work/builder/packages" "$work/user/"
   inside user "$start; apt-get update -qq; from_deb use_programs; from_archive use_programs"
   inside builder "$start; from_deb use_project FindPackage; from_archive use_project FindPackage"
+  inside user "$start; apt-get install -qq python3-venv; from_wheel"
+  # The ParaView of Debian 12 loads no Python plugin.
+  [[ $release == bookworm ]] || inside user "$start; use_python_plugin"
 }
 
 work=$(mktemp -d "${TMPDIR:-/var/tmp}/halvix-$release.XXXXXX")

@@ -3,8 +3,8 @@
 # Takes every route to Halvix from the last commit, with no build folder left to lean on.
 #
 # Usage: test_routes.sh VTK_ENVIRONMENT [ROUTE...]
-# The routes are packages, fetch, pip and checkout. The first installs the .deb on this machine for
-# a while.
+# The routes are packages, fetch, pip, conda and checkout. The first installs the .deb on this machine
+# for a while.
 set -euo pipefail
 source_dir=$(readlink -f "$(dirname "$0")/../..")
 environment=$1
@@ -34,6 +34,7 @@ packages() {
   rm -rf clone
   from_deb use_all
   from_archive use_all
+  from_wheel
 }
 
 checkout() (
@@ -48,16 +49,24 @@ fetch() {
 }
 
 pip_route() (
-  "$environment/bin/python" -m venv --system-site-packages python
-  PATH=$PWD/python/bin:$PATH
+  /usr/bin/python3 -m venv plain
+  PATH=$PWD/plain/bin:$PATH
   pip install "git+$HALVIX_URL"
-  use_check
-  python Examples/with_pyvista.py | expect '^5504 triangles on C'
+  use_functions
+)
+
+conda_route() (
+  "$environment/bin/python" -m venv --system-site-packages on-conda
+  PATH=$PWD/on-conda/bin:$PATH
+  pip install "git+$HALVIX_URL"
+  use_functions
+  python "$source_dir/Testing/Released/0.1/Examples/with_pyvista.py" | expect '^5504 triangles on C'
 )
 
 routes=("${@:2}")
-((${#routes[@]} > 0)) || routes=(packages fetch pip checkout)
+((${#routes[@]} > 0)) || routes=(packages fetch pip conda checkout)
 for route in "${routes[@]}"; do
-  "${route/pip/pip_route}"
+  [[ $route =~ ^(pip|conda)$ ]] && command=${route}_route || command=$route
+  "$command"
   echo "The route \"$route\" works."
 done

@@ -86,3 +86,24 @@ from_archive() (
   use_tree_in "$PWD/elsewhere"
   "$@"
 )
+
+use_functions() {
+  use_check
+  python Examples/with_numpy.py | expect '^[0-9]+ triangles: Report'
+  pip install --quiet pyvista
+  python Examples/with_pyvista.py | expect '^5504 triangles on C'
+}
+
+from_wheel() (
+  /usr/bin/python3 -m venv python
+  PATH=$PWD/python/bin:$PATH
+  pip install halvix-*.whl
+  use_functions
+)
+
+# Leaves the Python plugin in the ParaView that is installed, so it is for a root that is thrown away.
+use_python_plugin() {
+  local PARAVIEW=/usr
+  python3 -m zipfile --extract halvix-*.whl "$PARAVIEW/bin/plugins"
+  pvpython Examples/contour.py | expect '^5504 triangles on C'
+}

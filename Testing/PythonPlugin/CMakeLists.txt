@@ -17,6 +17,7 @@ endfunction()
 
 halvix_add_python_plugin_test(LikeCompiled
   COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_like_compiled.py")
+set_property(TEST PythonPlugin.LikeCompiled PROPERTY TIMEOUT 600)
 halvix_add_python_plugin_test(Failures COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_failures.py")
 halvix_add_python_plugin_test(MovingWork WARNS
   COMMAND "${Python3_EXECUTABLE}" "${here}/test_moving_work.py" ${HALVIX_PVPYTHON} "${compiled}")
