@@ -50,7 +50,10 @@ if(HALVIX_CUDA_FOR_RELEASE)
   set(CMAKE_CUDA_ARCHITECTURES ${generations} ${newest})
 endif()
 
+# With two toolkits installed, CMake may otherwise take the runtime of the other one.
+list(PREPEND CMAKE_LIBRARY_PATH ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
 find_package(CUDAToolkit REQUIRED)
+list(REMOVE_ITEM CMAKE_LIBRARY_PATH ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
 if(CUDAToolkit_VERSION VERSION_LESS 12)
   message(FATAL_ERROR
     "Halvix needs CUDA 12 or later, and found ${CUDAToolkit_VERSION}. Install a newer toolkit "

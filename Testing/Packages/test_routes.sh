@@ -50,14 +50,16 @@ fetch() {
 
 pip_route() (
   /usr/bin/python3 -m venv plain
-  PATH=$PWD/plain/bin:$PATH
+  # shellcheck source=/dev/null
+  source plain/bin/activate
   pip install "git+$HALVIX_URL"
   use_functions
 )
 
 conda_route() (
   "$environment/bin/python" -m venv --system-site-packages on-conda
-  PATH=$PWD/on-conda/bin:$PATH
+  # shellcheck source=/dev/null
+  source on-conda/bin/activate
   pip install "git+$HALVIX_URL"
   use_functions
   python "$source_dir/Testing/Released/0.1/Examples/with_pyvista.py" | expect '^5504 triangles on C'

@@ -96,7 +96,8 @@ use_functions() {
 
 from_wheel() (
   /usr/bin/python3 -m venv python
-  PATH=$PWD/python/bin:$PATH
+  # shellcheck source=/dev/null
+  source python/bin/activate
   pip install halvix-*.whl
   use_functions
 )
