@@ -112,7 +112,7 @@ def per_axis(value: Any, axes: int, name: str) -> list[Any]:
     values = np.asarray(value.tolist() if hasattr(value, "tolist") else value)
     if values.shape not in ((), (axes,)) or values.dtype.kind not in "biuf":
         raise BadInputError(f"{name} is {value!r}. Give one number, or {axes}: one for each axis.")
-    return np.broadcast_to(values, axes).tolist()  # type: ignore[no-any-return]
+    return list(values.tolist()) if values.ndim else [values.item()] * axes
 
 
 def like(model: Any, model_view: Any, result: Any) -> Any:

@@ -2,6 +2,7 @@
 """Finds no-data markers, such as -9999, in flat views on the host or a GPU."""
 
 import math
+from itertools import count
 from typing import Any
 
 from . import _core
@@ -30,7 +31,10 @@ def likely_marker(values: Any, hidden: Any = None, most_in_full: int = 2**22) ->
         return _core.likely_marker(values, hidden or NOTHING_HIDDEN, stride)  # type: ignore[no-any-return]
     if hidden:
         return None
-    stride = _core.stride_for_markers(values.size, 2**18)
+    # A stride that shares no factor with the length of a row does not keep to a few columns.
+    stride = next(
+        step for step in count(values.size // 2**14 + 1) if math.gcd(step, values.size) == 1
+    )
     return likely_marker(values.sliced(0, 0, values.size, stride).on_host())
 
 

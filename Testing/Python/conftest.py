@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 REQUIRES_GPU = os.environ.get("HALVIX_REQUIRE_GPU", "0") != "0"
+DLPACK_CUDA = 2
 
 # JAX would otherwise take most of the GPU, and make doubles floats.
 os.environ.update(XLA_PYTHON_CLIENT_PREALLOCATE="false", JAX_ENABLE_X64="1")
@@ -39,7 +40,10 @@ class Kind:
         """The values of a result, which must be of this kind."""
         model = self.make(np.zeros(1))
         assert type(result) is type(model)
-        assert result.__dlpack_device__() == model.__dlpack_device__()
+        # Results of a GPU may be in page-locked host memory, which DLPack gives a number of its own.
+        assert (result.__dlpack_device__()[0] == DLPACK_CUDA) == (
+            model.__dlpack_device__()[0] == DLPACK_CUDA
+        )
         return self.back(result)
 
 

@@ -17,8 +17,14 @@ constexpr Index smallestRoundBytes = 4 * MiB;
 
 Index roundBytesFor(const Partition& partition, const Plan& plan, Index expectedBytes)
 {
-  const Index preferred = std::max(expectedBytes / preferredRounds, smallestRoundBytes);
-  return partition.onHost() ? plan.largestRoundBytes : std::min(plan.largestRoundBytes, preferred);
+  if (partition.onHost())
+  {
+    return plan.largestRoundBytes;
+  }
+  // With nothing to download, one round may take the room of all that would be in flight.
+  return expectedBytes == 0 ? (roundsInFlight + 2) * plan.largestRoundBytes
+                            : std::min(plan.largestRoundBytes,
+                                std::max(expectedBytes / preferredRounds, smallestRoundBytes));
 }
 
 /// The device bytes for the output and for the lists of ListGroups.

@@ -103,15 +103,17 @@ std::vector<Surface> contourResident(Team& team, const Job& job, std::optional<P
 
   team.beginPhase("emit");
   // The host's cores are idle while a GPU emits.
-  std::future<void> filled = std::async(team.onHost() ? std::launch::deferred : std::launch::async,
-    [&] { assembly.fillRegularArrays(); });
+  const bool hostIsIdle = !team.onHost() && assembly.outputGpu() == noGpu;
+  std::future<void> filled = std::async(
+    hostIsIdle ? std::launch::async : std::launch::deferred, [&] { assembly.fillRegularArrays(); });
   const Index bytesPerDevice = assembly.bytesToEmit() / static_cast<Index>(team.devices().size());
   std::vector<std::optional<Emitter>> emitters(team.size());
   forEachSlabSet(
     [&](const SlabSet& slabSet, int index)
     {
+      const bool writesInPlace = slabSet.partition().canAddress(assembly.outputGpu());
       emitLevels(slabSet, job, std::move(surveys[index]), assembly,
-        emitters[index].emplace(slabSet, job, input.plan, bytesPerDevice));
+        emitters[index].emplace(slabSet, job, input.plan, writesInPlace ? 0 : bytesPerDevice));
     });
   for (std::optional<Emitter>& emitter : emitters)
   {

@@ -121,6 +121,12 @@ public:
 
   [[nodiscard]] Index bytesToEmit() const { return bytesToEmit_; }
 
+  /// The GPU that the surfaces were allocated on, or noGpu.
+  [[nodiscard]] int outputGpu() const
+  {
+    return surfaces_.empty() ? noGpu : surfaces_.front().offsets.location.gpu;
+  }
+
   /// Fills the offsets and the scalars. It may run while the slabs' output is being downloaded.
   void fillRegularArrays();
 
@@ -148,7 +154,8 @@ private:
 class Emitter
 {
 public:
-  /// `expectedBytes` estimates the total output of the partition's device.
+  /// `expectedBytes` estimates what the partition's device will download. It is 0 if the kernels
+  /// write straight to the output.
   Emitter(const SlabSet& slabSet, const Job& job, const Plan& plan, Index expectedBytes);
 
   /// `placements` has one entry for each slab.
