@@ -46,6 +46,9 @@ class Alone(Case):
         for grid.UseBox in (1, 0):
             self.output(grid)
 
+    def test_a_setting_that_is_not_passed_on_is_named(self):
+        self.output(self.make("Contour", wavelet(), GenerateTriangles=0), "no effect in Halvix's")
+
     def test_a_deleted_filter_lets_go_of_its_input(self):
         contour = self.make("Contour", wavelet())
         self.output(contour)

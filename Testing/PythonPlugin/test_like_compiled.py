@@ -10,12 +10,14 @@ import support
 
 SUITES = ["contour", "no_data", "particles", "pipelines", "relaxation", "smoother", "warnings"]
 
-# The defaults are those of ParaView's own domains, and ParaView finds the ranges of arrays itself.
+# These differ as docs/python-plugin.md says.
 DIFFERENT = {
     "test_a_likely_marker_is_named_and_huge_data_is_not",
     "test_an_array_that_an_output_replaces_is_named",
     "test_data_information_reads_no_array",
-    "test_the_default_array_is_contours",
+    "test_fast_mode_is_accepted_and_changes_nothing",
+    "test_the_default_array_is_the_same_in_every_paraview",
+    "test_the_settings_for_hypertree_grids_are_contours",
     "test_the_default_array_is_of_the_input_and_not_of_the_active_source",
     "test_the_default_array_is_of_the_port_that_is_connected",
     "test_the_default_isovalue_lies_among_the_data",

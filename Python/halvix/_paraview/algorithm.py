@@ -29,6 +29,9 @@ from .panels import Panel, Property
 
 _ASSOCIATIONS = {POINTS: "POINTS", CELLS: "CELLS"}
 
+# These change the result of a dataset that goes to VTK's own contour, and are not passed on.
+_FOR_VTKS_FILTER = ("GenerateTriangles", "HTGStrategy3D")
+
 
 class _AbortedError(Exception):
     pass
@@ -154,6 +157,8 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
                 continue
             if keyword and value is not None:
                 found[keyword] = one.in_words(value)
+            elif value != one.default and one.name in _FOR_VTKS_FILTER:
+                warn(f"{one.name} has no effect in Halvix's Python plugin. Use the compiled one.")
         return found | self.fixed
 
     def _is_filled_in(self, one: Property) -> bool:
@@ -161,7 +166,9 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         if one.element.find("BoundsDomain") is None:
             return False
         bounds, value = bounds_of(self.present_input()), self.values[one.name]
-        if is_filled := bounds is None or value == bounds or value[0] > value[1]:
+        # An input that had no points, or was not yet updated, leaves a box with no size.
+        has_size = any(low < high for low, high in zip(value[::2], value[1::2], strict=True))
+        if is_filled := bounds is None or value == bounds or not has_size:
             self._values_in_use[one.name] = value
         return is_filled
 
