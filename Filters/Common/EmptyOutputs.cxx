@@ -116,7 +116,7 @@ void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
   {
     partitions->SetPartition(0, vtkNew<vtkPolyData>());
   }
-  else if (vtkDataObjectTree::SafeDownCast(&output) && vtkCompositeDataSet::SafeDownCast(input))
+  else if (holdsAnyLeaf(&output) && vtkCompositeDataSet::SafeDownCast(input))
   {
     fillOutput(input, output,
       [](vtkDataObject& /*leaf*/, std::size_t /*index*/)

@@ -22,13 +22,19 @@ bool hasElements(vtkDataObject& leaf)
     0;
 }
 
+bool holdsAnyLeaf(vtkDataObject* data)
+{
+  // An AMR dataset can only hold images, also where VTK makes it a tree.
+  return vtkDataObjectTree::SafeDownCast(data) && !data->IsA("vtkOverlappingAMR") &&
+    !data->IsA("vtkNonOverlappingAMR");
+}
+
 int polyDataTypeFor(vtkDataObject* input)
 {
-  if (vtkDataObjectTree::SafeDownCast(input))
+  if (holdsAnyLeaf(input))
   {
     return input->GetDataObjectType();
   }
-  // An AMR dataset can only hold images.
   return vtkCompositeDataSet::SafeDownCast(input) ? VTK_MULTIBLOCK_DATA_SET : VTK_POLY_DATA;
 }
 

@@ -26,6 +26,9 @@ std::vector<Leaf*> leavesOf(vtkDataObject* input)
 /// Whether it has points, cells, rows or vertices.
 HALVIX_EXPORT bool hasElements(vtkDataObject& leaf);
 
+/// Whether it is a composite dataset whose leaves may be of any type.
+bool holdsAnyLeaf(vtkDataObject* data);
+
 /// The type of an output with poly data in place of each of the input's leaves.
 HALVIX_EXPORT int polyDataTypeFor(vtkDataObject* input);
 

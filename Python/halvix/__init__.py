@@ -42,10 +42,11 @@ __all__ = [
 ]
 
 if find_spec("halvix._core"):
-    from ._calls import Cache, Execution, Report, last_report, release_memory
+    from ._calls import Cache, Execution, Report, last_report
     from ._contour import Surface, contour
     from ._gridding import Grid, particles_to_grid
     from ._neighbors import Neighbors, nearest_neighbors
+    from ._process import release_memory
     from ._relaxation import Relaxed, relax
     from ._smoothing import smooth_points
 

@@ -9,7 +9,7 @@ from ._calls import Cache as Cache
 from ._calls import Execution as Execution
 from ._calls import Report as Report
 from ._calls import last_report as last_report
-from ._calls import release_memory as release_memory
+from ._process import release_memory as release_memory
 from .errors import BadInputError as BadInputError
 from .errors import DeviceError as DeviceError
 from .errors import HalvixError as HalvixError

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Takes arrays of NumPy and of libraries with DLPack in, and gives results back as their kind."""
 
+import math
 import sys
 from types import ModuleType
 from typing import Any
@@ -54,17 +55,24 @@ def _capsule_of(array: Any, stream: int) -> Any:
 
 def _plain(array: Any, masked_as: float) -> Any:
     """A NumPy array that kernels can read: aligned, in this machine's byte order, and unmasked."""
-    values = np.asarray(array)
+    # A quantity of Pint's would drop its mask, and so would a list of masked slices.
+    array = getattr(array, "magnitude", array)
+    is_of_masked = isinstance(array, list | tuple) and any(map(np.ma.isMA, array[:1]))
+    given = np.ma.stack(array) if is_of_masked else np.asanyarray(array)
+    values = np.asarray(given)
     if values.dtype.kind not in "biuf":
-        raise BadInputError(f"holds values of the type {values.dtype}. Give real numbers.")
+        raise BadInputError(
+            f"is of the type {type(array).__name__}, which NumPy reads as values of the type "
+            f"{values.dtype}. Give an array of real numbers, with NaN for those that are missing."
+        )
     native = values.dtype.newbyteorder("=") if values.itemsize <= 8 else np.float64
     # One field of a record is not always a whole number of values away from the next.
     is_even = all(stride % values.itemsize == 0 for stride in values.strides)
     if values.dtype != native or not values.flags.aligned or not is_even:
         values = values.astype(native, order="C")
-    if np.ma.is_masked(array):
+    if np.ma.is_masked(given):
         floats = np.result_type(values.dtype, np.float32)
-        values = np.where(array.mask, floats.type(masked_as), values.astype(floats))
+        values = np.where(given.mask, floats.type(masked_as), values.astype(floats))
     return values
 
 
@@ -107,15 +115,27 @@ def components_of(view: Any) -> list[Any]:
     return [rows.sliced(1, index, index + 1).reshaped([-1]) for index in range(width)]
 
 
+def small_array(value: Any) -> Any:
+    """A setting of a few numbers as a NumPy array. It may be a tensor on a GPU."""
+    return np.asarray(value.tolist() if _is_foreign(value) else getattr(value, "magnitude", value))
+
+
+def steps_of(spacing: Any, axes: int) -> list[float]:
+    steps = per_axis(1 if spacing is None else spacing, axes, "spacing")
+    if not all(map(math.isfinite, steps)) or 0 in steps:
+        raise BadInputError(f"spacing is {spacing!r}. Give finite steps that are not 0.")
+    return steps
+
+
 def per_axis(value: Any, axes: int, name: str) -> list[Any]:
     """A value for each axis, from as many or from one for all."""
-    values = np.asarray(value.tolist() if hasattr(value, "tolist") else value)
+    values = small_array(value)
     if values.shape not in ((), (axes,)) or values.dtype.kind not in "biuf":
         raise BadInputError(f"{name} is {value!r}. Give one number, or {axes}: one for each axis.")
     return list(values.tolist()) if values.ndim else [values.item()] * axes
 
 
-def like(model: Any, model_view: Any, result: Any) -> Any:
+def array_like(model: Any, model_view: Any, result: Any) -> Any:
     """The view `result` as an array of the model's library, on the model's device."""
     library = _library_of(model) if _is_foreign(model) else None
     if model_view.on_gpu:

@@ -1,26 +1,22 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """What every function does around its algorithm: options, reuse, progress, warnings and reports."""
 
-import os
 import threading
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Any, Literal, TypedDict, TypeVar
 
-from . import _arrays, _core, _names
-from ._vtk import is_dataset, unwrapped, version_of
+import numpy as np
+
+from . import _arrays, _core, _names, _process, _vtk
+from ._structs import filled
 from .errors import BadInputError, HalvixError, HalvixWarning
 
 T = TypeVar("T")
 _MIB = 2**20
-
-# ParaView's panels call the choice "auto" by these names.
-_AUTOMATIC = ("automatic", "same as input")
 
 
 class Cache:
@@ -47,14 +43,16 @@ class Cache:
         self._algorithm: Any = None
         self._identity: Any = None
         self._prepared: Any = None
+        self._warnings: list[str] = []
+        self._views: dict[Any, Any] = {}
         # Last, since copies in `_prepared` are freed in the streams among these.
         self._held: list[Any] = []
 
     def _version_of(self, dataset: Any) -> Any:
-        return version_of(dataset)
+        return _vtk.version_of(dataset)
 
-    # ParaView's plugin takes the warnings here, in the terms of its panels.
-    _listener: Callable[[str], None] | None = None
+    # Set by ParaView's plugin. It takes the warnings, and messages keep the names of its panels.
+    _warn_in_paraview: Callable[[str], None] | None = None
 
 
 class Execution(TypedDict, total=False):
@@ -92,13 +90,6 @@ class Report:
 
 _last = threading.local()
 
-# Algorithms that no call is using. They have their streams and pools ready for the next.
-_idle: defaultdict[type, list[Any]] = defaultdict(list)
-
-# A forked child has neither their threads nor their GPU, so it must not use or destroy them.
-_of_parent: list[Any] = []
-os.register_at_fork(after_in_child=lambda: _of_parent.extend(map(_idle.pop, list(_idle))))
-
 
 def last_report() -> Report | None:
     """The report of the last call that this thread completed, if there was one.
@@ -111,44 +102,12 @@ def last_report() -> Report | None:
     return getattr(_last, "report", None)
 
 
-def release_memory() -> None:
-    """Frees the scratch memory of past calls at once. A GPU's goes back after 5 s in any case."""
-    _idle.clear()
-
-
-def chosen(choices: type[Enum], name: str, value: object) -> Any:
-    text = str(value).lower()
-    if (choice := choices.__members__.get("auto" if text in _AUTOMATIC else text)) is None:
-        known = ", ".join(f'"{member}"' for member in choices.__members__)
-        raise BadInputError(f"{name} is {value!r}. Use one of {known}.")
-    return choice
-
-
-def filled(kind: type[T], **fields: Any) -> T:
-    """A struct of _core with those of the fields that are not None. It keeps them alive."""
-    struct = kind()
-    for name, value in fields.items():
-        default = getattr(struct, name)
-        if value is None:
-            continue
-        if isinstance(default, Enum) and not isinstance(value, Enum):
-            value = chosen(type(default), name, value)
-        try:
-            setattr(struct, name, bool(value) if isinstance(default, bool) else value)
-        except TypeError:
-            wanted = {int: "a whole number of usual size", float: "a number"}.get(type(default))
-            raise TypeError(f"{name} is {value!r}. Give {wanted or 'another type'}.") from None
-    vars(struct)["held"] = fields
-    return struct
-
-
 @contextmanager
 def _bar(name: str) -> Iterator[Callable[[float], object]]:
     from tqdm.auto import tqdm
 
     with tqdm(desc=name, total=100, bar_format="{l_bar}{bar}| {elapsed}") as bar:
         yield lambda fraction: bar.update(int(100 * fraction) - bar.n)
-        bar.update(100 - bar.n)
 
 
 class Call:
@@ -170,25 +129,33 @@ class Call:
             raise TypeError(f"cache is {self._cache!r}. Give a halvix.Cache().")
         self._first: Any = None
         self._held: list[Any] = []
+        self._views: dict[Any, Any] = {}
         self._warnings: list[str] = []
+        self._at_end = ExitStack()
 
         #: The VTK dataset that was given, or None for an array.
-        self.dataset: Any = unwrapped(data) if is_dataset(data) else None
+        self.dataset: Any = _vtk.unwrapped(data) if _vtk.is_dataset(data) else None
         #: The number of axes of an array whose last axis the kernels call X.
         self.axes = 0
         self.summary = ""
 
     def __enter__(self) -> "Call":
-        if self._cache and not self._cache._lock.acquire(blocking=False):
-            raise BadInputError("Another call is using this cache. Give each thread its own.")
+        with ExitStack() as entered:
+            entered.enter_context(_process.delaying_exit())
+            if self._cache:
+                if not self._cache._lock.acquire(blocking=False):
+                    raise BadInputError(
+                        "Another call is using this cache. Give each thread its own."
+                    )
+                entered.callback(self._cache._lock.release)
+            self._at_end = entered.pop_all()
         return self
 
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        listener = self._cache and self._cache._listener
-        if self._cache:
-            self._cache._lock.release()
+        listener = self._cache and self._cache._warn_in_paraview
+        self._at_end.close()
         if isinstance(error, HalvixError) and not listener:
             error.args = (self._translated(str(error)),)
         for message in dict.fromkeys([] if error else self._warnings):
@@ -218,18 +185,37 @@ class Call:
                 kind = "VTK's datasets" if self.dataset is None else "arrays"
                 raise BadInputError(f"{name} is only for {kind}. Leave it out.")
 
-    def view(self, array: Any, name: str, masked_as: float = float("nan")) -> Any:
-        """Views an array, or gives None for None. Results go where the first array lies."""
-        if array is None and self._first is not None:
-            return None
-        view = _arrays.view_of(array, name, masked_as)
-        self._held.append(_arrays.current_stream(array)[0])
+    def view(self, array: Any, name: str, masked_as: float = np.nan) -> Any:
+        """Views an array. Results go where the first array lies."""
+        # A masked or big-endian array is viewed through a copy, which a cache keeps too.
+        key = isinstance(array, np.ndarray) and (name, id(array), array.shape, array.strides)
+        if not (view := key and self._cache and self._cache._views.get(key)):
+            view = _arrays.view_of(array, name, masked_as)
+        self._views[key] = view
+        self._held += [array, _arrays.current_stream(array)[0]]
         self._first = view if self._first is None else self._first
         return view
 
+    def optional_view(self, array: Any, name: str, masked_as: float = np.nan) -> Any:
+        return None if array is None else self.view(array, name, masked_as)
+
+    def scalars_or(self, chosen: Any) -> Any:
+        """The chosen array of a dataset, or else the one that PyVista holds to be active."""
+        return _vtk.active_scalars_of(self._data) if chosen is None else chosen
+
     def give(self, result: Any) -> Any:
-        """A view of a result as the kind of array that the function was given."""
-        return _arrays.like(self._data, self._first, result)
+        """A dataset or a view as the kind of thing that the function was given."""
+        if self.dataset is not None:
+            return _vtk.wrapped_like(self._data, result)
+        array = _arrays.array_like(self._data, self._first, result)
+        if result.type == _core.ScalarType.float64 and "float32" in str(
+            getattr(array, "dtype", "")
+        ):
+            self.warn(
+                "A result needs double precision, and the array's library has made it single. In "
+                "JAX, turn on jax_enable_x64."
+            )
+        return array
 
     def _identity_of(self, cache: Cache, value: Any) -> Any:
         if isinstance(value, list | tuple):
@@ -247,26 +233,29 @@ class Call:
         if identity != cache._identity:
             cache._identity = cache._prepared = None
             cache._version += 1
+            earlier = len(self._warnings)
             cache._prepared = make(self, *inputs)
+            cache._warnings, cache._views = self._warnings[earlier:], self._views
             # While the inputs are held, no other array can take their addresses.
             cache._identity, cache._held = identity, [inputs, self._held]
+        self.warn(*cache._warnings)
         return cache._prepared  # type: ignore[no-any-return]
 
-    @contextmanager
-    def _algorithm(self) -> Iterator[Any]:
-        if cache := self._cache:
-            if not isinstance(cache._algorithm, self._kind):
-                cache._algorithm = self._kind()
-            yield cache._algorithm
-            return
-        try:
-            algorithm = _idle[self._kind].pop()
-        except IndexError:
-            algorithm = self._kind()
-        try:
-            yield algorithm
-        finally:
-            _idle[self._kind].append(algorithm)
+    def _algorithm(self) -> Any:
+        if not (cache := self._cache):
+            return self._at_end.enter_context(_process.idle_algorithm(self._kind))
+        if not isinstance(cache._algorithm, self._kind):
+            cache._algorithm = self._kind()
+        return cache._algorithm
+
+    def _report_progress(self, fraction: float) -> None:
+        _process.leave_if_exiting()
+        if self._progress:
+            self._progress(fraction)
+
+    def report_as(self, summary: str) -> None:
+        """For a call whose work was not the algorithm's."""
+        _last.report = replace(_last.report, summary=summary)
 
     def run(self, *arguments: Any) -> Any:
         """Runs the algorithm, and notes its report."""
@@ -275,11 +264,10 @@ class Call:
         execution.memory_limit = min(execution.memory_limit, 2**40) * _MIB
         if self.dataset is None:
             execution.output_beside(self._first)
-        with ExitStack() as stack:
-            progress = self._progress
-            if not callable(progress):
-                progress = stack.enter_context(_bar(self._function.__name__)) if progress else float
-            result = stack.enter_context(self._algorithm()).run(execution, progress, *arguments)
+        if self._progress and not callable(self._progress):
+            self._progress = self._at_end.enter_context(_bar(self._function.__name__))
+        result = self._algorithm().run(execution, self._report_progress, *arguments)
+        self._report_progress(1.0)
         report = result.report
         _last.report = Report(
             report.backend.name,

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core, _markers
-from ._arrays import per_axis, with_shape
-from ._calls import Call, filled
-from ._vtk import like
+from ._arrays import per_axis, small_array, steps_of, with_shape
+from ._calls import Call
+from ._structs import filled
 from .errors import BadInputError
 
 
@@ -24,6 +24,7 @@ class Surface(_Mesh):
 
     vertices: A row for each vertex, with its position along each of the array's axes.
     faces: A row of three vertex indices for each triangle, or of two for each segment of a line.
+        Triangles turn anticlockwise about their normals, and those of scikit-image clockwise.
     normals: Unit vectors towards lower values. None for lines, or if they were not asked for.
     values: The level of each vertex.
     gradients: An attribute only. None unless it was asked for.
@@ -35,7 +36,7 @@ class Surface(_Mesh):
 def levels_of(level: Any, grids: list[tuple[Any, Any, float | None]]) -> list[float]:
     """The given levels, or the middle of the data. A grid is its values, flags and marker."""
     if level is not None:
-        levels = np.asarray(level.tolist() if hasattr(level, "tolist") else level)
+        levels = small_array(level)
         if levels.ndim > 1 or levels.dtype.kind not in "biuf":
             raise BadInputError(f"Isosurfaces is {level!r}. Give a number, or a list of numbers.")
         return np.ravel(levels).astype(float).tolist()  # type: ignore[no-any-return]
@@ -156,10 +157,11 @@ def contour(
             from ._vtk.contour import contour_dataset
 
             call.refuse(spacing=spacing, origin=origin, mask=mask)
-            settings = array, component or 0, given, bool(interpolate_attributes)
-            return like(volume, contour_dataset(call, level, parameters, *settings))
+            settings = call.scalars_or(array), component or 0, given, bool(interpolate_attributes)
+            return call.give(contour_dataset(call, level, parameters, *settings))
 
         call.refuse(array=array, component=component, scalars=scalars, global_ids=global_ids)
+        call.refuse(interpolate_attributes=interpolate_attributes)
         view = call.view(volume, "volume")
         axes = len(view.shape)
         if axes not in (2, 3) or sum(size > 1 for size in view.shape) < 2:
@@ -170,9 +172,9 @@ def contour(
         grid, data = call.prepare(
             _read,
             view,
-            per_axis(1 if spacing is None else spacing, axes, "spacing"),
+            steps_of(spacing, axes),
             per_axis(0 if origin is None else origin, axes, "origin"),
-            call.view(mask, "mask", masked_as=0),
+            call.optional_view(mask, "mask", masked_as=0),
             given,
         )
         parameters.level = levels_of(level, [data])

@@ -6,12 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from . import _core, _markers
-from ._arrays import per_axis, positions_of, with_shape
-from ._calls import Call, filled
-from ._vtk import like
+from ._arrays import per_axis, positions_of, small_array, with_shape
+from ._calls import Call
+from ._structs import filled
 from .errors import BadInputError
 
 
@@ -43,7 +41,7 @@ class Particles:
 def warn_of_marker(call: Call, description: str, values: Any) -> None:
     if (marker := _markers.likely_marker(values, None, 2**24)) is not None:
         call.warn(
-            f"The value {marker:g} of the {description} lies far from all others, and is averaged "
+            f"The value {marker:g} of {description} lies far from all others, and is averaged "
             "with them. If it stands for no data, remove those particles with Threshold, or make "
             "it NaN."
         )
@@ -52,7 +50,7 @@ def warn_of_marker(call: Call, description: str, values: Any) -> None:
 def box_of(box: Any, axes: int) -> Any:
     if box is None:
         return None
-    faces = np.asarray(box.tolist() if hasattr(box, "tolist") else box)
+    faces = small_array(box)
     if faces.shape not in ((axes, 2), (2 * axes,)) or faces.dtype.kind not in "iuf":
         raise BadInputError(f"Box is {box!r}. Give a pair (low, high) for each of {axes} axes.")
     low, high = ([*ends, 0][:3] for ends in faces.reshape(axes, 2).T.tolist())
@@ -89,9 +87,10 @@ def _read(call: Call, points: Any, mass: Any, arrays: list[tuple[str, Any]]) -> 
         with_shape(view, (count, *view.shape[1:2]), f'arrays["{name}"]') for name, view in arrays
     ]
     for (name, _), view in zip(arrays, views, strict=True):
-        warn_of_marker(call, f'array "{name}"', view.reshaped([-1]))
+        warn_of_marker(call, f'the array "{name}"', view.reshaped([-1]))
     if mass is not None:
         views.append(with_shape(mass, (count,), "mass"))
+        warn_of_marker(call, "Mass", views[-1].reshaped([-1]))
     properties = [
         filled(
             _core.ParticleProperty, type=view.floating_type, components=math.prod(view.shape[1:])
@@ -169,7 +168,7 @@ def particles_to_grid(
         if call.dataset is not None:
             from ._vtk.gridding import grid_of_dataset
 
-            return like(points, grid_of_dataset(call, mass, arrays, settings))
+            return call.give(grid_of_dataset(call, mass, arrays, settings))
 
         if not isinstance(arrays, Mapping | None):
             raise BadInputError('arrays is no dict. Give one such as {"speed": values}.')
@@ -177,7 +176,7 @@ def particles_to_grid(
         named = [
             (name, call.view(one, f'arrays["{name}"]')) for name, one in (arrays or {}).items()
         ]
-        particles = call.prepare(_read, view, call.view(mass, "mass"), named)
+        particles = call.prepare(_read, view, call.optional_view(mass, "mass"), named)
         axes = view.shape[1]
         grid = deposit(call, particles, settings, axes)
         sizes = grid.extent.size[:axes]

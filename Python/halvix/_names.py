@@ -25,6 +25,8 @@ _PHRASES = [
     (r"turn Use(\w+) off", r"leave \1 out"),
     (r"turn AllArrays off and list no array", "give no Arrays"),
     (r"turn (\w+) on", r"set \1 to True"),
+    (r"Put ([\w ]+) before this filter", r'First apply what ParaView calls "\1"'),
+    (r"put ([\w ]+) before this filter", r'first apply what ParaView calls "\1"'),
     (r" with (Threshold|Calculator|Transform)\b", ""),
 ]
 
@@ -41,7 +43,7 @@ def in_python_terms(message: str, keywords: Container[str]) -> str:
         message = re.sub(phrase, replacement, message)
     # What stands in quotes is a name of the user's.
     return re.sub(
-        r'"[^"]*"|\b[A-Z][a-z]\w+',
+        r'"[^"]*"|\b[A-Z][a-z]\w*',
         lambda found: keyword_of(found[0], keywords) or found[0],
         message,
     )

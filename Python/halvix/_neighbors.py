@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from . import _core
 from ._arrays import positions_of
 from ._calls import Call
-from ._vtk import like
 from .errors import BadInputError
 
 
@@ -56,7 +55,7 @@ def nearest_neighbors(points: Any, k: int, **execution: Any) -> Any:
         if call.dataset is not None:
             from ._vtk.neighbors import neighbors_in_dataset
 
-            return like(points, neighbors_in_dataset(call, k))
+            return call.give(neighbors_in_dataset(call, k))
 
         lists = call.run(call.prepare(_read, call.view(points, "points")), k)
         return Neighbors(*(call.give(a.shaped([-1, k])) for a in (lists.distances, lists.indices)))

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core, _markers
-from ._arrays import components_of, per_axis, with_shape
-from ._calls import Call, filled
-from ._vtk import like
+from ._arrays import components_of, per_axis, steps_of, with_shape
+from ._calls import Call
+from ._structs import filled
 from .errors import BadInputError
 
 # The optional inputs, by keyword. Only these two may have several components.
@@ -188,7 +188,7 @@ def relax(
     ----------
     field : array of 1 to 3 axes, or VTK image
         The first guess and the fixed values. For a dataset, `source` and the like are names of its
-        arrays, and axes are listed as x, y, z.
+        arrays or numbers, and axes are listed as x, y, z.
     spacing : float, or one for each axis
         For an array: the distance between samples, by default 1.
     channel_axis : int
@@ -276,15 +276,21 @@ def relax(
             from ._vtk.relaxation import relax_dataset
 
             call.refuse(spacing=spacing, channel_axis=channel_axis, full_output=full_output)
-            settings = array, others, given, bool(fill_hidden_samples), expects_holes
-            return like(field, relax_dataset(call, parameters, *settings))
+            settings = (
+                call.scalars_or(array),
+                others,
+                given,
+                bool(fill_hidden_samples),
+                expects_holes,
+            )
+            return call.give(relax_dataset(call, parameters, *settings))
 
         call.refuse(array=array, fill_hidden_samples=fill_hidden_samples, filled_mask=filled_mask)
         views = [
             (name, call.view(value, name, 0 if name in ("mask", "domain") else math.nan))
             for name, value in others.items()
         ]
-        steps = per_axis(1 if spacing is None else spacing, axes, "spacing")
+        steps = steps_of(spacing, axes)
         image, parameters.missing_value = call.prepare(_read, view, order, steps, views, given)
         expects_holes |= np.ma.isMA(field) or call.has_warned
         (result,) = solve(call, [image], parameters, expects_holes)

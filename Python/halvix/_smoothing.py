@@ -5,8 +5,8 @@ from typing import Any
 
 from . import _core
 from ._arrays import positions_of, with_shape
-from ._calls import Call, filled
-from ._vtk import like
+from ._calls import Call
+from ._structs import filled
 
 
 def _read(_call: Call, points: Any, pinned: Any) -> Any:
@@ -91,11 +91,11 @@ def smooth_points(
         if call.dataset is not None:
             from ._vtk.smoothing import smooth_dataset
 
-            return like(points, smooth_dataset(call, pinned, parameters))
+            return call.give(smooth_dataset(call, pinned, parameters))
 
         call.refuse(displacement=displacement)
         view = call.view(points, "points")
-        source = call.prepare(_read, view, call.view(pinned, "pinned", masked_as=0))
+        source = call.prepare(_read, view, call.optional_view(pinned, "pinned", masked_as=0))
         (smoothed,) = call.run([source], parameters).sources
         moved = call.give(smoothed.positions.shaped([-1, 3]).sliced(1, 0, view.shape[1]))
         return (moved, call.give(smoothed.edges.shaped([-1, 2]))) if graph else moved

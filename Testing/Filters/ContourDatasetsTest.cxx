@@ -303,6 +303,7 @@ TEST_P(ContourOfDatasets, RefinedCellsOfAnAmrAreCoveredOnce)
     areas.push_back(areaOf(*surface));
   }
   EXPECT_THAT(areas, testing::ElementsAre(12, 4));
+  EXPECT_STREQ(filter->GetOutputDataObject(0)->GetClassName(), "vtkMultiBlockDataSet");
 }
 
 HALVIX_ON_EACH_BACKEND(ContourOfDatasets);

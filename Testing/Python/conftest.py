@@ -40,7 +40,7 @@ class Kind:
         """The values of a result, which must be of this kind."""
         model = self.make(np.zeros(1))
         assert type(result) is type(model)
-        # Results of a GPU may be in page-locked host memory, which DLPack gives a number of its own.
+        # A GPU's results may be in page-locked host memory, for which DLPack has another number.
         assert (result.__dlpack_device__()[0] == DLPACK_CUDA) == (
             model.__dlpack_device__()[0] == DLPACK_CUDA
         )

@@ -8,6 +8,8 @@ import multiprocessing
 import os
 import re
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -33,13 +35,15 @@ def endless_call(**options):
     [
         (lambda: contour(np.ones(5)), r"volume has the shape \(5,\)"),
         (lambda: contour(np.ones((2, 2, 2, 2, 2))), "volume has 5 axes"),
-        (lambda: contour(IMAGE + 1j), "volume holds values of the type complex128"),
-        (lambda: contour("head.nii"), "volume holds values of the type <U8"),
-        (lambda: contour(None), "volume holds values of the type object"),
+        (lambda: contour(IMAGE + 1j), "reads as values of the type complex128"),
+        (lambda: contour("head.nii"), "volume is of the type str"),
+        (lambda: contour(None), "volume is of the type NoneType"),
         (lambda: contour(IMAGE, np.nan), "level holds nan"),
         (lambda: contour(IMAGE, "1"), "level is '1'"),
         (lambda: contour(IMAGE, spacing=(1, 2, 3)), "Give one number, or 2"),
-        (lambda: contour(IMAGE, spacing=0), "spacing"),
+        (lambda: contour(IMAGE, spacing=(1, 0)), r"spacing is \(1, 0\)"),
+        (lambda: smooth_points(POINTS, mu=np.nan), "mu is nan"),
+        (lambda: particles_to_grid(POINTS, arrays={"T": None}), "of the type NoneType"),
         (lambda: contour(IMAGE, mask=IMAGE.T), r"mask has the shape \(5, 4\), and needs \(4, 5\)"),
         (lambda: contour(IMAGE, array="T"), "array is only for VTK's datasets"),
         (lambda: contour(IMAGE, backend="gpu"), 'Use one of "auto", "cuda", "cpu"'),
@@ -119,6 +123,40 @@ def test_threads_get_their_own_results(volume, backend):
     levels = np.linspace(-1, 1, 24)
     with ThreadPoolExecutor(6) as threads:
         np.testing.assert_equal(list(threads.map(vertices_at, levels)), [*map(vertices_at, levels)])
+
+
+@pytest.mark.parametrize(
+    "call", ["relax(a, method='jacobi', tolerance=0, max_iterations=10**9)", "contour(a.T)"]
+)
+def test_a_process_ends_well_while_a_daemon_thread_is_calling(call, backend):
+    script = f"""
+import threading, time, halvix, numpy
+a = numpy.random.random((99, 99))
+def work():
+    while True:
+        halvix.{call[:-1]}, backend='{backend}')
+threading.Thread(target=work, daemon=True).start()
+time.sleep(1.5)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+def test_a_cache_repeats_the_warnings_of_its_input_and_keeps_converted_arrays(volume):
+    cache, marked = halvix.Cache(), np.where(volume > 1.5, -9999, volume).astype(">f4")
+    for is_reused in (False, True):
+        with pytest.warns(halvix.HalvixWarning) as caught:
+            relax(marked, cache=cache)
+        assert re.search(
+            "-9999 lies far.*known values were replaced",
+            " ".join(str(one.message) for one in caught),
+        )
+        assert halvix.last_report().reused_input == is_reused
+
+
+def test_a_marker_among_the_masses_is_named(scan):
+    with pytest.warns(halvix.HalvixWarning, match="-9999 of mass lies far"):
+        particles_to_grid(scan, 30, radius=0.5, mass=np.where(scan[:, 0] > 0.9, -9999, 1))
 
 
 def triangles_at(level):

@@ -164,3 +164,38 @@ def test_particles_give_an_image_with_their_measurements_but_not_their_ids(scan,
     assert (found.origin, found.spacing) == (expected.origin, expected.spacing)
     assert_array_equal(found["Density"], expected.density.ravel("F"))
     assert_array_equal(found["ParticleDensity"], expected.averages["y"].ravel("F"))
+
+
+def test_a_number_stands_for_an_array_of_it(image, scan):
+    cloud = pv.PolyData(scan)
+    densities = [halvix.particles_to_grid(cloud, 8, mass=mass)["Density"] for mass in (None, 0.1)]
+    assert_allclose(densities[0], 10 * densities[1])
+    image["heat"] = np.full(image.n_points, 0.5)
+    by_number, by_name = (
+        halvix.relax(image, source=1, conductivity=2),
+        halvix.relax(image, source="heat"),
+    )
+    assert_allclose(by_number["f"], by_name["f"], rtol=1e-3, atol=1e-3)
+
+
+def test_pyvistas_active_scalars_may_be_on_the_cells(image):
+    image.cell_data["k"] = np.where(np.arange(image.n_cells) == 700, np.nan, 2)
+    image.set_active_scalars("k")
+    relaxed = halvix.relax(image)
+    assert_allclose(relaxed["k"], 2)
+    assert_array_equal(relaxed["f"], image["f"])
+
+
+def test_pyvistas_booleans_and_complex_numbers_keep_their_types(image):
+    image["high"], image["wave"] = image.points[:, 0] > 20, image.points[:, 0] * 1j
+    surface = halvix.contour(pv.MultiBlock([image]), 0.3, array="f")[0]
+    assert surface["high"].dtype == bool
+    assert_allclose(surface["wave"], surface.points[:, 0] * 1j, atol=1e-4)
+    assert_array_equal(halvix.relax(image)["high"], image["high"], strict=True)
+
+
+def test_the_surfaces_of_amr_are_a_multiblock():
+    pulse = vtk.vtkAMRGaussianPulseSource()
+    pulse.Update()
+    surfaces = halvix.contour(pulse.GetOutput(), 1e-6, array="Gaussian-Pulse")
+    assert surfaces.IsA("vtkMultiBlockDataSet") and surfaces.GetNumberOfCells() > 0

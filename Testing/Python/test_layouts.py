@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The same values give the same bits, however they lie in memory."""
 
+from types import SimpleNamespace
+
 import halvix
 import numpy as np
 import pytest
@@ -89,8 +91,17 @@ def test_masked_elements_are_no_data(volume, backend):
     whole = np.rint(100 * volume).astype("i2")
     masked = np.ma.masked_equal(np.where(volume > 1, -32768, whole), -32768)
     with_nan = np.where(volume > 1, np.nan, whole).astype("f4")
+
+    class Variable:
+        """As netCDF4 has them."""
+
+        def __array__(self, *_arguments, **_options):
+            return masked
+
     for function in (halvix.relax, lambda a, **options: halvix.contour(a, 90, **options).vertices):
-        assert_array_equal(function(masked, backend=backend), function(with_nan, backend=backend))
+        expected = function(with_nan, backend=backend)
+        for given in (masked, list(masked), Variable(), SimpleNamespace(magnitude=masked)):
+            assert_array_equal(function(given, backend=backend), expected)
 
 
 def test_results_outlive_later_calls_and_the_pools(volume, backend):
@@ -100,3 +111,17 @@ def test_results_outlive_later_calls_and_the_pools(volume, backend):
     for level in (0.1, 0.3001):
         halvix.contour(volume, level, backend=backend)
     assert_array_equal(first, expected)
+
+
+def test_a_library_that_narrows_a_result_is_named(volume):
+    class Narrowing:
+        """As JAX is by default."""
+
+        __dlpack__, __dlpack_device__ = volume.__dlpack__, volume.__dlpack_device__
+
+        def __array_namespace__(self):
+            return SimpleNamespace(__name__="narrowing", from_dlpack=lambda a: a.astype("f4"))
+
+    halvix.contour(Narrowing(), 0.3)
+    with pytest.warns(halvix.HalvixWarning, match="needs double precision"):
+        halvix.contour(Narrowing(), 0.3, origin=5e6, spacing=0.01)

@@ -18,12 +18,12 @@ endfunction()
 halvix_add_python_plugin_test(LikeCompiled
   COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_like_compiled.py")
 set_property(TEST PythonPlugin.LikeCompiled PROPERTY TIMEOUT 600)
-halvix_add_python_plugin_test(Failures COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_failures.py")
+halvix_add_python_plugin_test(OwnWays COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_own_ways.py")
 halvix_add_python_plugin_test(MovingWork WARNS
   COMMAND "${Python3_EXECUTABLE}" "${here}/test_moving_work.py" ${HALVIX_PVPYTHON} "${compiled}")
 if(HALVIX_MPI_LAUNCHER)
   halvix_add_python_plugin_test(OnRanks RANKS 2
-    COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_failures.py")
+    COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_own_ways.py")
 endif()
 
 # The GUI finds the plugin in a folder, and must draw what it draws with the compiled one.

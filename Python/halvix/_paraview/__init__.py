@@ -20,6 +20,8 @@ from .panels import Panel
 
 class HalvixContour(Filter):
     function = contour
+    # They would otherwise come again with each move of the isovalue.
+    repeats_warnings = False
 
     def empty_output(self, data: Any) -> Any:
         return composite_for(data, False) if data.IsA("vtkCompositeDataSet") else vtkPolyData()
@@ -47,6 +49,7 @@ class HalvixParticlesToGrid(Filter):
         return vtkImageData()
 
     def announce(self, information: Any) -> None:
+        self.GetInputAlgorithm().Update()
         keywords = self.keywords()
         box, outline = keywords.get("box"), Outline(keywords.get("mass"))
         for data in self.inputs_to_foresee(lambda _: box is None and not outline.is_solid):

@@ -70,6 +70,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
     function: ClassVar[Callable[..., Any]]
     properties: ClassVar[list[Property]]
     parameters: ClassVar[set[str]]
+    repeats_warnings = True
 
     def empty_output(self, data: Any) -> Any:
         """A dataset of the kind that the function returns for this input."""
@@ -99,6 +100,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         #: Keywords that `announce` has decided.
         self.fixed: dict[str, Any] = {}
         self._values_in_use = dict(self.values)
+        self._last_warnings: list[str] = []
         self._image_arrays: list[ArrayModel] = []
         self._cache = cache = _PipelineCache()
         # The Python object may outlive the filter for long, and must not hold GPU memory then.
@@ -126,9 +128,8 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         return (before if before.IsA("vtkPVPostFilter") else self).GetInputDataObject(0, 0)
 
     def inputs_to_foresee(self, doubt: Callable[[Any], bool]) -> Iterator[Any]:
-        """The updated input, and also the last step of a series if that leaves a doubt."""
+        """The input, and also the last step of a series if that leaves a doubt."""
         source, information = self.GetInputAlgorithm(), self.GetInputInformation()
-        source.Update()
         yield self.present_input()
         times: Any = information.Get(Pipeline.TIME_STEPS()) or ()
         if len(times) > 1 and doubt(self.present_input()):
@@ -138,13 +139,15 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
             yield self.present_input()
             source.UpdateTimeStep(now)
 
-    def keywords(self, warn: Callable[[str], object] = len) -> dict[str, Any]:
+    def keywords(self, warn: Callable[[str], object] = lambda _: None) -> dict[str, Any]:
         """The function's keywords. A property that the panel hides is left out."""
         found = {}
         for one in self.properties:
             value, keyword = self.values[one.name], keyword_of(one.name, self.parameters)
             conditions = one.conditions
             if not conditions or any(self.values[name] in conditions[name] for name in conditions):
+                if one.is_unset_box(value):
+                    value = self.values[one.name] = bounds_of(self.present_input()) or value
                 self._values_in_use[one.name] = value
             elif value in (one.default, self._values_in_use[one.name]) or self._is_filled_in(one):
                 continue
@@ -163,12 +166,10 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
 
     def _is_filled_in(self, one: Property) -> bool:
         """Whether the property is a box that ParaView has filled with the input's bounds."""
-        if one.element.find("BoundsDomain") is None:
+        if not one.is_box:
             return False
-        bounds, value = bounds_of(self.present_input()), self.values[one.name]
-        # An input that had no points, or was not yet updated, leaves a box with no size.
-        has_size = any(low < high for low, high in zip(value[::2], value[1::2], strict=True))
-        if is_filled := bounds is None or value == bounds or not has_size:
+        value = self.values[one.name]
+        if is_filled := one.is_unset_box(value) or bounds_of(self.present_input()) in (None, value):
             self._values_in_use[one.name] = value
         return is_filled
 
@@ -218,7 +219,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         ):
             data, keywords["array"] = original, choice.name
         self._cache.original_version = version_of(original)
-        self._cache._listener = warnings.append
+        self._cache._warn_in_paraview = warnings.append
         try:
             function = type(self).function
             result = function(data, **keywords, cache=self._cache, progress=self._report_progress)
@@ -226,7 +227,9 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
             if not self.values["KeepOnDevice"]:
                 self._cache.clear()
         for message in warnings:
-            self._tell("Warning", message)
+            if self.repeats_warnings or message not in self._last_warnings:
+                self._tell("Warning", message)
+        self._last_warnings = warnings
         return result
 
     def RequestData(self, _request: Any, inputs: Any, outputs: Any) -> int:  # noqa: N802

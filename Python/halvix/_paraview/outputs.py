@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkDataArray, vtkPoi
 from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkDataSetAttributes, vtkPolyData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-from .._vtk import arrays_of, leaves_of, places_in
+from .._vtk import arrays_of, is_amr, leaves_of, places_in
 from .._vtk.arrays import CELLS, POINTS, Choice, add_with_roles, fits_float, holds_data, roles_of
 
 ArrayModel = tuple[Any, int, list[int]]
@@ -97,7 +97,7 @@ def add_empty_blocks(data: Any, output: Any) -> None:
     """Some of ParaView's filters crash on a composite dataset with no block at all."""
     if output.IsA("vtkPartitionedDataSet"):
         output.SetPartition(0, vtkPolyData())
-    elif output.IsA("vtkDataObjectTree"):
+    elif output.IsA("vtkDataObjectTree") and not is_amr(output):
         output.CopyStructure(data)
         for place in places_in(data):
             output.SetDataSet(place, vtkPolyData())

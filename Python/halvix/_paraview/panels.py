@@ -38,6 +38,14 @@ class Property:
         return self.command == "SetInputArrayToProcess"
 
     @property
+    def is_box(self) -> bool:
+        return self.element.find("BoundsDomain") is not None
+
+    def is_unset_box(self, value: Any) -> bool:
+        """Whether it is what ParaView fills in for an input that was not yet updated."""
+        return self.is_box and value == value[:2] * 3 and value[0] >= value[1]
+
+    @property
     def array_index(self) -> int:
         return int(self.element.get("default_values", "0").split()[0])
 

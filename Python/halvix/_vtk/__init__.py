@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 
 def is_dataset(data: Any) -> bool:
     return hasattr(data, "IsA") and bool(data.IsA("vtkDataObject"))
@@ -15,13 +17,50 @@ def unwrapped(data: Any) -> Any:
     return getattr(data, "VTKObject", data)
 
 
-def like(model: Any, result: Any) -> Any:
-    """The dataset `result`, wrapped as the model is."""
+def _is_of_pyvista(data: Any) -> bool:
+    return any(kind.__module__.startswith("pyvista.") for kind in type(data).__mro__)
+
+
+def active_scalars_of(data: Any) -> tuple[str, str] | None:
+    """VTK has scalars on the points and on the cells, and PyVista knows which were chosen last."""
+    if not _is_of_pyvista(data) or not hasattr(data, "active_scalars_info"):
+        return None
+    where, name = data.active_scalars_info
+    return (f"{where.name}S", name) if name and where.name in ("POINT", "CELL") else None
+
+
+def _restore_pyvista_types(model: Any, result: Any) -> None:
+    """PyVista stores booleans as bytes and complex numbers as pairs, and notes that on the side."""
+    if model.IsA("vtkMultiBlockDataSet"):
+        for blocks in zip(model, result, strict=True):
+            if not any(block is None for block in blocks):
+                _restore_pyvista_types(*blocks)
+        return
+    for given, made in ((model.point_data, result.point_data), (model.cell_data, result.cell_data)):
+        for name in set(given.keys()) & set(made.keys()):
+            array = made.VTKObject.GetArray(name)
+            width = 0 if array is None else array.GetDataTypeSize() * array.GetNumberOfComponents()
+            if width and (kind := given[name].dtype).kind in "bc" and kind.itemsize == width:
+                made.set_array(np.asarray(made[name]).view(kind).reshape(-1), name)
+
+
+def wrapped_like(model: Any, result: Any) -> Any:
     if hasattr(model, "VTKObject"):
-        return sys.modules["vtkmodules.numpy_interface.dataset_adapter"].WrapDataObject(result)
-    if any(kind.__module__.startswith("pyvista.") for kind in type(model).__mro__):
-        return sys.modules["pyvista"].wrap(result)
+        # ParaView imports VTK's adapter under a name of its own.
+        return sys.modules[type(model).__module__].WrapDataObject(result)
+    if _is_of_pyvista(model):
+        result = sys.modules["pyvista"].wrap(result)
+        if (
+            model.IsA("vtkDataSet")
+            or type(model) is type(result) is sys.modules["pyvista"].MultiBlock
+        ):
+            _restore_pyvista_types(model, result)
     return result
+
+
+def is_amr(data: Any) -> bool:
+    """An AMR dataset can only hold images, also where VTK makes it a vtkDataObjectTree."""
+    return bool(data.IsA("vtkOverlappingAMR") or data.IsA("vtkNonOverlappingAMR"))
 
 
 def places_in(composite: Any) -> Iterator[Any]:

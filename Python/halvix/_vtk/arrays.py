@@ -2,8 +2,9 @@
 """Finds, views and makes VTK's arrays."""
 
 import ctypes
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from numbers import Real
 from typing import Any
 
 from vtkmodules import vtkCommonCore
@@ -65,6 +66,7 @@ class Choice:
     property: str
     name: str | None
     associations: tuple[int, ...]
+    constant: float | None = None
 
     @classmethod
     def of(cls, property: str, value: Any) -> "Choice":
@@ -79,8 +81,14 @@ class Choice:
             'one of its arrays, or a pair such as ("CELLS", name).'
         )
 
+    @classmethod
+    def or_constant(cls, property: str, value: Any) -> "Choice":
+        """Also from a number, which stands for an array of that value."""
+        is_number = isinstance(value, Real)
+        return cls(property, None, (), float(value)) if is_number else cls.of(property, value)
+
     def on(self, association: int) -> "Choice":
-        return Choice(self.property, self.name, (association,))
+        return replace(self, associations=(association,))
 
     def find_in(self, leaf: Any) -> tuple[Any, int]:
         """The array or None, and where it is."""

@@ -10,8 +10,9 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Roles
 from vtkmodules.vtkCommonDataModel import vtkPolyData
 
 from .. import _core, _markers
-from .._calls import Call, filled
+from .._calls import Call
 from .._contour import levels_of
+from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import CELLS, POINTS, Choice

@@ -9,9 +9,10 @@ from vtkmodules import vtkCommonCore
 from vtkmodules.vtkCommonDataModel import vtkBoundingBox, vtkCellArray, vtkMultiBlockDataSet
 
 from .. import _core
-from .._calls import Call, filled
+from .._calls import Call
+from .._structs import filled
 from ..errors import BadInputError
-from . import arrays_of, leaves_of, places_in
+from . import arrays_of, is_amr, leaves_of, places_in
 from .arrays import CELLS, FIELD, POINTS, adopted, numbers_of, rows_of
 
 # Points, cells, a graph's vertices and a table's rows.
@@ -64,13 +65,13 @@ def geometry_of(grid: Any) -> Any:
     if grid.IsA("vtkRectilinearGrid"):
         planes = [_core.View(planes) for planes in _planes_of(grid)]
         return filled(_core.RectilinearGeometry, coordinates=planes)
-    points = positions_of(grid, int(np.prod(extent_of(grid).size)))
+    points = points_of(grid, int(np.prod(extent_of(grid).size)))
     if points.type != points.floating_type:
         points = _core.View(points.to_numpy().astype(points.floating_type.name))
     return filled(_core.CurvilinearGeometry, points=points)
 
 
-def positions_of(leaf: Any, count: int | None = None) -> Any:
+def points_of(leaf: Any, count: int | None = None) -> Any:
     """A flat view of the points of any dataset. Those of an image are computed."""
     if leaf.IsA("vtkPointSet"):
         points = vtkCommonCore.vtkPoints() if leaf.GetPoints() is None else leaf.GetPoints()
@@ -145,9 +146,8 @@ def warn_of_replacing(call: Call, names: Iterable[str], on: int = POINTS) -> Non
 
 
 def composite_for(data: Any, keeps_leaf_type: bool) -> Any:
-    """An empty composite dataset for the results of one. An AMR dataset can only hold images."""
-    is_fit = keeps_leaf_type or data.IsA("vtkDataObjectTree")
-    return data.NewInstance() if is_fit else vtkMultiBlockDataSet()
+    """An empty composite dataset for the results of one."""
+    return vtkMultiBlockDataSet() if is_amr(data) and not keeps_leaf_type else data.NewInstance()
 
 
 def assembled(call: Call, results: list[Any], keeps_leaf_type: bool = True) -> Any:

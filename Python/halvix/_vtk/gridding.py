@@ -11,8 +11,9 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Ghost
 from vtkmodules.vtkCommonDataModel import vtkImageData
 
 from .. import _core
-from .._calls import Call, filled
+from .._calls import Call
 from .._gridding import Particles, deposit, warn_of_marker
+from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
@@ -57,6 +58,11 @@ def _names_to_average(call: Call, leaves: list[Any], listed: list[str] | None) -
 
 def _column_of(call: Call, leaves: list[Any], choice: Choice, narrow: Any) -> tuple[Any, list[Any]]:
     """An array's property, and its values in each leaf. Integers become `narrow`, if set."""
+    if choice.constant is not None:
+        constants = [np.full(leaf.GetNumberOfPoints(), choice.constant) for leaf in leaves]
+        return filled(_core.ParticleProperty, type=_core.ScalarType.float64), [
+            *map(_core.View, constants)
+        ]
     found = [choice.find_in(leaf)[0] for leaf in leaves]
     description = f'point array "{choice.name}"'
     widths = {array.GetNumberOfComponents() for array in found if array is not None}
@@ -81,7 +87,7 @@ def _column_of(call: Call, leaves: list[Any], choice: Choice, narrow: Any) -> tu
         types.add(narrow if narrow and array.GetDataType() not in _FLOATS else view.floating_type)
         # Hidden particles are dropped, whatever they hold.
         if not leaf.HasAnyBlankPoints():
-            warn_of_marker(call, description, view)
+            warn_of_marker(call, f"the {description}", view)
     return filled(_core.ParticleProperty, type=_widest(types), components=widths.pop()), views
 
 
@@ -114,7 +120,7 @@ def _read(
     call: Call, data: Any, mass: Choice | None, listed: list[str] | None
 ) -> tuple[Particles, list[str]]:
     leaves = list(filter(datasets.has_elements, leaves_of(data)))
-    positions = [datasets.positions_of(leaf) for leaf in leaves]
+    positions = [datasets.points_of(leaf) for leaf in leaves]
     real = _widest({view.floating_type for view in positions})
     names = _names_to_average(call, leaves, listed)
     # Wide integers would force all sums into double.
@@ -162,11 +168,11 @@ def _add_averages(leaves: list[Any], names: list[str], grid: Any, image: Any) ->
 
 
 def grid_of_dataset(call: Call, mass: Any, listed: Any, settings: Mapping[str, Any]) -> Any:
-    listed = [listed] if isinstance(listed, str) else listed
-    if isinstance(listed, Mapping) or not all(isinstance(name, str) for name in listed or ()):
+    listed = None if listed is None else np.ravel(listed).tolist()
+    if not all(isinstance(name, str) for name in listed or ()):
         raise BadInputError("With a dataset, Arrays is a list of the names of its point arrays.")
-    choice = None if mass is None else Choice.of("Mass", mass).on(POINTS)
-    particles, names = call.prepare(_read, call.dataset, choice, listed and list(listed))
+    choice = None if mass is None else Choice.or_constant("Mass", mass).on(POINTS)
+    particles, names = call.prepare(_read, call.dataset, choice, listed)
     grid = deposit(call, particles, settings, 3)
 
     image = vtkImageData()

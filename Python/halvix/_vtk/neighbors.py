@@ -14,7 +14,7 @@ from . import arrays, datasets, leaves_of, no_data
 
 def _positions_in(leaf: Any) -> Any:
     """Ghosts and hidden points take no part."""
-    positions = datasets.positions_of(leaf).to_numpy().reshape(-1, 3)
+    positions = datasets.points_of(leaf).to_numpy().reshape(-1, 3)
     unused = no_data.with_ghost_bits(leaf, arrays.POINTS, Ghost.DUPLICATEPOINT | Ghost.HIDDENPOINT)
     return positions if unused is None else np.where(unused[:, None], np.nan, positions)
 

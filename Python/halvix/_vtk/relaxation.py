@@ -10,8 +10,9 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Ghost
 
 from .. import _core
 from .._arrays import components_of
-from .._calls import Call, filled
+from .._calls import Call
 from .._relaxation import WITH_COMPONENTS, Image, marker_in, solve
+from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
@@ -29,6 +30,9 @@ class _Leaf:
 
 def _input_of(leaf: Any, choice: Choice, on: int) -> Any:
     beside, count = choice.on(on), leaf.GetNumberOfElements(on)
+    if choice.constant is not None:
+        values = _core.View(np.full(count, choice.constant))
+        return [values] if choice.property.lower() in WITH_COMPONENTS else values
     if (array := beside.find_in(leaf)[0]) is None:
         raise beside.missing_in([leaf])
     if choice.property.lower() in WITH_COMPONENTS:
@@ -129,7 +133,7 @@ def relax_dataset(
     fills_hidden: bool,
     expects_holes: bool,
 ) -> Any:
-    choices = [Choice.of(name.capitalize(), value) for name, value in others.items()]
+    choices = [Choice.or_constant(name.capitalize(), value) for name, value in others.items()]
     leaves, parameters.missing_value = call.prepare(
         _read, call.dataset, Choice.of("Field", array), choices, given, fills_hidden
     )

@@ -9,7 +9,8 @@ from vtkmodules.vtkCommonCore import vtkIdList, vtkIdTypeArray, vtkPoints
 from vtkmodules.vtkCommonDataModel import VTK_LINE, vtkCellArray, vtkDataSetAttributes, vtkPolyData
 
 from .. import _core
-from .._calls import Call, filled
+from .._calls import Call
+from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, datasets, leaves_of
 from .arrays import POINTS, Choice
@@ -29,9 +30,7 @@ def _read(_call: Call, data: Any, pinned: Choice | None) -> list[Any]:
         pins = None
         if pinned and (array := pinned.find_in(leaf)[0]) is not None:
             pins, has_pins = arrays.scalars_of(pinned, array, leaf.GetNumberOfPoints()), True
-        sources.append(
-            filled(_core.PointSource, positions=datasets.positions_of(leaf), pinned=pins)
-        )
+        sources.append(filled(_core.PointSource, positions=datasets.points_of(leaf), pinned=pins))
     if pinned and not has_pins and any(map(datasets.has_elements, leaves)):
         raise pinned.missing_in(leaves)
     return sources

@@ -151,7 +151,10 @@ def contour_with_vtk(
     surface = vtkPolyData()
     surface.ShallowCopy(_output_of(stock, copy))
     _clean_up(surface, block, masked, wanted.scalars)
-    datasets.set_field_data(surface, "HalvixBackend", [f"VTK ({stock.GetClassName()})"])
+    summary = f"VTK ({stock.GetClassName()})"
+    datasets.set_field_data(surface, "HalvixBackend", [summary])
+    if call.dataset is block.leaf:
+        call.report_as(summary)
 
     ignored = {
         "ComputeGradients": wanted.gradients,

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""The Python plugin fails with a message, on any number of ranks, and leaves ParaView working."""
+"""What the Python plugin does in its own way: failures, MPI, left-over values and deletion."""
 
 import gc
 import weakref
@@ -48,6 +48,16 @@ class Alone(Case):
 
     def test_a_setting_that_is_not_passed_on_is_named(self):
         self.output(self.make("Contour", wavelet(), GenerateTriangles=0), "no effect in Halvix's")
+
+    def test_a_box_is_filled_in_for_an_input_that_was_never_updated(self):
+        grid = self.make("ParticlesToGrid", simple.Box(XLength=4), Dimensions=[9] * 3, Radius=2)
+        grid.UseBox = 1
+        self.assertEqual(self.output(grid).GetBounds(), (-2, 2, -0.5, 0.5, -0.5, 0.5))
+
+    def test_a_programmable_filter_can_call_a_function(self):
+        script = "import halvix; output.ShallowCopy(halvix.contour(inputs[0], 157).VTKObject)"
+        made = simple.ProgrammableFilter(wavelet(), OutputDataSetType="vtkPolyData", Script=script)
+        self.assertEqual(size_of(made)[1], 5504)
 
     def test_a_deleted_filter_lets_go_of_its_input(self):
         contour = self.make("Contour", wavelet())
