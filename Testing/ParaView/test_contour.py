@@ -56,7 +56,7 @@ class ContourInPython(unittest.TestCase):
         self.assertEqual((ours.MemoryLimit, ours.KeepOnDevice, ours.MissingValue), (0, 1, -9999))
 
     def test_the_default_array_is_the_same_in_every_paraview(self):
-        # From ParaView 6 on, Contour also offers arrays that ParaView derives, and may start with one.
+        # In ParaView 6, Contour also offers derived arrays, and may start with one.
         for script, derived in {
             "points(vector, 'B'); points(scalar, 'p')": "B_Magnitude",
             "points(scalar, 'p'); cells(scalar[:8000], 'a'); active(output.CellData, 'a')": "a",
