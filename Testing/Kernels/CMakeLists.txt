@@ -44,3 +44,13 @@ add_test(NAME Kernels.ExportsOnlyItsOwnSymbols
 set_tests_properties(Kernels.ExportsOnlyItsOwnSymbols PROPERTIES
   PASS_REGULAR_EXPRESSION "halvix::Contour::run"
   FAIL_REGULAR_EXPRESSION "cuda;cub::;nvtx;tbb::;std::vector<int")
+
+# Launch.h says why. The check prints the kernels that are in several objects.
+if(HALVIX_WITH_CUDA)
+  add_test(NAME Kernels.AreEachCompiledOnce COMMAND_EXPAND_LISTS
+    COMMAND sh -c [["$0" --defined-only --demangle "$@" | grep -o ' void halvix::run[A-Za-z]*<.*' |
+      sort | uniq -c | awk '$1 > 1 { print } END { print NR " kernels" }']]
+      "${CMAKE_NM}" $<TARGET_OBJECTS:HalvixKernelObjects>)
+  set_tests_properties(Kernels.AreEachCompiledOnce PROPERTIES
+    PASS_REGULAR_EXPRESSION "^[1-9][0-9]+ kernels")
+endif()

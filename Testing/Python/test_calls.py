@@ -146,7 +146,7 @@ def test_a_cache_repeats_the_warnings_of_its_input_and_keeps_converted_arrays(vo
     cache, marked = halvix.Cache(), np.where(volume > 1.5, -9999, volume).astype(">f4")
     for is_reused in (False, True):
         with pytest.warns(halvix.HalvixWarning) as caught:
-            relax(marked, cache=cache)
+            relax(marked, cache=cache, backend="cpu")
         assert re.search(
             "-9999 lies far.*known values were replaced",
             " ".join(str(one.message) for one in caught),

@@ -227,6 +227,18 @@ def test_neighbours_are_scipys(kind, random, columns, k, partitions):
     assert_allclose(kind.read(found.distances), distances[:, 1:])
 
 
+def test_many_points_give_the_same_bits_in_any_number_of_partitions(backend, random):
+    points = random.random((200_000, 3)) * [1, 1, 0]
+
+    def results(**options):
+        grid = halvix.particles_to_grid(points, 64, backend=backend, **options)
+        return grid.density, halvix.smooth_points(
+            points, iterations=1, neighbors=8, backend=backend, **options
+        )
+
+    np.testing.assert_equal(results(partitions=3), results())
+
+
 def test_no_points_give_empty_results(kind):
     nothing = kind.make(np.empty((0, 3)))
     assert kind.read(halvix.smooth_points(nothing)).shape == (0, 3)

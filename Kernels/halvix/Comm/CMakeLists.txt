@@ -5,6 +5,7 @@ halvix_kernel_sources(
     CommunicationPlan.cxx
     HaloPlan.cxx
     NodeSharing.cxx
+    ScatterKernels.cxx
     Subdomains.cxx
     Team.cxx
     Transport.cxx

@@ -147,34 +147,12 @@ struct FetchItems
 };
 
 /// Adds a MoveItems with the widest words that divide an item.
-inline void addMove(Batch& batch, Index items, Index itemBytes, const std::byte* from,
-  const Slot* sources, const ScatterMap& to)
-{
-  const auto inWordsOf = [&](auto zero)
-  {
-    using Word = decltype(zero);
-    batch.add(items,
-      MoveItems<Word>{ reinterpret_cast<const Word*>(from), sources, to,
-        static_cast<int>(itemBytes / bytesOf<Word>) });
-  };
-  if (itemBytes % 8 == 0)
-  {
-    inWordsOf(std::uint64_t{});
-  }
-  else
-  {
-    itemBytes % 4 == 0 ? inWordsOf(std::uint32_t{}) : inWordsOf(std::uint8_t{});
-  }
-}
+HALVIX_EXPORT void addMove(Batch& batch, Index items, Index itemBytes, const std::byte* from,
+  const Slot* sources, const ScatterMap& to);
 
 /// Like addMove(), for a move that is launched alone.
-inline void moveItems(Partition& partition, Index items, Index itemBytes, const void* from,
-  const Slot* sources, const ScatterMap& to)
-{
-  Batch batch;
-  addMove(batch, items, itemBytes, static_cast<const std::byte*>(from), sources, to);
-  batch.launch(partition);
-}
+HALVIX_EXPORT void moveItems(Partition& partition, Index items, Index itemBytes, const void* from,
+  const Slot* sources, const ScatterMap& to);
 
 /// Selects the listed elements whose flag has a bit of `mask`.
 struct HasFlag

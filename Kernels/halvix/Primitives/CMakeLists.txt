@@ -1,6 +1,7 @@
 halvix_kernel_sources(
   SOURCES
     NoData.cxx
+    Selection.cxx
     Strided.cxx
   HOST
     Host/Primitives.cxx

@@ -15,6 +15,9 @@ namespace halvix
 // An algorithm instantiates the functions declared below for its kernels in one .cxx file (with
 // Host/Launch.h) and one .cu file (with Cuda/Launch.cuh), where it may also give a kernel a loop
 // tuned for the hardware. Its driver then needs no CUDA compiler.
+//
+// Only a template may launch a kernel from a header. A plain inline function would instantiate the
+// kernel in every .cu file that includes it, without its tuned loop, and CUDA 12 runs any of those.
 
 /// A kernel to run for each index in [0, count).
 template <class Kernel>

@@ -64,14 +64,7 @@ public:
   }
 
   /// Returns the selected indices in ascending order.
-  [[nodiscard]] Buffer<Slot> list() const
-  {
-    Buffer<Slot> list = partition_->allocate<Slot>(partition_->readLast(firsts_));
-    launch(*partition_, marks_.size(),
-      ListMarked{
-        partition_->address(marks_), partition_->address(firsts_), partition_->address(list) });
-    return list;
-  }
+  [[nodiscard]] HALVIX_EXPORT Buffer<Slot> list() const;
 
 private:
   Partition* partition_;
