@@ -34,7 +34,7 @@ if(NOT ParaView_FOUND)
       CommonCore CommonDataModel CommonExecutionModel CommonMisc FiltersCore FiltersHyperTree
       ParallelCore
     OPTIONAL_COMPONENTS
-      FiltersPoints FiltersSources ImagingCore IOImage IOLegacy IOParallel ParallelMPI Python
+      FiltersPoints FiltersSources ImagingCore IOGeometry IOImage IOLegacy IOParallel ParallelMPI Python
       WrappingPythonCore)
 endif()
 if(SKBUILD AND NOT (VTK_FOUND AND VTK_WRAP_PYTHON))

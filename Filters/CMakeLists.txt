@@ -22,6 +22,7 @@ vtk_module_add_module(Halvix::Filters
     Common/Pipeline.cxx
     Common/RangeCaches.cxx
     Common/Update.cxx
+    Contour/GhostCells.cxx
     Contour/GridContour.cxx
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx

@@ -124,6 +124,9 @@ void vtkHalvixContour::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "UseMissingValue: " << this->UseMissingValue << "\n";
   os << indent << "MissingValue: " << this->MissingValue << "\n";
   os << indent << "CloseBorders: " << this->CloseBorders << "\n";
+  os << indent << "InsideOut: " << this->InsideOut << "\n";
+  os << indent << "AvoidSamples: " << this->AvoidSamples << "\n";
+  os << indent << "JoinBlocks: " << this->JoinBlocks << "\n";
   os << indent << "GenerateGlobalIds: " << this->GenerateGlobalIds << "\n";
   os << indent << "WideConnectivity: " << this->WideConnectivity << "\n";
   os << indent << "GenerateTriangles: " << this->GenerateTriangles << "\n";
@@ -236,7 +239,8 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
   {
     layers = ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0;
   }
-  inputVector[0]->GetInformationObject(0)->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), layers);
+  inputVector[0]->GetInformationObject(0)->Set(
+    Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), layers + ghostLayersFor(*asked));
   return 1;
 }
 
@@ -256,6 +260,10 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
   parameters.gradients = this->ComputeGradients;
   parameters.scalars = this->ComputeScalars;
   parameters.globalIds = this->GenerateGlobalIds;
+  parameters.insideOut = this->InsideOut;
+  parameters.avoidSamples = this->AvoidSamples;
+  parameters.joinBlocks = this->JoinBlocks;
+  settings.ghostLayers = ghostLayersFor(*update.outputInformation);
   settings.component = this->Component;
   settings.missingValue = this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
   settings.interpolateAttributes = this->InterpolateAttributes;

@@ -16,6 +16,8 @@
  * filter keeps the zero-area triangles where a sample equals the isovalue, follows an image's
  * direction matrix, and gives nothing for cells with a NaN corner.
  *
+ * A piece has ghost cells if a later filter asks for them, and the input can supply them.
+ *
  * @sa vtkHalvixFilter vtkContourFilter vtkFlyingEdges3D
  */
 
@@ -39,7 +41,8 @@ public:
 
   ///@{
   /**
-   * The isovalues, as in vtkContourFilter. A sample is inside where it is at or above one.
+   * The isovalues, as in vtkContourFilter. A sample is inside where it is at or above one, unless
+   * InsideOut is on.
    */
   void SetValue(int index, double value);
   double GetValue(int index);
@@ -61,7 +64,7 @@ public:
 
   ///@{
   /**
-   * Give the point array `Normals`, pointing towards lower values. On by default.
+   * Give the point array `Normals`, pointing outwards. On by default.
    */
   void SetComputeNormals(bool compute) { this->SetProperty(this->ComputeNormals, compute); }
   vtkGetMacro(ComputeNormals, bool);
@@ -128,6 +131,36 @@ public:
   void SetCloseBorders(bool close) { this->SetProperty(this->CloseBorders, close); }
   vtkGetMacro(CloseBorders, bool);
   vtkBooleanMacro(CloseBorders, bool);
+  ///@}
+
+  ///@{
+  /**
+   * The inside is below the isovalue, as for a signed distance. This turns the normals, the winding
+   * and the caps. Off by default.
+   */
+  void SetInsideOut(bool turn) { this->SetProperty(this->InsideOut, turn); }
+  vtkGetMacro(InsideOut, bool);
+  vtkBooleanMacro(InsideOut, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Keep vertices off the samples, so that no triangle has zero area, and none is lost when a
+   * reader merges equal float positions. Off by default.
+   */
+  void SetAvoidSamples(bool avoid) { this->SetProperty(this->AvoidSamples, avoid); }
+  vtkGetMacro(AvoidSamples, bool);
+  vtkBooleanMacro(AvoidSamples, bool);
+  ///@}
+
+  ///@{
+  /**
+   * Contour the conforming blocks of a composite grid as parts of one grid, with no cracks from a
+   * cell array and no caps between them. Off by default.
+   */
+  void SetJoinBlocks(bool join) { this->SetProperty(this->JoinBlocks, join); }
+  vtkGetMacro(JoinBlocks, bool);
+  vtkBooleanMacro(JoinBlocks, bool);
   ///@}
 
   ///@{
@@ -241,6 +274,9 @@ private:
   bool FastMode = false;
   int HTGStrategy3D = USE_VOXELS;
   bool UseImplicitArraysHTG = false;
+  bool InsideOut = false;
+  bool AvoidSamples = false;
+  bool JoinBlocks = false;
 
   struct vtkInternals;
   std::unique_ptr<vtkInternals> Internals;

@@ -52,7 +52,8 @@
                          default_values="1">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Give the point array Normals, for smooth shading. They point towards lower values.
+          Give the point array Normals, for smooth shading. They point towards lower values, or
+          with Inside Out towards higher ones.
         </Documentation>
       </IntVectorProperty>
 
@@ -94,6 +95,33 @@
         <BooleanDomain name="bool"/>
         <Documentation>
           Cap the surface on the grid's outer faces, so that it bounds a solid.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="InsideOut" command="SetInsideOut" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          The inside is below the isovalue, as for a signed distance. This turns the normals, the
+          winding and the caps.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="AvoidSamples" command="SetAvoidSamples" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Keep vertices off the samples. No triangle then has zero area, and the surface is still
+          manifold after it was saved as STL and read again.
+        </Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="JoinBlocks" command="SetJoinBlocks" number_of_elements="1"
+                         default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Contour the conforming blocks of a composite grid as parts of one grid, with no cracks
+          from a cell array and no caps between them.
         </Documentation>
       </IntVectorProperty>
 

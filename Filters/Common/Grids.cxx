@@ -54,15 +54,6 @@ Bounds toVtkExtent(const Extent& extent)
   return bounds;
 }
 
-Extent cellsOf(Extent points)
-{
-  for (Index& size : points.size)
-  {
-    size -= size > 1 ? 1 : 0;
-  }
-  return points;
-}
-
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
 {
   return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };

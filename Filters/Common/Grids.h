@@ -4,6 +4,7 @@
 #include "Arrays.h"
 
 #include "halvix/Core/Extent.h"
+#include "halvix/Mesh/Cells.h"
 
 #include <optional>
 #include <string>
@@ -25,9 +26,6 @@ std::optional<Extent> extentFrom(const int* bounds);
 std::optional<Extent> extentOf(vtkDataObject& dataset);
 
 Bounds toVtkExtent(const Extent& extent);
-
-/// The extent of the cells between these points. A flat axis keeps one layer of them.
-Extent cellsOf(Extent points);
 
 /// The x, y and z coordinate arrays. Any may be null.
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid);

@@ -56,30 +56,47 @@ decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
                                      : ArrayView{} };
 }
 
-Grid gridOf(const Block& block, int component, Held& held, Progress& progress)
+bool isComposite(const vtkHalvixUpdate& update)
 {
-  progress.advance();
+  return vtkCompositeDataSet::SafeDownCast(update.input) != nullptr;
+}
+
+/// Views the block. For a cell array, the grid has no values yet.
+GridBlock gridBlockOf(const Block& block, int component, Held& held)
+{
   using Ghost = vtkDataSetAttributes;
   vtkDataObject& dataset = *block.dataset;
-  Grid grid;
+  GridBlock viewed;
+  Grid& grid = viewed.grid;
   grid.extent = extentOf(dataset).value_or(Extent{});
   grid.geometry = geometryOf(dataset, held);
+  grid.missingValue = block.marker;
 
   const Index cells = dataset.GetNumberOfElements(vtkDataObject::CELL);
-  const std::uint8_t* cellFlags = ghostFlagsOf(dataset, true, cells, held);
-  grid.skippedCells = emptyIfNoneSet(
-    { cellFlags, Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL }, cells);
+  grid.skippedCells =
+    emptyIfNoneSet({ ghostFlagsOf(dataset, true, cells, held),
+                     Ghost::DUPLICATECELL | Ghost::REFINEDCELL | Ghost::HIDDENCELL },
+      cells);
+  viewed.hiddenCells = { grid.skippedCells.bytes, Ghost::HIDDENCELL };
+  viewed.ghostCells = { grid.skippedCells.bytes, Ghost::DUPLICATECELL };
   grid.hiddenSamples = hiddenPointsOf(dataset, block.onCells ? nullptr : block.array, held);
 
   requireTuples(*block.array, dataset, block.onCells);
-  HeldView values = viewComponent(*block.array, component);
-  if (block.onCells)
+  (block.onCells ? viewed.cellValues : grid.values) =
+    hold(viewComponent(*block.array, component), held);
+  return viewed;
+}
+
+/// The grid of a block that is contoured by itself. A cell array's means go into the block too.
+Grid gridApart(GridBlock& block, Held& held, Progress& progress)
+{
+  Grid& grid = block.grid;
+  if (block.cellValues)
   {
-    const HostArray means = averageCellsToSamples(values.view, { cellFlags, Ghost::HIDDENCELL },
-      block.marker.value_or(NAN), grid.extent.size, progress);
-    values = { means, means.memory };
+    const HostArray means = averageCellsToSamples(block.cellValues, block.hiddenCells,
+      grid.missingValue.value_or(NAN), grid.extent.size, progress);
+    grid.values = hold({ means, means.memory }, held);
   }
-  grid.values = hold(values, held);
   return grid;
 }
 
@@ -96,11 +113,11 @@ Extent wholeExtent(vtkHalvixUpdate& update, const Extent& piece)
 }
 
 /// Returns each grid's first global id. Pieces of one grid share a range of ids, whereas each block
-/// of a composite dataset gets its own.
+/// of a composite dataset gets its own. Joined blocks have their ranges already.
 std::vector<Index> firstGlobalIds(
   vtkHalvixUpdate& update, const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
-  const bool ownRanges = parameters.globalIds && vtkCompositeDataSet::SafeDownCast(update.input);
+  const bool ownRanges = parameters.globalIds && isComposite(update) && !parameters.joinBlocks;
   const auto levels = static_cast<Index>(parameters.isovalues.size());
   std::vector<Index> firsts =
     mapped(grids, [&](const Grid& grid) { return ownRanges ? globalIdCount(grid, levels) : 0; });
@@ -135,39 +152,68 @@ bool suitsKernels(const Block& block)
   return extent && std::count(extent->size.begin(), extent->size.end(), 1) < 2;
 }
 
-void GridContour::read(vtkHalvixUpdate& update, const std::vector<Block>& blocks, int component)
+void GridContour::read(
+  vtkHalvixUpdate& update, const std::vector<Block>& blocks, const ContourSettings& settings)
 {
+  const bool joins = settings.parameters.joinBlocks && isComposite(update);
   Fingerprint& fingerprint = update.inputFingerprint;
+  fingerprint.insert(fingerprint.end(),
+    { static_cast<std::uint64_t>(joins), static_cast<std::uint64_t>(settings.ghostLayers) });
   Index copied = 0;
   for (const Block& block : blocks)
   {
     fingerprint.insert(fingerprint.end(),
       { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
-        static_cast<std::uint64_t>(component),
-        block.onCells ? std::hash<std::optional<double>>()(block.marker) : 0 });
-    const bool isCopied = block.onCells || !block.array->HasStandardMemoryLayout();
+        static_cast<std::uint64_t>(settings.component),
+        block.onCells || joins ? std::hash<std::optional<double>>()(block.marker) : 0 });
+    const bool isCopied = block.onCells || joins || !block.array->HasStandardMemoryLayout();
     copied += isCopied ? block.array->GetNumberOfTuples() : 0;
   }
-  std::vector<Grid>& grids = input_.grids;
-  if (update.identifyInput() || grids.size() != blocks.size() || !update.execution.keepOnDevice)
+  const bool isStale = read_.update(fingerprint) || input_.blocks.size() != blocks.size() ||
+    !update.execution.keepOnDevice;
+
+  // Joined blocks hold parts of other ranks' blocks, so a change on any rank concerns all.
+  const std::vector<Index> anywhere = update.ranks.maximum({ joins, isStale });
+  const bool joinsAnew = anywhere[0] > 0 && anywhere[1] > 0;
+  timesJoined_ += joinsAnew ? 1 : 0;
+  fingerprint.push_back(timesJoined_);
+  update.identifyInput();
+  if (isStale || joinsAnew)
   {
     input_ = {};
     Input fresh;
     runWatched(update.execution.progress, copied,
       [&](Progress& progress)
       {
-        fresh.grids = mapped(blocks,
-          [&](const Block& block) { return gridOf(block, component, fresh.held, progress); });
+        for (const Block& block : blocks)
+        {
+          progress.advance();
+          fresh.blocks.push_back(gridBlockOf(block, settings.component, fresh.held));
+          includeGhostLayers(
+            fresh.blocks.back(), settings.ghostLayers, !isComposite(update), fresh.held);
+        }
+        if (joinsAnew)
+        {
+          fresh.contoured = joinBlocks(joins ? fresh.blocks : std::vector<GridBlock>(),
+            Collectives(&update.communicator, &progress), progress);
+        }
+        if (!joins)
+        {
+          fresh.contoured.grids = mapped(
+            fresh.blocks, [&](GridBlock& block) { return gridApart(block, fresh.held, progress); });
+        }
       });
     input_ = std::move(fresh);
   }
 
-  for (std::size_t index = 0; index < blocks.size(); ++index)
+  std::vector<Grid>& grids = input_.contoured.grids;
+  for (std::size_t index = 0; index < blocks.size() && !joins; ++index)
   {
+    input_.blocks[index].grid.missingValue = blocks[index].marker;
     // Averaging has already turned missing cells into NaN.
     grids[index].missingValue = blocks[index].onCells ? std::nullopt : blocks[index].marker;
   }
-  const bool isPiece = !vtkCompositeDataSet::SafeDownCast(update.input) && !grids.empty();
+  const bool isPiece = !isComposite(update) && !grids.empty();
   const Extent whole = wholeExtent(update, isPiece ? grids[0].extent : Extent{});
   if (isPiece)
   {
@@ -175,11 +221,49 @@ void GridContour::read(vtkHalvixUpdate& update, const std::vector<Block>& blocks
   }
 }
 
+std::vector<std::string> GridContour::warningsOfBlocks(
+  vtkHalvixUpdate& update, const std::vector<Block>& blocks, const ContourParameters& parameters)
+{
+  Fingerprint fingerprint = update.inputFingerprint;
+  bool onCells = false;
+  for (const Block& block : blocks)
+  {
+    fingerprint.push_back(std::hash<std::optional<double>>()(block.marker));
+    onCells = onCells || block.onCells;
+  }
+  if (searched_.update(fingerprint))
+  {
+    seams_.reset();
+  }
+  const bool areApart = isComposite(update) && !parameters.joinBlocks;
+  const std::vector<Index> anywhere =
+    update.ranks.maximum({ areApart && (onCells || parameters.closeBorders), !seams_,
+      parameters.joinBlocks && !isComposite(update) && !blocks.empty() });
+  if (anywhere[0] == 0)
+  {
+    return anywhere[2] > 0 ? std::vector{ warningOfNothingToJoin() } : input_.contoured.warnings;
+  }
+  if (anywhere[1] > 0)
+  {
+    seams_ = findSeams(areApart ? input_.blocks : std::vector<GridBlock>(), update.ranks);
+  }
+  return warningsOfSeams(*seams_, parameters);
+}
+
 void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
   ContourSettings settings, Surfaces& surfaces, std::set<std::string>& warnings)
 {
-  read(update, blocks, settings.component);
-  const std::vector<Grid>& grids = input_.grids;
+  read(update, blocks, settings);
+  if (const auto shared = warningsOfBlocks(update, blocks, settings.parameters);
+      update.ranks.rank() == 0)
+  {
+    warnings.insert(shared.begin(), shared.end());
+  }
+  const std::vector<Grid>& grids = input_.contoured.grids;
+  settings.parameters.joinBlocks = settings.parameters.joinBlocks && isComposite(update);
+  settings.parameters.cellSources = settings.ghostLayers > 0 &&
+    std::any_of(input_.blocks.begin(), input_.blocks.end(),
+      [](const GridBlock& block) { return block.ghostCells.bytes; });
   for (std::size_t index = 0; index < blocks.size() && settings.interpolateAttributes; ++index)
   {
     requestSources(blocks[index], settings.parameters);
@@ -214,6 +298,10 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
           const Block& block = blocks[index];
           surfaces[block.leaf] =
             toPolyData(result.surfaces[index], block, settings, firstIds[index], progress);
+          if (settings.ghostLayers > 0)
+          {
+            flagGhosts(result.surfaces[index], block, *surfaces[block.leaf]);
+          }
           finishLeaf(*block.dataset, *surfaces[block.leaf], update.report.summary);
         });
     });

@@ -5,7 +5,7 @@
 #include "../Common/Arrays.h"
 #include "../Common/Update.h"
 
-#include "halvix/Contour/Contour.h"
+#include "halvix/Contour/GridBlocks.h"
 #include "halvix/Core/Progress.h"
 
 #include <vtkPolyData.h>
@@ -43,6 +43,9 @@ struct ContourSettings
   int component = 0;
   std::optional<double> missingValue;
   bool interpolateAttributes = true;
+
+  /// The layers of the input's ghost cells that give ghost cells of the output.
+  int ghostLayers = 0;
 
   /// For VTK's filter only.
   bool generateTriangles = true;
@@ -92,15 +95,38 @@ public:
 private:
   struct Input
   {
-    std::vector<Grid> grids;
+    std::vector<GridBlock> blocks;
+
+    /// What the kernels get: the blocks' own grids, or the joined ones with their warnings.
+    JoinedBlocks contoured;
     Held held;
   };
 
-  void read(vtkHalvixUpdate& update, const std::vector<Block>& blocks, int component);
+  void read(
+    vtkHalvixUpdate& update, const std::vector<Block>& blocks, const ContourSettings& settings);
+
+  /// The warnings about blocks that are joined, or should be. They are the same on all ranks.
+  std::vector<std::string> warningsOfBlocks(
+    vtkHalvixUpdate& update, const std::vector<Block>& blocks, const ContourParameters& parameters);
 
   Contour kernels_;
   Input input_;
+  InputVersion read_;
+  std::uint64_t timesJoined_ = 0;
+  InputVersion searched_;
+  std::optional<std::vector<Seam>> seams_;
 };
+
+/// The layers of ghost cells that the output gets for what a later filter has asked of it.
+int ghostLayersFor(vtkInformation& outputInformation);
+
+/// Lets that many layers of the block's ghost cells give a surface. `isPiece` says that the whole
+/// grid will tell which of the faces get caps.
+void includeGhostLayers(GridBlock& block, int layers, bool isPiece, Held& held);
+
+/// Flags the cells that come from ghost cells of the block, and the points that only those use. If
+/// the block has any, the surface must have its `cellSources`.
+void flagGhosts(const Surface& surface, const Block& block, vtkPolyData& output);
 
 /// Turns on `vertexSources` and `cellSources` if the block has other arrays to carry to the output.
 /// Throws BadInput if an array has too few tuples.

@@ -351,10 +351,31 @@ std::string runOnTree(vtkDataObject& input, const ContourSettings& settings,
   return run(*filter, input, vtkDataObject::FIELD_ASSOCIATION_CELLS, settings, progress, surface);
 }
 
-/// Removes the surface's ghost cells, and gives the contoured array its own name or removes it.
+/// Reverses the cells, and the normals that VTK's filter has made.
+void turnInsideOut(vtkPolyData& surface, bool hasOwnNormals)
+{
+  for (vtkCellArray* const cells : { surface.GetLines(), surface.GetPolys() })
+  {
+    for (Index cell = 0; cell < cells->GetNumberOfCells(); ++cell)
+    {
+      cells->ReverseCellAtId(cell);
+    }
+  }
+  vtkDataArray* const normals = surface.GetPointData()->GetNormals();
+  if (normals && hasOwnNormals && surface.GetNumberOfPolys() > 0)
+  {
+    for (Index point = 0; point < normals->GetNumberOfTuples(); ++point)
+    {
+      const double* const normal = normals->GetTuple3(point);
+      normals->SetTuple3(point, -normal[0], -normal[1], -normal[2]);
+    }
+  }
+}
+
+/// Removes ghost cells that are not wanted, and gives the contoured array its name or removes it.
 void cleanUp(vtkPolyData& surface, const Block& block, const ContourSettings& settings)
 {
-  if (surface.GetCellGhostArray())
+  if (surface.GetCellGhostArray() && settings.ghostLayers == 0)
   {
     surface.RemoveGhostCells();
   }
@@ -380,6 +401,8 @@ void warnOfLostOptions(
     { std::pair(parameters.gradients, "ComputeGradients"),
       std::pair(isTree && settings.missingValue, "UseMissingValue"),
       std::pair(parameters.closeBorders, "CloseBorders"),
+      std::pair(parameters.avoidSamples, "AvoidSamples"),
+      std::pair(parameters.joinBlocks, "JoinBlocks"),
       std::pair(parameters.globalIds, "GenerateGlobalIds"),
       std::pair(isTree && parameters.precision != Precision::Automatic, "OutputPointsPrecision") })
   {
@@ -417,6 +440,10 @@ std::string contourWithVtk(vtkHalvixUpdate& update, const std::vector<Block>& bl
     summary = dataset ? runOnDataSet(*dataset, block, settings, progress, surface)
                       : runOnTree(*input, settings, progress, surface, warnings);
     cleanUp(surface, block, settings);
+    if (settings.parameters.insideOut)
+    {
+      turnInsideOut(surface, dataset && settings.parameters.normals);
+    }
     finishLeaf(*block.dataset, surface, summary);
     warnOfLostOptions(block, settings, warnings);
   }

@@ -86,7 +86,10 @@ void bindContour(nb::module_& module)
     .def_rw("scalars", &Parameters::scalars)
     .def_rw("vertex_sources", &Parameters::vertexSources)
     .def_rw("cell_sources", &Parameters::cellSources)
-    .def_rw("global_ids", &Parameters::globalIds);
+    .def_rw("global_ids", &Parameters::globalIds)
+    .def_rw("inside_out", &Parameters::insideOut)
+    .def_rw("avoid_samples", &Parameters::avoidSamples)
+    .def_rw("join_blocks", &Parameters::joinBlocks);
   nb::class_<Surface>(module, "Surface")
     .def_ro("corners_per_cell", &Surface::cornersPerCell)
     .def_ro("points", &Surface::points)

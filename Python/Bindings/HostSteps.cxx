@@ -2,7 +2,7 @@
 // The steps on the host that the VTK filters also take, before and after an algorithm.
 #include "Bindings.h"
 
-#include "halvix/Contour/Contour.h"
+#include "halvix/Contour/GridBlocks.h"
 #include "halvix/Mesh/Cells.h"
 #include "halvix/Mesh/Interpolation.h"
 #include "halvix/Particles/ParticlesToGrid.h"
@@ -61,6 +61,31 @@ Array picked(const View& values, const Array& rows)
     [ids = rows.as<Index>()](const auto& at, Index tuple) { return at(ids[tuple]); });
 }
 
+void bindGridBlocks(nb::module_& module)
+{
+  bindInputs<GridBlock>(module, "GridBlock")
+    .def_rw("grid", &GridBlock::grid)
+    .def_rw("cell_values", &GridBlock::cellValues)
+    .def_rw("hidden_cells", &GridBlock::hiddenCells)
+    .def_rw("ghost_cells", &GridBlock::ghostCells);
+  nb::class_<JoinedBlocks>(module, "JoinedBlocks")
+    .def_ro("grids", &JoinedBlocks::grids)
+    .def_ro("warnings", &JoinedBlocks::warnings);
+  nb::class_<Seam>(module, "Seam").def_ro("on_cells", &Seam::onCells);
+  module.def(
+    "join_blocks",
+    [](const std::vector<GridBlock>& blocks)
+    {
+      Progress progress;
+      return joinBlocks(blocks, {}, progress);
+    },
+    WithoutGil());
+  module.def(
+    "find_seams", [](const std::vector<GridBlock>& blocks) { return findSeams(blocks, {}); },
+    WithoutGil());
+  module.def("warnings_of_seams", warningsOfSeams);
+}
+
 } // namespace
 
 void bindHostSteps(nb::module_& module)
@@ -100,6 +125,7 @@ void bindHostSteps(nb::module_& module)
   module.def("picked", picked, WithoutGil());
   module.def("global_id_count", globalIdCount);
   module.def("flattened", flattened);
+  bindGridBlocks(module);
 }
 
 } // namespace halvix::python

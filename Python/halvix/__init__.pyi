@@ -70,6 +70,8 @@ class Grid(NamedTuple, Generic[_T]):
 class _Contour(Execution, total=False):
     missing_value: float | None
     close_borders: bool
+    inside_out: bool
+    avoid_samples: bool
     normals: bool
     gradients: bool
     precision: Literal["auto", "single", "double"]
@@ -86,6 +88,7 @@ class _ContourDataset(_Contour, total=False):
     scalars: bool
     interpolate_attributes: bool
     global_ids: bool
+    join_blocks: bool
 
 @overload
 def contour(

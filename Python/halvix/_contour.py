@@ -25,7 +25,8 @@ class Surface(_Mesh):
     vertices: A row for each vertex, with its position along each of the array's axes.
     faces: A row of three vertex indices for each triangle, or of two for each segment of a line.
         Triangles turn anticlockwise about their normals, and those of scikit-image clockwise.
-    normals: Unit vectors towards lower values. None for lines, or if they were not asked for.
+    normals: Unit vectors towards lower values, or with inside_out towards higher ones. None for
+        lines, or if they were not asked for.
     values: The level of each vertex.
     gradients: An attribute only. None unless it was asked for.
     """
@@ -82,6 +83,8 @@ def contour(
     mask: Any = None,
     missing_value: float | None = None,
     close_borders: bool = False,
+    inside_out: bool = False,
+    avoid_samples: bool = False,
     normals: bool = True,
     gradients: bool = False,
     precision: str = "auto",
@@ -91,6 +94,7 @@ def contour(
     scalars: bool = True,
     interpolate_attributes: bool = True,
     global_ids: bool = False,
+    join_blocks: bool = False,
     **execution: Any,
 ) -> Any:
     """The surfaces, or for 2D data the lines, on which the values equal a level.
@@ -111,6 +115,11 @@ def contour(
         A marker, such as -9999, that is treated like NaN.
     close_borders : bool
         Cap the surface on the outer faces, so that it bounds a solid.
+    inside_out : bool
+        The inside is below the level, as for a signed distance. Turns normals, winding and caps.
+    avoid_samples : bool
+        Keep vertices off the samples, so that no triangle has zero area, and the surface is still
+        manifold after equal float positions are merged, as readers of STL do.
     normals, gradients : bool
         Whether to give these for each vertex.
     precision : "auto", "single" or "double"
@@ -123,6 +132,9 @@ def contour(
         For a dataset: the component of that array, by default the first.
     scalars, interpolate_attributes, global_ids : bool
         For a dataset: give each point's level, carry the other arrays over, number the points.
+    join_blocks : bool
+        For a composite dataset: contour conforming blocks as parts of one grid, with no cracks
+        from a cell array and no caps between them.
     **execution
         See `halvix.Execution`.
 
@@ -152,6 +164,9 @@ def contour(
             gradients=gradients,
             scalars=scalars,
             global_ids=global_ids,
+            inside_out=inside_out,
+            avoid_samples=avoid_samples,
+            join_blocks=join_blocks,
         )
         if is_dataset:
             from ._vtk.contour import contour_dataset
@@ -161,7 +176,7 @@ def contour(
             return call.give(contour_dataset(call, level, parameters, *settings))
 
         call.refuse(array=array, component=component, scalars=scalars, global_ids=global_ids)
-        call.refuse(interpolate_attributes=interpolate_attributes)
+        call.refuse(interpolate_attributes=interpolate_attributes, join_blocks=join_blocks)
         view = call.view(volume, "volume")
         axes = len(view.shape)
         if axes not in (2, 3) or sum(size > 1 for size in view.shape) < 2:

@@ -7,18 +7,21 @@ target_link_libraries(HalvixFilterTestSupport PUBLIC
 # One body of tests for a process alone, and for any number of ranks.
 add_library(HalvixTestsForAnyRanks OBJECT)
 halvix_sources_together(HalvixTestsForAnyRanks All FaultsTest.cxx ParticlesTest.cxx SmootherTest.cxx)
+target_sources(HalvixTestsForAnyRanks PRIVATE ContourBlocksTest.cxx)
 halvix_warn(HalvixTestsForAnyRanks)
 target_link_libraries(HalvixTestsForAnyRanks PUBLIC HalvixFilterTestSupport)
 
 halvix_add_gtest(Filters HalvixTestsForAnyRanks HalvixFilterTestSupport
-  VTK::FiltersHyperTree VTK::FiltersSources VTK::IOImage VTK::IOLegacy VTK::IOParallel)
+  VTK::FiltersHyperTree VTK::FiltersSources VTK::IOGeometry VTK::IOImage VTK::IOLegacy VTK::IOParallel)
 halvix_sources_together(HalvixFiltersTests All
   ContourAttributesTest.cxx
   ContourCapsTest.cxx
   ContourCasesTest.cxx
   ContourDatasetsTest.cxx
+  ContourGhostsTest.cxx
   ContourImageTest.cxx
   ContourRealDataTest.cxx
+  ContourSolidsTest.cxx
   FilterContractTest.cxx
   RelaxationFilterTest.cxx)
 halvix_sources_together(HalvixFiltersTests EveryFilter

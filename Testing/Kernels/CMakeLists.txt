@@ -16,7 +16,7 @@ halvix_sources_together(HalvixKernelsTests Runtime
 halvix_sources_together(HalvixKernelsTests Arrays CacheTest.cxx GpuArraysTest.cxx)
 target_sources(HalvixKernelsTests PRIVATE NearestNeighborsTest.cxx)
 halvix_sources_together(HalvixKernelsTests Contour
-  ContourExecutionTest.cxx ContourLargeTest.cxx ContourResultTest.cxx)
+  ContourExecutionTest.cxx ContourLargeTest.cxx ContourOptionsTest.cxx ContourResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Particles
   ParticleGhostsTest.cxx ParticleSetTest.cxx ParticlesToGridTest.cxx)
 halvix_sources_together(HalvixKernelsTests Relaxation

@@ -20,6 +20,11 @@ def on_one_rank(source):
     return producer
 
 
+def area_of(source):
+    sums = servermanager.Fetch(simple.IntegrateVariables(Input=source))
+    return sums.GetCellData().GetArray("Area").GetValue(0)
+
+
 class ContourOnRanks(unittest.TestCase):
     def test_the_wavelet_has_its_triangles(self):
         contour = simple.HalvixContour(Input=wavelet(), Backend=BACKEND, Isosurfaces=[157])
@@ -71,6 +76,18 @@ class ContourOnRanks(unittest.TestCase):
         expected = size_of(simple.Contour(Input=mesh, **settings))[1]
         for source in (mesh, simple.GroupDatasets(Input=[mesh])):
             self.assertEqual(size_of(simple.HalvixContour(Input=source, **settings))[1], expected)
+
+    def test_filters_that_ask_for_ghost_cells_see_no_seams(self):
+        for source in (wavelet(), simple.AppendDatasets(Input=[wavelet()])):
+            contour = simple.HalvixContour(
+                Input=source, Backend=BACKEND, ContourBy="RTData", Isosurfaces=[200.3]
+            )
+            self.assertEqual(size_of(contour)[1], 3124)
+            borders = simple.FeatureEdges(Input=contour, FeatureEdges=0, NonManifoldEdges=0)
+            self.assertEqual(size_of(borders)[1], 0)
+            smoothed = simple.Smooth(Input=contour, NumberofIterations=200)
+            self.assertAlmostEqual(area_of(smoothed), 814, delta=1)
+            self.assertAlmostEqual(area_of(contour), 1075.62, delta=0.01)
 
 
 run(ContourOnRanks)

@@ -2,6 +2,7 @@
 #include "halvix/Contour/Steps.h"
 
 #include "halvix/Device/Parallel.h"
+#include "halvix/Mesh/Cells.h"
 #include "halvix/Primitives/Sequence.h"
 
 #include <algorithm>
@@ -18,10 +19,11 @@ HostArray shaped(bool wanted, ScalarType type, Index size)
 
 /// Derives each vertex's global id from its isovalue's index and its edge in the whole grid.
 void fillGlobalIds(
-  const Layout& layout, const Surface& surface, Index level, Index first, Index end)
+  const Layout& layout, const Surface& surface, Index level, Index levels, Index first, Index end)
 {
   const Extent whole = layout.whole();
-  const Index levelBase = globalIdCount(layout.grid, level);
+  const Index samplesBefore = layout.grid.halo ? layout.grid.halo->samplesBefore : 0;
+  const Index levelBase = edgeKey(levels * samplesBefore, 0) + globalIdCount(layout.grid, level);
   parallelFor(end - first, lightGrain,
     [&](Index begin, Index stop)
     {
@@ -33,6 +35,34 @@ void fillGlobalIds(
           levelBase + edgeKey(sample, static_cast<int>(edge % 4));
       }
     });
+}
+
+bool hasSourcesInHalo(const Layout& layout, const ContourParameters& parameters)
+{
+  return layout.own() != layout.grid.extent && (parameters.vertexSources || parameters.cellSources);
+}
+
+/// Makes the sources name the samples and cells of the block, where they named those of its copy
+/// with a halo.
+void renumberSources(const Layout& layout, Surface& surface)
+{
+  const Extent& padded = layout.grid.extent;
+  const Extent& own = layout.own();
+  const auto renumber = [](const HostArray& array, const auto& renumbered)
+  {
+    parallelFor(array.size, lightGrain,
+      [&, values = array.as<Index>()](Index begin, Index end)
+      { std::transform(values + begin, values + end, values + begin, renumbered); });
+  };
+  renumber(surface.edges,
+    [&](Index edge)
+    { return edgeKey(own.numberOf(padded.placeOf(edge / 4)), static_cast<int>(edge % 4)); });
+  renumber(surface.cellSources,
+    [from = cellsOf(padded), to = cellsOf(own)](Index cell)
+    { return to.numberOf(from.placeOf(cell)); });
+  const Lattice lattice(
+    own.size[layout.axes[0]], own.size[layout.axes[1]], own.size[layout.axes[2]]);
+  std::copy_n(&lattice.stride[0], surface.edgeStrides.size(), surface.edgeStrides.begin());
 }
 
 } // namespace
@@ -117,7 +147,8 @@ Assembly::Assembly(
     Runs& runs = runs_[grid];
     for (Index level = 0; level < job.levels() && parameters.closeBorders; ++level)
     {
-      runs.caps.emplace_back(layout, parameters.isovalues[level], team.progress());
+      runs.caps.emplace_back(
+        layout, parameters.isovalues[level], parameters.insideOut, team.progress());
       runs.starts.push_back(runs.starts.back() + runs.caps.back().counts());
     }
     const Counts& total = runs.starts.back();
@@ -134,7 +165,9 @@ Assembly::Assembly(
   }
   std::vector<HostArray*> all = emitted;
   all.insert(all.end(), filled.begin(), filled.end());
-  const bool hostTakesPart = plan.isStreamed || parameters.closeBorders;
+  const bool hostTakesPart = plan.isStreamed || parameters.closeBorders ||
+    std::any_of(job.layouts.begin(), job.layouts.end(),
+      [&](const Layout& layout) { return hasSourcesInHalo(layout, parameters); });
   if (team.outputsToGpu() && !hostTakesPart && !parameters.globalIds)
   {
     team.allocateOutput(all);
@@ -178,12 +211,16 @@ std::vector<Surface> Assembly::finish()
     }
     for (std::size_t run = 0; run + 1 < starts.size() && job_.parameters.globalIds; ++run)
     {
-      fillGlobalIds(job_.layouts[grid], surface, static_cast<Index>(run) % levels,
+      fillGlobalIds(job_.layouts[grid], surface, static_cast<Index>(run) % levels, levels,
         starts[run].vertices, starts[run + 1].vertices);
     }
     if (!job_.parameters.vertexSources)
     {
       surface.edges = {};
+    }
+    if (hasSourcesInHalo(job_.layouts[grid], job_.parameters))
+    {
+      renumberSources(job_.layouts[grid], surface);
     }
   }
   return std::move(surfaces_);

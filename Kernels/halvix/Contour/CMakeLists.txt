@@ -3,14 +3,18 @@ halvix_kernel_sources(
     Contour.h
     Grid.h
   SOURCES
+    Arrangement.cxx
     Assembly.cxx
+    BlockArrays.cxx
     Caps.cxx
     Cases.cxx
     Contour.cxx
     Emitter.cxx
+    Joining.cxx
     Layout.cxx
     Plan.cxx
     Resident.cxx
+    Seams.cxx
     SlabSet.cxx
     Streamed.cxx
     Survey.cxx

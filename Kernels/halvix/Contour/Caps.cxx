@@ -21,13 +21,64 @@ struct Face
   bool upper;
 };
 
+/// The index along the face's axis of the samples on it. A halo lies beyond the faces.
+Index planeOf(const Layout& layout, const Face& face)
+{
+  const int axis = layout.axes[face.axis];
+  const Extent& own = layout.own();
+  return (face.upper ? own.end(axis) - 1 : own.first[axis]) - layout.grid.extent.first[axis];
+}
+
+/// Whether some of the face may be outer. That of a joined block is, where no other covers it.
 bool isOuter(const Layout& layout, const Face& face)
 {
   const int axis = layout.axes[face.axis];
   const Extent& extent = layout.grid.extent;
   const Extent& whole = layout.whole();
-  return face.axis < layout.lattice.dimensions() &&
-    (face.upper ? extent.end(axis) == whole.end(axis) : extent.first[axis] == whole.first[axis]);
+  const bool endsWhole =
+    face.upper ? extent.end(axis) == whole.end(axis) : extent.first[axis] == whole.first[axis];
+  return face.axis < layout.lattice.dimensions() && (endsWhole || layout.grid.halo) &&
+    !layout.grid.openFaces[2 * axis + (face.upper ? 1 : 0)];
+}
+
+/// Whether another block has the cell behind this one, which lies at the face.
+bool isCovered(const Layout& layout, const Face& face, Index cell)
+{
+  const Lattice& lattice = layout.lattice;
+  if (planeOf(layout, face) == (face.upper ? lattice.size[face.axis] - 1 : 0))
+  {
+    return false;
+  }
+  const Index behind = cell + (face.upper ? 1 : -1) * lattice.stride[face.axis];
+  return (layout.grid.skippedCells.bytes[lattice.cellsBefore(behind)] & BlockHalo::absent) == 0;
+}
+
+/// Whether a sample of a volume is a corner of an outer part of the face.
+bool liesOnOuter(const Layout& layout, const Face& face, const Site& site)
+{
+  if (site.along[face.axis] != planeOf(layout, face) || !isOuter(layout, face))
+  {
+    return false;
+  }
+  const Lattice& lattice = layout.lattice;
+  const int one = (face.axis + 1) % 3;
+  const int other = (face.axis + 2) % 3;
+  for (int side = 0; side < 4; ++side)
+  {
+    const Site cell = lattice.moved(
+      lattice.moved(lattice.moved(site, face.axis, face.upper ? -1 : 0), one, -(side % 2)), other,
+      -(side / 2));
+    const auto isOwn = [&](int axis)
+    {
+      return cell.along[axis] >= planeOf(layout, { axis, false }) &&
+        cell.along[axis] < planeOf(layout, { axis, true });
+    };
+    if (isOwn(one) && isOwn(other) && !isCovered(layout, face, cell.sample))
+    {
+      return true;
+    }
+  }
+  return false;
 }
 
 /// The corners of a cell's side on `face`: anticlockwise as seen from outside, or for a flat grid
@@ -59,14 +110,17 @@ template <class T>
 class FaceCapper
 {
 public:
-  FaceCapper(const Layout& layout, const Face& face, double isovalue)
-    : field_(layout.hostField<T>())
+  FaceCapper(const Layout& layout, const Face& face, double isovalue, bool insideOut)
+    : layout_(layout)
+    , face_(face)
+    , field_(layout.hostField<T>())
     , level_(isovalue)
+    , insideOut_(insideOut)
     , skipped_(layout.grid.skippedCells)
     , corners_(cornersOn(layout, face))
     , one_(face.axis == 0 ? 1 : 0)
     , other_(face.axis == 2 ? 1 : 2)
-    , firstCell_(face.upper ? (cellsAlong(face.axis) - 1) * field_.lattice.stride[face.axis] : 0)
+    , firstCell_((planeOf(layout, face) - (face.upper ? 1 : 0)) * field_.lattice.stride[face.axis])
   {
   }
 
@@ -96,7 +150,7 @@ public:
           edgeKey(cell + lattice.cornerOffset(corner & next), lowestBit(corner ^ next));
       }
     }
-    if (size == 0 || !isLive(cell))
+    if (size == 0 || !isLive(cell) || isCovered(layout_, face_, cell))
     {
       return;
     }
@@ -106,15 +160,21 @@ public:
       caps.push_back({ source, { outline[0], outline[1] } });
       return;
     }
-    // The isosurface separates a saddle's two inside corners, so each gets its own triangle.
+    // The isosurface separates a saddle's two high corners, so each gets its own triangle. The low
+    // ones are joined, by a fan from a corner, which cannot double an edge of the isosurface.
     const bool saddle = size == outline.size();
+    if (saddle && insideOut_ && outline[0] % 4 != noAxis)
+    {
+      std::rotate(outline.begin(), outline.begin() + 1, outline.end());
+    }
+    const bool isSplit = saddle && !insideOut_;
     for (std::size_t at = 0; at < size; ++at)
     {
-      if (saddle && outline[at] % 4 == noAxis)
+      if (isSplit && outline[at] % 4 == noAxis)
       {
         caps.push_back({ source, { outline[(at + 5) % 6], outline[at], outline[(at + 1) % 6] } });
       }
-      else if (!saddle && at + 2 < size)
+      else if (!isSplit && at + 2 < size)
       {
         caps.push_back({ source, { outline[0], outline[at + 1], outline[at + 2] } });
       }
@@ -129,7 +189,7 @@ private:
 
   [[nodiscard]] bool isInside(Index cell, int corner) const
   {
-    return level_.isInside(field_.at(cell + field_.lattice.cornerOffset(corner)));
+    return level_.isInside(field_.at(cell + field_.lattice.cornerOffset(corner))) != insideOut_;
   }
 
   [[nodiscard]] bool isLive(Index cell) const
@@ -145,8 +205,11 @@ private:
       (skipped_.bytes[field_.lattice.cellsBefore(cell)] & skipped_.mask) == 0;
   }
 
+  const Layout& layout_;
+  Face face_;
   Field<T> field_;
   Level<T> level_;
+  bool insideOut_;
   Flags skipped_;
   std::vector<int> corners_;
   int one_;
@@ -198,11 +261,12 @@ Vector outwardNormal(const Layout& layout, const Field<T>& field, const Site& si
   double outward[3] = {};
   for (int axis = 0; axis < 3; ++axis)
   {
-    const bool last = site.along[axis] + 1 == lattice.size[axis];
-    const bool back = last || !field.isUsable(site.sample + lattice.stride[axis]);
+    const bool onUpper = liesOnOuter(layout, { axis, true }, site);
+    const bool back = onUpper || site.along[axis] + 1 == lattice.size[axis] ||
+      !field.isUsable(site.sample + lattice.stride[axis]);
     inward.axis[axis] = field.geometry.position(lattice.moved(site, axis, back ? -1 : 1)) -
       field.geometry.position(site);
-    outward[axis] = (last || site.along[axis] == 0) && isOuter(layout, { axis, last }) ? -1 : 0;
+    outward[axis] = onUpper || liesOnOuter(layout, { axis, false }, site) ? -1 : 0;
   }
   Frame normals = inward.dual(false);
   for (Vector& normal : normals.axis)
@@ -248,7 +312,7 @@ void writeVertices(const Layout& layout, const std::vector<Index>& samples, cons
 
 } // namespace
 
-Caps::Caps(const Layout& layout, double isovalue, Progress& progress)
+Caps::Caps(const Layout& layout, double isovalue, bool insideOut, Progress& progress)
   : layout_(&layout)
 {
   for (int index = 0; index < 6; ++index)
@@ -259,7 +323,7 @@ Caps::Caps(const Layout& layout, double isovalue, Progress& progress)
       continue;
     }
     const auto cap = [&](auto zero)
-    { return capFace(FaceCapper<decltype(zero)>(layout, face, isovalue), progress); };
+    { return capFace(FaceCapper<decltype(zero)>(layout, face, isovalue, insideOut), progress); };
     for (const Patch& patch : withScalarType(layout.grid.values.type, cap))
     {
       cells_.insert(cells_.end(), patch.cells.begin(), patch.cells.end());

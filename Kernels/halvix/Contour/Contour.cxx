@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Contour/Contour.h"
 
+#include "halvix/Contour/GridBlocks.h"
 #include "halvix/Contour/Steps.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Runtime/Executor.h"
@@ -76,6 +77,42 @@ std::vector<Surface> drive(Team& team, const Job& job)
   return surfaces;
 }
 
+/// The solids of the isovalues are nested, so their caps overlap if the second largest has any.
+bool capsOverlap(const Job& job)
+{
+  std::vector<double> isovalues = job.parameters.isovalues;
+  if (isovalues.size() < 2)
+  {
+    return false;
+  }
+  std::sort(isovalues.begin(), isovalues.end());
+  const bool insideOut = job.parameters.insideOut;
+  const double second = isovalues[insideOut ? isovalues.size() - 2 : 1];
+  Progress progress;
+  return std::any_of(job.layouts.begin(), job.layouts.end(),
+    [&](const Layout& layout)
+    { return contour::Caps(layout, second, insideOut, progress).counts().primitives > 0; });
+}
+
+/// Warns of what keeps AvoidSamples from its purpose.
+void warnOfMerging(const Job& job, std::vector<std::string>& warnings)
+{
+  if (!std::all_of(
+        job.layouts.begin(), job.layouts.end(), std::mem_fn(&Layout::floatsResolveMargins)))
+  {
+    warnings.emplace_back(
+      "The grid has cells that are too small for floats at their distance from the origin. So in "
+      "spite of AvoidSamples, points may merge if they are stored as floats, as in an STL file. "
+      "Move the grid nearer to the origin.");
+  }
+  if (job.parameters.closeBorders && capsOverlap(job))
+  {
+    warnings.emplace_back(
+      "The caps of several isovalues overlap. So in spite of AvoidSamples, the surface is not "
+      "manifold after equal points are merged. Contour one isovalue at a time.");
+  }
+}
+
 } // namespace
 
 Index globalIdCount(const Grid& grid, Index isovalues)
@@ -95,10 +132,27 @@ Index globalIdCount(const Grid& grid, Index isovalues)
 ContourResult Contour::run(
   const Execution& execution, const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
-  const Job job = prepare(grids, parameters);
+  const bool joins = parameters.joinBlocks && !grids.empty() && !grids.front().halo;
+  Execution settings = execution;
+  JoinedBlocks joined;
+  if (joins)
+  {
+    Progress progress;
+    const auto blocks = mapped(grids, [](const Grid& grid) { return GridBlock{ grid }; });
+    progress.supervise(execution.progress, [&] { joined = joinBlocks(blocks, {}, progress); });
+    // The copies end with this run, so no later one may take them for its input.
+    settings.inputVersion = 0;
+  }
+  const Job job = prepare(joins ? joined.grids : grids, parameters);
   ContourResult result;
   result.report = executor().run(
-    execution, workloadOf(job), [&](Team& team) { result.surfaces = drive(team, job); });
+    settings, workloadOf(job), [&](Team& team) { result.surfaces = drive(team, job); });
+  std::vector<std::string>& warnings = result.report.warnings;
+  warnings.insert(warnings.end(), joined.warnings.begin(), joined.warnings.end());
+  if (parameters.avoidSamples && !job.layouts.empty())
+  {
+    warnOfMerging(job, warnings);
+  }
   return result;
 }
 

@@ -38,6 +38,16 @@ struct ContourParameters
   bool vertexSources = false;
   bool cellSources = false;
   bool globalIds = false;
+
+  /// The inside is below the isovalue. This turns the normals, the winding and the caps.
+  bool insideOut = false;
+
+  /// Keeps vertices so far from the samples that they differ from them as floats.
+  bool avoidSamples = false;
+
+  /// Contours grids that continue each other as parts of one grid, in place of Grid::whole. They
+  /// are copied in each run, and nothing is kept on the devices.
+  bool joinBlocks = false;
 };
 
 /// Triangles, or line segments for a 2D grid. Cells are ordered by isovalue, and then by their

@@ -143,6 +143,8 @@ struct PlaceVertices
   VectorOutput normals;
   VectorOutput gradients;
   double* weights;
+  bool insideOut;
+  bool avoidSamples;
 
   HALVIX_PORTABLE void operator()(Index vertex) const
   {
@@ -150,7 +152,13 @@ struct PlaceVertices
     const Site to = field.lattice.moved(from, static_cast<int>(edges[vertex] & 3), 1);
     const T atFrom = field.at(from.sample);
     const T atTo = field.at(to.sample);
-    const double weight = level.weightBetween(atFrom, atTo);
+    double weight = level.weightBetween(atFrom, atTo);
+    if (avoidSamples)
+    {
+      weight = awayFromEnds(weight,
+        fractionThatFloatsResolve(field.geometry.position(from), field.geometry.position(to)),
+        points.doubles);
+    }
     points.store(vertex, field.geometry.between(from, to, weight));
     if (weights)
     {
@@ -174,7 +182,7 @@ struct PlaceVertices
           (field.geometry.position(to) - field.geometry.position(from)) * (atTo > atFrom ? 1 : -1);
         gradient = normalise(gradient) ? gradient : Vector{ 0, 0, 1 };
       }
-      normals.store(vertex, gradient * -1);
+      normals.store(vertex, gradient * (insideOut ? 1 : -1));
     }
   }
 };

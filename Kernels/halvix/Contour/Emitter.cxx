@@ -171,6 +171,7 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
 {
   const Slab& slab = *chunk.slab;
   const Layout& layout = job_.layouts[slab.range.grid];
+  const ContourParameters& parameters = job_.parameters;
   const Surface& surface = *chunk.placement.surface;
   // Where kernels should write some tuples of an array. Null if the array is not allocated.
   const auto stage = [&](const HostArray& array, Index width, Index first, Index count)
@@ -201,14 +202,15 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
       round.write.add(chunk.own.vertices,
         PlaceVertices<T>{ slabSet_.field<T>(slab, layout), Level<T>(survey.isovalue), edges,
           vectors(surface.points), vectors(surface.normals), vectors(surface.gradients),
-          static_cast<double*>(perVertex(surface.weights, 1)) });
+          static_cast<double*>(perVertex(surface.weights, 1)), parameters.insideOut,
+          parameters.avoidSamples });
     });
   const IndexOutput connectivity{ perCell(surface.connectivity, surface.cornersPerCell),
     surface.connectivity.type == ScalarType::Int64 };
   round.write.add(chunk.own.primitives,
     Connect{ layout.lattice, groups, round.edgeWords, round.primitives,
-      chunk.placement.firstVertex - chunk.base.vertices, layout.mirrored, connectivity,
-      static_cast<Index*>(perCell(surface.cellSources, 1)) });
+      chunk.placement.firstVertex - chunk.base.vertices, layout.mirrored != parameters.insideOut,
+      connectivity, static_cast<Index*>(perCell(surface.cellSources, 1)) });
 
   round.edgeWords += chunk.listedWords;
   round.primitives += chunk.own.primitives;

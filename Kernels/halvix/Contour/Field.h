@@ -37,6 +37,45 @@ HALVIX_PORTABLE bool normalise(Vector& a)
   return true;
 }
 
+/// The fraction of an edge that changes a position on it by at least four steps of a float. It is
+/// NaN for an edge without length.
+HALVIX_PORTABLE double fractionThatFloatsResolve(const Vector& from, const Vector& to)
+{
+  double farthest = 0;
+  double longest = 0;
+  HALVIX_UNROLL
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    // A coordinate that is constant along the edge does not matter, however coarse it is.
+    const double length = fabs(to[axis] - from[axis]);
+    const double far = length > 0 ? fabs(from[axis]) + length : 0;
+    farthest = far > farthest ? far : farthest;
+    longest = length > longest ? length : longest;
+  }
+  return 4 * FLT_EPSILON * farthest / longest;
+}
+
+/// The bounds of the fraction of an edge that AvoidSamples keeps free at either end.
+constexpr double leastMargin = 1e-3;
+constexpr double greatestMargin = 0.125;
+
+/// Moves a weight that is within two margins of an end, so that it is at least one away. Unlike a
+/// clamp, this keeps the vertices of different isovalues apart.
+HALVIX_PORTABLE double awayFromEnds(double weight, double resolved, bool doublePoints)
+{
+  double margin = resolved > leastMargin ? resolved : leastMargin;
+  if (margin > greatestMargin)
+  {
+    // Floats cannot hold this surface anyway, so do not distort it for them.
+    margin = doublePoints ? leastMargin : greatestMargin;
+  }
+  if (weight < 2 * margin)
+  {
+    return margin + 0.5 * weight;
+  }
+  return weight > 1 - 2 * margin ? 1 - margin - 0.5 * (1 - weight) : weight;
+}
+
 /// Three vectors, one for each axis of a lattice.
 struct Frame
 {

@@ -6,11 +6,17 @@
 #include "halvix/Spatial/Box.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <variant>
 
 namespace halvix
 {
+
+namespace contour
+{
+struct BlockHalo;
+} // namespace contour
 
 /// Index (i, j, k) lies at origin + i steps[0] + j steps[1] + k steps[2].
 struct UniformGeometry
@@ -49,6 +55,12 @@ struct Grid
 
   Flags hiddenSamples;
   Flags skippedCells;
+
+  /// Faces that get no caps, in the order low i, high i, low j and so on.
+  std::array<bool, 6> openFaces{};
+
+  /// Halvix sets this in the grids that it makes of joined blocks. Leave it empty.
+  std::shared_ptr<const contour::BlockHalo> halo{};
 };
 
 } // namespace halvix

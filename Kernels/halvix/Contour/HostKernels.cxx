@@ -163,17 +163,18 @@ void hostLoop(const PlaceVertices<T>& place, Index begin, Index end)
     }
   };
   const Field<T>& field = place.field;
-  if (field.hasGaps || field.geometry.points || field.geometry.coordinates)
+  if (field.hasGaps || field.geometry.points || field.geometry.coordinates || place.avoidSamples)
   {
     loop(place);
     return;
   }
-  // Setting these to constants lets the compiler drop the branches for gaps and non-uniform grids
-  // from this copy of the loop.
+  // Setting these to constants lets the compiler drop the branches for gaps, non-uniform grids and
+  // AvoidSamples from this copy of the loop.
   PlaceVertices<T> plain = place;
   plain.field.hasGaps = false;
   plain.field.geometry.points = nullptr;
   plain.field.geometry.coordinates = nullptr;
+  plain.avoidSamples = false;
   loop(plain);
 }
 

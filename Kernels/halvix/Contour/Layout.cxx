@@ -40,15 +40,6 @@ void checkExtents(const Grid& grid)
   }
 }
 
-void checkArray(const ArrayView& array, Index needed, const char* what)
-{
-  if (!array || array.size < needed || array.stride < 1)
-  {
-    throw BadInput(text("The grid needs ", needed, " ", what, " and has ", array ? array.size : 0,
-      ", with stride ", array.stride, ". Correct the array or the extent."));
-  }
-}
-
 /// Whether float resolves a thousandth of a step everywhere in the whole grid.
 bool floatSuffices(const Layout& layout, const UniformGeometry& uniform)
 {
@@ -174,7 +165,16 @@ void describe(Layout& layout, const CurvilinearGeometry& curvilinear)
 
 } // namespace
 
-Layout::Layout(const Grid& source, const ContourParameters& parameters)
+void checkArray(const ArrayView& array, Index needed, const char* what)
+{
+  if (!array || array.size < needed || array.stride < 1)
+  {
+    throw BadInput(text("The grid needs ", needed, " ", what, " and has ", array ? array.size : 0,
+      ", with stride ", array.stride, ". Correct the array or the extent."));
+  }
+}
+
+Layout::Layout(const Grid& source)
   : grid(source)
   , axes{ 0, 1, 2 }
 {
@@ -182,8 +182,6 @@ Layout::Layout(const Grid& source, const ContourParameters& parameters)
   const auto& size = grid.extent.size;
   std::stable_partition(axes.begin(), axes.end(), [&](int axis) { return size[axis] > 1; });
   lattice = Lattice(size[axes[0]], size[axes[1]], size[axes[2]]);
-  checkArray(grid.values, lattice.samples, "values");
-  hostValues = HostView(parameters.closeBorders ? grid.values : ArrayView{});
   std::visit([&](const auto& kind) { describe(*this, kind); }, grid.geometry);
   if (lattice.isFlat())
   {
@@ -191,11 +189,43 @@ Layout::Layout(const Grid& source, const ContourParameters& parameters)
     table = image ? CaseTable::LinesOnImages : CaseTable::Lines;
     mirrored = false;
   }
+}
+
+Layout::Layout(const Grid& source, const ContourParameters& parameters)
+  : Layout(source)
+{
+  checkArray(grid.values, lattice.samples, "values");
+  hostValues = HostView(parameters.closeBorders ? grid.values : ArrayView{});
   if (parameters.precision != Precision::Automatic)
   {
     pointType =
       parameters.precision == Precision::Single ? ScalarType::Float32 : ScalarType::Float64;
   }
+}
+
+bool Layout::floatsResolveMargins() const
+{
+  constexpr Index rowsAcross = 5;
+  for (int axis = 0; axis < lattice.dimensions(); ++axis)
+  {
+    for (Index row = 0; row < rowsAcross * rowsAcross; ++row)
+    {
+      const auto across = [&](int other, Index step)
+      { return step * (lattice.size[other] - 1) / (rowsAcross - 1) * lattice.stride[other]; };
+      Site site = lattice.siteOf(
+        across((axis + 1) % 3, row % rowsAcross) + across((axis + 2) % 3, row / rowsAcross));
+      while (site.along[axis] + 1 < lattice.size[axis])
+      {
+        const Vector from = geometry.position(site);
+        site = lattice.moved(site, axis, 1);
+        if (fractionThatFloatsResolve(from, geometry.position(site)) > greatestMargin)
+        {
+          return false;
+        }
+      }
+    }
+  }
+  return true;
 }
 
 Index Layout::inputBytesPerSample() const

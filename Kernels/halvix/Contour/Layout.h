@@ -12,11 +12,32 @@
 namespace halvix::contour
 {
 
+/// What a grid has in addition if it was made of one block and the cells of others around that.
+struct BlockHalo
+{
+  /// The bits of the grid's cell flags. No block has an absent cell.
+  static constexpr std::uint8_t skipped = 1;
+  static constexpr std::uint8_t hidden = 2;
+  static constexpr std::uint8_t absent = 4;
+
+  /// The block's samples among the grid's.
+  Extent own;
+
+  /// The samples of all the whole grids that take their global ids before this one.
+  Index samplesBefore = 0;
+
+  /// The owners of the grid's arrays.
+  std::vector<std::shared_ptr<void>> memory;
+};
+
 /// A validated grid, in the form that the kernels use.
 struct Layout
 {
   /// Throws BadInput.
   Layout(const Grid& source, const ContourParameters& parameters);
+
+  /// Only the lattice and the geometry, without a look at the values.
+  explicit Layout(const Grid& source);
 
   const Grid& grid;
   Lattice lattice;
@@ -41,6 +62,17 @@ struct Layout
   ScalarType pointType = ScalarType::Float32;
 
   [[nodiscard]] const Extent& whole() const { return grid.whole ? *grid.whole : grid.extent; }
+
+  /// The samples that may give a surface, which are all but a halo.
+  [[nodiscard]] const Extent& own() const { return grid.halo ? grid.halo->own : grid.extent; }
+
+  [[nodiscard]] Vector positionOf(const Place& place) const
+  {
+    return geometry.position(lattice.siteOf(grid.extent.numberOf(place)));
+  }
+
+  /// Whether floats can keep vertices off the samples, judging by 25 rows along each axis.
+  [[nodiscard]] bool floatsResolveMargins() const;
 
   /// Whether some cells may have to be skipped even if all values are finite.
   [[nodiscard]] bool expectsGaps() const
@@ -82,6 +114,9 @@ struct Layout
     return field;
   }
 };
+
+/// Throws BadInput unless the array has `needed` values. `what` names them.
+void checkArray(const ArrayView& array, Index needed, const char* what);
 
 /// The validated input of one run.
 struct Job

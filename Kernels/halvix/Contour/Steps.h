@@ -50,12 +50,12 @@ Survey::Classification classifySlabs(const SlabSet& slabSet, const Job& job, dou
 /// Calls classifySlabs, and waits for the counts at the marks.
 Survey surveySlabs(SlabSet& slabSet, const Job& job, double isovalue);
 
-/// The parts of a grid's outer faces that are at or above one isovalue. Their rims reuse the
+/// The parts of a grid's outer faces that are inside for one isovalue. Their rims reuse the
 /// surface's vertices, so the result is watertight. Faces have few cells, so the host makes caps.
 class Caps
 {
 public:
-  Caps(const Layout& layout, double isovalue, Progress& progress);
+  Caps(const Layout& layout, double isovalue, bool insideOut, Progress& progress);
 
   [[nodiscard]] Counts counts() const
   {
@@ -130,7 +130,8 @@ public:
   /// Fills the offsets and the scalars. It may run while the slabs' output is being downloaded.
   void fillRegularArrays();
 
-  /// Adds the caps and the global ids. Call it after all the slabs' output has arrived.
+  /// Adds the caps and the global ids, and takes halos out of the sources. Call it after all the
+  /// slabs' output has arrived.
   std::vector<Surface> finish();
 
 private:

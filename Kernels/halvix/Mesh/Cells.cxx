@@ -80,6 +80,33 @@ HostArray average(const ArrayView& cells, const Flags& hidden, double missing,
 
 } // namespace
 
+Extent ownedExtent(const Extent& samples, const Flags& ghostCells)
+{
+  if (!ghostCells.bytes)
+  {
+    return samples;
+  }
+  const Extent cells = cellsOf(samples);
+  const Index length = cells.size[0];
+  const auto isOwned = [&](std::uint8_t flags) { return (flags & ghostCells.mask) == 0; };
+  Extent owned;
+  for (Index first = 0; first < cells.samples(); first += length)
+  {
+    // Only the ghosts at the two ends of a row are read.
+    const std::uint8_t* const row = ghostCells.bytes + first;
+    const std::uint8_t* const begin = std::find_if(row, row + length, isOwned);
+    const std::uint8_t* const end =
+      std::find_if(std::reverse_iterator(row + length), std::reverse_iterator(begin), isOwned)
+        .base();
+    owned = hull(owned, { { end - begin, 1, 1 }, cells.placeOf(first + (begin - row) % length) });
+  }
+  for (int axis = 0; axis < 3 && !owned.empty(); ++axis)
+  {
+    owned.size[axis] += samples.size[axis] > 1 ? 1 : 0;
+  }
+  return owned;
+}
+
 void fillRegularOffsets(const HostArray& offsets, Index corners)
 {
   fillSequence(nullptr, offsets, { 0, corners });

@@ -2,12 +2,37 @@
 #pragma once
 
 #include "halvix/Core/Arrays.h"
+#include "halvix/Core/Extent.h"
 #include "halvix/Core/Progress.h"
 
 #include <array>
 
 namespace halvix
 {
+
+/// The extent of the cells between these samples. A flat axis keeps one layer of them.
+inline Extent cellsOf(Extent samples)
+{
+  for (Index& size : samples.size)
+  {
+    size -= size > 1 ? 1 : 0;
+  }
+  return samples;
+}
+
+/// The extent with more layers on both sides of each axis that is not flat.
+inline Extent grown(Extent samples, Index layers)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    const Index more = samples.size[axis] > 1 ? layers : 0;
+    samples = samples.between(axis, samples.first[axis] - more, samples.end(axis) + more);
+  }
+  return samples;
+}
+
+/// The smallest extent of samples that holds all cells but the ghosts. It may be empty.
+HALVIX_EXPORT Extent ownedExtent(const Extent& samples, const Flags& ghostCells);
 
 /// Fills an allocated Int32 or Int64 array with 0, `corners`, 2 `corners` and so on. These are the
 /// offsets of cells that all have that many corners, and for 1 also the connectivity of vertices.

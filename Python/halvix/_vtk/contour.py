@@ -20,7 +20,7 @@ from .arrays import CELLS, POINTS, Choice
 
 @dataclass
 class Block:
-    """A leaf with the chosen array. `grid` is None if the kernels do not take such a leaf."""
+    """A leaf with the chosen array. It has a `grid` and a `view` if the kernels take such a leaf."""
 
     leaf: Any
     array: Any
@@ -30,29 +30,49 @@ class Block:
     marker: float | None
     likely: float | None = None
     grid: Any = None
+    view: Any = None
 
 
-def _grid_of(block: Block) -> Any:
+@dataclass
+class _Input:
+    """A block or None for each leaf, and the seams between the blocks once they were sought."""
+
+    blocks: list[Block | None]
+    seams: list[Any] | None = None
+
+
+def _add_grid(block: Block, averages: bool) -> None:
     leaf, extent = block.leaf, datasets.extent_of(block.leaf)
     if extent is None or extent.size.count(1) > 1:
-        return None
-    values, marker, hidden = block.values, block.marker, block.hidden
+        return
+
+    def cells_with(bits: int) -> Any:
+        return no_data.as_flags(no_data.with_ghost_bits(leaf, CELLS, bits))
+
+    values, marker, hidden, unseen = block.values, block.marker, block.hidden, None
     if block.on == CELLS:
-        unseen = no_data.as_flags(no_data.with_ghost_bits(leaf, CELLS, Roles.HIDDENCELL))
+        values, hidden, unseen = None, no_data.hidden_points_of(leaf), cells_with(Roles.HIDDENCELL)
+    if block.on == CELLS and averages:
         # Averaging turns the marker into NaN.
         values = _core.average_cells_to_samples(
-            values, unseen or _core.Flags(), math.nan if marker is None else marker, extent.size
+            block.values, unseen or _core.Flags(), math.nan if marker is None else marker, extent.size
         ).shaped([-1])
-        marker, hidden = None, no_data.hidden_points_of(leaf)
-    skipped = Roles.DUPLICATECELL | Roles.REFINEDCELL | Roles.HIDDENCELL
-    return filled(
+        marker = None
+    block.grid = filled(
         _core.Grid,
         extent=extent,
         geometry=datasets.geometry_of(leaf),
         values=values,
         missing_value=marker,
         hidden_samples=no_data.as_flags(hidden),
-        skipped_cells=no_data.as_flags(no_data.with_ghost_bits(leaf, CELLS, skipped)),
+        skipped_cells=cells_with(Roles.DUPLICATECELL | Roles.REFINEDCELL | Roles.HIDDENCELL),
+    )
+    block.view = filled(
+        _core.GridBlock,
+        grid=block.grid,
+        cell_values=block.values if block.on == CELLS else None,
+        hidden_cells=unseen,
+        ghost_cells=cells_with(Roles.DUPLICATECELL),
     )
 
 
@@ -70,7 +90,6 @@ def _block_of(leaf: Any, choice: Choice, component: int, given: float | None) ->
     block = Block(leaf, array, on, values, hidden, _markers.stored_marker(values, given))
     if block.marker is None:
         block.likely = _markers.likely_marker(values, no_data.as_flags(hidden))
-    block.grid = _grid_of(block)
     return block
 
 
@@ -84,8 +103,8 @@ def _carried(block: Block, on: int) -> list[Any]:
 
 
 def _read(
-    call: Call, data: Any, choice: Choice, component: int, given: float | None, carries: bool
-) -> list[Block | None]:
+    call: Call, data: Any, choice: Choice, component: int, given: float | None, carries: bool, joins: bool
+) -> _Input:
     if data.IsA("vtkTable") or data.IsA("vtkGraph"):
         raise BadInputError(
             f"The input is a {data.GetClassName()}, which has no cells. Convert it to a grid or a "
@@ -96,6 +115,14 @@ def _read(
     present = [block for block in blocks if block]
     if not present and any(leaf.GetNumberOfElements(CELLS) > 0 for leaf in leaves):
         raise choice.missing_in(leaves)
+    for block in present:
+        _add_grid(block, averages=not joins)
+    if joins:
+        grids = [block for block in present if block.grid]
+        joined = _core.join_blocks([block.view for block in grids])
+        for block, grid in zip(grids, joined.grids, strict=True):
+            block.grid = grid
+        call.warn(*joined.warnings)
 
     others = [
         (block, arrays.rows_of(array, block.leaf.GetNumberOfElements(POINTS)).reshaped([-1]))
@@ -112,7 +139,7 @@ def _read(
     ]
     likely = next((guess for guess in guesses if guess is not None), None)
     call.warn(*_markers.warnings_of(given, is_matched or not present, likely))
-    return blocks
+    return _Input(blocks)
 
 
 def _picked(array: Any, count: int, rows: Any) -> Any:
@@ -185,6 +212,13 @@ def _warn_of_replaced(call: Call, blocks: list[Block], wanted: Any) -> None:
     datasets.warn_of_replacing(call, [name for name in made if made[name]])
 
 
+def _warn_of_seams(call: Call, read: _Input, grids: list[Block], wanted: Any) -> None:
+    if wanted.close_borders or any(block.on == CELLS for block in grids):
+        if read.seams is None:
+            read.seams = _core.find_seams([block.view for block in grids])
+        call.warn(*_core.warnings_of_seams(read.seams, wanted))
+
+
 def contour_dataset(
     call: Call,
     level: Any,
@@ -195,7 +229,9 @@ def contour_dataset(
     carries: bool,
 ) -> Any:
     choice = Choice.of("ContourBy", array)
-    blocks = call.prepare(_read, call.dataset, choice, component, given, carries)
+    joins = wanted.join_blocks
+    read = call.prepare(_read, call.dataset, choice, component, given, carries, joins)
+    blocks = read.blocks
     present = [block for block in blocks if block]
     grids = [block for block in present if block.grid]
     wanted.level = levels_of(
@@ -207,6 +243,8 @@ def contour_dataset(
     )
     wanted.vertex_sources = carries and any(_carried(block, POINTS) for block in grids)
     wanted.cell_sources = carries and any(_carried(block, CELLS) for block in grids)
+    if len(grids) > 1 and not joins:
+        _warn_of_seams(call, read, grids, wanted)
     surfaces = iter(call.run([block.grid for block in grids], wanted).surfaces)
 
     outputs, first_id = [], 0
@@ -220,7 +258,8 @@ def contour_dataset(
             if carries:
                 _carry(block, surface, given, output)
             _add_own_arrays(block, surface, wanted, first_id, output)
-            first_id += wanted.global_ids and _core.global_id_count(block.grid, len(wanted.level))
+            if wanted.global_ids and not joins:
+                first_id += _core.global_id_count(block.grid, len(wanted.level))
         elif block:
             from .stock_contour import contour_with_vtk
 

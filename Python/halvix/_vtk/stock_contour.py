@@ -127,6 +127,20 @@ def _clean_up(surface: Any, block: Block, masked: dict[str, Any], keeps_scalars:
             attributes.SetActiveAttribute(attributes.AddArray(array), vtkDataSetAttributes.SCALARS)
 
 
+def _turn_inside_out(surface: Any, has_own_normals: bool) -> None:
+    for cells in (surface.GetLines(), surface.GetPolys()):
+        if (count := cells.GetNumberOfCells()) > 0:
+            corners = vtk_to_numpy(cells.GetConnectivityArray())
+            sizes = np.full(count, cells.IsHomogeneous())
+            if sizes[0] < 0:
+                sizes = np.array([cells.GetCellSize(cell) for cell in range(count)])
+            last = np.repeat(2 * np.cumsum(sizes) - sizes - 1, sizes)
+            corners[:] = corners[last - np.arange(len(corners))]
+    normals = surface.GetPointData().GetNormals()
+    if normals is not None and has_own_normals and surface.GetNumberOfPolys() > 0:
+        vtk_to_numpy(normals)[:] *= -1
+
+
 def contour_with_vtk(
     call: Call, block: Block, wanted: Any, given: float | None, carries: bool
 ) -> Any:
@@ -151,6 +165,8 @@ def contour_with_vtk(
     surface = vtkPolyData()
     surface.ShallowCopy(_output_of(stock, copy))
     _clean_up(surface, block, masked, wanted.scalars)
+    if wanted.inside_out:
+        _turn_inside_out(surface, wanted.normals and not is_tree)
     summary = f"VTK ({stock.GetClassName()})"
     datasets.set_field_data(surface, "HalvixBackend", [summary])
     if call.dataset is block.leaf:
@@ -160,6 +176,8 @@ def contour_with_vtk(
         "ComputeGradients": wanted.gradients,
         "MissingValue": is_tree and given is not None,
         "CloseBorders": wanted.close_borders,
+        "AvoidSamples": wanted.avoid_samples,
+        "JoinBlocks": wanted.join_blocks,
         "GenerateGlobalIds": wanted.global_ids,
     }
     if lost := ", ".join(name for name in ignored if ignored[name]):
