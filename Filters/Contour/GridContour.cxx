@@ -264,6 +264,8 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
   settings.parameters.cellSources = settings.ghostLayers > 0 &&
     std::any_of(input_.blocks.begin(), input_.blocks.end(),
       [](const GridBlock& block) { return block.ghostCells.bytes; });
+  // All pieces get the ghost arrays or none does, since writers and Append go by the first.
+  const bool hasGhosts = update.ranks.any(settings.parameters.cellSources);
   for (std::size_t index = 0; index < blocks.size() && settings.interpolateAttributes; ++index)
   {
     requestSources(blocks[index], settings.parameters);
@@ -271,6 +273,12 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
   const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
   const ContourResult result = kernels_.run(update.execution, grids, settings.parameters);
   update.report = result.report;
+  if (settings.parameters.avoidSamples)
+  {
+    // Its warnings would otherwise come again with each move of the isovalue.
+    const std::vector<std::string> given = std::exchange(update.report.warnings, {});
+    warnings.insert(given.begin(), given.end());
+  }
   if (blocks.size() == 1 && blocks[0].onCells && grids[0].whole &&
     grids[0].whole->size != grids[0].extent.size && !grids[0].skippedCells.bytes)
   {
@@ -298,7 +306,7 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
           const Block& block = blocks[index];
           surfaces[block.leaf] =
             toPolyData(result.surfaces[index], block, settings, firstIds[index], progress);
-          if (settings.ghostLayers > 0)
+          if (hasGhosts)
           {
             flagGhosts(result.surfaces[index], block, *surfaces[block.leaf]);
           }

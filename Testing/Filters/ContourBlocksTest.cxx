@@ -276,6 +276,7 @@ TEST_P(ContourBlocks, RandomBlocksGiveTheSurfaceOfTheirGrid)
     }
     filter->SetCloseBorders(dice.oneIn(2));
     filter->SetInsideOut(dice.oneIn(2));
+    filter->SetAvoidSamples(!filter->GetCloseBorders() && dice.oneIn(2));
     filter->SetKeepOnDevice(dice.oneIn(2));
     filter->SetPartitions(1 + dice.below(3));
     Comparison exactly{ 1e-12, { "Gradients", "GlobalIds", "other" }, { "cells" } };

@@ -49,6 +49,8 @@ protected:
                      : vtkSmartPointer<vtkDataSet>(curvilinearFrom(*image, signs));
   }
 
+  /// Saves and reads the surface, and merges equal points. VTK's reader would also drop the
+  /// triangles that collapse, which many others keep.
   static Output throughStl(vtkPolyData* surface)
   {
     const std::string path = text(testing::TempDir(), "HalvixContour", getpid(), ".stl");
@@ -59,9 +61,27 @@ protected:
     writer->Write();
     vtkNew<vtkSTLReader> reader;
     reader->SetFileName(path.c_str());
+    reader->MergingOff();
     reader->Update();
     std::filesystem::remove(path);
-    return reader->GetOutput();
+    vtkPolyData& read = *reader->GetOutput();
+    auto merged = Output::New();
+    merged->SetPoints(vtkNew<vtkPoints>());
+    merged->SetPolys(vtkNew<vtkCellArray>());
+    std::map<std::array<double, 3>, vtkIdType> numbers;
+    for (vtkIdType cell = 0; cell < read.GetNumberOfCells(); ++cell)
+    {
+      std::vector<vtkIdType> corners = cornersOf(read, cell);
+      for (vtkIdType& corner : corners)
+      {
+        std::array<double, 3> position{};
+        read.GetPoint(corner, position.data());
+        corner = numbers.emplace(position, numbers.size()).first->second;
+        merged->GetPoints()->InsertPoint(corner, position.data());
+      }
+      merged->GetPolys()->InsertNextCell(3, corners.data());
+    }
+    return merged;
   }
 
   static Index edgesWithoutTwoFaces(vtkPolyData& surface)
@@ -75,8 +95,8 @@ protected:
         ++faces[std::minmax(corners[at], corners[(at + 1) % 3])];
       }
     }
-    return std::count_if(
-      faces.begin(), faces.end(), [](const auto& edge) { return edge.second != 2; });
+    return std::count_if(faces.begin(), faces.end(),
+      [](const auto& edge) { return edge.first.first != edge.first.second && edge.second != 2; });
   }
 
   void expectWarning(const char* part)
@@ -224,6 +244,7 @@ TEST_P(ContourSolids, WhatKeepsAvoidSamplesFromItsPurposeIsNamed)
 
   image->SetOrigin(0, 5e6, 0);
   EXPECT_GT(edgesWithoutTwoFaces(*throughStl(contour(image, { 30 }))), 0);
+  contour(image, { 31 });
   expectWarning("Move the grid nearer to the origin");
 
   // Only the coordinate along an edge must resolve it.

@@ -5,7 +5,16 @@ import unittest
 
 import numpy as np
 from paraview import servermanager, simple
-from support import BACKEND, fetched_triangles, real_volume, run, size_of, triangles_of, wavelet
+from support import (
+    BACKEND,
+    blocks_of,
+    fetched_triangles,
+    real_volume,
+    run,
+    size_of,
+    triangles_of,
+    wavelet,
+)
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 
@@ -18,6 +27,12 @@ def on_one_rank(source):
     algorithm.Update()
     producer.GetClientSideObject().SetOutput(algorithm.GetOutputDataObject(0))
     return producer
+
+
+def owned_cells_of(surface):
+    """ParaView itself asks a composite dataset for ghost cells."""
+    flags = surface.GetCellGhostArray()
+    return surface.GetNumberOfCells() - (np.count_nonzero(vtk_to_numpy(flags)) if flags else 0)
 
 
 def area_of(source):
@@ -75,7 +90,8 @@ class ContourOnRanks(unittest.TestCase):
         settings = {"ContourBy": "RTData", "Isosurfaces": [157.3]}
         expected = size_of(simple.Contour(Input=mesh, **settings))[1]
         for source in (mesh, simple.GroupDatasets(Input=[mesh])):
-            self.assertEqual(size_of(simple.HalvixContour(Input=source, **settings))[1], expected)
+            contour = simple.HalvixContour(Input=source, **settings)
+            self.assertEqual(sum(map(owned_cells_of, blocks_of(contour))), expected)
 
     def test_filters_that_ask_for_ghost_cells_see_no_seams(self):
         for source in (wavelet(), simple.AppendDatasets(Input=[wavelet()])):

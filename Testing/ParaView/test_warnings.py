@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from paraview import simple
 from samples import Case, cloud, image, terrain
-from support import listen_to, run
+from support import BACKEND, listen_to, run, size_of, wavelet
 from vtkmodules.numpy_interface.dataset_adapter import WrapDataObject
 
 UNIT_BOX = {"UseBox": 1, "Box": [0, 1] * 3}
@@ -201,6 +201,23 @@ class Warnings(Case):
             self.output(self.make("PointSmoother", scaled)).Points - scale * [-3, 51, 0] - metres
         )
         self.assertLess(np.median(np.linalg.norm(moved, axis=1)), 10)
+
+    def test_blocks_that_should_be_joined_are_named(self):
+        cells = simple.PointDatatoCellData(Input=wavelet())
+        halves = [
+            simple.ExtractSubset(Input=cells, VOI=[low, low + 10, -10, 10, -10, 10])
+            for low in (-10, 0)
+        ]
+        blocks = simple.GroupDatasets(Input=halves)
+        blocks.UpdatePipeline()
+        settings = {"ContourBy": ["CELLS", "RTData"], "Isosurfaces": [157], "CloseBorders": 1}
+        expected = size_of(simple.HalvixContour(Input=cells, Backend=BACKEND, **settings))[1]
+        contour = simple.HalvixContour(Input=blocks, Backend=BACKEND, **settings)
+        said = listen_to(contour)
+        self.assertGreater(size_of(contour)[1], expected)
+        contour.JoinBlocks = 1
+        self.assertEqual(size_of(contour)[1], expected)
+        self.assertEqual(["turn JoinBlocks on" in text for text in said], [True, True])
 
 
 run(Warnings)

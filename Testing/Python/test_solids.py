@@ -17,8 +17,14 @@ def volume_of(corners):
 
 def triangles_of(*surfaces, arrays=()):
     """One sorted row for each triangle, with its corners' positions and arrays."""
-    columns = [(np.column_stack([one.points, *(one[name] for name in arrays)]), one) for one in surfaces if one.n_cells]
-    rows = np.vstack([values[one.regular_faces].reshape(one.n_cells, -1) for values, one in columns])
+    columns = [
+        (np.column_stack([one.points, *(one[name] for name in arrays)]), one)
+        for one in surfaces
+        if one.n_cells
+    ]
+    rows = np.vstack(
+        [values[one.regular_faces].reshape(one.n_cells, -1) for values, one in columns]
+    )
     return rows[np.lexsort(rows.T)]
 
 
@@ -37,12 +43,17 @@ def cells_in(pv, values, origin=(0, 0, 0)):
 @pytest.fixture
 def octants(pv):
     return pv.MultiBlock(
-        [cells_in(pv, DISTANCE[i : i + 12, j : j + 12, k : k + 12], (i, j, k)) for i, j, k in product((0, 12), repeat=3)]
+        [
+            cells_in(pv, DISTANCE[i : i + 12, j : j + 12, k : k + 12], (i, j, k))
+            for i, j, k in product((0, 12), repeat=3)
+        ]
     )
 
 
 def test_a_signed_distance_gives_its_ball(backend):
-    vertices, faces, normals, _ = halvix.contour(DISTANCE, 0, close_borders=True, inside_out=True, backend=backend)
+    vertices, faces, normals, _ = halvix.contour(
+        DISTANCE, 0, close_borders=True, inside_out=True, backend=backend
+    )
     assert volume_of(vertices[faces]) == pytest.approx(905, rel=0.03)
     assert_allclose(normals, (vertices - 11.3) / 6, atol=0.02)
 
@@ -104,6 +115,8 @@ def test_vtks_filter_turns_inside_out_and_names_what_it_ignores(pv):
     mesh = cells_in(pv, DISTANCE).cast_to_unstructured_grid()
     plain = halvix.contour(mesh, 0, array="f")
     with pytest.warns(halvix.HalvixWarning, match="ignores avoid_samples, join_blocks"):
-        turned = halvix.contour(mesh, 0, array="f", inside_out=True, avoid_samples=True, join_blocks=True)
+        turned = halvix.contour(
+            mesh, 0, array="f", inside_out=True, avoid_samples=True, join_blocks=True
+        )
     assert_array_equal(turned.regular_faces, plain.regular_faces[:, ::-1])
     assert_array_equal(turned["Normals"], -plain["Normals"])

@@ -60,6 +60,10 @@ bool liesOnOuter(const Layout& layout, const Face& face, const Site& site)
   {
     return false;
   }
+  if (!layout.grid.halo)
+  {
+    return true;
+  }
   const Lattice& lattice = layout.lattice;
   const int one = (face.axis + 1) % 3;
   const int other = (face.axis + 2) % 3;

@@ -20,7 +20,7 @@ from .arrays import CELLS, POINTS, Choice
 
 @dataclass
 class Block:
-    """A leaf with the chosen array. It has a `grid` and a `view` if the kernels take such a leaf."""
+    """A leaf with the chosen array, and with a `grid` and a `view` if the kernels take it."""
 
     leaf: Any
     array: Any
@@ -55,7 +55,10 @@ def _add_grid(block: Block, averages: bool) -> None:
     if block.on == CELLS and averages:
         # Averaging turns the marker into NaN.
         values = _core.average_cells_to_samples(
-            block.values, unseen or _core.Flags(), math.nan if marker is None else marker, extent.size
+            block.values,
+            unseen or _core.Flags(),
+            math.nan if marker is None else marker,
+            extent.size,
         ).shaped([-1])
         marker = None
     block.grid = filled(
@@ -103,7 +106,13 @@ def _carried(block: Block, on: int) -> list[Any]:
 
 
 def _read(
-    call: Call, data: Any, choice: Choice, component: int, given: float | None, carries: bool, joins: bool
+    call: Call,
+    data: Any,
+    choice: Choice,
+    component: int,
+    given: float | None,
+    carries: bool,
+    joins: bool,
 ) -> _Input:
     if data.IsA("vtkTable") or data.IsA("vtkGraph"):
         raise BadInputError(
