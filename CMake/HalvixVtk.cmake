@@ -34,8 +34,8 @@ if(NOT ParaView_FOUND)
       CommonCore CommonDataModel CommonExecutionModel CommonMisc FiltersCore FiltersHyperTree
       ParallelCore
     OPTIONAL_COMPONENTS
-      FiltersPoints FiltersSources ImagingCore IOGeometry IOImage IOLegacy IOParallel ParallelMPI Python
-      WrappingPythonCore)
+      FiltersPoints FiltersSources ImagingCore IOGeometry IOImage IOLegacy IOParallel ParallelMPI
+      Python WrappingPythonCore)
 endif()
 if(SKBUILD AND NOT (VTK_FOUND AND VTK_WRAP_PYTHON))
   message(STATUS "No VTK with headers and Python wrappers: building the functions alone.")

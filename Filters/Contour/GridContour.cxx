@@ -100,6 +100,32 @@ Grid gridApart(GridBlock& block, Held& held, Progress& progress)
   return grid;
 }
 
+/// Adds what the views of the blocks depend on, besides the input.
+void describeReading(const std::vector<Block>& blocks, const ContourSettings& settings, bool joins,
+  Fingerprint& fingerprint)
+{
+  fingerprint.insert(fingerprint.end(),
+    { static_cast<std::uint64_t>(joins), static_cast<std::uint64_t>(settings.ghostLayers) });
+  for (const Block& block : blocks)
+  {
+    fingerprint.insert(fingerprint.end(),
+      { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
+        static_cast<std::uint64_t>(settings.component),
+        block.onCells || joins ? std::hash<std::optional<double>>()(block.marker) : 0 });
+  }
+}
+
+Index valuesToCopy(const std::vector<Block>& blocks, bool joins)
+{
+  Index copied = 0;
+  for (const Block& block : blocks)
+  {
+    const bool isCopied = block.onCells || joins || !block.array->HasStandardMemoryLayout();
+    copied += isCopied ? block.array->GetNumberOfTuples() : 0;
+  }
+  return copied;
+}
+
 /// The smallest extent that holds the pipeline's whole extent and all ranks' pieces.
 Extent wholeExtent(vtkHalvixUpdate& update, const Extent& piece)
 {
@@ -157,32 +183,21 @@ void GridContour::read(
 {
   const bool joins = settings.parameters.joinBlocks && isComposite(update);
   Fingerprint& fingerprint = update.inputFingerprint;
-  fingerprint.insert(fingerprint.end(),
-    { static_cast<std::uint64_t>(joins), static_cast<std::uint64_t>(settings.ghostLayers) });
-  Index copied = 0;
-  for (const Block& block : blocks)
-  {
-    fingerprint.insert(fingerprint.end(),
-      { block.array->GetMTime(), static_cast<std::uint64_t>(block.onCells),
-        static_cast<std::uint64_t>(settings.component),
-        block.onCells || joins ? std::hash<std::optional<double>>()(block.marker) : 0 });
-    const bool isCopied = block.onCells || joins || !block.array->HasStandardMemoryLayout();
-    copied += isCopied ? block.array->GetNumberOfTuples() : 0;
-  }
+  describeReading(blocks, settings, joins, fingerprint);
   const bool isStale = read_.update(fingerprint) || input_.blocks.size() != blocks.size() ||
     !update.execution.keepOnDevice;
 
   // Joined blocks hold parts of other ranks' blocks, so a change on any rank concerns all.
   const std::vector<Index> anywhere = update.ranks.maximum({ joins, isStale });
   const bool joinsAnew = anywhere[0] > 0 && anywhere[1] > 0;
-  timesJoined_ += joinsAnew ? 1 : 0;
+  timesJoined_ += static_cast<std::uint64_t>(joinsAnew);
   fingerprint.push_back(timesJoined_);
   update.identifyInput();
   if (isStale || joinsAnew)
   {
     input_ = {};
     Input fresh;
-    runWatched(update.execution.progress, copied,
+    runWatched(update.execution.progress, valuesToCopy(blocks, joins),
       [&](Progress& progress)
       {
         for (const Block& block : blocks)

@@ -12,7 +12,8 @@ halvix_warn(HalvixTestsForAnyRanks)
 target_link_libraries(HalvixTestsForAnyRanks PUBLIC HalvixFilterTestSupport)
 
 halvix_add_gtest(Filters HalvixTestsForAnyRanks HalvixFilterTestSupport
-  VTK::FiltersHyperTree VTK::FiltersSources VTK::IOGeometry VTK::IOImage VTK::IOLegacy VTK::IOParallel)
+  VTK::FiltersHyperTree VTK::FiltersSources VTK::IOGeometry VTK::IOImage VTK::IOLegacy
+  VTK::IOParallel)
 halvix_sources_together(HalvixFiltersTests All
   ContourAttributesTest.cxx
   ContourCapsTest.cxx

@@ -104,7 +104,7 @@ protected:
   /// The cell array "cells" falls with the distance from a point near the middle.
   static vtkSmartPointer<vtkImageData> ballOnCells()
   {
-    const auto image = noiseImage(cube, 1);
+    auto image = noiseImage(cube, 1);
     image->GetCellData()->AddArray(arrayOf("cells", VTK_DOUBLE, image->GetNumberOfCells(), 1,
       [](Index cell, int)
       {
@@ -262,7 +262,7 @@ TEST_P(ContourBlocks, RandomBlocksGiveTheSurfaceOfTheirGrid)
         dice.below(image->GetNumberOfPoints()), vtkDataSetAttributes::HIDDENPOINT);
     }
     const Vector signs(1, dice.among({ 1, -1 }), 1);
-    const Dataset grid = dice.among<Dataset>(
+    const auto grid = dice.among<Dataset>(
       { image, image, rectilinearFrom(*image, signs), curvilinearFrom(*image, signs) });
     image->SetSpacing(0.25, signs[1], 2);
     image->SetOrigin(-3, 8, 1);

@@ -8,6 +8,7 @@
 #include <vtkReverseSense.h>
 #include <vtkSTLReader.h>
 #include <vtkSTLWriter.h>
+#include <vtkUnstructuredGrid.h>
 
 #include <unistd.h>
 
@@ -25,7 +26,7 @@ class ContourSolids : public ContourFixture
 protected:
   static vtkSmartPointer<vtkImageData> distanceToBall()
   {
-    const auto image = imageOf({ 24, 24, 24 }, [](Index, Index, Index) { return 0; });
+    auto image = imageOf({ 24, 24, 24 }, [](Index, Index, Index) { return 0; });
     sample(*image, [](const Vector& point) { return (point - Vector(11.5)).Norm() - 6; });
     return image;
   }

@@ -4,6 +4,7 @@
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import settings
 from paraview import servermanager, simple, smstate, smtrace
@@ -44,7 +45,12 @@ class SavedWork(unittest.TestCase):
             load_state(Path(folder, "state.pvsm"))
         settings.assert_restored(self, self.expected)
 
+    # These properties are newer than the states, which must leave them off.
+    @mock.patch.dict(
+        settings.FILTERS["HalvixContour"][1], InsideOut=0, AvoidSamples=0, JoinBlocks=0
+    )
     def test_the_state_files_of_all_releases_open(self):
+        self.setUp()
         self.assertTrue(RELEASED_STATES)
         for state in RELEASED_STATES:
             simple.ResetSession()

@@ -102,7 +102,7 @@ BlockArrays::BlockArrays(
   const Grid& grid = source.grid;
   const auto onHost = [&](const ArrayView& array) -> ArrayView
   {
-    const HostView view(array);
+    HostView view(array);
     memory.push_back(view.copy);
     return view;
   };
