@@ -9,6 +9,7 @@ project(Halvix
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/CMake")
 
 option(HALVIX_BUILD_FILTERS "Build the VTK module, and not only Kernels" ON)
+option(HALVIX_BUILD_RENDERING "Build the mapper, if the VTK draws with OpenGL" ON)
 option(HALVIX_BUILD_PLUGIN "Build the plugin, if the VTK is ParaView's" ${PROJECT_IS_TOP_LEVEL})
 option(HALVIX_BUILD_PYTHON "Build the Python package, if VTK has one" ${PROJECT_IS_TOP_LEVEL})
 option(HALVIX_BUILD_TESTING "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -1,20 +1,29 @@
-# Builds the VTK module, and the plugin that lists it. Sets HALVIX_PLUGIN_DIR.
+# Builds the VTK modules, and the plugin that lists them. Sets HALVIX_PLUGIN_DIR.
 
-vtk_module_scan(
-  MODULE_FILES "${PROJECT_SOURCE_DIR}/Filters/vtk.module"
-  REQUEST_MODULES Halvix::Filters
-  PROVIDES_MODULES halvix_modules
-  HIDE_MODULES_FROM_CACHE ON
-  ENABLE_TESTS OFF)
-vtk_module_build(
-  MODULES ${halvix_modules}
-  INSTALL_EXPORT HalvixFilters
-  INSTALL_HEADERS ON
-  PACKAGE HalvixFilters
-  SOVERSION "${HALVIX_SOVERSION}"
-  HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halvix"
-  LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
-  CMAKE_DESTINATION "${HALVIX_CMAKE_DESTINATION}")
+set(HALVIX_MODULES Filters)
+if(HALVIX_WITH_RENDERING)
+  list(APPEND HALVIX_MODULES Rendering)
+endif()
+
+# Each is exported alone, so that a project that only filters needs none of VTK's rendering.
+foreach(halvix_module IN LISTS HALVIX_MODULES)
+  vtk_module_scan(
+    MODULE_FILES "${PROJECT_SOURCE_DIR}/${halvix_module}/vtk.module"
+    REQUEST_MODULES Halvix::${halvix_module}
+    PROVIDES_MODULES halvix_modules
+    HIDE_MODULES_FROM_CACHE ON
+    ENABLE_TESTS OFF)
+  vtk_module_build(
+    MODULES ${halvix_modules}
+    INSTALL_EXPORT Halvix${halvix_module}
+    INSTALL_HEADERS ON
+    PACKAGE Halvix${halvix_module}
+    SOVERSION "${HALVIX_SOVERSION}"
+    HEADERS_DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/halvix"
+    LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"
+    CMAKE_DESTINATION "${HALVIX_CMAKE_DESTINATION}")
+endforeach()
+list(TRANSFORM HALVIX_MODULES PREPEND Halvix::)
 
 if(HALVIX_WITH_PLUGIN)
   paraview_plugin_scan(

@@ -1,4 +1,4 @@
-# Finds the VTK to build on, and sets HALVIX_WITH_PLUGIN and HALVIX_WITH_PYTHON.
+# Finds the VTK to build on, and sets HALVIX_WITH_RENDERING, HALVIX_WITH_PLUGIN and HALVIX_WITH_PYTHON.
 
 include(HalvixDebianModules)
 
@@ -35,7 +35,7 @@ if(NOT ParaView_FOUND)
       ParallelCore
     OPTIONAL_COMPONENTS
       FiltersPoints FiltersSources ImagingCore IOGeometry IOImage IOLegacy IOParallel ParallelMPI
-      Python WrappingPythonCore)
+      Python RenderingCore RenderingOpenGL2 WrappingPythonCore)
 endif()
 if(SKBUILD AND NOT (VTK_FOUND AND VTK_WRAP_PYTHON))
   message(STATUS "No VTK with headers and Python wrappers: building the functions alone.")
@@ -48,6 +48,11 @@ elseif(NOT VTK_FOUND)
     "conda-forge's vtk have them. PyPI's vtk and the downloads from paraview.org do not.")
 endif()
 message(STATUS "Halvix builds on VTK ${VTK_VERSION} in ${VTK_DIR}")
+
+set(HALVIX_WITH_RENDERING OFF)
+if(HALVIX_BUILD_RENDERING AND TARGET VTK::RenderingOpenGL2)
+  set(HALVIX_WITH_RENDERING ON)
+endif()
 
 set(HALVIX_WITH_PLUGIN OFF)
 if(HALVIX_BUILD_PLUGIN AND ParaView_FOUND)

@@ -10,6 +10,14 @@ foreach(filter IN LISTS filters)
   list(APPEND xml_files "${CMAKE_CURRENT_BINARY_DIR}/${filter}.xml")
 endforeach()
 
+set(modules Halvix::Filters Halvix::Domains)
+set(module_files "${CMAKE_CURRENT_SOURCE_DIR}/Domains/vtk.module")
+if(HALVIX_WITH_RENDERING AND TARGET ParaView::RemotingViews)
+  list(APPEND modules Halvix::Representation)
+  list(APPEND module_files "${CMAKE_CURRENT_SOURCE_DIR}/Representation/vtk.module")
+  list(APPEND xml_files "${CMAKE_CURRENT_SOURCE_DIR}/Representation/Representation.xml")
+endif()
+
 # A ParaView without Qt, as on most clusters, has no use for icons and help.
 set(gui_arguments)
 if(PARAVIEW_USE_QT)
@@ -22,7 +30,7 @@ paraview_add_plugin(Halvix
   VERSION "${PROJECT_VERSION}"
   REQUIRED_ON_CLIENT
   REQUIRED_ON_SERVER
-  MODULES Halvix::Filters Halvix::Domains
-  MODULE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/Domains/vtk.module"
+  MODULES ${modules}
+  MODULE_FILES ${module_files}
   SERVER_MANAGER_XML ${xml_files}
   ${gui_arguments})

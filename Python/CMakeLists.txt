@@ -13,7 +13,7 @@ set(HALVIX_PYTHON_DIR "${root}" PARENT_SCOPE)
 
 if(HALVIX_WITH_PYTHON)
   vtk_module_wrap_python(
-    MODULES Halvix::Filters
+    MODULES ${HALVIX_MODULES}
     PYTHON_PACKAGE halvix
     MODULE_DESTINATION "${destination}"
     LIBRARY_DESTINATION "${CMAKE_INSTALL_LIBDIR}"

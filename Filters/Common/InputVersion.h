@@ -16,7 +16,7 @@ namespace halvix::filters
 using Fingerprint = std::vector<std::uint64_t>;
 
 /// A number for Execution::datasetVersion, which is the same for all filters that read this data.
-std::uint64_t versionOf(vtkDataObject* data);
+HALVIX_EXPORT std::uint64_t versionOf(vtkDataObject* data);
 
 /// Where a filter's input comes from. ParaView puts a vtkPVPostFilter before every filter. That
 /// makes a new shallow copy in each update, so its output cannot show whether the data has changed.

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Core/Basics.h"
+
 #include <vtkSmartPointer.h>
 
 class vtkDataObject;
 class vtkImageData;
 class vtkInformation;
+class vtkPoints;
 
 /// Readies an output, even one without data, for the filters and writers downstream.
 namespace halvix::filters
@@ -13,7 +16,10 @@ namespace halvix::filters
 
 /// Computes an output's bounds and array ranges on all cores, and stores them in VTK's own caches.
 /// ParaView asks for them after every update, and VTK would take far longer than the update itself.
-void fillRangeCaches(vtkDataObject& output);
+HALVIX_EXPORT void fillRangeCaches(vtkDataObject& output);
+
+/// The same for the bounds alone, unless the points already know them.
+HALVIX_EXPORT void fillBoundsCache(vtkPoints& points);
 
 /// Gives each point set without points an empty vtkPoints. Otherwise VTK keeps its previous bounds.
 void forgetOldBounds(vtkDataObject& output);

@@ -197,13 +197,37 @@ struct BoundsCache : vtkPoints
     }
     if (const auto [bounds, lengths] = fillOwnCache(*points.GetData()); !lengths.empty())
     {
-      std::copy(bounds.begin(), bounds.end(), &(points.*&BoundsCache::Bounds)[0]);
-      (points.*&BoundsCache::ComputeTime).Modified();
+      store(points, bounds);
     }
+  }
+
+  static void store(vtkPoints& points, const std::vector<double>& bounds)
+  {
+    std::copy(bounds.begin(), bounds.end(), &(points.*&BoundsCache::Bounds)[0]);
+    (points.*&BoundsCache::ComputeTime).Modified();
+  }
+
+  static bool isFilled(vtkPoints& points)
+  {
+    return points.*&BoundsCache::ComputeTime > points.GetMTime();
   }
 };
 
 } // namespace
+
+void fillBoundsCache(vtkPoints& points)
+{
+  vtkDataArray& array = *points.GetData();
+  if (BoundsCache::isFilled(points) || !array.HasStandardMemoryLayout() ||
+    array.GetNumberOfTuples() == 0)
+  {
+    return;
+  }
+  if (const auto bounds = finiteRanges(viewValues(array).view, 3, false); !bounds.empty())
+  {
+    BoundsCache::store(points, bounds);
+  }
+}
 
 void fillRangeCaches(vtkDataObject& output)
 {

@@ -21,6 +21,8 @@ halvix_kernel_sources(
     Cuda/Context.cxx
     Cuda/CudaDevice.cxx
     Cuda/CudaPartition.cxx
+    Cuda/GlInterop.cxx
+    Cuda/GlKernels.cu
     Cuda/Graph.cxx
     Cuda/Kernels.cu
     Cuda/Process.cxx

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Cuda/Backend.h"
+#include "halvix/Device/Cuda/GlInterop.h"
 
 namespace halvix::cuda
 {
@@ -77,6 +78,12 @@ std::function<void(Index)> recordGraph(
   const std::function<void()>& /*work*/)
 {
   refuse();
+}
+
+GlRemainder copyToGlBuffer(const std::vector<GlSegment>& segments, std::uint64_t /*scope*/,
+  unsigned /*buffer*/, std::shared_ptr<GlRegistration>& /*registration*/)
+{
+  return { segments, "This build has no CUDA backend." };
 }
 
 bool lockPages(void* /*memory*/, Index /*bytes*/) noexcept

@@ -1,0 +1,267 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Halvix Surface draws and selects what Surface does: alone, on ranks, and on a server.
+
+An argument is the port of a local pvserver.
+"""
+
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from drawing import (
+    BACKGROUND,
+    SIZE,
+    bytes_sent_by,
+    calculated,
+    contour_of,
+    mapper_of,
+    new_view,
+    picture_of,
+    said_by,
+    show,
+)
+from paraview import servermanager, simple
+from support import BACKEND, PARAVIEW, RANKS, run
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkCollection
+
+IS_REMOTE = len(sys.argv) > 1
+IS_ALONE = RANKS == 1 and not IS_REMOTE
+OWN_WAY = "GPU|Upload"
+
+
+class Drawing(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        if IS_REMOTE:
+            simple.Connect("127.0.0.1", int(sys.argv[1]))
+        cls.view = new_view()
+
+    @classmethod
+    def tearDownClass(cls):
+        if IS_REMOTE:
+            simple.Disconnect()
+
+    def setUp(self):
+        self.volume = simple.Wavelet()
+
+    def tearDown(self):
+        for source in sorted(simple.GetSources().items(), key=lambda item: -int(item[0][1])):
+            simple.Delete(source[1])
+
+    def assert_like_surface(self, display, way=OWN_WAY, view=None):
+        """Returns the picture. A server draws it, and then sends the surface to the client."""
+        view = view or self.view
+        for threshold in (0, 1000) if IS_REMOTE else (1000,):
+            view.RemoteRenderThreshold = threshold
+            picture = picture_of(view)
+            if threshold:
+                self.assertRegex(said_by(mapper_of(display), "Report"), f"^({way})")
+            display.Representation = "Surface"
+            expected = picture_of(view)
+            display.Representation = "Halvix Surface"
+            self.assertGreater((expected != BACKGROUND).any(axis=1).mean(), 0.02)
+            # Blocks share one shift of their points, which may round an edge to another pixel.
+            self.assertLess((np.abs(picture - expected).max(axis=1) > 1).mean(), 0.0005)
+        return picture
+
+    def assert_each_like_surface(self, display, steps):
+        """A step is an object, its new properties, and perhaps the way that is then expected."""
+        last = self.assert_like_surface(display)
+        for target, properties, *way in steps:
+            with self.subTest(properties):
+                simple.SetProperties(target, **properties)
+                picture = self.assert_like_surface(display, *way)
+                self.assertTrue((picture != last).any(), "The step changed nothing.")
+                last = picture
+
+    def blocks(self):
+        second = simple.Wavelet(WholeExtent=[11, 25, -10, 10, -10, 10], Center=[18, 0, 0])
+        group = simple.GroupDatasets(Input=[self.volume, second], BlockNames=["first", "second"])
+        return contour_of(group, 160, 200)
+
+    def test_it_is_chosen_for_a_contour_and_for_nothing_else(self):
+        self.assertEqual(
+            simple.Show(contour_of(self.volume, 150), self.view).Representation, "Halvix Surface"
+        )
+        self.assertEqual(simple.Show(simple.Sphere(), self.view).Representation, "Surface")
+
+    def test_a_surface_that_changes(self):
+        contour = contour_of(self.volume, 220)
+        display = show(contour, self.view)
+        simple.ColorBy(display, ("POINTS", "RTData"))
+        simple.GetColorTransferFunction("RTData").RescaleTransferFunction(100, 250)
+        self.assert_each_like_surface(
+            display,
+            [
+                (contour, {"Isosurfaces": [120, 170]}),
+                (contour, {"Isosurfaces": [121, 170], "WideConnectivity": 0}),
+                (contour, {"Isosurfaces": [200], "OutputPointsPrecision": "Double"}),
+                (contour, {"ComputeNormals": 0}),
+            ],
+        )
+        contour.Isosurfaces = [1000]
+        self.assertTrue((picture_of(self.view) == BACKGROUND).all())
+        contour.Isosurfaces = [150]
+        self.assert_like_surface(display)
+
+    def test_lighting_opacity_and_placement(self):
+        display = show(contour_of(self.volume, 150), self.view)
+        display.ColorArrayName = ("POINTS", "")
+        self.assert_each_like_surface(
+            display,
+            [
+                (display, {"DiffuseColor": (1, 0.5, 0), "Specular": 1}),
+                (display, {"Interpolation": "Flat"}),
+                (display, {"Interpolation": "Gouraud", "Scale": (1, 0.5, 1)}),
+                (display, {"BackfaceRepresentation": "Wireframe"}),
+                (display, {"BackfaceRepresentation": "Follow Frontface", "Opacity": 0.5}),
+            ],
+        )
+
+    def test_colours(self):
+        source = calculated(self.volume, "place", "coords")
+        source = calculated(source, "root", "sqrt(coordsX + 5)", ReplaceInvalidResults=0)
+        display = show(contour_of(source, 130, 190), self.view)
+        simple.ColorBy(display, ("POINTS", "place", "Magnitude"))
+        table = simple.GetColorTransferFunction("place")
+        table.RescaleTransferFunction(6, 11)
+        categories = {"InterpretValuesAsCategories": 1, "Annotations": ["130", "a", "190", "b"]}
+        categories["IndexedColors"] = [1, 0, 0, 0, 0, 1]
+        by_value = simple.GetColorTransferFunction("categories")
+        simple.SetProperties(by_value, **categories)
+        self.assert_each_like_surface(
+            display,
+            [
+                (table, {"UseBelowRangeColor": 1, "UseAboveRangeColor": 1}),
+                (table, {"NumberOfTableValues": 5}),
+                (table, {"UseLogScale": 1}),
+                (table, {"UseLogScale": 0, "VectorMode": "Component", "VectorComponent": 1}),
+                (display, {"ColorArrayName": ("POINTS", "root")}),
+                (display, {"ColorArrayName": ("POINTS", "place")}),
+                (display, {"InterpolateScalarsBeforeMapping": 0}),
+                (display, {"ColorArrayName": ("POINTS", "RTData"), "LookupTable": by_value}),
+                (display, {"ColorArrayName": ("POINTS", "Normals"), "MapScalars": 0}),
+            ],
+        )
+
+    def test_a_surface_far_from_the_origin(self):
+        far = simple.Transform(simple.Sphere(ThetaResolution=30, PhiResolution=30))
+        far = calculated(far, "", "coords + 1e8 * iHat", CoordinateResults=1)
+        self.assert_like_surface(show(far, self.view))
+
+    def test_blocks(self):
+        display = show(self.blocks(), self.view)
+        simple.ColorBy(display, ("POINTS", "Normals", "X"))
+        name = "/Root/first"
+        self.assert_each_like_surface(
+            display,
+            [
+                (display, {"BlockColors": [name, "1", "1", "0"]}),
+                (display, {"BlockOpacities": [name, "0.5"]}),
+                (display, {"BlockOpacities": [], "BlockSelectors": [name]}),
+            ],
+        )
+
+    def test_what_is_left_to_paraview(self):
+        contour = contour_of(simple.PointDatatoCellData(self.volume, PassPointData=1), 150)
+        display = show(contour, self.view)
+        simple.ColorBy(display, ("POINTS", "Normals", "X"))
+        table = simple.GetColorTransferFunction("cells")
+        table.RescaleTransferFunction(100, 200)
+        on_cells = {"ColorArrayName": ("CELLS", "RTData"), "LookupTable": table}
+        self.assert_each_like_surface(
+            display,
+            [(display, on_cells, "VTK: The colours"), (display, {"ColorArrayName": ("POINTS", "")})],
+        )
+        simple.Hide(contour, self.view)
+        self.assert_like_surface(show(simple.Cylinder(), self.view), "VTK: Not all cells")
+
+    def selected(self, display, kind):
+        """The pick's place, and the positions of the selected points or the cells' centres."""
+        shown, selections = vtkCollection(), vtkCollection()
+        simple.Render(self.view)
+        getattr(self.view.SMProxy, f"SelectSurface{kind}")([120, 90, 200, 150], shown, selections)
+        self.assertEqual(selections.GetNumberOfItems(), 1)
+        selection = servermanager._getPyProxy(selections.GetItemAsObject(0))
+        extracted = simple.ExtractSelection(Input=display.Input, Selection=selection)
+        merged = simple.MergeBlocks(extracted, MergePoints=0)
+        data = servermanager.Fetch(simple.CellCenters(merged))
+        return sorted(map(tuple, vtk_to_numpy(data.GetPoints().GetData())))
+
+    def test_selection(self):
+        # With samples at the isovalue, some triangles have no area, and Surface leaves them out.
+        whole = simple.HalvixContour(
+            calculated(self.volume, "whole", "floor(RTData / 20)"),
+            ContourBy="whole",
+            Isosurfaces=[8],
+            Backend=BACKEND,
+        )
+        for source, opacity in ((whole, 1), (self.blocks(), 1), (whole, 0.5)):
+            display = show(source, self.view)
+            display.Opacity = opacity
+            for kind in ("Cells", "Points"):
+                with self.subTest(source=source.GetLogName(), opacity=opacity, kind=kind):
+                    found = self.selected(display, kind)
+                    display.Representation = "Surface"
+                    self.assertEqual(found, self.selected(display, kind))
+                    self.assertGreater(len(found), 10)
+                    display.Representation = "Halvix Surface"
+            simple.Hide(source, self.view)
+
+    def test_probing(self):
+        display = show(contour_of(self.volume, 130), self.view)
+        places = []
+        for display.Representation in ("Halvix Surface", "Surface"):
+            simple.Render(self.view)
+            place, normal = [0.0] * 3, [0.0] * 3
+            centre = [side // 2 for side in SIZE]
+            self.assertTrue(self.view.ConvertDisplayToPointOnSurface(centre, place, normal))
+            places.append(place)
+        self.assertEqual(*places)
+
+    @unittest.skipUnless(IS_ALONE, "Ranks and servers also send it to each other.")
+    def test_the_surface_is_sent_once(self):
+        contour = contour_of(self.volume, 150)
+        display = show(contour, self.view)
+        simple.Render(self.view)
+        mapper, size = mapper_of(display), contour.GetDataInformation()
+        colours = 8 * size.GetNumberOfPoints()
+        everything = 24 * size.GetNumberOfPoints() + 12 * size.GetNumberOfCells() + colours
+        self.assertEqual(bytes_sent_by(mapper), everything)
+        if BACKEND == "CUDA" and "NVIDIA" in self.view.GetRenderWindow().ReportCapabilities():
+            self.assertEqual(said_by(mapper, "Report"), "GPU")
+            self.assertEqual(int(said_by(mapper, "BytesUploaded")), colours)
+
+        display.Specular = 1
+        simple.Render(self.view)
+        self.assertEqual(bytes_sent_by(mapper), everything)
+        simple.ColorBy(display, ("POINTS", "Normals", "X"))
+        simple.Render(self.view)
+        self.assertEqual(bytes_sent_by(mapper), everything + colours)
+
+    def test_interaction_draws_the_whole_surface_unless_an_outline_is_asked_for(self):
+        view = new_view()
+        view.LODThreshold = 0
+        display = show(contour_of(self.volume, 150), view)
+        actor = display.GetClientSideObject().GetActiveRepresentation().GetActor()
+        for view.UseOutlineForLODRendering in (0, 1):
+            view.StillRender()
+            view.InteractiveRender()
+            self.assertEqual(actor.GetEnableLOD(), view.UseOutlineForLODRendering)
+        simple.Delete(view)
+
+    def test_a_second_view_comes_and_goes(self):
+        contour = contour_of(self.volume, 150)
+        display, other = show(contour, self.view), new_view()
+        self.assert_like_surface(display)
+        self.assert_like_surface(show(contour, other), view=other)
+        simple.Delete(other)
+        del other
+        contour.Isosurfaces = [170]
+        self.assert_like_surface(display)
+
+
+run(Drawing)
