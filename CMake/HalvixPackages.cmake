@@ -10,6 +10,7 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/HalvixConfig.cmake.in" "${config}.cmak
 write_basic_package_version_file("${config}Version.cmake" COMPATIBILITY AnyNewerVersion)
 install(FILES
   "${config}.cmake" "${config}Version.cmake" "${CMAKE_CURRENT_LIST_DIR}/HalvixDebianModules.cmake"
+  "${CMAKE_CURRENT_LIST_DIR}/HalvixVtkRendering.cmake"
   DESTINATION "${HALVIX_CMAKE_DESTINATION}" COMPONENT development)
 
 install(FILES LICENSE README.md DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/halvix" COMPONENT manual)

@@ -29,13 +29,16 @@ if(HALVIX_USE_PARAVIEW AND (ParaView_DIR OR NOT VTK_DIR OR NOT HALVIX_USE_PARAVI
 endif()
 
 if(NOT ParaView_FOUND)
+  if(HALVIX_BUILD_RENDERING)
+    set(halvix_rendering_components RenderingCore RenderingOpenGL2)
+  endif()
   find_package(VTK 9.2
     COMPONENTS
       CommonCore CommonDataModel CommonExecutionModel CommonMisc FiltersCore FiltersHyperTree
       ParallelCore
     OPTIONAL_COMPONENTS
       FiltersPoints FiltersSources ImagingCore IOGeometry IOImage IOLegacy IOParallel ParallelMPI
-      Python RenderingCore RenderingOpenGL2 WrappingPythonCore)
+      Python WrappingPythonCore ${halvix_rendering_components})
 endif()
 if(SKBUILD AND NOT (VTK_FOUND AND VTK_WRAP_PYTHON))
   message(STATUS "No VTK with headers and Python wrappers: building the functions alone.")
@@ -50,7 +53,9 @@ endif()
 message(STATUS "Halvix builds on VTK ${VTK_VERSION} in ${VTK_DIR}")
 
 set(HALVIX_WITH_RENDERING OFF)
-if(HALVIX_BUILD_RENDERING AND TARGET VTK::RenderingOpenGL2)
+if(HALVIX_BUILD_RENDERING AND TARGET VTK::RenderingOpenGL2 AND
+    (ParaView_FOUND OR VTK_RenderingOpenGL2_FOUND))
+  include(HalvixVtkRendering)
   set(HALVIX_WITH_RENDERING ON)
 endif()
 

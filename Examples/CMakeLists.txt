@@ -9,6 +9,16 @@ endfunction()
 halvix_add_example(Contour contour.cxx "5504 triangles on (CPU|CUDA)"
   Halvix::Filters VTK::ImagingCore)
 
+if(HALVIX_WITH_RENDERING)
+  add_executable(HalvixDrawingExample draw_surface.cxx)
+  halvix_warn(HalvixDrawingExample)
+  target_link_libraries(HalvixDrawingExample PRIVATE
+    Halvix::Filters Halvix::Rendering VTK::ImagingCore)
+  vtk_module_autoinit(TARGETS HalvixDrawingExample MODULES VTK::RenderingOpenGL2)
+  halvix_add_test(Examples.Drawing SCREEN COMMAND $<TARGET_FILE:HalvixDrawingExample>)
+  set_property(TEST Examples.Drawing PROPERTY PASS_REGULAR_EXPRESSION "(^|\n)(GPU|Upload)")
+endif()
+
 # The same source runs on the host where there is no CUDA compiler.
 if(NOT HALVIX_WITH_CUDA)
   set_source_files_properties(time_steps.cu PROPERTIES LANGUAGE CXX)

@@ -23,6 +23,7 @@ if "halvix" not in sys.modules:
 
 from halvix import __version__
 from halvix._paraview import filter_classes
+from halvix._paraview.representation import HalvixSurface  # noqa: F401
 
 paraview_plugin_name = "HalvixPython"
 paraview_plugin_version = __version__

@@ -36,6 +36,10 @@ if(HALVIX_BUILD_FILTERS)
   add_subdirectory(Released)
 endif()
 
+if(HALVIX_WITH_RENDERING)
+  add_subdirectory(Rendering)
+endif()
+
 if(HALVIX_WITH_FUNCTIONS)
   add_subdirectory(Python)
 endif()

@@ -25,6 +25,7 @@ HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row
 INCLUDE = re.compile(r'^#\s*include\s*["<]([^">]+)[">]', re.M)
 OF_FRONTS = re.compile(r"vtk|pq[A-Z]|mpi\.h")
 OF_PARAVIEW = re.compile(r"vtkSM[A-OQ-Z]|vtkSMP[a-z]|vtkPV|pq[A-Z]")
+OF_VTK_ALONE = ["Filters", "Rendering"]
 
 
 def fault_in_kernels(folder: str, header: str) -> str | None:
@@ -50,8 +51,8 @@ def faults_of(path: Path) -> Iterator[str]:
     for header in INCLUDE.findall(source):
         if folder and (fault := fault_in_kernels(folder, header)):
             yield f"it includes {header}, but {fault}"
-        elif path.parts[0] == "Filters" and (OF_PARAVIEW.match(header) or "Plugin/" in header):
-            yield f"it includes {header}, but Filters must build without ParaView"
+        elif path.parts[0] in OF_VTK_ALONE and (OF_PARAVIEW.match(header) or "Plugin/" in header):
+            yield f"it includes {header}, but {path.parts[0]} must build without ParaView"
 
 
 def main() -> None:

@@ -95,6 +95,9 @@ def __getattr__(name: str) -> Any:
     try:
         if name.startswith("vtkHalvix"):
             _classes()
+        if name == "vtkHalvixSurfaceMapper":
+            # It is loaded on demand, since it brings in VTK's rendering modules.
+            return getattr(import_module("halvix.vtkHalvixRendering"), name)
     except ImportError as reason:
         raise AttributeError(str(reason)) from reason
     raise AttributeError(f"module 'halvix' has no attribute {name!r}")

@@ -1,3 +1,10 @@
+if(HALVIX_WITH_RENDERING)
+  add_executable(HalvixFirstFrame FirstFrame.cxx Gyroid.cxx)
+  halvix_warn(HalvixFirstFrame)
+  target_link_libraries(HalvixFirstFrame PRIVATE Halvix::Filters Halvix::Rendering)
+  vtk_module_autoinit(TARGETS HalvixFirstFrame MODULES VTK::RenderingOpenGL2)
+endif()
+
 find_package(benchmark QUIET)
 if(NOT benchmark_FOUND)
   message(STATUS "Halvix has no benchmarks, since Google Benchmark was not found")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import auto
 import comparisons
+import drawing
 import filters
 import functions
 import halos
@@ -20,8 +21,11 @@ PARTS = {
     "functions": functions.tables,
     "halos": halos.tables,
     "auto": auto.tables,
+    "drawing": drawing.tables,
 }
 PARTS_WITHOUT_GPU = ["peers", "filters"]
+# These need a display, and a program that was built on another VTK.
+PARTS_ON_REQUEST = ["drawing"]
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
 CEILINGS = {
@@ -63,7 +67,7 @@ def measure(bench: Bench, parts: list[str]) -> None:
     if unfit := [part for part in parts if part not in parts_for(bench)]:
         sys.exit(f"This machine can measure {', '.join(parts_for(bench))}, but not {unfit[0]}.")
     rates_of(bench)
-    for part in parts or parts_for(bench):
+    for part in parts or [part for part in parts_for(bench) if part not in PARTS_ON_REQUEST]:
         print(*PARTS[part](bench).values(), sep="\n", flush=True)
 
 
@@ -86,7 +90,9 @@ def main() -> None:
     measuring = commands.add_parser("measure", help="measure what the file does not hold yet")
     measuring.add_argument("program", help="HalvixBenchmarks")
     measuring.add_argument("file", type=Path)
-    measuring.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
+    measuring.add_argument(
+        "parts", nargs="*", help=f"of {', '.join(PARTS)}; all but drawing by default"
+    )
     writing = commands.add_parser("write", help="write each part from the last file that has it")
     writing.add_argument("files", nargs="+", type=Path)
     arguments = parser.parse_args()

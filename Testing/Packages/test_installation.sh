@@ -29,6 +29,10 @@ done | "${CXX:-c++}" -std=c++17 -fsyntax-only -I "$HALVIX/include" -x c++ -
 
 use_check
 use_project FindPackage
+if [[ -e $HALVIX/include/halvix/vtkHalvixSurfaceMapper.h ]]; then
+  cmake -G Ninja -B drawing -S Examples/Drawing
+  cmake --build drawing
+fi
 if [[ -d $PV_PLUGIN_PATH ]]; then
   use_paraview
 fi

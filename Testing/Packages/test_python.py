@@ -4,6 +4,7 @@
 import subprocess
 import sys
 import unittest
+from importlib.util import find_spec
 from pathlib import Path
 
 import halvix
@@ -45,6 +46,13 @@ class Package(unittest.TestCase):
     def test_every_class_of_the_module_is_there(self):
         names = sorted(header.stem for header in (ROOT / "Filters").glob("vtkHalvix*.h"))
         self.assertEqual(sorted(name for name in halvix.__all__ if "vtk" in name), names)
+
+    @unittest.skipUnless(find_spec("halvix.vtkHalvixRendering"), "This VTK does not draw.")
+    def test_the_mapper_is_loaded_on_demand(self):
+        self.assertNotIn("halvix.vtkHalvixRendering", sys.modules)
+        mapper = halvix.vtkHalvixSurfaceMapper()
+        mapper.SetScalarRange(1, 2)
+        self.assertEqual((mapper.GetReport(), mapper.GetBytesUploaded()), ("", 0))
 
     def test_the_contour_has_the_triangles_of_flying_edges(self):
         counts = []

@@ -65,3 +65,13 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 halvix_add_test(ParaView.OnServer WARNS
   COMMAND ${Python3_EXECUTABLE} "${here}/with_server.py" ${server} --
     ${HALVIX_PVPYTHON} --dr "${here}/test_on_server.py")
+
+if(TARGET Halvix::Representation)
+  halvix_add_script(Drawing test_drawing.py SCREEN)
+  if(HALVIX_MPI_LAUNCHER)
+    halvix_add_script_on_ranks(Drawing test_drawing.py 2 SCREEN)
+  endif()
+  halvix_add_test(ParaView.DrawingOnServer SCREEN
+    COMMAND ${Python3_EXECUTABLE} "${here}/with_server.py" ${server} --
+      ${HALVIX_PVPYTHON} --dr "${here}/test_drawing.py")
+endif()

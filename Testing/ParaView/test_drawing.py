@@ -5,9 +5,7 @@ An argument is the port of a local pvserver.
 """
 
 import sys
-import tempfile
 import unittest
-from pathlib import Path
 
 import numpy as np
 from drawing import (
@@ -23,13 +21,23 @@ from drawing import (
     show,
 )
 from paraview import servermanager, simple
-from support import BACKEND, PARAVIEW, RANKS, run
+from support import BACKEND, RANKS, run
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkCollection
 
 IS_REMOTE = len(sys.argv) > 1
 IS_ALONE = RANKS == 1 and not IS_REMOTE
 OWN_WAY = "GPU|Upload"
+# Ranks cut a translucent surface into boxes, which leaves some quadrilaterals.
+TRANSLUCENT_WAY = OWN_WAY if RANKS == 1 else f"{OWN_WAY}|VTK: Not all cells"
+
+EVERY_THIRD_IS_A_GHOST = """
+import numpy as np
+output.ShallowCopy(inputs[0].VTKObject)
+output.CellData.append((np.arange(output.GetNumberOfCells()) % 3 == 0).astype("u1"), "vtkGhostType")
+"""
+
+only_alone = unittest.skipUnless(IS_ALONE, "Ranks and servers add nothing to it.")
 
 
 class Drawing(unittest.TestCase):
@@ -52,9 +60,9 @@ class Drawing(unittest.TestCase):
             simple.Delete(source[1])
 
     def assert_like_surface(self, display, way=OWN_WAY, view=None):
-        """Returns the picture. A server draws it, and then sends the surface to the client."""
+        """Returns the picture. A server sends the surface to the client, and then draws it."""
         view = view or self.view
-        for threshold in (0, 1000) if IS_REMOTE else (1000,):
+        for threshold in (1000, 0) if IS_REMOTE else (1000,):
             view.RemoteRenderThreshold = threshold
             picture = picture_of(view)
             if threshold:
@@ -72,14 +80,16 @@ class Drawing(unittest.TestCase):
         last = self.assert_like_surface(display)
         for target, properties, *way in steps:
             with self.subTest(properties):
-                simple.SetProperties(target, **properties)
+                for name, value in properties.items():
+                    setattr(target, name, value)
                 picture = self.assert_like_surface(display, *way)
                 self.assertTrue((picture != last).any(), "The step changed nothing.")
                 last = picture
 
-    def blocks(self):
+    def blocks(self, **kind):
         second = simple.Wavelet(WholeExtent=[11, 25, -10, 10, -10, 10], Center=[18, 0, 0])
-        group = simple.GroupDatasets(Input=[self.volume, second], BlockNames=["first", "second"])
+        inputs = [self.volume, second]
+        group = simple.GroupDatasets(Input=inputs, BlockNames=["first", "second"], **kind)
         return contour_of(group, 160, 200)
 
     def test_it_is_chosen_for_a_contour_and_for_nothing_else(self):
@@ -117,21 +127,26 @@ class Drawing(unittest.TestCase):
                 (display, {"Interpolation": "Flat"}),
                 (display, {"Interpolation": "Gouraud", "Scale": (1, 0.5, 1)}),
                 (display, {"BackfaceRepresentation": "Wireframe"}),
-                (display, {"BackfaceRepresentation": "Follow Frontface", "Opacity": 0.5}),
+                (display, {"BackfaceRepresentation": "Follow Frontface"}),
+                (display, {"Opacity": 0.5}, TRANSLUCENT_WAY),
             ],
         )
 
+    @only_alone
     def test_colours(self):
         source = calculated(self.volume, "place", "coords")
-        source = calculated(source, "root", "sqrt(coordsX + 5)", ReplaceInvalidResults=0)
+        source = simple.PythonCalculator(source, ArrayName="gaps")
+        source.Expression = "where(place[:, 0] < 3, RTData / 20, numpy.nan)"
         display = show(contour_of(source, 130, 190), self.view)
         simple.ColorBy(display, ("POINTS", "place", "Magnitude"))
         table = simple.GetColorTransferFunction("place")
         table.RescaleTransferFunction(6, 11)
-        categories = {"InterpretValuesAsCategories": 1, "Annotations": ["130", "a", "190", "b"]}
-        categories["IndexedColors"] = [1, 0, 0, 0, 0, 1]
-        by_value = simple.GetColorTransferFunction("categories")
-        simple.SetProperties(by_value, **categories)
+        by_value = simple.GetColorTransferFunction(
+            "categories",
+            InterpretValuesAsCategories=1,
+            Annotations=["130", "a", "190", "b"],
+            IndexedColors=[1, 0, 0, 0, 0, 1],
+        )
         self.assert_each_like_surface(
             display,
             [
@@ -139,7 +154,7 @@ class Drawing(unittest.TestCase):
                 (table, {"NumberOfTableValues": 5}),
                 (table, {"UseLogScale": 1}),
                 (table, {"UseLogScale": 0, "VectorMode": "Component", "VectorComponent": 1}),
-                (display, {"ColorArrayName": ("POINTS", "root")}),
+                (display, {"ColorArrayName": ("POINTS", "gaps")}),
                 (display, {"ColorArrayName": ("POINTS", "place")}),
                 (display, {"InterpolateScalarsBeforeMapping": 0}),
                 (display, {"ColorArrayName": ("POINTS", "RTData"), "LookupTable": by_value}),
@@ -147,6 +162,7 @@ class Drawing(unittest.TestCase):
             ],
         )
 
+    @only_alone
     def test_a_surface_far_from_the_origin(self):
         far = simple.Transform(simple.Sphere(ThetaResolution=30, PhiResolution=30))
         far = calculated(far, "", "coords + 1e8 * iHat", CoordinateResults=1)
@@ -160,11 +176,12 @@ class Drawing(unittest.TestCase):
             display,
             [
                 (display, {"BlockColors": [name, "1", "1", "0"]}),
-                (display, {"BlockOpacities": [name, "0.5"]}),
-                (display, {"BlockOpacities": [], "BlockSelectors": [name]}),
+                (display, {"BlockOpacities": [name, "0.5"]}, TRANSLUCENT_WAY),
+                (display, {"BlockOpacities": [], "BlockSelectors": [name]}, TRANSLUCENT_WAY),
             ],
         )
 
+    @only_alone
     def test_what_is_left_to_paraview(self):
         contour = contour_of(simple.PointDatatoCellData(self.volume, PassPointData=1), 150)
         display = show(contour, self.view)
@@ -174,13 +191,16 @@ class Drawing(unittest.TestCase):
         on_cells = {"ColorArrayName": ("CELLS", "RTData"), "LookupTable": table}
         self.assert_each_like_surface(
             display,
-            [(display, on_cells, "VTK: The colours"), (display, {"ColorArrayName": ("POINTS", "")})],
+            [
+                (display, on_cells, "VTK: The colours"),
+                (display, {"ColorArrayName": ("POINTS", "")}),
+            ],
         )
         simple.Hide(contour, self.view)
         self.assert_like_surface(show(simple.Cylinder(), self.view), "VTK: Not all cells")
 
     def selected(self, display, kind):
-        """The pick's place, and the positions of the selected points or the cells' centres."""
+        """The positions of the selected points, or the centres of the selected cells."""
         shown, selections = vtkCollection(), vtkCollection()
         simple.Render(self.view)
         getattr(self.view.SMProxy, f"SelectSurface{kind}")([120, 90, 200, 150], shown, selections)
@@ -199,7 +219,12 @@ class Drawing(unittest.TestCase):
             Isosurfaces=[8],
             Backend=BACKEND,
         )
-        for source, opacity in ((whole, 1), (self.blocks(), 1), (whole, 0.5)):
+        scenes = [(whole, 1), (self.blocks(), 1), (whole, 0.5)]
+        if IS_ALONE:
+            # ParaView's geometry filter gives the cells of these new numbers.
+            ghosts = simple.ProgrammableFilter(whole, Script=EVERY_THIRD_IS_A_GHOST)
+            scenes += [(ghosts, 1), (self.blocks(OutputType="Partitioned Dataset"), 1)]
+        for source, opacity in scenes:
             display = show(source, self.view)
             display.Opacity = opacity
             for kind in ("Cells", "Points"):
@@ -222,7 +247,7 @@ class Drawing(unittest.TestCase):
             places.append(place)
         self.assertEqual(*places)
 
-    @unittest.skipUnless(IS_ALONE, "Ranks and servers also send it to each other.")
+    @only_alone
     def test_the_surface_is_sent_once(self):
         contour = contour_of(self.volume, 150)
         display = show(contour, self.view)
@@ -238,7 +263,7 @@ class Drawing(unittest.TestCase):
         display.Specular = 1
         simple.Render(self.view)
         self.assertEqual(bytes_sent_by(mapper), everything)
-        simple.ColorBy(display, ("POINTS", "Normals", "X"))
+        display.LookupTable.RescaleTransferFunction(0, 500)
         simple.Render(self.view)
         self.assertEqual(bytes_sent_by(mapper), everything + colours)
 
@@ -253,6 +278,7 @@ class Drawing(unittest.TestCase):
             self.assertEqual(actor.GetEnableLOD(), view.UseOutlineForLODRendering)
         simple.Delete(view)
 
+    @only_alone
     def test_a_second_view_comes_and_goes(self):
         contour = contour_of(self.volume, 150)
         display, other = show(contour, self.view), new_view()

@@ -26,6 +26,12 @@ if(HALVIX_MPI_LAUNCHER)
     COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_own_ways.py")
 endif()
 
+if(TARGET Halvix::Representation)
+  set(HALVIX_PLUGIN_DIR "${compiled}")
+  halvix_add_python_plugin_test(MovingView SCREEN
+    COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_moving_view.py" ${HALVIX_PVPYTHON})
+endif()
+
 # The GUI finds the plugin in a folder, and must draw what it draws with the compiled one.
 set(HALVIX_PLUGIN_DIR "${python_plugin}")
 if(HALVIX_PARAVIEW)

@@ -123,4 +123,7 @@ class Panel:
         for menu in self._proxy.iter("ShowInMenu"):
             # Icons are Qt resources, which only a compiled plugin can have.
             menu.attrib.pop("icon", None)
+        for hints in self._proxy.findall("Hints"):
+            # Halvix Surface is no quicker than Surface here, so it is not chosen.
+            hints[:] = [hint for hint in hints if hint.get("type") != "Halvix Surface"]
         return ElementTree.tostring(self._root, "unicode")
