@@ -39,6 +39,7 @@ bool VtkBatch::hasOwnColoring(const Block& block) const
       own.ArrayComponent != this->ArrayComponent ||
       own.InterpolateScalarsBeforeMapping != (this->InterpolateScalarsBeforeMapping != 0) ||
       own.UseLookupTableScalarRange != (this->UseLookupTableScalarRange != 0) ||
+      (own.LookupTable && own.LookupTable != this->LookupTable) ||
       own.ScalarRange != vtkVector2d(this->ScalarRange));
 }
 

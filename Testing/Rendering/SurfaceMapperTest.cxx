@@ -103,7 +103,7 @@ protected:
     return seen;
   }
 
-  void expectPictureOf(vtkPolyDataMapper* peer, const char* reasonForVtk = nullptr)
+  void expectPictureOf(vtkPolyDataMapper* peer)
   {
     renderer->ResetCamera();
     const Pixels drawn = picture();
@@ -120,6 +120,10 @@ protected:
     EXPECT_GT(covered, 3000);
     EXPECT_THAT(std::vector(mapper->GetBounds(), mapper->GetBounds() + 6),
       testing::ElementsAreArray(peer->GetBounds(), 6));
+  }
+
+  void expectWay(const char* reasonForVtk = nullptr)
+  {
     if (reasonForVtk)
     {
       EXPECT_THAT(mapper->GetReport(), StartsWith(std::string("VTK: ") + reasonForVtk));
@@ -130,7 +134,8 @@ protected:
 
   void expectVtksPicture(const char* reasonForVtk = nullptr)
   {
-    expectPictureOf(vtkNew<vtkPolyDataMapper>(), reasonForVtk);
+    expectPictureOf(vtkNew<vtkPolyDataMapper>());
+    expectWay(reasonForVtk);
   }
 
   std::vector<vtkIdType> selected(int association)
@@ -291,6 +296,16 @@ TEST_F(SurfaceMapper, DrawsBlocksAsVtkDoes)
   const vtkNew<vtkHalvixSurfaceMapperBase> peer;
   peer->SetCompositeDataDisplayAttributes(attributes);
   expectPictureOf(peer);
+  expectWay();
+#if HALVIX_VTK_HAS_DELEGATORS
+  const vtkNew<vtkLookupTable> table;
+  table->SetRange(0.4, 0.6);
+  mapper->InterpolateScalarsBeforeMappingOn();
+  mapper->UseLookupTableScalarRangeOn();
+  attributes->SetBlockLookupTable(blocks->GetBlock(2), table);
+  attributes->SetBlockScalarVisibility(blocks->GetBlock(0), false);
+  expectPictureOf(peer);
+#endif
 }
 
 TEST_F(SurfaceMapper, SelectsWhatVtkDoesAfterADegenerateTriangle)

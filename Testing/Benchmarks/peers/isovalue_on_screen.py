@@ -77,6 +77,8 @@ def main() -> None:
     (way,) = re.findall("Report: (.*)", str(mapper))
     picture = pixels_of(view)
 
+    contour.Isosurfaces = [isovalue(1)]
+    contour.UpdatePipeline()
     display.Representation = "Surface"
     stock = total_of(steps_of(contour, display, view, 0))
     differing = (np.abs(pixels_of(view) - picture).max(axis=1) > 1).mean()
