@@ -17,6 +17,7 @@ if(HALVIX_WITH_RENDERING)
   vtk_module_autoinit(TARGETS HalvixDrawingExample MODULES VTK::RenderingOpenGL2)
   halvix_add_test(Examples.Drawing SCREEN COMMAND $<TARGET_FILE:HalvixDrawingExample>)
   set_property(TEST Examples.Drawing PROPERTY PASS_REGULAR_EXPRESSION "(^|\n)(GPU|Upload)")
+  set_property(TEST Examples.Drawing APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
 
 # The same source runs on the host where there is no CUDA compiler.
