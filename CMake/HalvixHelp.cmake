@@ -40,6 +40,7 @@ function(halvix_write_help folder result)
   set(filters_of_particles GhostExchange ParticleGhosts ParticlesToGrid)
   set(filters_of_relaxation FieldRelaxation)
   set(filters_of_smoother PointSmoother)
+  set(filters_of_surfaces Decimate SmoothSurface SurfaceParts)
 
   file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
   file(GLOB pictures CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/pictures/*.png")

@@ -7,6 +7,9 @@
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Relaxation/Relaxation.h"
 #include "halvix/Smoothing/PointSmoother.h"
+#include "halvix/Surfaces/Decimator.h"
+#include "halvix/Surfaces/SurfaceParts.h"
+#include "halvix/Surfaces/SurfaceSmoother.h"
 
 #include <cmath>
 #include <random>
@@ -71,6 +74,24 @@ Outcome contour(const Execution& execution)
   const ContourResult result = Contour().run(execution, { grid }, { { -0.5, 0.3 } });
   const Surface& surface = result.surfaces[0];
   return { { surface.connectivity, surface.points, surface.normals }, result.report };
+}
+
+template <class Algorithm>
+Outcome finish(const Execution& execution)
+{
+  Execution onCpu;
+  onCpu.backend = Backend::Cpu;
+  const Outcome surface = contour(onCpu);
+  PolyMesh piece{ surface.arrays[1] };
+  piece.cells[PolygonCells].connectivity = surface.arrays[0];
+  piece.pointNormals = surface.arrays[2];
+  MeshResult result = Algorithm().run(execution, { piece }, {});
+  Outcome outcome{ {}, result.report };
+  for (const Array* const array : result.pieces[0].arrays())
+  {
+    outcome.arrays.resize(outcome.arrays.size() + (array->size > 0), *array);
+  }
+  return outcome;
 }
 
 Outcome smooth(const Execution& execution)
@@ -180,7 +201,9 @@ std::vector<Trial> makeTrials()
 {
   const std::string image = text(side, "^3 samples");
   const std::string points = text(count, " points");
-  return { { "Contour", image, 0, contour }, { "Point Smoother", points, 1e-4, smooth },
+  return { { "Contour", image, 0, contour }, { "Surface Parts", image, 0, finish<SurfaceParts> },
+    { "Smooth Surface", image, 0, finish<SurfaceSmoother> },
+    { "Decimate", image, 0, finish<Decimator> }, { "Point Smoother", points, 1e-4, smooth },
     { "Field Relaxation, multigrid", image, 2e-4,
       [](const Execution& execution) { return relax(execution, {}); } },
     { "Field Relaxation, Jacobi", image, 1e-5, sweep },

@@ -1,6 +1,7 @@
 vtk_module_add_module(Halvix::Filters
   CLASSES
     vtkHalvixContour
+    vtkHalvixDecimate
     vtkHalvixFieldRelaxation
     vtkHalvixFilter
     vtkHalvixGhostExchange
@@ -8,6 +9,9 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixParticleGhosts
     vtkHalvixParticlesToGrid
     vtkHalvixPointSmoother
+    vtkHalvixSmoothSurface
+    vtkHalvixSurfaceFilter
+    vtkHalvixSurfaceParts
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
@@ -32,7 +36,8 @@ vtk_module_add_module(Halvix::Filters
     Particles/Schema.cxx
     Particles/Vertices.cxx
     Relaxation/HoleFinder.cxx
-    Relaxation/ImageProblem.cxx)
+    Relaxation/ImageProblem.cxx
+    Surfaces/Pieces.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)
 vtk_module_link_options(Halvix::Filters PRIVATE ${HALVIX_LIBRARY_LINK_OPTIONS})

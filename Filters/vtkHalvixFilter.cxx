@@ -156,6 +156,12 @@ int vtkHalvixFilter::FillInputPortInformation(int /*port*/, vtkInformation* info
   return 1;
 }
 
+int vtkHalvixFilter::FillOutputPortInformation(int port, vtkInformation* information)
+{
+  information->Set(vtkDataObject::DATA_TYPE_NAME(), port == 0 ? "vtkDataObject" : "vtkTable");
+  return 1;
+}
+
 void vtkHalvixFilter::RequestOwnPieceOfWhole(vtkInformation* inputInformation) const
 {
   using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -229,13 +235,21 @@ int vtkHalvixFilter::ModifyRequest(vtkInformation* request, int when)
   return !failure;
 }
 
+void vtkHalvixFilter::EmptyOutputs()
+{
+  for (int port = 0; port < this->GetNumberOfOutputPorts(); ++port)
+  {
+    if (vtkDataObject* output = vtkDataObject::GetData(this->GetOutputInformation(port)))
+    {
+      output->Initialize();
+      halvix::filters::forgetOldBounds(*output);
+    }
+  }
+}
+
 void vtkHalvixFilter::Fail(const std::string& message)
 {
-  if (vtkDataObject* output = vtkDataObject::GetData(this->GetOutputInformation(0)))
-  {
-    output->Initialize();
-    halvix::filters::forgetOldBounds(*output);
-  }
+  this->EmptyOutputs();
   this->ErrorCode = vtkErrorCode::UserError;
   vtkErrorMacro(<< message);
 }
@@ -300,8 +314,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   }
   else if (failure->aborted)
   {
-    update.output->Initialize();
-    halvix::filters::forgetOldBounds(*update.output);
+    this->EmptyOutputs();
     // VTK would empty an aborted image again, and then let imaging filters read past its end.
     this->SetAbortOutput(!isConnectedImage(update));
     this->WasAborted = true;

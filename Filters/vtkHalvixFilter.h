@@ -161,6 +161,12 @@ protected:
   virtual void ListDependentValues(std::vector<vtkHalvixDependentValue>& /*values*/) {}
 
   int FillInputPortInformation(int port, vtkInformation* information) override;
+
+  /**
+   * A port after the first holds a vtkTable.
+   */
+  int FillOutputPortInformation(int port, vtkInformation* information) override;
+
   int RequestData(vtkInformation* request, vtkInformationVector** inputVector,
     vtkInformationVector* outputVector) final;
 
@@ -210,6 +216,7 @@ protected:
 private:
   void Prepare(vtkHalvixUpdate& update);
   void Conclude(const vtkHalvixUpdate& update);
+  void EmptyOutputs();
   void Fail(const std::string& message);
   bool KeepAnnouncedExtent(const vtkHalvixUpdate& update);
   void Subscribe();

@@ -116,7 +116,7 @@ vtkSmartPointer<vtkAbstractArray> firstTuplesOf(vtkAbstractArray& array, Index c
 }
 
 void copyFirstTuples(
-  vtkDataSetAttributes& from, Index count, const VertexCells* cells, vtkDataSetAttributes& to)
+  vtkDataSetAttributes& from, Index count, const ParticleVertices* cells, vtkDataSetAttributes& to)
 {
   for (vtkAbstractArray* const array : arraysOf(&from))
   {
@@ -138,7 +138,7 @@ vtkSmartPointer<vtkDataSet> ownedOf(vtkDataSet& dataset, Index owned)
   vtkSmartPointer<vtkPolyData> output = verticesAt(
     { { vtkDataArray::SafeDownCast(firstTuplesOf(*points.GetData(), owned)), owned } })[0];
   copyFirstTuples(*dataset.GetPointData(), owned, nullptr, *output->GetPointData());
-  if (const VertexCells cells(dataset); cells)
+  if (const ParticleVertices cells(dataset); cells)
   {
     copyFirstTuples(*dataset.GetCellData(), owned, &cells, *output->GetCellData());
   }

@@ -1,9 +1,12 @@
-set(filters Contour FieldRelaxation GhostExchange ParticleGhosts ParticlesToGrid PointSmoother)
+set(filters Contour Decimate FieldRelaxation GhostExchange ParticleGhosts ParticlesToGrid
+  PointSmoother SmoothSurface SurfaceParts)
 
 # A base proxy would put the shared properties first in each panel, so they are spliced in instead.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Execution.xml ParticleDomain.xml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  Execution.xml ParticleDomain.xml SurfaceInput.xml)
 file(READ Execution.xml EXECUTION_PROPERTIES)
 file(READ ParticleDomain.xml DOMAIN_PROPERTIES)
+file(READ SurfaceInput.xml SURFACE_INPUT)
 set(xml_files)
 foreach(filter IN LISTS filters)
   configure_file(${filter}.xml ${filter}.xml @ONLY)

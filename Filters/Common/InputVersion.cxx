@@ -5,11 +5,12 @@
 #include "Leaves.h"
 
 #include <vtkAlgorithm.h>
+#include <vtkCellArray.h>
 #include <vtkDataArray.h>
 #include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
-#include <vtkPointSet.h>
+#include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
 
 namespace halvix::filters
@@ -42,6 +43,15 @@ void forEachArray(vtkDataObject* data, const Visit& visit)
     if (auto* set = vtkPointSet::SafeDownCast(leaf); set && set->GetPoints())
     {
       add(set->GetPoints()->GetData());
+    }
+    if (auto* surface = vtkPolyData::SafeDownCast(leaf))
+    {
+      for (vtkCellArray* const cells :
+        { surface->GetVerts(), surface->GetLines(), surface->GetPolys(), surface->GetStrips() })
+      {
+        add(cells->GetNumberOfCells() > 0 ? cells->GetConnectivityArray() : nullptr);
+        add(cells->GetNumberOfCells() > 0 ? cells->GetOffsetsArray() : nullptr);
+      }
     }
     if (auto* grid = vtkRectilinearGrid::SafeDownCast(leaf))
     {

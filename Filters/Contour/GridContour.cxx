@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Steps.h"
 
+#include "../Common/Gather.h"
 #include "../Common/Grids.h"
 #include "../Common/NoData.h"
 
@@ -153,21 +154,6 @@ std::vector<Index> firstGlobalIds(
   const Index earlier = std::reduce(counts.begin(), counts.begin() + update.ranks.rank());
   std::exclusive_scan(firsts.begin(), firsts.end(), firsts.begin(), earlier);
   return firsts;
-}
-
-/// Runs `step` on the host while reporting to `callback`. The step calls Progress::advance so that
-/// it can be aborted. A small step runs unsupervised, since starting a thread would take longer.
-void runWatched(const std::function<bool(double)>& callback, Index elements,
-  const std::function<void(Progress&)>& step)
-{
-  constexpr Index fewElements = 500'000;
-  Progress progress;
-  if (elements <= fewElements)
-  {
-    step(progress);
-    return;
-  }
-  progress.supervise(callback, [&] { step(progress); });
 }
 
 } // namespace

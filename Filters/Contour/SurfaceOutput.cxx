@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Steps.h"
 
-#include "../Common/Arrays.h"
+#include "../Common/Gather.h"
 #include "../Common/NoData.h"
 
 #include "halvix/Device/Parallel.h"
@@ -31,49 +31,6 @@ std::vector<vtkAbstractArray*> carriedArrays(const Block& block, bool onCells)
   std::vector<vtkAbstractArray*> arrays = arraysOf(data);
   arrays.erase(std::remove_if(arrays.begin(), arrays.end(), isSkipped), arrays.end());
   return arrays;
-}
-
-vtkDataArray* asNumbers(vtkAbstractArray& array)
-{
-  return array.GetDataType() == VTK_BIT ? nullptr : vtkDataArray::SafeDownCast(&array);
-}
-
-/// An array like `from`, with `count` tuples. Each value is `valueAt(typed, tuple, component)`,
-/// where `typed` is `from` cast to its concrete class.
-template <class ValueAt>
-vtkSmartPointer<vtkAbstractArray> gatherNumbers(
-  vtkDataArray& from, Index count, Progress& progress, const ValueAt& valueAt)
-{
-  auto result = emptyLike(from);
-  withTypedArray(from,
-    [&](auto& typed)
-    {
-      adoptInto(*asNumbers(*result),
-        gatherTuples(count, from.GetNumberOfComponents(), progress,
-          [&](Index tuple, int component) { return valueAt(typed, tuple, component); }));
-    });
-  return result;
-}
-
-/// Tuple t of the result is tuple `sourceOf(t)` of `from`.
-template <class SourceOf>
-vtkSmartPointer<vtkAbstractArray> pick(
-  vtkAbstractArray& from, Index count, Progress& progress, const SourceOf& sourceOf)
-{
-  if (vtkDataArray* numbers = asNumbers(from))
-  {
-    return gatherNumbers(*numbers, count, progress,
-      [&](auto& typed, Index tuple, int component)
-      { return typed.GetTypedComponent(sourceOf(tuple), component); });
-  }
-  auto result = emptyLike(from);
-  result->SetNumberOfTuples(count);
-  for (Index tuple = 0; tuple < count; ++tuple)
-  {
-    progress.advance();
-    result->SetTuple(tuple, sourceOf(tuple), &from);
-  }
-  return result;
 }
 
 /// Interpolates a point array at the surface's vertices.

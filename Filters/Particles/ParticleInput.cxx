@@ -161,7 +161,8 @@ ParticleInput::ParticleInput(vtkHalvixUpdate& update, bool withCells)
       const int cellGhosts = dataset->GetCellGhostArray() ? 1 : 0;
       const bool needsVertices = (withCells && cells->GetNumberOfArrays() > cellGhosts) ||
         (cellGhosts > 0 && !dataset->GetPointGhostArray());
-      leaves_.push_back({ dataset, points, needsVertices ? VertexCells(*dataset) : VertexCells() });
+      leaves_.push_back(
+        { dataset, points, needsVertices ? ParticleVertices(*dataset) : ParticleVertices() });
       schema.add(*dataset, withCells && leaves_.back().vertices);
       points += dataset->GetNumberOfPoints();
     }

@@ -16,14 +16,14 @@ namespace halvix::filters
 {
 
 /// Which cell, if any, belongs to each point of a dataset.
-class VertexCells
+class ParticleVertices
 {
 public:
   /// No point has a cell.
-  VertexCells() = default;
+  ParticleVertices() = default;
 
   /// A point's cell is the first one-point cell on it. Throws BadInput for a point id out of range.
-  explicit VertexCells(vtkDataSet& dataset);
+  explicit ParticleVertices(vtkDataSet& dataset);
 
   explicit operator bool() const { return isIdentity_ || !cells_.empty(); }
 
@@ -92,7 +92,7 @@ private:
     /// The number of points in the leaves before this one.
     Index firstPoint;
 
-    VertexCells vertices;
+    ParticleVertices vertices;
   };
 
   /// A leaf's array with a tuple for each point, or null if it has none.

@@ -85,7 +85,7 @@ void flagGhosts(const HostArray& array, Index owned, std::uint8_t flag)
 
 } // namespace
 
-VertexCells::VertexCells(vtkDataSet& dataset)
+ParticleVertices::ParticleVertices(vtkDataSet& dataset)
   : cellCount_(dataset.GetNumberOfCells())
 {
   vtkCellArray* const cells = firstCellsOf(dataset);
@@ -110,7 +110,7 @@ VertexCells::VertexCells(vtkDataSet& dataset)
   }
 }
 
-vtkSmartPointer<vtkAbstractArray> VertexCells::onPoints(vtkAbstractArray& array) const
+vtkSmartPointer<vtkAbstractArray> ParticleVertices::onPoints(vtkAbstractArray& array) const
 {
   requireTuples(array, cellCount_, "cells");
   if (isIdentity_)

@@ -6,6 +6,9 @@
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Relaxation/Relaxation.h"
 #include "halvix/Smoothing/PointSmoother.h"
+#include "halvix/Surfaces/Decimator.h"
+#include "halvix/Surfaces/SurfaceParts.h"
+#include "halvix/Surfaces/SurfaceSmoother.h"
 
 namespace halvix::python
 {
@@ -247,6 +250,64 @@ void bindNeighbors(nb::module_& module)
   bindAlgorithm(module, "NearestNeighbors", &NearestNeighbors::run);
 }
 
+void bindSurfaces(nb::module_& module)
+{
+  bindInputs<CellList>(module, "CellList")
+    .def_rw("connectivity", &CellList::connectivity)
+    .def_rw("offsets", &CellList::offsets)
+    .def_rw("corners", &CellList::corners);
+  bindInputs<PolyMesh>(module, "PolyMesh")
+    .def_rw("points", &PolyMesh::points)
+    .def_rw("cells", &PolyMesh::cells)
+    .def_rw("skipped_cells", &PolyMesh::skippedCells)
+    .def_rw("hidden_points", &PolyMesh::hiddenPoints)
+    .def_rw("global_ids", &PolyMesh::globalIds)
+    .def_rw("point_normals", &PolyMesh::pointNormals)
+    .def_rw("cell_normals", &PolyMesh::cellNormals)
+    .def_rw("cell_labels", &PolyMesh::cellLabels);
+  bindInputs<PartsParameters>(module, "PartsParameters")
+    .def_rw("stitch_borders", &PartsParameters::stitchBorders)
+    .def_rw("keep_largest", &PartsParameters::keepLargest)
+    .def_rw("min_area", &PartsParameters::minimumArea)
+    .def_rw("always_extracts", &PartsParameters::alwaysExtracts);
+  bindInputs<SurfaceSmoothingParameters>(module, "SurfaceSmoothingParameters")
+    .def_rw("stitch_borders", &SurfaceSmoothingParameters::stitchBorders)
+    .def_rw("iterations", &SurfaceSmoothingParameters::iterations)
+    .def_rw("pass_band", &SurfaceSmoothingParameters::passBand)
+    .def_rw("smooth_borders", &SurfaceSmoothingParameters::smoothBorders)
+    .def_rw("normals", &SurfaceSmoothingParameters::normals);
+  bindInputs<DecimationParameters>(module, "DecimationParameters")
+    .def_rw("stitch_borders", &DecimationParameters::stitchBorders)
+    .def_rw("target_reduction", &DecimationParameters::targetReduction)
+    .def_rw("max_error", &DecimationParameters::maximumError)
+    .def_rw("keep_labels", &DecimationParameters::keepLabels)
+    .def_rw("normals", &DecimationParameters::normals);
+  nb::class_<MeshOutput>(module, "MeshOutput")
+    .def_ro("keeps_cells", &MeshOutput::keepsCells)
+    .def_ro("points", &MeshOutput::points)
+    .def_ro("point_normals", &MeshOutput::pointNormals)
+    .def_ro("cell_normals", &MeshOutput::cellNormals)
+    .def_ro("offsets", &MeshOutput::offsets)
+    .def_ro("connectivity", &MeshOutput::connectivity)
+    .def_ro("point_sources", &MeshOutput::pointSources)
+    .def_ro("cell_sources", &MeshOutput::cellSources)
+    .def_ro("point_parts", &MeshOutput::pointParts)
+    .def_ro("cell_parts", &MeshOutput::cellParts);
+  nb::class_<MeshResult>(module, "MeshResult")
+    .def_ro("pieces", &MeshResult::pieces)
+    .def_ro("stitched_points", &MeshResult::stitchedPoints)
+    .def_ro("report", &MeshResult::report);
+  nb::class_<PartTable>(module, "PartTable")
+    .def_ro("areas", &PartTable::areas)
+    .def_ro("volumes", &PartTable::volumes)
+    .def_ro("closed", &PartTable::closed)
+    .def_ro("centers", &PartTable::centers);
+  nb::class_<PartsResult, MeshResult>(module, "PartsResult").def_ro("table", &PartsResult::table);
+  bindAlgorithm(module, "SurfaceParts", &SurfaceParts::run);
+  bindAlgorithm(module, "SurfaceSmoother", &SurfaceSmoother::run);
+  bindAlgorithm(module, "Decimator", &Decimator::run);
+}
+
 } // namespace
 
 void bindAlgorithms(nb::module_& module)
@@ -260,6 +321,7 @@ void bindAlgorithms(nb::module_& module)
   bindRelaxation(module);
   bindParticles(module);
   bindNeighbors(module);
+  bindSurfaces(module);
 }
 
 } // namespace halvix::python

@@ -5,6 +5,7 @@
 #include "halvix/Contour/GridBlocks.h"
 #include "halvix/Mesh/Cells.h"
 #include "halvix/Mesh/Interpolation.h"
+#include "halvix/Mesh/Views.h"
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Primitives/NoData.h"
 
@@ -58,7 +59,8 @@ Array nearerSamples(const Surface& surface)
 Array picked(const View& values, const Array& rows)
 {
   return gatherRows(values, rows.size,
-    [ids = rows.as<Index>()](const auto& at, Index tuple) { return at(ids[tuple]); });
+    [ids = mesh::Indices{ rows.memory.get(), rows.type == ScalarType::Int64 }](
+      const auto& at, Index tuple) { return at(ids[tuple]); });
 }
 
 void bindGridBlocks(nb::module_& module)

@@ -5,6 +5,9 @@ The functions take NumPy arrays, arrays with DLPack (CuPy, PyTorch, JAX) and VTK
 datasets. They return the same kind of thing, in the same place:
 
     contour            isosurfaces and isolines
+    surface_parts      numbers, measures and selects the parts of a surface
+    smooth_surface     smooths a surface
+    decimate           reduces the number of triangles
     smooth_points      removes noise from a scan
     relax              fills holes, and finds steady states
     particles_to_grid  density and averages on a grid
@@ -49,22 +52,28 @@ if find_spec("halvix._core"):
     from ._process import release_memory
     from ._relaxation import Relaxed, relax
     from ._smoothing import smooth_points
+    from ._surfaces import Mesh, Parts, decimate, smooth_surface, surface_parts
 
     __all__ += [
         "Cache",
         "Execution",
         "Grid",
+        "Mesh",
         "Neighbors",
+        "Parts",
         "Relaxed",
         "Report",
         "Surface",
         "contour",
+        "decimate",
         "last_report",
         "nearest_neighbors",
         "particles_to_grid",
         "relax",
         "release_memory",
         "smooth_points",
+        "smooth_surface",
+        "surface_parts",
     ]
 
 

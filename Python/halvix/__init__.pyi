@@ -103,6 +103,88 @@ def contour(
     volume: _ArrayT, level: _Numbers | None = None, **options: Unpack[_ContourArray]
 ) -> Surface[_ArrayT]: ...
 
+class _MeshPair(NamedTuple, Generic[_T]):
+    vertices: _T
+    faces: _T
+
+class Mesh(_MeshPair[_T]):
+    normals: _T | None
+    vertex_sources: _T | None
+    face_sources: _T | None
+    vertex_parts: _T | None
+    face_parts: _T | None
+
+_Columns: TypeAlias = dict[str, NDArray[Any]]
+_TableT = TypeVar("_TableT")
+
+class Parts(NamedTuple, Generic[_T, _TableT]):
+    surface: _T
+    table: _TableT
+
+class _Parts(Execution, total=False):
+    keep_largest: int
+    min_area: float
+    stitch_borders: bool
+
+@overload
+def surface_parts(
+    surface: _Dataset | Parts[Any, Any], **options: Unpack[_Parts]
+) -> Parts[Any, Any]: ...
+@overload
+def surface_parts(
+    surface: Surface[_T] | Mesh[_T], **options: Unpack[_Parts]
+) -> Parts[Mesh[_T], _Columns]: ...
+@overload
+def surface_parts(
+    surface: _NumPy, faces: ArrayLike, **options: Unpack[_Parts]
+) -> Parts[Mesh[NDArray[Any]], _Columns]: ...
+@overload
+def surface_parts(
+    surface: _ArrayT, faces: _DLPack, **options: Unpack[_Parts]
+) -> Parts[Mesh[_ArrayT], _Columns]: ...
+
+class _SmoothSurface(Execution, total=False):
+    iterations: int
+    pass_band: float
+    smooth_borders: bool
+    stitch_borders: bool
+    normals: bool
+
+@overload
+def smooth_surface(
+    surface: _Dataset | Parts[Any, Any], **options: Unpack[_SmoothSurface]
+) -> Any: ...
+@overload
+def smooth_surface(
+    surface: Surface[_T] | Mesh[_T], **options: Unpack[_SmoothSurface]
+) -> Mesh[_T]: ...
+@overload
+def smooth_surface(
+    surface: _NumPy, faces: ArrayLike, **options: Unpack[_SmoothSurface]
+) -> Mesh[NDArray[Any]]: ...
+@overload
+def smooth_surface(
+    surface: _ArrayT, faces: _DLPack, **options: Unpack[_SmoothSurface]
+) -> Mesh[_ArrayT]: ...
+
+class _Decimate(Execution, total=False):
+    target_reduction: float
+    max_error: float
+    keep_labels: bool
+    stitch_borders: bool
+    normals: bool
+
+@overload
+def decimate(surface: _Dataset | Parts[Any, Any], **options: Unpack[_Decimate]) -> Any: ...
+@overload
+def decimate(surface: Surface[_T] | Mesh[_T], **options: Unpack[_Decimate]) -> Mesh[_T]: ...
+@overload
+def decimate(
+    surface: _NumPy, faces: ArrayLike, **options: Unpack[_Decimate]
+) -> Mesh[NDArray[Any]]: ...
+@overload
+def decimate(surface: _ArrayT, faces: _DLPack, **options: Unpack[_Decimate]) -> Mesh[_ArrayT]: ...
+
 class _Smooth(Execution, total=False):
     iterations: int
     lambda_: float

@@ -24,6 +24,9 @@ _PHRASES = [
     (r"turn UseBox on, and give", "give"),
     (r"turn Use(\w+) off", r"leave \1 out"),
     (r"turn AllArrays off and list no array", "give no Arrays"),
+    (r"turn (KeepLabels|StitchBorders) off", r"set \1 to False"),
+    (r"Halvix Point Smoother", "halvix.smooth_points"),
+    (r"Halvix Surface Parts", "halvix.surface_parts"),
     (r"turn (\w+) on", r"set \1 to True"),
     (r"Put ([\w ]+) before this filter", r'First apply what ParaView calls "\1"'),
     (r"put ([\w ]+) before this filter", r'first apply what ParaView calls "\1"'),
@@ -34,6 +37,7 @@ _PHRASES = [
 def keyword_of(name: str, keywords: Container[str]) -> str | None:
     """The one of a function's keywords that stands for the property, if any does."""
     words = re.sub(r"^(Compute|Generate)", "", name).replace("Maximum", "Max")
+    words = words.replace("Minimum", "Min")
     snake = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", words).lower()
     return next((word for word in (snake, _ALIASES.get(name, "")) if word in keywords), None)
 

@@ -20,6 +20,7 @@ halvix_sources_together(HalvixBenchmarks All
   ParticleScenes.cxx
   RelaxationScenes.cxx
   SmootherScenes.cxx
+  SurfaceScenes.cxx
   Trace.cxx
   Trials.cxx)
 halvix_warn(HalvixBenchmarks)

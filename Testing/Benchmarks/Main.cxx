@@ -56,10 +56,11 @@ int main(int argc, char** argv)
   }
   addCeilings();
   for (const auto& scenes :
-    { contourScenes(), smootherScenes(), relaxationScenes(), particleScenes() })
+    { contourScenes(), smootherScenes(), relaxationScenes(), particleScenes(), surfaceScenes() })
   {
     std::for_each(scenes.begin(), scenes.end(), addTrials);
   }
+  addFinishingTrial();
   addParticleSetTrials();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();

@@ -53,10 +53,12 @@ std::vector<Scene> contourScenes();
 std::vector<Scene> particleScenes();
 std::vector<Scene> relaxationScenes();
 std::vector<Scene> smootherScenes();
+std::vector<Scene> surfaceScenes();
 
 vtkSmartPointer<vtkHalvixFilter> contourAt(double isovalue);
 
 void addTrials(const Scene& scene);
+void addFinishingTrial();
 void addParticleSetTrials();
 
 } // namespace halvix::benchmarks

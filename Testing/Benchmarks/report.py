@@ -11,12 +11,14 @@ import drawing
 import filters
 import functions
 import halos
+import surfaces
 import uses
 from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
 
 PARTS = {
     "peers": comparisons.tables,
     "filters": filters.tables,
+    "surfaces": surfaces.tables,
     "uses": uses.tables,
     "functions": functions.tables,
     "halos": halos.tables,

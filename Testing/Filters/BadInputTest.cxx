@@ -5,11 +5,14 @@
 
 #include "halvix/Core/Progress.h"
 #include "vtkHalvixContour.h"
+#include "vtkHalvixDecimate.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
 #include "vtkHalvixPointSmoother.h"
+#include "vtkHalvixSmoothSurface.h"
+#include "vtkHalvixSurfaceParts.h"
 
 #include <vtkBitArray.h>
 #include <vtkCellData.h>
@@ -96,6 +99,13 @@ std::vector<Spoiler> wrongSettings()
     of("MaximumIterations", setting(&Relaxation::SetMaximumIterations, INT_MIN), relaxing),
     of("Decomposition", setting(&Relaxation::SetDecomposition, 9), relaxing),
     of("Iterations", setting(&Smoother::SetIterations, -1), { Job::Smoother }),
+    of("KeepLargest", setting(&vtkHalvixSurfaceParts::SetKeepLargest, -1), { Job::Parts }),
+    of("MinimumArea", setting(&vtkHalvixSurfaceParts::SetMinimumArea, NAN), { Job::Parts }),
+    of("Iterations", setting(&vtkHalvixSmoothSurface::SetIterations, INT_MAX), { Job::Fairing }),
+    of("PassBand", setting(&vtkHalvixSmoothSurface::SetPassBand, NAN), { Job::Fairing }),
+    of(
+      "TargetReduction", setting(&vtkHalvixDecimate::SetTargetReduction, NAN), { Job::Decimation }),
+    of("MaximumError", setting(&vtkHalvixDecimate::SetMaximumError, -1), { Job::Decimation }),
     of("Lambda", setting(&Smoother::SetLambda, NAN), { Job::Smoother }),
     of("Mu", setting(&Smoother::SetMu, INFINITY), { Job::Smoother }),
     of("Neighbors", setting(&Smoother::SetNeighbors, INT_MAX), { Job::Smoother }),
@@ -165,7 +175,7 @@ std::vector<Spoiler> wrongData()
   const std::vector<Job> choosers{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Smoother,
     Job::Grid };
   const std::vector<Job> readersOfFlags{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Ghosts,
-    Job::Exchange, Job::Grid };
+    Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
   return { { "an absent array",
              [](vtkHalvixFilter& filter, vtkDataSet& /*input*/) {
                filter.SetInputArrayToProcess(

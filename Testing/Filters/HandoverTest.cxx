@@ -67,7 +67,8 @@ TEST_F(Handovers, GiveTheBitsOfAnUploadForAnySplit)
   const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
   for (const auto& [firstJob, secondJob] :
     { std::pair(Job::Jacobi, Job::Contour), { Job::Multigrid, Job::Contour },
-      { Job::Grid, Job::Contour }, { Job::Contour, Job::Smoother } })
+      { Job::Grid, Job::Contour }, { Job::Contour, Job::Smoother }, { Job::Contour, Job::Parts },
+      { Job::Contour, Job::Fairing }, { Job::Contour, Job::Decimation } })
   {
     const Chain chain(firstJob, secondJob);
     for (const auto& [making, taking] : { std::pair(1, 1), { 2, 3 }, { 1, 5 } })
@@ -77,6 +78,23 @@ TEST_F(Handovers, GiveTheBitsOfAnUploadForAnySplit)
       chain.second.filter->SetPartitions(taking);
       EXPECT_TRUE(chain.takesOver());
     }
+  }
+}
+
+TEST_F(Handovers, PassOnWhatASurfaceSharesWithItsInput)
+{
+  for (const Job middle : { Job::Parts, Job::Fairing })
+  {
+    const Chain chain(Job::Contour, middle);
+    chain.second.filter->SetPartitions(1);
+    chain.second.vary(0);
+    const Subject last(Job::Decimation, Backend::Cuda);
+    last.filter->SetInputConnection(chain.second.filter->GetOutputPort());
+    const Snapshot found = last.update();
+    EXPECT_THAT(last.report(), testing::HasSubstr("handed over"));
+    const vtkNew<vtkPolyData> copy;
+    copy->DeepCopy(&chain.second.output());
+    EXPECT_TRUE(agree(found, Subject(Job::Decimation, Backend::Cuda).update(copy)));
   }
 }
 

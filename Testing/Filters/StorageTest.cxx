@@ -130,8 +130,8 @@ TEST_P(Storage, RandomLayoutsAndFlagsGiveTheSameBits)
         subject.filter->SetPartitions(1 + dice.below(5));
       }
       scrambleLayouts(*input, dice);
-      // The exchange's flags belong to its links.
-      if (job != Job::Exchange && dice.oneIn(2))
+      // The exchange's flags belong to its links, and those of a surface to its cells.
+      if (job != Job::Exchange && !takesSurfaces(job) && dice.oneIn(2))
       {
         const int rarity = dice.among({ 3, 20, 200 });
         std::vector<bool> isFlagged(input->GetNumberOfPoints());

@@ -6,11 +6,14 @@
 #include "World.h"
 
 #include "vtkHalvixContour.h"
+#include "vtkHalvixDecimate.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
 #include "vtkHalvixPointSmoother.h"
+#include "vtkHalvixSmoothSurface.h"
+#include "vtkHalvixSurfaceParts.h"
 
 #include <vtkCellData.h>
 #include <vtkCompositeDataSet.h>
@@ -61,6 +64,36 @@ vtkSmartPointer<vtkDataSet> shareOfCloud(unsigned seed)
   return cloud;
 }
 
+/// This rank's band of a rough tube.
+vtkSmartPointer<vtkDataSet> bandOfTube(unsigned seed)
+{
+  const World world;
+  const Index round = 12 + seed % 5;
+  const Index rings = std::max(18, 6 * world.ranks);
+  const Index first = round * (rings * world.rank / world.ranks);
+  const Index count = round * (rings * (world.rank + 1) / world.ranks + 1) - first;
+  const vtkNew<vtkPoints> points;
+  const vtkNew<vtkCellArray> triangles;
+  for (Index point = 0; point < count; ++point)
+  {
+    const Index ring = (first + point) / round;
+    const double angle = 2 * M_PI * static_cast<double>(point % round) / static_cast<double>(round);
+    const double radius = 30 + scrambled(first + point, seed) / 50;
+    points->InsertNextPoint(
+      40 + radius * std::cos(angle), 40 + radius * std::sin(angle), 4 * static_cast<double>(ring));
+    if (const Index next = point - point % round + (point + 1) % round; point + round < count)
+    {
+      triangles->InsertNextCell({ point, next, next + round });
+      triangles->InsertNextCell({ point, next + round, point + round });
+    }
+  }
+  auto band = vtkSmartPointer<vtkPolyData>::New();
+  band->SetPoints(points);
+  band->SetPolys(triangles);
+  addPointArrays(*band, first, seed);
+  return band;
+}
+
 vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
 {
   switch (job)
@@ -75,6 +108,12 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
       return vtkSmartPointer<vtkHalvixGhostExchange>::New();
     case Job::Grid:
       return vtkSmartPointer<vtkHalvixParticlesToGrid>::New();
+    case Job::Parts:
+      return vtkSmartPointer<vtkHalvixSurfaceParts>::New();
+    case Job::Fairing:
+      return vtkSmartPointer<vtkHalvixSmoothSurface>::New();
+    case Job::Decimation:
+      return vtkSmartPointer<vtkHalvixDecimate>::New();
     default:
       return vtkSmartPointer<vtkHalvixFieldRelaxation>::New();
   }
@@ -97,7 +136,8 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 
 const char* nameOf(Job job)
 {
-  return std::array{ "Contour", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange", "Grid" }
+  return std::array{ "Contour", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange", "Grid",
+    "Parts", "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 
@@ -106,8 +146,17 @@ bool takesImages(Job job)
   return job <= Job::Jacobi;
 }
 
+bool takesSurfaces(Job job)
+{
+  return job >= Job::Parts;
+}
+
 vtkSmartPointer<vtkDataSet> inputFor(Job job, unsigned seed)
 {
+  if (takesSurfaces(job))
+  {
+    return bandOfTube(seed);
+  }
   if (job != Job::Exchange)
   {
     return takesImages(job) ? slabOfImage(seed) : shareOfCloud(seed);
@@ -242,6 +291,21 @@ void Subject::vary(unsigned seed) const
   {
     grid->SetDimensions(5 + step, 6, 7);
     grid->SetRadius(0.25);
+  }
+  if (auto* const parts = vtkHalvixSurfaceParts::SafeDownCast(filter))
+  {
+    parts->SetKeepLargest(step);
+    parts->SetMinimumArea(seed % 2);
+  }
+  if (auto* const fairing = vtkHalvixSmoothSurface::SafeDownCast(filter))
+  {
+    fairing->SetIterations(5 + step);
+    fairing->SetPassBand(seed % 2 == 0 ? 0.1 : 0.2);
+  }
+  if (auto* const decimate = vtkHalvixDecimate::SafeDownCast(filter))
+  {
+    decimate->SetTargetReduction(0.04 + 0.02 * step);
+    decimate->SetMaximumError(seed % 2 == 0 ? 0 : 5);
   }
 }
 

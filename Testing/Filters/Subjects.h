@@ -20,14 +20,18 @@ enum class Job
   Smoother,
   Ghosts,
   Exchange,
-  Grid
+  Grid,
+  Parts,
+  Fairing,
+  Decimation
 };
 
 inline constexpr std::array allJobs{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Smoother,
-  Job::Ghosts, Job::Exchange, Job::Grid };
+  Job::Ghosts, Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);
+bool takesSurfaces(Job job);
 
 /// This rank's piece. Its size and values follow the seed. The point array "value" is the active
 /// one, and "other" has three components.

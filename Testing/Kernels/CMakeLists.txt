@@ -24,6 +24,8 @@ halvix_sources_together(HalvixKernelsTests Relaxation
   ScaleTest.cxx)
 halvix_sources_together(HalvixKernelsTests Smoothing
   NeighborsTest.cxx SmoothingExecutionTest.cxx SmoothingResultTest.cxx)
+halvix_sources_together(HalvixKernelsTests Surfaces
+  DecimatorTest.cxx SurfacePartsTest.cxx SurfaceSmootherTest.cxx)
 
 add_test(NAME Build.LeavesOutCardsThatAreTooOld
   COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/GpuArchitectures.cmake")

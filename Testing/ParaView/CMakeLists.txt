@@ -22,6 +22,7 @@ halvix_add_script(Pipelines test_pipelines.py)
 halvix_add_script(Relaxation test_relaxation.py)
 halvix_add_script(SavedWork test_saved_work.py WARNS)
 halvix_add_script(Smoother test_smoother.py)
+halvix_add_script(Surfaces test_surfaces.py)
 halvix_add_script(Warnings test_warnings.py)
 
 halvix_add_test(ParaView.ContourPicture SCREEN
@@ -56,6 +57,7 @@ if(HALVIX_MPI_LAUNCHER)
   halvix_add_script_on_ranks(Relaxation test_relaxation_on_ranks.py 4)
   halvix_add_script_on_ranks(SavedWork test_saved_work.py 2 WARNS)
   halvix_add_script_on_ranks(Smoother test_smoother.py 4)
+  halvix_add_script_on_ranks(Surfaces test_surfaces.py 3)
   halvix_add_test(ParaView.SplashOnRanks SCREEN RANKS 4
     COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_example_picture.py" "${examples}/splash.py"
       "${pictures}-on-ranks")

@@ -97,6 +97,14 @@ def smoother(stock, graph=False):
     return Output(smooth, {"empty": emptying, "failed": (smooth, "Neighbors", 0)})
 
 
+def finished(stock, name, **settings):
+    surface, emptying = ball()
+    if stock:
+        return emptied(calculated(surface, "f", "f"), emptying)
+    result = getattr(simple, name)(surface, **settings, **CPU)
+    return Output(result, {"empty": emptying, "failed": (result, "Partitions", -1)})
+
+
 def relaxation_of(image, stock, on="POINTS", name="f"):
     if stock:
         kind = "Point Data" if on == "POINTS" else "Cell Data"
@@ -194,6 +202,9 @@ OUTPUTS = {
     "contour-lines": partial(contour, depth=0),
     "contour-blocks": contour_of_blocks,
     "contour-series": contour_series,
+    "parts": partial(finished, name="HalvixSurfaceParts"),
+    "smooth-surface": partial(finished, name="HalvixSmoothSurface"),
+    "decimate": partial(finished, name="HalvixDecimate", TargetReduction=0.5),
     "smoother": smoother,
     "smoother-graph": partial(smoother, graph=True),
     "relaxation": relaxation,

@@ -72,6 +72,15 @@ FILTERS = {
             "GenerateGraph": 1,
         },
     ),
+    "HalvixSurfaceParts": ("points", {"KeepLargest": 2, "MinimumArea": 0.5, "StitchBorders": 0}),
+    "HalvixSmoothSurface": (
+        "HalvixContour",
+        {"Iterations": 12, "PassBand": 0.25, "SmoothBorders": 1, "StitchBorders": 0},
+    ),
+    "HalvixDecimate": (
+        "HalvixContour",
+        {"TargetReduction": 0.5, "MaximumError": 0.25, "KeepLabels": 0, "StitchBorders": 0},
+    ),
     "HalvixParticleGhosts": (
         "points",
         {

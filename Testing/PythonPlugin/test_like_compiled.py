@@ -8,7 +8,16 @@ import unittest
 import python_plugin
 import support
 
-SUITES = ["contour", "no_data", "particles", "pipelines", "relaxation", "smoother", "warnings"]
+SUITES = [
+    "contour",
+    "no_data",
+    "particles",
+    "pipelines",
+    "relaxation",
+    "smoother",
+    "surfaces",
+    "warnings",
+]
 
 # These differ as docs/python-plugin.md says.
 DIFFERENT = {

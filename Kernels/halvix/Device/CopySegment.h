@@ -30,6 +30,12 @@ HALVIX_PORTABLE void convertFrom(const From* from, Index stride, Index count, To
       constexpr auto beyond = static_cast<From>(std::numeric_limits<To>::max());
       to[index] = value >= -beyond && value < beyond ? static_cast<To>(value) : To{};
     }
+    else if constexpr (std::is_same_v<To, std::int32_t> && !std::is_same_v<From, To>)
+    {
+      // A negative integer becomes a huge one.
+      const auto bits = std::is_integral_v<From> ? static_cast<std::uint64_t>(+value) : ~0ULL;
+      to[index] = bits >> 31 == 0 ? static_cast<To>(bits) : -1;
+    }
     else
     {
       to[index] = static_cast<To>(+value);
@@ -38,7 +44,8 @@ HALVIX_PORTABLE void convertFrom(const From* from, Index stride, Index count, To
 }
 
 /// Converts values to a contiguous array of `type`. That must be their own type, a floating-point
-/// type, Int64, or UInt8, which gives 1 for each non-zero value.
+/// type, Int64, Int32, which is for indices and gives -1 for what can be none, or UInt8, which
+/// gives 1 for each non-zero value.
 HALVIX_PORTABLE void convertEach(const ArrayView& values, ScalarType type, void* to)
 {
   withScalarType(values.type,
@@ -52,6 +59,10 @@ HALVIX_PORTABLE void convertEach(const ArrayView& values, ScalarType type, void*
       if (type == values.type)
       {
         into(zero);
+      }
+      else if (type == ScalarType::Int32)
+      {
+        into(std::int32_t{});
       }
       else if (type == ScalarType::Int64 || type == ScalarType::UInt8)
       {

@@ -101,6 +101,17 @@ void Partition::upload(
   fillUpTo(bytes, segments);
 }
 
+void Partition::passOn(
+  const ArrayView& values, const std::shared_ptr<void>& copy, ScalarType type) const
+{
+  if (run_.cachesDownloads && !onHost() && copy && !values.location.onGpu() && values.stride == 1)
+  {
+    // The scope alone tells whether the caller's memory still holds these values.
+    const Array host{ { copy, const_cast<void*>(values.data) }, values.type, values.size };
+    cache::addOutput(run_.handover->scope, host, { copy, type, values.size, { gpu() } });
+  }
+}
+
 bool Partition::canRead(const ArrayView& values) const
 {
   return !onHost() && canAddress(values.location.gpu) && values.stride == 1 &&

@@ -194,6 +194,10 @@ public:
   HALVIX_EXPORT std::vector<Mirror> mirror(
     const std::vector<ArrayView>& arrays, double progress = 0);
 
+  /// For values of the caller's that the output shares with the input: leaves their packed copy in
+  /// the cache with the rest of the output. Nothing may write to the copy again.
+  void passOn(const ArrayView& values, const std::shared_ptr<void>& copy, ScalarType type) const;
+
   /// The bytes of `values` that mirror() would find on this GPU, and so need no room for.
   [[nodiscard]] Index bytesInPlace(const ArrayView& values) const;
 

@@ -121,9 +121,11 @@ public:
   [[nodiscard]] bool isFirst(Index part) const { return isFirst_[part]; }
 
   /// For each part, the totals of its whole component. `counterOn(local)` returns a subdomain's
-  /// Counter. Instantiate `SumComponents<Counter>` with HALVIX_LONE_KERNEL.
+  /// Counter. Instantiate `SumComponents<Counter>` with HALVIX_LONE_KERNEL. To count other
+  /// items than the elements, give their labels.
   template <class CounterOn>
-  [[nodiscard]] auto totals(const CounterOn& counterOn) const
+  [[nodiscard]] auto totals(
+    const CounterOn& counterOn, const PerSubdomain<Local>& itemLabels = {}) const
   {
     using Kernel = SumComponents<decltype(counterOn(0))>;
     using Totals = typename decltype(Kernel::counter)::Totals;
@@ -131,11 +133,12 @@ public:
     for (int local = 0; local < subdomains_->size(); ++local)
     {
       Partition& partition = (*subdomains_)[local];
-      const Index elements = labels_[local].size() - 1;
+      const Buffer<Local>& labels = (itemLabels.empty() ? labels_ : itemLabels)[local];
+      const Index elements = labels.size() - (itemLabels.empty() ? 1 : 0);
       const auto table =
         partition.allocateZeros<Totals>(firstParts_[local + 1] - firstParts_[local]);
       launch(partition, divideUp(elements, Kernel::chunkSize),
-        Kernel{ counterOn(local), elements, labelsOn(local), partition.address(table) });
+        Kernel{ counterOn(local), elements, partition.address(labels), partition.address(table) });
       partition.readInto(byPart.data() + firstParts_[local], table);
     }
     std::vector<Totals> shared = subdomains_->ranks().concatenate(

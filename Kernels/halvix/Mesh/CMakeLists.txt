@@ -1,3 +1,15 @@
 halvix_kernel_sources(
+  PUBLIC
+    PolyMesh.h
   SOURCES
-    Cells.cxx)
+    Cells.cxx
+    Extraction.cxx
+    LocalMesh.cxx
+    Normals.cxx
+    Pieces.cxx
+    SplitMesh.cxx
+    Welding.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

@@ -3,14 +3,17 @@
 
 #include "halvix/Core/Basics.h"
 
+#include <type_traits>
+
 /// Atomic operations on plain memory, for kernels on either backend. Only exchange() orders memory.
 namespace halvix::atomic
 {
 
-HALVIX_PORTABLE std::int32_t load(const std::int32_t* address)
+template <class Integer>
+HALVIX_PORTABLE Integer load(const Integer* address)
 {
 #ifdef __CUDA_ARCH__
-  return *static_cast<const volatile std::int32_t*>(address);
+  return *static_cast<const volatile Integer*>(address);
 #else
   return __atomic_load_n(address, __ATOMIC_RELAXED);
 #endif
@@ -59,6 +62,16 @@ HALVIX_PORTABLE void setBits(std::uint32_t* address, std::uint32_t bits)
 #endif
 }
 
+/// Returns the old value.
+HALVIX_PORTABLE std::int32_t increment(std::int32_t* address)
+{
+#ifdef __CUDA_ARCH__
+  return atomicAdd(address, 1);
+#else
+  return __atomic_fetch_add(address, 1, __ATOMIC_RELAXED);
+#endif
+}
+
 HALVIX_PORTABLE void add(Index* address, Index value)
 {
   if (value == 0)
@@ -72,15 +85,19 @@ HALVIX_PORTABLE void add(Index* address, Index value)
 #endif
 }
 
-HALVIX_PORTABLE void max(Index* address, Index value)
+/// For signed and unsigned integers of 64 bits.
+template <class Integer>
+HALVIX_PORTABLE void max(Integer* address, std::common_type_t<Integer> value)
 {
 #ifdef __CUDA_ARCH__
-  if (*static_cast<volatile Index*>(address) < value)
+  using Native = std::conditional_t<std::is_signed_v<Integer>, long long, unsigned long long>;
+  static_assert(sizeof(Native) == sizeof(Integer));
+  if (load(address) < value)
   {
-    atomicMax(reinterpret_cast<long long*>(address), static_cast<long long>(value));
+    atomicMax(reinterpret_cast<Native*>(address), static_cast<Native>(value));
   }
 #else
-  Index seen = __atomic_load_n(address, __ATOMIC_RELAXED);
+  Integer seen = load(address);
   while (seen < value &&
     !__atomic_compare_exchange_n(address, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
   {

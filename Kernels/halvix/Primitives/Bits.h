@@ -36,6 +36,14 @@ HALVIX_PORTABLE int highestBit(std::uint64_t word)
 #endif
 }
 
+/// A hash in which each bit depends on all of the word's: the last step of SplitMix64.
+HALVIX_PORTABLE std::uint64_t mixBits(std::uint64_t word)
+{
+  word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9U;
+  word = (word ^ word >> 27) * 0x94D049BB133111EBU;
+  return word ^ word >> 31;
+}
+
 template <class Real>
 HALVIX_PORTABLE auto bitsOf(Real value)
 {

@@ -29,32 +29,38 @@ struct Triple
 
 using Vector = Triple<double>;
 
-HALVIX_PORTABLE Vector operator+(const Vector& a, const Vector& b)
+template <class Real = double>
+HALVIX_PORTABLE Triple<Real> operator+(const Triple<Real>& a, const Triple<Real>& b)
 {
   return { a.x + b.x, a.y + b.y, a.z + b.z };
 }
 
-HALVIX_PORTABLE Vector operator-(const Vector& a, const Vector& b)
+template <class Real = double>
+HALVIX_PORTABLE Triple<Real> operator-(const Triple<Real>& a, const Triple<Real>& b)
 {
   return { a.x - b.x, a.y - b.y, a.z - b.z };
 }
 
-HALVIX_PORTABLE Vector operator*(const Vector& a, double factor)
+template <class Real = double>
+HALVIX_PORTABLE Triple<Real> operator*(const Triple<Real>& a, decltype(a.x) factor)
 {
   return { a.x * factor, a.y * factor, a.z * factor };
 }
 
-HALVIX_PORTABLE double dot(const Vector& a, const Vector& b)
+template <class Real = double>
+HALVIX_PORTABLE Real dot(const Triple<Real>& a, const Triple<Real>& b)
 {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-HALVIX_PORTABLE Vector cross(const Vector& a, const Vector& b)
+template <class Real = double>
+HALVIX_PORTABLE Triple<Real> cross(const Triple<Real>& a, const Triple<Real>& b)
 {
   return { a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x };
 }
 
-HALVIX_PORTABLE double squaredLength(const Vector& a)
+template <class Real = double>
+HALVIX_PORTABLE Real squaredLength(const Triple<Real>& a)
 {
   return dot(a, a);
 }

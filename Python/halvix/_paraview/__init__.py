@@ -10,6 +10,7 @@ from .._contour import contour
 from .._gridding import particles_to_grid
 from .._relaxation import relax
 from .._smoothing import smooth_points
+from .._surfaces import decimate, smooth_surface, surface_parts
 from .._vtk.datasets import composite_for
 from .._vtk.smoothing import graph_like
 from .algorithm import Filter
@@ -18,13 +19,31 @@ from .outputs import announce_floating_scalars, announce_grid
 from .panels import Panel
 
 
+def _poly_data_for(_filter: Filter, data: Any) -> Any:
+    return composite_for(data, False) if data.IsA("vtkCompositeDataSet") else vtkPolyData()
+
+
 class HalvixContour(Filter):
     function = contour
+    empty_output = _poly_data_for
     # They would otherwise come again with each move of the isovalue.
     repeats_warnings = False
 
-    def empty_output(self, data: Any) -> Any:
-        return composite_for(data, False) if data.IsA("vtkCompositeDataSet") else vtkPolyData()
+
+class HalvixSurfaceParts(Filter):
+    function = surface_parts
+    empty_output = _poly_data_for
+    has_table = True
+
+
+class HalvixSmoothSurface(Filter):
+    function = smooth_surface
+    empty_output = _poly_data_for
+
+
+class HalvixDecimate(Filter):
+    function = decimate
+    empty_output = _poly_data_for
 
 
 class HalvixPointSmoother(Filter):

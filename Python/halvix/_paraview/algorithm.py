@@ -71,6 +71,8 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
     properties: ClassVar[list[Property]]
     parameters: ClassVar[set[str]]
     repeats_warnings = True
+    #: Whether the function returns a pair, whose second is a table for port 1.
+    has_table = False
 
     def empty_output(self, data: Any) -> Any:
         """A dataset of the kind that the function returns for this input."""
@@ -95,7 +97,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
                 setattr(cls, method, _setter(one.name, change))
 
     def __init__(self) -> None:
-        super().__init__(nInputPorts=1, nOutputPorts=1, outputType="vtkDataObject")
+        super().__init__(nInputPorts=1, nOutputPorts=1 + self.has_table, outputType="vtkDataObject")
         self.values = {one.name: one.default for one in self.properties}
         #: Keywords that `announce` has decided.
         self.fixed: dict[str, Any] = {}
@@ -178,6 +180,10 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         information.Append(self.INPUT_REQUIRED_DATA_TYPE(), "vtkCompositeDataSet")
         return 1
 
+    def FillOutputPortInformation(self, port: int, information: Any) -> int:  # noqa: N802
+        information.Set(vtkDataObject.DATA_TYPE_NAME(), "vtkTable" if port else "vtkDataObject")
+        return 1
+
     def RequestDataObject(self, _request: Any, inputs: Any, outputs: Any) -> int:  # noqa: N802
         wanted, present = self.empty_output(_data_in(inputs[0])), _data_in(outputs)
         if present is None or present.GetClassName() != wanted.GetClassName():
@@ -242,7 +248,9 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         try:
             # A streaming writer gets all that is no image as its first piece.
             if is_image or asked.Get(Pipeline.UPDATE_PIECE_NUMBER()) <= 0 or _processes() > 1:
-                output.ShallowCopy(self._result_for(data))
+                result = self._result_for(data)
+                for port, made in enumerate(result if self.has_table else [result]):
+                    vtkDataObject.GetData(outputs, port).ShallowCopy(made)
             has_failed = False
         except (HalvixError, MemoryError, TypeError) as error:
             self._tell("Error", str(error))

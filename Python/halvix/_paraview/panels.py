@@ -9,7 +9,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 _FOLDER = Path(__file__).parent
-_SPLICED = {"@EXECUTION_PROPERTIES@": "Execution", "@DOMAIN_PROPERTIES@": "ParticleDomain"}
+_SPLICED = {
+    "@EXECUTION_PROPERTIES@": "Execution",
+    "@DOMAIN_PROPERTIES@": "ParticleDomain",
+    "@SURFACE_INPUT@": "SurfaceInput",
+}
 _NUMBERS = {"IntVectorProperty": int, "DoubleVectorProperty": float}
 
 # The compiled plugin's own classes, and those of ParaView's that they refine.

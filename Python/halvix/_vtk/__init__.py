@@ -50,10 +50,9 @@ def wrapped_like(model: Any, result: Any) -> Any:
         return sys.modules[type(model).__module__].WrapDataObject(result)
     if _is_of_pyvista(model):
         result = sys.modules["pyvista"].wrap(result)
-        if (
-            model.IsA("vtkDataSet")
-            or type(model) is type(result) is sys.modules["pyvista"].MultiBlock
-        ):
+        if (model.IsA("vtkDataSet") and result.IsA("vtkDataSet")) or type(model) is type(
+            result
+        ) is sys.modules["pyvista"].MultiBlock:
             _restore_pyvista_types(model, result)
     return result
 

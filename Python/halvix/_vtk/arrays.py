@@ -189,6 +189,20 @@ def adopted_as(model: Any, result: Any, keeps_type: bool = False) -> Any:
     return array
 
 
+def picked(array: Any, count: int, rows: Any) -> Any:
+    """The given rows of an array of `count` tuples."""
+    if array.IsA("vtkDataArray") and array.GetDataType() != vtkCommonCore.VTK_BIT:
+        return adopted_as(array, _core.picked(rows_of(array, count), rows), True)
+    if array.GetNumberOfTuples() < count:
+        raise BadInputError(f"The {described(array)} is too short. Correct the dataset.")
+    result = array.NewInstance()
+    result.SetName(array.GetName())
+    result.SetNumberOfComponents(array.GetNumberOfComponents())
+    for row in rows.shaped([-1]).to_numpy().tolist():
+        result.InsertNextTuple(row, array)
+    return result
+
+
 def roles_of(arrays: Any, array: Any) -> list[int]:
     """Those of the roles of scalars, vectors and so on that the array has in `arrays`."""
     roles = range(vtkDataSetAttributes.NUM_ATTRIBUTES)

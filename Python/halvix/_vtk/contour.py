@@ -151,19 +151,6 @@ def _read(
     return _Input(blocks)
 
 
-def _picked(array: Any, count: int, rows: Any) -> Any:
-    if array.IsA("vtkDataArray") and array.GetDataType() != vtkCommonCore.VTK_BIT:
-        return arrays.adopted_as(array, _core.picked(arrays.rows_of(array, count), rows), True)
-    if array.GetNumberOfTuples() < count:
-        raise BadInputError(f"The {arrays.described(array)} is too short. Correct the dataset.")
-    result = array.NewInstance()
-    result.SetName(array.GetName())
-    result.SetNumberOfComponents(array.GetNumberOfComponents())
-    for row in rows.shaped([-1]).to_numpy().tolist():
-        result.InsertNextTuple(row, array)
-    return result
-
-
 def _at_vertices(leaf: Any, array: Any, surface: Any, given: float | None) -> Any:
     count, roles = leaf.GetNumberOfPoints(), arrays.roles_of(leaf.GetPointData(), array)
     is_whole = array.GetDataType() in (vtkCommonCore.VTK_BIT, vtkCommonCore.VTK_ID_TYPE) or {
@@ -171,7 +158,7 @@ def _at_vertices(leaf: Any, array: Any, surface: Any, given: float | None) -> An
     } & {*arrays.IDS}
     # Blending strings, bits or ids would give nonsense.
     if is_whole or not array.IsA("vtkDataArray"):
-        return _picked(array, count, _core.nearer_samples(surface))
+        return arrays.picked(array, count, _core.nearer_samples(surface))
     valid = no_data.valid_mask_for(leaf, array)
     mask = _core.ArrayView() if valid is None else _core.View(valid)
     values = _core.at_vertices(arrays.rows_of(array, count), surface, mask, given)
@@ -184,7 +171,7 @@ def _carry(block: Block, surface: Any, given: float | None, output: Any) -> None
             if on == POINTS:
                 carried = _at_vertices(block.leaf, array, surface, given)
             else:
-                carried = _picked(array, block.leaf.GetNumberOfCells(), surface.cell_sources)
+                carried = arrays.picked(array, block.leaf.GetNumberOfCells(), surface.cell_sources)
             # The input's global ids are not unique in the output, so they lose that role.
             roles = {*arrays.roles_of(block.leaf.GetAttributes(on), array)} - {Roles.GLOBALIDS}
             arrays.add_with_roles(output.GetAttributes(on), carried, sorted(roles))

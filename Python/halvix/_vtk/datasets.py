@@ -6,7 +6,13 @@ from typing import Any
 
 import numpy as np
 from vtkmodules import vtkCommonCore
-from vtkmodules.vtkCommonDataModel import vtkBoundingBox, vtkCellArray, vtkMultiBlockDataSet
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonDataModel import (
+    vtkBoundingBox,
+    vtkCellArray,
+    vtkMultiBlockDataSet,
+    vtkTable,
+)
 
 from .. import _core
 from .._calls import Call
@@ -102,6 +108,17 @@ def cells_from(offsets: Any, connectivity: Any) -> Any:
     cells = vtkCellArray()
     cells.SetData(adopted(offsets, 1, None, kind()), adopted(connectivity, 1, None, kind()))
     return cells
+
+
+def table_of(columns: dict[str, Any]) -> Any:
+    table = vtkTable()
+    for name, values in columns.items():
+        column = numpy_to_vtk(
+            values.astype(np.uint8) if values.dtype == bool else values, deep=True
+        )
+        column.SetName(name)
+        table.AddColumn(column)
+    return table
 
 
 def shallow_copy_of(leaf: Any) -> Any:

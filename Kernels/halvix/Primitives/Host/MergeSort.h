@@ -9,29 +9,31 @@
 namespace halvix
 {
 
-/// Unlike tbb::parallel_sort, this sort has no serial pass and can be aborted.
-template <class T, class Less>
-void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
+/// Unlike tbb::parallel_sort, this sort has no serial pass and can be aborted. `items` is a Buffer
+/// or a vector, and `allocate(count)` makes another.
+template <class Items, class Less, class Allocate, class AddressOf>
+void mergeSortItems(Items& items, const Less& less, Progress& progress, const Allocate& allocate,
+  const AddressOf& addressOf)
 {
+  using T = std::remove_pointer_t<decltype(addressOf(items))>;
   constexpr Index grain = 16 * KiB;
-  const Index count = items.size();
-  const RunState& run = partition.run();
+  const auto count = static_cast<Index>(items.size());
   const auto forEachRange = [&](const auto& work)
   {
     parallelFor(count, grain,
       [&](Index begin, Index end)
       {
-        run.progress->advance();
+        progress.advance();
         work(begin, end);
       });
   };
 
-  T* from = partition.address(items);
+  T* from = addressOf(items);
   forEachRange([&](Index begin, Index end) { std::sort(from + begin, from + end, less); });
-  Buffer<T> spare = partition.allocate<T>(count > grain ? count : 0);
+  Items spare = allocate(count > grain ? count : 0);
   for (Index length = grain; length < count; length *= 2)
   {
-    T* const to = partition.address(spare);
+    T* const to = addressOf(spare);
     forEachRange(
       [&](Index begin, Index end)
       {
@@ -56,6 +58,24 @@ void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
     std::swap(items, spare);
     from = to;
   }
+}
+
+template <class T, class Less>
+void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
+{
+  mergeSortItems(
+    items, less, *partition.run().progress,
+    [&](Index count) { return partition.allocate<T>(count); },
+    [&](Buffer<T>& buffer) { return partition.address(buffer); });
+}
+
+/// The same for a list of the host's own.
+template <class T, class Less>
+void sortOnHost(std::vector<T>& items, const Less& less, Progress& progress)
+{
+  mergeSortItems(
+    items, less, progress, [](Index count) { return std::vector<T>(count); },
+    [](std::vector<T>& list) { return list.data(); });
 }
 
 } // namespace halvix

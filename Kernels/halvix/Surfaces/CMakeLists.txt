@@ -1,0 +1,16 @@
+halvix_kernel_sources(
+  PUBLIC
+    Decimator.h
+    SurfaceParts.h
+    SurfaceSmoother.h
+  SOURCES
+    Decimation/Collapser.cxx
+    Decimation/Labels.cxx
+    Decimator.cxx
+    Steps.cxx
+    SurfaceParts.cxx
+    SurfaceSmoother.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

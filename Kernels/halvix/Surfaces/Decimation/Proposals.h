@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Primitives/SerialSort.h"
+#include "halvix/Surfaces/Decimation/Quadric.h"
+#include "halvix/Surfaces/Decimation/Triangles.h"
+
+/// The geometry of a decimation: what a collapse costs, and whether it is allowed.
+namespace halvix::surfaces
+{
+
+/// The collapse that a point proposes for one of its edges.
+struct Proposal
+{
+  static constexpr Local none = -1;
+
+  Local other = none;
+  float cost = HUGE_VALF;
+
+  /// Whether it comes before the other in the order of costs.
+  [[nodiscard]] HALVIX_PORTABLE bool precedes(const Proposal& rival) const
+  {
+    return cost < rival.cost || (cost == rival.cost && other < rival.other);
+  }
+};
+
+template <class Real>
+struct Geometry
+{
+  using Position = Triple<Real>;
+
+  /// They are scaled by a power of two, so that the input's longest edge is about 1.
+  Position* positions;
+
+  /// Each has its point as the origin.
+  Quadric<Real>* quadrics;
+
+  /// An estimate of how far the surface has moved at each point. Null if there is no limit.
+  float* errors;
+
+  struct Placement
+  {
+    Position position;
+    float cost;
+  };
+
+  /// Where the ends of an edge would merge. `kept` does not have the earlier role.
+  [[nodiscard]] HALVIX_PORTABLE Placement place(Local kept, Local gone, bool staysPut) const
+  {
+    const Position edge = positions[gone] - positions[kept];
+    const Quadric<Real> sum = quadrics[kept] + quadrics[gone].about(edge * -1);
+    const Real noise =
+      8 * std::numeric_limits<Real>::epsilon() * sum.weight() * squaredLength(edge);
+    Position position = positions[kept];
+    Real cost = sum.constant;
+    // An end is exact, as at the corner of a cube, so it wins unless another place is better.
+    if (!staysPut && cost > noise)
+    {
+      const Position half = edge * Real{ 0.5 };
+      const Position best = positions[kept] + (half + sum.about(half).lowestPoint());
+      const Real atBest = sum.at(best - positions[kept]);
+      const Real atGone = sum.at(edge);
+      if (std::min(atGone, atBest + noise) < cost)
+      {
+        position = atGone <= atBest + noise ? positions[gone] : best;
+        cost = atGone <= atBest + noise ? atGone : atBest;
+      }
+    }
+    // What costs nothing goes first, and the small before the large, to keep the triangles even.
+    return { position, static_cast<float>(cost <= 2 * noise ? noise / 1024 : cost) };
+  }
+
+  /// Calls `visit(before, after, base)` for each triangle that a collapse moves, with the edges
+  /// from its moving point's two positions to its next point, and from there to its last.
+  template <class Visit>
+  HALVIX_PORTABLE void forEachMoved(const Triangles& triangles, Local kept, Local gone,
+    const Position& to, const Visit& visit) const
+  {
+    for (int end = 0; end < 2; ++end)
+    {
+      const Local point = end == 0 ? kept : gone;
+      const Position from = positions[point];
+      if (from.x == to.x && from.y == to.y && from.z == to.z)
+      {
+        continue;
+      }
+      for (const Local corner : triangles.corners[point])
+      {
+        if (const Wedge wedge = triangles.wedgeAt(corner); !wedge.has(kept + gone - point))
+        {
+          const Position next = positions[wedge.next];
+          visit(next - from, next - to, positions[wedge.previous] - next);
+        }
+      }
+    }
+  }
+
+  /// Whether no triangle turns by more than about 75 degrees, turns against the triangles around
+  /// it, or becomes a needle.
+  [[nodiscard]] HALVIX_PORTABLE bool keepsShape(
+    const Triangles& triangles, Local kept, Local gone, const Position& to) const
+  {
+    Position around{};
+    forEachMoved(triangles, kept, gone, to,
+      [&](const Position& before, const Position& /*after*/, const Position& base)
+      { around = around + cross(before, base); });
+    bool keeps = true;
+    forEachMoved(triangles, kept, gone, to,
+      [&](const Position& before, const Position& after, const Position& base)
+      {
+        const Position oldNormal = cross(before, base);
+        const Position newNormal = cross(after, base);
+        const Real oldArea = std::sqrt(squaredLength(oldNormal));
+        const Real newArea = std::sqrt(squaredLength(newNormal));
+        const Real oldSize = squaredLength(before) + squaredLength(base);
+        const Real newSize = squaredLength(after) + squaredLength(base);
+        const bool hadNormal = oldArea > Real{ 1e-5 } * oldSize;
+        const bool turns = hadNormal && dot(oldNormal, newNormal) <= oldArea * newArea / 4;
+        const bool folds = dot(newNormal, around) < 0 && !(hadNormal && dot(oldNormal, around) < 0);
+        const bool thins =
+          newArea < Real{ 2e-3 } * newSize && newArea * oldSize < oldArea * newSize;
+        keeps = keeps && !turns && !folds && !thins;
+      });
+    return keeps;
+  }
+
+  /// The error after a collapse: the greater of the ends', and how far any triangle moves across
+  /// its plane or a feature across its line.
+  [[nodiscard]] HALVIX_PORTABLE float errorAfter(
+    const Triangles& triangles, Local kept, Local gone, const Position& to) const
+  {
+    Real most = 0;
+    const auto note = [&](Real distance) { most = distance > most ? distance : most; };
+    forEachMoved(triangles, kept, gone, to,
+      [&](const Position& before, const Position& after, const Position& base)
+      {
+        const Position oldNormal = cross(before, base);
+        const Real area = std::max(squaredLength(oldNormal), squaredLength(cross(after, base)));
+        note(std::abs(dot(oldNormal, after)) / std::sqrt(area));
+      });
+    for (int end = 0; end < 2 && triangles.roles[gone] != Free; ++end)
+    {
+      const Local point = end == 0 ? kept : gone;
+      triangles.forEachNeighbor(point,
+        [&](Local other)
+        {
+          if (other != kept + gone - point && triangles.fanAt(point, other).isFeature())
+          {
+            const Position before = positions[point] - positions[other];
+            const Position after = to - positions[other];
+            note(std::sqrt(squaredLength(cross(before, after)) /
+              std::max(squaredLength(before), squaredLength(after))));
+          }
+        });
+    }
+    return std::max(errors[kept], errors[gone]) + static_cast<float>(most);
+  }
+};
+
+/// An edge's ends in a collapse.
+struct Ends
+{
+  Local kept;
+  Local gone;
+  bool staysPut;
+
+  HALVIX_PORTABLE Ends(const Role* roles, Local one, Local other)
+    : kept(roles[other] > roles[one] ? other : one)
+    , gone(one + other - kept)
+    , staysPut(roles[one] != roles[other])
+  {
+  }
+};
+
+/// For each point: makes its quadric from its triangles and features, and gives it its role unless
+/// it is on a seam.
+template <class Real>
+struct StartPoints
+{
+  Triangles triangles;
+  Geometry<Real> geometry;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const auto point = static_cast<Local>(index);
+    const mesh::Span<Local> corners = triangles.corners[point];
+    sortSerially(corners.first, corners.size(), [](Local one, Local other) { return one < other; });
+    Quadric<Real> quadric;
+    // Each of a feature edge's triangles counts its share of the edge.
+    float features = 0;
+    int lastFan = 0;
+    bool isMixed = false;
+    for (const Local corner : corners)
+    {
+      const Wedge wedge = triangles.wedgeAt(corner);
+      const auto edgeTo = [&](Local other)
+      { return geometry.positions[other] - geometry.positions[point]; };
+      const Triple<Real> normal = cross(edgeTo(wedge.next), edgeTo(wedge.previous));
+      quadric.addPlane(normal, std::sqrt(squaredLength(normal)));
+      for (int side = 0; side < 2; ++side)
+      {
+        const Local other = side == 0 ? wedge.next : wedge.previous;
+        if (const Triangles::Fan fan = triangles.fanAt(point, other); fan.isFeature())
+        {
+          quadric.addPlane(cross(edgeTo(other), normal), 4 * squaredLength(edgeTo(other)));
+          features += 1.0F / static_cast<float>(fan.count);
+          isMixed = isMixed || (lastFan != 0 && lastFan != fan.count);
+          lastFan = fan.count;
+        }
+      }
+    }
+    geometry.quadrics[point] = quadric;
+    const bool isOnLine = !isMixed && std::abs(features - 2) < 0.5F;
+    if (triangles.roles[point] != OnSeam)
+    {
+      triangles.roles[point] = lastFan == 0 ? Free : isOnLine ? OnFeature : Corner;
+    }
+  }
+};
+
+/// For each point that is left: proposes the cheapest allowed collapse of an edge to a later point.
+template <class Real>
+struct Propose
+{
+  Triangles triangles;
+  Geometry<Real> geometry;
+  const Slot* left;
+  float maximumError;
+  Proposal* proposals;
+
+  /// The checks take quadratic time. A point with more triangles waits until those around it have
+  /// merged, and no collapse makes one with over half as many.
+  static constexpr Local mostTriangles = 48;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const auto point = static_cast<Local>(left[index]);
+    Proposal refused{ Proposal::none, -HUGE_VALF };
+    Proposal best;
+    while (triangles.corners[point].size() <= mostTriangles)
+    {
+      best = cheapestAfter(point, refused);
+      if (best.other == Proposal::none || isAllowed(Ends(triangles.roles, point, best.other)))
+      {
+        break;
+      }
+      refused = best;
+    }
+    proposals[index] = best;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Proposal cheapestAfter(Local point, const Proposal& refused) const
+  {
+    Proposal best;
+    // Around a free point, each neighbour is the next point of one triangle.
+    const int sides = triangles.roles[point] == Free ? 1 : 2;
+    for (const Local corner : triangles.corners[point])
+    {
+      const Wedge wedge = triangles.wedgeAt(corner);
+      for (int side = 0; side < sides; ++side)
+      {
+        if (const Local other = side == 0 ? wedge.next : wedge.previous; other > point)
+        {
+          if (const Ends ends(triangles.roles, point, other); triangles.roles[ends.gone] < Corner)
+          {
+            const Proposal next{ other, geometry.place(ends.kept, ends.gone, ends.staysPut).cost };
+            best = refused.precedes(next) && next.precedes(best) ? next : best;
+          }
+        }
+      }
+    }
+    return best;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool isAllowed(const Ends& ends) const
+  {
+    const auto [kept, gone, staysPut] = ends;
+    const Local one = triangles.corners[kept].size();
+    const Local other = triangles.corners[gone].size();
+    if (std::max(one, other) > mostTriangles ||
+      one + other - 4 > std::max(mostTriangles / 2, std::max(one, other)) ||
+      (triangles.roles[gone] != Free && !triangles.fanAt(kept, gone).isFeature()) ||
+      !triangles.mayMerge(kept, gone))
+    {
+      return false;
+    }
+    const Triple<Real> to = geometry.place(kept, gone, staysPut).position;
+    return geometry.keepsShape(triangles, kept, gone, to) &&
+      (!geometry.errors || geometry.errorAfter(triangles, kept, gone, to) <= maximumError);
+  }
+};
+
+/// For each chosen proposal: carries it out. Its triangles then name a point twice.
+template <class Real>
+struct Collapse
+{
+  Triangles triangles;
+  Geometry<Real> geometry;
+  const Slot* left;
+  const Proposal* proposals;
+  const Slot* chosen;
+
+  /// The point that each has merged into.
+  Local* heirs;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const auto [kept, gone, staysPut] = Ends(
+      triangles.roles, static_cast<Local>(left[chosen[index]]), proposals[chosen[index]].other);
+    const Triple<Real> to = geometry.place(kept, gone, staysPut).position;
+    if (geometry.errors)
+    {
+      geometry.errors[kept] = geometry.errorAfter(triangles, kept, gone, to);
+    }
+    geometry.quadrics[kept] = geometry.quadrics[kept].about(to - geometry.positions[kept]) +
+      geometry.quadrics[gone].about(to - geometry.positions[gone]);
+    geometry.positions[kept] = to;
+    heirs[gone] = kept;
+    for (const Local corner : triangles.corners[gone])
+    {
+      triangles.points[corner] = kept;
+    }
+  }
+};
+
+} // namespace halvix::surfaces

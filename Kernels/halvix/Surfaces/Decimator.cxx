@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Surfaces/Decimator.h"
+
+#include "halvix/Mesh/Extraction.h"
+#include "halvix/Surfaces/Decimation/Collapser.h"
+#include "halvix/Surfaces/Decimation/Rounds.h"
+#include "halvix/Surfaces/Steps.h"
+
+#include <map>
+
+namespace halvix
+{
+namespace surfaces
+{
+namespace
+{
+
+/// What is kept between runs. Each piece's faces use only its own points.
+struct DecimationInput : mesh::WeldedPieces
+{
+  bool stitchesBorders;
+
+  DecimationInput(Team& team, const std::vector<PolyMesh>& pieces, const MeshParameters& parameters)
+    : WeldedPieces(team, team[0], pieces, parameters, true)
+    , stitchesBorders(parameters.stitchBorders)
+  {
+    mesh.disconnect();
+    replacePoints([](const mesh::Weld& weld) { return weld.firstInPiece; });
+  }
+};
+
+/// Adds up the normals of all pieces where they meet, so that no seam shows in the shading.
+void joinNormals(Team& team, const std::vector<mesh::Weld>& welds, Buffer<Vector>& sums)
+{
+  struct Share
+  {
+    Index representative;
+    Vector sum;
+  };
+  std::vector<mesh::Weld> seam;
+  std::copy_if(welds.begin(), welds.end(), std::back_inserter(seam),
+    [](const mesh::Weld& weld) { return weld.isOnSeam && weld.point == weld.firstInPiece; });
+  Partition& partition = team[0];
+  const std::shared_ptr<Vector> own = seam.empty() ? nullptr : mesh::onHost(partition, sums);
+  const auto shareOf = [&](const mesh::Weld& weld) {
+    return Share{ weld.representative, own.get()[weld.point] };
+  };
+  std::map<Index, Vector> totals;
+  for (const mesh::Weld& weld : seam)
+  {
+    totals[weld.representative] = {};
+  }
+  for (const auto& [representative, sum] : team.ranks().concatenate(mapped(seam, shareOf)))
+  {
+    if (const auto total = totals.find(representative); total != totals.end())
+    {
+      total->second = total->second + sum;
+    }
+  }
+  for (const mesh::Weld& weld : seam)
+  {
+    own.get()[weld.point] = totals[weld.representative];
+  }
+  if (own && !partition.onHost())
+  {
+    partition.copyFromHost(
+      Stream::Compute, partition.address(sums), own.get(), sums.size() * bytesOf<Vector>);
+    partition.finish(Stream::Compute);
+  }
+}
+
+std::vector<MeshOutput> extractPieces(Team& team, const DecimationInput& input,
+  const Remainder& rest, const std::vector<PolyMesh>& pieces, bool alwaysNormals)
+{
+  Partition& partition = team[0];
+  const mesh::Triples positions = input.mesh.triplesIn(rest.positions);
+  const auto getsNormals = [&](const PolyMesh& piece)
+  { return alwaysNormals || piece.pointNormals.size > 0; };
+  Buffer<Vector> normals;
+  if (team.ranks().any(std::any_of(pieces.begin(), pieces.end(), getsNormals)))
+  {
+    normals = mesh::sumNormals(partition, { partition.address(rest.points), nullptr, nullptr },
+      rest.cells.size(), rest.corners, positions);
+    joinNormals(team, input.welds, normals);
+  }
+  const std::vector<Index> firstPoints = mesh::firstPointsOf(pieces);
+  const std::vector<Index> firstCells = mesh::firstCellsOf(pieces);
+  const Buffer<Index> firsts = partition.copyOf(firstCells);
+  launch(partition, firsts.size(),
+    FindFirstTriangles{
+      partition.address(rest.cells), rest.cells.size(), partition.address(firsts) });
+  const std::vector<Index> firstTriangles = partition.read(firsts);
+  return tabulated(pieces.size(),
+    [&](std::size_t index)
+    {
+      const Index first = firstPoints[index];
+      mesh::Extraction from{ input.mesh.triplesIn(rest.positions, first),
+        pieces[index].pointCount() };
+      from.cells[PolygonCells] = { { partition.address(rest.points) + 3 * firstTriangles[index] },
+        {}, 3, firstTriangles[index + 1] - firstTriangles[index] };
+      from.firstPoint = first;
+      from.labels = from.pointSources = partition.address(rest.sources) + first;
+      from.cellSources = partition.address(rest.cells) + firstTriangles[index];
+      from.firstCell = firstCells[index];
+      from.normalSums = getsNormals(pieces[index]) ? partition.address(normals) + first : nullptr;
+      from.side = mesh::sideOfNormals(pieces[index]);
+      MeshOutput output = mesh::extract(team, partition, from, pieces[index]);
+      renewCellNormals(pieces[index], output);
+      return output;
+    });
+}
+
+std::vector<std::string> warningsOf(const Collectives& ranks, const DecimationInput& input,
+  const Remainder& rest, const std::vector<PolyMesh>& pieces, bool hasLabels, bool hasLimit)
+{
+  std::vector<std::string> warnings = input.warnings;
+  Index others = 0;
+  for (const PolyMesh& piece : pieces)
+  {
+    others += piece.cells[VertexCells].count() + piece.cells[LineCells].count();
+  }
+  if (others = ranks.sum(others); others > 0)
+  {
+    warnings.push_back(text("The output has only triangles, so it lacks the input's ", others,
+      others == 1 ? " line or vertex." : " lines and vertices."));
+  }
+  const Index left = ranks.sum(rest.cells.size());
+  const Index target = ranks.sum(rest.target);
+  const bool hasSeams = ranks.any(std::any_of(
+    input.welds.begin(), input.welds.end(), [](const mesh::Weld& weld) { return weld.isOnSeam; }));
+  hasLabels = ranks.any(hasLabels);
+  if (!hasLimit && left > target + target / 100)
+  {
+    warnings.push_back(text(left, " of ", ranks.sum(rest.trianglesBefore),
+      " triangles are left, and TargetReduction asks for ", target,
+      ". Any further collapse would flip a triangle, or change the parts, handles or borders. "
+      "Halvix Surface Parts can drop small parts first.",
+      hasSeams ? " The points where blocks or ranks meet are kept too." : "",
+      hasLabels ? " To give up the edges at which a cell array changes, turn KeepLabels off."
+                : ""));
+  }
+  return warnings;
+}
+
+} // namespace
+} // namespace surfaces
+
+MeshResult Decimator::run(const Execution& execution, const std::vector<PolyMesh>& pieces,
+  const DecimationParameters& parameters)
+{
+  using namespace surfaces;
+  if (!(parameters.targetReduction >= 0 && parameters.targetReduction <= 1))
+  {
+    throw BadInput(text("TargetReduction is ", parameters.targetReduction,
+      ". Give the fraction of the triangles to remove, from 0 to 1."));
+  }
+  if (!(parameters.maximumError >= 0))
+  {
+    throw BadInput(
+      text("MaximumError is ", parameters.maximumError, ". Give a distance, or 0 for no limit."));
+  }
+  MeshResult result;
+  runOnMesh(executor(), execution, pieces, { 1500e-9, 5e-9, 50 }, 1, result,
+    [&](Team& team)
+    {
+      const auto input = team.reuseOrBuild<DecimationInput>([&](const DecimationInput& kept)
+        { return kept.stitchesBorders == parameters.stitchBorders; },
+        [&] { return std::make_shared<DecimationInput>(team, pieces, parameters); });
+      team.beginPhase("collapse");
+      const Buffer<Slot> labels =
+        team[0].copyOf(parameters.keepLabels ? labelsOf(pieces) : std::vector<Slot>());
+      const Remainder rest =
+        collapseEdges(team, *input, labels, parameters.targetReduction, parameters.maximumError);
+
+      team.beginPhase("extract");
+      result.pieces = extractPieces(team, *input, rest, pieces, parameters.normals);
+      result.stitchedPoints = input->stitchedPoints;
+      return warningsOf(
+        team.ranks(), *input, rest, pieces, labels.size() > 0, parameters.maximumError > 0);
+    });
+  return result;
+}
+
+} // namespace halvix

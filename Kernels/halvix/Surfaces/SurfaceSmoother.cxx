@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Surfaces/SurfaceSmoother.h"
+
+#include "halvix/Comm/AllReduce.h"
+#include "halvix/Device/DownloadQueue.h"
+#include "halvix/Mesh/Extraction.h"
+#include "halvix/Surfaces/SmoothingKernels.h"
+#include "halvix/Surfaces/Steps.h"
+
+namespace halvix
+{
+namespace surfaces
+{
+namespace
+{
+
+/// The Chebyshev coefficients of a low-pass filter f (Taubin, Zhang and Golub, 1996). As in VTK,
+/// its cut-off is raised until it keeps 99.9% at the pass band.
+std::vector<double> lowPassFilter(int degree, double passBand)
+{
+  const double passAngle = std::acos(1 - passBand / 2);
+  std::vector<double> filter(degree + 1);
+  double low = passAngle;
+  double high = M_PI;
+  for (int halving = 0; halving < 50; ++halving)
+  {
+    const double cutOff = (low + high) / 2;
+    double gain = 0;
+    for (int term = 0; term <= degree; ++term)
+    {
+      const double phase = term * M_PI / (degree + 1);
+      const double nuttall = 0.355768 + 0.487396 * std::cos(phase) +
+        0.144232 * std::cos(2 * phase) + 0.012604 * std::cos(3 * phase);
+      filter[term] = nuttall * (term == 0 ? cutOff : 2 * std::sin(term * cutOff) / term) / M_PI;
+      gain += filter[term] * std::cos(term * passAngle);
+    }
+    (gain < 0.999 ? low : high) = cutOff;
+  }
+  return filter;
+}
+
+/// The coefficients of g, where f(W) x - x = g(W) (W x - x). This takes f(1) to be exactly 1, so
+/// that the surface as a whole is neither scaled nor moved.
+std::vector<double> coefficientsOf(const SurfaceSmoothingParameters& parameters)
+{
+  const std::vector<double> filter = lowPassFilter(parameters.iterations, parameters.passBand);
+  std::vector<double> coefficients(parameters.iterations);
+  double tail = 0;
+  double moment = 0;
+  for (int term = parameters.iterations - 1; term >= 0; --term)
+  {
+    tail += filter[term + 1];
+    moment += tail;
+    coefficients[term] = term == 0 ? moment : 2 * moment;
+  }
+  return coefficients;
+}
+
+struct Stencils
+{
+  std::shared_ptr<mesh::SplitMesh> mesh;
+  bool smoothBorders;
+  std::vector<mesh::Lists> lists;
+  bool movesAny = false;
+
+  Stencils(std::shared_ptr<mesh::SplitMesh> split, bool borders)
+    : mesh(std::move(split))
+    , smoothBorders(borders)
+  {
+    for (int local = 0; local < mesh->size(); ++local)
+    {
+      const mesh::Submesh& sub = (*mesh)[local];
+      Partition& partition = *sub.partition;
+      mesh::Lists& own = lists.emplace_back();
+      own.starts = partition.allocateZeros<Local>(sub.own.count + 1);
+      ListStencils kernel{ sub.positionView(), sub.edgeView(), sub.own.first, smoothBorders,
+        partition.address(own.starts), {} };
+      launch(partition, sub.own.count, kernel);
+      exclusiveSum(partition, own.starts);
+      own.items = partition.allocate<Local>(partition.readLast(own.starts));
+      kernel.stencils = own.viewOn(partition);
+      launch(partition, own.items ? sub.own.count : 0, kernel);
+      movesAny = movesAny || own.items;
+    }
+    movesAny = mesh->subdomains().ranks().any(movesAny);
+  }
+};
+
+/// Returns the new positions of all points of each subdomain.
+template <class Real>
+PerSubdomain<std::byte> smooth(const Stencils& stencils, const std::vector<double>& coefficients)
+{
+  mesh::SplitMesh& mesh = *stencils.mesh;
+  const Subdomains& subdomains = mesh.subdomains();
+  const auto sizes = tabulated(mesh.size(), [&](int local) { return mesh[local].pointCount; });
+  const auto pulls = subdomains.allocate<Triple<Real>>(sizes);
+  auto newer = subdomains.allocateZeros<Triple<Real>>(sizes);
+  auto older = subdomains.allocateZeros<Triple<Real>>(sizes);
+  const auto launchOnAll = [&](const auto& kernelOf)
+  {
+    for (int local = 0; local < mesh.size(); ++local)
+    {
+      const mesh::Submesh& sub = mesh[local];
+      const Recurrence<Real> terms{ stencils.lists[local].viewOn(*sub.partition), sub.own.first,
+        subdomains.address(pulls, local), subdomains.address(newer, local),
+        subdomains.address(older, local) };
+      launch(*sub.partition, sub.own.count,
+        kernelOf(terms, static_cast<const Triple<Real>*>(sub.positionView().data)));
+    }
+  };
+  launchOnAll(
+    [](const auto& terms, auto* positions) {
+      return FindPulls<Real>{ terms, positions };
+    });
+  for (auto term = coefficients.size(); term-- > 0;)
+  {
+    launchOnAll(
+      [&](const auto& terms, auto* positions)
+      {
+        return Step<Real>{ terms, static_cast<Real>(coefficients[term]),
+          term == 0 ? positions : nullptr };
+      });
+    std::swap(newer, older);
+    mesh.exchange(newer);
+    subdomains.team().progress().advance(0.6 / static_cast<double>(coefficients.size()));
+  }
+  return mapped(newer, [](auto& moved) { return std::move(moved).template as<std::byte>(); });
+}
+
+/// Sends each own point's triple to one array of its piece's output, unless that is empty. `sides`
+/// has each piece's GatherTriples::side.
+void send(const mesh::Submesh& sub, const mesh::Triples& values, const std::vector<Index>& firsts,
+  const std::vector<MeshOutput>& outputs, Array MeshOutput::*member,
+  const std::vector<double>& sides, DownloadQueue& downloads)
+{
+  const Local* const representatives = sub.partition->address(sub.representatives);
+  downloads.open(sub.own.count * 3 * sizeOf(sub.real), static_cast<Index>(outputs.size()) + 1);
+  Batch batch;
+  for (std::size_t piece = 0; piece < outputs.size(); ++piece)
+  {
+    const Array& array = outputs[piece].*member;
+    const Index begin = std::max(firsts[piece], sub.firstInRank);
+    const Index count = std::min(firsts[piece + 1], sub.firstInRank + sub.own.count) - begin;
+    if (count > 0 && array.size > 0)
+    {
+      const Index first = begin - sub.firstInRank;
+      batch.add(count,
+        mesh::GatherTriples{ values, representatives ? representatives + first : nullptr,
+          sub.own.first + first,
+          { downloads.stage(array.slice(3 * (begin - firsts[piece]), 3 * count)),
+            array.type == ScalarType::Float64 },
+          sides[piece] });
+    }
+  }
+  batch.launch(*sub.partition);
+  downloads.send();
+}
+
+void download(mesh::SplitMesh& mesh, const PerSubdomain<std::byte>& moved,
+  const std::vector<PolyMesh>& pieces, bool alwaysNormals, std::vector<MeshOutput>& outputs)
+{
+  Team& team = mesh.subdomains().team();
+  std::vector<Array*> arrays;
+  bool hasNormals = false;
+  for (std::size_t index = 0; index < pieces.size(); ++index)
+  {
+    const ArrayView& points = pieces[index].points;
+    outputs[index].points = { nullptr, floatingTypeFor(points.type), points.size };
+    outputs[index].pointNormals.size =
+      alwaysNormals ? points.size : pieces[index].pointNormals.size;
+    hasNormals = hasNormals || outputs[index].pointNormals.size > 0;
+    arrays.insert(arrays.end(), { &outputs[index].points, &outputs[index].pointNormals });
+  }
+  team.allocateOutput(arrays);
+  const std::vector<Index> firsts = mesh::firstPointsOf(pieces);
+  std::deque<DownloadQueue> downloads;
+  for (int local = 0; local < mesh.size(); ++local)
+  {
+    send(mesh[local], mesh[local].triplesIn(moved[local]), firsts, outputs, &MeshOutput::points,
+      std::vector<double>(pieces.size()),
+      downloads.emplace_back(*mesh[local].partition, std::numeric_limits<Index>::max()));
+  }
+  if (team.ranks().any(hasNormals))
+  {
+    const PerSubdomain<Vector> sums = tabulated(mesh.size(),
+      [&](int local)
+      {
+        const mesh::Submesh& sub = mesh[local];
+        return mesh::sumNormals(
+          *sub.partition, sub.faceView(), sub.faceCount, sub.corners, sub.triplesIn(moved[local]));
+      });
+    mesh.exchange(sums);
+    const std::vector<double> sides = mapped(pieces, mesh::sideOfNormals);
+    for (int local = 0; local < mesh.size(); ++local)
+    {
+      send(mesh[local], { mesh.subdomains().address(sums, local), true }, firsts, outputs,
+        &MeshOutput::pointNormals, sides, downloads[local]);
+    }
+  }
+  std::for_each(downloads.begin(), downloads.end(), std::mem_fn(&DownloadQueue::finish));
+}
+
+std::vector<std::string> review(const Stencils& stencils, const PerSubdomain<std::byte>& moved)
+{
+  const mesh::SplitMesh& mesh = *stencils.mesh;
+  AllReduce<CompareAreas::Value> areas(mesh.subdomains());
+  Index faces = 0;
+  for (int local = 0; local < mesh.size(); ++local)
+  {
+    const mesh::Submesh& sub = mesh[local];
+    areas.reduce(local, sub.faceCount,
+      CompareAreas{ sub.faceView(), sub.own, sub.positionView(), sub.triplesIn(moved[local]) });
+    faces += sub.faceCount;
+  }
+  std::vector<std::string> warnings = mesh.warnings;
+  if (const auto [before, after] = areas.read(); after < before / 2)
+  {
+    warnings.push_back(text("Smoothing took ", std::lround(100 * (1 - after / before)),
+      "% of the area, since most shapes are only a few edges wide. Raise PassBand, or subdivide "
+      "the "
+      "surface first."));
+  }
+  if (mesh.subdomains().ranks().any(faces > 0) && !stencils.movesAny)
+  {
+    warnings.push_back(text("No point has moved, since each lies in a vertex cell, a line or a ",
+      stencils.smoothBorders ? "border that turns sharply there."
+                             : "border. To smooth lines and borders, turn SmoothBorders on.",
+      " For points without a mesh, use Halvix Point Smoother."));
+  }
+  return warnings;
+}
+
+} // namespace
+} // namespace surfaces
+
+MeshResult SurfaceSmoother::run(const Execution& execution, const std::vector<PolyMesh>& pieces,
+  const SurfaceSmoothingParameters& parameters)
+{
+  using namespace surfaces;
+  if (parameters.iterations < 0 || parameters.iterations > 10'000)
+  {
+    throw BadInput(text("Iterations is ", parameters.iterations, ". Use 0 to 10000."));
+  }
+  if (!(parameters.passBand >= 0 && parameters.passBand <= 2))
+  {
+    throw BadInput(text("PassBand is ", parameters.passBand, ". Use 0 to 2."));
+  }
+  const Rates rates{ (60 + 3 * parameters.iterations) * 1e-9,
+    (0.3 + 0.005 * parameters.iterations) * 1e-9, 50 };
+  MeshResult result;
+  runOnMesh(executor(), execution, pieces, rates, mesh::mostPoints, result,
+    [&](Team& team)
+    {
+      const auto mesh = team.reuseOrBuild<mesh::SplitMesh>([&](const mesh::SplitMesh& kept)
+        { return kept.stitchesBorders() == parameters.stitchBorders; },
+        [&] { return std::make_shared<mesh::SplitMesh>(team, pieces, parameters); });
+      team.beginPhase("smooth");
+      const Stencils stencils(mesh, parameters.smoothBorders);
+      std::vector<double> coefficients = coefficientsOf(parameters);
+      coefficients.resize(std::max(1, parameters.iterations));
+      const PerSubdomain<std::byte> moved = withReal(
+        (*mesh)[0].real, [&](auto zero) { return smooth<decltype(zero)>(stencils, coefficients); });
+      std::vector<std::string> warnings = review(stencils, moved);
+
+      team.beginPhase("download");
+      download(*mesh, moved, pieces, parameters.normals, result.pieces);
+      for (std::size_t index = 0; index < pieces.size(); ++index)
+      {
+        renewCellNormals(pieces[index], result.pieces[index]);
+      }
+      result.stitchedPoints = mesh->stitchedPoints;
+      passOnUnchanged(*mesh, pieces, result);
+      return warnings;
+    });
+  return result;
+}
+
+} // namespace halvix

@@ -1,0 +1,150 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""The filters on surfaces, alone or on ranks, on ParaView's sources and readers."""
+
+import runpy
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from paraview import servermanager, simple
+from support import BACKEND, RANKS, blocks_of, listen_to, real_data, real_volume, run, size_of
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOGeometry import vtkSTLReader
+from vtkmodules.vtkIOImage import vtkNrrdReader
+
+ON = {"Backend": BACKEND}
+
+
+def table_of(parts):
+    parts.UpdatePipeline()
+    table = servermanager.Fetch(parts, 0, idx=1)
+    names = ("PartId", "Area", "Volume", "Closed", "Center")
+    return {name: vtk_to_numpy(table.GetColumnByName(name)).copy() for name in names}
+
+
+def corners_of(source):
+    """The positions of the corners of all ranks' triangles, without ghosts."""
+    found = []
+    for block in blocks_of(source):
+        faces = vtk_to_numpy(block.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+        ghosts = block.GetCellData().GetArray("vtkGhostType")
+        faces = faces if ghosts is None else faces[vtk_to_numpy(ghosts) == 0]
+        found.append(vtk_to_numpy(block.GetPoints().GetData())[faces])
+    return np.concatenate(found)
+
+
+def uses_of_edges(corners):
+    faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
+    edges = np.sort(np.concatenate([faces[:, :2], faces[:, 1:], faces[:, ::2]]))
+    return set(np.unique(edges, axis=0, return_counts=True)[1].tolist())
+
+
+class Surfaces(unittest.TestCase):
+    def setUp(self):
+        simple.ResetSession()
+
+    def head(self, **settings):
+        scan = simple.OpenDataFile(real_volume(self, "headsq/quarter.nhdr"))
+        scan.UpdatePipeline()
+        return simple.HalvixContour(scan, Isosurfaces=[1150], CloseBorders=1, **settings, **ON)
+
+    def test_the_parts_of_a_head(self):
+        for settings in ({}, {"GenerateGlobalIds": 1}):
+            table = table_of(simple.HalvixSurfaceParts(self.head(**settings), **ON))
+            self.assertEqual(table["PartId"].tolist(), list(range(80)))
+            self.assertTrue(table["Closed"].all())
+            self.assertEqual((table["Volume"] < 0).sum(), 16)
+            self.assertAlmostEqual(table["Volume"][0], 569464.3, delta=0.1)
+            self.assertAlmostEqual(table["Volume"].sum(), 573001.7, delta=0.1)
+
+    def test_a_head_is_smoothed_as_in_one_piece(self):
+        smoothed = corners_of(simple.HalvixSmoothSurface(self.head(), **ON))
+        reader = vtkNrrdReader()
+        reader.SetFileName(real_volume(self, "headsq/quarter.nhdr"))
+        reader.Update()
+        whole = simple.TrivialProducer()
+        whole.GetClientSideObject().SetOutput(reader.GetOutput())
+        whole.UpdatePipeline()
+        surface = simple.HalvixContour(whole, Isosurfaces=[1150], CloseBorders=1, **ON)
+        expected = corners_of(simple.HalvixSmoothSurface(surface, **ON))
+        # Sorting each coordinate alone is not upset by rounding.
+        np.testing.assert_allclose(
+            *(np.sort(corners.reshape(-1, 3), axis=0) for corners in (smoothed, expected)),
+            atol=1e-4,
+        )
+
+    def test_a_file_whose_faces_share_no_points_is_one_solid(self):
+        cow = simple.OpenDataFile(real_data(self, "points", "spot.obj"))
+        table = table_of(simple.HalvixSurfaceParts(cow, **ON))
+        self.assertEqual(table["Closed"].tolist(), [1])
+        finished = simple.HalvixDecimate(simple.HalvixSmoothSurface(cow, **ON), **ON)
+        corners = corners_of(finished)
+        self.assertEqual((len(corners), uses_of_edges(corners)), (2306, {2}))
+        volume = table_of(simple.HalvixSurfaceParts(finished, **ON))["Volume"][0]
+        self.assertAlmostEqual(volume / table["Volume"][0], 1, delta=0.005)
+
+    def test_a_box_is_closed_although_its_faces_have_their_own_points(self):
+        parts = simple.HalvixSurfaceParts(simple.Box(XLength=2, YLength=3, Center=[1, 2, 3]), **ON)
+        table = table_of(parts)
+        self.assertEqual(
+            [table[name].tolist() for name in table], [[0], [22], [6], [1], [[1, 2, 3]]]
+        )
+        parts.StitchBorders = 0
+        self.assertEqual(table_of(parts)["Area"].tolist(), [6, 6, 3, 3, 2, 2])
+
+    def test_a_chain_keeps_its_seams_closed_and_its_arrays(self):
+        image = simple.Calculator(simple.Wavelet(), ResultArrayName="x", Function="coordsX")
+        image.UpdatePipeline()
+        contour = {"ContourBy": ["POINTS", "RTData"], "Isosurfaces": [150.3], "CloseBorders": 1}
+        chain = [simple.HalvixContour(image, **contour, **ON)]
+        chain.append(simple.HalvixSurfaceParts(chain[-1], KeepLargest=1, **ON))
+        chain.append(simple.HalvixSmoothSurface(chain[-1], **ON))
+        chain.append(simple.HalvixDecimate(chain[-1], TargetReduction=0.6, **ON))
+        said = [listen_to(link) for link in chain]
+        corners = corners_of(chain[-1])
+        self.assertEqual(uses_of_edges(corners), {2})
+        self.assertAlmostEqual(len(corners) / size_of(chain[1])[1], 0.4, delta=0.004)
+        self.assertEqual(said, [[]] * 4)
+        for block in blocks_of(chain[-1]):
+            arrays, points = block.GetPointData(), vtk_to_numpy(block.GetPoints().GetData())
+            self.assertLess(np.abs(vtk_to_numpy(arrays.GetArray("x")) - points[:, 0]).max(), 1.5)
+            lengths = np.linalg.norm(vtk_to_numpy(arrays.GetNormals()), axis=1)
+            np.testing.assert_allclose(lengths, 1, atol=1e-6)
+            self.assertEqual(block.GetCellData().GetArray("PartId").GetRange(), (0, 0))
+
+    def test_blocks_are_one_surface(self):
+        halves = [simple.Sphere(StartTheta=start, EndTheta=start + 180) for start in (0, 180)]
+        rounded = [
+            simple.Calculator(
+                half,
+                CoordinateResults=1,
+                Function="+".join(f"{a}Hat * round(99 * coords{b})" for a, b in ("iX", "jY", "kZ")),
+            )
+            for half in halves
+        ]
+        parts = simple.HalvixSurfaceParts(simple.GroupDatasets(Input=rounded), **ON)
+        self.assertEqual(table_of(parts)["Closed"].tolist(), [1])
+
+    def test_the_example_makes_a_watertight_file(self):
+        if RANKS > 1:
+            self.skipTest("It runs in one process.")
+        with tempfile.TemporaryDirectory() as folder:
+            stl = str(Path(folder, "skull.stl"))
+            arguments = ["", real_volume(self, "headsq/quarter.nhdr"), "1150", stl]
+            with mock.patch.object(sys, "argv", arguments):
+                found = runpy.run_path(str(Path(__file__).parents[2] / "Examples/scan_to_stl.py"))
+            reader = vtkSTLReader()
+            reader.SetFileName(stl)
+            reader.Update()
+        surface = reader.GetOutput()
+        faces = vtk_to_numpy(surface.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+        corners = vtk_to_numpy(surface.GetPoints().GetData())[faces].astype(float)
+        self.assertEqual(uses_of_edges(corners), {2})
+        self.assertAlmostEqual(np.linalg.det(corners).sum() / 6, found["volume"], delta=0.1)
+        self.assertAlmostEqual(found["volume"] / 569464, 1, delta=0.02)
+
+
+run(Surfaces)
