@@ -20,7 +20,7 @@ install(EXPORT HalvixSdk NAMESPACE Halvix:: FILE HalvixSdk-targets.cmake
 
 # Includes point only down the layers, so the lowest ones hold all that they include. The stable
 # headers among them are installed once, in their own place.
-foreach(folder IN ITEMS Core Device Primitives Comm Runtime)
+foreach(folder IN ITEMS Core Device Primitives Comm Runtime Mesh)
   get_directory_property(stable DIRECTORY Kernels/halvix/${folder} HALVIX_STABLE_HEADERS)
   list(JOIN stable "|" stable)
   install(DIRECTORY Kernels/halvix/${folder} DESTINATION "${sdk}/halvix" COMPONENT development

@@ -108,7 +108,7 @@ std::string agreementWithCpu(const Trial& trial, const Execution& execution)
   Execution onCpu;
   onCpu.backend = Backend::Cpu;
   const auto [arrays, report] = trial.run(execution);
-  if (report.partitions != execution.partitions)
+  if (report.partitions != (trial.splits ? execution.partitions : 1))
   {
     throw Error("it ran as " + report.summary + ".");
   }

@@ -203,7 +203,7 @@ std::vector<Trial> makeTrials()
   const std::string points = text(count, " points");
   return { { "Contour", image, 0, contour }, { "Surface Parts", image, 0, finish<SurfaceParts> },
     { "Smooth Surface", image, 0, finish<SurfaceSmoother> },
-    { "Decimate", image, 0, finish<Decimator> }, { "Point Smoother", points, 1e-4, smooth },
+    { "Decimate", image, 0, finish<Decimator>, false }, { "Point Smoother", points, 1e-4, smooth },
     { "Field Relaxation, multigrid", image, 2e-4,
       [](const Execution& execution) { return relax(execution, {}); } },
     { "Field Relaxation, Jacobi", image, 1e-5, sweep },

@@ -27,6 +27,9 @@ struct Trial
   double tolerance = 0;
 
   std::function<Outcome(const Execution&)> run;
+
+  /// Otherwise it takes one partition, however many it is given.
+  bool splits = true;
 };
 
 std::vector<Trial> makeTrials();

@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Makes a printable part of a scan: its largest solid, smoothed and reduced, as a watertight STL.
 
-Run it with pvpython, the scan's file, the isovalue, and the STL's name.
+Run it with pvpython, the scan's file, the isovalue, the STL's name, and perhaps a picture's.
 """
 
 import sys
 
 from paraview import servermanager, simple
 
-file, isovalue, stl = sys.argv[1:]
+file, isovalue, stl, *picture = sys.argv[1:]
 
 scan = simple.OpenDataFile(file)
 scan.UpdatePipeline()
@@ -24,3 +24,16 @@ table = servermanager.Fetch(saved, idx=1)
 closed, volume = (table.GetColumnByName(name).GetValue(0) for name in ("Closed", "Volume"))
 triangles = saved.GetDataInformation().GetNumberOfCells()
 print(f"{stl}: {triangles} triangles, {'watertight' if closed else 'open'}, volume {volume:.0f}")
+
+if picture:
+    simple.LoadPalette("BlueGrayBackground")
+    view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[800, 400])
+    low, high = surface.GetDataInformation().GetBounds()[:2]
+    for source, shift in ((surface, 0), (part, 1.5 * (high - low))):
+        moved = simple.Transform(source)
+        moved.Transform.Translate = [shift, 0, 0]
+        simple.Show(moved, view, ColorArrayName=["POINTS", ""], DiffuseColor=[0.95, 0.85, 0.7])
+    view.CameraPosition, view.CameraViewUp = [0, 1, 0], [0, 0, -1]
+    view.CameraParallelProjection = 1
+    view.ResetCamera(True)
+    simple.SaveScreenshot(picture[0], view)

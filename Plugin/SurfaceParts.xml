@@ -5,8 +5,9 @@
       <Documentation short_help="Numbers, measures and selects the parts of a surface, on the GPU."
                      long_help="Numbers, measures and selects the parts of a surface, on GPUs or on the CPU.">
         Finds the parts that are connected through shared points, and numbers them by falling area
-        in the array PartId. The second output is a table of their areas, volumes and centres. A
-        volume is negative for a cavity, and NaN for an open part.
+        in the array PartId. The second output is a table of their areas, volumes and centres,
+        which a SpreadSheet View can show. A volume is negative for a cavity, and NaN for an open
+        part.
       </Documentation>
 
       <OutputPort name="Surface" index="0"/>
@@ -38,7 +39,8 @@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/SurfaceParts.svg"/>
         <RepresentationType view="RenderView" type="Halvix Surface" port="0"/>
-        <View type="SpreadSheetView" port="1"/>
+        <!-- A new spreadsheet would become the active view, and show the next filter as rows. -->
+        <View type="None" port="1"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

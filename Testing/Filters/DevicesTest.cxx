@@ -44,9 +44,10 @@ TEST(Devices, TwoRealGpusGiveEveryFilterTheBitsOfOne)
     subject.filter->AddDevice(0);
     EXPECT_THAT(onOne, testing::Not(testing::IsEmpty()));
     EXPECT_TRUE(agree(subject.update(), onOne));
-    // The input of Ghost Exchange is one block, which lies on one GPU.
-    EXPECT_THAT(
-      subject.report(), testing::ContainsRegex(job == Job::Exchange ? "GPU 1" : "GPU 1.*GPU 0"));
+    // The input of Ghost Exchange is one block, which lies on one GPU. Decimate takes one too.
+    EXPECT_THAT(subject.report(),
+      testing::ContainsRegex(
+        job == Job::Exchange || job == Job::Decimation ? "GPU 1" : "GPU 1.*GPU 0"));
   }
 }
 

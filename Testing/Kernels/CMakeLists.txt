@@ -41,7 +41,7 @@ set_tests_properties(Check.FailsOnAnError PROPERTIES
 # The namespace halvix::cuda is Halvix's own, and a cudaError among parameters is no symbol.
 add_test(NAME Kernels.ExportsOnlyItsOwnSymbols
   COMMAND sh -c [["$0" --dynamic --defined-only --demangle "$1" |
-    sed -E 's/ halvix::cuda::/ own::/; s/([(<])cudaError\b/\1status/g']]
+    sed -E 's/halvix::cuda::/own::/g; s/([(<])cudaError\b/\1status/g']]
     "${CMAKE_NM}" $<TARGET_FILE:HalvixKernels>)
 set_tests_properties(Kernels.ExportsOnlyItsOwnSymbols PROPERTIES
   PASS_REGULAR_EXPRESSION "halvix::Contour::run"

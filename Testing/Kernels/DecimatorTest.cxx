@@ -171,7 +171,7 @@ TEST_P(DecimatorOn, FlipsNothingAndStaysWithinTheMaximumError)
       }
     }
     // The input itself is up to 0.03 from the gyroid.
-    EXPECT_LT(furthest, limit > 0 ? limit + 0.03 : 3);
+    EXPECT_EQ(furthest<(limit > 0 ? limit : 0.5) + 0.03, limit> 0) << furthest;
   }
   EXPECT_NEAR(static_cast<double>(lastCount), static_cast<double>(gyroid.polygons.size()) / 100, 2);
 }

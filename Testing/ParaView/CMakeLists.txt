@@ -22,7 +22,7 @@ halvix_add_script(Pipelines test_pipelines.py)
 halvix_add_script(Relaxation test_relaxation.py)
 halvix_add_script(SavedWork test_saved_work.py WARNS)
 halvix_add_script(Smoother test_smoother.py)
-halvix_add_script(Surfaces test_surfaces.py)
+halvix_add_script(Surfaces test_surfaces.py SCREEN)
 halvix_add_script(Warnings test_warnings.py)
 
 halvix_add_test(ParaView.ContourPicture SCREEN
@@ -36,7 +36,8 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
     "${pictures}")
 
 if(HALVIX_PARAVIEW)
-  foreach(filter IN ITEMS Contour GhostExchange ParticleGhosts ParticlesToGrid Relaxation Smoother)
+  foreach(filter IN ITEMS
+      Contour GhostExchange ParticleGhosts ParticlesToGrid Relaxation Smoother Surfaces)
     # The tests of ghosts leave their periodic Box at the bounds.
     set(warns)
     if(filter MATCHES Ghost)

@@ -89,7 +89,7 @@ class Manual(unittest.TestCase):
         for name, (kind, _) in settings.FILTERS.items():
             with self.subTest(name):
                 simple.ResetSession()
-                source = simple.Wavelet() if kind == "image" else simple.Sphere()
+                source = simple.Wavelet() if kind in ("image", "HalvixContour") else simple.Sphere()
                 if kind in settings.FILTERS:
                     source = getattr(simple, kind)(source)
                 made = getattr(simple, name)(source)

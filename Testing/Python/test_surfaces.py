@@ -7,6 +7,7 @@ from pathlib import Path
 import halvix
 import numpy as np
 import pytest
+from scipy.spatial import cKDTree
 
 pv = pytest.importorskip("pyvista")
 from vtkmodules import vtkFiltersCore as Filters  # noqa: E402
@@ -51,7 +52,10 @@ def distances(mesh, other):
     """From the points and the centres of one to the other."""
     places = np.concatenate([mesh.points, mesh.cell_centers().points])
     nearest = other.find_closest_cell(places, return_closest_point=True)[1]
-    return np.linalg.norm(places - nearest, axis=1)
+    # VTK's locator overlooks triangles without an area.
+    return np.minimum(
+        np.linalg.norm(places - nearest, axis=1), cKDTree(other.points).query(places)[0]
+    )
 
 
 def test_parts_are_those_of_vtks_connectivity(surface):
@@ -138,3 +142,20 @@ def test_arrays_give_what_datasets_give():
 def test_wrong_faces_are_named(faces, message):
     with pytest.raises(halvix.BadInputError, match=message):
         halvix.smooth_surface(np.eye(3), faces)
+
+
+def test_a_chain_stays_where_its_arrays_are(kind):
+    volume = np.random.default_rng(2).normal(size=(20, 18, 16)).cumsum(0).cumsum(1).cumsum(2)
+
+    def finish(array, backend):
+        surface = halvix.contour(array, 0.5, close_borders=True, backend=backend)
+        largest, table = halvix.surface_parts(surface, keep_largest=1, backend=backend)
+        smoothed = halvix.smooth_surface(largest, backend=backend)
+        part = halvix.decimate(smoothed, target_reduction=0.7, normals=True, backend=backend)
+        return [*part, part.normals, part.vertex_sources, largest.face_parts], table["Volume"]
+
+    (found, volumes), (expected, others) = (
+        finish(kind.make(volume), kind.backend),
+        finish(volume, "cpu"),
+    )
+    np.testing.assert_equal([*map(kind.read, found), volumes], [*expected, others])

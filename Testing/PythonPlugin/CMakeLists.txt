@@ -15,7 +15,7 @@ function(halvix_add_python_plugin_test name)
     "HALVIX_PYTHON_PLUGIN=${python_plugin}")
 endfunction()
 
-halvix_add_python_plugin_test(LikeCompiled
+halvix_add_python_plugin_test(LikeCompiled SCREEN
   COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_like_compiled.py")
 set_property(TEST PythonPlugin.LikeCompiled PROPERTY TIMEOUT 600)
 halvix_add_python_plugin_test(OwnWays COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_own_ways.py")
@@ -35,7 +35,7 @@ endif()
 # The GUI finds the plugin in a folder, and must draw what it draws with the compiled one.
 set(HALVIX_PLUGIN_DIR "${python_plugin}")
 if(HALVIX_PARAVIEW)
-  foreach(filter IN ITEMS Contour ParticlesToGrid Relaxation Smoother)
+  foreach(filter IN ITEMS Contour ParticlesToGrid Relaxation Smoother Surfaces)
     halvix_add_test(PythonPlugin.${filter}Gui SCREEN
       COMMAND ${HALVIX_PARAVIEW} --dr "--test-directory=${CMAKE_CURRENT_BINARY_DIR}"
         "--test-script=${PROJECT_SOURCE_DIR}/Testing/ParaView/Gui/${filter}.xml"

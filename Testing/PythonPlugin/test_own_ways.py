@@ -62,7 +62,7 @@ class Alone(Case):
     def test_a_deleted_filter_lets_go_of_its_input(self):
         contour = self.make("Contour", wavelet())
         self.output(contour)
-        block = weakref.ref(contour.GetClientSideObject()._cache._prepared[0])
+        block = weakref.ref(contour.GetClientSideObject()._cache._prepared.blocks[0])
         simple.Delete(contour)
         del contour
         gc.collect()

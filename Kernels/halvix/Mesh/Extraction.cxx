@@ -86,8 +86,11 @@ private:
     output_.pointNormals.size = from_.normalSums ? 3 * pointCount : 0;
     output_.pointSources = integers(!output_.keepsCells, pointCount);
     output_.cellSources = integers(!output_.keepsCells, cellCount);
-    output_.pointParts = integers(from_.labelsAreParts, pointCount);
-    output_.cellParts = integers(from_.labelsAreParts, cellCount);
+    if (from_.labelsAreParts)
+    {
+      output_.pointParts = integers(true, pointCount);
+      output_.cellParts = integers(true, cellCount);
+    }
   }
 
   void takePoints(const Stage& stage)

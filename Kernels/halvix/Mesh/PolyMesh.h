@@ -99,7 +99,8 @@ struct MeshOutput
   Array pointSources;
   Array cellSources;
 
-  /// The part of each point and cell (Int32), from SurfaceParts.
+  /// The part of each point and cell. Only SurfaceParts gives them, as Int32 even if they are
+  /// empty.
   Array pointParts;
   Array cellParts;
 

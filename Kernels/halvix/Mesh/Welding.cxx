@@ -180,7 +180,13 @@ public:
     points_.erase(std::unique(points_.begin(), points_.end()), points_.end());
     leaders_.resize(points_.size());
     std::iota(leaders_.begin(), leaders_.end(), 0);
-    uniteLinked(first, ghosts);
+    forEachLink(first, ghosts, Offer::GlobalId, [&](auto... link) { uniteIds(link...); });
+    byIds_.resize(points_.size());
+    for (Index index = 0; index < static_cast<Index>(points_.size()); ++index)
+    {
+      byIds_[index] = leaderOf(index);
+    }
+    forEachLink(first, ghosts, Offer::BorderEdge, [&](auto... link) { uniteBorders(link...); });
     uniteIfUnambiguous(first, ghosts);
     report(verdicts);
     for (const Offer* ghost = ghosts; ghost < last && first < ghosts; ++ghost)
@@ -196,6 +202,9 @@ public:
 private:
   /// A number and its piece.
   using Point = std::pair<Index, std::int32_t>;
+
+  /// Telling sheets apart takes quadratic time.
+  static constexpr Index mostSheets = 256;
 
   [[nodiscard]] Index indexOf(const Offer& offer) const
   {
@@ -219,21 +228,48 @@ private:
     leaders_[std::max(one, other)] = std::min(one, other);
   }
 
-  void uniteLinked(const Offer* first, const Offer* last)
+  /// Calls `visit(first, last)` for the offers of each link.
+  template <class Visit>
+  static void forEachLink(
+    const Offer* first, const Offer* last, Offer::Reason reason, const Visit& visit)
   {
-    while (first < last && first->reason <= Offer::GlobalId)
+    for (const Offer* end = first; first < last; first = end)
     {
-      const Offer* const end = std::find_if(first, last,
+      end = std::find_if(first, last,
         [&](const Offer& offer)
         { return offer.reason != first->reason || offer.link != first->link; });
-      const bool stitches =
-        stitchBorders_ && first->reason == Offer::BorderEdge && first->link != OfferBorders::noLink;
-      for (const Offer* other = first + 1;
-           other < end && (stitches || first->piece != end[-1].piece); ++other)
+      if (first->reason == reason)
       {
-        unite(indexOf(*first), indexOf(*other));
+        visit(first, end);
       }
-      first = end;
+    }
+  }
+
+  void uniteIds(const Offer* first, const Offer* last)
+  {
+    for (const Offer* other = first + 1; other < last && first->piece != last[-1].piece; ++other)
+    {
+      unite(indexOf(*first), indexOf(*other));
+    }
+  }
+
+  /// Where sheets lie on each other, global ids have told which border goes with which.
+  void uniteBorders(const Offer* first, const Offer* last)
+  {
+    const bool stitches = stitchBorders_ && first->link != OfferBorders::noLink;
+    order_.clear();
+    for (const Offer* offer = first; offer < last; ++offer)
+    {
+      const auto isPartner = [&](const Offer& other)
+      { return other.piece != offer->piece && byIds_[indexOf(other)] == byIds_[indexOf(*offer)]; };
+      if (last - first > mostSheets || std::none_of(first, last, isPartner))
+      {
+        order_.push_back(indexOf(*offer));
+      }
+    }
+    if (!order_.empty() && (stitches || points_[order_[0]].second != points_[order_.back()].second))
+    {
+      std::for_each(order_.begin(), order_.end(), [&](Index other) { unite(order_[0], other); });
     }
   }
 
@@ -284,6 +320,7 @@ private:
   bool stitchBorders_;
   std::vector<Point> points_;
   std::vector<Index> leaders_;
+  std::vector<Index> byIds_;
   std::vector<Index> order_;
 };
 

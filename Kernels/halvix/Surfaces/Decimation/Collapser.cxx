@@ -2,6 +2,7 @@
 #include "halvix/Surfaces/Decimation/Collapser.h"
 
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Mesh/TopologyKernels.h"
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Surfaces/Decimation/Rounds.h"
 
@@ -20,9 +21,8 @@ public:
     , partition_(*input_.partition)
     , labels_(labels)
     , scale_(scaleOf(team))
-    , maximumError_(static_cast<float>(maximumError * scale_))
+    , maximumError_(static_cast<Real>(std::min(maximumError * scale_, 1e18)))
     , quadrics_(partition_.allocate<Quadric<Real>>(input_.pointCount))
-    , errors_(partition_.allocateZeros<float>(maximumError > 0 ? input_.pointCount : 0))
     , roles_(startRoles(welded.welds))
     , heirs_(partition_.allocate<Local>(input_.pointCount))
     , bids_(partition_.allocate<std::uint64_t>(input_.pointCount))
@@ -33,6 +33,10 @@ public:
       ScalePoints{ input_.positionView(), input_.triplesIn(rest_.positions), scale_ });
     keepTriangles(input_.faceView(), input_.faceCount, input_.faceCells);
     launch(partition_, input_.pointCount, StartPoints<Real>{ triangles(), geometry() });
+    if (maximumError > 0)
+    {
+      startSamples();
+    }
   }
 
   Remainder run(double targetReduction)
@@ -88,7 +92,30 @@ private:
   [[nodiscard]] Geometry<Real> geometry() const
   {
     return { reinterpret_cast<Triple<Real>*>(partition_.address(rest_.positions)),
-      partition_.address(quadrics_), partition_.address(errors_) };
+      partition_.address(quadrics_) };
+  }
+
+  [[nodiscard]] Tolerance<Real> tolerance() const
+  {
+    return { triangles(), geometry().positions, maximumError_, partition_.address(samples_),
+      partition_.address(owners_), samplesByFace_.viewOn(partition_) };
+  }
+
+  [[nodiscard]] Buffer<Slot> pointsLeft() const
+  {
+    return Selection(partition_, input_.pointCount, HasCorners{ rest_.corners.viewOn(partition_) })
+      .list();
+  }
+
+  void startSamples()
+  {
+    const Buffer<Slot> points = pointsLeft();
+    samples_ = partition_.allocate<Triple<Real>>(points.size());
+    owners_ = partition_.allocate<Local>(points.size());
+    launch(partition_, points.size(),
+      StartSamples{ input_.triplesIn(rest_.positions), rest_.corners.viewOn(partition_),
+        partition_.address(points), { partition_.address(samples_), std::is_same_v<Real, double> },
+        partition_.address(owners_) });
   }
 
   /// Goes on with those of the faces that have three distinct points.
@@ -98,9 +125,13 @@ private:
     const Buffer<Slot> kept = Selection(partition_, count, IsTriangle{ faces }).list();
     Buffer<Local> keptPoints = partition_.allocate<Local>(3 * kept.size());
     Buffer<Local> keptCells = partition_.allocate<Local>(kept.size());
+    const Buffer<Local> numbers = partition_.allocate<Local>(owners_ ? count : 0);
     launch(partition_, kept.size(),
       TakeTriangles{ faces, partition_.address(cells), partition_.address(kept),
-        partition_.address(keptPoints), partition_.address(keptCells) });
+        partition_.address(keptPoints), partition_.address(keptCells),
+        partition_.address(numbers) });
+    launch(partition_, owners_.size(),
+      mesh::Renumber{ partition_.address(owners_), partition_.address(numbers) });
     rest_.points = std::move(keptPoints);
     rest_.cells = std::move(keptCells);
     rest_.corners = mesh::cornersByPoint(partition_, rest_.points, input_.pointCount);
@@ -132,12 +163,14 @@ private:
   /// Carries out at most `wanted` collapses. Returns whether any was allowed.
   bool collapseSome(int round, Index wanted)
   {
-    const Buffer<Slot> left =
-      Selection(partition_, input_.pointCount, HasCorners{ rest_.corners.viewOn(partition_) })
-        .list();
+    if (owners_)
+    {
+      samplesByFace_ = mesh::cornersByPoint(partition_, owners_, rest_.cells.size());
+    }
+    const Buffer<Slot> left = pointsLeft();
     const Buffer<Proposal> proposals = partition_.allocate<Proposal>(left.size());
     launch(partition_, left.size(),
-      Propose<Real>{ triangles(), geometry(), partition_.address(left), maximumError_,
+      Propose<Real>{ triangles(), geometry(), tolerance(), partition_.address(left),
         partition_.address(proposals) });
 
     const auto states = partition_.allocate<Auction::State>(left.size());
@@ -152,7 +185,7 @@ private:
     }
     const Buffer<Slot> chosen = Selection(partition_, left.size(), HasWon{ auction.states }).list();
     launch(partition_, std::min(chosen.size(), wanted),
-      Collapse<Real>{ triangles(), geometry(), auction.left, auction.proposals,
+      Collapse<Real>{ triangles(), geometry(), tolerance(), auction.left, auction.proposals,
         partition_.address(chosen), partition_.address(heirs_) });
     return chosen.size() > 0;
   }
@@ -176,9 +209,11 @@ private:
   Partition& partition_;
   const Buffer<Slot>& labels_;
   double scale_;
-  float maximumError_;
+  Real maximumError_;
   Buffer<Quadric<Real>> quadrics_;
-  Buffer<float> errors_;
+  Buffer<Triple<Real>> samples_;
+  Buffer<Local> owners_;
+  mesh::Lists samplesByFace_;
   Buffer<Role> roles_;
   Buffer<Local> heirs_;
   Buffer<std::uint64_t> bids_;

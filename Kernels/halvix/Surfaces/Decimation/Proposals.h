@@ -3,7 +3,7 @@
 
 #include "halvix/Primitives/SerialSort.h"
 #include "halvix/Surfaces/Decimation/Quadric.h"
-#include "halvix/Surfaces/Decimation/Triangles.h"
+#include "halvix/Surfaces/Decimation/Tolerance.h"
 
 /// The geometry of a decimation: what a collapse costs, and whether it is allowed.
 namespace halvix::surfaces
@@ -34,9 +34,6 @@ struct Geometry
 
   /// Each has its point as the origin.
   Quadric<Real>* quadrics;
-
-  /// An estimate of how far the surface has moved at each point. Null if there is no limit.
-  float* errors;
 
   struct Placement
   {
@@ -123,38 +120,6 @@ struct Geometry
       });
     return keeps;
   }
-
-  /// The error after a collapse: the greater of the ends', and how far any triangle moves across
-  /// its plane or a feature across its line.
-  [[nodiscard]] HALVIX_PORTABLE float errorAfter(
-    const Triangles& triangles, Local kept, Local gone, const Position& to) const
-  {
-    Real most = 0;
-    const auto note = [&](Real distance) { most = distance > most ? distance : most; };
-    forEachMoved(triangles, kept, gone, to,
-      [&](const Position& before, const Position& after, const Position& base)
-      {
-        const Position oldNormal = cross(before, base);
-        const Real area = std::max(squaredLength(oldNormal), squaredLength(cross(after, base)));
-        note(std::abs(dot(oldNormal, after)) / std::sqrt(area));
-      });
-    for (int end = 0; end < 2 && triangles.roles[gone] != Free; ++end)
-    {
-      const Local point = end == 0 ? kept : gone;
-      triangles.forEachNeighbor(point,
-        [&](Local other)
-        {
-          if (other != kept + gone - point && triangles.fanAt(point, other).isFeature())
-          {
-            const Position before = positions[point] - positions[other];
-            const Position after = to - positions[other];
-            note(std::sqrt(squaredLength(cross(before, after)) /
-              std::max(squaredLength(before), squaredLength(after))));
-          }
-        });
-    }
-    return std::max(errors[kept], errors[gone]) + static_cast<float>(most);
-  }
 };
 
 /// An edge's ends in a collapse.
@@ -224,8 +189,8 @@ struct Propose
 {
   Triangles triangles;
   Geometry<Real> geometry;
+  Tolerance<Real> tolerance;
   const Slot* left;
-  float maximumError;
   Proposal* proposals;
 
   /// The checks take quadratic time. A point with more triangles waits until those around it have
@@ -286,7 +251,7 @@ struct Propose
     }
     const Triple<Real> to = geometry.place(kept, gone, staysPut).position;
     return geometry.keepsShape(triangles, kept, gone, to) &&
-      (!geometry.errors || geometry.errorAfter(triangles, kept, gone, to) <= maximumError);
+      (!tolerance.samples || tolerance.allows({ kept, gone, to }));
   }
 };
 
@@ -296,6 +261,7 @@ struct Collapse
 {
   Triangles triangles;
   Geometry<Real> geometry;
+  Tolerance<Real> tolerance;
   const Slot* left;
   const Proposal* proposals;
   const Slot* chosen;
@@ -308,9 +274,9 @@ struct Collapse
     const auto [kept, gone, staysPut] = Ends(
       triangles.roles, static_cast<Local>(left[chosen[index]]), proposals[chosen[index]].other);
     const Triple<Real> to = geometry.place(kept, gone, staysPut).position;
-    if (geometry.errors)
+    if (tolerance.samples)
     {
-      geometry.errors[kept] = geometry.errorAfter(triangles, kept, gone, to);
+      tolerance.handOnSamples({ kept, gone, to });
     }
     geometry.quadrics[kept] = geometry.quadrics[kept].about(to - geometry.positions[kept]) +
       geometry.quadrics[gone].about(to - geometry.positions[gone]);

@@ -62,6 +62,9 @@ struct TakeTriangles
   Local* keptPoints;
   Local* keptCells;
 
+  /// Optional: the new number of each kept face.
+  Local* numbers;
+
   HALVIX_PORTABLE void operator()(Index index) const
   {
     for (int corner = 0; corner < 3; ++corner)
@@ -69,6 +72,10 @@ struct TakeTriangles
       keptPoints[3 * index + corner] = faces.points[faces.begin(kept[index]) + corner];
     }
     keptCells[index] = cells ? cells[kept[index]] : static_cast<Local>(kept[index]);
+    if (numbers)
+    {
+      numbers[kept[index]] = static_cast<Local>(index);
+    }
   }
 };
 
