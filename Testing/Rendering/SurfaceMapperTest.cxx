@@ -129,7 +129,7 @@ protected:
       EXPECT_THAT(mapper->GetReport(), StartsWith(std::string("VTK: ") + reasonForVtk));
       return;
     }
-    EXPECT_THAT(mapper->GetReport(), AnyOf("GPU", StartsWith("Upload: ")));
+    EXPECT_THAT(mapper->GetReport(), AnyOf(testing::StrEq("GPU"), StartsWith("Upload: ")));
   }
 
   void expectVtksPicture(const char* reasonForVtk = nullptr)

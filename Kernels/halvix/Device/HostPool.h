@@ -21,6 +21,26 @@ enum class Pages
 /// machine does not have that much.
 HALVIX_EXPORT std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages = Pages::Ordinary);
 
+/// Values in such memory, for lists that are too long for a fresh vector.
+template <class T>
+class PooledList
+{
+public:
+  explicit PooledList(Index count, Pages pages = Pages::Ordinary)
+    : memory_(acquireHostMemory(count * bytesOf<T>, pages))
+    , count_(count)
+  {
+  }
+
+  [[nodiscard]] Index size() const { return count_; }
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
+  [[nodiscard]] T& operator[](Index at) const { return data()[at]; }
+
+private:
+  std::shared_ptr<void> memory_;
+  Index count_;
+};
+
 /// Allocates memory for arrays whose type and size are set. Small arrays share one allocation.
 HALVIX_EXPORT void allocateArrays(
   const std::vector<HostArray*>& arrays, Pages pages = Pages::Ordinary);

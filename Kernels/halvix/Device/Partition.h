@@ -210,18 +210,30 @@ public:
   /// page-locked buffers, so converting and reordering need no extra pass or device memory.
   virtual void fill(const StagedUpload& upload, double progress) = 0;
 
-  template <class T>
-  Buffer<T> copyOf(const std::vector<T>& values)
+  /// A buffer of `valueOf(index)`, which several threads may call.
+  template <class ValueOf, class T = std::decay_t<std::invoke_result_t<ValueOf, Index>>>
+  Buffer<T> tabulate(Index count, const ValueOf& valueOf)
   {
-    Buffer<T> buffer = allocate<T>(static_cast<Index>(values.size()));
+    Buffer<T> buffer = allocate<T>(count);
     if (buffer)
     {
-      fill({ { { address(buffer), bytesOf<T> } }, buffer.size(),
+      fill({ { { address(buffer), bytesOf<T> } }, count,
              [&](Index begin, Index end, const std::vector<void*>& to)
-             { std::copy(values.data() + begin, values.data() + end, static_cast<T*>(to[0])); } },
+             {
+               for (Index index = begin; index < end; ++index)
+               {
+                 static_cast<T*>(to[0])[index - begin] = valueOf(index);
+               }
+             } },
         0);
     }
     return buffer;
+  }
+
+  template <class T>
+  Buffer<T> copyOf(const std::vector<T>& values)
+  {
+    return tabulate(static_cast<Index>(values.size()), [&](Index index) { return values[index]; });
   }
 
   /// Null for an empty array.

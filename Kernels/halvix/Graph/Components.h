@@ -117,19 +117,27 @@ public:
     return subdomains_->address(labels_, local);
   }
 
+  [[nodiscard]] Index partCount() const { return firstParts_.back(); }
+
   /// True for one part of each component, among the parts of all ranks.
   [[nodiscard]] bool isFirst(Index part) const { return isFirst_[part]; }
 
   /// For each part, the totals of its whole component. `counterOn(local)` returns a subdomain's
-  /// Counter. Instantiate `SumComponents<Counter>` with HALVIX_LONE_KERNEL. To count other
-  /// items than the elements, give their labels.
+  /// Counter. Instantiate `SumComponents<Counter>` with HALVIX_LONE_KERNEL.
   template <class CounterOn>
-  [[nodiscard]] auto totals(
-    const CounterOn& counterOn, const PerSubdomain<Local>& itemLabels = {}) const
+  [[nodiscard]] auto totals(const CounterOn& counterOn) const
+  {
+    std::vector<typename decltype(counterOn(0))::Totals> byPart(partCount());
+    sumInto(byPart.data(), counterOn);
+    return byPart;
+  }
+
+  /// The same into the caller's memory. To count other items than the elements, give their labels.
+  template <class Totals, class CounterOn>
+  void sumInto(
+    Totals* byPart, const CounterOn& counterOn, const PerSubdomain<Local>& itemLabels = {}) const
   {
     using Kernel = SumComponents<decltype(counterOn(0))>;
-    using Totals = typename decltype(Kernel::counter)::Totals;
-    std::vector<Totals> byPart(firstParts_.back());
     for (int local = 0; local < subdomains_->size(); ++local)
     {
       Partition& partition = (*subdomains_)[local];
@@ -139,7 +147,7 @@ public:
         partition.allocateZeros<Totals>(firstParts_[local + 1] - firstParts_[local]);
       launch(partition, divideUp(elements, Kernel::chunkSize),
         Kernel{ counterOn(local), elements, partition.address(labels), partition.address(table) });
-      partition.readInto(byPart.data() + firstParts_[local], table);
+      partition.readInto(byPart + firstParts_[local], table);
     }
     std::vector<Totals> shared = subdomains_->ranks().concatenate(
       mapped(ownShared_, [&](const Shared& own) { return byPart[own.part]; }));
@@ -152,7 +160,6 @@ public:
     {
       byPart[own.part] = shared[own.root];
     }
-    return byPart;
   }
 
   /// For each subdomain, a table of `valueOf(part)` that kernels index by label.
@@ -161,8 +168,8 @@ public:
   {
     const auto tableOn = [&](int local)
     {
-      return (*subdomains_)[local].copyOf(tabulated(firstParts_[local + 1] - firstParts_[local],
-        [&](Index label) { return valueOf(firstParts_[local] + label); }));
+      return (*subdomains_)[local].tabulate(firstParts_[local + 1] - firstParts_[local],
+        [&](Index label) { return valueOf(firstParts_[local] + label); });
     };
     return tabulated(subdomains_->size(), tableOn);
   }

@@ -160,7 +160,7 @@ MeshResult Decimator::run(const Execution& execution, const std::vector<PolyMesh
       text("MaximumError is ", parameters.maximumError, ". Give a distance, or 0 for no limit."));
   }
   MeshResult result;
-  runOnMesh(executor(), execution, pieces, { 1500e-9, 5e-9, 50 }, 1, result,
+  runOnMesh(executor(), execution, pieces, { 2500e-9, 3e-9, 50, 12e-3 }, 1, result,
     [&](Team& team)
     {
       const auto input = team.reuseOrBuild<DecimationInput>([&](const DecimationInput& kept)

@@ -33,6 +33,7 @@
   HALVIX_LONE_KERNEL(Mark<surfaces::IsTriangle>)                                                   \
   HALVIX_LONE_KERNEL(surfaces::TakeTriangles)                                                      \
   HALVIX_LONE_KERNEL(Mark<surfaces::HasCorners>)                                                   \
+  HALVIX_LONE_KERNEL(surfaces::SortCorners)                                                        \
   HALVIX_LONE_KERNEL(surfaces::StartSamples)                                                       \
   HALVIX_LONE_KERNEL(surfaces::SampleCosts)                                                        \
   HALVIX_LONE_KERNEL(surfaces::Bid)                                                                \

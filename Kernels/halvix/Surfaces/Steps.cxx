@@ -26,7 +26,7 @@ void runOnMesh(Executor& executor, const Execution& execution, const std::vector
     }
   }
   workload.cost.onCpu = corners * rates.onCore / hostThreads();
-  workload.cost.onGpu = 1e-3 + corners * rates.onGpu;
+  workload.cost.onGpu = rates.latency + corners * rates.onGpu;
   workload.mostPartitions =
     std::clamp<Index>(mesh::firstPointsOf(pieces).back(), 1, mostPartitions);
   workload.deviceBytes = corners * rates.bytes;

@@ -15,6 +15,9 @@ struct Rates
   double onCore;
   double onGpu;
   double bytes;
+
+  /// The seconds that a GPU takes for the smallest surface.
+  double latency = 1e-3;
 };
 
 /// Checks the pieces, and runs a driver that fills `result`. Only rank 0 gets the warnings that the

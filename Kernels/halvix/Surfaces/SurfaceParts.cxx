@@ -22,30 +22,48 @@ struct Part
   Vector center;
   Vector leastPoint;
   double firstNumber;
-  std::int32_t isClosed;
-  std::int32_t isOriented;
+  Index isClosed;
 
-  [[nodiscard]] auto key() const
+  [[nodiscard]] auto tieBreaker() const
   {
-    return std::tuple(-area, leastPoint.x, leastPoint.y, leastPoint.z, firstNumber);
+    return std::tie(leastPoint.x, leastPoint.y, leastPoint.z, firstNumber);
   }
-
-  bool operator<(const Part& other) const { return key() < other.key(); }
 };
 
-template <class ValueOf>
-auto tabulatedInParallel(std::size_t count, const ValueOf& valueOf)
+/// Stands for a part in a sort, which then seldom has to look at the part itself.
+struct Ranked
 {
-  std::vector<decltype(valueOf(Index{}))> values(count);
-  parallelFor(static_cast<Index>(count), 4 * KiB,
+  double area;
+  const Part* part;
+
+  bool operator<(const Ranked& other) const
+  {
+    return area != other.area ? area > other.area : part->tieBreaker() < other.part->tieBreaker();
+  }
+};
+
+/// Noise can have millions of parts.
+template <class Work>
+void forEachPart(Index count, const Work& work)
+{
+  parallelFor(count, 4 * KiB,
     [&](Index begin, Index end)
     {
-      for (Index index = begin; index < end; ++index)
+      for (Index part = begin; part < end; ++part)
       {
-        values[index] = valueOf(index);
+        work(part);
       }
     });
-  return values;
+}
+
+template <class CounterOn>
+auto totalsOf(const mesh::SplitMesh& mesh, const Components& components, const CounterOn& counterOn,
+  const PerSubdomain<Local>& itemLabels = {})
+{
+  PooledList<typename decltype(counterOn(0))::Totals> totals(components.partCount(),
+    components.partCount() < 16 * KiB ? Pages::Ordinary : mesh.subdomains().team().outputPages());
+  components.sumInto(totals.data(), counterOn, itemLabels);
+  return totals;
 }
 
 Components componentsOf(mesh::SplitMesh& mesh)
@@ -72,10 +90,10 @@ Frame frameOf(const SurveyPoints::Totals& survey)
   return frame;
 }
 
-std::vector<MeasureFaces::Totals> sumFaces(
-  const mesh::SplitMesh& mesh, const Components& components, const std::vector<Frame>& frames)
+PooledList<MeasureFaces::Totals> sumFaces(const mesh::SplitMesh& mesh, const Components& components,
+  const PooledList<SurveyPoints::Totals>& surveys)
 {
-  const auto tables = components.tabulate([&](Index part) { return frames[part]; });
+  const auto tables = components.tabulate([&](Index part) { return frameOf(surveys[part]); });
   const PerSubdomain<Local> faceLabels = tabulated(mesh.size(),
     [&](int local)
     {
@@ -86,7 +104,8 @@ std::vector<MeasureFaces::Totals> sumFaces(
           sub.faceView(), sub.own, components.labelsOn(local), sub.partition->address(labels) });
       return labels;
     });
-  return components.totals(
+  return totalsOf(
+    mesh, components,
     [&](int local)
     {
       return MeasureFaces{ mesh[local].faceView(), mesh[local].positionView(),
@@ -96,45 +115,42 @@ std::vector<MeasureFaces::Totals> sumFaces(
 }
 
 /// For each of this rank's parts in the sense of Components, the whole part that it belongs to.
-std::vector<Part> measure(const mesh::SplitMesh& mesh, const Components& components)
+PooledList<Part> measure(const mesh::SplitMesh& mesh, const Components& components)
 {
-  const auto surveys = components.totals(
+  const auto surveys = totalsOf(mesh, components,
     [&](int local)
     {
       const mesh::Submesh& sub = mesh[local];
       return SurveyPoints{ sub.positionView(), sub.edgeView().traits, sub.own,
         mesh.firstNumber() + sub.firstInRank };
     });
-  const auto frames =
-    tabulatedInParallel(surveys.size(), [&](Index part) { return frameOf(surveys[part]); });
-  const auto sums = sumFaces(mesh, components, frames);
-  std::vector<Part> parts = tabulatedInParallel(surveys.size(),
+  const auto sums = sumFaces(mesh, components, surveys);
+  PooledList<Part> parts(components.partCount());
+  forEachPart(parts.size(),
     [&](Index index)
     {
+      const Frame frame = frameOf(surveys[index]);
       const auto& [area, volume, moments, polygons] = sums[index];
-      const double side = 1 / frames[index].scale;
+      const double side = 1 / frame.scale;
       const Vector moment{ moments[0].value(), moments[1].value(), moments[2].value() };
       const bool isClosed = polygons > 0 && (surveys[index].traits & mesh::OnOpenEdge) == 0;
       const bool isOriented = (surveys[index].traits & mesh::OnUnbalancedEdge) == 0;
-      return Part{ area.value() / 2 * side * side,
+      parts[index] = { area.value() / 2 * side * side,
         isClosed && isOriented ? volume.value() / 6 * side * side * side : std::nan(""),
-        frames[index].center + moment * (area.value() > 0 ? side / (3 * area.value()) : 0),
-        { -surveys[index].low[0].value(), 0, 0 }, -surveys[index].firstNumber.value(), isClosed,
-        isOriented };
+        frame.center + moment * (area.value() > 0 ? side / (3 * area.value()) : 0),
+        { -surveys[index].low[0].value(), 0, 0 }, -surveys[index].firstNumber.value(), isClosed };
     });
   for (const int axis : { 1, 2 })
   {
     const auto tables = components.tabulate([&](Index part) { return parts[part].leastPoint; });
-    const std::vector<Greatest> least = components.totals(
+    const PooledList<Greatest> least = totalsOf(mesh, components,
       [&](int local)
       {
         return FindLeastPoint{ mesh[local].positionView(), mesh.subdomains().address(tables, local),
           axis };
       });
-    for (std::size_t part = 0; part < parts.size(); ++part)
-    {
-      parts[part].leastPoint[axis] = -least[part].value();
-    }
+    forEachPart(
+      parts.size(), [&](Index part) { parts[part].leastPoint[axis] = -least[part].value(); });
   }
   return parts;
 }
@@ -144,52 +160,59 @@ struct Census
 {
   std::shared_ptr<mesh::SplitMesh> mesh;
   Components components;
-  std::vector<Part> own;
+  PooledList<Part> own;
 
-  /// The parts of all ranks, in order.
-  std::vector<Part> all;
+  /// The parts of all ranks, unless those are the own ones, and their order.
+  std::vector<Part> gathered;
+  PooledList<Ranked> order{ 0 };
 
   Census(Team& team, std::shared_ptr<mesh::SplitMesh> split)
     : mesh(std::move(split))
     , components(componentsOf(*mesh))
     , own(measure(*mesh, components))
   {
-    for (Index part = 0; part < static_cast<Index>(own.size()); ++part)
+    const bool isWhole = team.ranks().alone() && team.size() == 1;
+    for (Index part = 0; !isWhole && part < own.size(); ++part)
     {
       if (components.isFirst(part))
       {
-        all.push_back(own[part]);
+        gathered.push_back(own[part]);
       }
     }
-    all = team.ranks().concatenate(all);
-    sortOnHost(all, std::less<>(), team.progress());
+    gathered = team.ranks().concatenate(gathered);
+    const Part* const all = isWhole ? own.data() : gathered.data();
+    order = PooledList<Ranked>(isWhole ? own.size() : static_cast<Index>(gathered.size()));
+    forEachPart(order.size(), [&](Index part) { order[part] = { all[part].area, all + part }; });
+    sortOnHost(order, std::less<>(), team.progress());
   }
 };
 
-PartTable tableOf(const std::vector<Part>& parts, Index rows)
+PartTable tableOf(const Census& census, Index rows)
 {
   PartTable table{ { nullptr, ScalarType::Float64, rows }, { nullptr, ScalarType::Float64, rows },
     { nullptr, ScalarType::UInt8, rows }, { nullptr, ScalarType::Float64, 3 * rows } };
   allocateArrays({ &table.areas, &table.volumes, &table.closed, &table.centers });
-  for (Index row = 0; row < rows; ++row)
-  {
-    table.areas.as<double>()[row] = parts[row].area;
-    table.volumes.as<double>()[row] = parts[row].volume;
-    table.closed.as<std::uint8_t>()[row] = static_cast<std::uint8_t>(parts[row].isClosed);
-    table.centers.as<Vector>()[row] = parts[row].center;
-  }
+  forEachPart(rows,
+    [&](Index row)
+    {
+      const Part& part = *census.order[row].part;
+      table.areas.as<double>()[row] = part.area;
+      table.volumes.as<double>()[row] = part.volume;
+      table.closed.as<std::uint8_t>()[row] = static_cast<std::uint8_t>(part.isClosed);
+      table.centers.as<Vector>()[row] = part.center;
+    });
   return table;
 }
 
 PerSubdomain<Local> numberPoints(const Census& census, Index kept)
 {
-  const auto numbers = tabulatedInParallel(census.own.size(),
-    [&](Index part)
+  const PooledList<Local> numbers(census.own.size());
+  forEachPart(numbers.size(),
+    [&, first = census.order.data()](Index part)
     {
-      const Index number =
-        std::lower_bound(census.all.begin(), census.all.begin() + kept, census.own[part]) -
-        census.all.begin();
-      return static_cast<Local>(number < kept ? number : -1);
+      const Ranked own{ census.own[part].area, &census.own[part] };
+      const Index number = std::lower_bound(first, first + kept, own) - first;
+      numbers[part] = static_cast<Local>(number < kept ? number : -1);
     });
   const auto tables = census.components.tabulate([&](Index part) { return numbers[part]; });
   return tabulated(census.mesh->size(),
@@ -236,16 +259,22 @@ std::vector<MeshOutput> extractParts(Team& team, const mesh::SplitMesh& mesh,
     });
 }
 
-std::vector<std::string> warningsOf(const Census& census, Index kept, double minimumArea)
+std::vector<std::string> warningsOf(
+  const Census& census, const PartTable& table, double minimumArea)
 {
   std::vector<std::string> warnings = census.mesh->warnings;
-  if (kept == 0 && !census.all.empty())
+  if (table.areas.size == 0 && census.order.size() > 0)
   {
     warnings.push_back(text("MinimumArea is ", minimumArea, ", and the largest part has the area ",
-      census.all[0].area, ", so nothing is left. Lower MinimumArea."));
+      census.order[0].area, ", so nothing is left. Lower MinimumArea."));
   }
-  const auto isMixed = [](const Part& part) { return part.isClosed && !part.isOriented; };
-  if (const Index mixed = std::count_if(census.all.begin(), census.all.begin() + kept, isMixed))
+  Index mixed = 0;
+  for (Index row = 0; row < table.closed.size; ++row)
+  {
+    mixed +=
+      table.closed.as<std::uint8_t>()[row] != 0 && std::isnan(table.volumes.as<double>()[row]);
+  }
+  if (mixed > 0)
   {
     warnings.push_back(text(mixed, mixed == 1 ? " closed part has" : " closed parts have",
       " polygons that face opposite ways, so the volume is NaN. To turn them alike, put ParaView's "
@@ -271,7 +300,7 @@ PartsResult SurfaceParts::run(const Execution& execution, const std::vector<Poly
     throw BadInput(text("MinimumArea is ", parameters.minimumArea, ". Use 0 or more."));
   }
   PartsResult result;
-  runOnMesh(executor(), execution, pieces, { 50e-9, 0.3e-9, 25 }, mesh::mostPoints, result,
+  runOnMesh(executor(), execution, pieces, { 80e-9, 0.45e-9, 28 }, mesh::mostPoints, result,
     [&](Team& team)
     {
       const auto census = team.reuseOrBuild<Census>([&](const Census& kept)
@@ -282,19 +311,19 @@ PartsResult SurfaceParts::run(const Execution& execution, const std::vector<Poly
           team.beginPhase("measure");
           return std::make_shared<Census>(team, std::move(mesh));
         });
-      const std::vector<Part>& all = census->all;
-      const auto isLarge = [&](const Part& part) { return part.area >= parameters.minimumArea; };
-      Index kept = std::partition_point(all.begin(), all.end(), isLarge) - all.begin();
+      const Ranked* const first = census->order.data();
+      const auto isLarge = [&](const Ranked& part) { return part.area >= parameters.minimumArea; };
+      Index kept = std::partition_point(first, first + census->order.size(), isLarge) - first;
       kept = parameters.keepLargest > 0 ? std::min(kept, parameters.keepLargest) : kept;
       team.progress().advance(0.5);
 
       team.beginPhase("extract");
       result.pieces = extractParts(
         team, *census->mesh, pieces, numberPoints(*census, kept), !parameters.alwaysExtracts);
-      result.table = tableOf(all, kept);
+      result.table = tableOf(*census, kept);
       result.stitchedPoints = census->mesh->stitchedPoints;
       passOnUnchanged(*census->mesh, pieces, result);
-      return warningsOf(*census, kept, parameters.minimumArea);
+      return warningsOf(*census, result.table, parameters.minimumArea);
     });
   return result;
 }

@@ -246,7 +246,7 @@ MeshResult SurfaceSmoother::run(const Execution& execution, const std::vector<Po
     throw BadInput(text("PassBand is ", parameters.passBand, ". Use 0 to 2."));
   }
   const Rates rates{ (60 + 3 * parameters.iterations) * 1e-9,
-    (0.3 + 0.005 * parameters.iterations) * 1e-9, 50 };
+    (0.35 + 0.004 * parameters.iterations) * 1e-9, 50 };
   MeshResult result;
   runOnMesh(executor(), execution, pieces, rates, mesh::mostPoints, result,
     [&](Team& team)

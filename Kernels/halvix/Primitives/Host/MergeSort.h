@@ -70,12 +70,12 @@ void mergeSortOnHost(Partition& partition, Buffer<T>& items, const Less& less)
 }
 
 /// The same for a list of the host's own.
-template <class T, class Less>
-void sortOnHost(std::vector<T>& items, const Less& less, Progress& progress)
+template <class List, class Less>
+void sortOnHost(List& items, const Less& less, Progress& progress)
 {
   mergeSortItems(
-    items, less, progress, [](Index count) { return std::vector<T>(count); },
-    [](std::vector<T>& list) { return list.data(); });
+    items, less, progress, [](Index count) { return List(count); },
+    [](List& list) { return list.data(); });
 }
 
 } // namespace halvix

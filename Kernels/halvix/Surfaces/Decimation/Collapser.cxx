@@ -135,6 +135,7 @@ private:
     rest_.points = std::move(keptPoints);
     rest_.cells = std::move(keptCells);
     rest_.corners = mesh::cornersByPoint(partition_, rest_.points, input_.pointCount);
+    launch(partition_, input_.pointCount, SortCorners{ rest_.corners.viewOn(partition_) });
   }
 
   /// The cost up to which proposals may be carried out in this round, if `wanted` more are needed.

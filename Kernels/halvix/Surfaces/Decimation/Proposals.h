@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Primitives/SerialSort.h"
 #include "halvix/Surfaces/Decimation/Quadric.h"
 #include "halvix/Surfaces/Decimation/Tolerance.h"
 
@@ -149,7 +148,6 @@ struct StartPoints
   {
     const auto point = static_cast<Local>(index);
     const mesh::Span<Local> corners = triangles.corners[point];
-    sortSerially(corners.first, corners.size(), [](Local one, Local other) { return one < other; });
     Quadric<Real> quadric;
     // Each of a feature edge's triangles counts its share of the edge.
     float features = 0;

@@ -4,6 +4,7 @@
 #include "halvix/Mesh/Normals.h"
 #include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/Bits.h"
+#include "halvix/Primitives/SerialSort.h"
 #include "halvix/Surfaces/Decimation/Proposals.h"
 
 /// The bookkeeping of a decimation: which collapses go together, and what is left after them.
@@ -76,6 +77,18 @@ struct TakeTriangles
     {
       numbers[kept[index]] = static_cast<Local>(index);
     }
+  }
+};
+
+/// For each point: sorts its corners, so that the threads' timing changes no sum over them.
+struct SortCorners
+{
+  mesh::ListsView corners;
+
+  HALVIX_PORTABLE void operator()(Index point) const
+  {
+    sortSerially(corners[point].first, corners[point].size(),
+      [](Local one, Local other) { return one < other; });
   }
 };
 
