@@ -5,9 +5,10 @@
 
 #include "halvix/Surfaces/Decimator.h"
 
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
-#include <vtkPolyData.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 using namespace halvix;
 using namespace halvix::filters;
@@ -34,6 +35,15 @@ void vtkHalvixDecimate::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "KeepLabels: " << this->KeepLabels << "\n";
 }
 
+int vtkHalvixDecimate::RequestUpdateExtent(
+  vtkInformation* request, vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  // The output has no ghost cells, and a request for them must not change it.
+  inputVector[0]->GetInformationObject(0)->Set(
+    vtkStreamingDemandDrivenPipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+  return this->Superclass::RequestUpdateExtent(request, inputVector, outputVector);
+}
+
 void vtkHalvixDecimate::Execute(vtkHalvixUpdate& update)
 {
   DecimationParameters parameters;
@@ -43,16 +53,6 @@ void vtkHalvixDecimate::Execute(vtkHalvixUpdate& update)
   parameters.keepLabels = this->KeepLabels;
   SurfacePieces input(update);
   input.addLabels(update);
-  const MeshResult result =
-    this->Internals->Kernels.run(update.execution, input.pieces, parameters);
-  fillSurfaceOutput(update, result);
-  const std::vector surfaces = leavesOf<vtkPolyData>(update.input);
-  const auto hasTexture = [](vtkPolyData* surface)
-  { return surface->GetPointData()->GetTCoords(); };
-  if (result.stitchedPoints > 0 && std::any_of(surfaces.begin(), surfaces.end(), hasTexture))
-  {
-    update.warnings.push_back(text(result.stitchedPoints,
-      " points were stitched to others at the same position, and share their texture coordinates "
-      "now. To keep the texture's seams, turn StitchBorders off."));
-  }
+  fillSurfaceOutput(
+    update, this->Internals->Kernels.run(update.execution, input.pieces, parameters));
 }

@@ -62,6 +62,8 @@ protected:
   vtkHalvixDecimate();
   ~vtkHalvixDecimate() override;
 
+  int RequestUpdateExtent(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
 
 private:

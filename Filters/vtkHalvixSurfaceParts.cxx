@@ -13,17 +13,6 @@
 using namespace halvix;
 using namespace halvix::filters;
 
-namespace
-{
-
-bool hasPartIds(vtkDataObject& leaf, bool onCells)
-{
-  vtkFieldData* const arrays = attributesOf(leaf, onCells);
-  return arrays && arrays->HasArray("PartId");
-}
-
-} // namespace
-
 struct vtkHalvixSurfaceParts::vtkInternals
 {
   SurfaceParts Kernels;
@@ -62,11 +51,7 @@ void vtkHalvixSurfaceParts::Execute(vtkHalvixUpdate& update)
     this->Internals->Kernels.run(update.execution, input.pieces, parameters);
   fillSurfaceOutput(update, result);
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
-  const auto hasOwnIds = [](vtkDataObject* leaf)
-  {
-    return leaf->GetFieldData()->HasArray("HalvixBackend") && hasPartIds(*leaf, false) &&
-      hasPartIds(*leaf, true);
-  };
+  const auto hasOwnIds = [](vtkDataObject* leaf) { return hasOwnPartIds(*leaf); };
   // Those of an earlier Surface Parts are meant to be replaced.
   if (std::none_of(leaves.begin(), leaves.end(), hasOwnIds))
   {

@@ -31,8 +31,8 @@
                          number_of_elements="1" default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Keep the edges at which an integer cell array changes, if that array marks regions, such
-          as materials.
+          Keep the outlines of blocks, of a texture's charts, and of the regions that a cell array of
+          whole numbers marks, such as materials.
         </Documentation>
       </IntVectorProperty>
 

@@ -85,6 +85,11 @@ PolyMesh pieceOf(vtkDataObject& leaf, Held& held)
   piece.globalIds = viewOf(data->GetPointData()->GetGlobalIds(), piece.pointCount());
   piece.pointNormals = viewOf(normalsOf(*data->GetPointData()), piece.points.size);
   piece.cellNormals = viewOf(normalsOf(*data->GetCellData()), 3 * cells);
+  if (vtkDataArray* const texture = data->GetPointData()->GetTCoords())
+  {
+    piece.textureCoordinates =
+      viewOf(texture, piece.pointCount() * texture->GetNumberOfComponents());
+  }
   return piece;
 }
 
@@ -175,6 +180,18 @@ SurfacePieces::SurfacePieces(vtkHalvixUpdate& update)
   update.execution.communicator = &update.communicator;
 }
 
+bool hasPartIds(vtkDataObject& leaf, bool onCells)
+{
+  vtkFieldData* const arrays = attributesOf(leaf, onCells);
+  return arrays && arrays->HasArray("PartId");
+}
+
+bool hasOwnPartIds(vtkDataObject& leaf)
+{
+  return leaf.GetFieldData()->HasArray("HalvixBackend") && hasPartIds(leaf, false) &&
+    hasPartIds(leaf, true);
+}
+
 void SurfacePieces::addLabels(vtkHalvixUpdate& update)
 {
   auto piece = pieces.begin();
@@ -183,9 +200,10 @@ void SurfacePieces::addLabels(vtkHalvixUpdate& update)
     for (vtkDataArray* const array : arraysOf<vtkDataArray>(attributesOf(*leaf, true)))
     {
       // These two never change across an edge of the surface.
-      const bool isKnown =
-        nameOf(*array) == "PartId" || nameOf(*array) == vtkDataSetAttributes::GhostArrayName();
-      if (!isKnown && !isFloatingVtkType(array->GetDataType()))
+      const bool isKnown = (nameOf(*array) == "PartId" && hasOwnPartIds(*leaf)) ||
+        nameOf(*array) == vtkDataSetAttributes::GhostArrayName();
+      if (!isKnown &&
+        (!isFloatingVtkType(array->GetDataType()) || array->GetNumberOfComponents() == 1))
       {
         piece->cellLabels.push_back(
           hold(viewValues(*array), held)

@@ -23,6 +23,10 @@ struct SurfacePieces
   Held held;
 };
 
+/// Whether it has an array PartId, and whether that is from Surface Parts.
+bool hasPartIds(vtkDataObject& leaf, bool onCells);
+bool hasOwnPartIds(vtkDataObject& leaf);
+
 /// Fills the update's output and its report, and carries the input's arrays over.
 void fillSurfaceOutput(vtkHalvixUpdate& update, const MeshResult& result);
 

@@ -4,6 +4,8 @@
 #include <vtkClientServerStream.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVSession.h>
+#include <vtkPVXMLElement.h>
+#include <vtkSMPropertyHelper.h>
 
 #include <utility>
 
@@ -33,6 +35,39 @@ int vtkSMHalvixFilterProxy::LoadXMLState(vtkPVXMLElement* element, vtkSMProxyLoc
   const int loaded = this->Superclass::LoadXMLState(element, locator);
   this->AcceptUnusedValue("");
   return loaded;
+}
+
+bool vtkSMHalvixFilterProxy::IsDrawnOpaque()
+{
+  for (unsigned index = 0; index < this->GetNumberOfConsumers(); ++index)
+  {
+    vtkSMProxy* const display = this->GetConsumerProxy(index);
+    if (display && display->IsA("vtkSMPVRepresentationProxy") && display->GetProperty("Opacity") &&
+      vtkSMPropertyHelper(display, "Representation").GetAsString() ==
+        std::string("Halvix Surface") &&
+      vtkSMPropertyHelper(display, "Opacity").GetAsDouble() == 1)
+    {
+      return true;
+    }
+  }
+  return false;
+}
+
+void vtkSMHalvixFilterProxy::AddConsumer(vtkSMProperty* property, vtkSMProxy* consumer)
+{
+  this->Superclass::AddConsumer(property, consumer);
+  vtkPVXMLElement* const hints = consumer->GetHints();
+  vtkPVXMLElement* const visibility =
+    hints ? hints->FindNestedElementByName("Visibility") : nullptr;
+  if (visibility && visibility->GetAttributeOrEmpty("replace_input") == std::string("2") &&
+    this->IsDrawnOpaque())
+  {
+    // All proxies of a kind share their hints, so this one gets a copy.
+    const vtkNew<vtkPVXMLElement> own;
+    hints->CopyTo(own);
+    own->FindNestedElementByName("Visibility")->SetAttribute("replace_input", "1");
+    (consumer->*&vtkSMHalvixFilterProxy::SetHints)(own);
+  }
 }
 
 std::array<double, 2> vtkSMHalvixFilterProxy::GetRangeWithoutNoData(bool hasInfinity)

@@ -43,7 +43,15 @@ protected:
   vtkSMHalvixFilterProxy() = default;
   ~vtkSMHalvixFilterProxy() override = default;
 
+  /**
+   * Clip and the like hide an input that is opaque and drawn as "Surface", which the GUI tells by
+   * that very name. This makes a new consumer do the same for "Halvix Surface".
+   */
+  void AddConsumer(vtkSMProperty* property, vtkSMProxy* consumer) override;
+
 private:
+  bool IsDrawnOpaque();
+
   std::vector<std::string> Accepted;
 };
 

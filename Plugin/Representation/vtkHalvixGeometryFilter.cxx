@@ -85,6 +85,9 @@ int vtkHalvixGeometryFilter::RequestData(
   if (keepsOrder && isAlone && vtkPolyData::SafeDownCast(input))
   {
     output->ShallowCopy(input);
+    // A selection would take those of an earlier extraction for its own.
+    output->GetAttributes(vtkDataObject::CELL)->RemoveArray("vtkOriginalCellIds");
+    output->GetAttributes(vtkDataObject::POINT)->RemoveArray("vtkOriginalPointIds");
     return 1;
   }
   // Ranks may differ in this, and all still take part in the superclass's communication.

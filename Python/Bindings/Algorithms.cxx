@@ -264,7 +264,8 @@ void bindSurfaces(nb::module_& module)
     .def_rw("global_ids", &PolyMesh::globalIds)
     .def_rw("point_normals", &PolyMesh::pointNormals)
     .def_rw("cell_normals", &PolyMesh::cellNormals)
-    .def_rw("cell_labels", &PolyMesh::cellLabels);
+    .def_rw("cell_labels", &PolyMesh::cellLabels)
+    .def_rw("texture_coordinates", &PolyMesh::textureCoordinates);
   bindInputs<PartsParameters>(module, "PartsParameters")
     .def_rw("stitch_borders", &PartsParameters::stitchBorders)
     .def_rw("keep_largest", &PartsParameters::keepLargest)
@@ -295,7 +296,6 @@ void bindSurfaces(nb::module_& module)
     .def_ro("cell_parts", &MeshOutput::cellParts);
   nb::class_<MeshResult>(module, "MeshResult")
     .def_ro("pieces", &MeshResult::pieces)
-    .def_ro("stitched_points", &MeshResult::stitchedPoints)
     .def_ro("report", &MeshResult::report);
   nb::class_<PartTable>(module, "PartTable")
     .def_ro("areas", &PartTable::areas)

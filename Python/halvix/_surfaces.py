@@ -242,7 +242,8 @@ def decimate(
     max_error : float
         Stop before the surface moves further than this distance. 0 sets no limit.
     keep_labels : bool
-        For a dataset: keep the edges at which an integer cell array of regions changes.
+        For a dataset: keep the outlines of blocks, of a texture's charts, and of the regions that a
+        cell array of whole numbers marks.
     normals : bool
         Give a normal for each vertex. Those that a dataset has are always renewed.
     **execution

@@ -404,6 +404,24 @@ TEST_P(ContourBlocks, BlocksThatDoNotConformAreNamedAndContouredApart)
   expectApart({ curved[0], curved[1] }, "cannot join 1 of the pairs");
 }
 
+TEST_P(ContourBlocks, CapsBetweenBlocksThatDoNotConformAreNamed)
+{
+  const std::vector<Dataset> blocks = octantsOf(*ballOnCells());
+  vtkImageData& second = *vtkImageData::SafeDownCast(blocks[1]);
+  filter->JoinBlocksOff();
+  filter->CloseBordersOn();
+  second.SetSpacing(1, 1, 0.9);
+  for (const bool areCurved : { false, true })
+  {
+    const auto shaped = [&](const Dataset& block) -> Dataset
+    { return areCurved ? Dataset(curvilinearFrom(*vtkImageData::SafeDownCast(block))) : block; };
+    contourAll(dealt({ shaped(blocks[0]), shaped(blocks[1]) }), { 50.5 });
+    expectWarnings({ "JoinBlocks cannot join" });
+    contourAll(dealt({ shaped(blocks[0]), shaped(blocks[1]) }), { 1e6 });
+    expectWarnings({});
+  }
+}
+
 TEST_P(ContourBlocks, DifferentValuesOnASeamAreNamedAndLeaveNoCrack)
 {
   const std::vector<Dataset> blocks = octantsOf(*ballOnCells());

@@ -88,6 +88,7 @@ TEST_P(DecimatorOn, KeepsTheTopologyInAnyPiecesOnAnyRanks)
       scattered.form.hasIds = true;
       DecimationParameters parameters = reducingBy(dice.among({ 0.2, 0.6, 1.0 }));
       parameters.normals = true;
+      parameters.maximumError = dice.among({ 0.0, 0.0, 0.7 });
       const auto work = [&](const Execution& execution, const std::vector<PolyMesh>& pieces)
       { return Decimator().run(execution, pieces, parameters); };
       const std::vector<MeshOutput> outputs = scattered.run(GetParam(), work);
@@ -95,6 +96,33 @@ TEST_P(DecimatorOn, KeepsTheTopologyInAnyPiecesOnAnyRanks)
       const std::vector<MeshOutput> again = scattered.run(Backend::Cpu, work);
       EXPECT_TRUE(std::equal(outputs.begin(), outputs.end(), again.begin(), sameOutput));
     });
+}
+
+TEST_P(DecimatorOn, ReducesSeamsAsFarAsTheRest)
+{
+  const TestMesh whole = gyroidSurface(32, true);
+  Dice dice(1);
+  Scattered scattered(whole, dice, false);
+  scattered.pieces = tabulated(4,
+    [&](Index slab)
+    {
+      const Index count = static_cast<Index>(whole.polygons.size()) / 4 + 1;
+      std::vector<Index> cells(std::min<Index>(count, whole.polygons.size() - slab * count));
+      std::iota(cells.begin(), cells.end(), slab * count);
+      return pieceOf(whole, cells);
+    });
+  for (const int ranks : { 1, 3, 4 })
+  {
+    scattered.ranks = ranks;
+    const TestMesh made = rejoined(scattered.pieces,
+      scattered.run(GetParam(),
+        [&](const Execution& execution, const std::vector<PolyMesh>& pieces)
+        { return Decimator().run(execution, pieces, reducingBy(0.95)); }));
+    EXPECT_NEAR(static_cast<double>(made.polygons.size()),
+      static_cast<double>(whole.polygons.size()) / 20, 2);
+    EXPECT_EQ(topologyOf(made), topologyOf(whole));
+    EXPECT_NEAR(made.volume() / whole.volume(), 1, 0.02);
+  }
 }
 
 TEST_P(DecimatorOn, KeepsACubesCornersAndVolume)

@@ -216,7 +216,6 @@ TEST_P(SurfacePartsOn, StitchCoincidentBordersUnlessToldNotTo)
     pieceOf(dividedCube(1, false), tabulated(Index{ 6 }, [](Index cell) { return cell; }), true));
   const PartsResult stitched = partsOf(soup);
   EXPECT_EQ(integersOf(stitched.table.volumes), std::vector<Index>{ 1 });
-  EXPECT_EQ(stitched.stitchedPoints, 24 - 8);
   PartsParameters parameters;
   parameters.stitchBorders = false;
   EXPECT_EQ(partsOf(soup, parameters).table.areas.size, 6);

@@ -78,7 +78,7 @@ TEST_P(SurfaceSmootherOn, KeepsLongWavesAndRemovesShortOnes)
     MeshInput input({ ring }, { true });
     input.pieces[0].cells[LineCells] = { input.hold<Index>(line), {}, corners + 1 };
     EXPECT_THAT(smoothed(input).report.warnings,
-      testing::ElementsAre(testing::HasSubstr("turn SmoothBorders on")));
+      testing::ElementsAre(testing::HasSubstr("unless SmoothBorders is on")));
     SurfaceSmoothingParameters parameters;
     parameters.smoothBorders = true;
     const Vector moved = triplesOf(smoothed(input, parameters).pieces[0].points)[3];

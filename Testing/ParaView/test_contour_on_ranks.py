@@ -45,6 +45,14 @@ class ContourOnRanks(unittest.TestCase):
         contour = simple.HalvixContour(Input=wavelet(), Backend=BACKEND, Isosurfaces=[157])
         self.assertEqual(size_of(contour)[1], 5504)
 
+    def test_ghost_cells_can_be_removed_for_a_writer(self):
+        blocks = simple.GroupDatasets(Input=[wavelet()])
+        contour = simple.HalvixContour(
+            blocks, Backend=BACKEND, ContourBy="RTData", Isosurfaces=[157]
+        )
+        self.assertGreater(size_of(contour)[1], 5504)
+        self.assertEqual(size_of(simple.RemoveGhostInformation(contour))[1], 5504)
+
     def test_pieces_equal_the_serial_surface(self):
         source = wavelet()
         settings = {"Backend": BACKEND, "Isosurfaces": [157, 90], "ContourBy": "RTData"}

@@ -31,6 +31,11 @@ OWN_WAY = "GPU|Upload"
 # Ranks cut a translucent surface into boxes, which leaves some quadrilaterals.
 TRANSLUCENT_WAY = OWN_WAY if RANKS == 1 else f"{OWN_WAY}|VTK: Not all cells"
 
+WITH_STALE_NUMBERS = """
+import numpy as np
+output.CellData.append(np.zeros(output.GetNumberOfCells(), np.int64), "vtkOriginalCellIds")
+output.PointData.append(np.zeros(output.GetNumberOfPoints(), np.int64), "vtkOriginalPointIds")
+"""
 EVERY_THIRD_IS_A_GHOST = """
 import numpy as np
 output.ShallowCopy(inputs[0].VTKObject)
@@ -226,7 +231,9 @@ class Drawing(unittest.TestCase):
         if IS_ALONE:
             # ParaView's geometry filter gives the cells of these new numbers.
             ghosts = simple.ProgrammableFilter(whole, Script=EVERY_THIRD_IS_A_GHOST)
-            scenes += [(ghosts, 1), (self.blocks(OutputType="vtkPartitionedDataSet"), 1)]
+            # Extract Selection leaves such arrays.
+            cut = simple.ProgrammableFilter(whole, Script=WITH_STALE_NUMBERS)
+            scenes += [(cut, 1), (ghosts, 1), (self.blocks(OutputType="vtkPartitionedDataSet"), 1)]
         for source, opacity in scenes:
             display = show(source, self.view)
             display.Opacity = opacity
@@ -241,6 +248,16 @@ class Drawing(unittest.TestCase):
                     # Rounding may give a sliver one pixel or none.
                     self.assertLess(len(found ^ expected), 0.02 * len(expected))
             simple.Hide(source, self.view)
+
+    def test_a_clip_is_told_to_hide_an_opaque_input(self):
+        def hint_for(opacity):
+            display.Opacity = opacity
+            hints = simple.Clip(contour).GetHints()
+            return hints.FindNestedElementByName("Visibility").GetAttribute("replace_input")
+
+        contour = contour_of(self.volume, 150)
+        display = show(contour, self.view)
+        self.assertEqual([hint_for(1), hint_for(0.5)], ["1", "2"])
 
     def test_probing(self):
         display = show(contour_of(self.volume, 130), self.view)

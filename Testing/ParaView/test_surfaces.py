@@ -21,7 +21,10 @@ from support import (
     run,
     size_of,
 )
-from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkPoints
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
+from vtkmodules.vtkFiltersCore import vtkImplicitPolyDataDistance, vtkQuadricDecimation
 from vtkmodules.vtkIOGeometry import vtkSTLReader
 from vtkmodules.vtkIOImage import vtkVolume16Reader
 
@@ -53,6 +56,24 @@ def uses_of_edges(corners):
     return set(np.unique(edges, axis=0, return_counts=True)[1].tolist())
 
 
+def merged(corners):
+    places, faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
+    points, cells, surface = vtkPoints(), vtkCellArray(), vtkPolyData()
+    points.SetData(numpy_to_vtk(places, deep=True))
+    cells.SetData(3, numpy_to_vtkIdTypeArray(faces.ravel(), deep=True))
+    surface.SetPoints(points)
+    surface.SetPolys(cells)
+    return surface
+
+
+def rms_distance(surface, other):
+    """From the points of one to the other."""
+    measure = vtkImplicitPolyDataDistance()
+    measure.SetInput(other)
+    places = vtk_to_numpy(surface.GetPoints().GetData()).tolist()
+    return np.sqrt(np.mean([measure.EvaluateFunction(place) ** 2 for place in places]))
+
+
 class Surfaces(unittest.TestCase):
     def setUp(self):
         simple.ResetSession()
@@ -61,6 +82,39 @@ class Surfaces(unittest.TestCase):
         scan = simple.OpenDataFile(real_volume(self, "headsq/quarter.nhdr"))
         scan.UpdatePipeline()
         return simple.HalvixContour(scan, Isosurfaces=[1150], CloseBorders=1, **settings, **ON)
+
+    def smoothed(self, head):
+        smoothed = simple.HalvixSmoothSurface(head, **ON)
+        said = listen_to(smoothed)
+        smoothed.UpdatePipeline()
+        self.assertRegex("".join(said), "4[0-9] of 80 parts collapsed")
+        return smoothed
+
+    def test_a_decimated_head_is_about_as_close_as_vtks(self):
+        head = self.head(AvoidSamples=1)
+        given, found = corners_of(head), corners_of(simple.HalvixDecimate(head, **ON))
+        self.assertAlmostEqual(len(found) / len(given), 0.1, delta=0.001)
+        self.assertEqual(uses_of_edges(found), {2})
+        peer = vtkQuadricDecimation()
+        peer.SetInputData(merged(given))
+        peer.SetTargetReduction(0.9)
+        peer.Update()
+        errors = [rms_distance(made, merged(given)) for made in (merged(found), peer.GetOutput())]
+        self.assertLess(errors[0], 1.5 * errors[1])
+
+    def test_a_sphere_is_closed_although_its_seam_differs_by_rounding(self):
+        sphere = simple.Sphere(ThetaResolution=60, PhiResolution=60)
+        self.assertEqual(table_of(simple.HalvixSurfaceParts(sphere, **ON))["Closed"].tolist(), [1])
+
+    @unittest.skipIf(RANKS > 1, "Append Geometry fails on ranks without a piece.")
+    def test_doubled_faces_are_named_and_the_advice_works(self):
+        twice = simple.Clean(simple.AppendGeometry(Input=[simple.Cone(), simple.Cone()]))
+        parts = simple.HalvixSurfaceParts(twice, **ON)
+        said = listen_to(parts)
+        self.assertTrue(np.isnan(table_of(parts)["Volume"]).all())
+        self.assertIn("Clean Cells to Grid", said[0])
+        parts.Input = simple.ExtractSurface(simple.CleanCellstoGrid(twice))
+        self.assertAlmostEqual(table_of(parts)["Volume"][0], 3**0.5 / 8)
 
     def test_the_parts_of_a_head(self):
         for settings in ({}, {"GenerateGlobalIds": 1}):
@@ -72,7 +126,7 @@ class Surfaces(unittest.TestCase):
             self.assertAlmostEqual(table["Volume"].sum(), 573001.7, delta=0.1)
 
     def test_a_head_is_smoothed_as_in_one_piece(self):
-        smoothed = corners_of(simple.HalvixSmoothSurface(self.head(), **ON))
+        smoothed = corners_of(self.smoothed(self.head()))
         # On ranks, the reader of NRRD files waits for all of them.
         reader = vtkVolume16Reader()
         reader.SetFilePrefix(real_volume(self, "headsq/quarter.1")[:-2])
@@ -85,7 +139,7 @@ class Surfaces(unittest.TestCase):
         whole.GetClientSideObject().SetOutput(reader.GetOutput())
         whole.UpdatePipeline()
         surface = simple.HalvixContour(whole, Isosurfaces=[1150], CloseBorders=1, **ON)
-        expected = corners_of(simple.HalvixSmoothSurface(surface, **ON))
+        expected = corners_of(self.smoothed(surface))
         # Sorting each coordinate alone is not upset by rounding.
         np.testing.assert_allclose(
             *(np.sort(corners.reshape(-1, 3), axis=0) for corners in (smoothed, expected)),

@@ -2,6 +2,7 @@
 """The functions on surfaces, against VTK's own filters."""
 
 import os
+import warnings
 from pathlib import Path
 
 import halvix
@@ -72,6 +73,7 @@ def test_parts_are_those_of_vtks_connectivity(surface):
 
 
 @pytest.mark.parametrize("borders", [False, True])
+@pytest.mark.filterwarnings("ignore:.*parts collapsed")
 def test_smoothing_gives_vtks_points(surface, borders):
     peer = Filters.vtkWindowedSincPolyDataFilter()
     peer.NormalizeCoordinatesOn()
@@ -97,6 +99,70 @@ def test_the_maximum_error_holds(surface):
     found = halvix.decimate(surface, target_reduction=1, max_error=limit)
     assert found.n_cells < 0.8 * surface.n_cells
     assert max(distances(found, surface).max(), distances(surface, found).max()) <= limit
+
+
+def test_a_limit_that_allows_nothing_is_named():
+    with pytest.warns(halvix.HalvixWarning, match="No triangle was removed"):
+        assert halvix.decimate(pv.Sphere(), max_error=1e-9).n_cells == pv.Sphere().n_cells
+
+
+def test_no_triangle_of_a_terrain_comes_to_face_down():
+    terrain = real("volumes", "SainteHelens.dem").warp_by_scalar()
+    found = halvix.decimate(terrain.extract_surface(algorithm="dataset_surface").triangulate())
+    a, b, c = found.points[found.regular_faces].astype(float).transpose(1, 0, 2)
+    assert np.cross(b - a, c - a)[:, 2].min() > 0
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_seams_of_a_texture_stay_closed_and_keep_both_sides():
+    globe = pv.Sphere(theta_resolution=60, phi_resolution=60, end_theta=360).separate_cells()
+    globe = globe.extract_surface(algorithm="dataset_surface")
+    upper = np.repeat(globe.cell_centers().points[:, 2] > 0.1, 3)
+    globe.active_texture_coordinates = globe.points[:, :2] + 10 * upper[:, None]
+    found = halvix.decimate(globe)
+    assert found.n_cells == pytest.approx(globe.n_cells / 10, abs=2)
+    assert found.clean().n_open_edges == 0
+    assert np.ptp(found.active_texture_coordinates[found.regular_faces], axis=1).max() < 1
+    assert 0 < found.n_open_edges < 2 * 60
+
+
+@pytest.mark.parametrize("kind_of_label", [np.int64, np.float32])
+def test_labels_are_kept_in_any_order_of_the_cells(kind_of_label):
+    plane = pv.Plane(i_resolution=120, j_resolution=120).triangulate()
+    faces = np.random.default_rng(1).permutation(plane.regular_faces)
+    plane = pv.PolyData.from_regular_faces(plane.points, faces)
+    squares = (8 * plane.cell_centers().points + 4).astype(int) @ [8, 1, 0]
+    plane.cell_data["label"] = squares.astype(kind_of_label)
+    plane.cell_data["noise"] = np.random.default_rng(2).integers(200, size=len(faces))
+    found = halvix.decimate(plane, target_reduction=0.95).compute_cell_sizes()
+    assert found.n_cells == pytest.approx(len(faces) / 20, abs=2)
+    np.testing.assert_allclose(np.bincount(found["label"].astype(int), found["Area"]), 1 / 64, 1e-5)
+
+
+def test_sharp_normals_split_no_part_of_a_head():
+    head = halvix.contour(real("volumes", "headsq", "quarter.nhdr"), 1150, close_borders=True)
+    split = head.compute_normals(split_vertices=True, consistent_normals=False)
+    assert halvix.surface_parts(split).table["Closed"].tolist() == [1] * 80
+
+
+def test_parts_that_smoothing_collapses_are_counted():
+    volume = np.zeros((30, 30, 30))
+    volume[2:18, 2:18, 2:18] = volume[25, 25, ::5][1:] = 1
+    surface = halvix.contour(volume, 0.5)
+    with pytest.warns(halvix.HalvixWarning, match="5 of 6 parts collapsed"):
+        halvix.smooth_surface(surface)
+    with warnings.catch_warnings(action="error"):
+        halvix.smooth_surface(halvix.surface_parts(surface, min_area=10))
+        halvix.smooth_surface(surface, pass_band=2)
+
+
+def test_a_users_part_ids_are_not_replaced_in_silence():
+    image = pv.Wavelet()
+    image.cell_data["PartId"] = np.arange(image.n_cells)
+    with pytest.warns(halvix.HalvixWarning, match="PartId"):
+        parts = halvix.surface_parts(halvix.contour(image, 150, array="RTData"))
+    with warnings.catch_warnings(action="error"):
+        halvix.surface_parts(parts)
 
 
 def test_values_follow_their_points_and_cells():
@@ -135,6 +201,7 @@ def test_arrays_give_what_datasets_give():
     [
         (None, "faces is missing"),
         ([3, 0, 1, 2], "needs a row"),
+        ([[3, 0, 1, 2]] * 4, "Leave that column out"),
         ([[1, 2, 3]], "count from 0"),
         ([[0.0, 1, 2]], "integers"),
     ],

@@ -2,7 +2,6 @@
 #include "halvix/Contour/Arrangement.h"
 
 #include "halvix/Mesh/Cells.h"
-#include "halvix/Spatial/Geometry.h"
 
 #include <algorithm>
 #include <map>
@@ -93,16 +92,6 @@ BlockOutline outlineOf(const GridBlock& source, int rank, Index index)
     block.corners = {};
   }
   return block;
-}
-
-Box boundsOfCorners(const BlockOutline& block)
-{
-  Box box = emptyBounds();
-  for (const Vector& corner : block.corners)
-  {
-    include(box, corner);
-  }
-  return grown(box, block.tolerance);
 }
 
 Box boundsOfIndices(const Extent& extent)
@@ -239,6 +228,16 @@ void shiftIndices(BlockOutline& block, const Place& shift)
 
 } // namespace
 
+Box boundsOfCorners(const BlockOutline& block)
+{
+  Box box = emptyBounds();
+  for (const Vector& corner : block.corners)
+  {
+    include(box, corner);
+  }
+  return grown(box, block.tolerance);
+}
+
 Arrangement::Arrangement(const std::vector<GridBlock>& own, const Collectives& ranks)
   : blocks_(ranks.concatenate(tabulated(static_cast<Index>(own.size()),
       [&](Index index) { return outlineOf(own[index], ranks.rank(), index); })))
@@ -288,8 +287,9 @@ void Arrangement::formGroups()
       for (const Index other : touched[member])
       {
         BlockOutline& block = blocks_[other];
+        const bool hasNoGroupYet = block.group > first;
         const std::optional<Place> shift =
-          block.group > first ? shiftToContinue(blocks_[member], block) : std::nullopt;
+          hasNoGroupYet ? shiftToContinue(blocks_[member], block) : std::nullopt;
         if (shift)
         {
           shiftIndices(block, *shift);

@@ -3,6 +3,7 @@
 
 #include "halvix/Contour/GridBlocks.h"
 #include "halvix/Contour/Layout.h"
+#include "halvix/Spatial/Geometry.h"
 
 #include <utility>
 
@@ -53,6 +54,9 @@ struct BlockOutline
   Place shift{};
 };
 
+/// They are grown by the tolerance.
+Box boundsOfCorners(const BlockOutline& block);
+
 /// Where the blocks of all ranks lie among each other. Blocks that continue each other form a
 /// group with one set of indices. Positions decide that, since blocks' own indices often start at
 /// 0.
@@ -74,6 +78,9 @@ public:
   /// Makes each block of the group a group of its own.
   void dissolve(Index group);
 
+  /// The pairs of blocks whose corners have bounds that touch.
+  [[nodiscard]] const Pairs& nearby() const { return nearby_; }
+
   /// The number of pairs of blocks that touch, but are not joined there.
   [[nodiscard]] Index unjoinedContacts() const;
 
@@ -81,8 +88,6 @@ private:
   void formGroups();
 
   std::vector<BlockOutline> blocks_;
-
-  /// The blocks whose corners have bounds that touch.
   Pairs nearby_;
 };
 

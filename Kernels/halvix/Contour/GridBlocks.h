@@ -42,12 +42,15 @@ HALVIX_EXPORT JoinedBlocks joinBlocks(
 
 HALVIX_EXPORT std::string warningOfNothingToJoin();
 
-/// A face between two blocks that joinBlocks would join, with the range of its samples.
+/// Where two blocks touch, with the range of its samples.
 struct Seam
 {
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
   bool onCells = false;
+
+  /// Whether joinBlocks would join them.
+  bool conforms = true;
 };
 
 /// The seams of all ranks that have no ghost cells behind them. The grid of a cell array must hold

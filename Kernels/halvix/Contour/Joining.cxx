@@ -388,7 +388,8 @@ JoinedBlocks joinBlocks(
 
 std::string warningOfNothingToJoin()
 {
-  return "JoinBlocks has no effect, since the input has no two blocks that touch. Leave it off.";
+  return "JoinBlocks has no effect, since the input has no two blocks that continue each other. "
+         "Leave it off.";
 }
 
 } // namespace halvix

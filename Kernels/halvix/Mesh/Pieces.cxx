@@ -35,6 +35,21 @@ bool isSet(const Flags& flags, Index at)
   return flags.bytes && (flags.bytes[at] & flags.mask) != 0;
 }
 
+/// Nobody makes a fan of so many polygons around just that point.
+void refuseLeadingSizes(const CellView& cells)
+{
+  bool startsWithSize = !cells.offsets.data && cells.corners > 3 && cells.count >= 4;
+  for (Index cell = 0; startsWithSize && cell < cells.count; ++cell)
+  {
+    startsWithSize = cells.connectivity[cells.begin(cell)] == cells.corners - 1;
+  }
+  if (startsWithSize)
+  {
+    throw BadInput("Each face starts with the number of its points, as in PyVista's faces. Leave "
+                   "that column out.");
+  }
+}
+
 /// Turns the cells of one kind and piece into faces.
 struct Flattener
 {
@@ -139,6 +154,8 @@ void validate(const std::vector<PolyMesh>& pieces)
     requireValues("coordinates", piece.points, piece.pointCount() * 3);
     requireValues("global ids", piece.globalIds, piece.pointCount());
     requireValues("point normals", piece.pointNormals, piece.points.size);
+    requireValues("texture coordinates", piece.textureCoordinates,
+      roundUp(piece.textureCoordinates.size, std::max<Index>(1, piece.pointCount())));
     requireValues("cell normals", piece.cellNormals, piece.cellCount() * 3);
     for (const CellList& cells : piece.cells)
     {
@@ -266,6 +283,7 @@ FlatFaces flatten(const std::vector<PolyMesh>& pieces, bool triangulates, Progre
   {
     requireHostMemory(2 * cornersOf(pieces[index]) * bytesOf<Local>);
     const HostPiece host(pieces[index]);
+    refuseLeadingSizes(host.cells[PolygonCells]);
     Flattener flattener{ pieces[index], host, progress, triangulates, 0, firstPoints[index], 0,
       firstCells[index], pieces.size() > 1 ? text(" of block ", index) : "" };
     for (; flattener.kind < cellKinds; flattener.firstOfKind += host.cells[flattener.kind++].count)

@@ -57,9 +57,13 @@ struct PolyMesh
   ArrayView pointNormals{};
   ArrayView cellNormals{};
 
-  /// Integer arrays with the same number of values for each cell. Those with few distinct tuples
-  /// are labels, whose borders a Decimator keeps.
+  /// Arrays with the same number of values for each cell. Those with whole numbers that mark
+  /// regions are labels, whose borders a Decimator keeps.
   std::vector<ArrayView> cellLabels{};
+
+  /// Optional, with the same number of values for each point. A Decimator keeps the stitched points
+  /// apart at which they differ.
+  ArrayView textureCoordinates{};
 
   [[nodiscard]] Index pointCount() const { return points.size / 3; }
 
@@ -120,9 +124,6 @@ struct MeshResult
 {
   /// One for each piece.
   std::vector<MeshOutput> pieces;
-
-  /// The number of this rank's points that were stitched to another of the same piece.
-  Index stitchedPoints = 0;
 
   Report report;
 };

@@ -22,6 +22,13 @@ ScalarType realTypeOf(const std::vector<PolyMesh>& pieces, const Collectives& ra
                                                                            : ScalarType::Float32;
 }
 
+LocalMesh load(
+  Team& team, Partition& partition, const std::vector<PolyMesh>& pieces, bool triangulates)
+{
+  team.beginPhase("upload");
+  return LocalMesh::load(partition, pieces, realTypeOf(pieces, team.ranks()), triangulates, 0.2);
+}
+
 /// The faces that a rank's subdomains are cut from, with the points numbered among all ranks: its
 /// own, and those of other ranks that use its points.
 class NumberedFaces
@@ -223,16 +230,13 @@ std::vector<Routes> routesOf(const Subdomains& subdomains, const std::vector<Num
 WeldedPieces::WeldedPieces(Team& team, Partition& partition, const std::vector<PolyMesh>& pieces,
   const MeshParameters& parameters, bool triangulates)
   : firstNumbers(team.ranks().allGather(firstPointsOf(pieces).back()))
-  , mesh((team.beginPhase("upload"),
-      LocalMesh::load(partition, pieces, realTypeOf(pieces, team.ranks()), triangulates, 0.2)))
+  , mesh(load(team, partition, pieces, triangulates))
 {
   firstNumbers.push_back(0);
   std::exclusive_scan(firstNumbers.begin(), firstNumbers.end(), firstNumbers.begin(), Index{});
   team.beginPhase("connect");
   mesh.connect();
   welds = findWelds(mesh, pieces, team.ranks(), firstNumbers, parameters.stitchBorders);
-  stitchedPoints = std::count_if(
-    welds.begin(), welds.end(), [](const Weld& weld) { return weld.firstInPiece != weld.point; });
   if (const Index cells = team.ranks().sum(mesh.notFinite); cells > 0)
   {
     warnings.push_back(text(cells, cells == 1 ? " cell has" : " cells have",
@@ -269,7 +273,6 @@ SplitMesh::SplitMesh(
 {
   // No one of several partitions may have to hold the whole, so the host then finds the welds.
   WeldedPieces whole(team, team.size() == 1 ? team[0] : *host_, pieces, parameters);
-  stitchedPoints = whole.stitchedPoints;
   warnings = whole.warnings;
   firstNumber_ = whole.firstNumbers[team.ranks().rank()];
   const auto leavesRank = [&](const Weld& weld)

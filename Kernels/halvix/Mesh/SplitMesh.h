@@ -24,7 +24,6 @@ struct WeldedPieces
 
   LocalMesh mesh;
   std::vector<Weld> welds;
-  Index stitchedPoints = 0;
   std::vector<std::string> warnings;
 };
 
@@ -74,7 +73,6 @@ public:
     }
   }
 
-  Index stitchedPoints = 0;
   std::vector<std::string> warnings;
 
 private:

@@ -26,7 +26,9 @@ struct NumberInRank
     for (Index beyond = pieces; beyond - piece > 1;)
     {
       const Index middle = (piece + beyond) / 2;
-      (firstFaces[middle] <= face ? piece : beyond) = middle;
+      const bool isLater = firstFaces[middle] <= face;
+      piece = isLater ? middle : piece;
+      beyond = isLater ? beyond : middle;
     }
     const Index first = firstPoints[piece];
     for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
@@ -149,8 +151,44 @@ struct ListEdges
       traits |= (kind == Edge::Border ? OnBorder : 0) | (kind == Edge::Junction ? OnJunction : 0) |
         (polygons % 2 == 1 ? OnOpenEdge : 0) | (balance != 0 ? OnUnbalancedEdge : 0);
     }
+    traits |= (traits & OnJunction) != 0 && hasDoubledCorner(point) ? OnDoubledFace : 0;
     edges.counts[point] = count;
     edges.traits[point] = static_cast<std::uint8_t>(traits);
+  }
+
+  struct Neighbors
+  {
+    Local next;
+    Local previous;
+    Local size;
+  };
+
+  /// The points beside a corner in its face, and the face's size.
+  [[nodiscard]] HALVIX_PORTABLE Neighbors neighborsOf(Local corner) const
+  {
+    const Local face = faces.faceOf(corner);
+    const Local first = faces.begin(face);
+    const Local size = faces.begin(face + 1) - first;
+    return { faces.points[corner + 1 < first + size ? corner + 1 : first],
+      faces.points[corner > first ? corner - 1 : first + size - 1], size };
+  }
+
+  /// This takes quadratic time, so it gives up on a large fan. Another point of the face will do.
+  [[nodiscard]] HALVIX_PORTABLE bool hasDoubledCorner(Index point) const
+  {
+    const Span<Local> own = corners[point];
+    bool isDoubled = false;
+    for (const Local* one = own.first; own.size() <= 64 && one < own.last; ++one)
+    {
+      const auto [next, previous, size] = neighborsOf(*one);
+      const bool isProper = size > 2 && next != previous && next != point && previous != point;
+      for (const Local* other = own.first; isProper && other < one; ++other)
+      {
+        const Neighbors rival = neighborsOf(*other);
+        isDoubled = isDoubled || (rival.next == next && rival.previous == previous);
+      }
+    }
+    return isDoubled;
   }
 
   /// Lists each use of an edge by a face, and returns their number.
@@ -166,11 +204,7 @@ struct ListEdges
     };
     for (const Local corner : corners[point])
     {
-      const Local face = faces.faceOf(corner);
-      const Local first = faces.begin(face);
-      const Local size = faces.begin(face + 1) - first;
-      const Local next = faces.points[corner + 1 < first + size ? corner + 1 : first];
-      const Local previous = faces.points[corner > first ? corner - 1 : first + size - 1];
+      const auto [next, previous, size] = neighborsOf(corner);
       traits |= size == 1 ? OnFace | OnVertexCell : OnFace;
       if (size == 2)
       {

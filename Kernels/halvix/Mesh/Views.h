@@ -175,7 +175,10 @@ enum PointTraits : std::uint8_t
   OnOpenEdge = 16,
 
   /// An edge along which more polygons run in one direction than in the other.
-  OnUnbalancedEdge = 32
+  OnUnbalancedEdge = 32,
+
+  /// Two polygons that have the same corner there, and face the same way.
+  OnDoubledFace = 64
 };
 
 /// Each point's edges, by ascending far end.

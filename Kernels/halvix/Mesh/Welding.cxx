@@ -188,6 +188,7 @@ public:
     }
     forEachLink(first, ghosts, Offer::BorderEdge, [&](auto... link) { uniteBorders(link...); });
     uniteIfUnambiguous(first, ghosts);
+    uniteAroundSpecks(first, ghosts);
     report(verdicts);
     for (const Offer* ghost = ghosts; ghost < last && first < ghosts; ++ghost)
     {
@@ -256,7 +257,6 @@ private:
   /// Where sheets lie on each other, global ids have told which border goes with which.
   void uniteBorders(const Offer* first, const Offer* last)
   {
-    const bool stitches = stitchBorders_ && first->link != OfferBorders::noLink;
     order_.clear();
     for (const Offer* offer = first; offer < last; ++offer)
     {
@@ -267,7 +267,8 @@ private:
         order_.push_back(indexOf(*offer));
       }
     }
-    if (!order_.empty() && (stitches || points_[order_[0]].second != points_[order_.back()].second))
+    if (!order_.empty() &&
+      (stitchBorders_ || points_[order_[0]].second != points_[order_.back()].second))
     {
       std::for_each(order_.begin(), order_.end(), [&](Index other) { unite(order_[0], other); });
     }
@@ -290,6 +291,19 @@ private:
     if (std::adjacent_find(order_.begin(), order_.end(), areRivals) == order_.end())
     {
       std::for_each(order_.begin(), order_.end(), [&](Index other) { unite(order_[0], other); });
+    }
+  }
+
+  /// A loose face that is a single point has no edge to tell where it belongs, so all borders there
+  /// become one.
+  void uniteAroundSpecks(const Offer* first, const Offer* last)
+  {
+    const bool hasSpeck = stitchBorders_ && first < last && first->reason == Offer::BorderEdge &&
+      first->link == OfferBorders::noLink;
+    for (const Offer* other = first; hasSpeck && other < last && other->reason == Offer::BorderEdge;
+         ++other)
+    {
+      unite(indexOf(*first), indexOf(*other));
     }
   }
 
@@ -401,6 +415,7 @@ std::vector<Weld> findWelds(const LocalMesh& mesh, const std::vector<PolyMesh>& 
   {
     offer.piece = static_cast<std::int32_t>(firstPiece + rangeOf(firstPoints, offer.number));
     offer.number += first;
+    offer.position = withoutResidues(offer.position);
   }
 
   offers = dealt(ranks, std::move(offers),

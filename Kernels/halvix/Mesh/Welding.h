@@ -60,11 +60,22 @@ HALVIX_PORTABLE bool coincide(const Vector& a, const Vector& b)
   return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/// A source gives sin(0) on one side of a seam, and sin(2 pi) on the other. This also makes -0 0.
+HALVIX_PORTABLE Vector withoutResidues(Vector position)
+{
+  const double least =
+    0x1p-40 * std::max(std::max(fabs(position.x), fabs(position.y)), fabs(position.z));
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    position[axis] = fabs(position[axis]) <= least ? 0 : position[axis];
+  }
+  return position;
+}
+
 HALVIX_PORTABLE std::uint64_t hashOf(const Vector& position)
 {
-  // Adding zero makes -0 and 0 the same.
-  return mixBits(
-    bitsOf(position.x + 0) + mixBits(bitsOf(position.y + 0) + mixBits(bitsOf(position.z + 0))));
+  const Vector at = withoutResidues(position);
+  return mixBits(bitsOf(at.x) + mixBits(bitsOf(at.y) + mixBits(bitsOf(at.z))));
 }
 
 /// For each point: counts its border edges into `starts` or, given `offers`, makes one for each.

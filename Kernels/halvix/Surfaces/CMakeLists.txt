@@ -5,7 +5,9 @@ halvix_kernel_sources(
     SurfaceSmoother.h
   SOURCES
     Decimation/Collapser.cxx
+    Decimation/Input.cxx
     Decimation/Labels.cxx
+    Decimation/Seams.cxx
     Decimator.cxx
     Steps.cxx
     SurfaceParts.cxx

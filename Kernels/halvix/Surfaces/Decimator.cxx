@@ -15,40 +15,23 @@ namespace surfaces
 namespace
 {
 
-/// What is kept between runs. Each piece's faces use only its own points.
-struct DecimationInput : mesh::WeldedPieces
-{
-  bool stitchesBorders;
-
-  DecimationInput(Team& team, const std::vector<PolyMesh>& pieces, const MeshParameters& parameters)
-    : WeldedPieces(team, team[0], pieces, parameters, true)
-    , stitchesBorders(parameters.stitchBorders)
-  {
-    mesh.disconnect();
-    replacePoints([](const mesh::Weld& weld) { return weld.firstInPiece; });
-  }
-};
-
 /// Adds up the normals of all pieces where they meet, so that no seam shows in the shading.
-void joinNormals(Team& team, const std::vector<mesh::Weld>& welds, Buffer<Vector>& sums)
+void joinNormals(Team& team, const std::vector<SeamPoint>& seam, Buffer<Vector>& sums)
 {
   struct Share
   {
     Index representative;
     Vector sum;
   };
-  std::vector<mesh::Weld> seam;
-  std::copy_if(welds.begin(), welds.end(), std::back_inserter(seam),
-    [](const mesh::Weld& weld) { return weld.isOnSeam && weld.point == weld.firstInPiece; });
   Partition& partition = team[0];
   const std::shared_ptr<Vector> own = seam.empty() ? nullptr : mesh::onHost(partition, sums);
-  const auto shareOf = [&](const mesh::Weld& weld) {
-    return Share{ weld.representative, own.get()[weld.point] };
+  const auto shareOf = [&](const SeamPoint& side) {
+    return Share{ side.representative, own.get()[side.point] };
   };
   std::map<Index, Vector> totals;
-  for (const mesh::Weld& weld : seam)
+  for (const SeamPoint& side : seam)
   {
-    totals[weld.representative] = {};
+    totals[side.representative] = {};
   }
   for (const auto& [representative, sum] : team.ranks().concatenate(mapped(seam, shareOf)))
   {
@@ -57,9 +40,9 @@ void joinNormals(Team& team, const std::vector<mesh::Weld>& welds, Buffer<Vector
       total->second = total->second + sum;
     }
   }
-  for (const mesh::Weld& weld : seam)
+  for (const SeamPoint& side : seam)
   {
-    own.get()[weld.point] = totals[weld.representative];
+    own.get()[side.point] = totals[side.representative];
   }
   if (own && !partition.onHost())
   {
@@ -81,7 +64,7 @@ std::vector<MeshOutput> extractPieces(Team& team, const DecimationInput& input,
   {
     normals = mesh::sumNormals(partition, { partition.address(rest.points), nullptr, nullptr },
       rest.cells.size(), rest.corners, positions);
-    joinNormals(team, input.welds, normals);
+    joinNormals(team, input.seams, normals);
   }
   const std::vector<Index> firstPoints = mesh::firstPointsOf(pieces);
   const std::vector<Index> firstCells = mesh::firstCellsOf(pieces);
@@ -111,7 +94,7 @@ std::vector<MeshOutput> extractPieces(Team& team, const DecimationInput& input,
 }
 
 std::vector<std::string> warningsOf(const Collectives& ranks, const DecimationInput& input,
-  const Remainder& rest, const std::vector<PolyMesh>& pieces, bool hasLabels, bool hasLimit)
+  const Remainder& rest, const std::vector<PolyMesh>& pieces, bool hasLabels, double maximumError)
 {
   std::vector<std::string> warnings = input.warnings;
   Index others = 0;
@@ -124,18 +107,21 @@ std::vector<std::string> warningsOf(const Collectives& ranks, const DecimationIn
     warnings.push_back(text("The output has only triangles, so it lacks the input's ", others,
       others == 1 ? " line or vertex." : " lines and vertices."));
   }
-  const Index left = ranks.sum(rest.cells.size());
-  const Index target = ranks.sum(rest.target);
-  const bool hasSeams = ranks.any(std::any_of(
-    input.welds.begin(), input.welds.end(), [](const mesh::Weld& weld) { return weld.isOnSeam; }));
+  const bool hasSeams = ranks.any(!input.seams.empty());
   hasLabels = ranks.any(hasLabels);
-  if (!hasLimit && left > target + target / 100)
+  if (maximumError > 0 && rest.trianglesAfter == rest.trianglesBefore &&
+    rest.target < rest.trianglesBefore)
   {
-    warnings.push_back(text(left, " of ", ranks.sum(rest.trianglesBefore),
-      " triangles are left, and TargetReduction asks for ", target,
+    warnings.push_back(text("No triangle was removed within the MaximumError of ", maximumError,
+      ". That is a distance in the input's units. Raise it, or set it to 0 for no limit."));
+  }
+  if (maximumError == 0 && rest.trianglesAfter > rest.target + rest.target / 100)
+  {
+    warnings.push_back(text(rest.trianglesAfter, " of ", rest.trianglesBefore,
+      " triangles are left, and TargetReduction asks for ", rest.target,
       ". Any further collapse would flip a triangle, or change the parts, handles or borders. "
       "Halvix Surface Parts can drop small parts first.",
-      hasSeams ? " The points where blocks or ranks meet are kept too." : "",
+      hasSeams ? " Each block, rank's piece and chart of a texture keeps its corners too." : "",
       hasLabels ? " To give up the edges at which a cell array changes, turn KeepLabels off."
                 : ""));
   }
@@ -159,8 +145,9 @@ MeshResult Decimator::run(const Execution& execution, const std::vector<PolyMesh
     throw BadInput(
       text("MaximumError is ", parameters.maximumError, ". Give a distance, or 0 for no limit."));
   }
+  constexpr Rates rates{ 2500e-9, 3e-9, 40, 12e-3 };
   MeshResult result;
-  runOnMesh(executor(), execution, pieces, { 2500e-9, 3e-9, 50, 12e-3 }, 1, result,
+  runOnMesh(executor(), execution, pieces, rates, 1, result,
     [&](Team& team)
     {
       const auto input = team.reuseOrBuild<DecimationInput>([&](const DecimationInput& kept)
@@ -169,14 +156,12 @@ MeshResult Decimator::run(const Execution& execution, const std::vector<PolyMesh
       team.beginPhase("collapse");
       const Buffer<Slot> labels =
         team[0].copyOf(parameters.keepLabels ? labelsOf(pieces) : std::vector<Slot>());
-      const Remainder rest =
-        collapseEdges(team, *input, labels, parameters.targetReduction, parameters.maximumError);
+      const Remainder rest = collapseEdges(team, *input, labels, parameters);
 
       team.beginPhase("extract");
       result.pieces = extractPieces(team, *input, rest, pieces, parameters.normals);
-      result.stitchedPoints = input->stitchedPoints;
       return warningsOf(
-        team.ranks(), *input, rest, pieces, labels.size() > 0, parameters.maximumError > 0);
+        team.ranks(), *input, rest, pieces, labels.size() > 0, parameters.maximumError);
     });
   return result;
 }

@@ -3,6 +3,7 @@
 
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Surfaces/Decimation/Rounds.h"
+#include "halvix/Surfaces/Decimation/Seams.h"
 #include "halvix/Surfaces/PartKernels.h"
 #include "halvix/Surfaces/SmoothingKernels.h"
 
@@ -12,6 +13,8 @@
   HALVIX_LONE_KERNEL(surfaces::Step<Real>)                                                         \
   HALVIX_LONE_KERNEL(surfaces::StartPoints<Real>)                                                  \
   HALVIX_LONE_KERNEL(surfaces::Propose<Real>)                                                      \
+  HALVIX_LONE_KERNEL(surfaces::ProposeOnSeams<Real>)                                               \
+  HALVIX_LONE_KERNEL(surfaces::HandOnSamples<Real>)                                                \
   HALVIX_LONE_KERNEL(surfaces::Collapse<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -27,6 +30,7 @@
   HALVIX_LONE_KERNEL(SumComponents<surfaces::MeasureFaces>)                                        \
   HALVIX_LONE_KERNEL(surfaces::NumberPoints)                                                       \
   HALVIX_LONE_KERNEL(surfaces::ListStencils)                                                       \
+  HALVIX_LONE_KERNEL(SumComponents<surfaces::CountShrunkFaces>)                                    \
   HALVIX_REDUCTION(surfaces::CompareAreas)                                                         \
   HALVIX_REDUCTION(surfaces::FindLongestEdge)                                                      \
   HALVIX_LONE_KERNEL(surfaces::ScalePoints)                                                        \
@@ -39,6 +43,8 @@
   HALVIX_LONE_KERNEL(surfaces::Bid)                                                                \
   HALVIX_LONE_KERNEL(surfaces::Award)                                                              \
   HALVIX_LONE_KERNEL(Mark<surfaces::HasWon>)                                                       \
+  HALVIX_LONE_KERNEL(surfaces::ListWinners)                                                        \
+  HALVIX_LONE_KERNEL(surfaces::Reserve)                                                            \
   HALVIX_LONE_KERNEL(surfaces::OfferSources)                                                       \
   HALVIX_LONE_KERNEL(surfaces::ChooseSources)                                                      \
   HALVIX_LONE_KERNEL(surfaces::FindFirstTriangles)

@@ -143,7 +143,8 @@ struct SurveyPoints
         totals.high[axis].add(position[axis]);
       }
       totals.firstNumber.add(-static_cast<double>(numberOfFirst + point - own.first));
-      totals.traits |= traits[point] & (mesh::OnOpenEdge | mesh::OnUnbalancedEdge);
+      totals.traits |=
+        traits[point] & (mesh::OnOpenEdge | mesh::OnUnbalancedEdge | mesh::OnDoubledFace);
     }
   }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Mesh/Normals.h"
+#include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/SerialSort.h"
 
 namespace halvix::surfaces
@@ -142,18 +143,20 @@ struct Step
   }
 };
 
-/// A reduction over faces: twice the area of the own ones, before and after.
+/// A reduction over the own faces: twice their area before and after, and how many have shrunk.
 struct CompareAreas
 {
   struct Value
   {
     double before = 0;
     double after = 0;
+    Index shrunk = 0;
 
     HALVIX_PORTABLE void merge(const Value& other)
     {
       before += other.before;
       after += other.after;
+      shrunk += other.shrunk;
     }
   };
 
@@ -166,9 +169,36 @@ struct CompareAreas
   {
     if (own.holds(faces.points[faces.begin(face)]))
     {
-      value.before += sqrt(squaredLength(faces.areaNormal(face, before)));
-      value.after += sqrt(squaredLength(faces.areaNormal(face, after)));
+      const double first = sqrt(squaredLength(faces.areaNormal(face, before)));
+      const double last = sqrt(squaredLength(faces.areaNormal(face, after)));
+      value.merge({ first, last, last < first / 5 });
     }
+  }
+};
+
+/// A Counter of Components for faces.
+struct CountShrunkFaces
+{
+  struct Totals
+  {
+    Index faces = 0;
+    Index shrunk = 0;
+
+    HALVIX_PORTABLE void addTo(Totals& total) const
+    {
+      atomic::add(&total.faces, faces);
+      atomic::add(&total.shrunk, shrunk);
+    }
+  };
+
+  CompareAreas compare;
+
+  HALVIX_PORTABLE void operator()(Index face, Local /*label*/, Totals& totals) const
+  {
+    CompareAreas::Value value;
+    compare(face, value);
+    ++totals.faces;
+    totals.shrunk += value.shrunk;
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include "halvix/Device/Parallel.h"
 #include "halvix/Mesh/Normals.h"
+#include "halvix/Surfaces/PartKernels.h"
 
 namespace halvix::surfaces
 {
@@ -48,6 +49,31 @@ void runOnMesh(Executor& executor, const Execution& execution, const std::vector
     });
   report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
   result.report = std::move(report);
+}
+
+Components componentsOf(mesh::SplitMesh& mesh)
+{
+  return { mesh.halo(), tabulated(mesh.size(), [&](int local) { return mesh[local].pointCount; }),
+    [&](int local, const UnionFind& sets)
+    {
+      const mesh::Submesh& sub = mesh[local];
+      launch(*sub.partition, sub.pointCount, StartParts{ sub.edgeView(), sub.own, sets });
+      launch(*sub.partition, sub.faceCount, UniteCorners{ sub.faceView(), sets });
+    } };
+}
+
+PerSubdomain<Local> labelFaces(const mesh::SplitMesh& mesh, const Components& components)
+{
+  return tabulated(mesh.size(),
+    [&](int local)
+    {
+      const mesh::Submesh& sub = mesh[local];
+      Buffer<Local> labels = sub.partition->allocate<Local>(sub.faceCount);
+      launch(*sub.partition, sub.faceCount,
+        LabelFaces{
+          sub.faceView(), sub.own, components.labelsOn(local), sub.partition->address(labels) });
+      return labels;
+    });
 }
 
 void passOnUnchanged(

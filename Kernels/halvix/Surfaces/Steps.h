@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Graph/Components.h"
 #include "halvix/Mesh/SplitMesh.h"
 #include "halvix/Runtime/Executor.h"
 
@@ -25,6 +26,10 @@ struct Rates
 void runOnMesh(Executor& executor, const Execution& execution, const std::vector<PolyMesh>& pieces,
   const Rates& rates, Index mostPartitions, MeshResult& result,
   const std::function<std::vector<std::string>(Team&)>& driver);
+
+/// The points that faces connect, and for each subdomain the label of each face that it owns.
+Components componentsOf(mesh::SplitMesh& mesh);
+PerSubdomain<Local> labelFaces(const mesh::SplitMesh& mesh, const Components& components);
 
 /// Leaves what the output shares with the input in the cache, for the next algorithm to find.
 void passOnUnchanged(

@@ -22,7 +22,8 @@ struct Part
   Vector center;
   Vector leastPoint;
   double firstNumber;
-  Index isClosed;
+  std::int32_t isClosed;
+  std::int32_t hasDoubles;
 
   [[nodiscard]] auto tieBreaker() const
   {
@@ -66,17 +67,6 @@ auto totalsOf(const mesh::SplitMesh& mesh, const Components& components, const C
   return totals;
 }
 
-Components componentsOf(mesh::SplitMesh& mesh)
-{
-  return { mesh.halo(), tabulated(mesh.size(), [&](int local) { return mesh[local].pointCount; }),
-    [&](int local, const UnionFind& sets)
-    {
-      const mesh::Submesh& sub = mesh[local];
-      launch(*sub.partition, sub.pointCount, StartParts{ sub.edgeView(), sub.own, sets });
-      launch(*sub.partition, sub.faceCount, UniteCorners{ sub.faceView(), sets });
-    } };
-}
-
 Frame frameOf(const SurveyPoints::Totals& survey)
 {
   Frame frame{};
@@ -94,16 +84,6 @@ PooledList<MeasureFaces::Totals> sumFaces(const mesh::SplitMesh& mesh, const Com
   const PooledList<SurveyPoints::Totals>& surveys)
 {
   const auto tables = components.tabulate([&](Index part) { return frameOf(surveys[part]); });
-  const PerSubdomain<Local> faceLabels = tabulated(mesh.size(),
-    [&](int local)
-    {
-      const mesh::Submesh& sub = mesh[local];
-      Buffer<Local> labels = sub.partition->allocate<Local>(sub.faceCount);
-      launch(*sub.partition, sub.faceCount,
-        LabelFaces{
-          sub.faceView(), sub.own, components.labelsOn(local), sub.partition->address(labels) });
-      return labels;
-    });
   return totalsOf(
     mesh, components,
     [&](int local)
@@ -111,7 +91,7 @@ PooledList<MeasureFaces::Totals> sumFaces(const mesh::SplitMesh& mesh, const Com
       return MeasureFaces{ mesh[local].faceView(), mesh[local].positionView(),
         mesh.subdomains().address(tables, local) };
     },
-    faceLabels);
+    labelFaces(mesh, components));
 }
 
 /// For each of this rank's parts in the sense of Components, the whole part that it belongs to.
@@ -135,10 +115,13 @@ PooledList<Part> measure(const mesh::SplitMesh& mesh, const Components& componen
       const Vector moment{ moments[0].value(), moments[1].value(), moments[2].value() };
       const bool isClosed = polygons > 0 && (surveys[index].traits & mesh::OnOpenEdge) == 0;
       const bool isOriented = (surveys[index].traits & mesh::OnUnbalancedEdge) == 0;
+      const bool hasDoubles = (surveys[index].traits & mesh::OnDoubledFace) != 0;
       parts[index] = { area.value() / 2 * side * side,
-        isClosed && isOriented ? volume.value() / 6 * side * side * side : std::nan(""),
+        isClosed && isOriented && !hasDoubles ? volume.value() / 6 * side * side * side
+                                              : std::nan(""),
         frame.center + moment * (area.value() > 0 ? side / (3 * area.value()) : 0),
-        { -surveys[index].low[0].value(), 0, 0 }, -surveys[index].firstNumber.value(), isClosed };
+        { -surveys[index].low[0].value(), 0, 0 }, -surveys[index].firstNumber.value(), isClosed,
+        hasDoubles };
     });
   for (const int axis : { 1, 2 })
   {
@@ -252,10 +235,11 @@ std::vector<MeshOutput> extractParts(Team& team, const mesh::SplitMesh& mesh,
     [&](std::size_t index)
     {
       const mesh::HostPiece piece(pieces[index]);
-      return mesh::extract(team, mesh.host(),
-        { piece.positions, piece.pointCount, piece.cells, 0, labels.get() + firsts[index], true,
-          mayKeepCells },
-        pieces[index]);
+      mesh::Extraction from{ piece.positions, piece.pointCount, piece.cells };
+      from.labels = labels.get() + firsts[index];
+      from.labelsAreParts = true;
+      from.mayKeepCells = mayKeepCells;
+      return mesh::extract(team, mesh.host(), from, pieces[index]);
     });
 }
 
@@ -269,10 +253,21 @@ std::vector<std::string> warningsOf(
       census.order[0].area, ", so nothing is left. Lower MinimumArea."));
   }
   Index mixed = 0;
-  for (Index row = 0; row < table.closed.size; ++row)
+  Index doubled = 0;
+  for (Index row = 0; row < table.volumes.size; ++row)
   {
-    mixed +=
-      table.closed.as<std::uint8_t>()[row] != 0 && std::isnan(table.volumes.as<double>()[row]);
+    if (std::isnan(table.volumes.as<double>()[row]))
+    {
+      const Part& part = *census.order[row].part;
+      doubled += part.hasDoubles;
+      mixed += part.isClosed && !part.hasDoubles;
+    }
+  }
+  if (doubled > 0)
+  {
+    warnings.push_back(text(doubled, doubled == 1 ? " part has" : " parts have",
+      " the same polygon more than once, so the area counts it again and the volume is NaN. To "
+      "remove the copies, put Clean Cells to Grid before this filter, and extract its surface."));
   }
   if (mixed > 0)
   {
@@ -321,7 +316,6 @@ PartsResult SurfaceParts::run(const Execution& execution, const std::vector<Poly
       result.pieces = extractParts(
         team, *census->mesh, pieces, numberPoints(*census, kept), !parameters.alwaysExtracts);
       result.table = tableOf(*census, kept);
-      result.stitchedPoints = census->mesh->stitchedPoints;
       passOnUnchanged(*census->mesh, pieces, result);
       return warningsOf(*census, result.table, parameters.minimumArea);
     });

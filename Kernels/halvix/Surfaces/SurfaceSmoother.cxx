@@ -34,7 +34,8 @@ std::vector<double> lowPassFilter(int degree, double passBand)
       filter[term] = nuttall * (term == 0 ? cutOff : 2 * std::sin(term * cutOff) / term) / M_PI;
       gain += filter[term] * std::cos(term * passAngle);
     }
-    (gain < 0.999 ? low : high) = cutOff;
+    low = gain < 0.999 ? cutOff : low;
+    high = gain < 0.999 ? high : cutOff;
   }
   return filter;
 }
@@ -166,8 +167,12 @@ void download(mesh::SplitMesh& mesh, const PerSubdomain<std::byte>& moved,
   {
     const ArrayView& points = pieces[index].points;
     outputs[index].points = { nullptr, floatingTypeFor(points.type), points.size };
-    outputs[index].pointNormals.size =
-      alwaysNormals ? points.size : pieces[index].pointNormals.size;
+    // Lines keep the normals that they have.
+    const auto& cells = pieces[index].cells;
+    const bool hasArea = cells[PolygonCells].count() + cells[StripCells].count() > 0;
+    outputs[index].pointNormals.size = alwaysNormals ? points.size
+      : hasArea                                      ? pieces[index].pointNormals.size
+                                                     : 0;
     hasNormals = hasNormals || outputs[index].pointNormals.size > 0;
     arrays.insert(arrays.end(), { &outputs[index].points, &outputs[index].pointNormals });
   }
@@ -200,31 +205,62 @@ void download(mesh::SplitMesh& mesh, const PerSubdomain<std::byte>& moved,
   std::for_each(downloads.begin(), downloads.end(), std::mem_fn(&DownloadQueue::finish));
 }
 
+CompareAreas comparisonOn(const mesh::Submesh& sub, const Buffer<std::byte>& moved)
+{
+  return { sub.faceView(), sub.own, sub.positionView(), sub.triplesIn(moved) };
+}
+
+/// The number of parts most of whose faces have shrunk, and that of all parts.
+std::pair<Index, Index> countCollapsedParts(
+  mesh::SplitMesh& mesh, const PerSubdomain<std::byte>& moved)
+{
+  const Components components = componentsOf(mesh);
+  std::vector<CountShrunkFaces::Totals> totals(components.partCount());
+  components.sumInto(
+    totals.data(),
+    [&](int local) { return CountShrunkFaces{ comparisonOn(mesh[local], moved[local]) }; },
+    labelFaces(mesh, components));
+  Index collapsed = 0;
+  Index all = 0;
+  for (Index part = 0; part < components.partCount(); ++part)
+  {
+    collapsed += components.isFirst(part) && 2 * totals[part].shrunk > totals[part].faces;
+    all += components.isFirst(part);
+  }
+  const Collectives ranks = mesh.subdomains().ranks();
+  return { ranks.sum(collapsed), ranks.sum(all) };
+}
+
 std::vector<std::string> review(const Stencils& stencils, const PerSubdomain<std::byte>& moved)
 {
-  const mesh::SplitMesh& mesh = *stencils.mesh;
+  mesh::SplitMesh& mesh = *stencils.mesh;
   AllReduce<CompareAreas::Value> areas(mesh.subdomains());
   Index faces = 0;
   for (int local = 0; local < mesh.size(); ++local)
   {
-    const mesh::Submesh& sub = mesh[local];
-    areas.reduce(local, sub.faceCount,
-      CompareAreas{ sub.faceView(), sub.own, sub.positionView(), sub.triplesIn(moved[local]) });
-    faces += sub.faceCount;
+    areas.reduce(local, mesh[local].faceCount, comparisonOn(mesh[local], moved[local]));
+    faces += mesh[local].faceCount;
   }
   std::vector<std::string> warnings = mesh.warnings;
-  if (const auto [before, after] = areas.read(); after < before / 2)
+  if (const auto [before, after, shrunk] = areas.read(); after < before / 2)
   {
     warnings.push_back(text("Smoothing took ", std::lround(100 * (1 - after / before)),
       "% of the area, since most shapes are only a few edges wide. Raise PassBand, or subdivide "
-      "the "
-      "surface first."));
+      "the surface first."));
+  }
+  else if (const auto [collapsed, all] =
+             shrunk > 0 ? countCollapsedParts(mesh, moved) : std::pair<Index, Index>();
+           collapsed > 0)
+  {
+    warnings.push_back(text(collapsed, " of ", all,
+      " parts collapsed, being only a few edges wide. "
+      "To drop them first, use Halvix Surface Parts. To keep their size, raise PassBand."));
   }
   if (mesh.subdomains().ranks().any(faces > 0) && !stencils.movesAny)
   {
-    warnings.push_back(text("No point has moved, since each lies in a vertex cell, a line or a ",
-      stencils.smoothBorders ? "border that turns sharply there."
-                             : "border. To smooth lines and borders, turn SmoothBorders on.",
+    warnings.push_back(text("No point has moved. The points of vertex cells never do, nor those ",
+      stencils.smoothBorders ? "at which a line or a border turns sharply."
+                             : "of lines and borders unless SmoothBorders is on.",
       " For points without a mesh, use Halvix Point Smoother."));
   }
   return warnings;
@@ -268,7 +304,6 @@ MeshResult SurfaceSmoother::run(const Execution& execution, const std::vector<Po
       {
         renewCellNormals(pieces[index], result.pieces[index]);
       }
-      result.stitchedPoints = mesh->stitchedPoints;
       passOnUnchanged(*mesh, pieces, result);
       return warnings;
     });

@@ -47,6 +47,13 @@ def _cell_list_of(cells: Any) -> Any:
     return filled(_core.CellList, connectivity=connectivity, corners=cells.IsHomogeneous())
 
 
+def _may_be_label(array: Any, leaf: Any) -> bool:
+    # These two never change across an edge of the surface.
+    known = ["vtkGhostType", *(["PartId"] if _has_own_ids(leaf) else [])]
+    is_plain = not _is_floating(array) or array.GetNumberOfComponents() == 1
+    return bool(is_plain and array.GetName() not in known)
+
+
 def _piece_of(leaf: Any, has_labels: bool) -> Any:
     if not datasets.has_elements(leaf):
         return _core.PolyMesh()
@@ -59,7 +66,7 @@ def _piece_of(leaf: Any, has_labels: bool) -> Any:
     labels = [
         _flat(array, cells)
         for array in filter(arrays.holds_data, arrays_of(leaf.GetCellData()) if has_labels else [])
-        if not _is_floating(array) and array.GetName() != "PartId"
+        if _may_be_label(array, leaf)
     ]
     return filled(
         _core.PolyMesh,
@@ -71,6 +78,7 @@ def _piece_of(leaf: Any, has_labels: bool) -> Any:
         point_normals=_flat(_normals_of(leaf.GetPointData()), points),
         cell_normals=_flat(_normals_of(leaf.GetCellData()), cells),
         cell_labels=labels,
+        texture_coordinates=_flat(leaf.GetPointData().GetTCoords(), points),
     )
 
 
@@ -148,11 +156,4 @@ def finish_dataset(call: Call, parameters: Any) -> tuple[Any, Any]:
     if isinstance(parameters, _core.PartsParameters) and not any(map(_has_own_ids, leaves)):
         on_points = any(_has_part_ids(leaf, POINTS) for leaf in leaves)
         datasets.warn_of_replacing(call, ["PartId"], POINTS if on_points else CELLS)
-    has_texture = any(output.GetPointData().GetTCoords() is not None for output in outputs)
-    if decimates and has_texture and result.stitched_points > 0:
-        call.warn(
-            f"{result.stitched_points} points were stitched to others at the same position, and "
-            "share their texture coordinates now. To keep the texture's seams, turn StitchBorders "
-            "off."
-        )
     return result, datasets.assembled(call, outputs, keeps_leaf_type=False)

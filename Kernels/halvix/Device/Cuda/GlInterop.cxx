@@ -64,10 +64,14 @@ bool mayDraw(int gpu)
   std::array<int, 16> ordinals{};
   unsigned count = 0;
   const DeviceGuard guard(gpu);
-  if (cudaGLGetDevices(&count, ordinals.data(), ordinals.size(), allThatDraw) != cudaSuccess)
+  if (const cudaError_t status =
+        cudaGLGetDevices(&count, ordinals.data(), ordinals.size(), allThatDraw);
+      status != cudaSuccess)
   {
     cudaGetLastError();
-    return true;
+    // These say that something else draws, such as Mesa or a GPU that CUDA does not see.
+    return status != cudaErrorNoDevice && status != cudaErrorInvalidGraphicsContext &&
+      status != cudaErrorOperatingSystem;
   }
   const auto listed = static_cast<Index>(std::min<std::size_t>(count, ordinals.size()));
   return listed == 0 || std::count(ordinals.begin(), ordinals.begin() + listed, gpu) > 0;

@@ -2,7 +2,6 @@
 #include "halvix/Surfaces/Decimation/Collapser.h"
 
 #include "halvix/Comm/AllReduce.h"
-#include "halvix/Mesh/TopologyKernels.h"
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Surfaces/Decimation/Rounds.h"
 
@@ -15,15 +14,18 @@ template <class Real>
 class Collapser
 {
 public:
-  Collapser(
-    Team& team, const mesh::WeldedPieces& welded, const Buffer<Slot>& labels, double maximumError)
-    : input_(welded.mesh)
+  Collapser(Team& team, const DecimationInput& input, const Buffer<Slot>& labels,
+    const DecimationParameters& parameters)
+    : ranks_(team.ranks())
+    , input_(input.mesh)
     , partition_(*input_.partition)
     , labels_(labels)
+    , seams_(ranks_, input.firstNumbers, input.seams)
     , scale_(scaleOf(team))
-    , maximumError_(static_cast<Real>(std::min(maximumError * scale_, 1e18)))
+    , maximumError_(static_cast<Real>(std::min(parameters.maximumError * scale_, 1e18)))
     , quadrics_(partition_.allocate<Quadric<Real>>(input_.pointCount))
-    , roles_(startRoles(welded.welds))
+    , facings_(partition_.allocate<Triple<Real>>(input_.pointCount))
+    , roles_(startRoles())
     , heirs_(partition_.allocate<Local>(input_.pointCount))
     , bids_(partition_.allocate<std::uint64_t>(input_.pointCount))
   {
@@ -32,8 +34,11 @@ public:
     launch(partition_, input_.pointCount,
       ScalePoints{ input_.positionView(), input_.triplesIn(rest_.positions), scale_ });
     keepTriangles(input_.faceView(), input_.faceCount, input_.faceCells);
-    launch(partition_, input_.pointCount, StartPoints<Real>{ triangles(), geometry() });
-    if (maximumError > 0)
+    const bool seamsKeepShape =
+      parameters.keepLabels && (ranks_.any(labels.size() > 0) || input.hasPatches);
+    launch(
+      partition_, input_.pointCount, StartPoints<Real>{ triangles(), geometry(), seamsKeepShape });
+    if (parameters.maximumError > 0)
     {
       startSamples();
     }
@@ -41,17 +46,22 @@ public:
 
   Remainder run(double targetReduction)
   {
-    rest_.trianglesBefore = rest_.cells.size();
+    rest_.trianglesBefore = rest_.trianglesAfter;
     rest_.target = std::llround((1 - targetReduction) * static_cast<double>(rest_.trianglesBefore));
-    for (int round = 0; rest_.cells.size() > rest_.target; ++round)
+    bool withSeams = false;
+    for (int round = 0; rest_.trianglesAfter > rest_.target; ++round)
     {
-      const Index before = rest_.cells.size();
-      if (!collapseSome(round, divideUp(before - rest_.target, 2)))
+      const Index before = rest_.trianglesAfter;
+      // Every rank looks at all seams, so they wait until they take up a share of the triangles.
+      withSeams = withSeams || 100 * seams_.total() > before;
+      collapseSome(round, divideUp(before - rest_.target, 2), withSeams);
+      keepTriangles(
+        { partition_.address(rest_.points), nullptr, nullptr }, rest_.cells.size(), rest_.cells);
+      if (rest_.trianglesAfter == before && (std::exchange(withSeams, true) || seams_.total() == 0))
       {
         break;
       }
-      keepTriangles({ partition_.address(rest_.points), nullptr, nullptr }, before, rest_.cells);
-      partition_.run().progress->advance(0.7 * static_cast<double>(before - rest_.cells.size()) /
+      partition_.run().progress->advance(0.7 * static_cast<double>(before - rest_.trianglesAfter) /
         static_cast<double>(rest_.trianglesBefore - rest_.target + 1));
     }
     finish();
@@ -64,20 +74,16 @@ private:
     AllReduce<FindLongestEdge::Value> longest(Subdomains::alone(team, 1));
     longest.reduce(
       0, input_.faceCount, FindLongestEdge{ input_.faceView(), input_.positionView() });
-    const double length = longest.read().length;
+    const double length = ranks_.allReduce(longest.read()).length;
     return std::isnormal(length) ? std::ldexp(1, -std::ilogb(length)) : 1;
   }
 
-  Buffer<Role> startRoles(const std::vector<mesh::Weld>& welds)
+  Buffer<Role> startRoles()
   {
-    std::vector<Role> roles;
-    for (const mesh::Weld& weld : welds)
+    std::vector<Role> roles(seams_.points().empty() ? 0 : input_.pointCount, Free);
+    for (const SeamPoint& seam : seams_.points())
     {
-      if (weld.isOnSeam)
-      {
-        roles.resize(input_.pointCount, Free);
-        roles[weld.firstInPiece] = OnSeam;
-      }
+      roles[seam.point] = OnSeam;
     }
     return roles.empty() ? partition_.allocateZeros<Role>(input_.pointCount)
                          : partition_.copyOf(roles);
@@ -92,13 +98,13 @@ private:
   [[nodiscard]] Geometry<Real> geometry() const
   {
     return { reinterpret_cast<Triple<Real>*>(partition_.address(rest_.positions)),
-      partition_.address(quadrics_) };
+      partition_.address(quadrics_), partition_.address(facings_) };
   }
 
   [[nodiscard]] Tolerance<Real> tolerance() const
   {
     return { triangles(), geometry().positions, maximumError_, partition_.address(samples_),
-      partition_.address(owners_), samplesByFace_.viewOn(partition_) };
+      samplesByFace_.viewOn(partition_) };
   }
 
   [[nodiscard]] Buffer<Slot> pointsLeft() const
@@ -130,39 +136,78 @@ private:
       TakeTriangles{ faces, partition_.address(cells), partition_.address(kept),
         partition_.address(keptPoints), partition_.address(keptCells),
         partition_.address(numbers) });
-    launch(partition_, owners_.size(),
-      mesh::Renumber{ partition_.address(owners_), partition_.address(numbers) });
-    rest_.points = std::move(keptPoints);
+    const Buffer<Local> oldPoints = std::exchange(rest_.points, std::move(keptPoints));
     rest_.cells = std::move(keptCells);
     rest_.corners = mesh::cornersByPoint(partition_, rest_.points, input_.pointCount);
     launch(partition_, input_.pointCount, SortCorners{ rest_.corners.viewOn(partition_) });
+    launch(partition_, owners_.size(),
+      HandOnSamples<Real>{ tolerance(), partition_.address(oldPoints), partition_.address(numbers),
+        partition_.address(bids_), Auction::sold, partition_.address(owners_) });
+    rest_.trianglesAfter = ranks_.sum(rest_.cells.size());
   }
 
-  /// The cost up to which proposals may be carried out in this round, if `wanted` more are needed.
-  float highestCostOf(const Buffer<Proposal>& proposals, Index wanted)
+  /// The cost up to which collapses may be carried out in this round, if `wanted` more are needed.
+  /// It is the same on all ranks, so that each gives up what the surface misses least.
+  float highestCostOf(
+    const Buffer<Proposal>& proposals, const std::vector<Seams::Candidate>& onSeams, Index wanted)
   {
+    constexpr Index sampleSize = 2048;
     const Index count = proposals.size();
-    const Buffer<float> sample = partition_.allocate<float>(std::min<Index>(count, 2048));
+    const Index step = std::max<Index>(1, ranks_.sum(count) / sampleSize);
+    const Buffer<float> sample = partition_.allocate<float>(divideUp(count, step));
     launch(partition_, sample.size(),
-      SampleCosts{
-        partition_.address(proposals), count, sample.size() == count, partition_.address(sample) });
-    std::vector<float> costs = partition_.read(sample);
+      SampleCosts{ partition_.address(proposals), count, step == 1, partition_.address(sample) });
+    std::vector<float> costs = ranks_.concatenate(partition_.read(sample));
     costs.erase(std::remove(costs.begin(), costs.end(), HUGE_VALF), costs.end());
+    // A point of a seam has up to two candidates.
+    for (std::size_t index = 0; index < onSeams.size(); index += 2 * step)
+    {
+      costs.push_back(onSeams[index].cost);
+    }
     if (costs.empty())
     {
       return HUGE_VALF;
     }
-    // More would give fewer rounds, but stray further from the order of the costs.
-    const Index rank = std::min(
-      static_cast<Index>(costs.size()) / 3, (3 * wanted - 1) * sample.size() / (2 * count));
+    // More than a third would give fewer rounds, but stray further from the order of the costs.
+    const Index rank =
+      std::min(static_cast<Index>(costs.size()) / 3, (3 * wanted - 1) / (2 * step));
     std::nth_element(costs.begin(), costs.begin() + rank, costs.end());
     std::nth_element(costs.begin(), costs.begin() + rank / 4, costs.begin() + rank);
-    // Collapses that cost nothing may well make more such, so the dear ones wait for those.
+    // Collapses that cost nothing may well make more such, so far dearer ones wait for those.
     return std::min(costs[rank], 64 * costs[rank / 4]);
   }
 
-  /// Carries out at most `wanted` collapses. Returns whether any was allowed.
-  bool collapseSome(int round, Index wanted)
+  std::vector<Seams::Candidate> proposeOnSeams(const Propose<Real>& rules)
+  {
+    const Buffer<SeamPoint> points = partition_.copyOf(seams_.points());
+    const Buffer<SeamProposal> proposals = partition_.allocate<SeamProposal>(points.size());
+    launch(partition_, points.size(),
+      ProposeOnSeams<Real>{ rules, partition_.address(points), partition_.address(proposals) });
+    return seams_.agreeOn(partition_.read(proposals));
+  }
+
+  /// This rank's collapses, of at most `wanted` on all ranks.
+  Buffer<Ends> winnersOf(Auction auction, Index count, Index wanted)
+  {
+    const auto states = partition_.allocate<Auction::State>(count);
+    auction.states = partition_.address(states);
+    for (constexpr int passes = 3; auction.pass < passes; ++auction.pass)
+    {
+      launch(partition_, count, Bid{ auction });
+      launch(partition_, count, Award{ auction });
+    }
+    const Buffer<Slot> won = Selection(partition_, count, HasWon{ auction.states }).list();
+    const std::vector<Index> counts = ranks_.allGather(won.size());
+    const Index earlier = std::reduce(counts.begin(), counts.begin() + ranks_.rank());
+    Buffer<Ends> winners =
+      partition_.allocate<Ends>(std::clamp<Index>(wanted - earlier, 0, won.size()));
+    launch(partition_, winners.size(),
+      ListWinners{ auction, partition_.address(won), partition_.address(winners) });
+    return winners;
+  }
+
+  /// Carries out at most `wanted` collapses on all ranks.
+  void collapseSome(int round, Index wanted, bool withSeams)
   {
     if (owners_)
     {
@@ -170,25 +215,26 @@ private:
     }
     const Buffer<Slot> left = pointsLeft();
     const Buffer<Proposal> proposals = partition_.allocate<Proposal>(left.size());
-    launch(partition_, left.size(),
-      Propose<Real>{ triangles(), geometry(), tolerance(), partition_.address(left),
-        partition_.address(proposals) });
+    const Propose<Real> propose{ triangles(), geometry(), tolerance(), partition_.address(left),
+      partition_.address(proposals) };
+    launch(partition_, left.size(), propose);
+    const auto candidates = withSeams ? proposeOnSeams(propose) : std::vector<Seams::Candidate>();
+    const float highestCost = highestCostOf(proposals, candidates, wanted);
 
-    const auto states = partition_.allocate<Auction::State>(left.size());
+    const Buffer<Ends> onSeams = partition_.copyOf(seams_.choose(candidates, highestCost, wanted));
     partition_.setBytes(bids_, 0);
-    Auction auction{ triangles(), partition_.address(left), partition_.address(proposals),
-      highestCostOf(proposals, wanted), round, 0, partition_.address(states),
-      partition_.address(bids_) };
-    for (constexpr int passes = 3; auction.pass < passes; ++auction.pass)
+    launch(partition_, onSeams.size(),
+      Reserve{ partition_.address(onSeams), partition_.address(bids_) });
+    const Buffer<Ends> winners =
+      winnersOf({ triangles(), propose.left, propose.proposals, highestCost, round, 0, nullptr,
+                  partition_.address(bids_) },
+        left.size(), wanted);
+    for (const Buffer<Ends>* const collapses : { &onSeams, &winners })
     {
-      launch(partition_, left.size(), Bid{ auction });
-      launch(partition_, left.size(), Award{ auction });
+      launch(partition_, collapses->size(),
+        Collapse<Real>{
+          triangles(), geometry(), partition_.address(*collapses), partition_.address(heirs_) });
     }
-    const Buffer<Slot> chosen = Selection(partition_, left.size(), HasWon{ auction.states }).list();
-    launch(partition_, std::min(chosen.size(), wanted),
-      Collapse<Real>{ triangles(), geometry(), tolerance(), auction.left, auction.proposals,
-        partition_.address(chosen), partition_.address(heirs_) });
-    return chosen.size() > 0;
   }
 
   void finish()
@@ -196,22 +242,26 @@ private:
     const Index count = input_.pointCount;
     const mesh::Triples positions = input_.triplesIn(rest_.positions);
     launch(partition_, count, ScalePoints{ positions, positions, 1 / scale_ });
-    partition_.setBytes(bids_, 0);
+    const Buffer<std::uint64_t> offers = std::move(bids_);
+    partition_.setBytes(offers, 0);
     launch(partition_, count,
       OfferSources{ input_.positionView(), positions, scale_, partition_.address(heirs_),
-        partition_.address(bids_) });
+        partition_.address(offers) });
     rest_.sources = partition_.allocate<Local>(count);
     launch(partition_, count,
-      ChooseSources{ rest_.corners.viewOn(partition_), partition_.address(bids_),
+      ChooseSources{ rest_.corners.viewOn(partition_), partition_.address(offers),
         partition_.address(rest_.sources) });
   }
 
+  Collectives ranks_;
   const mesh::LocalMesh& input_;
   Partition& partition_;
   const Buffer<Slot>& labels_;
+  Seams seams_;
   double scale_;
   Real maximumError_;
   Buffer<Quadric<Real>> quadrics_;
+  Buffer<Triple<Real>> facings_;
   Buffer<Triple<Real>> samples_;
   Buffer<Local> owners_;
   mesh::Lists samplesByFace_;
@@ -223,12 +273,15 @@ private:
 
 } // namespace
 
-Remainder collapseEdges(Team& team, const mesh::WeldedPieces& welded, const Buffer<Slot>& labels,
-  double targetReduction, double maximumError)
+Remainder collapseEdges(Team& team, const DecimationInput& input, const Buffer<Slot>& labels,
+  const DecimationParameters& parameters)
 {
-  return withReal(welded.mesh.real,
+  return withReal(input.mesh.real,
     [&](auto zero)
-    { return Collapser<decltype(zero)>(team, welded, labels, maximumError).run(targetReduction); });
+    {
+      return Collapser<decltype(zero)>(team, input, labels, parameters)
+        .run(parameters.targetReduction);
+    });
 }
 
 } // namespace halvix::surfaces

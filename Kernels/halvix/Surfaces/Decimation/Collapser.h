@@ -1,11 +1,24 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Mesh/SplitMesh.h"
-#include "halvix/Surfaces/Decimation/Triangles.h"
+#include "halvix/Surfaces/Decimation/Seams.h"
+#include "halvix/Surfaces/Decimator.h"
 
 namespace halvix::surfaces
 {
+
+/// What is kept between runs. Each piece's faces use only its own points.
+struct DecimationInput : mesh::WeldedPieces
+{
+  DecimationInput(
+    Team& team, const std::vector<PolyMesh>& pieces, const MeshParameters& parameters);
+
+  bool stitchesBorders;
+  std::vector<SeamPoint> seams;
+
+  /// Whether a rank has several pieces, or a texture has seams.
+  bool hasPatches;
+};
 
 /// What a decimation leaves of a mesh. Its points keep their numbers.
 struct Remainder
@@ -21,15 +34,20 @@ struct Remainder
   Buffer<Local> cells;
   mesh::Lists corners;
 
-  /// The input's faces that were triangles, and the number of them that was asked for.
+  /// The numbers of triangles on all ranks.
   Index trianglesBefore = 0;
+  Index trianglesAfter = 0;
   Index target = 0;
 };
 
 /// Collapses edges in rounds, until the target is reached or no collapse is allowed. `labels` has
-/// one for each cell, or is empty.
-Remainder collapseEdges(Team& team, const mesh::WeldedPieces& welded, const Buffer<Slot>& labels,
-  double targetReduction, double maximumError);
+/// one for each cell, or is empty. All ranks call this.
+Remainder collapseEdges(Team& team, const DecimationInput& input, const Buffer<Slot>& labels,
+  const DecimationParameters& parameters);
+
+/// A hash of one of an array's tuples, continued from `hash`.
+std::uint64_t hashOfTuple(
+  const ArrayView& values, Index width, Index tuple, std::uint64_t hash = 0);
 
 /// A hash of each cell's labels in host memory, or nothing if no piece has labels.
 std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces);

@@ -11,19 +11,34 @@ namespace halvix::surfaces
 namespace
 {
 
-std::uint64_t hashOfTuple(const ArrayView& values, Index width, Index cell, std::uint64_t hash)
+/// Whether polygons that share a point mostly agree. The cells are known to be well-formed.
+bool agreesAtPoints(const PolyMesh& piece, const ArrayView& values)
 {
-  for (Index at = cell * width; at < (cell + 1) * width; ++at)
+  const mesh::HostPiece host(piece);
+  const mesh::CellView& polygons = host.cells[PolygonCells];
+  const Index first = host.cells[VertexCells].count + host.cells[LineCells].count;
+  std::vector<Slot> lastAt(host.pointCount);
+  Index compared = 0;
+  Index changes = 0;
+  for (Index cell = 0; cell < polygons.count; ++cell)
   {
-    hash = mixBits(hash + bitsOf(values.at(at)));
+    const auto own =
+      static_cast<Slot>(hashOfTuple(values, values.size / piece.cellCount(), first + cell)) | 1;
+    for (Index corner = polygons.begin(cell); corner < polygons.begin(cell + 1); ++corner)
+    {
+      const Slot last = std::exchange(lastAt[polygons.connectivity[corner]], own);
+      compared += last != 0;
+      changes += last != 0 && last != own;
+    }
   }
-  return hash;
+  return 4 * changes < compared;
 }
 
-/// A label covers a region, so neighbouring cells mostly agree in it, or it has only a few values.
-/// An id or a measurement does neither.
-bool isLabel(const ArrayView& values, Index cells)
+/// A label is a whole number that covers a region, so neighbouring cells mostly agree in it, or it
+/// has only a few values. An id or a measurement does neither.
+bool isLabel(const PolyMesh& piece, const ArrayView& values)
 {
+  const Index cells = piece.cellCount();
   const Index width = values.size / cells;
   const Index samples = std::min<Index>(cells - 1, 4096);
   std::set<std::uint64_t> distinct;
@@ -31,15 +46,30 @@ bool isLabel(const ArrayView& values, Index cells)
   for (Index sample = 0; sample < samples; ++sample)
   {
     const Index cell = sample * (cells - 1) / samples;
-    const std::uint64_t hash = hashOfTuple(values, width, cell, 0);
+    if (const double value = values.at(cell * width); value != std::floor(value))
+    {
+      return false;
+    }
+    const std::uint64_t hash = hashOfTuple(values, width, cell);
     distinct.insert(hash);
-    changes += hash != hashOfTuple(values, width, cell + 1, 0);
+    changes += hash != hashOfTuple(values, width, cell + 1);
   }
-  return 5 * changes <= samples ||
-    static_cast<Index>(distinct.size()) <= std::min<Index>(32, samples / 4);
+  const auto count = static_cast<Index>(distinct.size());
+  return 5 * changes <= samples || count <= std::min<Index>(32, samples / 4) ||
+    (count < samples * 9 / 10 && agreesAtPoints(piece, values));
 }
 
 } // namespace
+
+std::uint64_t hashOfTuple(const ArrayView& values, Index width, Index tuple, std::uint64_t hash)
+{
+  for (Index at = tuple * width; at < (tuple + 1) * width; ++at)
+  {
+    // Adding zero makes -0 and 0 the same.
+    hash = mixBits(hash + bitsOf(values.at(at) + 0));
+  }
+  return hash;
+}
 
 std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces)
 {
@@ -55,7 +85,7 @@ std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces)
         throw BadInput(text("There are ", given.size, " labels for ", cells,
           " cells. Give the same number for each cell."));
       }
-      if (const HostView values(given); cells > 0 && isLabel(values, cells))
+      if (const HostView values(given); cells > 0 && isLabel(pieces[piece], values))
       {
         labels.resize(firsts.back());
         parallelFor(cells, lightGrain,

@@ -34,6 +34,9 @@ struct Geometry
   /// Each has its point as the origin.
   Quadric<Real>* quadrics;
 
+  /// The sum of the input's normals around each point, and around those that have merged into it.
+  Position* facings;
+
   struct Placement
   {
     Position position;
@@ -66,89 +69,68 @@ struct Geometry
     return { position, static_cast<float>(cost <= 2 * noise ? noise / 1024 : cost) };
   }
 
-  /// Calls `visit(before, after, base)` for each triangle that a collapse moves, with the edges
-  /// from its moving point's two positions to its next point, and from there to its last.
-  template <class Visit>
-  HALVIX_PORTABLE void forEachMoved(const Triangles& triangles, Local kept, Local gone,
-    const Position& to, const Visit& visit) const
-  {
-    for (int end = 0; end < 2; ++end)
-    {
-      const Local point = end == 0 ? kept : gone;
-      const Position from = positions[point];
-      if (from.x == to.x && from.y == to.y && from.z == to.z)
-      {
-        continue;
-      }
-      for (const Local corner : triangles.corners[point])
-      {
-        if (const Wedge wedge = triangles.wedgeAt(corner); !wedge.has(kept + gone - point))
-        {
-          const Position next = positions[wedge.next];
-          visit(next - from, next - to, positions[wedge.previous] - next);
-        }
-      }
-    }
-  }
-
-  /// Whether no triangle turns by more than about 75 degrees, turns against the triangles around
-  /// it, or becomes a needle.
+  /// Whether no triangle turns by more than about 75 degrees, leans further than that from the
+  /// input around it, or becomes a needle.
   [[nodiscard]] HALVIX_PORTABLE bool keepsShape(
     const Triangles& triangles, Local kept, Local gone, const Position& to) const
   {
-    Position around{};
-    forEachMoved(triangles, kept, gone, to,
-      [&](const Position& before, const Position& /*after*/, const Position& base)
-      { around = around + cross(before, base); });
     bool keeps = true;
-    forEachMoved(triangles, kept, gone, to,
-      [&](const Position& before, const Position& after, const Position& base)
+    triangles.forEachAround(kept, gone,
+      [&](const Wedge& wedge, Local end, bool stays)
       {
-        const Position oldNormal = cross(before, base);
-        const Position newNormal = cross(after, base);
-        const Real oldArea = std::sqrt(squaredLength(oldNormal));
-        const Real newArea = std::sqrt(squaredLength(newNormal));
-        const Real oldSize = squaredLength(before) + squaredLength(base);
-        const Real newSize = squaredLength(after) + squaredLength(base);
-        const bool hadNormal = oldArea > Real{ 1e-5 } * oldSize;
-        const bool turns = hadNormal && dot(oldNormal, newNormal) <= oldArea * newArea / 4;
-        const bool folds = dot(newNormal, around) < 0 && !(hadNormal && dot(oldNormal, around) < 0);
-        const bool thins =
-          newArea < Real{ 2e-3 } * newSize && newArea * oldSize < oldArea * newSize;
-        keeps = keeps && !turns && !folds && !thins;
+        if (const Position from = positions[end];
+            keeps && stays && (from.x != to.x || from.y != to.y || from.z != to.z))
+        {
+          const Position next = positions[wedge.next];
+          keeps = mayMove(next - from, next - to, positions[wedge.previous] - next,
+            facings[kept] + facings[gone] + facings[wedge.next] + facings[wedge.previous]);
+        }
       });
     return keeps;
   }
-};
 
-/// An edge's ends in a collapse.
-struct Ends
-{
-  Local kept;
-  Local gone;
-  bool staysPut;
-
-  HALVIX_PORTABLE Ends(const Role* roles, Local one, Local other)
-    : kept(roles[other] > roles[one] ? other : one)
-    , gone(one + other - kept)
-    , staysPut(roles[one] != roles[other])
+  /// The edges are from the moving point's two positions to the next point, and from there on.
+  [[nodiscard]] static HALVIX_PORTABLE bool mayMove(
+    const Position& before, const Position& after, const Position& base, const Position& facing)
   {
+    const Position oldNormal = cross(before, base);
+    const Position newNormal = cross(after, base);
+    const Real oldArea = std::sqrt(squaredLength(oldNormal));
+    const Real newArea = std::sqrt(squaredLength(newNormal));
+    const Real oldSize = squaredLength(before) + squaredLength(base);
+    const Real newSize = squaredLength(after) + squaredLength(base);
+    const bool hadNormal = oldArea > Real{ 1e-5 } * oldSize;
+    const bool turns = hadNormal && dot(oldNormal, newNormal) <= oldArea * newArea / 4;
+    const bool thins = newArea < Real{ 2e-3 } * newSize && newArea * oldSize < oldArea * newSize;
+
+    // At a sharp edge a triangle leans from the start, and may stay as it is.
+    const Real length = std::sqrt(squaredLength(facing));
+    const Real oldLean = hadNormal ? dot(oldNormal, facing) / oldArea : length / 4;
+    const bool leans =
+      dot(newNormal, facing) < newArea * std::min(length / 4, oldLean - length / 100);
+    return !turns && !thins && !leans;
   }
 };
 
-/// For each point: makes its quadric from its triangles and features, and gives it its role unless
-/// it is on a seam.
+/// For each point: makes its quadric from its triangles and features, and gives it its role.
 template <class Real>
 struct StartPoints
 {
   Triangles triangles;
   Geometry<Real> geometry;
 
+  /// Otherwise a seam may take any course within the surface.
+  bool seamsKeepShape;
+
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const auto point = static_cast<Local>(index);
     const mesh::Span<Local> corners = triangles.corners[point];
+    const bool isOnSeam = triangles.roles[point] == OnSeam;
     Quadric<Real> quadric;
+    Triple<Real> facing{};
+    Triple<Real> lastFeature{};
+    bool isSlit = false;
     // Each of a feature edge's triangles counts its share of the edge.
     float features = 0;
     int lastFan = 0;
@@ -160,12 +142,18 @@ struct StartPoints
       { return geometry.positions[other] - geometry.positions[point]; };
       const Triple<Real> normal = cross(edgeTo(wedge.next), edgeTo(wedge.previous));
       quadric.addPlane(normal, std::sqrt(squaredLength(normal)));
+      facing = facing + normal;
       for (int side = 0; side < 2; ++side)
       {
         const Local other = side == 0 ? wedge.next : wedge.previous;
         if (const Triangles::Fan fan = triangles.fanAt(point, other); fan.isFeature())
         {
-          quadric.addPlane(cross(edgeTo(other), normal), 4 * squaredLength(edgeTo(other)));
+          const Triple<Real> edge = edgeTo(other);
+          const bool isLoose = isOnSeam && fan.count == 1 && !seamsKeepShape;
+          quadric.addPlane(cross(edge, normal), isLoose ? 0 : 4 * squaredLength(edge));
+          isSlit =
+            fan.count == 1 && squaredLength(edge) > 0 && squaredLength(edge - lastFeature) == 0;
+          lastFeature = edge;
           features += 1.0F / static_cast<float>(fan.count);
           isMixed = isMixed || (lastFan != 0 && lastFan != fan.count);
           lastFan = fan.count;
@@ -173,11 +161,13 @@ struct StartPoints
       }
     }
     geometry.quadrics[point] = quadric;
+    geometry.facings[point] = facing;
     const bool isOnLine = !isMixed && std::abs(features - 2) < 0.5F;
-    if (triangles.roles[point] != OnSeam)
-    {
-      triangles.roles[point] = lastFan == 0 ? Free : isOnLine ? OnFeature : Corner;
-    }
+    // A texture's seam can end within the surface, in a point that both of its sides use.
+    triangles.roles[point] = isOnSeam || (isOnLine && isSlit) ? OnSeam
+      : lastFan == 0                                          ? Free
+      : isOnLine                                              ? OnFeature
+                                                              : Corner;
   }
 };
 
@@ -203,7 +193,7 @@ struct Propose
     while (triangles.corners[point].size() <= mostTriangles)
     {
       best = cheapestAfter(point, refused);
-      if (best.other == Proposal::none || isAllowed(Ends(triangles.roles, point, best.other)))
+      if (best.other == Proposal::none || isAllowed(triangles.endsOf(point, best.other)))
       {
         break;
       }
@@ -224,7 +214,7 @@ struct Propose
       {
         if (const Local other = side == 0 ? wedge.next : wedge.previous; other > point)
         {
-          if (const Ends ends(triangles.roles, point, other); triangles.roles[ends.gone] < Corner)
+          if (const Ends ends = triangles.endsOf(point, other); triangles.roles[ends.gone] < Corner)
           {
             const Proposal next{ other, geometry.place(ends.kept, ends.gone, ends.staysPut).cost };
             best = refused.precedes(next) && next.precedes(best) ? next : best;
@@ -253,31 +243,24 @@ struct Propose
   }
 };
 
-/// For each chosen proposal: carries it out. Its triangles then name a point twice.
+/// For each collapse: carries it out. Its triangles then name a point twice.
 template <class Real>
 struct Collapse
 {
   Triangles triangles;
   Geometry<Real> geometry;
-  Tolerance<Real> tolerance;
-  const Slot* left;
-  const Proposal* proposals;
-  const Slot* chosen;
+  const Ends* collapses;
 
   /// The point that each has merged into.
   Local* heirs;
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    const auto [kept, gone, staysPut] = Ends(
-      triangles.roles, static_cast<Local>(left[chosen[index]]), proposals[chosen[index]].other);
+    const auto [kept, gone, staysPut] = collapses[index];
     const Triple<Real> to = geometry.place(kept, gone, staysPut).position;
-    if (tolerance.samples)
-    {
-      tolerance.handOnSamples({ kept, gone, to });
-    }
     geometry.quadrics[kept] = geometry.quadrics[kept].about(to - geometry.positions[kept]) +
       geometry.quadrics[gone].about(to - geometry.positions[gone]);
+    geometry.facings[kept] = geometry.facings[kept] + geometry.facings[gone];
     geometry.positions[kept] = to;
     heirs[gone] = kept;
     for (const Local corner : triangles.corners[gone])

@@ -207,6 +207,32 @@ struct HasWon
   HALVIX_PORTABLE bool operator()(Index index) const { return states[index] == Auction::Won; }
 };
 
+/// For each of the winners: lists its ends.
+struct ListWinners
+{
+  Auction auction;
+  const Slot* winners;
+  Ends* collapses;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    collapses[index] = auction.triangles.endsOf(
+      static_cast<Local>(auction.left[winners[index]]), auction.proposals[winners[index]].other);
+  }
+};
+
+/// For each collapse that was decided before the auction: keeps the others away from it.
+struct Reserve
+{
+  const Ends* collapses;
+  std::uint64_t* bids;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    bids[collapses[index].kept] = bids[collapses[index].gone] = Auction::sold;
+  }
+};
+
 /// For each input point: bids to be the source of the point that it has ended in. The nearest wins.
 struct OfferSources
 {
@@ -256,7 +282,14 @@ struct FindFirstTriangles
     for (Index high = count; low < high;)
     {
       const Index middle = (low + high) / 2;
-      cells[middle] < firsts[index] ? low = middle + 1 : high = middle;
+      if (cells[middle] < firsts[index])
+      {
+        low = middle + 1;
+      }
+      else
+      {
+        high = middle;
+      }
     }
     firsts[index] = low;
   }

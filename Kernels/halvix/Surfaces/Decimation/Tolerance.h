@@ -46,7 +46,6 @@ struct Tolerance
   /// The samples are null if there is no limit.
   Real limit;
   const Position* samples;
-  Local* owners;
   mesh::ListsView samplesByFace;
 
   /// An edge, and the place in which its ends merge.
@@ -60,68 +59,41 @@ struct Tolerance
   /// Samples say nothing of a large triangle's inside, so a single move is limited as well.
   [[nodiscard]] HALVIX_PORTABLE bool allows(const Move& move) const
   {
-    const Real furthest = std::max(
-      squaredLength(move.to - positions[move.kept]), squaredLength(move.to - positions[move.gone]));
-    bool isNear =
-      furthest <= limit * limit || changeOfHeight(move) + changeOfFeatures(move) <= limit;
-    forEachTriangle(move,
-      [&](const Wedge& wedge, Local /*end*/, bool /*stays*/)
-      {
-        for (const Local sample : samplesByFace[wedge.face])
+    const Real furthest = std::sqrt(std::max(squaredLength(move.to - positions[move.kept]),
+      squaredLength(move.to - positions[move.gone])));
+    const Real change = std::min(furthest, changeOfHeight(move) + changeOfFeatures(move));
+    bool isNear = change <= limit;
+    // Flat regions end with the most samples to a triangle, and need no look at them.
+    if (isNear && change > limit * Real{ 1e-4 })
+    {
+      triangles.forEachAround(move.kept, move.gone,
+        [&](const Wedge& wedge, Local /*end*/, bool stays)
         {
-          isNear = isNear && nearestFace(move, samples[sample], limit * limit) >= 0;
-        }
-      });
+          for (const Local sample : samplesByFace[wedge.face])
+          {
+            isNear = isNear &&
+              ((stays && reaches(move, wedge, samples[sample])) ||
+                anyReaches(move, samples[sample]));
+          }
+        });
+    }
     return isNear;
   }
 
-  HALVIX_PORTABLE void handOnSamples(const Move& move) const
+  [[nodiscard]] HALVIX_PORTABLE bool reaches(
+    const Move& move, const Wedge& wedge, const Position& sample) const
   {
-    forEachTriangle(move,
-      [&](const Wedge& wedge, Local /*end*/, bool /*stays*/)
-      {
-        for (const Local sample : samplesByFace[wedge.face])
-        {
-          owners[sample] = nearestFace(move, samples[sample], Real{ HUGE_VALF });
-        }
-      });
+    return squaredDistanceFromTriangle(
+             sample, move.to, positions[wedge.next], positions[wedge.previous]) <= limit * limit;
   }
 
-  /// Calls `visit(wedge, end, stays)` once for each triangle at the edge's ends.
-  template <class Visit>
-  HALVIX_PORTABLE void forEachTriangle(const Move& move, const Visit& visit) const
+  [[nodiscard]] HALVIX_PORTABLE bool anyReaches(const Move& move, const Position& sample) const
   {
-    for (int side = 0; side < 2; ++side)
-    {
-      const Local end = side == 0 ? move.kept : move.gone;
-      for (const Local corner : triangles.corners[end])
-      {
-        if (const Wedge wedge = triangles.wedgeAt(corner); !wedge.has(move.kept))
-        {
-          visit(wedge, end, !wedge.has(move.gone));
-        }
-      }
-    }
-  }
-
-  /// Of the moved triangles within a squared distance, the first of the nearest, or else -1.
-  [[nodiscard]] HALVIX_PORTABLE Local nearestFace(
-    const Move& move, const Position& sample, Real least) const
-  {
-    Local nearest = -1;
-    forEachTriangle(move,
+    bool isReached = false;
+    triangles.forEachAround(move.kept, move.gone,
       [&](const Wedge& wedge, Local /*end*/, bool stays)
-      {
-        const Real distance = squaredDistanceFromTriangle(
-          sample, move.to, positions[wedge.next], positions[wedge.previous]);
-        if (stays &&
-          (distance < least || (distance == least && (nearest < 0 || wedge.face < nearest))))
-        {
-          least = distance;
-          nearest = wedge.face;
-        }
-      });
-    return nearest;
+      { isReached = isReached || (stays && reaches(move, wedge, sample)); });
+    return isReached;
   }
 
   [[nodiscard]] HALVIX_PORTABLE Position normalOf(const Position& apex, const Wedge& wedge) const
@@ -134,13 +106,13 @@ struct Tolerance
   [[nodiscard]] HALVIX_PORTABLE Real changeOfHeight(const Move& move) const
   {
     Position up{};
-    forEachTriangle(move,
+    triangles.forEachAround(move.kept, move.gone,
       [&](const Wedge& wedge, Local end, bool /*stays*/)
       { up = up + normalOf(positions[end], wedge); });
     up = up * (1 / std::sqrt(squaredLength(up)));
     Real most = 0;
     bool isPlain = true;
-    forEachTriangle(move,
+    triangles.forEachAround(move.kept, move.gone,
       [&](const Wedge& wedge, Local end, bool stays)
       {
         const Position normal = normalOf(positions[end], wedge);
@@ -168,7 +140,7 @@ struct Tolerance
       triangles.forEachNeighbor(end,
         [&](Local other)
         {
-          if (other != move.kept + move.gone - end && triangles.fanAt(end, other).isFeature())
+          if (other != move.kept && other != move.gone && triangles.fanAt(end, other).isFeature())
           {
             most = std::max(most,
               std::max(squaredDistanceFromEdge(positions[end], positions[other], move.to),
@@ -193,6 +165,46 @@ struct StartSamples
   {
     samples.set(index, positions[points[index]]);
     owners[index] = *corners[points[index]].first / 3;
+  }
+};
+
+/// For each sample, after a round: gives it to the nearest triangle at the point that has moved its
+/// own, or else to its own under the new number.
+template <class Real>
+struct HandOnSamples
+{
+  Tolerance<Real> now;
+
+  /// For the triangles before the round: their points, with the merged ones replaced, and their new
+  /// numbers. The ends of collapses have the bid `moved`.
+  const Local* points;
+  const Local* numbers;
+  const std::uint64_t* bids;
+  std::uint64_t moved;
+  Local* owners;
+
+  HALVIX_PORTABLE void operator()(Index sample) const
+  {
+    const Local* const own = points + 3 * Index{ owners[sample] };
+    const Local apex = bids[own[0]] == moved ? own[0] : bids[own[1]] == moved ? own[1] : own[2];
+    if (bids[apex] != moved)
+    {
+      owners[sample] = numbers[owners[sample]];
+      return;
+    }
+    owners[sample] = *now.triangles.corners[apex].first / 3;
+    Real least = HUGE_VALF;
+    for (const Local corner : now.triangles.corners[apex])
+    {
+      const Wedge wedge = now.triangles.wedgeAt(corner);
+      const Real distance = squaredDistanceFromTriangle(now.samples[sample], now.positions[apex],
+        now.positions[wedge.next], now.positions[wedge.previous]);
+      if (distance < least)
+      {
+        least = distance;
+        owners[sample] = wedge.face;
+      }
+    }
   }
 };
 

@@ -18,7 +18,7 @@ enum Role : std::uint8_t
   /// Features end or branch there.
   Corner,
 
-  /// Another piece has it too.
+  /// Another piece has it too, or another chart of a texture.
   OnSeam
 };
 
@@ -33,6 +33,14 @@ struct Wedge
   {
     return next == point || previous == point;
   }
+};
+
+/// An edge's ends in a collapse.
+struct Ends
+{
+  Local kept;
+  Local gone;
+  bool staysPut;
 };
 
 /// The triangles that are left, and how they connect.
@@ -71,6 +79,29 @@ struct Triangles
   {
     forEachNeighbor(one, visit);
     forEachNeighbor(other, visit);
+  }
+
+  /// Calls `visit(wedge, end, stays)` once for each triangle at an edge's ends.
+  template <class Visit>
+  HALVIX_PORTABLE void forEachAround(Local kept, Local gone, const Visit& visit) const
+  {
+    for (int side = 0; side < 2; ++side)
+    {
+      const Local end = side == 0 ? kept : gone;
+      for (const Local corner : corners[end])
+      {
+        if (const Wedge wedge = wedgeAt(corner); !wedge.has(kept))
+        {
+          visit(wedge, end, !wedge.has(gone));
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Ends endsOf(Local one, Local other) const
+  {
+    return roles[other] > roles[one] ? Ends{ other, one, true }
+                                     : Ends{ one, other, roles[one] != roles[other] };
   }
 
   /// The triangles at an edge.
@@ -129,7 +160,7 @@ struct Triangles
     for (const Local corner : corners[gone])
     {
       if (const Wedge moved = wedgeAt(corner);
-          !moved.has(kept) && !fitsAt(kept, moved, isTip(moved.next), isTip(moved.previous)))
+          !moved.has(kept) && !fitsAt(kept, gone, moved, isTip(moved.next), isTip(moved.previous)))
       {
         return false;
       }
@@ -140,9 +171,9 @@ struct Triangles
   /// Whether a triangle can move to `kept` without doubling an edge or a triangle there. A tip is
   /// the third point of a triangle that vanishes.
   [[nodiscard]] HALVIX_PORTABLE bool fitsAt(
-    Local kept, const Wedge& moved, bool nextIsTip, bool previousIsTip) const
+    Local kept, Local gone, const Wedge& moved, bool nextIsTip, bool previousIsTip) const
   {
-    if (roles[kept] == OnSeam)
+    if (roles[kept] == OnSeam && roles[gone] != OnSeam)
     {
       // The other piece might have the same edge or triangle.
       const bool nextIsOnSeam = roles[moved.next] == OnSeam;
