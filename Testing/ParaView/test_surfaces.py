@@ -113,7 +113,7 @@ class Surfaces(unittest.TestCase):
         said = listen_to(parts)
         self.assertTrue(np.isnan(table_of(parts)["Volume"]).all())
         self.assertIn("Clean Cells to Grid", said[0])
-        parts.Input = simple.ExtractSurface(simple.CleanCellstoGrid(twice))
+        parts.Input = simple.ExtractSurface(simple.CleanCellstoGrid(simple.CleantoGrid(twice)))
         self.assertAlmostEqual(table_of(parts)["Volume"][0], 3**0.5 / 8)
 
     def test_the_parts_of_a_head(self):

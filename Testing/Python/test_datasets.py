@@ -197,5 +197,6 @@ def test_pyvistas_booleans_and_complex_numbers_keep_their_types(image):
 def test_the_surfaces_of_amr_are_a_multiblock():
     pulse = vtk.vtkAMRGaussianPulseSource()
     pulse.Update()
-    surfaces = halvix.contour(pulse.GetOutput(), 1e-6, array="Gaussian-Pulse")
+    with pytest.warns(halvix.HalvixWarning, match="cracks or caps between blocks"):
+        surfaces = halvix.contour(pulse.GetOutput(), 1e-6, array="Gaussian-Pulse")
     assert surfaces.IsA("vtkMultiBlockDataSet") and surfaces.GetNumberOfCells() > 0

@@ -115,10 +115,12 @@ def test_no_triangle_of_a_terrain_comes_to_face_down():
 
 @pytest.mark.filterwarnings("error")
 def test_the_seams_of_a_texture_stay_closed_and_keep_both_sides():
-    globe = pv.Sphere(theta_resolution=60, phi_resolution=60, end_theta=360).separate_cells()
-    globe = globe.extract_surface(algorithm="dataset_surface")
+    globe = pv.Sphere(theta_resolution=60, phi_resolution=60)
+    corners = globe.points[globe.regular_faces.ravel()]
+    globe = pv.PolyData.from_regular_faces(corners, np.arange(len(corners)).reshape(-1, 3))
     upper = np.repeat(globe.cell_centers().points[:, 2] > 0.1, 3)
     globe.active_texture_coordinates = globe.points[:, :2] + 10 * upper[:, None]
+    globe.active_texture_coordinates[::2] += 1e-17
     found = halvix.decimate(globe)
     assert found.n_cells == pytest.approx(globe.n_cells / 10, abs=2)
     assert found.clean().n_open_edges == 0
@@ -201,7 +203,7 @@ def test_arrays_give_what_datasets_give():
     [
         (None, "faces is missing"),
         ([3, 0, 1, 2], "needs a row"),
-        ([[3, 0, 1, 2]] * 4, "Leave that column out"),
+        ([[3, 0, 1, 2]] * 5, "Leave that column out"),
         ([[1, 2, 3]], "count from 0"),
         ([[0.0, 1, 2]], "integers"),
     ],

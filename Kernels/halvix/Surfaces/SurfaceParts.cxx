@@ -267,7 +267,8 @@ std::vector<std::string> warningsOf(
   {
     warnings.push_back(text(doubled, doubled == 1 ? " part has" : " parts have",
       " the same polygon more than once, so the area counts it again and the volume is NaN. To "
-      "remove the copies, put Clean Cells to Grid before this filter, and extract its surface."));
+      "remove the copies, put Clean to Grid, Clean Cells to Grid and Extract Surface before this "
+      "filter."));
   }
   if (mixed > 0)
   {

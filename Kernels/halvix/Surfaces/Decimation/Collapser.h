@@ -45,10 +45,6 @@ struct Remainder
 Remainder collapseEdges(Team& team, const DecimationInput& input, const Buffer<Slot>& labels,
   const DecimationParameters& parameters);
 
-/// A hash of one of an array's tuples, continued from `hash`.
-std::uint64_t hashOfTuple(
-  const ArrayView& values, Index width, Index tuple, std::uint64_t hash = 0);
-
 /// A hash of each cell's labels in host memory, or nothing if no piece has labels.
 std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces);
 

@@ -20,8 +20,15 @@ DecimationInput::DecimationInput(
   const auto textureAt = [&](Local point)
   {
     const int piece = mesh::rangeOf(firsts, point);
-    return hashOfTuple(
-      textures[piece], textures[piece].size / pieces[piece].pointCount(), point - firsts[piece]);
+    const Index width = textures[piece].size / pieces[piece].pointCount();
+    std::uint64_t hash = 0;
+    for (Index at = 0; at < width; ++at)
+    {
+      // Rounding makes no seam.
+      const double value = textures[piece].at((point - firsts[piece]) * width + at);
+      hash = mixBits(hash + bitsOf(std::round(value * 0x1p18) + 0));
+    }
+    return hash;
   };
 
   // Stitched points become one, unless their texture coordinates differ.

@@ -11,6 +11,16 @@ namespace halvix::surfaces
 namespace
 {
 
+std::uint64_t hashOfTuple(const ArrayView& values, Index width, Index tuple, std::uint64_t hash = 0)
+{
+  for (Index at = tuple * width; at < (tuple + 1) * width; ++at)
+  {
+    // Adding zero makes -0 and 0 the same.
+    hash = mixBits(hash + bitsOf(values.at(at) + 0));
+  }
+  return hash;
+}
+
 /// Whether polygons that share a point mostly agree. The cells are known to be well-formed.
 bool agreesAtPoints(const PolyMesh& piece, const ArrayView& values)
 {
@@ -60,16 +70,6 @@ bool isLabel(const PolyMesh& piece, const ArrayView& values)
 }
 
 } // namespace
-
-std::uint64_t hashOfTuple(const ArrayView& values, Index width, Index tuple, std::uint64_t hash)
-{
-  for (Index at = tuple * width; at < (tuple + 1) * width; ++at)
-  {
-    // Adding zero makes -0 and 0 the same.
-    hash = mixBits(hash + bitsOf(values.at(at) + 0));
-  }
-  return hash;
-}
 
 std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces)
 {
