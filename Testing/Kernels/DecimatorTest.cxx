@@ -23,6 +23,9 @@ protected:
   {
     return Decimator().run(execution(), input.pieces, parameters);
   }
+
+  static TestMesh reducedInSlabs(
+    const TestMesh& whole, int slabs, int ranks, double reduction, bool isDouble);
 };
 
 /// The parts, the Euler characteristic, the borders, the junctions and the doubled triangles.
@@ -76,6 +79,32 @@ TestMesh rejoined(const std::vector<TestMesh>& pieces, const std::vector<MeshOut
   return whole;
 }
 
+/// Cuts the surface across x into pieces, and expects no warning.
+TestMesh DecimatorOn::reducedInSlabs(
+  const TestMesh& whole, int slabs, int ranks, double reduction, bool isDouble)
+{
+  std::vector<Index> cells(whole.polygons.size());
+  std::iota(cells.begin(), cells.end(), 0);
+  const auto placeOf = [&](Index cell) { return whole.points[whole.polygons[cell][0]].x; };
+  std::stable_sort(cells.begin(), cells.end(),
+    [&](Index one, Index other) { return placeOf(one) < placeOf(other); });
+  const auto cut = [&](int slab) { return cells.begin() + cells.size() * slab / slabs; };
+  const auto pieces = tabulated(slabs,
+    [&](int slab) {
+      return pieceOf(whole, { cut(slab), cut(slab + 1) });
+    });
+  return rejoined(pieces,
+    fromRanks(ranks, execution(),
+      [&](const Execution& own, int rank)
+      {
+        const auto first = [&](int at) { return pieces.begin() + slabs * at / ranks; };
+        const MeshInput input({ first(rank), first(rank + 1) }, { isDouble });
+        const MeshResult result = Decimator().run(own, input.pieces, reducingBy(reduction));
+        EXPECT_THAT(result.report.warnings, testing::IsEmpty());
+        return result.pieces;
+      }));
+}
+
 TEST_P(DecimatorOn, KeepsTheTopologyInAnyPiecesOnAnyRanks)
 {
   forEachSeed(48,
@@ -101,23 +130,9 @@ TEST_P(DecimatorOn, KeepsTheTopologyInAnyPiecesOnAnyRanks)
 TEST_P(DecimatorOn, ReducesSeamsAsFarAsTheRest)
 {
   const TestMesh whole = gyroidSurface(32, true);
-  Dice dice(1);
-  Scattered scattered(whole, dice, false);
-  scattered.pieces = tabulated(4,
-    [&](Index slab)
-    {
-      const Index count = static_cast<Index>(whole.polygons.size()) / 4 + 1;
-      std::vector<Index> cells(std::min<Index>(count, whole.polygons.size() - slab * count));
-      std::iota(cells.begin(), cells.end(), slab * count);
-      return pieceOf(whole, cells);
-    });
   for (const int ranks : { 1, 3, 4 })
   {
-    scattered.ranks = ranks;
-    const TestMesh made = rejoined(scattered.pieces,
-      scattered.run(GetParam(),
-        [&](const Execution& execution, const std::vector<PolyMesh>& pieces)
-        { return Decimator().run(execution, pieces, reducingBy(0.95)); }));
+    const TestMesh made = reducedInSlabs(whole, 4, ranks, 0.95, false);
     EXPECT_NEAR(static_cast<double>(made.polygons.size()),
       static_cast<double>(whole.polygons.size()) / 20, 2);
     EXPECT_EQ(topologyOf(made), topologyOf(whole));
@@ -127,8 +142,9 @@ TEST_P(DecimatorOn, ReducesSeamsAsFarAsTheRest)
 
 TEST_P(DecimatorOn, KeepsACubesCornersAndVolume)
 {
-  for (const auto& [cuts, isDouble, turn] :
-    { std::tuple(10, false, 0.0), { 40, false, 0.0 }, { 30, false, 0.4 }, { 30, true, 0.4 } })
+  for (const auto& [cuts, isDouble, turn, ranks] :
+    { std::tuple(10, false, 0.0, 1), { 40, false, 0.0, 1 }, { 30, false, 0.4, 1 },
+      { 30, true, 0.4, 1 }, { 40, false, 0.4, 3 } })
   {
     TestMesh cube = dividedCube(cuts, true);
     const auto placed = [&, angle = turn](Vector at)
@@ -141,9 +157,7 @@ TEST_P(DecimatorOn, KeepsACubesCornersAndVolume)
       return at * 1e-9;
     };
     cube.points = mapped(cube.points, placed);
-    const MeshResult result = reduced(MeshInput({ cube }, { isDouble }), reducingBy(0.99));
-    EXPECT_THAT(result.report.warnings, testing::IsEmpty());
-    const TestMesh made = meshOf(result.pieces[0]);
+    const TestMesh made = reducedInSlabs(cube, ranks, ranks, 0.99, isDouble);
     EXPECT_EQ(made.polygons.size(), cube.polygons.size() / 100);
     const double rounding = isDouble ? 1e-13 : 1e-6;
     EXPECT_NEAR(made.volume() / cube.volume(), 1, rounding);

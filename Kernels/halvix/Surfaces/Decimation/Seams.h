@@ -17,11 +17,36 @@ struct SeamPoint
   Index representative;
 };
 
-/// What one side allows for a point: its two neighbours on the seam, and the cost of going to each.
+/// What one side knows of a point, and allows for it.
 struct SeamProposal
 {
-  Local neighbors[2] = {};
+  static constexpr int mostLinks = 12;
+
+  /// Its neighbours that are on a seam too. If there are more than fit, the count is higher.
+  Local links[mostLinks] = {};
+  int linkCount = 0;
+
+  /// Its two neighbours along the seam, and the cost of going to each.
+  Local ends[2] = {};
   float costs[2] = { HUGE_VALF, HUGE_VALF };
+
+  HALVIX_PORTABLE void addLink(Local point)
+  {
+    if (linkCount <= mostLinks && !hasLink(point) && linkCount++ < mostLinks)
+    {
+      links[linkCount - 1] = point;
+    }
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool hasLink(Local point) const
+  {
+    bool has = false;
+    for (int link = 0; link < linkCount && link < mostLinks; ++link)
+    {
+      has = has || links[link] == point;
+    }
+    return has;
+  }
 };
 
 /// For each point of a seam.
@@ -45,14 +70,17 @@ struct ProposeOnSeams
         const Triangles::Fan fan = isPlain ? triangles.fanAt(point, other) : Triangles::Fan{};
         if (fan.count == 1)
         {
-          proposal.neighbors[borders++ % 2] = other;
+          proposal.ends[borders++ % 2] = other;
         }
-        // An edge across to the seam might come to exist on both sides.
-        isPlain = fan.count == 1 || (!fan.isFeature() && triangles.roles[other] != OnSeam);
+        isPlain = fan.count == 1 || !fan.isFeature();
+        if (triangles.roles[other] == OnSeam)
+        {
+          proposal.addLink(other);
+        }
       });
     for (int side = 0; side < 2 && isPlain && borders == 2; ++side)
     {
-      if (const Local kept = proposal.neighbors[side]; rules.isAllowed({ kept, point, true }))
+      if (const Local kept = proposal.ends[side]; rules.isAllowed({ kept, point, true }))
       {
         proposal.costs[side] = rules.geometry.place(kept, point, true).cost;
       }
@@ -65,17 +93,28 @@ struct ProposeOnSeams
 class Seams
 {
 public:
-  /// A collapse that both sides allow. The points are representatives.
-  struct Candidate
+  /// One side's part in a collapse. Its points are representatives, unless they are numbers among
+  /// the points of all ranks.
+  struct Half
   {
     Index gone;
     Index kept;
     Index beyond;
+    Index goneNumber;
+    Index keptNumber;
     float cost;
 
-    /// The ends on each side, by their numbers among the points of all ranks.
-    std::array<Index, 2> goneOn;
-    std::array<Index, 2> keptOn;
+    /// The other points of seams whose edges move to `kept`, and whether it has such an edge here.
+    int movedCount = 0;
+    std::array<Index, 4> moved{};
+    std::array<bool, 4> isThere{};
+  };
+
+  /// A collapse that both sides allow.
+  struct Candidate
+  {
+    std::array<Half, 2> halves;
+    float cost;
   };
 
   /// `points` are in ascending order.
@@ -95,6 +134,15 @@ public:
     const std::vector<Candidate>& candidates, float highestCost, Index& wanted);
 
 private:
+  /// An edge between points of seams, from one representative to another.
+  using Link = std::array<Index, 2>;
+
+  [[nodiscard]] std::vector<Link> gatherLinks(const std::vector<SeamProposal>& proposals) const;
+  [[nodiscard]] std::optional<Half> halfOf(
+    const std::vector<SeamProposal>& proposals, Index index, int side) const;
+
+  /// The index of one of points(), or -1.
+  [[nodiscard]] Index indexOf(Local point) const;
   [[nodiscard]] Index representativeOf(Local point) const;
   [[nodiscard]] bool hasTwoSides(Index representative) const;
 
