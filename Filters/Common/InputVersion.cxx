@@ -18,6 +18,33 @@ namespace halvix::filters
 namespace
 {
 
+/// The arrays of the positions and the cells.
+std::vector<vtkDataArray*> structureOf(vtkDataObject& leaf)
+{
+  if (auto* const grid = vtkRectilinearGrid::SafeDownCast(&leaf))
+  {
+    const auto planes = coordinatesOf(*grid);
+    return { planes.begin(), planes.end() };
+  }
+  std::vector<vtkDataArray*> arrays;
+  if (auto* const set = vtkPointSet::SafeDownCast(&leaf); set && set->GetPoints())
+  {
+    arrays.push_back(set->GetPoints()->GetData());
+  }
+  if (auto* const surface = vtkPolyData::SafeDownCast(&leaf))
+  {
+    for (vtkCellArray* const cells :
+      { surface->GetVerts(), surface->GetLines(), surface->GetPolys(), surface->GetStrips() })
+    {
+      if (cells->GetNumberOfCells() > 0)
+      {
+        arrays.insert(arrays.end(), { cells->GetConnectivityArray(), cells->GetOffsetsArray() });
+      }
+    }
+  }
+  return arrays;
+}
+
 /// Calls `visit` with each array that a filter may read, and with its values or null.
 template <class Visit>
 void forEachArray(vtkDataObject* data, const Visit& visit)
@@ -40,24 +67,8 @@ void forEachArray(vtkDataObject* data, const Visit& visit)
         add(arrays->GetArray(index));
       }
     }
-    if (auto* set = vtkPointSet::SafeDownCast(leaf); set && set->GetPoints())
-    {
-      add(set->GetPoints()->GetData());
-    }
-    if (auto* surface = vtkPolyData::SafeDownCast(leaf))
-    {
-      for (vtkCellArray* const cells :
-        { surface->GetVerts(), surface->GetLines(), surface->GetPolys(), surface->GetStrips() })
-      {
-        add(cells->GetNumberOfCells() > 0 ? cells->GetConnectivityArray() : nullptr);
-        add(cells->GetNumberOfCells() > 0 ? cells->GetOffsetsArray() : nullptr);
-      }
-    }
-    if (auto* grid = vtkRectilinearGrid::SafeDownCast(leaf))
-    {
-      const auto planes = coordinatesOf(*grid);
-      std::for_each(planes.begin(), planes.end(), add);
-    }
+    const std::vector<vtkDataArray*> structure = structureOf(*leaf);
+    std::for_each(structure.begin(), structure.end(), add);
   }
 }
 

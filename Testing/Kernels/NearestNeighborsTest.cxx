@@ -73,7 +73,8 @@ TEST_P(NeighborListsOn, CrowdedPointsGetTheBruteForceLists)
         const auto positions = crowdedPoints<decltype(zero)>(1 + 7 * seed * seed, seed);
         const int count = std::array{ 1, 5, 128 }[seed % 3];
         const auto view = ArrayView::of(positions.data(), static_cast<Index>(positions.size()));
-        expectBruteForce(positions, count, search.run(execution(1 + static_cast<int>(seed % 5)), view, count));
+        expectBruteForce(
+          positions, count, search.run(execution(1 + static_cast<int>(seed % 5)), view, count));
       });
   }
 }

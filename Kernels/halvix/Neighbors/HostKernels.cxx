@@ -4,9 +4,7 @@
 #include "halvix/Primitives/Host/Launch.h"
 #include "halvix/Spatial/HostSearch.h"
 
-namespace halvix
-{
-namespace neighbors
+namespace halvix::neighbors
 {
 
 template <class Real>
@@ -16,7 +14,10 @@ void hostLoop(const ListNeighbors<Real>& kernel, Index row, Index endRow)
   spatial::searchByLeaves<Real>(kernel, row, endRow, dense);
 }
 
-} // namespace neighbors
+} // namespace halvix::neighbors
+
+namespace halvix
+{
 
 HALVIX_NEIGHBOR_LIST_KERNELS
 

@@ -125,7 +125,7 @@ void search(Team& team, const ArrayView& positions, NeighborLists& lists)
 /// The rates are those of the smoother's search.
 Workload workloadOf(const ArrayView& positions, int neighbors)
 {
-  const auto points = static_cast<double>(positions.size / 3);
+  const auto points = static_cast<double>(positions.size) / 3;
   const double searches = points * (neighbors + 10);
   Workload workload{ { searches * 75e-9 / hostThreads(),
                        1e-3 + searches * 0.1e-9 + points * neighbors * 12 / 50e9, points * 1e-9 },

@@ -94,8 +94,8 @@ struct FixedSum
   {
     // The carry makes the rounding depend on the sum alone.
     constexpr Index radix = Index{ 1 } << 30;
-    return (static_cast<double>(high + low / radix) + static_cast<double>(low % radix) / radix) *
-      0x1p-28;
+    const Index whole = high + low / radix;
+    return (static_cast<double>(whole) + static_cast<double>(low % radix) / radix) * 0x1p-28;
   }
 };
 

@@ -73,23 +73,24 @@ bool isLabel(const PolyMesh& piece, const ArrayView& values)
 
 std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces)
 {
-  const std::vector<Index> firsts = mesh::firstCellsOf(pieces);
+  const Index total = mesh::firstCellsOf(pieces).back();
+  Index first = 0;
   std::vector<Slot> labels;
-  for (std::size_t piece = 0; piece < pieces.size(); ++piece)
+  for (const PolyMesh& piece : pieces)
   {
-    const Index cells = pieces[piece].cellCount();
-    for (const ArrayView& given : pieces[piece].cellLabels)
+    const Index cells = piece.cellCount();
+    for (const ArrayView& given : piece.cellLabels)
     {
       if (cells > 0 && (!given || given.size < cells || given.size % cells != 0))
       {
         throw BadInput(text("There are ", given.size, " labels for ", cells,
           " cells. Give the same number for each cell."));
       }
-      if (const HostView values(given); cells > 0 && isLabel(pieces[piece], values))
+      if (const HostView values(given); cells > 0 && isLabel(piece, values))
       {
-        labels.resize(firsts.back());
+        labels.resize(total);
         parallelFor(cells, lightGrain,
-          [&, own = labels.data() + firsts[piece]](Index begin, Index end)
+          [&, own = labels.data() + first](Index begin, Index end)
           {
             for (Index cell = begin; cell < end; ++cell)
             {
@@ -99,6 +100,7 @@ std::vector<Slot> labelsOf(const std::vector<PolyMesh>& pieces)
           });
       }
     }
+    first += cells;
   }
   return labels;
 }

@@ -122,6 +122,36 @@ struct StartPoints
   /// Otherwise a seam may take any course within the surface.
   bool seamsKeepShape;
 
+  /// The feature edges at a point, as each of their triangles sees them.
+  struct Features
+  {
+    float count = 0;
+    int lastFan = 0;
+    Triple<Real> lastEdge{};
+    bool isMixed = false;
+
+    /// A texture's seam can end within the surface, in a point that both of its sides use.
+    bool isSlit = false;
+
+    HALVIX_PORTABLE void add(const Triple<Real>& edge, int fan)
+    {
+      count += 1.0F / static_cast<float>(fan);
+      isMixed = isMixed || (lastFan != 0 && lastFan != fan);
+      isSlit = fan == 1 && squaredLength(edge) > 0 && squaredLength(edge - lastEdge) == 0;
+      lastFan = fan;
+      lastEdge = edge;
+    }
+
+    [[nodiscard]] HALVIX_PORTABLE Role role() const
+    {
+      if (isMixed || std::abs(count - 2) >= 0.5F)
+      {
+        return lastFan == 0 ? Free : Corner;
+      }
+      return isSlit ? OnSeam : OnFeature;
+    }
+  };
+
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const auto point = static_cast<Local>(index);
@@ -129,12 +159,7 @@ struct StartPoints
     const bool isOnSeam = triangles.roles[point] == OnSeam;
     Quadric<Real> quadric;
     Triple<Real> facing{};
-    Triple<Real> lastFeature{};
-    bool isSlit = false;
-    // Each of a feature edge's triangles counts its share of the edge.
-    float features = 0;
-    int lastFan = 0;
-    bool isMixed = false;
+    Features features;
     for (const Local corner : corners)
     {
       const Wedge wedge = triangles.wedgeAt(corner);
@@ -151,23 +176,13 @@ struct StartPoints
           const Triple<Real> edge = edgeTo(other);
           const bool isLoose = isOnSeam && fan.count == 1 && !seamsKeepShape;
           quadric.addPlane(cross(edge, normal), isLoose ? 0 : 4 * squaredLength(edge));
-          isSlit =
-            fan.count == 1 && squaredLength(edge) > 0 && squaredLength(edge - lastFeature) == 0;
-          lastFeature = edge;
-          features += 1.0F / static_cast<float>(fan.count);
-          isMixed = isMixed || (lastFan != 0 && lastFan != fan.count);
-          lastFan = fan.count;
+          features.add(edge, fan.count);
         }
       }
     }
     geometry.quadrics[point] = quadric;
     geometry.facings[point] = facing;
-    const bool isOnLine = !isMixed && std::abs(features - 2) < 0.5F;
-    // A texture's seam can end within the surface, in a point that both of its sides use.
-    triangles.roles[point] = isOnSeam || (isOnLine && isSlit) ? OnSeam
-      : lastFan == 0                                          ? Free
-      : isOnLine                                              ? OnFeature
-                                                              : Corner;
+    triangles.roles[point] = isOnSeam ? OnSeam : features.role();
   }
 };
 

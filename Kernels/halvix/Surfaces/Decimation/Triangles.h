@@ -157,15 +157,14 @@ struct Triangles
     }
     const auto isTip = [&](Local point)
     { return point == tips[0] || point == tips[1] || point == tips[2] || point == tips[3]; };
+    bool fits = true;
     for (const Local corner : corners[gone])
     {
-      if (const Wedge moved = wedgeAt(corner);
-          !moved.has(kept) && !fitsAt(kept, gone, moved, isTip(moved.next), isTip(moved.previous)))
-      {
-        return false;
-      }
+      const Wedge moved = wedgeAt(corner);
+      fits = fits &&
+        (moved.has(kept) || fitsAt(kept, gone, moved, isTip(moved.next), isTip(moved.previous)));
     }
-    return true;
+    return fits;
   }
 
   /// Whether a triangle can move to `kept` without doubling an edge or a triangle there. A tip is
