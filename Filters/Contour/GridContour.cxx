@@ -240,11 +240,13 @@ std::vector<std::string> GridContour::warningsOfBlocks(
   const std::vector<Index> anywhere =
     update.ranks.maximum({ areApart && (onCells || parameters.closeBorders), !seams_,
       parameters.joinBlocks && !isComposite(update) && !blocks.empty() });
-  if (anywhere[0] == 0)
+  const auto [maySeamsShow, areSeamsUnknown, joinsOneGrid] =
+    std::array{ anywhere[0] > 0, anywhere[1] > 0, anywhere[2] > 0 };
+  if (!maySeamsShow)
   {
-    return anywhere[2] > 0 ? std::vector{ warningOfNothingToJoin() } : input_.contoured.warnings;
+    return joinsOneGrid ? std::vector{ warningOfNothingToJoin() } : input_.contoured.warnings;
   }
-  if (anywhere[1] > 0)
+  if (areSeamsUnknown)
   {
     seams_ = findSeams(areApart ? input_.blocks : std::vector<GridBlock>(), update.ranks);
   }

@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace halvix::rendering
 {
@@ -98,13 +99,12 @@ std::string GlBuffer::write(const std::vector<GlSegment>& segments, std::uint64_
   const cuda::GlRemainder left = isNvidiaDrawing()
     ? cuda::copyToGlBuffer(segments, scope, object_.GetHandle(), registration_)
     : cuda::GlRemainder{ segments, "No NVIDIA GPU draws this window." };
-  for (const GlSegment& segment : segments)
-  {
-    traffic_.copiedOnGpu += segment.values.size * glValueBytes;
-  }
+  const auto addBytes = [](Index sum, const GlSegment& segment)
+  { return sum + segment.values.size * glValueBytes; };
+  traffic_.copiedOnGpu += std::accumulate(segments.begin(), segments.end(), Index{}, addBytes) -
+    std::accumulate(left.segments.begin(), left.segments.end(), Index{}, addBytes);
   for (const GlSegment& segment : left.segments)
   {
-    traffic_.copiedOnGpu -= segment.values.size * glValueBytes;
     upload(segment);
   }
   return left.reason;

@@ -146,6 +146,7 @@ vtkSmartPointer<vtkPolyData> standInFor(const TriangleBuffers::Surfaces& surface
 }
 
 /// Without the array of ids that a mapper was told of, an id is the place in the surface itself.
+/// VTK passes the mapper's own pointer for that name.
 const char* unlessMissing(const char* name, const char* nameOfIds, vtkFieldData& arrays)
 {
   return name == nameOfIds && name && !arrays.HasArray(name) ? nullptr : name;

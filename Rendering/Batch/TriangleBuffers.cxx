@@ -152,14 +152,14 @@ void TriangleBuffers::release()
 
 std::string TriangleBuffers::reasonForUpload(bool withNormals) const
 {
-  for (const Contents* contents : { &points_, &indices_, withNormals ? &normals_ : &points_ })
+  for (const Contents* contents : { &points_, &indices_ })
   {
     if (!contents->reasonForUpload.empty())
     {
       return contents->reasonForUpload;
     }
   }
-  return {};
+  return withNormals ? normals_.reasonForUpload : "";
 }
 
 } // namespace halvix::rendering
