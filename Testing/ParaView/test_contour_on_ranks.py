@@ -7,6 +7,7 @@ import numpy as np
 from paraview import servermanager, simple
 from support import (
     BACKEND,
+    PARAVIEW,
     blocks_of,
     fetched_triangles,
     real_volume,
@@ -101,6 +102,7 @@ class ContourOnRanks(unittest.TestCase):
             contour = simple.HalvixContour(Input=source, **settings)
             self.assertEqual(sum(map(owned_cells_of, blocks_of(contour))), expected)
 
+    @unittest.skipIf(PARAVIEW >= (6, 0), "Its Feature Edges gets no ghost cells from any contour.")
     def test_filters_that_ask_for_ghost_cells_see_no_seams(self):
         for source in (wavelet(), simple.AppendDatasets(Input=[wavelet()])):
             contour = simple.HalvixContour(
