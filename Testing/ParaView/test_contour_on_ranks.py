@@ -18,6 +18,11 @@ from support import (
 )
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
+ASK_FOR_GHOSTS = """
+self.GetInputInformation(0, 0).Set(self.GetExecutive().UPDATE_NUMBER_OF_GHOST_LEVELS(), 1)
+"""
+PASS_ON = "output.ShallowCopy(inputs[0].VTKObject)"
+
 
 def on_one_rank(source):
     """The same data, whole on the first rank, while the others have none."""
@@ -102,13 +107,17 @@ class ContourOnRanks(unittest.TestCase):
             contour = simple.HalvixContour(Input=source, **settings)
             self.assertEqual(sum(map(owned_cells_of, blocks_of(contour))), expected)
 
-    @unittest.skipIf(PARAVIEW >= (6, 0), "Its Feature Edges gets no ghost cells from any contour.")
     def test_filters_that_ask_for_ghost_cells_see_no_seams(self):
         for source in (wavelet(), simple.AppendDatasets(Input=[wavelet()])):
             contour = simple.HalvixContour(
                 Input=source, Backend=BACKEND, ContourBy="RTData", Isosurfaces=[200.3]
             )
             self.assertEqual(size_of(contour)[1], 3124)
+            if PARAVIEW >= (6, 0):
+                # Its Feature Edges does not ask for them itself.
+                contour = simple.ProgrammableFilter(
+                    contour, RequestUpdateExtentScript=ASK_FOR_GHOSTS, Script=PASS_ON
+                )
             borders = simple.FeatureEdges(Input=contour, FeatureEdges=0, NonManifoldEdges=0)
             self.assertEqual(size_of(borders)[1], 0)
             smoothed = simple.Smooth(Input=contour, NumberofIterations=200)
