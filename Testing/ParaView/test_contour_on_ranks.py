@@ -105,7 +105,7 @@ class ContourOnRanks(unittest.TestCase):
         expected = size_of(simple.Contour(Input=mesh, **settings))[1]
         for source in (mesh, simple.GroupDatasets(Input=[mesh])):
             contour = simple.HalvixContour(Input=source, **settings)
-            self.assertEqual(sum(map(owned_cells_of, blocks_of(contour))), expected)
+            self.assertEqual(np.sum([*map(owned_cells_of, blocks_of(contour))]), expected)
 
     def test_filters_that_ask_for_ghost_cells_see_no_seams(self):
         for source in (wavelet(), simple.AppendDatasets(Input=[wavelet()])):
