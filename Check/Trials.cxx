@@ -2,6 +2,7 @@
 #include "Trials.h"
 
 #include "halvix/Contour/Contour.h"
+#include "halvix/Labels/LabelSurfaces.h"
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/ParticlesToGrid.h"
@@ -92,6 +93,21 @@ Outcome finish(const Execution& execution)
     outcome.arrays.resize(outcome.arrays.size() + (array->size > 0), *array);
   }
   return outcome;
+}
+
+Outcome findLabels(const Execution& execution)
+{
+  const Extent extent{ { side, side, side } };
+  std::vector<std::int16_t> labels(extent.samples());
+  for (Index voxel = 0; voxel < extent.samples(); ++voxel)
+  {
+    const auto [i, j, k] = extent.placeOf(voxel);
+    labels[voxel] = static_cast<std::int16_t>((i + j / 2) / 9 + (j + k / 3) / 11 * 2 + k / 13);
+  }
+  const LabelResult result = LabelSurfaces().run(
+    execution, { { extent, ArrayView::of(labels.data(), extent.samples()) } }, {});
+  const LabelSurface& surface = result.surfaces[0];
+  return { { surface.connectivity, surface.points, surface.boundaryLabels }, result.report };
 }
 
 Outcome smooth(const Execution& execution)
@@ -201,7 +217,8 @@ std::vector<Trial> makeTrials()
 {
   const std::string image = text(side, "^3 samples");
   const std::string points = text(count, " points");
-  return { { "Contour", image, 0, contour }, { "Surface Parts", image, 0, finish<SurfaceParts> },
+  return { { "Contour", image, 0, contour }, { "Label Surfaces", image, 0, findLabels },
+    { "Surface Parts", image, 0, finish<SurfaceParts> },
     { "Smooth Surface", image, 0, finish<SurfaceSmoother> },
     { "Decimate", image, 0, finish<Decimator>, false }, { "Point Smoother", points, 1e-4, smooth },
     { "Field Relaxation, multigrid", image, 2e-4,

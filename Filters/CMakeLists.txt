@@ -5,6 +5,7 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixFieldRelaxation
     vtkHalvixFilter
     vtkHalvixGhostExchange
+    vtkHalvixLabelSurfaces
     vtkHalvixParticleFilter
     vtkHalvixParticleGhosts
     vtkHalvixParticlesToGrid
@@ -31,6 +32,7 @@ vtk_module_add_module(Halvix::Filters
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx
+    Labels/LabelData.cxx
     Particles/Gridder.cxx
     Particles/ParticleInput.cxx
     Particles/Schema.cxx

@@ -41,7 +41,7 @@ endfunction()
 
 # From the lowest layer up. Testing/check_layers.py keeps includes pointing down.
 foreach(folder IN ITEMS Core Device Primitives Comm Runtime Graph Mesh Spatial
-    Contour Neighbors Particles Relaxation Smoothing Surfaces)
+    Contour Labels Neighbors Particles Relaxation Smoothing Surfaces)
   add_subdirectory(halvix/${folder})
 endforeach()
 

@@ -18,7 +18,7 @@ LAYERS = [
     ["Runtime"],
     ["Graph", "Mesh"],
     ["Spatial"],
-    ["Contour", "Neighbors", "Particles", "Relaxation", "Smoothing", "Surfaces"],
+    ["Contour", "Labels", "Neighbors", "Particles", "Relaxation", "Smoothing", "Surfaces"],
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
 

@@ -2,6 +2,8 @@
 #include "Bindings.h"
 
 #include "halvix/Contour/Contour.h"
+#include "halvix/Labels/LabelSurfaces.h"
+#include "halvix/Mesh/Cells.h"
 #include "halvix/Neighbors/NearestNeighbors.h"
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Relaxation/Relaxation.h"
@@ -308,6 +310,44 @@ void bindSurfaces(nb::module_& module)
   bindAlgorithm(module, "Decimator", &Decimator::run);
 }
 
+void bindLabels(nb::module_& module)
+{
+  bindInputs<LabelImage>(module, "LabelImage")
+    .def_rw("extent", &LabelImage::extent)
+    .def_rw("labels", &LabelImage::labels)
+    .def_rw("hidden", &LabelImage::hidden)
+    .def_rw("origin", &LabelImage::origin)
+    .def_rw("steps", &LabelImage::steps)
+    .def("own_all_but",
+      [](LabelImage& image, const Extent& points, const Flags& ghostCells, bool onCells)
+      {
+        const Extent owned = ownedExtent(points, ghostCells);
+        image.owned = onCells && !owned.empty() ? cellsOf(owned) : owned;
+        image.sharesLastPlanes = !onCells;
+      });
+  bindInputs<LabelParameters>(module, "LabelParameters")
+    .def_rw("labels", &LabelParameters::labels)
+    .def_rw("background", &LabelParameters::background)
+    .def_rw("iterations", &LabelParameters::iterations)
+    .def_rw("wide_connectivity", &LabelParameters::wideConnectivity);
+  nb::class_<LabelSurface>(module, "LabelSurface")
+    .def_ro("points", &LabelSurface::points)
+    .def_ro("offsets", &LabelSurface::offsets)
+    .def_ro("connectivity", &LabelSurface::connectivity)
+    .def_ro("boundary_labels", &LabelSurface::boundaryLabels);
+  nb::class_<LabelRow>(module, "LabelRow")
+    .def_ro("label", &LabelRow::label)
+    .def_ro("voxels", &LabelRow::voxels)
+    .def_ro("volume", &LabelRow::volume)
+    .def_ro("area", &LabelRow::area);
+  nb::class_<LabelResult>(module, "LabelResult")
+    .def_ro("surfaces", &LabelResult::surfaces)
+    .def_ro("table", &LabelResult::table)
+    .def_ro("report", &LabelResult::report)
+    .def("split_by_label", splitByLabel, nb::call_guard<nb::gil_scoped_release>());
+  bindAlgorithm(module, "LabelSurfaces", &LabelSurfaces::run);
+}
+
 } // namespace
 
 void bindAlgorithms(nb::module_& module)
@@ -322,6 +362,7 @@ void bindAlgorithms(nb::module_& module)
   bindParticles(module);
   bindNeighbors(module);
   bindSurfaces(module);
+  bindLabels(module);
 }
 
 } // namespace halvix::python

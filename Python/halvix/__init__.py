@@ -5,6 +5,7 @@ The functions take NumPy arrays, arrays with DLPack (CuPy, PyTorch, JAX) and VTK
 datasets. They return the same kind of thing, in the same place:
 
     contour            isosurfaces and isolines
+    label_surfaces     the surfaces of all labels of an image
     surface_parts      numbers, measures and selects the parts of a surface
     smooth_surface     smooths a surface
     decimate           reduces the number of triangles
@@ -48,6 +49,7 @@ if find_spec("halvix._core"):
     from ._calls import Cache, Execution, Report, last_report
     from ._contour import Surface, contour
     from ._gridding import Grid, particles_to_grid
+    from ._labels import label_surfaces
     from ._neighbors import Neighbors, nearest_neighbors
     from ._process import release_memory
     from ._relaxation import Relaxed, relax
@@ -66,6 +68,7 @@ if find_spec("halvix._core"):
         "Surface",
         "contour",
         "decimate",
+        "label_surfaces",
         "last_report",
         "nearest_neighbors",
         "particles_to_grid",

@@ -113,6 +113,7 @@ class Mesh(_MeshPair[_T]):
     face_sources: _T | None
     vertex_parts: _T | None
     face_parts: _T | None
+    boundary_labels: _T | None
 
 _Columns: TypeAlias = dict[str, NDArray[Any]]
 _TableT = TypeVar("_TableT")
@@ -141,6 +142,27 @@ def surface_parts(
 @overload
 def surface_parts(
     surface: _ArrayT, faces: _DLPack, **options: Unpack[_Parts]
+) -> Parts[Mesh[_ArrayT], _Columns]: ...
+
+class _Labels(Execution, total=False):
+    spacing: _Numbers | None
+    origin: _Numbers | None
+    labels: ArrayLike
+    background: int
+    iterations: int
+    split_by_label: bool
+    wide_connectivity: bool | None
+    array: Any
+
+@overload
+def label_surfaces(image: _Dataset, **options: Unpack[_Labels]) -> Parts[Any, Any]: ...
+@overload
+def label_surfaces(
+    image: _NumPy, **options: Unpack[_Labels]
+) -> Parts[Mesh[NDArray[Any]], _Columns]: ...
+@overload
+def label_surfaces(
+    image: _ArrayT, **options: Unpack[_Labels]
 ) -> Parts[Mesh[_ArrayT], _Columns]: ...
 
 class _SmoothSurface(Execution, total=False):

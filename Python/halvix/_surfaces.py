@@ -26,6 +26,7 @@ class Mesh(_Mesh):
     vertex_sources, face_sources: The input's row for each, so that `colours[vertex_sources]`
         carries values over.
     vertex_parts, face_parts: The number of the part that each belongs to.
+    boundary_labels: The label behind each face, and the one in front.
     """
 
     normals: Any = None
@@ -33,14 +34,14 @@ class Mesh(_Mesh):
     face_sources: Any = None
     vertex_parts: Any = None
     face_parts: Any = None
+    boundary_labels: Any = None
 
 
 class Parts(NamedTuple):
-    """What `surface_parts` gives.
+    """What `surface_parts` and `label_surfaces` give.
 
-    surface: The kept parts, as a `Mesh` or as a dataset with the arrays PartId.
-    table: A row for each kept part, with the columns PartId, Area, Volume, Closed and Center. It
-        is a dict of NumPy arrays or, for a dataset, a vtkTable.
+    surface: A `Mesh`, or a dataset.
+    table: A row for each part or label. It is a dict of NumPy arrays or, for a dataset, a vtkTable.
     """
 
     surface: Any
@@ -128,7 +129,8 @@ def surface_parts(
 
     Returns
     -------
-    `Parts(surface, table)`. A volume is negative for a cavity, and NaN for an open part.
+    `Parts(surface, table)`. A dataset has the arrays PartId. The table has the columns PartId,
+    Area, Volume, Closed and Center. A volume is negative for a cavity, and NaN for an open part.
 
     Examples
     --------

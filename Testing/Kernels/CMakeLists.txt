@@ -24,6 +24,7 @@ halvix_sources_together(HalvixKernelsTests Relaxation
   ScaleTest.cxx)
 halvix_sources_together(HalvixKernelsTests Smoothing
   NeighborsTest.cxx SmoothingExecutionTest.cxx SmoothingResultTest.cxx)
+halvix_sources_together(HalvixKernelsTests Labels LabelSurfacesTest.cxx)
 halvix_sources_together(HalvixKernelsTests Surfaces
   DecimatorTest.cxx SurfacePartsTest.cxx SurfaceSmootherTest.cxx)
 

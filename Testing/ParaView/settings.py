@@ -72,6 +72,16 @@ FILTERS = {
             "GenerateGraph": 1,
         },
     ),
+    "HalvixLabelSurfaces": (
+        "image",
+        {
+            "LabelArray": ["POINTS", "Result"],
+            "Labels": [0, 1],
+            "Background": 5,
+            "Iterations": 3,
+            "WideConnectivity": 0,
+        },
+    ),
     "HalvixSurfaceParts": ("points", {"KeepLargest": 2, "MinimumArea": 0.5, "StitchBorders": 0}),
     "HalvixSmoothSurface": (
         "HalvixContour",

@@ -90,6 +90,8 @@ class Manual(unittest.TestCase):
             with self.subTest(name):
                 simple.ResetSession()
                 source = simple.Wavelet() if kind in ("image", "HalvixContour") else simple.Sphere()
+                if name == "HalvixLabelSurfaces":
+                    source = simple.Calculator(source, Function="floor(RTData / 100)")
                 if kind in settings.FILTERS:
                     source = getattr(simple, kind)(source)
                 made = getattr(simple, name)(source)

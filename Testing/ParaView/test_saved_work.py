@@ -50,7 +50,12 @@ class SavedWork(unittest.TestCase):
         settings.FILTERS["HalvixContour"][1], InsideOut=0, AvoidSamples=0, JoinBlocks=0
     )
     def test_the_state_files_of_all_releases_open(self):
-        newer = {"HalvixSurfaceParts", "HalvixSmoothSurface", "HalvixDecimate"}
+        newer = {
+            "HalvixLabelSurfaces",
+            "HalvixSurfaceParts",
+            "HalvixSmoothSurface",
+            "HalvixDecimate",
+        }
         released = {name: both for name, both in settings.FILTERS.items() if name not in newer}
         self.enterContext(mock.patch.dict(settings.FILTERS, released, clear=True))
         self.setUp()

@@ -10,6 +10,7 @@ import support
 
 SUITES = [
     "contour",
+    "labels",
     "no_data",
     "particles",
     "pipelines",

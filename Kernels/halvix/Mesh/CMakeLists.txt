@@ -9,6 +9,7 @@ halvix_kernel_sources(
     Pieces.cxx
     SplitMesh.cxx
     Welding.cxx
+    WindowedSinc.cxx
   HOST
     HostKernels.cxx
   CUDA

@@ -40,6 +40,16 @@ HALVIX_PORTABLE std::int32_t compareAndSwap(
 #endif
 }
 
+HALVIX_PORTABLE std::uint64_t compareAndSwap(
+  std::uint64_t* address, std::uint64_t expected, std::uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+  return atomicCAS(reinterpret_cast<unsigned long long*>(address), expected, value);
+#else
+  return __sync_val_compare_and_swap(address, expected, value);
+#endif
+}
+
 /// Stores `value` and returns the old value. A later caller sees all that an earlier caller wrote.
 HALVIX_PORTABLE std::int32_t exchange(std::int32_t* address, std::int32_t value)
 {

@@ -4,6 +4,7 @@
 #include "halvix/Comm/AllReduce.h"
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Mesh/Extraction.h"
+#include "halvix/Mesh/WindowedSinc.h"
 #include "halvix/Surfaces/SmoothingKernels.h"
 #include "halvix/Surfaces/Steps.h"
 
@@ -13,49 +14,6 @@ namespace surfaces
 {
 namespace
 {
-
-/// The Chebyshev coefficients of a low-pass filter f (Taubin, Zhang and Golub, 1996). As in VTK,
-/// its cut-off is raised until it keeps 99.9% at the pass band.
-std::vector<double> lowPassFilter(int degree, double passBand)
-{
-  const double passAngle = std::acos(1 - passBand / 2);
-  std::vector<double> filter(degree + 1);
-  double low = passAngle;
-  double high = M_PI;
-  for (int halving = 0; halving < 50; ++halving)
-  {
-    const double cutOff = (low + high) / 2;
-    double gain = 0;
-    for (int term = 0; term <= degree; ++term)
-    {
-      const double phase = term * M_PI / (degree + 1);
-      const double nuttall = 0.355768 + 0.487396 * std::cos(phase) +
-        0.144232 * std::cos(2 * phase) + 0.012604 * std::cos(3 * phase);
-      filter[term] = nuttall * (term == 0 ? cutOff : 2 * std::sin(term * cutOff) / term) / M_PI;
-      gain += filter[term] * std::cos(term * passAngle);
-    }
-    low = gain < 0.999 ? cutOff : low;
-    high = gain < 0.999 ? high : cutOff;
-  }
-  return filter;
-}
-
-/// The coefficients of g, where f(W) x - x = g(W) (W x - x). This takes f(1) to be exactly 1, so
-/// that the surface as a whole is neither scaled nor moved.
-std::vector<double> coefficientsOf(const SurfaceSmoothingParameters& parameters)
-{
-  const std::vector<double> filter = lowPassFilter(parameters.iterations, parameters.passBand);
-  std::vector<double> coefficients(parameters.iterations);
-  double tail = 0;
-  double moment = 0;
-  for (int term = parameters.iterations - 1; term >= 0; --term)
-  {
-    tail += filter[term + 1];
-    moment += tail;
-    coefficients[term] = term == 0 ? moment : 2 * moment;
-  }
-  return coefficients;
-}
 
 struct Stencils
 {
@@ -292,8 +250,8 @@ MeshResult SurfaceSmoother::run(const Execution& execution, const std::vector<Po
         [&] { return std::make_shared<mesh::SplitMesh>(team, pieces, parameters); });
       team.beginPhase("smooth");
       const Stencils stencils(mesh, parameters.smoothBorders);
-      std::vector<double> coefficients = coefficientsOf(parameters);
-      coefficients.resize(std::max(1, parameters.iterations));
+      const std::vector<double> coefficients =
+        mesh::windowedSinc(parameters.iterations, parameters.passBand);
       const PerSubdomain<std::byte> moved = withReal(
         (*mesh)[0].real, [&](auto zero) { return smooth<decltype(zero)>(stencils, coefficients); });
       std::vector<std::string> warnings = review(stencils, moved);

@@ -3,11 +3,12 @@
 
 from typing import Any
 
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from .._contour import contour
 from .._gridding import particles_to_grid
+from .._labels import label_surfaces
 from .._relaxation import relax
 from .._smoothing import smooth_points
 from .._surfaces import decimate, smooth_surface, surface_parts
@@ -28,6 +29,14 @@ class HalvixContour(Filter):
     empty_output = _poly_data_for
     # They would otherwise come again with each move of the isovalue.
     repeats_warnings = False
+
+
+class HalvixLabelSurfaces(Filter):
+    function = label_surfaces
+    has_table = True
+
+    def empty_output(self, data: Any) -> Any:
+        return vtkMultiBlockDataSet() if self.values["SplitByLabel"] else _poly_data_for(self, data)
 
 
 class HalvixSurfaceParts(Filter):

@@ -1,0 +1,12 @@
+halvix_kernel_sources(
+  PUBLIC
+    LabelSurfaces.h
+  SOURCES
+    Input.cxx
+    LabelSurfaces.cxx
+    Slab.cxx
+    Split.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

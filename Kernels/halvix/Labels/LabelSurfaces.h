@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Arrays.h"
+#include "halvix/Core/Execution.h"
+#include "halvix/Core/Extent.h"
+#include "halvix/Runtime/Algorithm.h"
+#include "halvix/Spatial/Box.h"
+
+#include <optional>
+#include <vector>
+
+namespace halvix
+{
+
+/// A label for each voxel, with i running fastest.
+struct LabelImage
+{
+  Extent extent{};
+
+  /// Whole numbers of any type. NaN and hidden voxels count as background.
+  ArrayView labels{};
+  Flags hidden{};
+
+  /// The centre of voxel (i, j, k) lies at origin + i steps[0] + j steps[1] + k steps[2].
+  Point origin{};
+  std::array<Point, 3> steps{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
+
+  /// The voxels that are no ghosts, if not all.
+  std::optional<Extent> owned{};
+
+  /// Whether the next piece has the last plane of `owned` too, as is usual for values on points.
+  bool sharesLastPlanes = false;
+};
+
+struct LabelParameters
+{
+  /// The labels to keep. Others count as background. Empty keeps all.
+  std::vector<Index> labels;
+  Index background = 0;
+
+  /// Of smoothing. 0 gives the voxels' faces.
+  int iterations = 16;
+
+  bool wideConnectivity = false;
+
+  /// Each rank gives one image, which may be empty, and these are the pieces of a whole.
+  bool arePieces = false;
+};
+
+/// Triangles, each of which lies between two labels.
+struct LabelSurface
+{
+  /// Float, or double if the image lies too far from the origin for that.
+  Array points;
+  Array offsets;
+  Array connectivity;
+
+  /// The label behind each triangle, and the one in front: Int32 if the input's type fits, else
+  /// Int64.
+  Array boundaryLabels;
+};
+
+struct LabelRow
+{
+  Index label;
+  Index voxels;
+
+  /// Of the label's surface.
+  double volume;
+  double area;
+};
+
+struct LabelResult
+{
+  /// One for each image.
+  std::vector<LabelSurface> surfaces;
+
+  /// The labels of all images and ranks, in ascending order, without the background.
+  std::vector<LabelRow> table;
+  Report report;
+};
+
+/// Finds the surfaces of all labels at once, by surface nets (Frisken, 2022). Two labels share
+/// their interface, and each label's surface is closed. The background is in front of a triangle,
+/// or else the greater label.
+///
+/// The result is the same, bit for bit, for every Execution, and pieces give that of their whole.
+class HALVIX_EXPORT LabelSurfaces : public Algorithm
+{
+public:
+  LabelResult run(const Execution& execution, const std::vector<LabelImage>& images,
+    const LabelParameters& parameters);
+};
+
+/// For each row of the table, that label's triangles in all the surfaces, facing outwards and with
+/// points of their own. The results are in host memory.
+HALVIX_EXPORT std::vector<LabelSurface> splitByLabel(const LabelResult& result);
+
+} // namespace halvix

@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Arrays.h"
+#include "halvix/Core/Extent.h"
+#include "halvix/Primitives/Atomics.h"
+#include "halvix/Primitives/Bits.h"
+#include "halvix/Primitives/Slot.h"
+#include "halvix/Primitives/Vector.h"
+
+/// A cell lies between the centres of eight voxels, and has the indices of the last of them. A face
+/// lies between two voxels with different labels, and has the indices of the second. The net has a
+/// node in each cell that has a face, and a quadrilateral for each face.
+namespace halvix::labels
+{
+
+using Word = std::uint64_t;
+
+HALVIX_PORTABLE Place moved(Place place, int axis, Index by)
+{
+  return { place[0] + (axis == 0 ? by : 0), place[1] + (axis == 1 ? by : 0),
+    place[2] + (axis == 2 ? by : 0) };
+}
+
+/// The voxels that a partition has. All others are background.
+struct Voxels
+{
+  Extent extent;
+  const void* values;
+  ScalarType type;
+  Index stride;
+  Flags hidden;
+
+  /// In ascending order, or none for all.
+  const Index* kept;
+  Index keptCount;
+  Index background;
+
+  /// Set if a value is no whole number.
+  Local* isFractional;
+
+  [[nodiscard]] HALVIX_PORTABLE bool isHidden(Index voxel) const
+  {
+    return hidden.bytes && (hidden.bytes[voxel] & hidden.mask) != 0;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index labelAt(const Place& place) const
+  {
+    if (!extent.contains(place) || isHidden(extent.numberOf(place)))
+    {
+      return background;
+    }
+    const Index label = withScalarType(type,
+      [&](auto zero) {
+        return labelOf(static_cast<const decltype(zero)*>(values)[extent.numberOf(place) * stride]);
+      });
+    Index first = 0;
+    for (Index count = keptCount; count > 1; count -= count / 2)
+    {
+      first += kept[first + count / 2] <= label ? count / 2 : 0;
+    }
+    return keptCount == 0 || kept[first] == label ? label : background;
+  }
+
+  template <class T>
+  [[nodiscard]] HALVIX_PORTABLE Index labelOf(T value) const
+  {
+    if constexpr (std::is_floating_point_v<T>)
+    {
+      const bool fits = std::abs(value) < T{ 0x1p63 };
+      if (isFinite(value) && !(fits && value == std::floor(value)))
+      {
+        atomic::store(isFractional, 1);
+      }
+      return fits ? static_cast<Index>(value) : background;
+    }
+    else
+    {
+      return static_cast<Index>(+value);
+    }
+  }
+};
+
+/// The bits of 64 cells in a row.
+struct NetWord
+{
+  Word faces[3];
+  Word nodes;
+
+  /// The nodes of the owned faces, which are the output's points.
+  Word vertices;
+};
+
+/// A slab of cells, and their bits.
+struct Net
+{
+  Extent cells;
+
+  /// The faces that this rank outputs.
+  Extent owned;
+  NetWord* words;
+
+  /// The number of nodes, vertices and owned faces before each word.
+  Index* firstNodes;
+  Index* firstVertices;
+  Index* firstQuads;
+
+  [[nodiscard]] HALVIX_PORTABLE Extent rows() const
+  {
+    return { { divideUp(cells.size[0], Index{ 64 }), cells.size[1], cells.size[2] },
+      { 0, cells.first[1], cells.first[2] } };
+  }
+
+  /// A word's number times 64, plus the bit.
+  [[nodiscard]] HALVIX_PORTABLE Index bitOf(const Place& cell) const
+  {
+    return 64 * rows().numberOf({ 0, cell[1], cell[2] }) + cell[0] - cells.first[0];
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Place cellOf(Index bit) const
+  {
+    const Place word = rows().placeOf(bit / 64);
+    return { cells.first[0] + 64 * word[0] + bit % 64, word[1], word[2] };
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool hasFace(int axis, const Place& place) const
+  {
+    const Index bit = bitOf(place);
+    return cells.contains(place) && (words[bit >> 6].faces[axis] >> (bit & 63) & 1) != 0;
+  }
+
+  /// The faces of a word, given by its place among rows().
+  [[nodiscard]] HALVIX_PORTABLE Word facesOf(int axis, const Place& word, bool onlyOwned) const
+  {
+    if (!rows().contains(word) ||
+      (onlyOwned && !owned.contains({ owned.first[0], word[1], word[2] })))
+    {
+      return 0;
+    }
+    const auto below = [&](Index index)
+    {
+      const Index bits = index - cells.first[0] - 64 * word[0];
+      return bits <= 0 ? 0 : bits >= 64 ? ~Word{} : (Word{ 1 } << bits) - 1;
+    };
+    return words[rows().numberOf(word)].faces[axis] &
+      (onlyOwned ? below(owned.end(0)) & ~below(owned.first[0]) : ~Word{});
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index nodeAt(Index bit) const
+  {
+    return firstNodes[bit >> 6] +
+      countBits(words[bit >> 6].nodes & ((Word{ 1 } << (bit & 63)) - 1));
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Index vertexAt(Index bit) const
+  {
+    return firstVertices[bit >> 6] +
+      countBits(words[bit >> 6].vertices & ((Word{ 1 } << (bit & 63)) - 1));
+  }
+};
+
+/// For each word: finds its faces. `Bits` is as wide as a value. Values with the same bits have the
+/// same label, so only the few others are looked at.
+template <class Bits>
+struct FindFaces
+{
+  Voxels voxels;
+  Net net;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    const Place first = net.cellOf(64 * word);
+    const Index count = std::min<Index>(64, net.cells.end(0) - first[0]);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      Word faces = 0;
+      for (Word bits = suspectsOf(first, count, axis); bits != 0; bits &= bits - 1)
+      {
+        const Place place = moved(first, 0, lowestBit(bits));
+        const bool differs = voxels.labelAt(place) != voxels.labelAt(moved(place, axis, -1));
+        faces |= Word{ differs } << lowestBit(bits);
+      }
+      net.words[word].faces[axis] = faces;
+    }
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Word suspectsOf(const Place& first, Index count, int axis) const
+  {
+    const Extent& held = voxels.extent;
+    const Place before = moved(first, axis, -1);
+    const Word all = ~Word{} >> (64 - count);
+    if (!held.contains({ held.first[0], first[1], first[2] }) ||
+      !held.contains({ held.first[0], before[1], before[2] }))
+    {
+      return all;
+    }
+    const Index own = held.numberOf(first);
+    const Index other = held.numberOf(before);
+    const auto* const values = static_cast<const Bits*>(voxels.values);
+    const Index begin = before[0] < held.first[0] ? 1 : 0;
+    Word same = 0;
+    for (Index bit = begin, end = std::min(count, held.end(0) - first[0]); bit < end; ++bit)
+    {
+      same |= Word{
+        values[(own + bit) * voxels.stride] == values[(other + bit) * voxels.stride] &&
+        voxels.isHidden(own + bit) == voxels.isHidden(other + bit)
+      } << bit;
+    }
+    return all & ~same;
+  }
+};
+
+/// For each word: finds and counts its nodes and vertices, and counts its owned faces.
+struct CountNet
+{
+  Net net;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    const Place place = net.rows().placeOf(word);
+    net.firstNodes[word] = countBits(net.words[word].nodes = cellsWithFaces(place, false));
+    net.firstVertices[word] = countBits(net.words[word].vertices = cellsWithFaces(place, true));
+    net.firstQuads[word] = countBits(net.facesOf(0, place, true)) +
+      countBits(net.facesOf(1, place, true)) + countBits(net.facesOf(2, place, true));
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Word cellsWithFaces(const Place& word, bool onlyOwned) const
+  {
+    const auto pair = [&](int axis, const Place& at, int across) {
+      return net.facesOf(axis, at, onlyOwned) | net.facesOf(axis, moved(at, across, -1), onlyOwned);
+    };
+    const auto sideways = [&](const Place& at) { return pair(1, at, 2) | pair(2, at, 1); };
+    const Word own = sideways(word);
+    return pair(0, word, 1) | pair(0, moved(word, 2, -1), 1) | own | own << 1 |
+      sideways(moved(word, 0, -1)) >> 63;
+  }
+};
+
+/// For each word: lists the bit of each node, and for each owned face 4 times its bit plus its
+/// axis.
+struct ListNet
+{
+  Net net;
+  Index* nodes;
+  Index* quads;
+
+  HALVIX_PORTABLE void operator()(Index word) const
+  {
+    Index* next = nodes + net.firstNodes[word];
+    for (Word bits = net.words[word].nodes; bits != 0; bits &= bits - 1)
+    {
+      *next++ = 64 * word + lowestBit(bits);
+    }
+    next = quads + net.firstQuads[word];
+    for (int axis = 0; axis < 3 && net.firstQuads[word + 1] > net.firstQuads[word]; ++axis)
+    {
+      for (Word bits = net.facesOf(axis, net.rows().placeOf(word), true); bits != 0;
+           bits &= bits - 1)
+      {
+        *next++ = 4 * (64 * word + lowestBit(bits)) + axis;
+      }
+    }
+  }
+};
+
+} // namespace halvix::labels
