@@ -117,7 +117,7 @@ void vtkHalvixLabelSurfaces::Execute(vtkHalvixUpdate& update)
     fillOutput(update.input, *update.output,
       [&](vtkDataObject& leaf, std::size_t index)
       {
-        const vtkSmartPointer<vtkPolyData> surface = polyDataOf(result.surfaces[index]);
+        auto surface = polyDataOf(result.surfaces[index]);
         finishLeaf(leaf, *surface, update.report.summary);
         return surface;
       });

@@ -56,7 +56,7 @@ std::vector<Extent> sharesOf(const std::vector<Outline>& pieces, const Extent& w
       ? Extent{}
       : withoutSharedPlanes(piece.owned, piece.sharesLastPlanes, whole);
     if (std::any_of(shares.begin(), shares.end(),
-          [&](const Extent& other) { return !overlap(other, share).empty(); }))
+          [&](const Extent& taken) { return !overlap(share, taken).empty(); }))
     {
       throw BadInput("The ranks' pieces of the image overlap, and have no ghost cells. Make them "
                      "blocks of a composite dataset.");

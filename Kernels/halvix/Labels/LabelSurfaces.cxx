@@ -209,24 +209,24 @@ struct Inputs
 } // namespace
 } // namespace labels
 
-LabelResult LabelSurfaces::run(
-  const Execution& execution, const std::vector<LabelImage>& images, const LabelParameters& given)
+LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<LabelImage>& images,
+  const LabelParameters& parameters)
 {
   using namespace labels;
-  validate(images, given);
-  LabelParameters parameters = given;
-  std::sort(parameters.labels.begin(), parameters.labels.end());
-  parameters.labels.erase(
-    std::unique(parameters.labels.begin(), parameters.labels.end()), parameters.labels.end());
+  validate(images, parameters);
+  LabelParameters settings = parameters;
+  std::sort(settings.labels.begin(), settings.labels.end());
+  settings.labels.erase(
+    std::unique(settings.labels.begin(), settings.labels.end()), settings.labels.end());
   // Each iteration reaches one cell further, and a node looks at the faces around it.
-  const Index halo = parameters.iterations + 4;
+  const Index halo = settings.iterations + 4;
 
   LabelResult result;
   std::vector<std::string> warnings;
-  result.report = executor().run(execution, workloadOf(images, parameters.iterations),
+  result.report = executor().run(execution, workloadOf(images, settings.iterations),
     [&](Team& team)
     {
-      const bool isPiece = parameters.arePieces && !team.ranks().alone();
+      const bool isPiece = settings.arePieces && !team.ranks().alone();
       const auto inputs = team.reuseOrBuild<Inputs>([&](const Inputs& kept)
         { return kept.halo >= halo && kept.arePieces == isPiece; },
         [&]
@@ -243,11 +243,11 @@ LabelResult LabelSurfaces::run(
       std::vector<LabelRow> rows = joined(tabulated(images.size(),
         [&](std::size_t index)
         {
-          return extract(team, inputs->images[index], parameters,
+          return extract(team, inputs->images[index], settings,
             1 / static_cast<double>(images.size()), result.surfaces[index]);
         }));
       result.table = merged(
-        parameters.arePieces ? rows : team.ranks().concatenate(rows),
+        settings.arePieces ? rows : team.ranks().concatenate(rows),
         [](const LabelRow& row) { return row.label; },
         [](LabelRow& sum, const LabelRow& row) {
           sum = { row.label, sum.voxels + row.voxels, sum.volume + row.volume,
@@ -255,7 +255,7 @@ LabelResult LabelSurfaces::run(
         });
       const bool hasVoxels = team.ranks().any(std::any_of(images.begin(), images.end(),
         [](const LabelImage& image) { return !image.extent.empty(); }));
-      warnings = warningsOf(result.table, parameters, hasVoxels && team.ranks().rank() == 0);
+      warnings = warningsOf(result.table, settings, hasVoxels && team.ranks().rank() == 0);
     });
   result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
   return result;
