@@ -84,6 +84,13 @@ def fetched(source, *names):
     return [np.concatenate(column) for column in zip(*columns, strict=True)]
 
 
+def fetched_table(source, *names):
+    """These columns of the table on the second port."""
+    source.UpdatePipeline()
+    table = servermanager.Fetch(source, 0, idx=1)
+    return {name: vtk_to_numpy(table.GetColumnByName(name)).copy() for name in names}
+
+
 def arrays_of(source):
     """For each block: its number of cells, its positions and all its point arrays."""
     return [

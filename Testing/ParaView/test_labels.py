@@ -5,15 +5,23 @@ import unittest
 
 import numpy as np
 from paraview import servermanager, simple
-from support import BACKEND, RANKS, blocks_of, listen_to, real_volume, run, size_of, wavelet
+from support import (
+    BACKEND,
+    RANKS,
+    blocks_of,
+    fetched_table,
+    listen_to,
+    real_volume,
+    run,
+    size_of,
+    wavelet,
+)
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 
 def table_of(source):
-    source.UpdatePipeline()
-    table = servermanager.Fetch(source, 0, idx=1)
-    names = ("Label", "Voxels", "Volume", "Area")
-    return {name: vtk_to_numpy(table.GetColumnByName(name)).tolist() for name in names}
+    columns = fetched_table(source, "Label", "Voxels", "Volume", "Area")
+    return {name: column.tolist() for name, column in columns.items()}
 
 
 def volumes_of(surfaces):

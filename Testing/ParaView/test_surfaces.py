@@ -9,12 +9,13 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from paraview import servermanager, simple
+from paraview import simple
 from support import (
     BACKEND,
     RANKS,
     assert_same_picture,
     blocks_of,
+    fetched_table,
     listen_to,
     real_data,
     real_volume,
@@ -33,10 +34,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def table_of(parts):
-    parts.UpdatePipeline()
-    table = servermanager.Fetch(parts, 0, idx=1)
-    names = ("PartId", "Area", "Volume", "Closed", "Center")
-    return {name: vtk_to_numpy(table.GetColumnByName(name)).copy() for name in names}
+    return fetched_table(parts, "PartId", "Area", "Volume", "Closed", "Center")
 
 
 def corners_of(source):

@@ -4,6 +4,7 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/CopySegment.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/NoData.h"
 
 #include <cstring>
 
@@ -75,8 +76,7 @@ std::vector<std::byte> packed(const LabelImage& image, const ArrayView& values, 
   {
     const Index voxel = image.extent.numberOf(box.placeOf(index));
     std::memcpy(&bytes[index * (size + 1)], values.slice(voxel, 1).data, size);
-    bytes[index * (size + 1) + size] =
-      std::byte{ image.hidden.bytes && (image.hidden.bytes[voxel] & image.hidden.mask) != 0 };
+    bytes[index * (size + 1) + size] = std::byte{ isSet(image.hidden, voxel) };
   }
   return bytes;
 }

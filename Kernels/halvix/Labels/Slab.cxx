@@ -3,15 +3,15 @@
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Primitives/Selection.h"
+#include "halvix/Spatial/Geometry.h"
 
 namespace halvix::labels
 {
 
 Placement placementOf(const LabelImage& image)
 {
-  const auto toVector = [](const Point& point) { return Vector{ point[0], point[1], point[2] }; };
-  return { toVector(image.origin),
-    { toVector(image.steps[0]), toVector(image.steps[1]), toVector(image.steps[2]) } };
+  return { vectorOf(image.origin),
+    { vectorOf(image.steps[0]), vectorOf(image.steps[1]), vectorOf(image.steps[2]) } };
 }
 
 double unitOf(const Placement& placement)

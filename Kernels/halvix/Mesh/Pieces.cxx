@@ -5,6 +5,7 @@
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Mesh/EarClipper.h"
+#include "halvix/Primitives/NoData.h"
 
 #include <algorithm>
 
@@ -28,11 +29,6 @@ Index cornersOf(const PolyMesh& piece)
   const auto& [vertices, lines, polygons, strips] = piece.cells;
   return 3 * (vertices.connectivity.size + strips.connectivity.size) + 2 * lines.connectivity.size +
     std::max(polygons.connectivity.size, 3 * (polygons.connectivity.size - 2 * polygons.count()));
-}
-
-bool isSet(const Flags& flags, Index at)
-{
-  return flags.bytes && (flags.bytes[at] & flags.mask) != 0;
 }
 
 /// Nobody makes a fan of so many polygons around just that point.
