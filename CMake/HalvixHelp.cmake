@@ -37,6 +37,7 @@ function(halvix_write_help folder result)
 
   # The help button opens the page that is named after the filter.
   set(filters_of_contour Contour)
+  set(filters_of_gradient Gradient)
   set(filters_of_labels LabelSurfaces)
   set(filters_of_particles GhostExchange ParticleGhosts ParticlesToGrid)
   set(filters_of_relaxation FieldRelaxation)

@@ -34,8 +34,8 @@ if(NOT ParaView_FOUND)
   endif()
   find_package(VTK 9.2
     COMPONENTS
-      CommonCore CommonDataModel CommonExecutionModel CommonMisc FiltersCore FiltersHyperTree
-      ParallelCore
+      CommonCore CommonDataModel CommonExecutionModel CommonMisc FiltersCore FiltersGeneral
+      FiltersHyperTree ParallelCore
     OPTIONAL_COMPONENTS
       FiltersPoints FiltersSources ImagingCore IOGeometry IOImage IOLegacy IOParallel ParallelMPI
       Python WrappingPythonCore ${halvix_rendering_components})

@@ -5,6 +5,7 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixFieldRelaxation
     vtkHalvixFilter
     vtkHalvixGhostExchange
+    vtkHalvixGradient
     vtkHalvixLabelSurfaces
     vtkHalvixParticleFilter
     vtkHalvixParticleGhosts
@@ -16,6 +17,8 @@ vtk_module_add_module(Halvix::Filters
   SOURCES
     Common/ArrayChoice.cxx
     Common/Arrays.cxx
+    Common/CellArrays.cxx
+    Common/ChosenArrays.cxx
     Common/ControllerCommunicator.cxx
     Common/DependentValues.cxx
     Common/EmptyOutputs.cxx
@@ -23,15 +26,19 @@ vtk_module_add_module(Halvix::Filters
     Common/InputVersion.cxx
     Common/Leaves.cxx
     Common/Markers.cxx
+    Common/MeshFields.cxx
     Common/NoData.cxx
     Common/Pipeline.cxx
     Common/RangeCaches.cxx
+    Common/StockFilters.cxx
     Common/Update.cxx
     Contour/GhostCells.cxx
     Contour/GridContour.cxx
     Contour/MarkerFinder.cxx
     Contour/StockContour.cxx
     Contour/SurfaceOutput.cxx
+    Contour/UnstructuredContour.cxx
+    Gradient/GradientData.cxx
     Labels/LabelData.cxx
     Particles/Gridder.cxx
     Particles/ParticleInput.cxx

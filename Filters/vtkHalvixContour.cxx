@@ -27,40 +27,16 @@ using namespace halvix::filters;
 namespace
 {
 
-/// The leaves with cells and the chosen array. It is an error only if all, on all ranks, lack that.
-std::vector<Block> findBlocks(vtkHalvixUpdate& update, const ArrayChoice& choice, int component)
+void requireComponent(const std::vector<Block>& blocks, int component)
 {
-  // Within a composite dataset, a table or a graph is like any block that lacks the array.
-  if (update.input && (update.input->IsA("vtkTable") || update.input->IsA("vtkGraph")))
+  for (const Block& block : blocks)
   {
-    throw BadInput(text("The input is a ", update.input->GetClassName(),
-      ", which has no cells. Convert it to a grid or a mesh."));
-  }
-  const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
-  std::vector<Block> blocks;
-  bool hasData = false;
-  for (std::size_t leaf = 0; leaf < leaves.size(); ++leaf)
-  {
-    const ArrayChoice::Found found = choice.findIn(*leaves[leaf]);
-    const bool hasCells = leaves[leaf]->GetNumberOfElements(vtkDataObject::CELL) > 0;
-    hasData = hasData || hasCells;
-    if (found.array && hasCells)
+    if (const int count = block.array->GetNumberOfComponents(); component < 0 || component >= count)
     {
-      vtkDataArray& numbers = requireNumbers("ContourBy", *found.array);
-      if (component < 0 || component >= numbers.GetNumberOfComponents())
-      {
-        throw BadInput(text("Component is ", component, ", but the ", nameForUser(numbers),
-          " has components 0 to ", numbers.GetNumberOfComponents() - 1, ". Choose one of them."));
-      }
-      blocks.push_back({ leaves[leaf], &numbers, found.onCells, leaf });
+      throw BadInput(text("Component is ", component, ", but the ", nameForUser(*block.array),
+        " has components 0 to ", count - 1, ". Choose one of them."));
     }
   }
-  if (update.ranks.allLack(hasData, !blocks.empty()))
-  {
-    throw BadInput(
-      text("The input has no ", choice.description(), ". Set ContourBy to an array that it has."));
-  }
-  return blocks;
 }
 
 void warnOfReplacedArrays(
@@ -95,9 +71,38 @@ struct vtkHalvixContour::vtkInternals
   std::array<double, 2> Range{};
   MarkerFinder Markers;
   GridContour Grids;
+  UnstructuredContour Meshes;
 
   /// The warnings of the latest update, which the next update does not repeat.
   std::set<std::string> Warnings;
+
+  /// Contours the blocks that the kernels take, and leaves the others in the list.
+  void RunKernels(vtkHalvixUpdate& update, std::vector<Block>& blocks,
+    const ContourSettings& settings, Surfaces& surfaces)
+  {
+    const std::vector<Block> grids = takeBlocks(blocks, isContouredAsGrid);
+    settings.generateTriangles ? this->Meshes.input.read(update, blocks, settings.component)
+                               : this->Meshes.input.clear();
+    const std::vector<Index> anywhere =
+      update.ranks.maximum({ !grids.empty(), !this->Meshes.input.blocks.empty() });
+    const bool hasMeshes = anywhere[1] > 0;
+    if (!hasMeshes && grids.empty() && !blocks.empty())
+    {
+      // With no grids, Contour::run only validates the settings and frees its cached input.
+      update.execution.backend = halvix::Backend::Cpu;
+    }
+    Index ids = 0;
+    if (anywhere[0] > 0 || !hasMeshes)
+    {
+      ids = this->Grids.run(update, grids, settings, surfaces, this->Warnings);
+    }
+    else
+    {
+      this->Grids.release();
+    }
+    hasMeshes ? this->Meshes.run(update, settings, update.ranks.sum(ids), surfaces, this->Warnings)
+              : this->Meshes.release();
+  }
 };
 
 vtkStandardNewMacro(vtkHalvixContour);
@@ -235,8 +240,10 @@ int vtkHalvixContour::RequestUpdateExtent(vtkInformation* /*request*/,
   // "point" array may be a cell array that ParaView averages on the way, without asking for any.
   vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
   int layers = this->ComputeNormals || this->ComputeGradients ? 2 : 1;
-  if (vtkUnstructuredGridBase::SafeDownCast(input) || vtkPolyData::SafeDownCast(input))
+  if ((vtkUnstructuredGridBase::SafeDownCast(input) || vtkPolyData::SafeDownCast(input)) &&
+    ControllerCommunicator(this->GetController()).size() > 1)
   {
+    // The ranks of a mesh exchange sums, and only VTK's filter needs ghost cells for its means.
     layers = ArrayChoice(*this, 0).mayBeOnCells() ? 1 : 0;
   }
   inputVector[0]->GetInformationObject(0)->Set(
@@ -275,21 +282,16 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
 
   ArrayChoice choice(*this, 0);
   avoidConvertedArray(update, choice, settings.missingValue);
-  std::vector<Block> blocks = findBlocks(update, choice, this->Component);
-  const auto firstForVtk = std::stable_partition(blocks.begin(), blocks.end(), suitsKernels);
+  std::vector<Block> blocks = findBlocks(update, choice, "ContourBy");
+  requireComponent(blocks, this->Component);
   std::set<std::string>& warnings = this->Internals->Warnings;
   const std::set<std::string> lastWarnings = std::exchange(warnings, {});
   this->Internals->Markers.find(update, blocks, settings, warnings);
-  const std::vector<Block> forKernels(blocks.begin(), firstForVtk);
-  const std::vector<Block> forVtk(firstForVtk, blocks.end());
-  if (forKernels.empty() && !forVtk.empty())
-  {
-    // With no grids, Contour::run only validates the settings and frees its cached input.
-    update.execution.backend = halvix::Backend::Cpu;
-  }
 
   Surfaces surfaces(leavesOf(update.input).size());
-  this->Internals->Grids.run(update, forKernels, settings, surfaces, warnings);
+  std::vector<Block> forVtk = blocks;
+  this->Internals->RunKernels(update, forVtk, settings, surfaces);
+  const bool usesKernels = forVtk.size() < blocks.size();
   const std::string byVtk = contourWithVtk(update, forVtk, settings, surfaces, warnings);
   fillOutput(update.input, *update.output,
     [&](vtkDataObject& leaf, std::size_t index)
@@ -303,7 +305,7 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
     });
   if (!forVtk.empty())
   {
-    update.report.summary = forKernels.empty()
+    update.report.summary = !usesKernels
       ? byVtk
       : text(update.report.summary, "; ", forVtk.size(), " of ", surfaces.size(), " blocks by VTK");
   }
@@ -311,7 +313,7 @@ void vtkHalvixContour::Execute(vtkHalvixUpdate& update)
     std::back_inserter(update.report.warnings));
   if (settings.interpolateAttributes)
   {
-    warnOfReplacedArrays(update, parameters, !forKernels.empty());
+    warnOfReplacedArrays(update, parameters, usesKernels);
   }
 }
 

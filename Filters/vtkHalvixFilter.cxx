@@ -61,6 +61,7 @@ struct vtkHalvixFilter::vtkHistory
   std::shared_ptr<void> Subscription;
 
   vtkTimeStamp UpdateTime;
+  vtkMTimeType TimeOfModified = 0;
 };
 
 vtkHalvixFilter::vtkHalvixFilter()
@@ -143,6 +144,7 @@ void vtkHalvixFilter::AcceptUnusedValue(const char* property)
 void vtkHalvixFilter::Modified()
 {
   this->RereadTime.Modified();
+  this->History->TimeOfModified = this->RereadTime;
   this->Superclass::Modified();
 }
 
@@ -192,7 +194,9 @@ void vtkHalvixFilter::Subscribe()
 
 void vtkHalvixFilter::SetInputConnection(int port, vtkAlgorithmOutput* input)
 {
+  const vtkMTimeType before = this->History->TimeOfModified;
   this->Superclass::SetInputConnection(port, input);
+  this->History->TimeOfModified = before;
   this->Subscribe();
 }
 
@@ -369,6 +373,7 @@ void vtkHalvixFilter::Prepare(vtkHalvixUpdate& update)
   update.mustMatchAnnouncement = halvix::filters::consumersOf(*update.outputInformation) > readers;
   update.inputFingerprint = upstream.fingerprint();
   update.inputFingerprint.push_back(this->RereadTime);
+  update.timeOfModified = this->History->TimeOfModified;
   execution.partitions = this->Partitions;
   execution.memoryLimit = this->MemoryLimit * halvix::MiB;
   execution.keepOnDevice = this->KeepOnDevice;

@@ -40,8 +40,8 @@ function(halvix_kernel_sources)
 endfunction()
 
 # From the lowest layer up. Testing/check_layers.py keeps includes pointing down.
-foreach(folder IN ITEMS Core Device Primitives Comm Runtime Graph Mesh Spatial
-    Contour Labels Neighbors Particles Relaxation Smoothing Surfaces)
+foreach(folder IN ITEMS Core Device Primitives Comm Runtime Graph Mesh Spatial Unstructured
+    Contour Gradient Labels Neighbors Particles Relaxation Smoothing Surfaces)
   add_subdirectory(halvix/${folder})
 endforeach()
 

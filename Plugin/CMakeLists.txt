@@ -1,4 +1,4 @@
-set(filters Contour Decimate FieldRelaxation GhostExchange LabelSurfaces ParticleGhosts
+set(filters Contour Decimate FieldRelaxation GhostExchange Gradient LabelSurfaces ParticleGhosts
   ParticlesToGrid PointSmoother SmoothSurface SurfaceParts)
 
 # A base proxy would put the shared properties first in each panel, so they are spliced in instead.

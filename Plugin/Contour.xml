@@ -4,10 +4,10 @@
     <HalvixFilterProxy name="HalvixContour" label="Halvix Contour"
                        class="vtkHalvixContour" post_creation="AdaptToParaView">
       <Documentation short_help="Isosurfaces and isolines, on the GPU."
-                     long_help="Isosurfaces and isolines of images and structured grids, on GPUs or on the CPU.">
+                     long_help="Isosurfaces and isolines of grids and meshes, on GPUs or on the CPU.">
         Gives the surfaces, or for flat data the lines, on which an array has the chosen values.
-        Images, rectilinear and curvilinear grids run on Halvix's kernels. Other datasets go to
-        VTK's own filter. The field array HalvixBackend says where the result was computed.
+        Grids, and meshes of linear cells or polyhedra, run on Halvix's kernels. Other datasets go
+        to VTK's own filter. The field array HalvixBackend says where the result was computed.
       </Documentation>
 
       <InputProperty name="Input" command="SetInputConnection">
@@ -94,7 +94,7 @@
                          default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Cap the surface on the grid's outer faces, so that it bounds a solid.
+          Cap the surface on the input's outer faces, so that it bounds a solid.
         </Documentation>
       </IntVectorProperty>
 
@@ -120,7 +120,7 @@
                          default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>
-          Contour the conforming blocks of a composite grid as parts of one grid, with no cracks
+          Contour the conforming blocks of a composite dataset as parts of one, with no cracks
           from a cell array and no caps between them.
         </Documentation>
       </IntVectorProperty>
@@ -161,7 +161,7 @@
       <IntVectorProperty name="GenerateTriangles" command="SetGenerateTriangles"
                          number_of_elements="1" default_values="1" panel_visibility="never">
         <BooleanDomain name="bool"/>
-        <Documentation>Passed to VTK's filter where that is used.</Documentation>
+        <Documentation>If it is off, meshes go to VTK's filter, which gives polygons.</Documentation>
       </IntVectorProperty>
 
       <ProxyProperty name="Locator" label="Point Merge Method" command="SetLocator"

@@ -18,7 +18,8 @@ LAYERS = [
     ["Runtime"],
     ["Graph", "Mesh"],
     ["Spatial"],
-    ["Contour", "Labels", "Neighbors", "Particles", "Relaxation", "Smoothing", "Surfaces"],
+    ["Unstructured"],
+    ["Contour", "Gradient", "Labels", "Neighbors", "Particles", "Relaxation", "Smoothing", "Surfaces"],
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
 

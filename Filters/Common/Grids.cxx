@@ -7,6 +7,7 @@
 #include <vtkDataObject.h>
 #include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
+#include <vtkMatrix3x3.h>
 #include <vtkPointSet.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
@@ -57,6 +58,39 @@ Bounds toVtkExtent(const Extent& extent)
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid)
 {
   return { grid.GetXCoordinates(), grid.GetYCoordinates(), grid.GetZCoordinates() };
+}
+
+decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
+{
+  if (auto* image = vtkImageData::SafeDownCast(&dataset))
+  {
+    UniformGeometry uniform;
+    for (int row = 0; row < 3; ++row)
+    {
+      uniform.origin[row] = image->GetOrigin()[row];
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        uniform.steps[axis][row] =
+          image->GetDirectionMatrix()->GetElement(row, axis) * image->GetSpacing()[axis];
+      }
+    }
+    return uniform;
+  }
+  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&dataset))
+  {
+    RectilinearGeometry rectilinear;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      if (vtkDataArray* planes = coordinatesOf(*grid)[axis])
+      {
+        rectilinear.coordinates[axis] = hold(viewComponent(*planes, 0), held);
+      }
+    }
+    return rectilinear;
+  }
+  vtkPoints* points = vtkStructuredGrid::SafeDownCast(&dataset)->GetPoints();
+  return CurvilinearGeometry{ points ? hold(viewAsFloating(*points->GetData()), held)
+                                     : ArrayView{} };
 }
 
 std::string gridErrorOf(vtkDataObject& dataset)

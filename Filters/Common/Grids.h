@@ -5,6 +5,7 @@
 
 #include "halvix/Core/Extent.h"
 #include "halvix/Mesh/Cells.h"
+#include "halvix/Spatial/Grid.h"
 
 #include <optional>
 #include <string>
@@ -29,6 +30,9 @@ Bounds toVtkExtent(const Extent& extent);
 
 /// The x, y and z coordinate arrays. Any may be null.
 std::array<vtkDataArray*, 3> coordinatesOf(vtkRectilinearGrid& grid);
+
+/// Where the samples of an image, a rectilinear grid or a curvilinear grid lie.
+decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held);
 
 /// An error message if a grid is absurdly large or has too few coordinates or points, else "".
 std::string gridErrorOf(vtkDataObject& dataset);

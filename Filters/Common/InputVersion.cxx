@@ -1,24 +1,46 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "InputVersion.h"
 
+#include "CellArrays.h"
 #include "Grids.h"
 #include "Leaves.h"
 
 #include <vtkAlgorithm.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkDataArray.h>
 #include <vtkFieldData.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
-#include <vtkPolyData.h>
+#include <vtkPointData.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkUnstructuredGrid.h>
 
 namespace halvix::filters
 {
 namespace
 {
 
-/// The arrays of the positions and the cells.
+std::vector<vtkCellArray*> cellArraysIn(vtkDataObject& leaf)
+{
+  std::vector<vtkCellArray*> lists;
+  if (auto* const surface = vtkPolyData::SafeDownCast(&leaf))
+  {
+    const auto kinds = cellArraysOf(*surface);
+    lists.assign(kinds.begin(), kinds.end());
+  }
+  else if (auto* const grid = vtkUnstructuredGrid::SafeDownCast(&leaf))
+  {
+    const UnstructuredCells arrays(*grid);
+    lists = { arrays.cells, arrays.faces, arrays.facesOfCells };
+  }
+  lists.erase(std::remove_if(lists.begin(), lists.end(),
+                [](vtkCellArray* cells) { return !cells || cells->GetNumberOfCells() <= 0; }),
+    lists.end());
+  return lists;
+}
+
+/// The arrays of the positions and the cells. Any may be null.
 std::vector<vtkDataArray*> structureOf(vtkDataObject& leaf)
 {
   if (auto* const grid = vtkRectilinearGrid::SafeDownCast(&leaf))
@@ -31,21 +53,47 @@ std::vector<vtkDataArray*> structureOf(vtkDataObject& leaf)
   {
     arrays.push_back(set->GetPoints()->GetData());
   }
-  if (auto* const surface = vtkPolyData::SafeDownCast(&leaf))
+  for (vtkCellArray* const cells : cellArraysIn(leaf))
   {
-    for (vtkCellArray* const cells :
-      { surface->GetVerts(), surface->GetLines(), surface->GetPolys(), surface->GetStrips() })
-    {
-      if (cells->GetNumberOfCells() > 0)
-      {
-        arrays.insert(arrays.end(), { cells->GetConnectivityArray(), cells->GetOffsetsArray() });
-      }
-    }
+    arrays.insert(arrays.end(), { cells->GetConnectivityArray(), cells->GetOffsetsArray() });
+  }
+  if (auto* const grid = vtkUnstructuredGrid::SafeDownCast(&leaf))
+  {
+    const UnstructuredCells cells(*grid);
+    arrays.insert(arrays.end(), { cells.types, cells.faceLocations, cells.faceStream });
   }
   return arrays;
 }
 
-/// Calls `visit` with each array that a filter may read, and with its values or null.
+const char* valuesIn(vtkDataArray& array)
+{
+  return array.HasStandardMemoryLayout() ? static_cast<char*>(array.GetVoidPointer(0)) : nullptr;
+}
+
+/// Includes the address and size, since cached views point into the array, and ShallowCopy or
+/// Resize can move its memory without changing its modification time.
+void appendFingerprint(vtkDataArray& array, Fingerprint& fingerprint)
+{
+  fingerprint.insert(fingerprint.end(),
+    { array.GetMTime(), reinterpret_cast<std::uintptr_t>(valuesIn(array)),
+      static_cast<std::uint64_t>(array.GetNumberOfValues()) });
+}
+
+/// A script may write a time step into the same array, with no Modified(). A few of the values tell
+/// a filter not to take the last upload.
+void appendSomeValues(vtkDataArray& array, std::string& bytes)
+{
+  const char* const values = valuesIn(array);
+  const Index size = array.GetDataTypeSize();
+  const Index count = values && size > 0 ? array.GetNumberOfValues() : 0;
+  const Index samples = std::clamp<Index>(count / 4096, 8, 256);
+  for (Index sample = 0; sample < samples && count > 0; ++sample)
+  {
+    bytes.append(values + sample * 0x9E3779B1 % count * size, size);
+  }
+}
+
+/// Calls `visit` with each array that a filter may read.
 template <class Visit>
 void forEachArray(vtkDataObject* data, const Visit& visit)
 {
@@ -53,8 +101,7 @@ void forEachArray(vtkDataObject* data, const Visit& visit)
   {
     if (array)
     {
-      visit(*array,
-        array->HasStandardMemoryLayout() ? static_cast<char*>(array->GetVoidPointer(0)) : nullptr);
+      visit(*array);
     }
   };
   for (vtkDataObject* leaf : leavesOf(data))
@@ -72,17 +119,9 @@ void forEachArray(vtkDataObject* data, const Visit& visit)
   }
 }
 
-/// Includes the address and size, since cached views point into the array, and ShallowCopy or
-/// Resize can move its memory without changing its modification time.
 void appendArrayFingerprints(vtkDataObject* data, Fingerprint& fingerprint)
 {
-  forEachArray(data,
-    [&](vtkDataArray& array, const char* values)
-    {
-      fingerprint.insert(fingerprint.end(),
-        { array.GetMTime(), reinterpret_cast<std::uintptr_t>(values),
-          static_cast<std::uint64_t>(array.GetNumberOfValues()) });
-    });
+  forEachArray(data, [&](vtkDataArray& array) { appendFingerprint(array, fingerprint); });
 }
 
 Fingerprint fingerprintOf(vtkDataObject* data)
@@ -105,20 +144,40 @@ std::uint64_t versionOf(vtkDataObject* data)
   const Fingerprint fingerprint = fingerprintOf(data);
   std::string bytes(
     reinterpret_cast<const char*>(fingerprint.data()), fingerprint.size() * sizeof(std::uint64_t));
-  // A script may write a time step into the same array and make a new filter, with no Modified().
-  // A few of the values tell that filter not to take the last one's upload.
-  forEachArray(data,
-    [&](vtkDataArray& array, const char* values)
-    {
-      const Index size = array.GetDataTypeSize();
-      const Index count = values && size > 0 ? array.GetNumberOfValues() : 0;
-      const Index samples = std::clamp<Index>(count / 4096, 8, 256);
-      for (Index sample = 0; sample < samples && count > 0; ++sample)
-      {
-        bytes.append(values + sample * 0x9E3779B1 % count * size, size);
-      }
-    });
+  forEachArray(data, [&](vtkDataArray& array) { appendSomeValues(array, bytes); });
   return std::hash<std::string>()(bytes);
+}
+
+Fingerprint fingerprintOfArrays(vtkDataObject* data)
+{
+  Fingerprint fingerprint;
+  appendArrayFingerprints(data, fingerprint);
+  return fingerprint;
+}
+
+void appendFingerprintOfMesh(vtkDataObject& leaf, Fingerprint& fingerprint)
+{
+  std::vector<vtkDataArray*> arrays = structureOf(leaf);
+  if (auto* const set = vtkDataSet::SafeDownCast(&leaf))
+  {
+    arrays.insert(arrays.end(),
+      { set->GetCellData()->GetArray(vtkDataSetAttributes::GhostArrayName()),
+        set->GetPointData()->GetGlobalIds() });
+  }
+  std::string bytes;
+  for (vtkDataArray* const array : arrays)
+  {
+    if (array)
+    {
+      appendFingerprint(*array, fingerprint);
+      appendSomeValues(*array, bytes);
+    }
+  }
+  for (vtkCellArray* const cells : cellArraysIn(leaf))
+  {
+    fingerprint.push_back(cells->GetMTime());
+  }
+  fingerprint.push_back(std::hash<std::string>()(bytes));
 }
 
 Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)

@@ -18,6 +18,12 @@ using Fingerprint = std::vector<std::uint64_t>;
 /// A number for Execution::datasetVersion, which is the same for all filters that read this data.
 HALVIX_EXPORT std::uint64_t versionOf(vtkDataObject* data);
 
+/// That of its arrays alone, which a shallow copy shares.
+Fingerprint fingerprintOfArrays(vtkDataObject* data);
+
+/// Adds that of the leaf's points and cells, with their ghost flags and global ids.
+void appendFingerprintOfMesh(vtkDataObject& leaf, Fingerprint& fingerprint);
+
 /// Where a filter's input comes from. ParaView puts a vtkPVPostFilter before every filter. That
 /// makes a new shallow copy in each update, so its output cannot show whether the data has changed.
 class Upstream

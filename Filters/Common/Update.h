@@ -36,6 +36,9 @@ struct vtkHalvixUpdate
   /// The input's fingerprint. It changes when the input does, or the user asks for a reread.
   halvix::filters::Fingerprint inputFingerprint{};
 
+  /// When Modified() was last called on the filter, other than to connect an input.
+  std::uint64_t timeOfModified = 0;
+
   /// Filled in by vtkHalvixFilter, except for `inputVersion`, which identifyInput() sets.
   halvix::Execution execution{};
 

@@ -3,6 +3,7 @@
 
 #include "../Common/Grids.h"
 
+#include "halvix/Mesh/Views.h"
 #include "halvix/Primitives/NoData.h"
 
 #include <vtkCellData.h>
@@ -72,25 +73,27 @@ void flagGhosts(const Surface& surface, const Block& block, vtkPolyData& output)
   std::uint8_t* const ofCells = addGhostArray(*output.GetCellData(), surface.cellCount(), 0);
   std::uint8_t* const ofPoints = addGhostArray(
     *output.GetPointData(), surface.vertexCount(), ghosts.bytes ? Ghost::DUPLICATEPOINT : 0);
-  const auto flagCells = [&](const auto* corners, Index begin, Index end)
+  Index first = 0;
+  for (int size = 1; size <= surface.cornersPerCell && ghosts.bytes; ++size)
   {
-    for (Index cell = begin; cell < end; ++cell)
-    {
-      const bool isGhost = isSet(ghosts, surface.cellSources.as<Index>()[cell]);
-      ofCells[cell] = isGhost ? Ghost::DUPLICATECELL : 0;
-      for (int corner = 0; corner < surface.cornersPerCell && !isGhost; ++corner)
+    const Array& connectivity = surface.connectivityOf(size);
+    const mesh::Indices corners{ connectivity.memory.get(),
+      connectivity.type == ScalarType::Int64 };
+    parallelFor(connectivity.size / size, lightGrain,
+      [&](Index begin, Index end)
       {
-        __atomic_store_n(
-          &ofPoints[corners[cell * surface.cornersPerCell + corner]], 0, __ATOMIC_RELAXED);
-      }
-    }
-  };
-  parallelFor(ghosts.bytes ? surface.cellCount() : 0, lightGrain,
-    [&, &corners = surface.connectivity](Index begin, Index end)
-    {
-      corners.type == ScalarType::Int64 ? flagCells(corners.as<std::int64_t>(), begin, end)
-                                        : flagCells(corners.as<std::int32_t>(), begin, end);
-    });
+        for (Index cell = begin; cell < end; ++cell)
+        {
+          const bool isGhost = isSet(ghosts, surface.cellSources.as<Index>()[first + cell]);
+          ofCells[first + cell] = isGhost ? Ghost::DUPLICATECELL : 0;
+          for (int corner = 0; corner < size && !isGhost; ++corner)
+          {
+            __atomic_store_n(&ofPoints[corners[cell * size + corner]], 0, __ATOMIC_RELAXED);
+          }
+        }
+      });
+    first += connectivity.size / size;
+  }
 }
 
 } // namespace halvix::filters

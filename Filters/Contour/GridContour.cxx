@@ -10,10 +10,6 @@
 #include "halvix/Primitives/Lists.h"
 
 #include <vtkDataSetAttributes.h>
-#include <vtkImageData.h>
-#include <vtkMatrix3x3.h>
-#include <vtkRectilinearGrid.h>
-#include <vtkStructuredGrid.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,39 +19,6 @@ namespace halvix::filters
 {
 namespace
 {
-
-decltype(Grid::geometry) geometryOf(vtkDataObject& dataset, Held& held)
-{
-  if (auto* image = vtkImageData::SafeDownCast(&dataset))
-  {
-    UniformGeometry uniform;
-    for (int row = 0; row < 3; ++row)
-    {
-      uniform.origin[row] = image->GetOrigin()[row];
-      for (int axis = 0; axis < 3; ++axis)
-      {
-        uniform.steps[axis][row] =
-          image->GetDirectionMatrix()->GetElement(row, axis) * image->GetSpacing()[axis];
-      }
-    }
-    return uniform;
-  }
-  if (auto* grid = vtkRectilinearGrid::SafeDownCast(&dataset))
-  {
-    RectilinearGeometry rectilinear;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      if (vtkDataArray* planes = coordinatesOf(*grid)[axis])
-      {
-        rectilinear.coordinates[axis] = hold(viewComponent(*planes, 0), held);
-      }
-    }
-    return rectilinear;
-  }
-  vtkPoints* points = vtkStructuredGrid::SafeDownCast(&dataset)->GetPoints();
-  return CurvilinearGeometry{ points ? hold(viewAsFloating(*points->GetData()), held)
-                                     : ArrayView{} };
-}
 
 bool isComposite(const vtkHalvixUpdate& update)
 {
@@ -158,7 +121,7 @@ std::vector<Index> firstGlobalIds(
 
 } // namespace
 
-bool suitsKernels(const Block& block)
+bool isContouredAsGrid(const Block& block)
 {
   const std::optional<Extent> extent = extentOf(*block.dataset);
   return extent && std::count(extent->size.begin(), extent->size.end(), 1) < 2;
@@ -253,7 +216,7 @@ std::vector<std::string> GridContour::warningsOfBlocks(
   return warningsOfSeams(*seams_, parameters);
 }
 
-void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+Index GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
   ContourSettings settings, Surfaces& surfaces, std::set<std::string>& warnings)
 {
   read(update, blocks, settings);
@@ -274,6 +237,11 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
     requestSources(blocks[index], settings.parameters);
   }
   const std::vector<Index> firstIds = firstGlobalIds(update, grids, settings.parameters);
+  Index ids = 0;
+  for (std::size_t index = 0; index < grids.size() && settings.parameters.globalIds; ++index)
+  {
+    ids += globalIdCount(grids[index], static_cast<Index>(settings.parameters.isovalues.size()));
+  }
   const ContourResult result = kernels_.run(update.execution, grids, settings.parameters);
   update.report = result.report;
   if (settings.parameters.avoidSamples)
@@ -293,29 +261,14 @@ void GridContour::run(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
   {
     input_ = {};
   }
+  convertSurfaces(update, blocks, result.surfaces, settings, firstIds, hasGhosts, surfaces);
+  return ids;
+}
 
-  Index carried = 0;
-  for (const Surface& surface : result.surfaces)
-  {
-    carried += surface.weights.size + surface.cellSources.size;
-  }
-  runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, carried,
-    [&](Progress& progress)
-    {
-      // Convert blocks in parallel: for small ones, making VTK's objects is as slow as contouring.
-      parallelFor(static_cast<Index>(blocks.size()), 1,
-        [&](Index index, Index /*end*/)
-        {
-          const Block& block = blocks[index];
-          surfaces[block.leaf] =
-            toPolyData(result.surfaces[index], block, settings, firstIds[index], progress);
-          if (hasGhosts)
-          {
-            flagGhosts(result.surfaces[index], block, *surfaces[block.leaf]);
-          }
-          finishLeaf(*block.dataset, *surfaces[block.leaf], update.report.summary);
-        });
-    });
+void GridContour::release()
+{
+  kernels_.release();
+  input_ = {};
 }
 
 } // namespace halvix::filters

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "../Common/ArrayChoice.h"
-#include "../Common/Arrays.h"
-#include "../Common/Update.h"
+#include "../Common/MeshFields.h"
 
 #include "halvix/Contour/GridBlocks.h"
+#include "halvix/Contour/MeshContour.h"
 #include "halvix/Core/Progress.h"
 
 #include <vtkPolyData.h>
@@ -21,20 +20,6 @@ class vtkIncrementalPointLocator;
 /// The steps of vtkHalvixContour's update. Each block goes to Halvix's kernels or to VTK's filter.
 namespace halvix::filters
 {
-
-/// One dataset to contour, with the array chosen in it.
-struct Block
-{
-  vtkDataObject* dataset;
-  vtkDataArray* array;
-  bool onCells;
-
-  /// The dataset's index in leavesOf(input).
-  std::size_t leaf = 0;
-
-  /// The no-data value exactly as the array stores it, or nothing if the array does not contain it.
-  std::optional<double> marker{};
-};
 
 /// The filter's properties.
 struct ContourSettings
@@ -80,17 +65,20 @@ std::optional<std::array<double, 2>> rangeWithoutNoData(vtkDataObject* input,
   const ArrayChoice& choice, const ContourSettings& settings, bool hasInfinity,
   const Collectives& ranks);
 
-/// Whether Halvix's kernels can contour the block. They take images, rectilinear grids and
-/// curvilinear grids with two or three dimensions.
-bool suitsKernels(const Block& block);
+/// Whether the block is an image, a rectilinear grid or a curvilinear grid with two or three
+/// dimensions.
+bool isContouredAsGrid(const Block& block);
 
 /// Contours such blocks, and keeps its views of them between updates.
 class GridContour
 {
 public:
-  /// All ranks must call this. Throws BadInput.
-  void run(vtkHalvixUpdate& update, const std::vector<Block>& blocks, ContourSettings settings,
+  /// Returns the number of global ids that this rank's grids may take. All ranks must call this.
+  /// Throws BadInput.
+  Index run(vtkHalvixUpdate& update, const std::vector<Block>& blocks, ContourSettings settings,
     Surfaces& surfaces, std::set<std::string>& warnings);
+
+  void release();
 
 private:
   struct Input
@@ -117,6 +105,22 @@ private:
   std::optional<std::vector<Seam>> seams_;
 };
 
+/// Contours the unstructured grids and the polygonal data that `input` has read.
+class UnstructuredContour
+{
+public:
+  /// All ranks must call this. Throws BadInput.
+  void run(vtkHalvixUpdate& update, ContourSettings settings, Index firstGlobalId,
+    Surfaces& surfaces, std::set<std::string>& warnings);
+
+  void release();
+
+  MeshFields input;
+
+private:
+  MeshContour kernels_;
+};
+
 /// The layers of ghost cells that the output gets for what a later filter has asked of it.
 int ghostLayersFor(vtkInformation& outputInformation);
 
@@ -132,10 +136,11 @@ void flagGhosts(const Surface& surface, const Block& block, vtkPolyData& output)
 /// Throws BadInput if an array has too few tuples.
 void requestSources(const Block& block, ContourParameters& parameters);
 
-/// Wraps a surface without copying it, and carries the block's other arrays over. `firstGlobalId`
-/// is added to the surface's global ids.
-vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,
-  const ContourSettings& settings, Index firstGlobalId, Progress& progress);
+/// Wraps each block's surface without copying it, and carries the block's other arrays over.
+/// `firstIds` are added to the surfaces' global ids.
+void convertSurfaces(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+  const std::vector<Surface>& made, const ContourSettings& settings,
+  const std::vector<Index>& firstIds, bool hasGhosts, Surfaces& surfaces);
 
 /// Contours the other blocks with VTK's own filters, and warns of the options that those ignore.
 /// Returns the summary for the report. Throws BadInput for a dataset that VTK cannot contour.

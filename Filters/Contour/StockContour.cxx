@@ -4,8 +4,8 @@
 #include "../Common/Arrays.h"
 #include "../Common/Leaves.h"
 #include "../Common/NoData.h"
+#include "../Common/StockFilters.h"
 
-#include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
 #include <vtkCellDataToPointData.h>
@@ -29,8 +29,6 @@ namespace halvix::filters
 namespace
 {
 
-using ProgressCallback = std::function<bool(double)>;
-
 /// The name of the contoured array inside VTK's filters, since the original may have no name.
 constexpr const char* valuesName = "HalvixContourValues";
 constexpr const char* validFractionsName = "HalvixValidShares";
@@ -45,27 +43,6 @@ bool setIfPresent(Filter& filter, Setter set)
     set(filter);
   }
   return std::is_invocable_v<Setter, Filter&>;
-}
-
-/// Updates a VTK filter, forwards its progress, and aborts it if `progress` returns false.
-void update(vtkAlgorithm& filter, const ProgressCallback& progress)
-{
-  vtkNew<vtkCallbackCommand> relay;
-  relay->SetClientData(const_cast<ProgressCallback*>(&progress));
-  relay->SetCallback(
-    [](vtkObject* caller, unsigned long /*event*/, void* callback, void* fraction)
-    {
-      if (!(*static_cast<ProgressCallback*>(callback))(*static_cast<double*>(fraction)))
-      {
-        vtkAlgorithm::SafeDownCast(caller)->SetAbortExecuteAndUpdateTime();
-      }
-    });
-  filter.AddObserver(vtkCommand::ProgressEvent, relay);
-  filter.Update();
-  if (!progress(1))
-  {
-    throw Aborted();
-  }
 }
 
 /// Returns the chosen component as an array of its own. Integers are converted to floating point,
@@ -86,34 +63,6 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
   }
   values->SetName(valuesName);
   return values;
-}
-
-/// Throws BadInput if a cell has an invalid point id, since VTK's filters would read out of bounds.
-void requireCellsWithinPoints(vtkDataObject& dataset)
-{
-  std::vector<vtkCellArray*> lists;
-  if (auto* const mesh = vtkPolyData::SafeDownCast(&dataset))
-  {
-    lists = { mesh->GetVerts(), mesh->GetLines(), mesh->GetPolys(), mesh->GetStrips() };
-  }
-  else if (auto* const grid = vtkUnstructuredGrid::SafeDownCast(&dataset))
-  {
-    lists = { grid->GetCells() };
-  }
-  const Index points = dataset.GetNumberOfElements(vtkDataObject::POINT);
-  for (vtkCellArray* const cells : lists)
-  {
-    std::array range{ 0.0, -1.0 };
-    if (cells && cells->GetNumberOfConnectivityIds() > 0)
-    {
-      cells->GetConnectivityArray()->GetRange(range.data());
-    }
-    if (range[0] < 0 || range[1] >= static_cast<double>(points))
-    {
-      throw BadInput(text("The input's cells name points ", range[0], " to ", range[1],
-        ", and it has ", points, ". Correct the mesh."));
-    }
-  }
 }
 
 /// A shallow copy of the block with the array `valuesName` added, and otherwise only the arrays
@@ -142,30 +91,6 @@ vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSett
     }
   }
   attributesOf(*copy, block.onCells)->AddArray(valuesOf(block, settings.component));
-  return copy;
-}
-
-/// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
-vtkSmartPointer<vtkDataArray> withNanForNoData(
-  vtkDataArray& array, std::optional<double> missingValue, const Flags& hidden, Index tuples)
-{
-  const HeldView values = viewValues(array);
-  const Marker marker(missingValue, values.view.type);
-  if (!hidden.bytes && !marker.findIn(values.view))
-  {
-    return &array;
-  }
-  const int width = array.GetNumberOfComponents();
-  auto copy =
-    vtk::TakeSmartPointer(vtkDataArray::CreateDataArray(floatingVtkTypeFor(array.GetDataType())));
-  copy->DeepCopy(&array);
-  for (Index index = 0; index < tuples * width; ++index)
-  {
-    if (marker.matches(values.view.at(index)) || isSet(hidden, index / width))
-    {
-      copy->SetComponent(index / width, static_cast<int>(index % width), NAN);
-    }
-  }
   return copy;
 }
 
@@ -262,7 +187,7 @@ void moveValuesToPoints(vtkDataSet& dataset, const ProgressCallback& progress)
   average->SetInputData(&dataset);
   average->ProcessAllArraysOff();
   average->AddCellDataArray(valuesName);
-  update(*average, progress);
+  updateStock(*average, progress);
   dataset.GetPointData()->AddArray(average->GetOutput()->GetPointData()->GetArray(valuesName));
   dataset.GetCellData()->RemoveArray(valuesName);
 }
@@ -281,7 +206,7 @@ std::string run(Filter& filter, vtkDataObject& input, int association,
   {
     filter.SetValue(index, isovalues[index]);
   }
-  update(filter, progress);
+  updateStock(filter, progress);
   surface.ShallowCopy(filter.GetOutputDataObject(0));
   return text("VTK (", filter.GetClassName(), ")");
 }
@@ -304,7 +229,7 @@ vtkSmartPointer<vtkDataSet> withoutGaps(vtkDataSet& input, const ProgressCallbac
   finite->SetInputArrayToProcess(0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, valuesName);
   finite->SetLowerThreshold(std::numeric_limits<double>::lowest());
   finite->SetUpperThreshold(std::numeric_limits<double>::max());
-  update(*finite, progress);
+  updateStock(*finite, progress);
   return finite->GetOutput();
 }
 
@@ -410,8 +335,14 @@ void warnOfLostOptions(
   }
   if (!lost.empty())
   {
+    const bool isMesh =
+      block.dataset->IsA("vtkUnstructuredGrid") || block.dataset->IsA("vtkPolyData");
+    const char* const remedy = !isMesh ? "Resample it to an image to use that."
+      : settings.generateTriangles
+      ? "Put Tessellate or Tetrahedralize before this filter, to get linear cells."
+      : "To use that, turn GenerateTriangles on.";
     warnings.insert(text("A ", block.dataset->GetClassName(),
-      " goes to VTK's own filter, which ignores ", lost, ". Resample it to an image to use that."));
+      " goes to VTK's own filter, which ignores ", lost, ". ", remedy));
   }
 }
 

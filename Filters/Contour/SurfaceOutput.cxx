@@ -38,7 +38,7 @@ vtkSmartPointer<vtkAbstractArray> atVertices(vtkDataObject& dataset, vtkAbstract
   const Surface& surface, std::optional<double> missingValue, Progress& progress)
 {
   const EdgePoints edges{ surface.edges.as<Index>(), surface.weights.as<double>(),
-    surface.edgeStrides };
+    surface.edgeStrides, surface.edgeEnds.as<std::int32_t>() };
   vtkDataSetAttributes& all = *attributesOf(dataset, false);
   vtkDataArray* const numbers = asNumbers(array);
   // Blending strings, bits or ids would give nonsense.
@@ -98,6 +98,56 @@ vtkSmartPointer<vtkDataArray> globalIdsOf(const Surface& surface, Index firstGlo
   return ids;
 }
 
+vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,
+  const ContourSettings& settings, Index firstGlobalId, Progress& progress)
+{
+  auto output = vtkSmartPointer<vtkPolyData>::New();
+  vtkNew<vtkPoints> points;
+  points->SetData(adopt(surface.points, 3, "Points"));
+  output->SetPoints(points);
+
+  for (int corners = 1; corners <= surface.cornersPerCell; ++corners)
+  {
+    const bool isFull = corners == surface.cornersPerCell;
+    if (isFull || surface.lowerConnectivity[corners - 1].size > 0)
+    {
+      vtkNew<vtkCellArray> cells;
+      cells->SetData(
+        adopt(isFull ? surface.offsets : surface.lowerOffsets[corners - 1], 1, nullptr),
+        adopt(surface.connectivityOf(corners), 1, nullptr));
+      corners == 1     ? output->SetVerts(cells)
+        : corners == 2 ? output->SetLines(cells)
+                       : output->SetPolys(cells);
+    }
+  }
+
+  if (settings.interpolateAttributes)
+  {
+    carryArrays(surface, block, settings, *output, progress);
+  }
+  // Unlike SetScalars and the like, this does not remove a carried array that had the same role.
+  const auto add = [data = output->GetPointData()](vtkDataArray* array, int role)
+  { data->SetActiveAttribute(data->AddArray(array), role); };
+  const ContourParameters& wanted = settings.parameters;
+  if (wanted.scalars)
+  {
+    add(adopt(surface.scalars, 1, block.array->GetName()), vtkDataSetAttributes::SCALARS);
+  }
+  if (wanted.normals && surface.cornersPerCell == 3)
+  {
+    add(adopt(surface.normals, 3, "Normals"), vtkDataSetAttributes::NORMALS);
+  }
+  if (wanted.gradients)
+  {
+    add(adopt(surface.gradients, 3, "Gradients"), vtkDataSetAttributes::VECTORS);
+  }
+  if (wanted.globalIds)
+  {
+    add(globalIdsOf(surface, firstGlobalId), vtkDataSetAttributes::GLOBALIDS);
+  }
+  return output;
+}
+
 } // namespace
 
 void requestSources(const Block& block, ContourParameters& parameters)
@@ -113,44 +163,32 @@ void requestSources(const Block& block, ContourParameters& parameters)
   }
 }
 
-vtkSmartPointer<vtkPolyData> toPolyData(const Surface& surface, const Block& block,
-  const ContourSettings& settings, Index firstGlobalId, Progress& progress)
+void convertSurfaces(vtkHalvixUpdate& update, const std::vector<Block>& blocks,
+  const std::vector<Surface>& made, const ContourSettings& settings,
+  const std::vector<Index>& firstIds, bool hasGhosts, Surfaces& surfaces)
 {
-  auto output = vtkSmartPointer<vtkPolyData>::New();
-  vtkNew<vtkPoints> points;
-  points->SetData(adopt(surface.points, 3, "Points"));
-  output->SetPoints(points);
-
-  vtkNew<vtkCellArray> cells;
-  cells->SetData(adopt(surface.offsets, 1, nullptr), adopt(surface.connectivity, 1, nullptr));
-  const bool triangles = surface.cornersPerCell == 3;
-  triangles ? output->SetPolys(cells) : output->SetLines(cells);
-
-  if (settings.interpolateAttributes)
+  Index carried = 0;
+  for (const Surface& surface : made)
   {
-    carryArrays(surface, block, settings, *output, progress);
+    carried += surface.weights.size + surface.cellSources.size;
   }
-  // Unlike SetScalars and the like, this does not remove a carried array that had the same role.
-  const auto add = [data = output->GetPointData()](vtkDataArray* array, int role)
-  { data->SetActiveAttribute(data->AddArray(array), role); };
-  const ContourParameters& wanted = settings.parameters;
-  if (wanted.scalars)
-  {
-    add(adopt(surface.scalars, 1, block.array->GetName()), vtkDataSetAttributes::SCALARS);
-  }
-  if (wanted.normals && triangles)
-  {
-    add(adopt(surface.normals, 3, "Normals"), vtkDataSetAttributes::NORMALS);
-  }
-  if (wanted.gradients)
-  {
-    add(adopt(surface.gradients, 3, "Gradients"), vtkDataSetAttributes::VECTORS);
-  }
-  if (wanted.globalIds)
-  {
-    add(globalIdsOf(surface, firstGlobalId), vtkDataSetAttributes::GLOBALIDS);
-  }
-  return output;
+  runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, carried,
+    [&](Progress& progress)
+    {
+      // Convert blocks in parallel: for small ones, making VTK's objects is as slow as contouring.
+      parallelFor(static_cast<Index>(blocks.size()), 1,
+        [&](Index index, Index /*end*/)
+        {
+          const Block& block = blocks[index];
+          surfaces[block.leaf] =
+            toPolyData(made[index], block, settings, firstIds[index], progress);
+          if (hasGhosts)
+          {
+            flagGhosts(made[index], block, *surfaces[block.leaf]);
+          }
+          finishLeaf(*block.dataset, *surfaces[block.leaf], update.report.summary);
+        });
+    });
 }
 
 } // namespace halvix::filters

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Pieces.h"
 
+#include "../Common/CellArrays.h"
 #include "../Common/Gather.h"
 #include "../Common/NoData.h"
 
@@ -16,11 +17,6 @@ namespace halvix::filters
 namespace
 {
 
-std::array<vtkCellArray*, cellKinds> cellArraysOf(vtkPolyData& data)
-{
-  return { data.GetVerts(), data.GetLines(), data.GetPolys(), data.GetStrips() };
-}
-
 /// Many readers and filters name the normals without marking them as such.
 vtkDataArray* normalsOf(vtkDataSetAttributes& arrays)
 {
@@ -30,22 +26,6 @@ vtkDataArray* normalsOf(vtkDataSetAttributes& arrays)
       isFloatingVtkType(normals->GetDataType())
     ? normals
     : nullptr;
-}
-
-CellList cellListOf(vtkCellArray& cells, Held& held)
-{
-  if (cells.GetNumberOfCells() <= 0)
-  {
-    return {};
-  }
-  const ArrayView connectivity = hold(viewValues(*cells.GetConnectivityArray()), held);
-  // Newer VTKs compute the offsets of cells of one size, instead of storing them.
-  if (vtkDataArray& offsets = *cells.GetOffsetsArray();
-      offsets.HasStandardMemoryLayout() || cells.IsHomogeneous() <= 0)
-  {
-    return { connectivity, hold(viewValues(offsets), held) };
-  }
-  return { connectivity, {}, static_cast<int>(cells.IsHomogeneous()) };
 }
 
 PolyMesh pieceOf(vtkDataObject& leaf, Held& held)
@@ -65,7 +45,7 @@ PolyMesh pieceOf(vtkDataObject& leaf, Held& held)
     data->GetPoints() ? hold(viewValues(*data->GetPoints()->GetData()), held) : ArrayView{};
   for (int kind = 0; kind < cellKinds; ++kind)
   {
-    piece.cells[kind] = cellListOf(*cellArraysOf(*data)[kind], held);
+    piece.cells[kind] = cellListOf(cellArraysOf(*data)[kind], held);
   }
   for (const bool onCells : { false, true })
   {

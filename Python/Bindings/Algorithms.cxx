@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Bindings.h"
 
-#include "halvix/Contour/Contour.h"
+#include "halvix/Contour/MeshContour.h"
+#include "halvix/Gradient/Gradient.h"
 #include "halvix/Labels/LabelSurfaces.h"
 #include "halvix/Mesh/Cells.h"
 #include "halvix/Neighbors/NearestNeighbors.h"
@@ -103,6 +104,8 @@ void bindContour(nb::module_& module)
     .def_ro("scalars", &Surface::scalars)
     .def_ro("offsets", &Surface::offsets)
     .def_ro("connectivity", &Surface::connectivity)
+    .def_ro("lower_offsets", &Surface::lowerOffsets)
+    .def_ro("lower_connectivity", &Surface::lowerConnectivity)
     .def_ro("cell_sources", &Surface::cellSources)
     .def_ro("global_ids", &Surface::globalIds);
   nb::class_<ContourResult>(module, "ContourResult")
@@ -310,6 +313,60 @@ void bindSurfaces(nb::module_& module)
   bindAlgorithm(module, "Decimator", &Decimator::run);
 }
 
+void bindMeshes(nb::module_& module)
+{
+  using Mesh = UnstructuredMesh;
+  bindInputs<Mesh>(module, "UnstructuredMesh")
+    .def_rw("points", &Mesh::points)
+    .def_rw("cells", &Mesh::cells)
+    .def_rw("types", &Mesh::types)
+    .def_prop_rw(
+      "type", [](const Mesh& mesh) { return static_cast<int>(mesh.type); },
+      [](Mesh& mesh, int type) { mesh.type = static_cast<CellType>(type); })
+    .def_rw("faces", &Mesh::faces)
+    .def_rw("faces_of_cells", &Mesh::facesOfCells)
+    .def_rw("face_locations", &Mesh::faceLocations)
+    .def_rw("face_stream", &Mesh::faceStream)
+    .def_rw("hidden_cells", &Mesh::hiddenCells)
+    .def_rw("ghost_cells", &Mesh::ghostCells)
+    .def_rw("block", &Mesh::block)
+    .def_rw("global_ids", &Mesh::globalIds);
+  bindInputs<MeshField>(module, "MeshField")
+    .def_rw("mesh", &MeshField::mesh)
+    .def_rw("values", &MeshField::values)
+    .def_rw("components", &MeshField::components)
+    .def_rw("on_cells", &MeshField::onCells)
+    .def_rw("missing_value", &MeshField::missingValue)
+    .def_rw("hidden_points", &MeshField::hiddenPoints)
+    .def_rw("version", &MeshField::version);
+  module.def("unstructured_mesh_of", unstructuredMeshOf, nb::keep_alive<0, 1>());
+  module.def("suits_kernels", suitsKernels);
+  bindAlgorithm(module, "MeshContour", &MeshContour::run);
+}
+
+void bindGradient(nb::module_& module)
+{
+  bindInputs<GridField>(module, "GridField")
+    .def_rw("grid", &GridField::grid)
+    .def_rw("components", &GridField::components)
+    .def_rw("on_cells", &GridField::onCells);
+  bindInputs<GradientParameters>(module, "GradientParameters")
+    .def_rw("gradient", &GradientParameters::gradient)
+    .def_rw("divergence", &GradientParameters::divergence)
+    .def_rw("vorticity", &GradientParameters::vorticity)
+    .def_rw("q_criterion", &GradientParameters::qCriterion);
+  nb::class_<Derivatives>(module, "Derivatives")
+    .def_ro("gradient", &Derivatives::gradient)
+    .def_ro("divergence", &Derivatives::divergence)
+    .def_ro("vorticity", &Derivatives::vorticity)
+    .def_ro("q_criterion", &Derivatives::qCriterion);
+  nb::class_<GradientResult>(module, "GradientResult")
+    .def_ro("of_grids", &GradientResult::ofGrids)
+    .def_ro("of_meshes", &GradientResult::ofMeshes)
+    .def_ro("report", &GradientResult::report);
+  bindAlgorithm(module, "Gradient", &Gradient::run);
+}
+
 void bindLabels(nb::module_& module)
 {
   bindInputs<LabelImage>(module, "LabelImage")
@@ -362,6 +419,8 @@ void bindAlgorithms(nb::module_& module)
   bindParticles(module);
   bindNeighbors(module);
   bindSurfaces(module);
+  bindMeshes(module);
+  bindGradient(module);
   bindLabels(module);
 }
 

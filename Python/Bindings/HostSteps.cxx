@@ -36,7 +36,8 @@ Array gatherRows(const View& values, Index count, const ValueAt& valueAt)
 
 EdgePoints edgesOf(const Surface& surface)
 {
-  return { surface.edges.as<Index>(), surface.weights.as<double>(), surface.edgeStrides };
+  return { surface.edges.as<Index>(), surface.weights.as<double>(), surface.edgeStrides,
+    surface.edgeEnds.as<std::int32_t>() };
 }
 
 Array atVertices(const View& values, const Surface& surface, const ArrayView& valid,

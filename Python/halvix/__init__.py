@@ -5,6 +5,7 @@ The functions take NumPy arrays, arrays with DLPack (CuPy, PyTorch, JAX) and VTK
 datasets. They return the same kind of thing, in the same place:
 
     contour            isosurfaces and isolines
+    gradient           gradients, and the vorticity and Q-criterion of a flow
     label_surfaces     the surfaces of all labels of an image
     surface_parts      numbers, measures and selects the parts of a surface
     smooth_surface     smooths a surface
@@ -48,6 +49,7 @@ __all__ = [
 if find_spec("halvix._core"):
     from ._calls import Cache, Execution, Report, last_report
     from ._contour import Surface, contour
+    from ._gradient import Derivatives, gradient
     from ._gridding import Grid, particles_to_grid
     from ._labels import label_surfaces
     from ._neighbors import Neighbors, nearest_neighbors
@@ -58,6 +60,7 @@ if find_spec("halvix._core"):
 
     __all__ += [
         "Cache",
+        "Derivatives",
         "Execution",
         "Grid",
         "Mesh",
@@ -68,6 +71,7 @@ if find_spec("halvix._core"):
         "Surface",
         "contour",
         "decimate",
+        "gradient",
         "label_surfaces",
         "last_report",
         "nearest_neighbors",

@@ -144,6 +144,33 @@ def surface_parts(
     surface: _ArrayT, faces: _DLPack, **options: Unpack[_Parts]
 ) -> Parts[Mesh[_ArrayT], _Columns]: ...
 
+class Derivatives(NamedTuple, Generic[_T]):
+    gradient: _T | None
+    divergence: _T | None
+    vorticity: _T | None
+    q_criterion: _T | None
+
+class _Gradient(Execution, total=False):
+    spacing: _Numbers | None
+    vectors: bool | None
+    gradient: bool
+    divergence: bool
+    vorticity: bool
+    q_criterion: bool
+    missing_value: float | None
+    array: Any
+    result_array_name: str
+    divergence_array_name: str
+    vorticity_array_name: str
+    q_criterion_array_name: str
+
+@overload
+def gradient(field: _Dataset, **options: Unpack[_Gradient]) -> Any: ...
+@overload
+def gradient(field: _NumPy, **options: Unpack[_Gradient]) -> Derivatives[NDArray[Any]]: ...
+@overload
+def gradient(field: _ArrayT, **options: Unpack[_Gradient]) -> Derivatives[_ArrayT]: ...
+
 class _Labels(Execution, total=False):
     spacing: _Numbers | None
     origin: _Numbers | None

@@ -40,7 +40,7 @@ class Cache:
 
     def clear(self) -> None:
         """Frees all that is kept. Call it after changing an array in place."""
-        self._algorithm: Any = None
+        self._algorithms: dict[type, Any] = {}
         self._identity: Any = None
         self._prepared: Any = None
         self._warnings: list[str] = []
@@ -138,6 +138,8 @@ class Call:
         #: The number of axes of an array whose last axis the kernels call X.
         self.axes = 0
         self.summary = ""
+        #: While `prepare` makes something anew, what the cache held before.
+        self.replaced: Any = None
 
     def __enter__(self) -> "Call":
         with ExitStack() as entered:
@@ -230,23 +232,25 @@ class Call:
         if not cache:
             return make(self, *inputs)
         identity = make, self._identity_of(cache, inputs)
+        if cache._identity and cache._identity[0] != make:
+            cache._algorithms = {}
         if identity != cache._identity:
-            cache._identity = cache._prepared = None
+            self.replaced, cache._identity, cache._prepared = cache._prepared, None, None
             cache._version += 1
             earlier = len(self._warnings)
-            cache._prepared = make(self, *inputs)
+            cache._prepared, self.replaced = make(self, *inputs), None
             cache._warnings, cache._views = self._warnings[earlier:], self._views
             # While the inputs are held, no other array can take their addresses.
             cache._identity, cache._held = identity, [inputs, self._held]
         self.warn(*cache._warnings)
         return cache._prepared  # type: ignore[no-any-return]
 
-    def _algorithm(self) -> Any:
+    def _algorithm(self, kind: type) -> Any:
         if not (cache := self._cache):
-            return self._at_end.enter_context(_process.idle_algorithm(self._kind))
-        if not isinstance(cache._algorithm, self._kind):
-            cache._algorithm = self._kind()
-        return cache._algorithm
+            return self._at_end.enter_context(_process.idle_algorithm(kind))
+        if kind not in cache._algorithms:
+            cache._algorithms[kind] = kind()
+        return cache._algorithms[kind]
 
     def _report_progress(self, fraction: float) -> None:
         _process.leave_if_exiting()
@@ -255,18 +259,22 @@ class Call:
 
     def report_as(self, summary: str) -> None:
         """For a call whose work was not the algorithm's."""
+        self.summary = summary
         _last.report = replace(_last.report, summary=summary)
 
-    def run(self, *arguments: Any) -> Any:
-        """Runs the algorithm, and notes its report."""
-        version = self._cache._version if self._cache else 0
+    def run(self, *arguments: Any, kind: type | None = None, version: int = 0) -> Any:
+        """Runs the algorithm, or another `kind`, and notes its report.
+
+        A `version` names the part of the input that the algorithm keeps, if that is not all of it.
+        """
+        version = (version or self._cache._version) if self._cache else 0
         execution = filled(_core.Execution, input_version=version, **self._options)
         execution.memory_limit = min(execution.memory_limit, 2**40) * _MIB
         if self.dataset is None:
             execution.output_beside(self._first)
         if self._progress and not callable(self._progress):
             self._progress = self._at_end.enter_context(_bar(self._function.__name__))
-        result = self._algorithm().run(execution, self._report_progress, *arguments)
+        result = self._algorithm(kind or self._kind).run(execution, self._report_progress, *arguments)
         self._report_progress(1.0)
         report = result.report
         _last.report = Report(

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Isosurfaces and isolines."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,10 +50,22 @@ def levels_of(level: Any, grids: list[tuple[Any, Any, float | None]]) -> list[fl
     return [min(ends) / 2 + max(ends) / 2] if ends else []
 
 
+def grid_of(shape: Sequence[int], spacing: list[float], origin: list[float], **fields: Any) -> Any:
+    """The grid of an array. The kernels' first axis is the one that runs fastest."""
+    axes, steps = len(shape), np.diag([*spacing, 1, 1][:3])
+    steps[:axes] = steps[axes - 1 :: -1].copy()
+    return filled(
+        _core.Grid,
+        extent=filled(_core.Extent, size=[*shape[::-1], 1, 1][:3]),
+        geometry=filled(_core.UniformGeometry, origin=[*origin, 0, 0][:3], steps=steps.tolist()),
+        **fields,
+    )
+
+
 def _read(
     call: Call, volume: Any, spacing: list[float], origin: list[float], mask: Any, given: Any
 ) -> tuple[Any, tuple[Any, Any, float | None]]:
-    axes, values, hidden = len(volume.shape), volume.reshaped([-1]), None
+    values, hidden = volume.reshaped([-1]), None
     if mask is not None:
         outside = with_shape(mask, volume.shape, "mask").on_host().dense().to_numpy() == 0
         hidden = _core.Flags(_core.View(outside), 1)
@@ -60,17 +73,7 @@ def _read(
     likely = _markers.likely_marker(values, hidden) if marker is None else None
     call.warn(*_markers.warnings_of(given, marker is not None, likely))
 
-    # The kernels' first axis is the one that runs fastest.
-    steps = np.diag([*spacing, 1][:3])
-    steps[:axes] = steps[axes - 1 :: -1].copy()
-    grid = filled(
-        _core.Grid,
-        extent=filled(_core.Extent, size=[*volume.shape[::-1], 1][:3]),
-        geometry=filled(_core.UniformGeometry, origin=[*origin, 0][:3], steps=steps.tolist()),
-        values=values,
-        missing_value=marker,
-        hidden_samples=hidden,
-    )
+    grid = grid_of(volume.shape, spacing, origin, values=values, missing_value=marker, hidden_samples=hidden)
     return grid, (values, hidden, likely if marker is None else marker)
 
 
@@ -102,8 +105,8 @@ def contour(
     Parameters
     ----------
     volume : 2D or 3D array, or VTK dataset
-        Cells that touch NaN, infinity or a masked element are left out. Of datasets, images and
-        structured grids run on Halvix's kernels, and the others go to VTK's own filter.
+        Cells that touch NaN, infinity or a masked element are left out. Grids and meshes of
+        linear cells run on Halvix's kernels, and other datasets go to VTK's own filter.
     level : float or sequence of floats
         By default, the middle of the range of the data.
     spacing, origin : float, or one for each axis
@@ -133,7 +136,7 @@ def contour(
     scalars, interpolate_attributes, global_ids : bool
         For a dataset: give each point's level, carry the other arrays over, number the points.
     join_blocks : bool
-        For a composite dataset: contour conforming blocks as parts of one grid, with no cracks
+        For a composite dataset: contour conforming blocks as parts of one, with no cracks
         from a cell array and no caps between them.
     **execution
         See `halvix.Execution`.

@@ -6,6 +6,7 @@ from collections.abc import Container
 
 # The properties whose keyword is not simply their name in snake case.
 _ALIASES = {
+    "ComputeQCriterion": "q_criterion",
     "ContourBy": "array",
     "ContourValues": "level",
     "Dimensions": "shape",
@@ -15,6 +16,8 @@ _ALIASES = {
     "Lambda": "lambda_",
     "Neighbors": "k",
     "OutputPointsPrecision": "precision",
+    "QCriterionArrayName": "q_criterion_array_name",
+    "ScalarArray": "array",
     "SelectInputScalars": "array",
 }
 

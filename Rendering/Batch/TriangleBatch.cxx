@@ -8,6 +8,7 @@
 #include "Common/Outputs.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Mesh/Cells.h"
 
 #include <vtkActor.h>
 #include <vtkBoundingBox.h>
@@ -23,7 +24,6 @@
 #include <vtkScalarsToColors.h>
 #include <vtkUnsignedCharArray.h>
 
-#include <atomic>
 #include <limits>
 
 namespace halvix::rendering
@@ -80,24 +80,7 @@ bool hasOnlyTriangles(vtkPolyData& surface)
   {
     return polygons.IsHomogeneous() == 3;
   }
-  const ArrayView offsets = filters::viewValues(*polygons.GetOffsetsArray()).view;
-  std::atomic<Index> deviations{ 0 };
-  parallelFor(offsets.size, lightGrain,
-    [&](Index begin, Index end)
-    {
-      withScalarType(offsets.type,
-        [&](auto zero)
-        {
-          const auto* const offset = static_cast<const decltype(zero)*>(offsets.data);
-          Index found = 0;
-          for (Index cell = begin; cell < end; ++cell)
-          {
-            found |= static_cast<Index>(+offset[cell]) ^ 3 * cell;
-          }
-          deviations |= found;
-        });
-    });
-  return deviations == 0;
+  return hasRegularOffsets(filters::viewValues(*polygons.GetOffsetsArray()).view, 3);
 }
 
 /// One triangle that spans the bounds of all the surfaces, with the point arrays of the first.

@@ -4,7 +4,8 @@
 #include "Trace.h"
 
 #include <vtkAbstractArray.h>
-#include <vtkFieldData.h>
+#include <vtkDataArray.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkLogger.h>
 #include <vtkPassThrough.h>
 
@@ -121,6 +122,28 @@ void timeUpdates(
   run.conclude(state);
 }
 
+/// Each update has a shallow copy of the input with another array as its scalars, as from a reader
+/// that keeps its mesh.
+void timeFields(State& state, const Scene& scene, bool isTraced)
+{
+  const Run run(scene, vtkHalvixFilter::CUDA);
+  run.turned(0);
+  const auto update = [&](int step)
+  {
+    const auto next = vtk::TakeSmartPointer(inputOf(scene).NewInstance());
+    next->ShallowCopy(&inputOf(scene));
+    vtkDataArray* const values =
+      inputOf(scene, step % 2 == 1).GetAttributes(vtkDataObject::POINT)->GetScalars();
+    values->Modified();
+    next->GetAttributes(vtkDataObject::POINT)->SetScalars(values);
+    run.filter->SetInputDataObject(next);
+    return run.turned(step);
+  };
+  reportMedian(state, keptRuns, update);
+  isTraced ? trace([&] { update(0); }, state.counters) : void();
+  run.conclude(state);
+}
+
 /// For a fresh process: twenty updates with the knob turned, or as many as begin within
 /// HALVIX_BENCH_PATIENCE seconds.
 void timeSeries(State& state, const Scene& scene, int backend)
@@ -185,6 +208,7 @@ void addTrials(const Scene& scene)
   { add(scene.name, name, [=](State& state) { body(state, scene, arguments...); }); };
   trial("gpu", timeUpdates, Filter::CUDA, 0, false, false);
   trial("kept", timeUpdates, Filter::CUDA, 0, true, false);
+  trial("field", timeFields, false);
   trial("phases", timeUpdates, Filter::CUDA, 0, false, true);
   trial("kept-phases", timeUpdates, Filter::CUDA, 0, true, true);
   trial("split", timeUpdates, Filter::CUDA, 4, false, false);
@@ -197,6 +221,7 @@ void addTrials(const Scene& scene)
     trial(text("trace ", partitions), traceUpdate, partitions, false);
   }
   trial("trace kept", traceUpdate, 0, true);
+  trial("trace field", timeFields, true);
   if (scene.next)
   {
     trial("chained", timeChain, true);

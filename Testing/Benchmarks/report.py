@@ -11,6 +11,7 @@ import drawing
 import filters
 import functions
 import halos
+import meshes
 import surfaces
 import uses
 from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
@@ -18,6 +19,7 @@ from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
 PARTS = {
     "peers": comparisons.tables,
     "filters": filters.tables,
+    "meshes": meshes.tables,
     "surfaces": surfaces.tables,
     "uses": uses.tables,
     "functions": functions.tables,

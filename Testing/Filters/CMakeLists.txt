@@ -1,5 +1,5 @@
 add_library(HalvixFilterTestSupport STATIC)
-halvix_sources_together(HalvixFilterTestSupport All Datasets.cxx Subjects.cxx Surfaces.cxx)
+halvix_sources_together(HalvixFilterTestSupport All Datasets.cxx Meshes.cxx Subjects.cxx Surfaces.cxx)
 halvix_warn(HalvixFilterTestSupport)
 target_link_libraries(HalvixFilterTestSupport PUBLIC
   HalvixTestSupport Halvix::Filters Halvix::Kernels VTK::FiltersCore VTK::ImagingCore VTK::ParallelCore)
@@ -7,13 +7,13 @@ target_link_libraries(HalvixFilterTestSupport PUBLIC
 # One body of tests for a process alone, and for any number of ranks.
 add_library(HalvixTestsForAnyRanks OBJECT)
 halvix_sources_together(HalvixTestsForAnyRanks All FaultsTest.cxx ParticlesTest.cxx SmootherTest.cxx)
-target_sources(HalvixTestsForAnyRanks PRIVATE ContourBlocksTest.cxx)
+target_sources(HalvixTestsForAnyRanks PRIVATE ContourBlocksTest.cxx MeshPiecesTest.cxx)
 halvix_warn(HalvixTestsForAnyRanks)
 target_link_libraries(HalvixTestsForAnyRanks PUBLIC HalvixFilterTestSupport)
 
 halvix_add_gtest(Filters HalvixTestsForAnyRanks HalvixFilterTestSupport
-  VTK::FiltersHyperTree VTK::FiltersSources VTK::IOGeometry VTK::IOImage VTK::IOLegacy
-  VTK::IOParallel)
+  VTK::FiltersGeneral VTK::FiltersHyperTree VTK::FiltersSources VTK::IOGeometry VTK::IOImage
+  VTK::IOLegacy VTK::IOParallel)
 halvix_sources_together(HalvixFiltersTests All
   ContourAttributesTest.cxx
   ContourCapsTest.cxx
@@ -25,6 +25,8 @@ halvix_sources_together(HalvixFiltersTests All
   ContourSolidsTest.cxx
   FilterContractTest.cxx
   RelaxationFilterTest.cxx)
+halvix_sources_together(HalvixFiltersTests Meshes
+  GradientTest.cxx MeshContourTest.cxx MeshInputTest.cxx)
 halvix_sources_together(HalvixFiltersTests EveryFilter
   BadInputTest.cxx
   DevicesTest.cxx

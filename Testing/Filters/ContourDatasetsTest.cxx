@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "ContourFixture.h"
+#include "Meshes.h"
 
 #include <vtkAMRBox.h>
 #include <vtkAMRUtilities.h>
-#include <vtkAppendFilter.h>
 #include <vtkCellDataToPointData.h>
 #include <vtkCompositeDataSet.h>
 #include <vtkContourFilter.h>
@@ -34,14 +34,6 @@ Output stockContour(vtkDataObject* input, const std::vector<double>& isovalues)
 {
   vtkNew<vtkContourFilter> reference;
   return surfaceFrom(*reference, input, isovalues);
-}
-
-vtkSmartPointer<vtkUnstructuredGrid> unstructuredFrom(vtkImageData* image)
-{
-  vtkNew<vtkAppendFilter> append;
-  append->AddInputData(image);
-  append->Update();
-  return append->GetOutput();
 }
 
 TEST_P(ContourOfDatasets, NormalsAndWindingAreRightOnGridsOfEitherHand)
@@ -111,12 +103,15 @@ TEST_P(ContourOfDatasets, OtherDatasetsGoToVtkAndSaySo)
     arrayOf("other", VTK_FLOAT, 210, 1, [](Index at, int) { return at % 11; }));
   const Output surface = contour(image, { 50.5 });
   surface->GetPointData()->SetActiveScalars("other");
+  filter->GenerateTrianglesOff();
   for (const vtkSmartPointer<vtkDataSet>& dataset : std::vector<vtkSmartPointer<vtkDataSet>>{
          unstructuredFrom(image), surface, noiseImage({ 500, 1, 1 }, 1) })
   {
     const Output result = contour(dataset, { 5.5 });
     const char* name = dataset->GetPointData()->GetScalars()->GetName();
-    EXPECT_TRUE(sameCells(*result, *stockContour(dataset, { 5.5 }), { 1e-5, { name } }));
+    vtkNew<vtkContourFilter> reference;
+    reference->GenerateTrianglesOff();
+    EXPECT_TRUE(sameCells(*result, *surfaceFrom(*reference, dataset, { 5.5 }), { 1e-5, { name } }));
     EXPECT_STREQ(result->GetPointData()->GetScalars()->GetName(), name);
     EXPECT_EQ(reportOf(*result), "VTK (vtkContourFilter)");
   }
@@ -124,7 +119,7 @@ TEST_P(ContourOfDatasets, OtherDatasetsGoToVtkAndSaySo)
 
 TEST_P(ContourOfDatasets, VtkGetsComponentsOfCellArraysAndTheSwitches)
 {
-  const auto grid = unstructuredFrom(noiseImage({ 6, 6, 6 }, 1));
+  const auto grid = withConvexCell(unstructuredFrom(noiseImage({ 6, 6, 6 }, 1)));
   const auto heat = [](Index cell, int component) { return component * (cell % 7); };
   grid->GetPointData()->Initialize();
   grid->GetCellData()->SetScalars(
@@ -150,7 +145,7 @@ TEST_P(ContourOfDatasets, VtkGetsComponentsOfCellArraysAndTheSwitches)
 
 TEST_P(ContourOfDatasets, OptionsThatVtkLacksGiveOneWarning)
 {
-  const auto grid = unstructuredFrom(noiseImage({ 4, 4, 4 }, 1));
+  const auto grid = withConvexCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1)));
   filter->CloseBordersOn();
   filter->ComputeGradientsOn();
   EXPECT_GT(contour(grid, { 50.5 })->GetNumberOfCells(), 0);
@@ -216,8 +211,8 @@ TEST_P(ContourOfDatasets, AMixedTreeKeepsItsShapeAndNames)
   const auto bare = noiseImage({ 3, 3, 3 }, 1);
   bare->GetPointData()->Initialize();
   const std::vector<vtkSmartPointer<vtkDataSet>> blocks{ image,
-    curvilinearFrom(*noiseImage({ 5, 9, 4 }, 2, VTK_DOUBLE)), unstructuredFrom(image), nullptr,
-    bare };
+    curvilinearFrom(*noiseImage({ 5, 9, 4 }, 2, VTK_DOUBLE)),
+    withConvexCell(unstructuredFrom(image)), nullptr, bare };
   vtkNew<vtkMultiBlockDataSet> inner;
   for (unsigned index = 0; index < blocks.size(); ++index)
   {

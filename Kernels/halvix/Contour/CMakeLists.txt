@@ -2,6 +2,7 @@ halvix_kernel_sources(
   PUBLIC
     Contour.h
     Grid.h
+    MeshContour.h
   SOURCES
     Arrangement.cxx
     Assembly.cxx
@@ -22,3 +23,5 @@ halvix_kernel_sources(
     HostKernels.cxx
   CUDA
     CudaKernels.cu)
+
+add_subdirectory(Meshes)

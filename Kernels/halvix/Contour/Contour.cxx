@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Contour/Contour.h"
 
+#include "halvix/Contour/Checks.h"
 #include "halvix/Contour/GridBlocks.h"
 #include "halvix/Contour/Steps.h"
 #include "halvix/Device/Parallel.h"
@@ -18,13 +19,7 @@ using contour::Layout;
 
 Job prepare(const std::vector<Grid>& grids, const ContourParameters& parameters)
 {
-  for (const double isovalue : parameters.isovalues)
-  {
-    if (!std::isfinite(isovalue))
-    {
-      throw BadInput(text("Isosurfaces holds ", isovalue, ". Give finite values."));
-    }
-  }
+  contour::requireFinite(parameters.isovalues);
   Job job{ parameters, {} };
   job.layouts.reserve(grids.size());
   for (const Grid& grid : grids)
@@ -94,25 +89,6 @@ bool capsOverlap(const Job& job)
     { return contour::Caps(layout, second, insideOut, progress).counts().primitives > 0; });
 }
 
-/// Warns of what keeps AvoidSamples from its purpose.
-void warnOfMerging(const Job& job, std::vector<std::string>& warnings)
-{
-  if (!std::all_of(
-        job.layouts.begin(), job.layouts.end(), std::mem_fn(&Layout::floatsResolveMargins)))
-  {
-    warnings.emplace_back(
-      "The grid has cells that are too small for floats at their distance from the origin. So in "
-      "spite of AvoidSamples, points may merge if they are stored as floats, as in an STL file. "
-      "Move the grid nearer to the origin.");
-  }
-  if (job.parameters.closeBorders && capsOverlap(job))
-  {
-    warnings.emplace_back(
-      "The caps of several isovalues overlap. So in spite of AvoidSamples, the surface is not "
-      "manifold after equal points are merged. Contour one isovalue at a time.");
-  }
-}
-
 } // namespace
 
 Index globalIdCount(const Grid& grid, Index isovalues)
@@ -151,7 +127,10 @@ ContourResult Contour::run(
   warnings.insert(warnings.end(), joined.warnings.begin(), joined.warnings.end());
   if (parameters.avoidSamples && !job.layouts.empty())
   {
-    warnOfMerging(job, warnings);
+    contour::warnOfMerging("grid",
+      !std::all_of(
+        job.layouts.begin(), job.layouts.end(), std::mem_fn(&Layout::floatsResolveMargins)),
+      parameters.closeBorders && capsOverlap(job), warnings);
   }
   return result;
 }

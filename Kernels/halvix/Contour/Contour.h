@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Contour/Grid.h"
 #include "halvix/Runtime/Algorithm.h"
+#include "halvix/Spatial/Grid.h"
 
 #include <vector>
 
@@ -46,12 +46,17 @@ struct ContourParameters
   bool avoidSamples = false;
 
   /// Contours grids that continue each other as parts of one grid, in place of Grid::whole. They
-  /// are copied in each run, and nothing is kept on the devices.
+  /// are copied in each run, and nothing is kept on the devices. Meshes are joined in the points
+  /// that coincide, whatever their block.
   bool joinBlocks = false;
+
+  /// Lets the ghost cells of a mesh give a surface too.
+  bool ghostCells = false;
 };
 
 /// Triangles, or line segments for a 2D grid. Cells are ordered by isovalue, and then by their
-/// position in the grid. Caps come last.
+/// position in the grid. Caps come last. A mesh has each isovalue's caps after its surface, and a
+/// mesh of lines gives cells with one corner.
 struct Surface
 {
   int cornersPerCell = 3;
@@ -81,8 +86,27 @@ struct Surface
   /// id to a vertex that they share.
   HostArray globalIds;
 
+  /// For a mesh, in place of `edges`: the two points that each vertex lies between (Int32).
+  HostArray edgeEnds;
+
+  /// The cells with one corner and with two, where a mesh of mixed dimensions gives fewer than
+  /// `cornersPerCell`. In `cellSources` they come first, in that order.
+  std::array<HostArray, 2> lowerOffsets;
+  std::array<HostArray, 2> lowerConnectivity;
+
   [[nodiscard]] Index vertexCount() const { return points.size / 3; }
-  [[nodiscard]] Index cellCount() const { return connectivity.size / cornersPerCell; }
+
+  /// Of the cells with this many corners, up to `cornersPerCell`.
+  [[nodiscard]] const HostArray& connectivityOf(int corners) const
+  {
+    return corners == cornersPerCell ? connectivity : lowerConnectivity[corners - 1];
+  }
+
+  [[nodiscard]] Index cellCount() const
+  {
+    return lowerConnectivity[0].size + lowerConnectivity[1].size / 2 +
+      connectivity.size / cornersPerCell;
+  }
 };
 
 struct ContourResult

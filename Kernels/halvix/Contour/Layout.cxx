@@ -165,15 +165,6 @@ void describe(Layout& layout, const CurvilinearGeometry& curvilinear)
 
 } // namespace
 
-void checkArray(const ArrayView& array, Index needed, const char* what)
-{
-  if (!array || array.size < needed || array.stride < 1)
-  {
-    throw BadInput(text("The grid needs ", needed, " ", what, " and has ", array ? array.size : 0,
-      ", with stride ", array.stride, ". Correct the array or the extent."));
-  }
-}
-
 Layout::Layout(const Grid& source)
   : grid(source)
   , axes{ 0, 1, 2 }

@@ -5,6 +5,7 @@
 #include "halvix/Contour/Contour.h"
 #include "halvix/Contour/Field.h"
 #include "halvix/Device/CopySegment.h"
+#include "halvix/Spatial/GridChecks.h"
 
 #include <algorithm>
 #include <vector>
@@ -114,9 +115,6 @@ struct Layout
     return field;
   }
 };
-
-/// Throws BadInput unless the array has `needed` values. `what` names them.
-void checkArray(const ArrayView& array, Index needed, const char* what);
 
 /// The validated input of one run.
 struct Job

@@ -4,6 +4,7 @@ halvix_kernel_sources(
   SOURCES
     Cells.cxx
     Extraction.cxx
+    HostCopies.cxx
     LocalMesh.cxx
     Normals.cxx
     Pieces.cxx

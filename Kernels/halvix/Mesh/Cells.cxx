@@ -6,6 +6,7 @@
 #include "halvix/Primitives/Sequence.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <vector>
 
@@ -110,6 +111,28 @@ Extent ownedExtent(const Extent& samples, const Flags& ghostCells)
 void fillRegularOffsets(const HostArray& offsets, Index corners)
 {
   fillSequence(nullptr, offsets, { 0, corners });
+}
+
+bool hasRegularOffsets(const ArrayView& offsets, Index corners)
+{
+  const HostView onHost(offsets);
+  std::atomic<Index> deviations{ 0 };
+  parallelFor(offsets.size, lightGrain,
+    [&](Index begin, Index end)
+    {
+      withScalarType(offsets.type,
+        [&](auto zero)
+        {
+          const auto* const values = static_cast<const decltype(zero)*>(onHost.data);
+          Index found = 0;
+          for (Index cell = begin; cell < end; ++cell)
+          {
+            found |= static_cast<Index>(+values[cell * offsets.stride]) ^ (corners * cell);
+          }
+          deviations |= found;
+        });
+    });
+  return deviations == 0;
 }
 
 HostArray averageCellsToSamples(const ArrayView& cells, const Flags& hidden, double missingValue,

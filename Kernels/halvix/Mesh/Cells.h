@@ -38,6 +38,9 @@ HALVIX_EXPORT Extent ownedExtent(const Extent& samples, const Flags& ghostCells)
 /// offsets of cells that all have that many corners, and for 1 also the connectivity of vertices.
 HALVIX_EXPORT void fillRegularOffsets(const HostArray& offsets, Index corners);
 
+/// Whether integer offsets are those that fillRegularOffsets() writes.
+HALVIX_EXPORT bool hasRegularOffsets(const ArrayView& offsets, Index corners);
+
 /// Gives each sample of a structured grid the mean of the cells around it, in floating point.
 /// Hidden cells are left out. A cell that is NaN or `missingValue` makes all its corners NaN.
 HALVIX_EXPORT HostArray averageCellsToSamples(const ArrayView& cells, const Flags& hidden,

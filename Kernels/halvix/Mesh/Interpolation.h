@@ -17,15 +17,19 @@ namespace halvix
 {
 
 /// Point p lies the fraction weights[p] of the way from input point keys[p] / 4 to the one
-/// strides[keys[p] % 4] further on.
+/// strides[keys[p] % 4] further on. Given `ends`, those points are ends[2 p] and ends[2 p + 1].
 struct EdgePoints
 {
   const Index* keys;
   const double* weights;
   std::array<Index, 4> strides;
+  const std::int32_t* ends = nullptr;
 
-  [[nodiscard]] Index from(Index point) const { return keys[point] >> 2; }
-  [[nodiscard]] Index to(Index point) const { return from(point) + strides[keys[point] & 3]; }
+  [[nodiscard]] Index from(Index point) const { return ends ? ends[2 * point] : keys[point] >> 2; }
+  [[nodiscard]] Index to(Index point) const
+  {
+    return ends ? ends[2 * point + 1] : from(point) + strides[keys[point] & 3];
+  }
   [[nodiscard]] Index nearerEnd(Index point) const
   {
     return weights[point] >= 0.5 ? to(point) : from(point);

@@ -46,7 +46,33 @@ struct FindFaceNormals
   }
 };
 
-/// For each point. The terms are cut to integers, which add alike in any order.
+/// The sum of `termOf(item)`. The terms are cut to integers, which add alike in any order.
+template <class Items, class TermOf>
+HALVIX_PORTABLE Vector sumInAnyOrder(const Items& items, const TermOf& termOf)
+{
+  double largest = 0;
+  for (const auto& item : items)
+  {
+    largest = std::max(largest, largestOf(termOf(item)));
+  }
+  const double unit = largest * 0x1p-30;
+  Triple<Index> sum{};
+  if (unit >= DBL_MIN && unit <= DBL_MAX)
+  {
+    const double scale = 1 / unit;
+    for (const auto& item : items)
+    {
+      const Vector term = termOf(item) * scale;
+      sum = { sum.x + static_cast<Local>(term.x), sum.y + static_cast<Local>(term.y),
+        sum.z + static_cast<Local>(term.z) };
+    }
+  }
+  return Vector{ static_cast<double>(sum.x), static_cast<double>(sum.y),
+    static_cast<double>(sum.z) } *
+    unit;
+}
+
+/// For each point.
 struct SumFaceNormals
 {
   FaceView faces;
@@ -56,26 +82,8 @@ struct SumFaceNormals
 
   HALVIX_PORTABLE void operator()(Index point) const
   {
-    double largest = 0;
-    for (const Local corner : corners[point])
-    {
-      largest = std::max(largest, largestOf(faceNormals[faces.faceOf(corner)]));
-    }
-    const double unit = largest * 0x1p-30;
-    Triple<Index> sum{};
-    if (unit >= DBL_MIN && unit <= DBL_MAX)
-    {
-      const double scale = 1 / unit;
-      for (const Local corner : corners[point])
-      {
-        const Vector term = faceNormals[faces.faceOf(corner)] * scale;
-        sum = { sum.x + static_cast<Local>(term.x), sum.y + static_cast<Local>(term.y),
-          sum.z + static_cast<Local>(term.z) };
-      }
-    }
-    sums[point] =
-      Vector{ static_cast<double>(sum.x), static_cast<double>(sum.y), static_cast<double>(sum.z) } *
-      unit;
+    sums[point] = sumInAnyOrder(
+      corners[point], [&](Local corner) { return faceNormals[faces.faceOf(corner)]; });
   }
 };
 

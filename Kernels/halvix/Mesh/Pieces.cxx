@@ -4,6 +4,7 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Mesh/Cells.h"
 #include "halvix/Mesh/EarClipper.h"
 #include "halvix/Primitives/NoData.h"
 
@@ -207,66 +208,19 @@ int rangeOf(const std::vector<Index>& starts, Index number)
 bool isPlain(const PolyMesh& piece)
 {
   const CellList& polygons = piece.cells[PolygonCells];
-  if (piece.skippedCells.bytes || piece.hiddenPoints.bytes ||
-    piece.cellCount() != polygons.count() || polygons.connectivity.size != 3 * polygons.count())
-  {
-    return false;
-  }
-  const HostView offsets(polygons.offsets);
-  std::atomic<bool> isRegular{ true };
-  parallelFor(offsets.size, lightGrain,
-    [&](Index begin, Index end)
-    {
-      withScalarType(offsets.type,
-        [&](auto zero)
-        {
-          const auto* const values = static_cast<const decltype(zero)*>(offsets.data);
-          Index differences = 0;
-          for (Index cell = begin; cell < end; ++cell)
-          {
-            differences |= static_cast<Index>(+values[cell * offsets.stride]) ^ (3 * cell);
-          }
-          if (differences != 0)
-          {
-            isRegular = false;
-          }
-        });
-    });
-  return isRegular;
+  return !piece.skippedCells.bytes && !piece.hiddenPoints.bytes &&
+    piece.cellCount() == polygons.count() && polygons.connectivity.size == 3 * polygons.count() &&
+    hasRegularOffsets(polygons.offsets, 3);
 }
 
 HostPiece::HostPiece(const PolyMesh& piece)
   : pointCount(piece.pointCount())
 {
-  const ScalarType real = floatingTypeFor(piece.points.type);
-  positions = { packed(piece.points, real), real == ScalarType::Float64 };
-  const auto indicesOf = [&](const ArrayView& values)
-  {
-    const bool isWide = sizeOf(values.type) == 8;
-    return Indices{ packed(values, isWide ? ScalarType::Int64 : ScalarType::Int32), isWide };
-  };
+  positions = copies_.triplesOf(piece.points);
   for (int kind = 0; kind < cellKinds; ++kind)
   {
-    const CellList& given = piece.cells[kind];
-    cells[kind] = { indicesOf(given.connectivity), indicesOf(given.offsets), given.corners,
-      given.count() };
+    cells[kind] = copies_.cellsOf(piece.cells[kind]);
   }
-}
-
-void* HostPiece::packed(const ArrayView& values, ScalarType type)
-{
-  const HostView onHost(values);
-  copies_.push_back(onHost.copy);
-  if (values.size == 0 || (values.type == type && values.stride == 1))
-  {
-    return values.size > 0 ? const_cast<void*>(onHost.data) : nullptr;
-  }
-  auto* const to = static_cast<std::byte*>(
-    copies_.emplace_back(acquireHostMemory(values.size * sizeOf(type))).get());
-  parallelFor(values.size, lightGrain,
-    [&](Index begin, Index end)
-    { convert(onHost.slice(begin, end - begin), type, to + begin * sizeOf(type)); });
-  return to;
 }
 
 FlatFaces flatten(const std::vector<PolyMesh>& pieces, bool triangulates, Progress& progress)

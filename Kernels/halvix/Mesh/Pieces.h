@@ -3,8 +3,7 @@
 
 #include "halvix/Core/Progress.h"
 #include "halvix/Device/CopySegment.h"
-#include "halvix/Mesh/PolyMesh.h"
-#include "halvix/Mesh/Views.h"
+#include "halvix/Mesh/HostCopies.h"
 
 /// The caller's pieces, as the host reads them.
 namespace halvix::mesh
@@ -34,9 +33,7 @@ public:
   std::array<CellView, cellKinds> cells;
 
 private:
-  void* packed(const ArrayView& values, ScalarType type);
-
-  std::vector<std::shared_ptr<void>> copies_;
+  HostCopies copies_;
 };
 
 /// Some faces in host memory.

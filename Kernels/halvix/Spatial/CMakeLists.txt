@@ -1,6 +1,7 @@
 halvix_kernel_sources(
   PUBLIC
     Box.h
+    Grid.h
   SOURCES
     BoxTree.cxx
     KdSplit.cxx

@@ -7,6 +7,7 @@ from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vt
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from .._contour import contour
+from .._gradient import gradient
 from .._gridding import particles_to_grid
 from .._labels import label_surfaces
 from .._relaxation import relax
@@ -29,6 +30,10 @@ class HalvixContour(Filter):
     empty_output = _poly_data_for
     # They would otherwise come again with each move of the isovalue.
     repeats_warnings = False
+
+
+class HalvixGradient(Filter):
+    function = gradient
 
 
 class HalvixLabelSurfaces(Filter):

@@ -82,6 +82,44 @@ def arrays_of(arrays: Any) -> list[Any]:
     return [arrays.GetAbstractArray(index) for index in range(count)]
 
 
+def cell_arrays_of(leaf: Any) -> dict[str, Any]:
+    """Those of poly data by kind, or of an unstructured grid under _core.UnstructuredMesh's names."""
+    getters = {}
+    if leaf.IsA("vtkPolyData"):
+        getters = {kind: f"Get{kind}" for kind in ("Verts", "Lines", "Polys", "Strips")}
+    elif leaf.IsA("vtkUnstructuredGrid"):
+        is_new = "GetCellTypes(self) ->" in leaf.GetCellTypes.__doc__
+        getters = {"cells": "GetCells", "types": "GetCellTypes" if is_new else "GetCellTypesArray"}
+        if hasattr(leaf, "GetPolyhedronFaceLocations"):
+            getters |= {"faces": "GetPolyhedronFaces", "faces_of_cells": "GetPolyhedronFaceLocations"}
+        else:
+            getters |= {"face_stream": "GetFaces", "face_locations": "GetFaceLocations"}
+    found = {name: getattr(leaf, getter)() for name, getter in getters.items()}
+    return {name: array for name, array in found.items() if array is not None}
+
+
+def _version_of_array(array: Any) -> int:
+    # An array can move to other memory without a new modification time.
+    return hash((array.GetMTime(), array.GetNumberOfValues(), _address_of(array)))
+
+
+def version_of_mesh(leaf: Any) -> list[int]:
+    """Numbers that change when a leaf's points or cells do, or their ghost flags or global ids."""
+    version, arrays = [], []
+    for one in cell_arrays_of(leaf).values():
+        if not one.IsA("vtkCellArray"):
+            arrays.append(one)
+        elif one.GetNumberOfCells() > 0:
+            version.append(one.GetMTime())
+            arrays += [one.GetConnectivityArray(), one.GetOffsetsArray()]
+    if leaf.IsA("vtkPointSet") and leaf.GetPoints() is not None:
+        arrays += [leaf.GetPoints().GetData(), leaf.GetPointData().GetGlobalIds()]
+        arrays.append(leaf.GetCellData().GetArray("vtkGhostType"))
+    if leaf.IsA("vtkRectilinearGrid"):
+        arrays += [leaf.GetXCoordinates(), leaf.GetYCoordinates(), leaf.GetZCoordinates()]
+    return version + [_version_of_array(array) for array in arrays if array is not None]
+
+
 def version_of(data: Any, of_arrays_only: bool = False) -> list[int]:
     """Numbers that change when the data does. No two objects have the same modification time."""
     version = [] if of_arrays_only else [data.GetMTime()]
@@ -89,17 +127,9 @@ def version_of(data: Any, of_arrays_only: bool = False) -> list[int]:
         if not of_arrays_only:
             version.append(leaf.GetMTime())
             version.append(leaf.IsA("vtkImageData") and leaf.GetDirectionMatrix().GetMTime())
-        arrays = [array for on in (0, 1) for array in arrays_of(leaf.GetAttributesAsFieldData(on))]
-        if leaf.IsA("vtkPointSet") and leaf.GetPoints() is not None:
-            arrays.append(leaf.GetPoints().GetData())
-        if leaf.IsA("vtkRectilinearGrid"):
-            arrays += [leaf.GetXCoordinates(), leaf.GetYCoordinates(), leaf.GetZCoordinates()]
-        # An array can move to other memory without a new modification time.
-        version += [
-            hash((array.GetMTime(), array.GetNumberOfValues(), _address_of(array)))
-            for array in arrays
-            if array is not None
-        ]
+        for on in (0, 1):
+            version += map(_version_of_array, arrays_of(leaf.GetAttributesAsFieldData(on)))
+        version += version_of_mesh(leaf)
     return version
 
 

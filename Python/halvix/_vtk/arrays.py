@@ -144,6 +144,14 @@ def rows_of(array: Any, count: int) -> Any:
     return _core.View(numbers_of(array, count))
 
 
+def flat(array: Any, count: int | None = None) -> Any:
+    if array is None:
+        return None
+    return rows_of(array, array.GetNumberOfTuples() if count is None else count).reshaped(
+        [-1]
+    )
+
+
 def scalars_of(choice: Choice, array: Any, count: int) -> Any:
     if (components := array.GetNumberOfComponents()) != 1:
         raise BadInputError(

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Contours each leaf of a dataset, a grid with the kernels, and carries its arrays over."""
+"""Contours each leaf of a dataset, with the kernels where they take it, and carries its arrays over."""
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from vtkmodules import vtkCommonCore
@@ -14,13 +15,13 @@ from .._calls import Call
 from .._contour import levels_of
 from .._structs import filled
 from ..errors import BadInputError
-from . import arrays, arrays_of, datasets, leaves_of, no_data
+from . import arrays, arrays_of, datasets, leaves_of, meshes, no_data
 from .arrays import CELLS, POINTS, Choice
 
 
 @dataclass
 class Block:
-    """A leaf with the chosen array, and with a `grid` and a `view` if the kernels take it."""
+    """A leaf with the chosen array, and with a `grid` and a `view`, or a `field`, for the kernels."""
 
     leaf: Any
     array: Any
@@ -31,6 +32,7 @@ class Block:
     likely: float | None = None
     grid: Any = None
     view: Any = None
+    field: Any = None
 
 
 @dataclass
@@ -38,6 +40,7 @@ class _Input:
     """A block or None for each leaf, and the seams between the blocks once they were sought."""
 
     blocks: list[Block | None]
+    meshes: meshes.Meshes
     seams: list[Any] | None = None
 
 
@@ -114,20 +117,21 @@ def _read(
     carries: bool,
     joins: bool,
 ) -> _Input:
-    if data.IsA("vtkTable") or data.IsA("vtkGraph"):
-        raise BadInputError(
-            f"The input is a {data.GetClassName()}, which has no cells. Convert it to a grid or a "
-            "mesh."
-        )
+    datasets.require_cells(data)
     leaves = leaves_of(data)
     blocks = [_block_of(leaf, choice, component, given) for leaf in leaves]
     present = [block for block in blocks if block]
     if not present and any(leaf.GetNumberOfElements(CELLS) > 0 for leaf in leaves):
         raise choice.missing_in(leaves)
-    for block in present:
-        _add_grid(block, averages=not joins)
-    if joins:
-        grids = [block for block in present if block.grid]
+    settings = choice, component, given, carries, joins
+    viewed = meshes.Meshes(data, settings, getattr(call.replaced, "meshes", None))
+    for block, mesh in zip(blocks, viewed.of_leaves, strict=True):
+        if block and mesh:
+            block.field = meshes.field_of(block.leaf, mesh, block.array, block.on, block.values, block.marker)
+        elif block:
+            _add_grid(block, averages=not joins)
+    grids = [block for block in present if block.grid]
+    if joins and (grids or not data.IsA("vtkCompositeDataSet")):
         joined = _core.join_blocks([block.view for block in grids])
         for block, grid in zip(grids, joined.grids, strict=True):
             block.grid = grid
@@ -148,7 +152,7 @@ def _read(
     ]
     likely = next((guess for guess in guesses if guess is not None), None)
     call.warn(*_markers.warnings_of(given, is_matched or not present, likely))
-    return _Input(blocks)
+    return _Input(blocks, viewed)
 
 
 def _at_vertices(leaf: Any, array: Any, surface: Any, given: float | None) -> Any:
@@ -177,6 +181,15 @@ def _carry(block: Block, surface: Any, given: float | None, output: Any) -> None
             arrays.add_with_roles(output.GetAttributes(on), carried, sorted(roles))
 
 
+def _set_structure(surface: Any, output: Any) -> None:
+    output.SetPoints(datasets.points_from(surface.points))
+    setters = [output.SetVerts, output.SetLines, output.SetPolys]
+    for kind, cells in enumerate(zip(surface.lower_offsets, surface.lower_connectivity, strict=True)):
+        if cells[1].size > 0:
+            setters[kind](datasets.cells_from(*cells))
+    setters[surface.corners_per_cell - 1](datasets.cells_from(surface.offsets, surface.connectivity))
+
+
 def _add_own_arrays(block: Block, surface: Any, wanted: Any, first_id: int, output: Any) -> None:
     def add(role: int, *description: Any) -> None:
         # Unlike SetScalars and the like, this keeps a carried array that had the same role.
@@ -199,11 +212,11 @@ def _warn_of_replaced(call: Call, blocks: list[Block], wanted: Any) -> None:
     sets = [leaf.GetAttributes(POINTS) for leaf in leaves_of(call.dataset)]
     active = [one.GetNormals() for one in sets if one is not None]
     has_normals = any(one is not None and one.GetName() == "Normals" for one in active)
-    has_grids = any(block.grid for block in blocks)
+    uses_kernels = any(block.grid or block.field for block in blocks)
     made = {
         "Normals": wanted.normals and not has_normals,
-        "Gradients": wanted.gradients and has_grids,
-        "GlobalIds": wanted.global_ids and has_grids,
+        "Gradients": wanted.gradients and uses_kernels,
+        "GlobalIds": wanted.global_ids and uses_kernels,
     }
     datasets.warn_of_replacing(call, [name for name in made if made[name]])
 
@@ -237,25 +250,31 @@ def contour_dataset(
             for b in (present if level is None else [])
         ],
     )
-    wanted.vertex_sources = carries and any(_carried(block, POINTS) for block in grids)
-    wanted.cell_sources = carries and any(_carried(block, CELLS) for block in grids)
+    taken = [block for block in present if block.grid or block.field]
+    wanted.vertex_sources = carries and any(_carried(block, POINTS) for block in taken)
+    wanted.cell_sources = carries and any(_carried(block, CELLS) for block in taken)
     if len(grids) > 1 and not joins:
         _warn_of_seams(call, read, grids, wanted)
-    surfaces = iter(call.run([block.grid for block in grids], wanted).surfaces)
+    fields = [block.field for block in present if block.field]
+    if fields:
+        version = read.meshes.version
+        of_meshes = iter(call.run(fields, wanted, kind=_core.MeshContour, version=version).surfaces)
+    if grids or not fields:
+        of_grids = iter(call.run([block.grid for block in grids], wanted).surfaces)
 
-    outputs, first_id = [], 0
+    # Each grid has a range of ids, and those of the meshes come after all of these.
+    ranges = [_core.global_id_count(b.grid, len(wanted.level)) for b in grids if wanted.global_ids]
+    first_ids = accumulate([] if joins else ranges, initial=0)
+    outputs = []
     for block in blocks:
         output = vtkPolyData()
-        if block and block.grid:
-            surface = next(surfaces)
-            output.SetPoints(datasets.points_from(surface.points))
-            set_cells = output.SetPolys if surface.corners_per_cell == 3 else output.SetLines
-            set_cells(datasets.cells_from(surface.offsets, surface.connectivity))
+        if block and (block.grid or block.field):
+            surface = next(of_grids if block.grid else of_meshes)
+            _set_structure(surface, output)
             if carries:
                 _carry(block, surface, given, output)
+            first_id = next(first_ids, 0) if block.grid else sum(ranges)
             _add_own_arrays(block, surface, wanted, first_id, output)
-            if wanted.global_ids and not joins:
-                first_id += _core.global_id_count(block.grid, len(wanted.level))
         elif block:
             from .stock_contour import contour_with_vtk
 

@@ -19,7 +19,7 @@ from .._calls import Call
 from .._structs import filled
 from ..errors import BadInputError
 from . import arrays_of, is_amr, leaves_of, places_in
-from .arrays import CELLS, FIELD, POINTS, adopted, numbers_of, rows_of
+from .arrays import CELLS, FIELD, POINTS, adopted, flat, numbers_of, rows_of
 
 # Points, cells, a graph's vertices and a table's rows.
 _ELEMENTS = (POINTS, CELLS, 4, 6)
@@ -27,6 +27,14 @@ _ELEMENTS = (POINTS, CELLS, 4, 6)
 
 def has_elements(leaf: Any) -> bool:
     return any(leaf.GetNumberOfElements(kind) > 0 for kind in _ELEMENTS)
+
+
+def require_cells(data: Any) -> None:
+    if data.IsA("vtkTable") or data.IsA("vtkGraph"):
+        raise BadInputError(
+            f"The input is a {data.GetClassName()}, which has no cells. Convert it to a grid or a "
+            "mesh."
+        )
 
 
 def extent_of(leaf: Any, on: int = POINTS) -> Any:
@@ -94,6 +102,16 @@ def points_of(leaf: Any, count: int | None = None) -> Any:
         origin, steps, planes = (0, 0, 0), np.eye(3), _planes_of(leaf)
     x, y, z = (np.outer(planes[axis], steps[axis]) for axis in range(3))
     return _core.View(origin + x + y[:, None] + z[:, None, None]).reshaped([-1])
+
+
+def cell_list_of(cells: Any) -> Any:
+    if cells.GetNumberOfCells() <= 0:
+        return _core.CellList()
+    connectivity, offsets = flat(cells.GetConnectivityArray()), cells.GetOffsetsArray()
+    # Newer VTKs compute the offsets of cells of one size, instead of storing them.
+    if offsets.HasStandardMemoryLayout() or cells.IsHomogeneous() <= 0:
+        return filled(_core.CellList, connectivity=connectivity, offsets=flat(offsets))
+    return filled(_core.CellList, connectivity=connectivity, corners=cells.IsHomogeneous())
 
 
 def points_from(result: Any, name: str | None = "Points") -> Any:

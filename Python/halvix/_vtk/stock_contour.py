@@ -16,49 +16,13 @@ from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, no_data
 from .arrays import CELLS, POINTS
 from .contour import Block
+from .stock import VALUES, add_array, output_of, require_valid_cells, with_nan
 
-# The contoured array's name inside VTK's filters, since the original may have none.
-_VALUES = "HalvixContourValues"
 _VALID_SHARES = "HalvixValidShares"
 
 
-def _output_of(algorithm: Any, data: Any) -> Any:
-    algorithm.SetInputDataObject(data)
-    algorithm.Update()
-    return algorithm.GetOutputDataObject(0)
-
-
-def _add(attributes: Any, name: str, values: Any) -> None:
-    array = numpy_to_vtk(values, deep=True)
-    array.SetName(name)
-    attributes.AddArray(array)
-
-
-def _with_nan(values: Any, marker: float | None, hidden: Any = None) -> Any:
-    """VTK's filters would interpolate samples without data, but they pass NaN on."""
-    floats = values.astype(_core.View(values).floating_type.name)
-    floats[values == marker] = np.nan
-    if hidden is not None:
-        floats[hidden] = np.nan
-    return floats
-
-
-def _require_valid_cells(leaf: Any) -> None:
-    """VTK's filters would read out of bounds."""
-    getters = ("GetVerts", "GetLines", "GetPolys", "GetStrips") if leaf.IsA("vtkPolyData") else ()
-    for getter in ("GetCells",) if leaf.IsA("vtkUnstructuredGrid") else getters:
-        cells = getattr(leaf, getter)()
-        if cells.GetNumberOfConnectivityIds() > 0:
-            low, high = cells.GetConnectivityArray().GetRange()
-            if low < 0 or high >= leaf.GetNumberOfPoints():
-                raise BadInputError(
-                    f"The input's cells name points {low:.0f} to {high:.0f}, and it has "
-                    f"{leaf.GetNumberOfPoints()}. Correct the mesh."
-                )
-
-
 def _working_copy(block: Block, carries: bool) -> Any:
-    """The leaf with the array _VALUES, and otherwise only the arrays for the output."""
+    """The leaf with the array VALUES, and otherwise only the arrays for the output."""
     copy, is_tree = datasets.shallow_copy_of(block.leaf), block.leaf.IsA("vtkHyperTreeGrid")
     for on in (POINTS, CELLS):
         for index, array in reversed(list(enumerate(arrays_of(copy.GetAttributes(on))))):
@@ -68,8 +32,8 @@ def _working_copy(block: Block, carries: bool) -> Any:
             elif array.GetNumberOfTuples() < copy.GetNumberOfElements(on):
                 raise BadInputError(f"The {arrays.described(array)} is too short. Correct it.")
     marker, hidden = (None, None) if is_tree else (block.marker, block.hidden)
-    values = _with_nan(block.values.to_numpy(), marker, hidden if block.on == POINTS else None)
-    _add(copy.GetAttributes(block.on), _VALUES, values)
+    values = with_nan(block.values.to_numpy(), marker, hidden if block.on == POINTS else None)
+    add_array(copy.GetAttributes(block.on), VALUES, values)
     return copy
 
 
@@ -80,15 +44,15 @@ def _keep_no_data_out(copy: Any, given: float | None) -> dict[str, Any]:
     """
     attributes, masked = copy.GetPointData(), {}
     for array in filter(arrays.holds_data, arrays_of(attributes)):
-        if (name := arrays.name_of(array)) in ("", _VALUES):
+        if (name := arrays.name_of(array)) in ("", VALUES):
             continue
         values = arrays.numbers_of(array, copy.GetNumberOfPoints())
         marker = _markers.stored_marker(_core.View(values).reshaped([-1]), given)
         if marker is not None:
-            _add(attributes, name, values := _with_nan(values, marker))
+            add_array(attributes, name, values := with_nan(values, marker))
         if values.dtype.kind == "f" and (valid := no_data.valid_mask_for(copy, array)) is not None:
-            _add(attributes, name, np.where(valid[:, None] != 0, values, values.dtype.type(0)))
-            _add(attributes, _VALID_SHARES, (valid != 0).astype(float))
+            add_array(attributes, name, np.where(valid[:, None] != 0, values, values.dtype.type(0)))
+            add_array(attributes, _VALID_SHARES, (valid != 0).astype(float))
             masked[name] = values[np.argmax(valid == 0)].copy()
     return masked
 
@@ -97,16 +61,16 @@ def _on_points_without_gaps(copy: Any, on: int) -> Any:
     if on == CELLS:
         average = vtkCellDataToPointData()
         average.ProcessAllArraysOff()
-        average.AddCellDataArray(_VALUES)
-        copy.GetPointData().AddArray(_output_of(average, copy).GetPointData().GetArray(_VALUES))
-        copy.GetCellData().RemoveArray(_VALUES)
-    if np.isfinite(vtk_to_numpy(copy.GetPointData().GetArray(_VALUES))).all():
+        average.AddCellDataArray(VALUES)
+        copy.GetPointData().AddArray(output_of(average, copy).GetPointData().GetArray(VALUES))
+        copy.GetCellData().RemoveArray(VALUES)
+    if np.isfinite(vtk_to_numpy(copy.GetPointData().GetArray(VALUES))).all():
         return copy
     finite = vtkThreshold()
-    finite.SetInputArrayToProcess(0, 0, 0, POINTS, _VALUES)
+    finite.SetInputArrayToProcess(0, 0, 0, POINTS, VALUES)
     finite.SetLowerThreshold(-sys.float_info.max)
     finite.SetUpperThreshold(sys.float_info.max)
-    return _output_of(finite, copy)
+    return output_of(finite, copy)
 
 
 def _clean_up(surface: Any, block: Block, masked: dict[str, Any], keeps_scalars: bool) -> None:
@@ -120,8 +84,8 @@ def _clean_up(surface: Any, block: Block, masked: dict[str, Any], keeps_scalars:
             np.divide(values, shares, out=values, where=shares > 0)
             values[shares[:, 0] == 0] = fill
         attributes.RemoveArray(_VALID_SHARES)
-    if (array := attributes.GetArray(_VALUES)) is not None:
-        attributes.RemoveArray(_VALUES)
+    if (array := attributes.GetArray(VALUES)) is not None:
+        attributes.RemoveArray(VALUES)
         if keeps_scalars:
             array.SetName(block.array.GetName())
             attributes.SetActiveAttribute(attributes.AddArray(array), vtkDataSetAttributes.SCALARS)
@@ -147,7 +111,7 @@ def contour_with_vtk(
     kind, is_tree = block.leaf.GetClassName(), block.leaf.IsA("vtkHyperTreeGrid")
     if not is_tree and not block.leaf.IsA("vtkDataSet"):
         raise BadInputError(f"A {kind} cannot be contoured. Extract the other blocks.")
-    _require_valid_cells(block.leaf)
+    require_valid_cells(block.leaf)
     copy, masked = _working_copy(block, carries), {}
     if is_tree:
         stock = vtkHyperTreeGridContour()
@@ -158,12 +122,12 @@ def contour_with_vtk(
         stock.SetComputeNormals(wanted.normals)
         stock.SetComputeScalars(wanted.scalars)
         stock.SetOutputPointsPrecision(wanted.precision.value)
-    stock.SetInputArrayToProcess(0, 0, 0, CELLS if is_tree else POINTS, _VALUES)
+    stock.SetInputArrayToProcess(0, 0, 0, CELLS if is_tree else POINTS, VALUES)
     stock.SetNumberOfContours(len(wanted.level))
     for index, level in enumerate(wanted.level):
         stock.SetValue(index, level)
     surface = vtkPolyData()
-    surface.ShallowCopy(_output_of(stock, copy))
+    surface.ShallowCopy(output_of(stock, copy))
     _clean_up(surface, block, masked, wanted.scalars)
     if wanted.inside_out:
         _turn_inside_out(surface, wanted.normals and not is_tree)
@@ -181,8 +145,10 @@ def contour_with_vtk(
         "GenerateGlobalIds": wanted.global_ids,
     }
     if lost := ", ".join(name for name in ignored if ignored[name]):
-        call.warn(
-            f"A {kind} goes to VTK's own filter, which ignores {lost}. Resample it to an image to "
-            "use that."
+        remedy = (
+            "Put Tessellate or Tetrahedralize before this filter, to get linear cells."
+            if kind in ("vtkUnstructuredGrid", "vtkPolyData")
+            else "Resample it to an image to use that."
         )
+        call.warn(f"A {kind} goes to VTK's own filter, which ignores {lost}. {remedy}")
     return surface

@@ -29,24 +29,6 @@ def _normals_of(attributes: Any) -> Any:
     return normals if suits else None
 
 
-def _flat(array: Any, count: int | None = None) -> Any:
-    if array is None:
-        return None
-    return arrays.rows_of(array, array.GetNumberOfTuples() if count is None else count).reshaped(
-        [-1]
-    )
-
-
-def _cell_list_of(cells: Any) -> Any:
-    if cells.GetNumberOfCells() <= 0:
-        return _core.CellList()
-    connectivity, offsets = _flat(cells.GetConnectivityArray()), cells.GetOffsetsArray()
-    # Newer VTKs compute the offsets of cells of one size, instead of storing them.
-    if offsets.HasStandardMemoryLayout() or cells.IsHomogeneous() <= 0:
-        return filled(_core.CellList, connectivity=connectivity, offsets=_flat(offsets))
-    return filled(_core.CellList, connectivity=connectivity, corners=cells.IsHomogeneous())
-
-
 def _may_be_label(array: Any, leaf: Any) -> bool:
     # These two never change across an edge of the surface.
     known = ["vtkGhostType", *(["PartId"] if _has_own_ids(leaf) else [])]
@@ -64,21 +46,21 @@ def _piece_of(leaf: Any, has_labels: bool) -> Any:
         )
     points, cells = leaf.GetNumberOfPoints(), leaf.GetNumberOfCells()
     labels = [
-        _flat(array, cells)
+        arrays.flat(array, cells)
         for array in filter(arrays.holds_data, arrays_of(leaf.GetCellData()) if has_labels else [])
         if _may_be_label(array, leaf)
     ]
     return filled(
         _core.PolyMesh,
         points=datasets.points_of(leaf),
-        cells=[_cell_list_of(getattr(leaf, f"Get{kind}")()) for kind in _KINDS],
+        cells=[datasets.cell_list_of(getattr(leaf, f"Get{kind}")()) for kind in _KINDS],
         skipped_cells=no_data.as_flags(no_data.with_ghost_bits(leaf, CELLS, _SKIPPED)),
         hidden_points=no_data.as_flags(no_data.hidden_points_of(leaf)),
-        global_ids=_flat(leaf.GetPointData().GetGlobalIds(), points),
-        point_normals=_flat(_normals_of(leaf.GetPointData()), points),
-        cell_normals=_flat(_normals_of(leaf.GetCellData()), cells),
+        global_ids=arrays.flat(leaf.GetPointData().GetGlobalIds(), points),
+        point_normals=arrays.flat(_normals_of(leaf.GetPointData()), points),
+        cell_normals=arrays.flat(_normals_of(leaf.GetCellData()), cells),
         cell_labels=labels,
-        texture_coordinates=_flat(leaf.GetPointData().GetTCoords(), points),
+        texture_coordinates=arrays.flat(leaf.GetPointData().GetTCoords(), points),
     )
 
 

@@ -1,0 +1,13 @@
+halvix_kernel_sources(
+  SOURCES
+    Caps.cxx
+    Cases.cxx
+    Extraction.cxx
+    Fragments.cxx
+    MeshContour.cxx
+    Output.cxx
+    Seams.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

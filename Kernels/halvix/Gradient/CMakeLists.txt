@@ -1,0 +1,10 @@
+halvix_kernel_sources(
+  PUBLIC
+    Gradient.h
+  SOURCES
+    Gradient.cxx
+    Grids.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)

@@ -1,0 +1,17 @@
+halvix_kernel_sources(
+  PUBLIC
+    UnstructuredMesh.h
+  SOURCES
+    Boundary.cxx
+    Chunk.cxx
+    HostMesh.cxx
+    MeshSet.cxx
+    PointSums.cxx
+    Samples.cxx
+    SharedPoints.cxx
+    Submesh.cxx
+    UnstructuredMesh.cxx
+  HOST
+    HostKernels.cxx
+  CUDA
+    CudaKernels.cu)
