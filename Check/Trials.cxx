@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Trials.h"
 
-#include "halvix/Contour/Contour.h"
+#include "halvix/Contour/MeshContour.h"
+#include "halvix/Gradient/Gradient.h"
 #include "halvix/Labels/LabelSurfaces.h"
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
@@ -93,6 +94,58 @@ Outcome finish(const Execution& execution)
     outcome.arrays.resize(outcome.arrays.size() + (array->size > 0), *array);
   }
   return outcome;
+}
+
+/// The cubes of a lattice as hexahedra, with three waves at each point.
+struct Hexahedra
+{
+  Hexahedra()
+  {
+    const Extent corners{ { side, side, side } };
+    for (Index point = 0; point < corners.samples(); ++point)
+    {
+      const Place place = corners.placeOf(point);
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        points.push_back(static_cast<float>(place[axis]));
+        flow.push_back(
+          std::sin(0.2F * static_cast<float>(place[(axis + 1) % 3] + place[axis] / 2)));
+      }
+      for (const int corner : { 0, 1, 3, 2, 4, 5, 7, 6 })
+      {
+        const bool startsCube = std::max({ place[0], place[1], place[2] }) + 1 < side;
+        cells.insert(cells.end(), startsCube ? 1 : 0,
+          point + corners.numberOf({ corner % 2, corner / 2 % 2, corner / 4 }));
+      }
+    }
+  }
+
+  [[nodiscard]] MeshField field(int components) const
+  {
+    const auto size = static_cast<Index>(points.size());
+    return { { ArrayView::of(points.data(), size),
+               { ArrayView::of(cells.data(), static_cast<Index>(cells.size())), {}, 8 }, {},
+               CellType::Hexahedron },
+      ArrayView::of(flow.data(), size / 3 * components, 3 / components), components };
+  }
+
+  std::vector<float> points;
+  std::vector<float> flow;
+  std::vector<Index> cells;
+};
+
+Outcome contourMesh(const Execution& execution)
+{
+  const ContourResult result = MeshContour().run(execution, { Hexahedra().field(1) }, { { 0.3 } });
+  const Surface& surface = result.surfaces[0];
+  return { { surface.connectivity, surface.points, surface.normals }, result.report };
+}
+
+Outcome differentiate(const Execution& execution)
+{
+  const GradientResult result =
+    Gradient().run(execution, {}, { Hexahedra().field(3) }, { true, false, false, true });
+  return { { result.ofMeshes[0].gradient, result.ofMeshes[0].qCriterion }, result.report };
 }
 
 Outcome findLabels(const Execution& execution)
@@ -216,8 +269,10 @@ std::vector<Report> turnIsovalue(Index size, int mostUpdates)
 std::vector<Trial> makeTrials()
 {
   const std::string image = text(side, "^3 samples");
+  const std::string mesh = text(side - 1, "^3 hexahedra");
   const std::string points = text(count, " points");
-  return { { "Contour", image, 0, contour }, { "Label Surfaces", image, 0, findLabels },
+  return { { "Contour", image, 0, contour }, { "Contour of a mesh", mesh, 0, contourMesh },
+    { "Gradient", mesh, 0, differentiate }, { "Label Surfaces", image, 0, findLabels },
     { "Surface Parts", image, 0, finish<SurfaceParts> },
     { "Smooth Surface", image, 0, finish<SurfaceSmoother> },
     { "Decimate", image, 0, finish<Decimator>, false }, { "Point Smoother", points, 1e-4, smooth },

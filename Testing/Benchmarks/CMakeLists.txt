@@ -17,7 +17,8 @@ halvix_sources_together(HalvixBenchmarks All
   Gyroid.cxx
   Harness.cxx
   Main.cxx
-  MeshScenes.cxx ParticleScenes.cxx
+  MeshScenes.cxx
+  ParticleScenes.cxx
   RelaxationScenes.cxx
   SmootherScenes.cxx
   SurfaceScenes.cxx

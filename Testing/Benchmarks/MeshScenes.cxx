@@ -2,6 +2,7 @@
 #include "Gyroid.h"
 #include "Scene.h"
 
+#include "halvix/Core/Extent.h"
 #include "halvix/Primitives/HostLists.h"
 #include "vtkHalvixContour.h"
 #include "vtkHalvixGradient.h"

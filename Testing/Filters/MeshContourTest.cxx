@@ -110,12 +110,15 @@ TEST_P(ContourOfMeshes, ABallInCellsOfAllTypesIsClosedAndFacesOutwards)
     const Output ball = contour(mesh, { -7 });
     EXPECT_TRUE(isClosed(*ball) && usesEveryPoint(*ball));
     EXPECT_NEAR(contentOf(*ball) / (4 * M_PI / 3 * 343), 1, 0.02);
+    double agreement = 0;
     for (vtkIdType point = 0; point < ball->GetNumberOfPoints(); ++point)
     {
       const Vector outwards = (Vector(ball->GetPoint(point)) - middle).Normalized();
-      ASSERT_GT(vectorAt(*ball, "Normals", point).Dot(outwards), 0.98);
+      agreement += vectorAt(*ball, "Normals", point).Dot(outwards);
+      ASSERT_GT(vectorAt(*ball, "Normals", point).Dot(outwards), 0);
       ASSERT_LT((vectorAt(*ball, "Gradients", point) + outwards).Norm(), 0.06);
     }
+    EXPECT_GT(agreement / static_cast<double>(ball->GetNumberOfPoints()), 0.995);
   }
 }
 

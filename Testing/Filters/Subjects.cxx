@@ -2,6 +2,7 @@
 #include "Subjects.h"
 
 #include "Datasets.h"
+#include "Meshes.h"
 #include "Support/ScanDatasets.h"
 #include "World.h"
 
@@ -9,6 +10,7 @@
 #include "vtkHalvixDecimate.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"
+#include "vtkHalvixGradient.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
 #include "vtkHalvixPointSmoother.h"
@@ -98,7 +100,10 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
 {
   switch (job)
   {
+    case Job::Gradient:
+      return vtkSmartPointer<vtkHalvixGradient>::New();
     case Job::Contour:
+    case Job::MeshContour:
       return vtkSmartPointer<vtkHalvixContour>::New();
     case Job::Smoother:
       return vtkSmartPointer<vtkHalvixPointSmoother>::New();
@@ -137,13 +142,18 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 const char* nameOf(Job job)
 {
   return std::array{ "Contour", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange", "Grid",
-    "Parts", "Fairing", "Decimation" }
+    "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 
 bool takesImages(Job job)
 {
   return job <= Job::Jacobi;
+}
+
+bool takesMeshes(Job job)
+{
+  return job == Job::MeshContour || job == Job::Gradient;
 }
 
 bool takesSurfaces(Job job)
@@ -153,6 +163,10 @@ bool takesSurfaces(Job job)
 
 vtkSmartPointer<vtkDataSet> inputFor(Job job, unsigned seed)
 {
+  if (takesMeshes(job))
+  {
+    return unstructuredFrom(slabOfImage(seed));
+  }
   if (takesSurfaces(job))
   {
     return bandOfTube(seed);

@@ -21,16 +21,20 @@ enum class Job
   Ghosts,
   Exchange,
   Grid,
+  MeshContour,
+  Gradient,
   Parts,
   Fairing,
   Decimation
 };
 
 inline constexpr std::array allJobs{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Smoother,
-  Job::Ghosts, Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
+  Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing,
+  Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);
+bool takesMeshes(Job job);
 bool takesSurfaces(Job job);
 
 /// This rank's piece. Its size and values follow the seed. The point array "value" is the active

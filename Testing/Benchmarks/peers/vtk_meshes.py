@@ -57,7 +57,6 @@ def mesh_of(kind: str, size: int, values: Any, is_shuffled: bool) -> Any:
 def time_contour(mesh: Any, label: str) -> None:
     if vtkContour3DLinearGrid.CanFullyProcessDataObject(mesh, "values"):
         peer = vtkContour3DLinearGrid()
-        peer.MergePointsOn()
         peer.InterpolateAttributesOff()
     else:
         peer = vtkContourFilter()
