@@ -16,6 +16,7 @@ halvix_sources_together(HalvixBenchmarks All
   ContourScenes.cxx
   Gyroid.cxx
   Harness.cxx
+  LabelScenes.cxx
   Main.cxx
   ParticleScenes.cxx
   RelaxationScenes.cxx

@@ -55,8 +55,8 @@ int main(int argc, char** argv)
     return 1;
   }
   addCeilings();
-  for (const auto& scenes :
-    { contourScenes(), smootherScenes(), relaxationScenes(), particleScenes(), surfaceScenes() })
+  for (const auto& scenes : { contourScenes(), smootherScenes(), relaxationScenes(),
+         particleScenes(), surfaceScenes(), labelScenes() })
   {
     std::for_each(scenes.begin(), scenes.end(), addTrials);
   }

@@ -11,6 +11,7 @@ import drawing
 import filters
 import functions
 import halos
+import labels
 import surfaces
 import uses
 from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
@@ -19,6 +20,7 @@ PARTS = {
     "peers": comparisons.tables,
     "filters": filters.tables,
     "surfaces": surfaces.tables,
+    "labels": labels.tables,
     "uses": uses.tables,
     "functions": functions.tables,
     "halos": halos.tables,

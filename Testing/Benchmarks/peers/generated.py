@@ -9,13 +9,18 @@ import numpy as np
 SHORTS_PER_UNIT = 20000
 
 
-def noise(count: int) -> Any:
-    """noiseOf of Testing/Support/Systems.h, for the numbers below `count`."""
-    bits = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+def mixed(bits: Any) -> Any:
+    """mixBits of Primitives/Bits.h, in place."""
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
         bits ^= bits >> np.uint64(shift)
         bits *= np.uint64(factor)
-    return (bits >> np.uint64(11)) / 2**53
+    return bits
+
+
+def noise(count: int) -> Any:
+    """noiseOf of Testing/Support/Systems.h, for the numbers below `count`."""
+    bits = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return (mixed(bits) >> np.uint64(11)) / 2**53
 
 
 def gyroid_values(size: int, periods: int, shorts: bool = False) -> Any:

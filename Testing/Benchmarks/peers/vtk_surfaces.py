@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 import numpy as np
-from generated import gyroid_values
+from generated import gyroid_values, mixed
 from timing import report, timed
 from vtk_data import image_of, use_all_cores
 from vtkmodules import vtkFiltersCore as Filters
@@ -14,10 +14,8 @@ from vtkmodules import vtkFiltersCore as Filters
 
 def noise_values(size: int) -> Any:
     """The same as the benchmark program's."""
-    word = np.arange(size**3, dtype=np.uint64)
-    word = (word ^ word >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    word = (word ^ word >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return ((word ^ word >> np.uint64(31)) % np.uint64(100)).astype(np.float32).reshape([size] * 3)
+    words = mixed(np.arange(size**3, dtype=np.uint64))
+    return (words % np.uint64(100)).astype(np.float32).reshape([size] * 3)
 
 
 def filter_for(job: str) -> Any:
