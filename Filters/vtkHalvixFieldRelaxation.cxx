@@ -102,22 +102,6 @@ void requireOneOrigin(vtkHalvixUpdate& update)
   }
 }
 
-/// When a small image is split among many ranks, some pieces are a single plane of points. VTK
-/// gives such a piece cells of a lower dimension, which are not cells of the whole image.
-void dropCellsOfFlatPiece(vtkHalvixUpdate& update, Images& images)
-{
-  std::vector<Index> isThick(3);
-  for (int axis = 0; axis < 3 && pieceOf(update); ++axis)
-  {
-    isThick[axis] = pieceOf(update)->GetDimensions()[axis] > 1;
-  }
-  if (update.ranks.maximum(isThick) != isThick && !images.empty() &&
-    images.begin()->second.onCells())
-  {
-    images.clear();
-  }
-}
-
 /// A single process solves the whole image, even if a streaming writer, say, asks for one piece.
 void cropToPiece(vtkHalvixUpdate& update)
 {
@@ -178,7 +162,10 @@ void vtkHalvixFieldRelaxation::vtkInternals::Relax(
   if (shared)
   {
     requireOneOrigin(update);
-    dropCellsOfFlatPiece(update, images);
+    if (update.hasFlatPiece() && !images.empty() && images.begin()->second.onCells())
+    {
+      images.clear();
+    }
   }
 
   Fingerprint& fingerprint = update.inputFingerprint;

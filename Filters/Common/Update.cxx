@@ -22,6 +22,17 @@ void vtkHalvixUpdate::warnOfReplacing(const std::vector<const char*>& names, int
   }
 }
 
+bool vtkHalvixUpdate::hasFlatPiece() const
+{
+  const auto points = input ? halvix::filters::extentOf(*input) : std::nullopt;
+  std::vector<halvix::Index> isThick(3);
+  for (int axis = 0; axis < 3 && points; ++axis)
+  {
+    isThick[axis] = points->size[axis] > 1;
+  }
+  return ranks.maximum(isThick) != isThick;
+}
+
 void vtkHalvixUpdate::warnOfReplacedFieldData()
 {
   const std::vector<vtkDataObject*> inputs = halvix::filters::leavesOf(input);

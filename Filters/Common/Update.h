@@ -81,6 +81,11 @@ struct vtkHalvixUpdate
     }
   }
 
+  /// When a small image is split among many ranks, some pieces are a single plane of points. VTK
+  /// gives such a piece cells of a lower dimension, which are not cells of the whole image. All
+  /// ranks ask together.
+  [[nodiscard]] bool hasFlatPiece() const;
+
   /// Runs long work that each rank does alone. The ranks communicate in every progress callback, so
   /// that an error or an abort on one rank still ends the work on all.
   template <class Work>
