@@ -67,18 +67,48 @@ std::vector<Extent> sharesOf(const std::vector<Outline>& pieces, const Extent& w
   return shares;
 }
 
-/// Each voxel is its value, and then whether it is hidden.
-std::vector<std::byte> packed(const LabelImage& image, const ArrayView& values, const Extent& box)
+/// Values and hidden flags for the voxels of an extent.
+struct Store
 {
+  Extent extent;
+  std::byte* values;
+  std::uint8_t* hidden;
+};
+
+/// A message has the values of a box, and then its flags.
+Store storeIn(std::vector<std::byte>& message, const Extent& box, Index valueBytes)
+{
+  message.resize(box.samples() * (valueBytes + 1));
+  return { box, message.data(),
+    reinterpret_cast<std::uint8_t*>(message.data() + box.samples() * valueBytes) };
+}
+
+/// Copies a box of the voxels of `extent`, row by row.
+void copyVoxels(const Extent& box, const Extent& extent, const ArrayView& values,
+  const Flags& hidden, const Store& to)
+{
+  const Extent rows = box.between(0, box.first[0], box.first[0] + 1);
+  const Index length = box.size[0];
   const Index size = sizeOf(values.type);
-  std::vector<std::byte> bytes(box.samples() * (size + 1));
-  for (Index index = 0; index < box.samples(); ++index)
-  {
-    const Index voxel = image.extent.numberOf(box.placeOf(index));
-    std::memcpy(&bytes[index * (size + 1)], values.slice(voxel, 1).data, size);
-    bytes[index * (size + 1) + size] = std::byte{ isSet(image.hidden, voxel) };
-  }
-  return bytes;
+  const Index together = values.stride == 1 ? length : 1;
+  parallelFor(box.empty() ? 0 : rows.samples(), lightGrain / (length + 1) + 1,
+    [&](Index begin, Index end)
+    {
+      for (Index row = begin; row < end; ++row)
+      {
+        const Index source = extent.numberOf(rows.placeOf(row));
+        const Index target = to.extent.numberOf(rows.placeOf(row));
+        for (Index at = 0; at < length; at += together)
+        {
+          std::memcpy(to.values + (target + at) * size, values.slice(source + at, together).data,
+            together * size);
+        }
+        for (Index at = 0; at < length; ++at)
+        {
+          to.hidden[target + at] = isSet(hidden, source + at);
+        }
+      }
+    });
 }
 
 /// Replaces the image by a copy with a halo, and finds the whole. Returns the rank's own voxels.
@@ -104,29 +134,32 @@ Extent gatherHalo(Team& team, Index halo, ImageInput& input)
   const auto needOf = [&](int rank)
   { return overlap(widened(shares[rank], halo, halo), input.whole); };
   const HostView values(image.labels);
-  const auto arrived = ranks.allToAll(tabulated(ranks.size(),
-    [&](int rank) { return packed(image, values, overlap(shares[ranks.rank()], needOf(rank))); }));
+  const Index size = sizeOf(model->type);
+  auto arrived = ranks.allToAll(tabulated(ranks.size(),
+    [&](int rank)
+    {
+      const Extent box =
+        rank == ranks.rank() ? Extent{} : overlap(shares[ranks.rank()], needOf(rank));
+      std::vector<std::byte> message;
+      copyVoxels(box, image.extent, values, image.hidden, storeIn(message, box, size));
+      return message;
+    }));
 
   const Extent held = needOf(ranks.rank());
-  const Index size = sizeOf(model->type);
   input.copiedLabels = { nullptr, model->type, held.samples() };
   allocateArrays({ &input.copiedLabels });
   std::fill_n(input.copiedLabels.as<std::byte>(), input.copiedLabels.bytes(), std::byte{});
   input.copiedHidden.assign(held.samples(), 1);
+  const Store copy{ held, input.copiedLabels.as<std::byte>(), input.copiedHidden.data() };
+  copyVoxels(shares[ranks.rank()], image.extent, values, image.hidden, copy);
   for (int rank = 0; rank < ranks.size(); ++rank)
   {
-    const Extent box = overlap(shares[rank], held);
-    parallelFor(box.samples(), lightGrain,
-      [&](Index begin, Index end)
-      {
-        for (Index index = begin; index < end; ++index)
-        {
-          const Index voxel = held.numberOf(box.placeOf(index));
-          const std::byte* const from = &arrived[rank][index * (size + 1)];
-          std::memcpy(input.copiedLabels.as<std::byte>() + voxel * size, from, size);
-          input.copiedHidden[voxel] = std::to_integer<std::uint8_t>(from[size]);
-        }
-      });
+    if (rank != ranks.rank())
+    {
+      const Extent box = overlap(shares[rank], held);
+      const Store from = storeIn(arrived[rank], box, size);
+      copyVoxels(box, box, { from.values, model->type, box.samples() }, { from.hidden }, copy);
+    }
   }
   const bool hidesAny = std::count(input.copiedHidden.begin(), input.copiedHidden.end(), 1) > 0;
   input.copiedHidden.resize(hidesAny ? held.samples() : 0);
