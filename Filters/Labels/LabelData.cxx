@@ -17,14 +17,18 @@ namespace halvix::filters
 namespace
 {
 
-LabelImage labelImageOf(vtkDataObject& leaf, const ArrayChoice::Found& found, Held& held)
+void requireImage(vtkDataObject& leaf)
 {
-  auto* const data = vtkImageData::SafeDownCast(&leaf);
-  if (!data)
+  if (hasElements(leaf) && !vtkImageData::SafeDownCast(&leaf))
   {
     throw BadInput(text("The input is or holds a ", leaf.GetClassName(),
       ", and this filter takes images. Put Resample To Image before this filter."));
   }
+}
+
+LabelImage labelImageOf(vtkDataObject& leaf, const ArrayChoice::Found& found, Held& held)
+{
+  auto* const data = vtkImageData::SafeDownCast(&leaf);
   vtkDataArray& array = requireNumbers("LabelArray", *found.array);
   if (array.GetNumberOfComponents() != 1)
   {
@@ -33,14 +37,13 @@ LabelImage labelImageOf(vtkDataObject& leaf, const ArrayChoice::Found& found, He
   }
   const Index count = requireTuples(array, leaf, found.onCells);
   const Extent points = *extentOf(leaf);
-  const Extent owned = ownedExtent(points,
-    { ghostFlagsOf(leaf, true, cellsOf(points).samples(), held),
-      vtkDataSetAttributes::DUPLICATECELL });
   LabelImage image{ found.onCells ? cellsOf(points) : points,
     hold(viewValues(array), held).slice(0, count),
     found.onCells ? hiddenCellsOf(leaf, held) : hiddenPointsOf(leaf, &array, held) };
-  image.owned = found.onCells && !owned.empty() ? cellsOf(owned) : owned;
-  image.sharesLastPlanes = !found.onCells;
+  image.ownAllBut(points,
+    { ghostFlagsOf(leaf, true, cellsOf(points).samples(), held),
+      vtkDataSetAttributes::DUPLICATECELL },
+    found.onCells);
   std::copy_n(data->GetOrigin(), 3, image.origin.begin());
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -73,17 +76,13 @@ void LabelImages::read(vtkHalvixUpdate& update, const ArrayChoice& choice)
   std::vector<ArrayChoice::Found> arrays;
   bool hasData = false;
   bool hasArray = false;
-  std::vector<Index> isThick(3);
   for (vtkDataObject* const leaf : leaves)
   {
+    requireImage(*leaf);
     arrays.push_back(hasElements(*leaf) ? choice.findIn(*leaf) : ArrayChoice::Found{});
     hasData = hasData || hasElements(*leaf);
     hasArray = hasArray || arrays.back().array;
     update.inputFingerprint.push_back(reinterpret_cast<std::uintptr_t>(arrays.back().array));
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      isThick[axis] = extentOf(*leaf).value_or(Extent{}).size[axis] > 1;
-    }
   }
   if (update.ranks.allLack(hasData, hasArray))
   {
@@ -91,8 +90,7 @@ void LabelImages::read(vtkHalvixUpdate& update, const ArrayChoice& choice)
       text("The input has no ", choice.description(), ". Set LabelArray to an array that it has."));
   }
   arePieces = !update.ranks.any(vtkCompositeDataSet::SafeDownCast(update.input) != nullptr);
-  // A piece that is a single plane of points has no cells of the whole image.
-  const bool isFlatPiece = update.ranks.maximum(isThick) != isThick && arePieces;
+  const bool isFlatPiece = arePieces && update.hasFlatPiece();
   update.execution.communicator = &update.communicator;
   if (!update.identifyInput() && update.execution.keepOnDevice && !images.empty())
   {

@@ -318,13 +318,7 @@ void bindLabels(nb::module_& module)
     .def_rw("hidden", &LabelImage::hidden)
     .def_rw("origin", &LabelImage::origin)
     .def_rw("steps", &LabelImage::steps)
-    .def("own_all_but",
-      [](LabelImage& image, const Extent& points, const Flags& ghostCells, bool onCells)
-      {
-        const Extent owned = ownedExtent(points, ghostCells);
-        image.owned = onCells && !owned.empty() ? cellsOf(owned) : owned;
-        image.sharesLastPlanes = !onCells;
-      });
+    .def("own_all_but", &LabelImage::ownAllBut);
   bindInputs<LabelParameters>(module, "LabelParameters")
     .def_rw("labels", &LabelParameters::labels)
     .def_rw("background", &LabelParameters::background)

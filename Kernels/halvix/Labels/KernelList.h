@@ -12,11 +12,12 @@
   HALVIX_LONE_KERNEL(labels::FindFaces<std::uint32_t>)                                             \
   HALVIX_LONE_KERNEL(labels::FindFaces<std::uint64_t>)                                             \
   HALVIX_LONE_KERNEL(labels::CountNet)                                                             \
-  HALVIX_LONE_KERNEL(labels::ListNet)                                                              \
+  HALVIX_LONE_KERNEL(labels::CountPlanes)                                                          \
+  HALVIX_LONE_KERNEL(labels::ListQuads)                                                            \
   HALVIX_LONE_KERNEL(labels::ConnectNodes)                                                         \
   HALVIX_LONE_KERNEL(labels::SmoothNodes)                                                          \
   HALVIX_LONE_KERNEL(labels::PlaceVertices)                                                        \
   HALVIX_LONE_KERNEL(labels::EmitQuads)                                                            \
-  HALVIX_LONE_KERNEL(labels::SumQuads)                                                             \
   HALVIX_LONE_KERNEL(labels::TakeRows)                                                             \
-  HALVIX_LONE_KERNEL(Mark<labels::IsUsedRow>)
+  HALVIX_LONE_KERNEL(Mark<labels::IsUsedRow>)                                                      \
+  HALVIX_MERGE_SORT(labels::Row, labels::ByKey)

@@ -68,21 +68,25 @@ Workload workloadOf(const std::vector<LabelImage>& images, int iterations)
 template <class T, class KeyOf, class Add>
 std::vector<T> merged(std::vector<T> rows, const KeyOf& keyOf, const Add& add)
 {
-  std::stable_sort(rows.begin(), rows.end(),
-    [&](const T& one, const T& other) { return keyOf(one) < keyOf(other); });
-  std::vector<T> sums;
+  const auto isBefore = [&](const T& one, const T& other) { return keyOf(one) < keyOf(other); };
+  if (!std::is_sorted(rows.begin(), rows.end(), isBefore))
+  {
+    std::stable_sort(rows.begin(), rows.end(), isBefore);
+  }
+  std::size_t count = 0;
   for (const T& row : rows)
   {
-    if (sums.empty() || keyOf(sums.back()) != keyOf(row))
+    if (count == 0 || isBefore(rows[count - 1], row))
     {
-      sums.push_back(row);
+      rows[count++] = row;
     }
     else
     {
-      add(sums.back(), row);
+      add(rows[count - 1], row);
     }
   }
-  return sums;
+  rows.resize(count);
+  return rows;
 }
 
 /// Floats must tell a thousandth of the shortest step apart.
@@ -148,47 +152,53 @@ std::vector<LabelRow> extract(Team& team, const ImageInput& input,
   team.beginPhase("output");
   surface = describeSurface(input, slabs, parameters);
   team.allocateOutput({ &surface.points, &surface.connectivity, &surface.boundaryLabels });
-  std::deque<DownloadQueue> downloads;
   Index vertices = 0;
   Index quads = 0;
-  for (std::size_t index = 0; index < slabs.size(); ++index)
+  for (Slab& slab : slabs)
   {
-    slabs[index].send(surface, vertices, quads,
-      downloads.emplace_back(*input.slabs[index].partition, std::numeric_limits<Index>::max()));
-    vertices += slabs[index].vertexCount();
-    quads += slabs[index].quadCount();
+    slab.sendTriangles(surface, vertices, quads);
+    vertices += slab.vertexCount();
+    quads += slab.quadCount();
   }
-  const Placement placement = placementOf(input.image);
-  const double unit = unitOf(placement);
-  std::vector<Row> rows =
-    joined(tabulated(slabs.size(), [&](std::size_t index) { return slabs[index].measure(unit); }));
   allocateArrays({ &surface.offsets });
   fillRegularOffsets(surface.offsets, 3);
-  std::for_each(downloads.begin(), downloads.end(), std::mem_fn(&DownloadQueue::finish));
-  team.deliver(
-    { &surface.points, &surface.offsets, &surface.connectivity, &surface.boundaryLabels });
-
+  std::vector<Row> rows = joined(mapped(slabs, &Slab::measure));
+  for (Slab& slab : slabs)
+  {
+    slab.sendPoints(surface);
+  }
   rows = merged(
-    parameters.arePieces ? team.ranks().concatenate(rows) : rows,
+    parameters.arePieces && !team.ranks().alone() ? team.ranks().concatenate(rows)
+                                                  : std::move(rows),
     [](const Row& row) { return row.key; }, std::mem_fn(&Row::add));
-  return mapped(rows,
+  const Placement placement = placementOf(input.image);
+  const double unit = unitOf(placement);
+  const double voxel = std::abs(volumeOf(placement, unit));
+  std::vector<LabelRow> table = mapped(rows,
     [&](const Row& row)
     {
       return LabelRow{ static_cast<Index>(row.key) ^ parameters.background, row.voxels,
-        static_cast<double>(row.volume) / Row::one * std::abs(volumeOf(placement, unit)) * unit *
-          unit * unit,
+        static_cast<double>(row.volume) / Row::one * voxel * unit * unit * unit,
         static_cast<double>(row.area) / Row::one * unit * unit };
     });
+  std::for_each(slabs.begin(), slabs.end(), std::mem_fn(&Slab::finish));
+  team.deliver(
+    { &surface.points, &surface.offsets, &surface.connectivity, &surface.boundaryLabels });
+  return table;
 }
 
 std::vector<std::string> warningsOf(
   const std::vector<LabelRow>& table, const LabelParameters& parameters, bool hasVoxels)
 {
+  if (!hasVoxels || parameters.labels.empty())
+  {
+    return {};
+  }
   std::vector<Index> absent;
   const auto found = mapped(table, &LabelRow::label);
   std::set_difference(parameters.labels.begin(), parameters.labels.end(), found.begin(),
     found.end(), std::back_inserter(absent));
-  if (!hasVoxels || absent.empty())
+  if (absent.empty())
   {
     return {};
   }
@@ -208,6 +218,13 @@ struct Inputs
 
 } // namespace
 } // namespace labels
+
+void LabelImage::ownAllBut(const Extent& points, const Flags& ghostCells, bool onCells)
+{
+  const Extent ownPoints = ownedExtent(points, ghostCells);
+  owned = onCells && !ownPoints.empty() ? cellsOf(ownPoints) : ownPoints;
+  sharesLastPlanes = !onCells;
+}
 
 LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<LabelImage>& images,
   const LabelParameters& parameters)
@@ -247,7 +264,8 @@ LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<Lab
             1 / static_cast<double>(images.size()), result.surfaces[index]);
         }));
       result.table = merged(
-        settings.arePieces ? rows : team.ranks().concatenate(rows),
+        settings.arePieces || team.ranks().alone() ? std::move(rows)
+                                                   : team.ranks().concatenate(rows),
         [](const LabelRow& row) { return row.label; },
         [](LabelRow& sum, const LabelRow& row) {
           sum = { row.label, sum.voxels + row.voxels, sum.volume + row.volume,

@@ -31,6 +31,9 @@ struct LabelImage
 
   /// Whether the next piece has the last plane of `owned` too, as is usual for values on points.
   bool sharesLastPlanes = false;
+
+  /// Sets the last two for labels on the points or on the cells of a grid with these ghost cells.
+  HALVIX_EXPORT void ownAllBut(const Extent& points, const Flags& ghostCells, bool onCells);
 };
 
 struct LabelParameters

@@ -44,6 +44,13 @@ struct Voxels
     return hidden.bytes && (hidden.bytes[voxel] & hidden.mask) != 0;
   }
 
+  /// Whether values with different bits are different labels.
+  [[nodiscard]] HALVIX_PORTABLE bool arePlain() const
+  {
+    return type != ScalarType::Float32 && type != ScalarType::Float64 && !hidden.bytes &&
+      keptCount == 0;
+  }
+
   [[nodiscard]] HALVIX_PORTABLE Index labelAt(const Place& place) const
   {
     if (!extent.contains(place) || isHidden(extent.numberOf(place)))
@@ -81,10 +88,15 @@ struct Voxels
   }
 };
 
+/// The bits below one, which may lie outside the word.
+HALVIX_PORTABLE Word bitsBelow(Index bit)
+{
+  return bit <= 0 ? 0 : bit >= 64 ? ~Word{} : (Word{ 1 } << bit) - 1;
+}
+
 /// The bits of 64 cells in a row.
 struct NetWord
 {
-  Word faces[3];
   Word nodes;
 
   /// The nodes of the owned faces, which are the output's points.
@@ -98,6 +110,9 @@ struct Net
 
   /// The faces that this rank outputs.
   Extent owned;
+
+  /// Three for each word, one along each axis.
+  Word* faces;
   NetWord* words;
 
   /// The number of nodes, vertices and owned faces before each word.
@@ -111,22 +126,16 @@ struct Net
       { 0, cells.first[1], cells.first[2] } };
   }
 
-  /// A word's number times 64, plus the bit.
-  [[nodiscard]] HALVIX_PORTABLE Index bitOf(const Place& cell) const
+  /// A cell's bit is its word's number times 64, plus its place in that word.
+  [[nodiscard]] HALVIX_PORTABLE Index bitsPerStep(int axis) const
   {
-    return 64 * rows().numberOf({ 0, cell[1], cell[2] }) + cell[0] - cells.first[0];
+    return axis == 0 ? 1 : 64 * rows().size[0] * (axis == 1 ? 1 : cells.size[1]);
   }
 
   [[nodiscard]] HALVIX_PORTABLE Place cellOf(Index bit) const
   {
-    const Place word = rows().placeOf(bit / 64);
-    return { cells.first[0] + 64 * word[0] + bit % 64, word[1], word[2] };
-  }
-
-  [[nodiscard]] HALVIX_PORTABLE bool hasFace(int axis, const Place& place) const
-  {
-    const Index bit = bitOf(place);
-    return cells.contains(place) && (words[bit >> 6].faces[axis] >> (bit & 63) & 1) != 0;
+    const Place word = rows().placeOf(bit >> 6);
+    return { cells.first[0] + 64 * word[0] + (bit & 63), word[1], word[2] };
   }
 
   /// The faces of a word, given by its place among rows().
@@ -137,13 +146,9 @@ struct Net
     {
       return 0;
     }
-    const auto below = [&](Index index)
-    {
-      const Index bits = index - cells.first[0] - 64 * word[0];
-      return bits <= 0 ? 0 : bits >= 64 ? ~Word{} : (Word{ 1 } << bits) - 1;
-    };
-    return words[rows().numberOf(word)].faces[axis] &
-      (onlyOwned ? below(owned.end(0)) & ~below(owned.first[0]) : ~Word{});
+    const Index first = cells.first[0] + 64 * word[0];
+    return faces[3 * rows().numberOf(word) + axis] &
+      (onlyOwned ? bitsBelow(owned.end(0) - first) & ~bitsBelow(owned.first[0] - first) : ~Word{});
   }
 
   [[nodiscard]] HALVIX_PORTABLE Index nodeAt(Index bit) const
@@ -159,54 +164,58 @@ struct Net
   }
 };
 
+/// A word's voxels, and those before them along an axis.
+struct Pairs
+{
+  /// The numbers that the voxels of bit 0 have, or would have.
+  Index own;
+  Index other;
+
+  /// The bits for which both voxels exist.
+  Word held;
+};
+
 /// For each word: finds its faces. `Bits` is as wide as a value. Values with the same bits have the
-/// same label, so only the few others are looked at.
+/// same label, so only the few others are looked at. Each backend has its own loop to compare them.
 template <class Bits>
 struct FindFaces
 {
   Voxels voxels;
   Net net;
 
-  HALVIX_PORTABLE void operator()(Index word) const
-  {
-    const Place first = net.cellOf(64 * word);
-    const Index count = std::min<Index>(64, net.cells.end(0) - first[0]);
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      Word faces = 0;
-      for (Word bits = suspectsOf(first, count, axis); bits != 0; bits &= bits - 1)
-      {
-        const Place place = moved(first, 0, lowestBit(bits));
-        const bool differs = voxels.labelAt(place) != voxels.labelAt(moved(place, axis, -1));
-        faces |= Word{ differs } << lowestBit(bits);
-      }
-      net.words[word].faces[axis] = faces;
-    }
-  }
-
-  [[nodiscard]] HALVIX_PORTABLE Word suspectsOf(const Place& first, Index count, int axis) const
+  [[nodiscard]] HALVIX_PORTABLE Pairs pairsOf(const Place& first, int axis) const
   {
     const Extent& held = voxels.extent;
     const Place before = moved(first, axis, -1);
-    const Word all = ~Word{} >> (64 - count);
-    if (!held.contains({ held.first[0], first[1], first[2] }) ||
-      !held.contains({ held.first[0], before[1], before[2] }))
-    {
-      return all;
-    }
-    const Index own = held.numberOf(first);
-    const Index other = held.numberOf(before);
+    const bool hasRows = held.contains({ held.first[0], first[1], first[2] }) &&
+      held.contains({ held.first[0], before[1], before[2] });
+    return { held.numberOf(first), held.numberOf(before),
+      hasRows ? bitsBelow(held.end(0) - first[0]) & ~bitsBelow(held.first[0] - before[0]) : 0 };
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool differ(const Pairs& pairs, int bit) const
+  {
     const auto* const values = static_cast<const Bits*>(voxels.values);
-    const Index begin = before[0] < held.first[0] ? 1 : 0;
-    Word same = 0;
-    for (Index bit = begin, end = std::min(count, held.end(0) - first[0]); bit < end; ++bit)
+    const Index own = pairs.own + bit;
+    const Index other = pairs.other + bit;
+    return (pairs.held >> bit & 1) != 0 &&
+      (values[own * voxels.stride] != values[other * voxels.stride] ||
+        voxels.isHidden(own) != voxels.isHidden(other));
+  }
+
+  /// `differing` has the bits of the pairs that differ.
+  HALVIX_PORTABLE void store(
+    Index word, const Place& first, int axis, const Pairs& pairs, Word differing) const
+  {
+    Word faces = voxels.arePlain() ? differing : 0;
+    const Word unpaired = bitsBelow(net.cells.end(0) - first[0]) & ~pairs.held;
+    for (Word bits = unpaired | (differing & ~faces); bits != 0; bits &= bits - 1)
     {
-      same |= Word{
-        values[(own + bit) * voxels.stride] == values[(other + bit) * voxels.stride] &&
-        voxels.isHidden(own + bit) == voxels.isHidden(other + bit)
-      } << bit;
+      const Place place = moved(first, 0, lowestBit(bits));
+      const bool differs = voxels.labelAt(place) != voxels.labelAt(moved(place, axis, -1));
+      faces |= Word{ differs } << lowestBit(bits);
     }
-    return all & ~same;
+    net.faces[3 * word + axis] = faces;
   }
 };
 
@@ -236,26 +245,41 @@ struct CountNet
   }
 };
 
-/// For each word: lists the bit of each node, and for each owned face 4 times its bit plus its
-/// axis.
-struct ListNet
+struct Counts
+{
+  Index nodes;
+  Index vertices;
+  Index quads;
+};
+
+/// For each plane, and for the end of the last: takes the counts before it.
+struct CountPlanes
 {
   Net net;
-  Index* nodes;
-  Index* quads;
+  Counts* counts;
 
-  HALVIX_PORTABLE void operator()(Index word) const
+  HALVIX_PORTABLE void operator()(Index plane) const
   {
-    Index* next = nodes + net.firstNodes[word];
-    for (Word bits = net.words[word].nodes; bits != 0; bits &= bits - 1)
+    const Index word = plane * net.bitsPerStep(2) / 64;
+    counts[plane] = { net.firstNodes[word], net.firstVertices[word], net.firstQuads[word] };
+  }
+};
+
+/// For each word from `firstWord` on: lists 4 times the bit of each owned face, plus its axis.
+struct ListQuads
+{
+  Net net;
+  Index firstWord;
+  Index* codes;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const Index word = firstWord + index;
+    const Place place = net.rows().placeOf(word);
+    Index* next = codes + (net.firstQuads[word] - net.firstQuads[firstWord]);
+    for (int axis = 0; axis < 3; ++axis)
     {
-      *next++ = 64 * word + lowestBit(bits);
-    }
-    next = quads + net.firstQuads[word];
-    for (int axis = 0; axis < 3 && net.firstQuads[word + 1] > net.firstQuads[word]; ++axis)
-    {
-      for (Word bits = net.facesOf(axis, net.rows().placeOf(word), true); bits != 0;
-           bits &= bits - 1)
+      for (Word bits = net.facesOf(axis, place, true); bits != 0; bits &= bits - 1)
       {
         *next++ = 4 * (64 * word + lowestBit(bits)) + axis;
       }

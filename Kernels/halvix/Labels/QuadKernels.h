@@ -6,89 +6,6 @@
 namespace halvix::labels
 {
 
-struct Quad
-{
-  int axis;
-  Place face;
-
-  /// The labels before and after the face.
-  Index low;
-  Index high;
-
-  /// The cells' bits and the nodes' indices, anticlockwise as seen from `high`. The shorter
-  /// diagonal runs from the first to the third.
-  Index bits[4];
-  Vector corners[4];
-};
-
-/// The faces that a slab outputs.
-struct Quads
-{
-  Voxels voxels;
-  Net net;
-  const Index* codes;
-  const Shift* shifts;
-  Placement placement;
-
-  [[nodiscard]] HALVIX_PORTABLE Quad operator[](Index index) const
-  {
-    const auto axis = static_cast<int>(codes[index] & 3);
-    const Place face = net.cellOf(codes[index] >> 2);
-    Quad quad{ axis, face, voxels.labelAt(moved(face, axis, -1)), voxels.labelAt(face), {}, {} };
-    HALVIX_UNROLL
-    for (int corner = 0; corner < 4; ++corner)
-    {
-      const Place cell =
-        moved(moved(face, (axis + 1) % 3, (corner + 1) / 2 % 2), (axis + 2) % 3, corner / 2);
-      quad.bits[corner] = net.bitOf(cell);
-      quad.corners[corner] = indicesOf(cell, shifts[net.nodeAt(quad.bits[corner])]);
-    }
-    if (squaredLength(placement.along(quad.corners[3] - quad.corners[1])) <
-      squaredLength(placement.along(quad.corners[2] - quad.corners[0])))
-    {
-      const Quad given = quad;
-      HALVIX_UNROLL
-      for (int corner = 0; corner < 4; ++corner)
-      {
-        quad.bits[corner] = given.bits[(corner + 1) % 4];
-        quad.corners[corner] = given.corners[(corner + 1) % 4];
-      }
-    }
-    return quad;
-  }
-};
-
-/// For each quadrilateral: writes its two triangles.
-struct EmitQuads
-{
-  Quads quads;
-  bool isMirrored;
-
-  /// Added to the slab's numbers of vertices.
-  Index vertexShift;
-  mesh::Indices connectivity;
-  mesh::Indices boundaryLabels;
-
-  HALVIX_PORTABLE void operator()(Index index) const
-  {
-    const Quad quad = quads[index];
-    const Index background = quads.voxels.background;
-    const bool turns = quad.low == background || (quad.high != background && quad.high < quad.low);
-    const auto vertexAt = [&](int corner)
-    { return quads.net.vertexAt(quad.bits[corner]) + vertexShift; };
-    HALVIX_UNROLL
-    for (int half = 0; half < 2; ++half)
-    {
-      const Index triangle = 2 * index + half;
-      connectivity.set(3 * triangle, vertexAt(0));
-      connectivity.set(3 * triangle + (turns != isMirrored ? 2 : 1), vertexAt(half + 1));
-      connectivity.set(3 * triangle + (turns != isMirrored ? 1 : 2), vertexAt(half + 2));
-      boundaryLabels.set(2 * triangle, turns ? quad.high : quad.low);
-      boundaryLabels.set(2 * triangle + 1, turns ? quad.low : quad.high);
-    }
-  }
-};
-
 /// A label's sums in fixed point, which are the same in any order.
 struct Row
 {
@@ -96,7 +13,7 @@ struct Row
   std::uint64_t key = 0;
   Index voxels = 0;
 
-  /// In voxels, and in squares of the unit that SumQuads is given.
+  /// In voxels, and in squares of the unit that EmitQuads is given.
   Index volume = 0;
   Index area = 0;
 
@@ -110,74 +27,18 @@ struct Row
   }
 };
 
-/// For each chunk of quadrilaterals: adds them to a hash table of labels. Volumes, and the numbers
-/// of voxels too, are fluxes along i.
-struct SumQuads
+/// A hash table of the labels' rows.
+struct Table
 {
-  static constexpr Index chunkSize = 32;
-
-  Quads quads;
-  Index count;
-
-  /// The whole image's first index along i, and the reciprocal of a typical step.
-  Index firstIndex;
-  double scale;
-
   /// The capacity is a power of two.
   Row* rows;
   Index capacity;
   Local* isFull;
 
-  HALVIX_PORTABLE void operator()(Index chunk) const
-  {
-    // With few labels, all threads would otherwise wait for the same rows.
-    Row recent[2];
-    const auto add = [&](Index label, Row row)
-    {
-      row.key = static_cast<std::uint64_t>(label ^ quads.voxels.background);
-      if (row.key != recent[0].key && row.key != recent[1].key && row.key != 0)
-      {
-        enter(recent[1]);
-        recent[1] = recent[0];
-        recent[0] = { row.key };
-      }
-      recent[0].add(row.key == recent[0].key ? row : Row{});
-      recent[1].add(row.key == recent[1].key ? row : Row{});
-    };
-    for (Index index = chunk * chunkSize; index < std::min((chunk + 1) * chunkSize, count); ++index)
-    {
-      const Quad quad = quads[index];
-      const Row row = measure(quad);
-      add(quad.low, row);
-      add(quad.high, { 0, -row.voxels, -row.volume, row.area });
-    }
-    enter(recent[0]);
-    enter(recent[1]);
-  }
-
-  [[nodiscard]] HALVIX_PORTABLE Row measure(const Quad& quad) const
-  {
-    double flux = 0;
-    double area = 0;
-    HALVIX_UNROLL
-    for (int half = 0; half < 2; ++half)
-    {
-      const Vector one = quad.corners[half + 1] - quad.corners[0];
-      const Vector other = quad.corners[half + 2] - quad.corners[0];
-      flux += cross(one, other).x *
-        (quad.corners[0].x - static_cast<double>(firstIndex) + (one.x + other.x) / 3);
-      area += sqrt(squaredLength(
-        cross(quads.placement.along(one) * scale, quads.placement.along(other) * scale)));
-    }
-    return { 0, quad.axis == 0 ? quad.face[0] - firstIndex : 0,
-      static_cast<Index>(rint(flux / 2 * Row::one)),
-      static_cast<Index>(rint(area / 2 * Row::one)) };
-  }
-
   HALVIX_PORTABLE void enter(const Row& row) const
   {
     constexpr int mostProbes = 256;
-    for (int probe = 0; row.key != 0 && atomic::load(isFull) == 0; ++probe)
+    for (int probe = 0; row.key != 0 && (probe == 0 || atomic::load(isFull) == 0); ++probe)
     {
       Row& total = rows[(mixBits(row.key) + probe) & (capacity - 1)];
       const std::uint64_t seen = atomic::load(&total.key);
@@ -198,10 +59,133 @@ struct SumQuads
   }
 };
 
-constexpr Index hostGrain(const SumQuads& /*kernel*/)
+struct Quad
 {
-  return 256;
-}
+  int axis;
+  Place face;
+
+  /// The labels before and after the face.
+  Index low;
+  Index high;
+
+  /// The cells' bits and the nodes' indices, anticlockwise as seen from `high`.
+  Index bits[4];
+  Vector corners[4];
+};
+
+/// For each quadrilateral: writes its two triangles, and adds them to the table. With few labels
+/// all threads would wait for the same rows, so each backend has a loop that adds some up first.
+struct EmitQuads
+{
+  Voxels voxels;
+  Net net;
+  const Shift* shifts;
+  Placement placement;
+  bool isMirrored;
+
+  /// The whole image's first index along i, and the reciprocal of a typical step.
+  Index firstIndex;
+  double scale;
+  Table table;
+
+  /// Added to the slab's numbers of vertices.
+  Index vertexShift = 0;
+  const Index* codes = nullptr;
+
+  /// Without these it only measures.
+  mesh::Indices connectivity{};
+  mesh::Indices boundaryLabels{};
+
+  /// Returns what it adds to the labels on its two sides.
+  [[nodiscard]] HALVIX_PORTABLE std::array<Row, 2> emit(Index index) const
+  {
+    const Quad quad = quadOf(codes[index]);
+    const auto diagonal = [&](int corner)
+    { return squaredLength(placement.along(quad.corners[corner + 2] - quad.corners[corner])); };
+    const bool isCutAcross = diagonal(1) < diagonal(0);
+    if (connectivity.data)
+    {
+      write(index, quad, isCutAcross);
+    }
+    const Row row = measure(quad, isCutAcross);
+    const auto keyOf = [&](Index label)
+    { return static_cast<std::uint64_t>(label ^ voxels.background); };
+    return { Row{ keyOf(quad.low), row.voxels, row.volume, row.area },
+      Row{ keyOf(quad.high), -row.voxels, -row.volume, row.area } };
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Quad quadOf(Index code) const
+  {
+    const auto axis = static_cast<int>(code & 3);
+    const int second = (axis + 1) % 3;
+    const int third = (axis + 2) % 3;
+    const Place face = net.cellOf(code >> 2);
+    Quad quad{ axis, face, voxels.labelAt(moved(face, axis, -1)), voxels.labelAt(face), {}, {} };
+    HALVIX_UNROLL
+    for (int corner = 0; corner < 4; ++corner)
+    {
+      const int across = (corner + 1) / 2 % 2;
+      const int up = corner / 2;
+      quad.bits[corner] =
+        (code >> 2) + across * net.bitsPerStep(second) + up * net.bitsPerStep(third);
+      quad.corners[corner] = indicesOf(
+        moved(moved(face, second, across), third, up), shifts[net.nodeAt(quad.bits[corner])]);
+    }
+    return quad;
+  }
+
+  /// The triangles are a fan around the first corner, or if cut across around the second.
+  template <class T>
+  [[nodiscard]] static HALVIX_PORTABLE T inFan(const T (&corners)[4], int corner, bool isCutAcross)
+  {
+    const T own = corners[corner];
+    const T next = corners[(corner + 1) % 4];
+    return isCutAcross ? next : own;
+  }
+
+  HALVIX_PORTABLE void write(Index index, const Quad& quad, bool isCutAcross) const
+  {
+    const Index background = voxels.background;
+    const bool turns = quad.low == background || (quad.high != background && quad.high < quad.low);
+    Index vertices[4];
+    HALVIX_UNROLL
+    for (int corner = 0; corner < 4; ++corner)
+    {
+      vertices[corner] = net.vertexAt(inFan(quad.bits, corner, isCutAcross)) + vertexShift;
+    }
+    HALVIX_UNROLL
+    for (int half = 0; half < 2; ++half)
+    {
+      const Index triangle = 2 * index + half;
+      connectivity.set(3 * triangle, vertices[0]);
+      connectivity.set(3 * triangle + 1 + (turns != isMirrored), vertices[half + 1]);
+      connectivity.set(3 * triangle + 2 - (turns != isMirrored), vertices[half + 2]);
+      boundaryLabels.set(2 * triangle + turns, quad.low);
+      boundaryLabels.set(2 * triangle + !turns, quad.high);
+    }
+  }
+
+  /// Volumes, and the numbers of voxels too, are fluxes along i.
+  [[nodiscard]] HALVIX_PORTABLE Row measure(const Quad& quad, bool isCutAcross) const
+  {
+    const Vector apex = inFan(quad.corners, 0, isCutAcross);
+    double flux = 0;
+    double area = 0;
+    HALVIX_UNROLL
+    for (int half = 0; half < 2; ++half)
+    {
+      const Vector one = inFan(quad.corners, half + 1, isCutAcross) - apex;
+      const Vector other = inFan(quad.corners, half + 2, isCutAcross) - apex;
+      flux +=
+        cross(one, other).x * (apex.x - static_cast<double>(firstIndex) + (one.x + other.x) / 3);
+      area +=
+        sqrt(squaredLength(cross(placement.along(one) * scale, placement.along(other) * scale)));
+    }
+    return { 0, quad.axis == 0 ? quad.face[0] - firstIndex : 0,
+      static_cast<Index>(rint(flux / 2 * Row::one)),
+      static_cast<Index>(rint(area / 2 * Row::one)) };
+  }
+};
 
 struct IsUsedRow
 {
@@ -218,6 +202,14 @@ struct TakeRows
   Row* taken;
 
   HALVIX_PORTABLE void operator()(Index index) const { taken[index] = rows[used[index]]; }
+};
+
+struct ByKey
+{
+  HALVIX_PORTABLE bool operator()(const Row& one, const Row& other) const
+  {
+    return one.key < other.key;
+  }
 };
 
 } // namespace halvix::labels

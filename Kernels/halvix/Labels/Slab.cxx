@@ -2,7 +2,9 @@
 #include "halvix/Labels/Steps.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Primitives/MergeSort.h"
 #include "halvix/Primitives/Selection.h"
+#include "halvix/Primitives/Strided.h"
 #include "halvix/Spatial/Geometry.h"
 
 namespace halvix::labels
@@ -33,144 +35,156 @@ double volumeOf(const Placement& placement, double unit)
 Slab::Slab(const ImageInput& image, const SlabInput& input, const LabelParameters& parameters)
   : image_(image)
   , partition_(*input.partition)
+  , begin_(input.own.first[2] - input.cells.first[2])
+  , end_(input.own.end(2) - input.cells.first[2])
   , kept_(partition_.copyOf(parameters.labels))
   , isFractional_(partition_.allocateZeros<Local>(1))
+  , downloads_(partition_, std::numeric_limits<Index>::max())
 {
-  net_ = { input.cells, image.owned, nullptr, nullptr, nullptr, nullptr };
+  net_.cells = input.cells;
   const Index count = net_.rows().samples();
+  faces_ = partition_.allocate<Word>(3 * count);
   words_ = partition_.allocate<NetWord>(count);
   for (Buffer<Index>& firsts : firsts_)
   {
     firsts = partition_.allocateZeros<Index>(count + 1);
   }
-  net_ = { input.cells, image.owned, partition_.address(words_), partition_.address(firsts_[0]),
-    partition_.address(firsts_[1]), partition_.address(firsts_[2]) };
+  net_ = { input.cells, image.owned, partition_.address(faces_), partition_.address(words_),
+    partition_.address(firsts_[0]), partition_.address(firsts_[1]),
+    partition_.address(firsts_[2]) };
   voxels_ = { input.voxels, partition_.address<std::byte>(input.arrays[0]), image.image.labels.type,
     input.arrays[0].stride,
     { partition_.address<std::uint8_t>(input.arrays[1]), image.image.hidden.mask },
     partition_.address(kept_), kept_.size(), parameters.background,
     partition_.address(isFractional_) };
-  const auto findFaces = [&](auto bits) {
-    launch(partition_, count, FindFaces<decltype(bits)>{ voxels_, net_ });
-  };
-  switch (sizeOf(voxels_.type))
-  {
-    case 1:
-      findFaces(std::uint8_t{});
-      break;
-    case 2:
-      findFaces(std::uint16_t{});
-      break;
-    case 4:
-      findFaces(std::uint32_t{});
-      break;
-    default:
-      findFaces(std::uint64_t{});
-  }
+  withWord(voxels_.type,
+    [&](auto bits) {
+      launch(partition_, count, FindFaces<decltype(bits)>{ voxels_, net_ });
+    });
   launch(partition_, count, CountNet{ net_ });
   for (const Buffer<Index>& firsts : firsts_)
   {
     exclusiveSum(partition_, firsts);
   }
-  if (partition_.readLast(isFractional_) != 0)
+  const Buffer<Counts> counts = partition_.allocate<Counts>(input.cells.size[2] + 1);
+  launch(partition_, counts.size(), CountPlanes{ net_, partition_.address(counts) });
+  counts_ = partition_.read(counts);
+  if (!voxels_.arePlain() && partition_.readLast(isFractional_) != 0)
   {
     throw BadInput("The labels hold a value that is no whole number. Choose an array of labels, or "
                    "use Halvix Contour for a measured field.");
   }
-  begin_ = countsBefore(input.own.first[2]);
-  end_ = countsBefore(input.own.end(2));
 }
 
-Slab::Counts Slab::countsBefore(Index plane) const
+Shift* Slab::addressOfFirst(const Buffer<Shift>& shifts) const
 {
-  const Index word = net_.rows().numberOf({ 0, net_.cells.first[1], plane });
-  std::array<Index, 3> counts{};
-  for (int kind = 0; kind < 3; ++kind)
-  {
-    partition_.copyToHost(
-      Stream::Compute, &counts[kind], partition_.address(firsts_[kind]) + word, bytesOf<Index>);
-    partition_.finish(Stream::Compute);
-  }
-  return { counts[0], counts[1], counts[2] };
+  return partition_.address(shifts) + 1;
 }
 
 void Slab::smooth(const std::vector<double>& coefficients, double progress)
 {
-  const Counts all = countsBefore(net_.cells.end(2));
-  if (all.nodes > std::numeric_limits<Local>::max())
+  const Index nodes = counts_.back().nodes;
+  if (nodes > std::numeric_limits<Local>::max())
   {
-    throw BadInput(text("The surfaces have ", all.nodes, " points in one partition, which takes ",
+    throw BadInput(text("The surfaces have ", nodes, " points in one partition, which takes ",
       std::numeric_limits<Local>::max(), ". Raise Partitions."));
   }
-  nodeBits_ = partition_.allocate<Index>(all.nodes);
-  quadCodes_ = partition_.allocate<Index>(all.quads);
-  launch(partition_, words_.size(),
-    ListNet{ net_, partition_.address(nodeBits_), partition_.address(quadCodes_) });
-  shifts_ = partition_.allocateZeros<Shift>(all.nodes);
+  shifts_ = partition_.allocateZeros<Shift>(nodes + 2);
   if (coefficients.empty())
   {
     return;
   }
-  const Buffer<Node> nodes = partition_.allocate<Node>(all.nodes);
-  Buffer<Shift> older = partition_.allocateZeros<Shift>(all.nodes);
-  launch(partition_, all.nodes,
-    ConnectNodes{ net_, partition_.address(nodeBits_), partition_.address(nodes) });
+  const Buffer<Stencil> stencils = partition_.tabulate(Stencil::count, Stencil::of);
+  const Buffer<Ways> ways = partition_.allocate<Ways>(nodes);
+  const Buffer<Neighbors> neighbors = partition_.allocate<Neighbors>(nodes);
+  Buffer<Shift> older = partition_.allocateZeros<Shift>(nodes + 2);
+  launch(partition_, words_.size(),
+    ConnectNodes{ net_, partition_.address(ways), partition_.address(neighbors) });
   for (auto term = coefficients.size(); term-- > 0;)
   {
-    launch(partition_, all.nodes,
-      SmoothNodes{ partition_.address(nodes), partition_.address(shifts_),
-        partition_.address(older), static_cast<float>(coefficients[term]), term == 0 });
+    launch(partition_, nodes,
+      SmoothNodes{ partition_.address(ways), partition_.address(neighbors),
+        partition_.address(stencils), addressOfFirst(shifts_), addressOfFirst(older),
+        static_cast<float>(coefficients[term]), term == 0 });
     std::swap(shifts_, older);
     partition_.run().progress->advance(progress / static_cast<double>(coefficients.size()));
   }
 }
 
-Quads Slab::ownQuads() const
+/// Fills a new table of labels, and sends the triangles if there is a surface. It takes a few
+/// planes at a time, so that their download hides the work on the next.
+void Slab::sumQuads(Index capacity, const LabelSurface* surface)
 {
-  return { voxels_, net_, partition_.address(quadCodes_) + begin_.quads,
-    partition_.address(shifts_), placementOf(image_.image) };
-}
-
-void Slab::send(
-  const LabelSurface& surface, Index firstVertex, Index firstQuad, DownloadQueue& downloads) const
-{
-  const Array points = surface.points.slice(3 * firstVertex, 3 * vertexCount());
-  const Array connectivity = surface.connectivity.slice(6 * firstQuad, 6 * quadCount());
-  const Array sides = surface.boundaryLabels.slice(4 * firstQuad, 4 * quadCount());
-  const Quads quads = ownQuads();
-  downloads.open(points.bytes(), 1);
-  launch(partition_, end_.nodes - begin_.nodes,
-    PlaceVertices{ net_, partition_.address(nodeBits_), quads.shifts, quads.placement, begin_.nodes,
-      begin_.vertices, { downloads.stage(points), points.type == ScalarType::Float64 } });
-  downloads.send();
-  downloads.open(connectivity.bytes() + sides.bytes(), 2);
-  launch(partition_, quadCount(),
-    EmitQuads{ quads, volumeOf(quads.placement, unitOf(quads.placement)) < 0,
-      firstVertex - begin_.vertices,
-      { downloads.stage(connectivity), connectivity.type == ScalarType::Int64 },
-      { downloads.stage(sides), sides.type == ScalarType::Int64 } });
-  downloads.send();
-}
-
-std::vector<Row> Slab::measure(double unit) const
-{
-  for (Index capacity = Index{ 1 } << std::min(19, highestBit(quadCount() + 1) + 3);; capacity *= 8)
+  constexpr Index quadsPerRound = 1 << 20;
+  rows_ = partition_.allocateZeros<Row>(capacity);
+  isFull_ = partition_.allocateZeros<Local>(1);
+  const Placement placement = placementOf(image_.image);
+  const double unit = unitOf(placement);
+  EmitQuads emit{ voxels_, net_, addressOfFirst(shifts_), placement, volumeOf(placement, unit) < 0,
+    image_.whole.first[0], 1 / unit,
+    { partition_.address(rows_), capacity, partition_.address(isFull_) },
+    firstVertex_ - before(begin_).vertices };
+  for (Index begin = begin_, end = begin; begin < end_; begin = end)
   {
-    const Buffer<Row> rows = partition_.allocateZeros<Row>(capacity);
-    const Buffer<Local> isFull = partition_.allocateZeros<Local>(1);
-    launch(partition_, divideUp(quadCount(), SumQuads::chunkSize),
-      SumQuads{ ownQuads(), quadCount(), image_.whole.first[0], 1 / unit, partition_.address(rows),
-        capacity, partition_.address(isFull) });
-    if (partition_.readLast(isFull) == 0)
+    Index count = 0;
+    while (end < end_ && count < quadsPerRound)
     {
-      const Buffer<Slot> used =
-        Selection(partition_, capacity, IsUsedRow{ partition_.address(rows) }).list();
-      const Buffer<Row> taken = partition_.allocate<Row>(used.size());
-      launch(partition_, used.size(),
-        TakeRows{ partition_.address(rows), partition_.address(used), partition_.address(taken) });
-      return partition_.read(taken);
+      count = before(++end).quads - before(begin).quads;
     }
+    const Buffer<Index> codes = partition_.allocate<Index>(count);
+    emit.codes = partition_.address(codes);
+    launch(partition_, firstWordOf(end - begin),
+      ListQuads{ net_, firstWordOf(begin), partition_.address(codes) });
+    if (!surface)
+    {
+      launch(partition_, count, emit);
+      continue;
+    }
+    const Index first = firstQuad_ + before(begin).quads - before(begin_).quads;
+    const Array corners = surface->connectivity.slice(6 * first, 6 * count);
+    const Array sides = surface->boundaryLabels.slice(4 * first, 4 * count);
+    downloads_.open(corners.bytes() + sides.bytes(), 2);
+    emit.connectivity = { downloads_.stage(corners), corners.type == ScalarType::Int64 };
+    emit.boundaryLabels = { downloads_.stage(sides), sides.type == ScalarType::Int64 };
+    launch(partition_, count, emit);
+    downloads_.send();
   }
+}
+
+void Slab::sendTriangles(const LabelSurface& surface, Index firstVertex, Index firstQuad)
+{
+  firstVertex_ = firstVertex;
+  firstQuad_ = firstQuad;
+  sumQuads(Index{ 1 } << std::min(19, highestBit(quadCount() + 1) + 3), &surface);
+}
+
+std::vector<Row> Slab::measure()
+{
+  while (partition_.readLast(isFull_) != 0)
+  {
+    sumQuads(8 * rows_.size(), nullptr);
+  }
+  // The points need none of these, and take their room.
+  const Buffer<Row> rows = std::move(rows_);
+  faces_ = {};
+  firsts_[2] = {};
+  const Buffer<Slot> used =
+    Selection(partition_, rows.size(), IsUsedRow{ partition_.address(rows) }).list();
+  Buffer<Row> taken = partition_.allocate<Row>(used.size());
+  launch(partition_, used.size(),
+    TakeRows{ partition_.address(rows), partition_.address(used), partition_.address(taken) });
+  mergeSort(partition_, taken, ByKey{});
+  return partition_.read(taken);
+}
+
+void Slab::sendPoints(const LabelSurface& surface)
+{
+  const Array points = surface.points.slice(3 * firstVertex_, 3 * vertexCount());
+  downloads_.open(points.bytes(), 1);
+  launch(partition_, firstWordOf(end_ - begin_),
+    PlaceVertices{ net_, addressOfFirst(shifts_), placementOf(image_.image), firstWordOf(begin_),
+      { downloads_.stage(points), points.type == ScalarType::Float64 } });
+  downloads_.send();
 }
 
 } // namespace halvix::labels

@@ -42,42 +42,53 @@ public:
   /// Finds and counts the faces. Throws BadInput for a label that is no whole number.
   Slab(const ImageInput& image, const SlabInput& input, const LabelParameters& parameters);
 
-  [[nodiscard]] Index vertexCount() const { return end_.vertices - begin_.vertices; }
-  [[nodiscard]] Index quadCount() const { return end_.quads - begin_.quads; }
+  [[nodiscard]] Index vertexCount() const
+  {
+    return before(end_).vertices - before(begin_).vertices;
+  }
+  [[nodiscard]] Index quadCount() const { return before(end_).quads - before(begin_).quads; }
+
+  // Call the next four once each, in this order.
 
   void smooth(const std::vector<double>& coefficients, double progress);
 
-  /// Sends its part of the surface, which starts at this vertex and this quadrilateral.
-  void send(const LabelSurface& surface, Index firstVertex, Index firstQuad,
-    DownloadQueue& downloads) const;
+  /// Its part of the surface starts at this vertex and this quadrilateral.
+  void sendTriangles(const LabelSurface& surface, Index firstVertex, Index firstQuad);
 
-  /// The sums of each label, in no order. Areas are in squares of `unit`.
-  [[nodiscard]] std::vector<Row> measure(double unit) const;
+  /// The sums of each label, by ascending key. Areas are in squares of unitOf().
+  [[nodiscard]] std::vector<Row> measure();
+
+  void sendPoints(const LabelSurface& surface);
+
+  /// Returns when all has arrived.
+  void finish() { downloads_.finish(); }
 
 private:
-  struct Counts
-  {
-    Index nodes = 0;
-    Index vertices = 0;
-    Index quads = 0;
-  };
-
-  [[nodiscard]] Counts countsBefore(Index plane) const;
-  [[nodiscard]] Quads ownQuads() const;
+  [[nodiscard]] const Counts& before(Index plane) const { return counts_[plane]; }
+  [[nodiscard]] Index firstWordOf(Index plane) const { return plane * net_.bitsPerStep(2) / 64; }
+  [[nodiscard]] Shift* addressOfFirst(const Buffer<Shift>& shifts) const;
+  void sumQuads(Index capacity, const LabelSurface* surface);
 
   const ImageInput& image_;
   Partition& partition_;
+
+  /// Its own planes, counted from the first of its halo.
+  Index begin_;
+  Index end_;
   Buffer<Index> kept_;
   Buffer<Local> isFractional_;
+  Buffer<Word> faces_;
   Buffer<NetWord> words_;
   std::array<Buffer<Index>, 3> firsts_;
   Voxels voxels_{};
   Net net_{};
-  Counts begin_;
-  Counts end_;
-  Buffer<Index> nodeBits_;
-  Buffer<Index> quadCodes_;
+  std::vector<Counts> counts_;
   Buffer<Shift> shifts_;
+  Index firstVertex_ = 0;
+  Index firstQuad_ = 0;
+  Buffer<Row> rows_;
+  Buffer<Local> isFull_;
+  DownloadQueue downloads_;
 };
 
 Placement placementOf(const LabelImage& image);

@@ -18,11 +18,6 @@ def _image_of(leaf: Any, choice: Choice) -> Any:
     array, on = choice.find_in(leaf)
     if array is None or not datasets.has_elements(leaf):
         return _core.LabelImage()
-    if not leaf.IsA("vtkImageData"):
-        raise BadInputError(
-            f"The input is or holds a {leaf.GetClassName()}, and this filter takes images. Put "
-            "Resample To Image before this filter."
-        )
     points, geometry = datasets.extent_of(leaf), datasets.geometry_of(leaf)
     origin = np.array(geometry.origin)
     for size, step in zip(points.size, geometry.steps, strict=True):
@@ -43,6 +38,11 @@ def _image_of(leaf: Any, choice: Choice) -> Any:
 def _read(_call: Call, data: Any, choice: Choice) -> list[Any]:
     leaves = leaves_of(data)
     present = [*filter(datasets.has_elements, leaves)]
+    if others := [leaf.GetClassName() for leaf in present if not leaf.IsA("vtkImageData")]:
+        raise BadInputError(
+            f"The input is or holds a {others[0]}, and this filter takes images. Put "
+            "Resample To Image before this filter."
+        )
     if present and all(choice.find_in(leaf)[0] is None for leaf in present):
         raise choice.missing_in(leaves)
     return [_image_of(leaf, choice) for leaf in leaves]
