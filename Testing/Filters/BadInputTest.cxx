@@ -8,6 +8,7 @@
 #include "vtkHalvixDecimate.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"
+#include "vtkHalvixLabelSurfaces.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
 #include "vtkHalvixPointSmoother.h"
@@ -66,7 +67,7 @@ std::map<Job, const char*> forAll(const char* cause, const std::vector<Job>& job
 }
 
 const std::vector<Job> relaxing{ Job::Multigrid, Job::Jacobi };
-const std::vector<Job> onImages{ Job::Contour, Job::Multigrid, Job::Jacobi };
+const std::vector<Job> onImages{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi };
 const std::vector<Job> inBoxes{ Job::Ghosts, Job::Grid };
 
 std::vector<Spoiler> wrongSettings()
@@ -89,6 +90,8 @@ std::vector<Spoiler> wrongSettings()
     of("Devices", setting(&vtkHalvixFilter::AddDevice, -1)),
     of("Isosurfaces", setting(&vtkHalvixContour::SetValue, 0, NAN), { Job::Contour }),
     of("Component", setting(&vtkHalvixContour::SetComponent, INT_MAX), { Job::Contour }),
+    of("Iterations", setting(&vtkHalvixLabelSurfaces::SetIterations, INT_MAX), { Job::Labels }),
+    of("Background", setting(&vtkHalvixLabelSurfaces::SetBackground, NAN), { Job::Labels }),
     of("Equation", setting(&Relaxation::SetEquation, -1), relaxing),
     of("Coefficients", setting(&Relaxation::SetEquation, 1), { Job::Jacobi }),
     of("Fixed", setting(&Relaxation::SetFixed, 9), relaxing),
@@ -172,10 +175,10 @@ auto ofImage(const Change& change)
 
 std::vector<Spoiler> wrongData()
 {
-  const std::vector<Job> choosers{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Smoother,
-    Job::Grid };
-  const std::vector<Job> readersOfFlags{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Ghosts,
-    Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
+  const std::vector<Job> choosers{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
+    Job::Smoother, Job::Grid };
+  const std::vector<Job> readersOfFlags{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
+    Job::Ghosts, Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
   return { { "an absent array",
              [](vtkHalvixFilter& filter, vtkDataSet& /*input*/) {
                filter.SetInputArrayToProcess(
@@ -188,7 +191,7 @@ std::vector<Spoiler> wrongData()
     { "variants", choosing<vtkVariantArray>(1), forAll("\"value\"", choosers) },
     { "bits", choosing<vtkBitArray>(1), {} },
     { "many components", choosing<vtkAOSDataArrayTemplate<short>>(19),
-      forAll("\"value\"", { Job::Smoother, Job::Grid }) },
+      forAll("\"value\"", { Job::Labels, Job::Smoother, Job::Grid }) },
     { "short ghost flags", withGhostFlags(VTK_UNSIGNED_CHAR, 1, 1),
       forAll("vtkGhostType", readersOfFlags) },
     { "ghost flags of floats", withGhostFlags(VTK_FLOAT, 2, 0),

@@ -76,7 +76,7 @@ void applyMeaningOfFlags(
   Job job, const std::vector<bool>& isFlagged, vtkDataSet& plain, vtkHalvixFilter& filter)
 {
   const Index count = plain.GetNumberOfPoints();
-  if (job == Job::Contour)
+  if (job == Job::Contour || job == Job::Labels)
   {
     vtkDataArray& values = *plain.GetPointData()->GetScalars();
     for (Index point = 0; point < count; ++point)

@@ -9,6 +9,7 @@
 #include "vtkHalvixDecimate.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixGhostExchange.h"
+#include "vtkHalvixLabelSurfaces.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
 #include "vtkHalvixPointSmoother.h"
@@ -100,6 +101,8 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
   {
     case Job::Contour:
       return vtkSmartPointer<vtkHalvixContour>::New();
+    case Job::Labels:
+      return vtkSmartPointer<vtkHalvixLabelSurfaces>::New();
     case Job::Smoother:
       return vtkSmartPointer<vtkHalvixPointSmoother>::New();
     case Job::Ghosts:
@@ -136,8 +139,8 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 
 const char* nameOf(Job job)
 {
-  return std::array{ "Contour", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange", "Grid",
-    "Parts", "Fairing", "Decimation" }
+  return std::array{ "Contour", "Labels", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange",
+    "Grid", "Parts", "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 
@@ -256,6 +259,11 @@ void Subject::vary(unsigned seed) const
     contour->GenerateValues(2 + step, 30.5, 70.5);
     contour->SetCloseBorders(seed % 2 == 0);
     contour->SetGenerateGlobalIds(seed % 2 == 0);
+  }
+  if (auto* const labels = vtkHalvixLabelSurfaces::SafeDownCast(filter))
+  {
+    labels->SetIterations(2 - step);
+    labels->SetBackground(seed % 2 == 0 ? 0 : 50);
   }
   if (auto* const relaxation = vtkHalvixFieldRelaxation::SafeDownCast(filter))
   {

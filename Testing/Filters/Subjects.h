@@ -15,6 +15,7 @@ namespace halvix::test
 enum class Job
 {
   Contour,
+  Labels,
   Multigrid,
   Jacobi,
   Smoother,
@@ -26,8 +27,8 @@ enum class Job
   Decimation
 };
 
-inline constexpr std::array allJobs{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Smoother,
-  Job::Ghosts, Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
+inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
+  Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid, Job::Parts, Job::Fairing, Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);

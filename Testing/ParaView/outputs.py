@@ -85,6 +85,16 @@ def contour_of_blocks(stock):
     return contour_of(blocks, stock)
 
 
+def label_surfaces(stock, **settings):
+    image, emptying = volume()
+    if stock:
+        blocks = simple.GroupDatasets(Input=[image, image]) if settings else image
+        return contour_of(blocks, stock)
+    labels = calculated(image, "label", "floor(f / 2)")
+    result = simple.HalvixLabelSurfaces(labels, LabelArray=["POINTS", "label"], **settings, **CPU)
+    return Output(result, {"empty": emptying, "failed": (result, "Background", 0.5)})
+
+
 def smoother(stock, graph=False):
     surface, emptying = ball()
     if stock:
@@ -202,6 +212,8 @@ OUTPUTS = {
     "contour-lines": partial(contour, depth=0),
     "contour-blocks": contour_of_blocks,
     "contour-series": contour_series,
+    "labels": label_surfaces,
+    "labels-blocks": partial(label_surfaces, SplitByLabel=1),
     "parts": partial(finished, name="HalvixSurfaceParts"),
     "smooth-surface": partial(finished, name="HalvixSmoothSurface"),
     "decimate": partial(finished, name="HalvixDecimate", TargetReduction=0.5),
