@@ -154,8 +154,7 @@ Scene labelScene(const std::string& name, const std::function<Input()>& input)
 
 std::vector<Scene> labelScenes()
 {
-  return { labelScene("grains 128", [] { return grains(128); }),
-    labelScene("grains 512", [] { return grains(512); }),
+  return { labelScene("grains 512", [] { return grains(512); }),
     labelScene("cubes of 100 labels",
       [] {
         return labelledCubes({ 5, 5, 4 });
