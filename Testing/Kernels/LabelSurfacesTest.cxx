@@ -260,7 +260,7 @@ TEST_P(LabelSurfacesOn, TakesAMillionHugeLabels)
   const LabelResult result = run(imageOf(values, shape), 0);
   EXPECT_EQ(mapped(result.table, &LabelRow::label), values);
   EXPECT_EQ(mapped(result.table, &LabelRow::area), std::vector<double>(values.size(), 6));
-  // One partition sends these triangles in several rounds, and each of four in one.
+  // One partition writes these triangles in several rounds, and each of four in one.
   const LabelSurface split = run(imageOf(values, shape), 0, 4).surfaces[0];
   EXPECT_TRUE(sameBits(split.connectivity, result.surfaces[0].connectivity) &&
     sameBits(split.boundaryLabels, result.surfaces[0].boundaryLabels));

@@ -4,9 +4,7 @@
 #include "halvix/Primitives/Host/Launch.h"
 #include "halvix/Primitives/Host/MergeSort.h"
 
-namespace halvix
-{
-namespace labels
+namespace halvix::labels
 {
 namespace
 {
@@ -110,7 +108,10 @@ static void hostLoop(const EmitQuads& kernel, Index begin, Index end)
   }
 }
 
-} // namespace labels
+} // namespace halvix::labels
+
+namespace halvix
+{
 
 HALVIX_LABEL_KERNELS
 

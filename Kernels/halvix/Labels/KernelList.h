@@ -20,4 +20,4 @@
   HALVIX_LONE_KERNEL(labels::EmitQuads)                                                            \
   HALVIX_LONE_KERNEL(labels::TakeRows)                                                             \
   HALVIX_LONE_KERNEL(Mark<labels::IsUsedRow>)                                                      \
-  HALVIX_MERGE_SORT(labels::Row, labels::ByKey)
+  HALVIX_MERGE_SORT(labels::Row, labels::ByLabel)

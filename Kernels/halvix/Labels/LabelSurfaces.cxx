@@ -58,9 +58,10 @@ Workload workloadOf(const std::vector<LabelImage>& images, int iterations)
     workload.noteInputs({ image.labels });
   }
   // These suppose a node for every tenth voxel.
-  workload.cost.onCpu = voxels * (30 + iterations) * 1e-9 / hostThreads();
-  workload.cost.onGpu = 1e-3 * static_cast<double>(images.size()) + voxels * 0.2e-9;
-  workload.deviceBytes += 12 * voxels;
+  workload.cost.onCpu = voxels * (28 + 0.9 * iterations) * 1e-9 / hostThreads();
+  workload.cost.onGpu =
+    1e-3 * static_cast<double>(images.size()) + voxels * (0.12 + 0.0015 * iterations) * 1e-9;
+  workload.deviceBytes += 8 * voxels;
   return workload;
 }
 
@@ -129,7 +130,31 @@ LabelSurface describeSurface(
     integers(isWide, 6 * quads), integers(hasWideLabels, 4 * quads) };
 }
 
-/// Returns the rows of the whole image, in the world's units. `share` is its part of the progress.
+/// The rows of the whole image, in the world's units.
+std::vector<LabelRow> tableOf(Team& team, const ImageInput& input, const std::deque<Slab>& slabs,
+  const LabelParameters& parameters)
+{
+  std::vector<Row> rows = joined(mapped(slabs, &Slab::rows));
+  if (parameters.arePieces && !team.ranks().alone())
+  {
+    rows = team.ranks().concatenate(rows);
+  }
+  rows = merged(
+    std::move(rows), [&](const Row& row) { return row.label(parameters.background); },
+    std::mem_fn(&Row::add));
+  const Placement placement = placementOf(input.image);
+  const double unit = unitOf(placement);
+  const double voxel = std::abs(volumeOf(placement, unit));
+  return mapped(rows,
+    [&](const Row& row)
+    {
+      return LabelRow{ row.label(parameters.background), row.voxels,
+        static_cast<double>(row.volume) / Row::one * voxel * unit * unit * unit,
+        static_cast<double>(row.area) / Row::one * unit * unit };
+    });
+}
+
+/// Returns the image's rows. `share` is its part of the progress.
 std::vector<LabelRow> extract(Team& team, const ImageInput& input,
   const LabelParameters& parameters, double share, LabelSurface& surface)
 {
@@ -156,31 +181,17 @@ std::vector<LabelRow> extract(Team& team, const ImageInput& input,
   Index quads = 0;
   for (Slab& slab : slabs)
   {
-    slab.sendTriangles(surface, vertices, quads);
+    slab.emitTriangles(surface, vertices, quads);
     vertices += slab.vertexCount();
     quads += slab.quadCount();
   }
-  allocateArrays({ &surface.offsets });
-  fillRegularOffsets(surface.offsets, 3);
-  std::vector<Row> rows = joined(mapped(slabs, &Slab::measure));
   for (Slab& slab : slabs)
   {
-    slab.sendPoints(surface);
+    slab.send(surface);
   }
-  rows = merged(
-    parameters.arePieces && !team.ranks().alone() ? team.ranks().concatenate(rows)
-                                                  : std::move(rows),
-    [](const Row& row) { return row.key; }, std::mem_fn(&Row::add));
-  const Placement placement = placementOf(input.image);
-  const double unit = unitOf(placement);
-  const double voxel = std::abs(volumeOf(placement, unit));
-  std::vector<LabelRow> table = mapped(rows,
-    [&](const Row& row)
-    {
-      return LabelRow{ static_cast<Index>(row.key) ^ parameters.background, row.voxels,
-        static_cast<double>(row.volume) / Row::one * voxel * unit * unit * unit,
-        static_cast<double>(row.area) / Row::one * unit * unit };
-    });
+  allocateArrays({ &surface.offsets });
+  fillRegularOffsets(surface.offsets, 3);
+  std::vector<LabelRow> table = tableOf(team, input, slabs, parameters);
   std::for_each(slabs.begin(), slabs.end(), std::mem_fn(&Slab::finish));
   team.deliver(
     { &surface.points, &surface.offsets, &surface.connectivity, &surface.boundaryLabels });

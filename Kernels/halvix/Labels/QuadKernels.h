@@ -19,6 +19,11 @@ struct Row
 
   static constexpr double one = 0x1p26;
 
+  [[nodiscard]] HALVIX_PORTABLE Index label(Index background) const
+  {
+    return static_cast<Index>(key) ^ background;
+  }
+
   HALVIX_PORTABLE void add(const Row& other)
   {
     voxels += other.voxels;
@@ -90,11 +95,14 @@ struct EmitQuads
 
   /// Added to the slab's numbers of vertices.
   Index vertexShift = 0;
-  const Index* codes = nullptr;
 
   /// Without these it only measures.
   mesh::Indices connectivity{};
   mesh::Indices boundaryLabels{};
+
+  /// The faces from ListQuads, and the place of the first in the output.
+  const Index* codes = nullptr;
+  Index firstQuad = 0;
 
   /// Returns what it adds to the labels on its two sides.
   [[nodiscard]] HALVIX_PORTABLE std::array<Row, 2> emit(Index index) const
@@ -105,7 +113,7 @@ struct EmitQuads
     const bool isCutAcross = diagonal(1) < diagonal(0);
     if (connectivity.data)
     {
-      write(index, quad, isCutAcross);
+      write(firstQuad + index, quad, isCutAcross);
     }
     const Row row = measure(quad, isCutAcross);
     const auto keyOf = [&](Index label)
@@ -204,11 +212,13 @@ struct TakeRows
   HALVIX_PORTABLE void operator()(Index index) const { taken[index] = rows[used[index]]; }
 };
 
-struct ByKey
+struct ByLabel
 {
+  Index background;
+
   HALVIX_PORTABLE bool operator()(const Row& one, const Row& other) const
   {
-    return one.key < other.key;
+    return one.label(background) < other.label(background);
   }
 };
 

@@ -111,19 +111,19 @@ void Slab::smooth(const std::vector<double>& coefficients, double progress)
   }
 }
 
-/// Fills a new table of labels, and sends the triangles if there is a surface. It takes a few
-/// planes at a time, so that their download hides the work on the next.
-void Slab::sumQuads(Index capacity, const LabelSurface* surface)
+/// Fills a new table of labels, and writes the triangles if it is given arrays for them. It takes a
+/// few planes at a time, to keep the list of faces short.
+void Slab::emitQuads(Index capacity, const mesh::Indices& corners, const mesh::Indices& sides)
 {
   constexpr Index quadsPerRound = 1 << 20;
-  rows_ = partition_.allocateZeros<Row>(capacity);
+  table_ = partition_.allocateZeros<Row>(capacity);
   isFull_ = partition_.allocateZeros<Local>(1);
   const Placement placement = placementOf(image_.image);
   const double unit = unitOf(placement);
   EmitQuads emit{ voxels_, net_, addressOfFirst(shifts_), placement, volumeOf(placement, unit) < 0,
     image_.whole.first[0], 1 / unit,
-    { partition_.address(rows_), capacity, partition_.address(isFull_) },
-    firstVertex_ - before(begin_).vertices };
+    { partition_.address(table_), capacity, partition_.address(isFull_) },
+    firstVertex_ - before(begin_).vertices, corners, sides };
   for (Index begin = begin_, end = begin; begin < end_; begin = end)
   {
     Index count = 0;
@@ -135,50 +135,48 @@ void Slab::sumQuads(Index capacity, const LabelSurface* surface)
     emit.codes = partition_.address(codes);
     launch(partition_, firstWordOf(end - begin),
       ListQuads{ net_, firstWordOf(begin), partition_.address(codes) });
-    if (!surface)
-    {
-      launch(partition_, count, emit);
-      continue;
-    }
-    const Index first = firstQuad_ + before(begin).quads - before(begin_).quads;
-    const Array corners = surface->connectivity.slice(6 * first, 6 * count);
-    const Array sides = surface->boundaryLabels.slice(4 * first, 4 * count);
-    downloads_.open(corners.bytes() + sides.bytes(), 2);
-    emit.connectivity = { downloads_.stage(corners), corners.type == ScalarType::Int64 };
-    emit.boundaryLabels = { downloads_.stage(sides), sides.type == ScalarType::Int64 };
     launch(partition_, count, emit);
-    downloads_.send();
+    emit.firstQuad += count;
   }
 }
 
-void Slab::sendTriangles(const LabelSurface& surface, Index firstVertex, Index firstQuad)
+void Slab::emitTriangles(const LabelSurface& surface, Index firstVertex, Index firstQuad)
 {
   firstVertex_ = firstVertex;
-  firstQuad_ = firstQuad;
-  sumQuads(Index{ 1 } << std::min(19, highestBit(quadCount() + 1) + 3), &surface);
+  const Array corners = surface.connectivity.slice(6 * firstQuad, 6 * quadCount());
+  const Array sides = surface.boundaryLabels.slice(4 * firstQuad, 4 * quadCount());
+  downloads_.open(corners.bytes() + sides.bytes(), 2);
+  emitQuads(Index{ 1 } << std::min(19, highestBit(quadCount() + 1) + 3),
+    { downloads_.stage(corners), corners.type == ScalarType::Int64 },
+    { downloads_.stage(sides), sides.type == ScalarType::Int64 });
 }
 
-std::vector<Row> Slab::measure()
+void Slab::fetchRows()
 {
   while (partition_.readLast(isFull_) != 0)
   {
-    sumQuads(8 * rows_.size(), nullptr);
+    emitQuads(8 * table_.size(), {}, {});
   }
-  // The points need none of these, and take their room.
-  const Buffer<Row> rows = std::move(rows_);
-  faces_ = {};
-  firsts_[2] = {};
+  const Buffer<Row> rows = std::move(table_);
   const Buffer<Slot> used =
     Selection(partition_, rows.size(), IsUsedRow{ partition_.address(rows) }).list();
   Buffer<Row> taken = partition_.allocate<Row>(used.size());
   launch(partition_, used.size(),
     TakeRows{ partition_.address(rows), partition_.address(used), partition_.address(taken) });
-  mergeSort(partition_, taken, ByKey{});
-  return partition_.read(taken);
+  mergeSort(partition_, taken, ByLabel{ voxels_.background });
+  rows_.emplace(taken.size(), partition_.onHost() ? Pages::Ordinary : Pages::Locked);
+  partition_.readInto(rows_->data(), taken);
 }
 
-void Slab::sendPoints(const LabelSurface& surface)
+void Slab::send(const LabelSurface& surface)
 {
+  // The rows would otherwise queue behind the surface, and the host could not work on them
+  // meanwhile.
+  fetchRows();
+  downloads_.send();
+  // The points need neither of these, and take their room.
+  faces_ = {};
+  firsts_[2] = {};
   const Array points = surface.points.slice(3 * firstVertex_, 3 * vertexCount());
   downloads_.open(points.bytes(), 1);
   launch(partition_, firstWordOf(end_ - begin_),

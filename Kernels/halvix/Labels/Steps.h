@@ -3,6 +3,7 @@
 
 #include "halvix/Comm/Team.h"
 #include "halvix/Device/DownloadQueue.h"
+#include "halvix/Device/HostPool.h"
 #include "halvix/Labels/LabelSurfaces.h"
 #include "halvix/Labels/QuadKernels.h"
 
@@ -48,17 +49,21 @@ public:
   }
   [[nodiscard]] Index quadCount() const { return before(end_).quads - before(begin_).quads; }
 
-  // Call the next four once each, in this order.
+  // Call the next three once each, in this order.
 
   void smooth(const std::vector<double>& coefficients, double progress);
 
   /// Its part of the surface starts at this vertex and this quadrilateral.
-  void sendTriangles(const LabelSurface& surface, Index firstVertex, Index firstQuad);
+  void emitTriangles(const LabelSurface& surface, Index firstVertex, Index firstQuad);
 
-  /// The sums of each label, by ascending key. Areas are in squares of unitOf().
-  [[nodiscard]] std::vector<Row> measure();
+  /// Fetches its rows, and starts the download of the surface.
+  void send(const LabelSurface& surface);
 
-  void sendPoints(const LabelSurface& surface);
+  /// The sums of each label, in ascending order. Areas are in squares of unitOf().
+  [[nodiscard]] std::vector<Row> rows() const
+  {
+    return { rows_->data(), rows_->data() + rows_->size() };
+  }
 
   /// Returns when all has arrived.
   void finish() { downloads_.finish(); }
@@ -67,7 +72,8 @@ private:
   [[nodiscard]] const Counts& before(Index plane) const { return counts_[plane]; }
   [[nodiscard]] Index firstWordOf(Index plane) const { return plane * net_.bitsPerStep(2) / 64; }
   [[nodiscard]] Shift* addressOfFirst(const Buffer<Shift>& shifts) const;
-  void sumQuads(Index capacity, const LabelSurface* surface);
+  void emitQuads(Index capacity, const mesh::Indices& corners, const mesh::Indices& sides);
+  void fetchRows();
 
   const ImageInput& image_;
   Partition& partition_;
@@ -85,9 +91,9 @@ private:
   std::vector<Counts> counts_;
   Buffer<Shift> shifts_;
   Index firstVertex_ = 0;
-  Index firstQuad_ = 0;
-  Buffer<Row> rows_;
+  Buffer<Row> table_;
   Buffer<Local> isFull_;
+  std::optional<PooledList<Row>> rows_;
   DownloadQueue downloads_;
 };
 
