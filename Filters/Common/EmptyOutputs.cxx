@@ -11,6 +11,7 @@
 #include <vtkCellData.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkMultiBlockDataSet.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -121,6 +122,10 @@ void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
     fillOutput(input, output,
       [](vtkDataObject& /*leaf*/, std::size_t /*index*/)
       { return vtkSmartPointer<vtkPolyData>::New(); });
+  }
+  else if (auto* const blocks = vtkMultiBlockDataSet::SafeDownCast(&output))
+  {
+    blocks->SetBlock(0, vtkNew<vtkPolyData>());
   }
   forgetOldBounds(output);
 }

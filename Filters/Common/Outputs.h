@@ -27,7 +27,7 @@ void forgetOldBounds(vtkDataObject& output);
 /// Removes the arrays of empty point sets, since ParaView's Compute Quartiles crashes on them.
 void removeEmptyArrays(vtkDataObject& output);
 
-/// Gives an empty composite output the input's structure, or one partition, with empty datasets.
+/// Gives an empty composite output the input's structure, or else one leaf, with empty datasets.
 /// Some of ParaView's filters hang on a composite dataset without any.
 void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output);
 

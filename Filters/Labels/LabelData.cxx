@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "LabelData.h"
 
+#include "../Common/Outputs.h"
+
 #include "halvix/Core/Errors.h"
 
 #include <vtkCellArray.h>
@@ -137,6 +139,11 @@ void fillLabelBlocks(vtkHalvixUpdate& update, const LabelResult& result)
     blocks.SetBlock(index, surface);
     blocks.GetMetaData(index)->Set(
       vtkCompositeDataSet::NAME(), text("Label ", result.table[index].label));
+  }
+  if (surfaces.empty())
+  {
+    // Overlapping Cells Detector hangs on a dataset without any block.
+    addEmptyBlocks(nullptr, blocks);
   }
   labelWithBackend(blocks, update.report.summary);
   passOtherFieldData(update.input, blocks);

@@ -38,6 +38,7 @@ IMAGE_WRITERS = ["JPEGWriter", "PNGWriter", "TIFFWriter", "*ImageWriter", "*Imag
 SAMPLE = {
     "contour*": ["ComputeQuartiles", "StreamTracer"],
     "grid*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset", "CellSize"],
+    "labels-blocks": ["OverlappingCellsDetector"],
     "relaxation*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset"],
     "*": [CONNECTED_SURFACES, "Outline", "PlotOverLine", "Subdivide"],
 }

@@ -67,6 +67,9 @@ def label_dataset(call: Call, parameters: Any, array: Any, splits: bool) -> tupl
         blocks.SetBlock(index, block := _poly_data_of(surface))
         blocks.GetMetaData(index).Set(blocks.NAME(), f"Label {row.label}")
         datasets.set_field_data(block, "HalvixBackend", [call.summary])
+    if not result.table:
+        # Overlapping Cells Detector hangs on a dataset without any block.
+        blocks.SetBlock(0, vtkPolyData())
     datasets.set_field_data(blocks, "HalvixBackend", [call.summary])
     datasets.pass_field_data(call.dataset, blocks)
     return result, blocks
