@@ -14,7 +14,7 @@ endfunction()
 
 halvix_add_script(Contour test_contour.py)
 halvix_add_script(Downstream test_downstream.py WARNS)
-halvix_add_script(Labels test_labels.py)
+halvix_add_script(Labels test_labels.py SCREEN)
 halvix_add_script(Lifetime test_lifetime.py WARNS)
 halvix_add_script(Manual test_manual.py SCREEN WARNS)
 halvix_add_script(NoData test_no_data.py)
@@ -38,7 +38,7 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
 
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS
-      Contour GhostExchange ParticleGhosts ParticlesToGrid Relaxation Smoother Surfaces)
+      Contour GhostExchange Labels ParticleGhosts ParticlesToGrid Relaxation Smoother Surfaces)
     # The tests of ghosts leave their periodic Box at the bounds.
     set(warns)
     if(filter MATCHES Ghost)

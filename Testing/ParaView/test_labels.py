@@ -1,13 +1,19 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Halvix Label Surfaces, alone or on ranks."""
 
+import runpy
+import sys
+import tempfile
 import unittest
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from paraview import servermanager, simple
 from support import (
     BACKEND,
     RANKS,
+    assert_same_picture,
     blocks_of,
     fetched_table,
     listen_to,
@@ -17,6 +23,8 @@ from support import (
     wavelet,
 )
 from vtkmodules.util.numpy_support import vtk_to_numpy
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def table_of(source):
@@ -55,6 +63,16 @@ class Labels(unittest.TestCase):
         # The second phase is only a few voxels thick.
         np.testing.assert_array_less(np.abs(np.divide(smoothed, table["Volume"]) - 1), [0.02, 0.1])
         self.assertEqual(said, [])
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_the_example_measures_and_draws_the_phases(self):
+        with tempfile.TemporaryDirectory() as folder:
+            picture = str(Path(folder, "phases.png"))
+            arguments = ["", real_volume(self, "electrode64.mhd"), picture]
+            with mock.patch.object(sys, "argv", arguments):
+                found = runpy.run_path(str(ROOT / "Examples/electrode_phases.py"))
+            assert_same_picture(self, picture, str(ROOT / "docs/pictures/electrode_phases.png"))
+        self.assertEqual(found["shares"], {85: 111747 / 64**3, 170: 36173 / 64**3})
 
     def test_a_value_is_a_voxel_on_points_and_on_cells(self):
         on_cells = simple.PointDatatoCellData(wavelet())
