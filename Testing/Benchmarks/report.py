@@ -11,6 +11,7 @@ import drawing
 import filters
 import functions
 import halos
+import labels
 import meshes
 import surfaces
 import uses
@@ -21,6 +22,7 @@ PARTS = {
     "filters": filters.tables,
     "meshes": meshes.tables,
     "surfaces": surfaces.tables,
+    "labels": labels.tables,
     "uses": uses.tables,
     "functions": functions.tables,
     "halos": halos.tables,

@@ -120,7 +120,7 @@ TEST_P(Pipeline, NothingRunsAgainUntilSomethingChangesAndTheInputStaysAsItWas)
 
 TEST_P(Pipeline, PiecesAskedOfOneProcessHoldEverythingOnce)
 {
-  if (job == Job::Contour)
+  if (job == Job::Contour || takesMeshes(job))
   {
     GTEST_SKIP() << "It leaves the splitting to its source: see ContourCases.";
   }

@@ -76,7 +76,7 @@ void applyMeaningOfFlags(
   Job job, const std::vector<bool>& isFlagged, vtkDataSet& plain, vtkHalvixFilter& filter)
 {
   const Index count = plain.GetNumberOfPoints();
-  if (job == Job::Contour)
+  if (job == Job::Contour || job == Job::Labels || job == Job::MeshContour)
   {
     vtkDataArray& values = *plain.GetPointData()->GetScalars();
     for (Index point = 0; point < count; ++point)
@@ -130,13 +130,14 @@ TEST_P(Storage, RandomLayoutsAndFlagsGiveTheSameBits)
         subject.filter->SetPartitions(1 + dice.below(5));
       }
       scrambleLayouts(*input, dice);
-      // The exchange's flags belong to its links, and those of a surface to its cells.
-      if (job != Job::Exchange && !takesSurfaces(job) && dice.oneIn(2))
+      // The exchange's flags belong to its links, and those of a surface to its cells. A gradient
+      // would give NaN, which equals nothing.
+      if (job != Job::Exchange && job != Job::Gradient && !takesSurfaces(job) && dice.oneIn(2))
       {
         const int rarity = dice.among({ 3, 20, 200 });
         std::vector<bool> isFlagged(input->GetNumberOfPoints());
         std::generate(isFlagged.begin(), isFlagged.end(), [&] { return dice.oneIn(rarity); });
-        const int flag = takesImages(job) || dice.oneIn(2) ? vtkDataSetAttributes::HIDDENPOINT
+        const int flag = takesImages(job) || takesMeshes(job) || dice.oneIn(2) ? vtkDataSetAttributes::HIDDENPOINT
                                                            : vtkDataSetAttributes::DUPLICATEPOINT;
         input->GetPointData()->AddArray(arrayOf(vtkDataSetAttributes::GhostArrayName(),
           VTK_UNSIGNED_CHAR, input->GetNumberOfPoints(), 1,

@@ -15,6 +15,7 @@ namespace halvix::test
 enum class Job
 {
   Contour,
+  Labels,
   Multigrid,
   Jacobi,
   Smoother,
@@ -28,7 +29,7 @@ enum class Job
   Decimation
 };
 
-inline constexpr std::array allJobs{ Job::Contour, Job::Multigrid, Job::Jacobi, Job::Smoother,
+inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi, Job::Smoother,
   Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing,
   Job::Decimation };
 

@@ -6,6 +6,35 @@
 namespace halvix
 {
 
+namespace unstructured
+{
+
+/// Cells of one fixed type can only be wrong in their points, which a vectorised loop checks.
+void hostLoop(const CheckCells& kernel, Index begin, Index end)
+{
+  const MeshView& mesh = kernel.mesh;
+  const Index corners = mesh.cells.corners;
+  const auto areInRange = [&](const auto* points)
+  {
+    using Point = std::decay_t<decltype(*points)>;
+    const auto last = static_cast<Point>(mesh.pointCount - 1);
+    Point signs = 0;
+    for (Index at = begin * corners; at < end * corners; ++at)
+    {
+      signs |= points[at] | (last - (points[at] & std::numeric_limits<Point>::max()));
+    }
+    return signs >= 0;
+  };
+  const mesh::Indices& all = mesh.cells.connectivity;
+  if (mesh.types || mesh.cells.offsets.data || corners == 0 || corners != cornersOf(mesh.type) ||
+    !(all.isWide ? areInRange(static_cast<const Index*>(all.data)) : areInRange(static_cast<const Local*>(all.data))))
+  {
+    halvix::hostLoop<CheckCells>(kernel, begin, end);
+  }
+}
+
+} // namespace unstructured
+
 HALVIX_UNSTRUCTURED_KERNELS
 
 } // namespace halvix

@@ -18,11 +18,6 @@ def _image_of(leaf: Any, choice: Choice) -> Any:
     array, on = choice.find_in(leaf)
     if array is None or not datasets.has_elements(leaf):
         return _core.LabelImage()
-    if not leaf.IsA("vtkImageData"):
-        raise BadInputError(
-            f"The input is or holds a {leaf.GetClassName()}, and this filter takes images. Put "
-            "Resample To Image before this filter."
-        )
     points, geometry = datasets.extent_of(leaf), datasets.geometry_of(leaf)
     origin = np.array(geometry.origin)
     for size, step in zip(points.size, geometry.steps, strict=True):
@@ -43,6 +38,11 @@ def _image_of(leaf: Any, choice: Choice) -> Any:
 def _read(_call: Call, data: Any, choice: Choice) -> list[Any]:
     leaves = leaves_of(data)
     present = [*filter(datasets.has_elements, leaves)]
+    if others := [leaf.GetClassName() for leaf in present if not leaf.IsA("vtkImageData")]:
+        raise BadInputError(
+            f"The input is or holds a {others[0]}, and this filter takes images. Put "
+            "Resample To Image before this filter."
+        )
     if present and all(choice.find_in(leaf)[0] is None for leaf in present):
         raise choice.missing_in(leaves)
     return [_image_of(leaf, choice) for leaf in leaves]
@@ -67,6 +67,9 @@ def label_dataset(call: Call, parameters: Any, array: Any, splits: bool) -> tupl
         blocks.SetBlock(index, block := _poly_data_of(surface))
         blocks.GetMetaData(index).Set(blocks.NAME(), f"Label {row.label}")
         datasets.set_field_data(block, "HalvixBackend", [call.summary])
+    if not result.table:
+        # Overlapping Cells Detector hangs on a dataset without any block.
+        blocks.SetBlock(0, vtkPolyData())
     datasets.set_field_data(blocks, "HalvixBackend", [call.summary])
     datasets.pass_field_data(call.dataset, blocks)
     return result, blocks
