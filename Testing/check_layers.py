@@ -19,7 +19,16 @@ LAYERS = [
     ["Graph", "Mesh"],
     ["Spatial"],
     ["Unstructured"],
-    ["Contour", "Gradient", "Labels", "Neighbors", "Particles", "Relaxation", "Smoothing", "Surfaces"],
+    [
+        "Contour",
+        "Gradient",
+        "Labels",
+        "Neighbors",
+        "Particles",
+        "Relaxation",
+        "Smoothing",
+        "Surfaces",
+    ],
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
 

@@ -193,10 +193,11 @@ void MeshFields::read(
   }
 }
 
-Execution MeshFields::executionFor(const vtkHalvixUpdate& update) const
+Execution MeshFields::executionFor(vtkHalvixUpdate& update) const
 {
   Execution execution = update.execution;
   execution.inputVersion = ofMeshes_.number();
+  execution.communicator = &update.communicator;
   return execution;
 }
 

@@ -19,8 +19,8 @@ public:
   void read(
     const vtkHalvixUpdate& update, std::vector<Block>& others, std::optional<int> component);
 
-  /// The update's, with the version of the meshes.
-  [[nodiscard]] Execution executionFor(const vtkHalvixUpdate& update) const;
+  /// The update's, with its ranks and the version of the meshes.
+  [[nodiscard]] Execution executionFor(vtkHalvixUpdate& update) const;
 
   /// Lets go of the input.
   void clear();

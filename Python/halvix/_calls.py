@@ -274,7 +274,9 @@ class Call:
             execution.output_beside(self._first)
         if self._progress and not callable(self._progress):
             self._progress = self._at_end.enter_context(_bar(self._function.__name__))
-        result = self._algorithm(kind or self._kind).run(execution, self._report_progress, *arguments)
+        result = self._algorithm(kind or self._kind).run(
+            execution, self._report_progress, *arguments
+        )
         self._report_progress(1.0)
         report = result.report
         _last.report = Report(

@@ -73,7 +73,9 @@ def _read(
     likely = _markers.likely_marker(values, hidden) if marker is None else None
     call.warn(*_markers.warnings_of(given, marker is not None, likely))
 
-    grid = grid_of(volume.shape, spacing, origin, values=values, missing_value=marker, hidden_samples=hidden)
+    grid = grid_of(
+        volume.shape, spacing, origin, values=values, missing_value=marker, hidden_samples=hidden
+    )
     return grid, (values, hidden, likely if marker is None else marker)
 
 

@@ -34,6 +34,13 @@ def _read(call: Call, field: Any, axes: int, spacing: list[float], given: Any) -
     return [filled(_core.GridField, grid=grid, components=[*field.shape, 1][axes])]
 
 
+def _reshaped(array: Any, shape: tuple[int, ...]) -> Any:
+    """By the array's own library, since a view of the kernels has four axes at most."""
+    if hasattr(array, "reshape"):
+        return array.reshape(shape)
+    return array.__array_namespace__().reshape(array, shape)
+
+
 def gradient(
     field: Any,
     *,
@@ -119,10 +126,9 @@ def gradient(
         grids = call.prepare(_read, view, axes, steps_of(spacing, axes), given)
         (made,) = call.run(grids, [], filled(_core.GradientParameters, **wanted)).of_grids
         shape = [*view.shape]
+        slopes = call.give(made.gradient.shaped([-1, 3]).sliced(1, 0, axes)) if gradient else None
         return Derivatives(
-            call.give(made.gradient.shaped([*shape, 3]).sliced(len(shape), 0, axes))
-            if gradient
-            else None,
+            _reshaped(slopes, (*shape, axes)) if gradient else None,
             call.give(made.divergence.shaped(shape[:axes])) if divergence else None,
             call.give(made.vorticity.shaped(shape)) if vorticity else None,
             call.give(made.q_criterion.shaped(shape[:axes])) if q_criterion else None,

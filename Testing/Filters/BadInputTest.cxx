@@ -178,7 +178,8 @@ std::vector<Spoiler> wrongData()
   const std::vector<Job> choosers{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
     Job::Smoother, Job::Grid, Job::MeshContour, Job::Gradient };
   const std::vector<Job> readersOfFlags{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
-    Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
+    Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts,
+    Job::Fairing, Job::Decimation };
   return { { "an absent array",
              [](vtkHalvixFilter& filter, vtkDataSet& /*input*/) {
                filter.SetInputArrayToProcess(

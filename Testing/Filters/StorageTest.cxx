@@ -137,8 +137,9 @@ TEST_P(Storage, RandomLayoutsAndFlagsGiveTheSameBits)
         const int rarity = dice.among({ 3, 20, 200 });
         std::vector<bool> isFlagged(input->GetNumberOfPoints());
         std::generate(isFlagged.begin(), isFlagged.end(), [&] { return dice.oneIn(rarity); });
-        const int flag = takesImages(job) || takesMeshes(job) || dice.oneIn(2) ? vtkDataSetAttributes::HIDDENPOINT
-                                                           : vtkDataSetAttributes::DUPLICATEPOINT;
+        const int flag = takesImages(job) || takesMeshes(job) || dice.oneIn(2)
+          ? vtkDataSetAttributes::HIDDENPOINT
+          : vtkDataSetAttributes::DUPLICATEPOINT;
         input->GetPointData()->AddArray(arrayOf(vtkDataSetAttributes::GhostArrayName(),
           VTK_UNSIGNED_CHAR, input->GetNumberOfPoints(), 1,
           [&](Index point, int /*component*/) { return isFlagged[point] ? flag : 0; }));

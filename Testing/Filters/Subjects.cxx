@@ -144,8 +144,8 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 
 const char* nameOf(Job job)
 {
-  return std::array{ "Contour", "Labels", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange", "Grid",
-    "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
+  return std::array{ "Contour", "Labels", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange",
+    "Grid", "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 

@@ -29,9 +29,9 @@ enum class Job
   Decimation
 };
 
-inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi, Job::Smoother,
-  Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing,
-  Job::Decimation };
+inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
+  Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts,
+  Job::Fairing, Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);

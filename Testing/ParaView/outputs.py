@@ -85,6 +85,19 @@ def contour_of_blocks(stock):
     return contour_of(blocks, stock)
 
 
+def contour_of_mesh(stock):
+    return contour_of(simple.Tetrahedralize(volume()[0]), stock)
+
+
+def gradient(stock, is_mesh=False):
+    source, emptying = volume()
+    source = simple.Tetrahedralize(source) if is_mesh else source
+    if stock:
+        return emptied(simple.Gradient(source, ScalarArray=["POINTS", "f"]), emptying)
+    result = simple.HalvixGradient(source, ScalarArray=["POINTS", "f"], **CPU)
+    return Output(result, {"empty": emptying, "failed": (result, "Partitions", -1)})
+
+
 def label_surfaces(stock, **settings):
     image, emptying = volume()
     if stock:
@@ -211,7 +224,10 @@ OUTPUTS = {
     "contour": partial(contour, ComputeGradients=1),
     "contour-lines": partial(contour, depth=0),
     "contour-blocks": contour_of_blocks,
+    "contour-mesh": contour_of_mesh,
     "contour-series": contour_series,
+    "gradient": gradient,
+    "gradient-mesh": partial(gradient, is_mesh=True),
     "labels": label_surfaces,
     "labels-blocks": partial(label_surfaces, SplitByLabel=1),
     "parts": partial(finished, name="HalvixSurfaceParts"),

@@ -72,6 +72,22 @@ FILTERS = {
             "GenerateGraph": 1,
         },
     ),
+    "HalvixGradient": (
+        "points",
+        {
+            "ScalarArray": ["POINTS", "Normals"],
+            "ComputeGradient": 0,
+            "ResultArrayName": "slope",
+            "ComputeDivergence": 1,
+            "DivergenceArrayName": "spread",
+            "ComputeVorticity": 1,
+            "VorticityArrayName": "curl",
+            "ComputeQCriterion": 1,
+            "QCriterionArrayName": "Q",
+            "UseMissingValue": 1,
+            "MissingValue": -1,
+        },
+    ),
     "HalvixLabelSurfaces": (
         "image",
         {

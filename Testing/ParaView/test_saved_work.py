@@ -51,6 +51,7 @@ class SavedWork(unittest.TestCase):
     )
     def test_the_state_files_of_all_releases_open(self):
         newer = {
+            "HalvixGradient",
             "HalvixLabelSurfaces",
             "HalvixSurfaceParts",
             "HalvixSmoothSurface",

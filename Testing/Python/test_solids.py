@@ -112,7 +112,9 @@ def test_one_grid_has_nothing_to_join(pv):
 
 
 def test_vtks_filter_turns_inside_out_and_names_what_it_ignores(pv):
-    mesh = cells_in(pv, DISTANCE).cast_to_unstructured_grid()
+    pytest.importorskip("pyvista.examples")
+    mesh = pv.examples.cells.QuadraticHexahedron()
+    mesh["f"] = mesh.points[:, 0] - 0.3
     plain = halvix.contour(mesh, 0, array="f")
     with pytest.warns(halvix.HalvixWarning, match="ignores avoid_samples, join_blocks"):
         turned = halvix.contour(

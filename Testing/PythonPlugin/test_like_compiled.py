@@ -11,6 +11,7 @@ import support
 SUITES = [
     "contour",
     "labels",
+    "meshes",
     "no_data",
     "particles",
     "pipelines",

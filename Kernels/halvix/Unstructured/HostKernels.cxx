@@ -27,7 +27,8 @@ void hostLoop(const CheckCells& kernel, Index begin, Index end)
   };
   const mesh::Indices& all = mesh.cells.connectivity;
   if (mesh.types || mesh.cells.offsets.data || corners == 0 || corners != cornersOf(mesh.type) ||
-    !(all.isWide ? areInRange(static_cast<const Index*>(all.data)) : areInRange(static_cast<const Local*>(all.data))))
+    !(all.isWide ? areInRange(static_cast<const Index*>(all.data))
+                 : areInRange(static_cast<const Local*>(all.data))))
   {
     halvix::hostLoop<CheckCells>(kernel, begin, end);
   }

@@ -83,7 +83,7 @@ def arrays_of(arrays: Any) -> list[Any]:
 
 
 def cell_arrays_of(leaf: Any) -> dict[str, Any]:
-    """Those of poly data by kind, or of an unstructured grid under _core.UnstructuredMesh's names."""
+    """Those of poly data by kind, or of an unstructured grid by _core.UnstructuredMesh's names."""
     getters = {}
     if leaf.IsA("vtkPolyData"):
         getters = {kind: f"Get{kind}" for kind in ("Verts", "Lines", "Polys", "Strips")}
@@ -91,7 +91,10 @@ def cell_arrays_of(leaf: Any) -> dict[str, Any]:
         is_new = "GetCellTypes(self) ->" in leaf.GetCellTypes.__doc__
         getters = {"cells": "GetCells", "types": "GetCellTypes" if is_new else "GetCellTypesArray"}
         if hasattr(leaf, "GetPolyhedronFaceLocations"):
-            getters |= {"faces": "GetPolyhedronFaces", "faces_of_cells": "GetPolyhedronFaceLocations"}
+            getters |= {
+                "faces": "GetPolyhedronFaces",
+                "faces_of_cells": "GetPolyhedronFaceLocations",
+            }
         else:
             getters |= {"face_stream": "GetFaces", "face_locations": "GetFaceLocations"}
     found = {name: getattr(leaf, getter)() for name, getter in getters.items()}

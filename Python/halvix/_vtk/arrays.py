@@ -147,9 +147,7 @@ def rows_of(array: Any, count: int) -> Any:
 def flat(array: Any, count: int | None = None) -> Any:
     if array is None:
         return None
-    return rows_of(array, array.GetNumberOfTuples() if count is None else count).reshaped(
-        [-1]
-    )
+    return rows_of(array, array.GetNumberOfTuples() if count is None else count).reshaped([-1])
 
 
 def scalars_of(choice: Choice, array: Any, count: int) -> Any:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Contours each leaf of a dataset, with the kernels where they take it, and carries its arrays over."""
+"""Contours each leaf of a dataset, with the kernels if they can, and carries its arrays over."""
 
 import math
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from .arrays import CELLS, POINTS, Choice
 
 @dataclass
 class Block:
-    """A leaf with the chosen array, and with a `grid` and a `view`, or a `field`, for the kernels."""
+    """A leaf with the chosen array. The kernels get its `grid` and `view`, or its `field`."""
 
     leaf: Any
     array: Any
@@ -127,7 +127,9 @@ def _read(
     viewed = meshes.Meshes(data, settings, getattr(call.replaced, "meshes", None))
     for block, mesh in zip(blocks, viewed.of_leaves, strict=True):
         if block and mesh:
-            block.field = meshes.field_of(block.leaf, mesh, block.array, block.on, block.values, block.marker)
+            block.field = meshes.field_of(
+                block.leaf, mesh, block.array, block.on, block.values, block.marker
+            )
         elif block:
             _add_grid(block, averages=not joins)
     grids = [block for block in present if block.grid]
@@ -184,10 +186,14 @@ def _carry(block: Block, surface: Any, given: float | None, output: Any) -> None
 def _set_structure(surface: Any, output: Any) -> None:
     output.SetPoints(datasets.points_from(surface.points))
     setters = [output.SetVerts, output.SetLines, output.SetPolys]
-    for kind, cells in enumerate(zip(surface.lower_offsets, surface.lower_connectivity, strict=True)):
+    for kind, cells in enumerate(
+        zip(surface.lower_offsets, surface.lower_connectivity, strict=True)
+    ):
         if cells[1].size > 0:
             setters[kind](datasets.cells_from(*cells))
-    setters[surface.corners_per_cell - 1](datasets.cells_from(surface.offsets, surface.connectivity))
+    setters[surface.corners_per_cell - 1](
+        datasets.cells_from(surface.offsets, surface.connectivity)
+    )
 
 
 def _add_own_arrays(block: Block, surface: Any, wanted: Any, first_id: int, output: Any) -> None:

@@ -60,7 +60,9 @@ def _read(call: Call, data: Any, choice: Choice, given: float | None) -> _Input:
     datasets.require_cells(data)
     leaves = leaves_of(data)
     viewed = meshes.Meshes(data, (choice, given), getattr(call.replaced, "meshes", None))
-    blocks = [_block_of(*both, choice, given) for both in zip(leaves, viewed.of_leaves, strict=True)]
+    blocks = [
+        _block_of(*both, choice, given) for both in zip(leaves, viewed.of_leaves, strict=True)
+    ]
     present = [block for block in blocks if block]
     if not present and any(leaf.GetNumberOfElements(CELLS) > 0 for leaf in leaves):
         raise choice.missing_in(leaves)

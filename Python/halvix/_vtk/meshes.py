@@ -70,7 +70,7 @@ class Meshes:
         leaves, blocks = leaves_of(data), [*_block_numbers_of(data)]
         self._structure = blocks, [*map(version_of_mesh, leaves)]
         self._rest = version_of(data, of_arrays_only=True), settings
-        # Modified() on the dataset says that anything may have changed, unless something explains it.
+        # Modified() on the dataset says that anything may have changed, unless more explains it.
         if last and last._structure == self._structure and last._rest != self._rest:
             self.of_leaves, self.version = last.of_leaves, last.version
         else:

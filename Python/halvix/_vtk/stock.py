@@ -46,5 +46,3 @@ def require_valid_cells(leaf: Any) -> None:
                     f"The input's cells name points {low:.0f} to {high:.0f}, and it has "
                     f"{leaf.GetNumberOfPoints()}. Correct the mesh."
                 )
-
-

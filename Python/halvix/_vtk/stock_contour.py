@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 import numpy as np
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkPolyData
 from vtkmodules.vtkFiltersCore import vtkCellDataToPointData, vtkContourFilter, vtkThreshold
 from vtkmodules.vtkFiltersHyperTree import vtkHyperTreeGridContour

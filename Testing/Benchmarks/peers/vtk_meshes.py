@@ -50,7 +50,9 @@ def mesh_of(kind: str, size: int, values: Any, is_shuffled: bool) -> Any:
         locations = cells_of(np.arange(6 * len(rows)).reshape(-1, 6))
         mesh.SetPolyhedralCells(types, cells_of(rows), locations, cells_of(rows_of(size, FACES, 4)))
     else:
-        mesh.SetCells(Data.VTK_TETRA if kind == "tetrahedra" else Data.VTK_HEXAHEDRON, cells_of(rows))
+        mesh.SetCells(
+            Data.VTK_TETRA if kind == "tetrahedra" else Data.VTK_HEXAHEDRON, cells_of(rows)
+        )
     return mesh
 
 
@@ -69,7 +71,9 @@ def time_contour(mesh: Any, label: str) -> None:
         peer.Update()
 
     milliseconds, _ = timed(update)
-    report(milliseconds, f"{peer.GetClassName()}, {label}", result=peer.GetOutput().GetNumberOfCells())
+    report(
+        milliseconds, f"{peer.GetClassName()}, {label}", result=peer.GetOutput().GetNumberOfCells()
+    )
 
 
 def time_q_criterion(mesh: Any, label: str) -> None:

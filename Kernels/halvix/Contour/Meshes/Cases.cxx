@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Written by derive_cases.py.
+// Written by derive_mesh_cases.py.
 
 #include "halvix/Contour/Meshes/Cases.h"
 

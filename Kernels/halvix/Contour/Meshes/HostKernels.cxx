@@ -13,7 +13,8 @@ template <int Corners, class Point>
 void markWholeWords(const Mark<IsCrossed>& kernel, Index begin, Index end)
 {
   const std::uint8_t* const sides = kernel.holds.sides;
-  const Point* points = static_cast<const Point*>(kernel.holds.mesh.cells.connectivity.data) + begin * marksPerWord * Corners;
+  const Point* points = static_cast<const Point*>(kernel.holds.mesh.cells.connectivity.data) +
+    begin * marksPerWord * Corners;
   for (Index word = begin; word < end; ++word)
   {
     std::uint32_t bits = 0;
@@ -39,8 +40,13 @@ void hostLoop(const Mark<IsCrossed>& kernel, Index begin, Index end)
 {
   const MeshView& mesh = kernel.holds.mesh;
   const Index corners = mesh.cells.offsets.data || mesh.flags ? 0 : mesh.cells.corners;
-  const Index tuned = corners == 4 || corners == 8 ? std::min(end, kernel.count / marksPerWord) : begin;
-  const auto markAs = [&](auto zero) { corners == 4 ? markWholeWords<4, decltype(zero)>(kernel, begin, tuned) : markWholeWords<8, decltype(zero)>(kernel, begin, tuned); };
+  const Index tuned =
+    corners == 4 || corners == 8 ? std::min(end, kernel.count / marksPerWord) : begin;
+  const auto markAs = [&](auto zero)
+  {
+    corners == 4 ? markWholeWords<4, decltype(zero)>(kernel, begin, tuned)
+                 : markWholeWords<8, decltype(zero)>(kernel, begin, tuned);
+  };
   mesh.cells.connectivity.isWide ? markAs(Index{}) : markAs(Local{});
   halvix::hostLoop(kernel, tuned, end);
 }

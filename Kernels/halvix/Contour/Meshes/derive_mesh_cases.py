@@ -12,7 +12,7 @@ from vtkmodules.vtkCommonCore import vtkFloatArray, vtkPoints
 from vtkmodules.vtkFiltersCore import vtkContourGrid
 
 SOURCE = """// SPDX-License-Identifier: BSD-3-Clause
-// Written by derive_cases.py.
+// Written by derive_mesh_cases.py.
 
 #include "halvix/Contour/Meshes/Cases.h"
 
@@ -60,7 +60,9 @@ def table(cell: Any) -> list[int]:
     for corner in range(count):
         points.InsertNextPoint(cell.GetParametricCoords()[3 * corner : 3 * corner + 3])
         cell.GetPointIds().SetId(corner, corner)
-    edges = [[*map(cell.GetEdge(edge).GetPointId, (0, 1))] for edge in range(cell.GetNumberOfEdges())]
+    edges = [
+        [*map(cell.GetEdge(edge).GetPointId, (0, 1))] for edge in range(cell.GetNumberOfEdges())
+    ]
     middles = [
         tuple(sum(pair) / 2 for pair in zip(*map(points.GetPoint, edge), strict=True))
         for edge in edges

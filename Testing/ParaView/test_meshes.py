@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""The contour and the gradient of real meshes, through ParaView's readers, alone or on ranks."""
+
+import runpy
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import foam_case
+import numpy as np
+from paraview import simple
+from support import (
+    BACKEND,
+    RANKS,
+    assert_same_picture,
+    blocks_of,
+    fetched,
+    listen_to,
+    real_volume,
+    report_of,
+    run,
+    size_of,
+)
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonDataModel import VTK_HEXAHEDRON, VTK_POLYHEDRON
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def corners_of(surface, time=None):
+    """The position and the normal of each corner of each triangle of all ranks, but for ghosts."""
+    surface.UpdatePipeline(time)
+    found = []
+    for block in blocks_of(surface):
+        normals = block.GetPointData().GetNormals()
+        rows = np.hstack([*map(vtk_to_numpy, (block.GetPoints().GetData(), normals))])
+        faces = vtk_to_numpy(block.GetPolys().GetConnectivityArray()).reshape(-1, 3)
+        ghosts = block.GetCellGhostArray()
+        found.append(rows[faces if ghosts is None else faces[vtk_to_numpy(ghosts) == 0]])
+    return np.concatenate(found).astype(float)
+
+
+def area_of(corners):
+    a, b, c = corners[..., :3].transpose(1, 0, 2)
+    return np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2
+
+
+def is_closed(corners):
+    """Whether each edge has a reverse with the very same positions and normals."""
+    edges = np.concatenate([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 12)
+    return sorted(edges.tolist()) == sorted(np.roll(edges, 6, axis=1).tolist())
+
+
+class Meshes(unittest.TestCase):
+    def setUp(self):
+        simple.ResetSession()
+
+    def reactor(self):
+        reader = simple.OpenDataFile(real_volume(self, "disk_out_ref.ex2"))
+        reader.UpdatePipeline()
+        return reader
+
+    def assert_surface(self, source, name, level, triangles, area):
+        surface = simple.HalvixContour(
+            source, ContourBy=["POINTS", name], Isosurfaces=[level], Backend=BACKEND
+        )
+        said, corners = listen_to(surface), corners_of(surface)
+        self.assertEqual((len(corners), round(area_of(corners), 3), said), (triangles, area, []))
+        self.assertTrue(report_of(surface).startswith(BACKEND))
+        return surface
+
+    def test_the_temperature_of_a_reactor(self):
+        surface = self.assert_surface(self.reactor(), "Temp", 500, 1820, 210.435)
+        surface.Isosurfaces = [600]
+        self.assertIn("input kept", report_of(surface))
+
+    def test_the_vortices_of_a_reactor(self):
+        reactor, settings = self.reactor(), {"ScalarArray": ["POINTS", "V"]}
+        settings |= {f"Compute{kind}": 1 for kind in ("Divergence", "Vorticity", "QCriterion")}
+        rates = simple.HalvixGradient(reactor, Backend=BACKEND, **settings)
+        names = ("Gradient", "Divergence", "Vorticity", "Q Criterion")
+        found = fetched(rates, *names)
+        self.assert_surface(rates, "Q Criterion", 1, 4068, 585.973)
+        if RANKS == 1:
+            expected = fetched(simple.Gradient(reactor, **settings), *names)
+            for ours, theirs in zip(found, expected, strict=True):
+                np.testing.assert_allclose(ours, theirs, atol=1e-5 * np.abs(theirs).max())
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_the_example_draws_the_vortices(self):
+        with tempfile.TemporaryDirectory() as folder:
+            picture = str(Path(folder, "vortices.png"))
+            arguments = ["", real_volume(self, "disk_out_ref.ex2"), "V", "1", picture]
+            with mock.patch.object(sys, "argv", arguments):
+                found = runpy.run_path(str(ROOT / "Examples/vortices.py"))
+            assert_same_picture(self, picture, str(ROOT / "docs/pictures/vortices.png"))
+        self.assertEqual(size_of(found["vortices"])[1], 4068)
+
+    def foam_reader(self, file, kind):
+        reader = simple.OpenFOAMReader(FileName=file, CaseType=kind, MeshRegions=["internalMesh"])
+        reader.Createcelltopointfiltereddata = 0
+        if "Decomposepolyhedra" in reader.ListProperties():
+            reader.Decomposepolyhedra = 0
+        reader.UpdatePipeline(foam_case.TIMES[0])
+        return reader
+
+    def test_a_time_series_of_polyhedra(self):
+        file = foam_case.write_case(self.enterContext(tempfile.TemporaryDirectory()), RANKS)
+        series = []
+        # One rank reads the whole of the first, and each reads its part of the second.
+        for kind in ("Reconstructed Case", "Decomposed Case"):
+            reader = self.foam_reader(file, kind)
+            meshes = [*blocks_of(reader)]
+            self.assertEqual(len(meshes), RANKS if series else 1)
+            types = {meshes[0].GetCellType(cell) for cell in range(meshes[0].GetNumberOfCells())}
+            self.assertEqual(types, {VTK_HEXAHEDRON, VTK_POLYHEDRON})
+            rates = simple.HalvixGradient(
+                reader, ScalarArray=["CELLS", "U"], ComputeQCriterion=1, Backend=BACKEND
+            )
+            rates.UpdatePipeline(foam_case.TIMES[0])
+            surfaces = [
+                simple.HalvixContour(
+                    source, ContourBy=["CELLS", name], Isosurfaces=[level], Backend=BACKEND
+                )
+                for source, name, level in ((reader, "p", -3.5), (rates, "Q Criterion", 0.1))
+            ]
+            said = [listen_to(one) for one in (rates, *surfaces)]
+            series.append([])
+            for time in foam_case.TIMES:
+                simple.GetAnimationScene().TimeKeeper.Time = time
+                ball, vortex = (corners_of(surface, time) for surface in surfaces)
+                for corners in (ball, vortex):
+                    self.assertTrue(is_closed(corners))
+                    middle = (corners.max(axis=(0, 1)) + corners.min(axis=(0, 1)))[:3] / 2
+                    np.testing.assert_allclose(middle, foam_case.center_at(time), atol=0.3)
+                self.assertAlmostEqual(area_of(ball) / (4 * np.pi * 3.5**2), 1, delta=0.1)
+                series[-1].append([len(ball), area_of(ball), len(vortex), area_of(vortex)])
+            self.assertEqual(said, [[], [], []])
+        np.testing.assert_allclose(*series, rtol=1e-5)
+
+
+run(Meshes)
