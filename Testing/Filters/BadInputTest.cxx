@@ -359,6 +359,10 @@ TEST(BadMeshes, ACellThatNamesAMissingPointIsAnError)
   mesh->GetPolys()->InsertNextCell({ 0, 1, 2'000'000'000 });
   Subject subject(Job::Contour, Backend::Cpu);
   EXPECT_THAT(subject.update(mesh), testing::IsEmpty());
+  EXPECT_THAT(
+    subject.errors.take(), testing::ElementsAre(testing::HasSubstr("Cell 0 names point")));
+  vtkHalvixContour::SafeDownCast(subject.filter)->GenerateTrianglesOff();
+  EXPECT_THAT(subject.update(mesh), testing::IsEmpty());
   EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::HasSubstr("cells name points")));
 }
 

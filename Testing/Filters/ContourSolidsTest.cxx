@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "ContourFixture.h"
+#include "Meshes.h"
 #include "Support/Seeds.h"
 
-#include <vtkAppendFilter.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkNrrdReader.h>
 #include <vtkReverseSense.h>
@@ -138,21 +138,19 @@ TEST_P(ContourSolids, InsideOutIsFlyingEdgesReversed)
 
 TEST_P(ContourSolids, InsideOutTurnsWhatVtksFilterGives)
 {
-  vtkNew<vtkAppendFilter> mesh;
-  mesh->SetInputData(distanceToBall());
-  mesh->Update();
+  const Mesh mesh = withConvexCell(unstructuredFrom(distanceToBall()));
   vtkNew<vtkReverseSense> reverse;
-  reverse->SetInputData(contour(mesh->GetOutput(), { 0 }));
+  reverse->SetInputData(contour(mesh, { 0 }));
   reverse->ReverseNormalsOn();
   reverse->Update();
   filter->InsideOutOn();
-  const Output ball = contour(mesh->GetOutput(), { 0 });
+  const Output ball = contour(mesh, { 0 });
   EXPECT_TRUE(sameCells(*ball, *reverse->GetOutput(), { 1e-6, { "Normals" } }));
   EXPECT_NEAR(contentOf(*ball), 905, 0.03 * 905);
 
   filter->AvoidSamplesOn();
   filter->JoinBlocksOn();
-  contour(mesh->GetOutput(), { 0 });
+  contour(mesh, { 0 });
   expectWarning("ignores AvoidSamples, JoinBlocks");
 }
 

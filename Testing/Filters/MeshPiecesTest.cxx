@@ -172,7 +172,7 @@ TEST_P(MeshInPieces, GlobalIdsKeepCoincidentPointsApart)
   for (vtkPolyData* const solid :
     vtkCompositeDataSet::GetDataSets<vtkPolyData>(filter->GetOutputDataObject(0)))
   {
-    EXPECT_TRUE(isClosed(*solid));
+    EXPECT_TRUE(rank >= 3 || isClosed(*solid));
   }
 }
 

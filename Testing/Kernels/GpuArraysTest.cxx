@@ -4,6 +4,8 @@
 #include "Volumes.h"
 
 #include "halvix/Comm/Team.h"
+#include "halvix/Contour/MeshContour.h"
+#include "halvix/Gradient/Gradient.h"
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/ParticlesToGrid.h"
@@ -104,6 +106,44 @@ TEST_F(GpuArrays, Contour)
         const Surface made = contourOf(chosen, grid, parameters);
         return std::vector{ made.points, made.normals, made.gradients, made.scalars, made.offsets,
           made.connectivity, made.edges, made.weights, made.cellSources, made.globalIds };
+      });
+  }
+}
+
+TEST_F(GpuArrays, MeshesAndGradients)
+{
+  // The tetrahedra overlap, which matters to no kernel.
+  const std::vector<Index> corners =
+    sampled<Index>({ { 4, 19000, 1 } }, [](const Place& at) { return at[1] + at[0] * at[0] * 7; });
+  const std::vector<float> values = noise<float>({ 3, 20000, 1 }, 1);
+  for (int variant = 0; variant < 4; ++variant)
+  {
+    SCOPED_TRACE(variant);
+    expectSameBits(
+      [&](const Execution& chosen, const auto& place)
+      {
+        const bool onCells = variant % 2 == 1;
+        const Index tuples = onCells ? 19000 : 20000;
+        MeshField flow{ { points, { ArrayView::of(corners.data(), 4 * 19000), {}, 4 } },
+          ArrayView::of(values.data(), 3 * tuples), 3, onCells };
+        MeshField one{ flow.mesh, ArrayView::of(values.data(), tuples, 3), 1, onCells };
+        GridField grid{ { { { 20, 20, 50 } }, {}, CurvilinearGeometry{ points },
+                          ArrayView::of(values.data(), 60000), {}, {}, {} },
+          3, onCells };
+        for (ArrayView* const view : { &flow.mesh.points, &flow.mesh.cells.connectivity,
+               &flow.values, &one.mesh.points, &one.values, &grid.grid.values,
+               &std::get<CurvilinearGeometry>(grid.grid.geometry).points })
+        {
+          place(*view);
+        }
+        ContourParameters parameters = withAllArrays({ 3.5, 20 });
+        parameters.closeBorders = parameters.gradients = parameters.globalIds = variant >= 2;
+        const Surface made = MeshContour().run(chosen, { one }, parameters).surfaces[0];
+        const GradientResult rates =
+          Gradient().run(chosen, { grid }, { flow }, { true, false, false, true });
+        return std::vector{ made.points, made.normals, made.gradients, made.scalars, made.offsets,
+          made.connectivity, made.edgeEnds, made.weights, made.cellSources, made.globalIds,
+          rates.ofGrids[0].gradient, rates.ofMeshes[0].gradient, rates.ofMeshes[0].qCriterion };
       });
   }
 }

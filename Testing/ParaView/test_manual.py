@@ -89,7 +89,8 @@ class Manual(unittest.TestCase):
         for name, (kind, _) in settings.FILTERS.items():
             with self.subTest(name):
                 simple.ResetSession()
-                source = simple.Wavelet() if kind in ("image", "HalvixContour") else simple.Sphere()
+                is_image = kind in ("image", "HalvixContour") or name == "HalvixGradient"
+                source = simple.Wavelet() if is_image else simple.Sphere()
                 if name == "HalvixLabelSurfaces":
                     source = simple.Calculator(source, Function="floor(RTData / 100)")
                 if kind in settings.FILTERS:

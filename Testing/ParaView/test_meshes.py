@@ -138,7 +138,10 @@ class Meshes(unittest.TestCase):
                 self.assertAlmostEqual(area_of(ball) / (4 * np.pi * 3.5**2), 1, delta=0.1)
                 series[-1].append([len(ball), area_of(ball), len(vortex), area_of(vortex)])
             self.assertEqual(said, [[], [], []])
-        np.testing.assert_allclose(*series, rtol=1e-5)
+        whole, parts = np.array(series)
+        np.testing.assert_array_equal(parts[:, ::2], whole[:, ::2])
+        # The reader starts a cell at another corner in a part, which turns some diagonals.
+        np.testing.assert_allclose(parts, whole, rtol=5e-3)
 
 
 run(Meshes)
