@@ -57,9 +57,9 @@ struct Job
       footprint = { std::max(footprint.bytesPerPoint, bytesOfATuple),
         std::max(footprint.bytesPerCell, field.onCells ? bytesOfATuple : 0), true };
       const auto corners = static_cast<double>(field.mesh.cells.connectivity.size);
-      workload.cost.onCpu += corners * 50e-9 / hostThreads();
+      workload.cost.onCpu += corners * 80e-9 / hostThreads();
       workload.cost.onGpu +=
-        200e-6 + corners * 50e-12 + static_cast<double>(bytes + field.values.packedBytes()) / 45e9;
+        200e-6 + corners * 65e-12 + static_cast<double>(bytes + field.values.packedBytes()) / 45e9;
     }
     for (const GridField& field : grids)
     {

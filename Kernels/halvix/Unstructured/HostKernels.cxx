@@ -34,6 +34,46 @@ void hostLoop(const CheckCells& kernel, Index begin, Index end)
   }
 }
 
+/// The loop for vectors on cells of one type, with those facts as constants that remove branches.
+template <CellType Type, bool IsDouble>
+void sumKnownCells(SumAtPoints<CellGradient> kernel, Index begin, Index end)
+{
+  MeshView& mesh = kernel.term.mesh;
+  mesh.types = nullptr;
+  mesh.type = Type;
+  mesh.dimension = 3;
+  mesh.cells.offsets.data = nullptr;
+  mesh.cells.corners = cornersOf(Type);
+  kernel.term.values.isDouble = IsDouble;
+  kernel.term.values.components = 3;
+  for (Index index = begin; index < end; ++index)
+  {
+    kernel(index);
+  }
+}
+
+void hostLoop(const SumAtPoints<CellGradient>& kernel, Index begin, Index end)
+{
+  const MeshView& mesh = kernel.term.mesh;
+  const bool isKnown =
+    !mesh.types && !mesh.cells.offsets.data && kernel.term.values.components == 3;
+  const bool isDouble = kernel.term.values.isDouble;
+  if (isKnown && mesh.type == CellType::Hexahedron)
+  {
+    isDouble ? sumKnownCells<CellType::Hexahedron, true>(kernel, begin, end)
+             : sumKnownCells<CellType::Hexahedron, false>(kernel, begin, end);
+  }
+  else if (isKnown && mesh.type == CellType::Tetrahedron)
+  {
+    isDouble ? sumKnownCells<CellType::Tetrahedron, true>(kernel, begin, end)
+             : sumKnownCells<CellType::Tetrahedron, false>(kernel, begin, end);
+  }
+  else
+  {
+    halvix::hostLoop<SumAtPoints<CellGradient>>(kernel, begin, end);
+  }
+}
+
 } // namespace unstructured
 
 HALVIX_UNSTRUCTURED_KERNELS

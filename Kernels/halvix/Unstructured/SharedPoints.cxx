@@ -2,6 +2,7 @@
 #include "halvix/Unstructured/SharedPoints.h"
 
 #include "halvix/Mesh/Welding.h"
+#include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/HostLists.h"
 
 namespace halvix::unstructured
@@ -18,6 +19,26 @@ struct Outline
   Index points = 0;
   int dimension = 0;
   bool hasIds = false;
+
+  /// The bounds are cut into 32 boxes along each axis, and these bits tell which hold a point.
+  std::array<std::uint32_t, 1024> occupied{};
+
+  /// The word and the bit of a position within the bounds.
+  [[nodiscard]] std::pair<int, std::uint32_t> boxOf(const Vector& at) const
+  {
+    const auto along = [&](int axis)
+    {
+      const double place = 32 * (at[axis] - low[axis]) / (high[axis] - low[axis]);
+      return place > 0 ? static_cast<int>(std::min(place, 31.0)) : 0;
+    };
+    return { 32 * along(2) + along(1), 1U << along(0) };
+  }
+
+  [[nodiscard]] bool mayHold(const Vector& at) const
+  {
+    const auto [word, bit] = touches(at, at) ? boxOf(at) : std::pair(0, 0U);
+    return (occupied[word] & bit) != 0;
+  }
 
   void add(const Vector& from, const Vector& to)
   {
@@ -41,7 +62,7 @@ struct Outline
   }
 };
 
-Outline boundsOf(const MeshView& view, Outline outline)
+Outline measured(const MeshView& view, Outline outline)
 {
   std::vector<Outline> parts(divideUp(view.pointCount, lightGrain));
   parallelFor(view.pointCount, lightGrain,
@@ -59,10 +80,19 @@ Outline boundsOf(const MeshView& view, Outline outline)
   {
     outline.add(part.low, part.high);
   }
+  forEachOnHost(view.pointCount,
+    [&](Index point)
+    {
+      const auto [word, bit] = outline.boxOf(mesh::withoutResidues(view.positions[point]));
+      if ((atomic::load(&outline.occupied[word]) & bit) == 0)
+      {
+        atomic::setBits(&outline.occupied[word], bit);
+      }
+    });
   return outline;
 }
 
-/// A point that lies within the bounds of another mesh.
+/// A point that lies near one of another mesh.
 struct Candidate
 {
   /// The position's bits, the dimension, and the block and the global id where they count.
@@ -81,7 +111,7 @@ std::vector<Candidate> candidatesOf(
   const HostMesh& mesh, const std::vector<Outline>& all, std::size_t place, Joining joining)
 {
   const Outline& own = all[place];
-  std::vector<Outline> near;
+  std::vector<const Outline*> near;
   bool usesIds = own.hasIds && joining == Joining::PiecesOfABlock;
   Index firstNumber = 0;
   for (const Outline& other : all)
@@ -90,7 +120,7 @@ std::vector<Candidate> candidatesOf(
     if (own.mayMeet(other, joining))
     {
       usesIds = usesIds && other.hasIds;
-      near.insert(near.end(), own.touches(other.low, other.high) ? 1 : 0, other);
+      near.insert(near.end(), own.touches(other.low, other.high) ? 1 : 0, &other);
     }
   }
   const HostView ids(usesIds ? mesh.given.globalIds : ArrayView{});
@@ -100,7 +130,7 @@ std::vector<Candidate> candidatesOf(
     {
       const Vector at = mesh::withoutResidues(mesh.view.positions[point]);
       if (std::any_of(
-            near.begin(), near.end(), [&](const Outline& other) { return other.touches(at, at); }))
+            near.begin(), near.end(), [&](const Outline* other) { return other->mayHold(at); }))
       {
         list.push_back(
           { { bitsOf(at.x), bitsOf(at.y), bitsOf(at.z), static_cast<std::uint64_t>(own.dimension),
@@ -136,7 +166,7 @@ SharedPoints::SharedPoints(const MeshSet& meshes, const Collectives& ranks, Join
     const auto mayMeet = [&](const Outline& other)
     { return all[first + index].mayMeet(other, joining); };
     own[index] = std::any_of(all.begin(), all.end(), mayMeet)
-      ? boundsOf(meshes[index].view, own[index])
+      ? measured(meshes[index].view, own[index])
       : own[index];
   }
   all = ranks.concatenate(own);

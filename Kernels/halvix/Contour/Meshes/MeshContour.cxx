@@ -39,7 +39,7 @@ Workload workloadOf(const std::vector<MeshField>& fields, const ContourParameter
   for (const MeshField& field : fields)
   {
     const auto corners = static_cast<double>(field.mesh.cells.connectivity.size);
-    workload.cost.onCpu += levels * corners * 4e-9 / hostThreads();
+    workload.cost.onCpu += levels * corners * 7e-9 / hostThreads();
     workload.cost.onGpu += levels * (200e-6 + corners * 15e-12);
   }
   return workload;
