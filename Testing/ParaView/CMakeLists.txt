@@ -39,7 +39,8 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
 
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS
-      Contour GhostExchange Labels ParticleGhosts ParticlesToGrid Relaxation Smoother Surfaces)
+      Contour GhostExchange Gradient Labels ParticleGhosts ParticlesToGrid Relaxation Smoother
+      Surfaces)
     # The tests of ghosts leave their periodic Box at the bounds.
     set(warns)
     if(filter MATCHES Ghost)
