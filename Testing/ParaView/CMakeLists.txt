@@ -49,7 +49,7 @@ if(HALVIX_PARAVIEW)
     halvix_add_test(ParaView.${filter}Gui SCREEN ${warns}
       COMMAND ${HALVIX_PARAVIEW} --dr "--test-directory=${CMAKE_CURRENT_BINARY_DIR}"
         "--test-script=${here}/Gui/${filter}.xml" "--test-baseline=${baselines}/${filter}Gui.png"
-        --exit)
+        --test-threshold=1 --exit)
   endforeach()
 endif()
 

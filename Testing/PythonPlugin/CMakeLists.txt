@@ -39,6 +39,7 @@ if(HALVIX_PARAVIEW)
     halvix_add_test(PythonPlugin.${filter}Gui SCREEN
       COMMAND ${HALVIX_PARAVIEW} --dr "--test-directory=${CMAKE_CURRENT_BINARY_DIR}"
         "--test-script=${PROJECT_SOURCE_DIR}/Testing/ParaView/Gui/${filter}.xml"
-        "--test-baseline=${PROJECT_SOURCE_DIR}/Testing/Baseline/${filter}Gui.png" --exit)
+        "--test-baseline=${PROJECT_SOURCE_DIR}/Testing/Baseline/${filter}Gui.png"
+        --test-threshold=1 --exit)
   endforeach()
 endif()
