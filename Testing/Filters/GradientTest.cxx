@@ -12,6 +12,7 @@
 #include <vtkGradientFilter.h>
 #include <vtkPointData.h>
 #include <vtkRTAnalyticSource.h>
+#include <vtkUnsignedCharArray.h>
 
 namespace halvix::test
 {
@@ -168,6 +169,65 @@ TEST_P(Gradients, OfALinearFieldAreExactInAnyUnitsAlsoBesideGaps)
       EXPECT_GE(known, count - 4);
     }
   }
+}
+
+TEST_P(Gradients, OnTheAxisOfASphericalGridAreThoseBesideIt)
+{
+  const auto ball = curvilinearFrom(*noiseImage({ 4, 7, 6 }, 1));
+  const Index count = ball->GetNumberOfPoints();
+  // The sine of pi is not quite 0, so the points of one pole are 1e-16 apart.
+  ball->GetPoints()->SetData(arrayOf(nullptr, VTK_DOUBLE, count, 3,
+    [](Index point, int axis)
+    {
+      const double east = 0.4 * static_cast<double>(point / 4 % 7);
+      const double south = M_PI * std::floor(static_cast<double>(point) / 28) / 5;
+      return static_cast<double>(point % 4) *
+        Vector(sin(south) * cos(east), sin(south) * sin(east), cos(south))[axis];
+    }));
+  Dice dice(1);
+  ball->GetPointData()->AddArray(arrayOf("flow", VTK_DOUBLE, count, 1,
+    [&](Index point, int)
+    { return Vector(ball->GetPoint(point)).Dot(Vector(1, 2, 3)) + 1e-9 * dice.below(9); }));
+  for (const Dataset& input : std::vector<Dataset>{ ball, unstructuredFrom(ball) })
+  {
+    const Snapshot found = valuesIn(*differentiated(*filter, input), "Gradient");
+    for (Index at = 0; at < 3 * count; ++at)
+    {
+      ASSERT_NEAR(found[at], 1 + at % 3, 1e-6) << input->GetClassName() << ", point " << at / 3;
+    }
+  }
+}
+
+TEST_P(Gradients, OfCellsAreZeroIfTheyAreFlatAndNaNIfTheyAreHidden)
+{
+  const Mesh row = unstructuredFrom(curvilinearFrom(*noiseImage({ 5, 2, 2 }, 1)));
+  row->GetPoints()->SetData(arrayOf(nullptr, VTK_DOUBLE, 20, 3,
+    [](Index point, int axis)
+    {
+      return axis == 0 ? std::array{ -1.0, 0.0, 1e-16, 1.0, 2.0 }[point % 5]
+                       : static_cast<double>(point / 5 >> (axis - 1) & 1);
+    }));
+  row->GetCellData()->AddArray(
+    arrayOf("flow", VTK_DOUBLE, 4, 1, [](Index cell, int) { return 2 * cell; }));
+  row->AllocateCellGhostArray()->SetValue(3, vtkDataSetAttributes::HIDDENCELL);
+  EXPECT_TRUE(agree(
+    valuesIn(*differentiated(*filter, row, vtkDataObject::CELL), "Gradient", vtkDataObject::CELL),
+    { 1, 0, 0, 0, 0, 0, 1, 0, 0, -123456, -123456, -123456 }, 1e-9));
+}
+
+TEST_P(Gradients, WarnOfLoneShellsAndOfCellArraysOnASplitMesh)
+{
+  const Mesh mesh = unstructuredFrom(curvilinearFrom(*noiseImage({ 3, 3, 3 }, 1)));
+  mesh->GetPointData()->Initialize();
+  mesh->GetCellData()->Initialize();
+  mesh->GetPoints()->InsertNextPoint(-5, 0, 0);
+  mesh->GetPoints()->InsertNextPoint(Vector(mesh->GetPoint(3)).GetData());
+  mesh->InsertNextCell(VTK_TRIANGLE, 3, std::array<vtkIdType, 3>{ 0, 27, 28 }.data());
+  const auto ofShells = testing::HasSubstr("NaN at 2 points");
+  differentiated(*filter, withNoisyFlow(mesh, 1));
+  EXPECT_THAT(warnings.take(), testing::ElementsAre(ofShells));
+  differentiated(*filter, mesh, vtkDataObject::CELL);
+  EXPECT_THAT(warnings.take(), testing::Contains(testing::HasSubstr("is split at 1 points")));
 }
 
 TEST_P(Gradients, OfATiltedPolygonLieInItsPlane)

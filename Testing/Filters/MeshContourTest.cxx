@@ -4,6 +4,7 @@
 #include "Subjects.h"
 #include "Support/Seeds.h"
 
+#include <vtkAppendFilter.h>
 #include <vtkCellDataToPointData.h>
 #include <vtkContourGrid.h>
 #include <vtkTypeInt64Array.h>
@@ -325,6 +326,46 @@ TEST_P(ContourOfMeshes, CollapsedHexahedraGiveAClosedSurface)
     sameCells(*contour(mesh, { 50.5 }), *contourByVtk(mesh, { 50.5 }), { 1e-5, {}, {}, false }));
   filter->CloseBordersOn();
   EXPECT_TRUE(isClosed(*contour(mesh, { 50.5 })));
+}
+
+TEST_P(ContourOfMeshes, PointsAtOnePlaceAreOneUnlessTheirValuesOrIdsDiffer)
+{
+  using testing::ElementsAre;
+  using testing::HasSubstr;
+  // The larger mesh has more points than are searched at first.
+  for (const Index side : { 6, 42 })
+  {
+    const Mesh whole = filledBox({ { side, side, side }, 1, side < 10 });
+    const auto field = [](const Vector& point) { return point.Norm(); };
+    const vtkNew<vtkAppendFilter> halves;
+    for (const int half : { 0, 1 })
+    {
+      halves->AddInputData(pieceOf(
+        *whole, [&](Index cell) { return 2 * cell / whole->GetNumberOfCells(); }, half, false));
+    }
+    halves->Update();
+    const Mesh split = halves->GetOutput();
+    const std::vector<double> level{ 0.87 * static_cast<double>(side) };
+    sample(*whole, field);
+    sample(*split, field);
+    filter->CloseBordersOn();
+    const Output expected = contour(whole, level);
+    const Output found = contour(split, level);
+    EXPECT_TRUE(isClosed(*found));
+    EXPECT_EQ(verticesOf(*found), verticesOf(*expected));
+    EXPECT_THAT(warnings.take(), ElementsAre());
+
+    split->GetPointData()->SetScalars(arrayOf(
+      "value", VTK_DOUBLE, split->GetNumberOfPoints(), 1, [](Index point, int) { return point; }));
+    contour(split, { 50.5 });
+    const Index twins = split->GetNumberOfPoints() - whole->GetNumberOfPoints();
+    EXPECT_THAT(warnings.take(), ElementsAre(HasSubstr(text("is split at ", twins, " points"))));
+
+    sample(*split, field);
+    split->GetPointData()->SetGlobalIds(arrayOf(
+      "ids", VTK_ID_TYPE, split->GetNumberOfPoints(), 1, [](Index point, int) { return point; }));
+    EXPECT_GT(areaOf(*contour(split, level)), areaOf(*expected) + 1);
+  }
 }
 
 TEST_P(ContourOfMeshes, WideIntegersLoseNoDigits)

@@ -48,9 +48,9 @@ def area_of(corners):
 
 
 def is_closed(corners):
-    """Whether each edge has a reverse with the very same positions and normals."""
+    """Whether each edge has one reverse with the very same positions and normals."""
     edges = np.concatenate([corners, np.roll(corners, 1, axis=1)], axis=2).reshape(-1, 12)
-    return sorted(edges.tolist()) == sorted(np.roll(edges, 6, axis=1).tolist())
+    return np.unique(edges, axis=0).tolist() == sorted(np.roll(edges, 6, axis=1).tolist())
 
 
 class Meshes(unittest.TestCase):
@@ -142,6 +142,30 @@ class Meshes(unittest.TestCase):
         np.testing.assert_array_equal(parts[:, ::2], whole[:, ::2])
         # The reader starts a cell at another corner in a part, which turns some diagonals.
         np.testing.assert_allclose(parts, whole, rtol=5e-3)
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_one_process_that_reads_a_decomposed_case_is_told_to_join_it(self):
+        file = foam_case.write_case(self.enterContext(tempfile.TemporaryDirectory()), 3)
+        reader = self.foam_reader(file, "Decomposed Case")
+        surface = simple.HalvixContour(
+            reader, ContourBy=["CELLS", "p"], Isosurfaces=[-3.3], Backend=BACKEND
+        )
+        said = listen_to(surface)
+        self.assertFalse(is_closed(corners_of(surface, 2)))
+        self.assertIn("put Clean to Grid before", said.pop())
+        surface.Input = simple.CleantoGrid(reader)
+        self.assertTrue(is_closed(corners_of(surface, 2)))
+        self.assertEqual(said, [])
+
+    def test_polyhedra_with_split_sides_give_each_edge_two_triangles(self):
+        file = foam_case.write_case(self.enterContext(tempfile.TemporaryDirectory()), 1)
+        reader = self.foam_reader(file, "Reconstructed Case")
+        reader.Createcelltopointfiltereddata = 1
+        surface = simple.HalvixContour(
+            reader, ContourBy=["POINTS", "p"], Isosurfaces=[-3.3], AvoidSamples=1, Backend=BACKEND
+        )
+        for time in foam_case.TIMES:
+            self.assertTrue(is_closed(corners_of(surface, time)))
 
 
 run(Meshes)

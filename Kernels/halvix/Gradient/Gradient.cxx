@@ -2,7 +2,9 @@
 #include "halvix/Gradient/Gradient.h"
 
 #include "halvix/Gradient/Grids.h"
+#include "halvix/Primitives/HostLists.h"
 #include "halvix/Runtime/Executor.h"
+#include "halvix/Unstructured/CoincidentPoints.h"
 #include "halvix/Unstructured/MeshInput.h"
 
 namespace halvix
@@ -82,10 +84,52 @@ struct Job
   Workload workload;
 };
 
-void drive(Team& team, const Job& job, GradientResult& result)
+struct Input : unstructured::MeshInput
+{
+  using MeshInput::MeshInput;
+
+  /// The points that have only cells of less than their mesh's dimension, vertices aside.
+  Index lonePoints(std::size_t index)
+  {
+    const unstructured::HostMesh& mesh = meshes[index];
+    if (mesh.types.leastDimension() < mesh.view.dimension && counts_.count(index) == 0)
+    {
+      const std::vector<std::uint32_t> dimensions = mesh.dimensionsAtPoints();
+      counts_[index] = static_cast<Index>(selectOnHost(mesh.view.pointCount,
+        [&](Index point)
+        {
+          return dimensions[point] > 1 && dimensions[point] >> mesh.view.dimension == 0 &&
+            shared.numberOf(index, point) < 0;
+        }).size());
+    }
+    return counts_[index];
+  }
+
+private:
+  std::map<std::size_t, Index> counts_;
+};
+
+void warnOfLonePoints(Input& input, const Job& job, std::vector<std::string>& warnings)
+{
+  Index count = 0;
+  for (std::size_t mesh = 0; mesh < job.meshes.size(); ++mesh)
+  {
+    count += input.lonePoints(mesh);
+  }
+  if (count > 0)
+  {
+    warnings.push_back(text("The result is NaN at ", count,
+      " points, which belong only to shells or lines in a mesh with cells of more dimensions. To "
+      "get the gradient along those, take them out with Extract Cells By Type first."));
+  }
+}
+
+void drive(Team& team, const Job& job, GradientResult& result, std::vector<std::string>& warnings)
 {
   team.beginPhase("prepare");
-  const auto input = unstructured::keptInput<unstructured::MeshInput>(
+  warnings.clear();
+  unstructured::warnOfCoincidentPoints(team, job.meshes, warnings);
+  const auto input = unstructured::keptInput<Input>(
     team, job.meshes, job.footprint, unstructured::Joining::PiecesOfABlock);
   input->read(team, job.meshes, false);
 
@@ -109,6 +153,7 @@ void drive(Team& team, const Job& job, GradientResult& result)
   const double share = 0.8 / static_cast<double>(ofGrids.size() + ofMeshes.size() + 1);
   differentiate(team, input->meshes, input->shared, input->samples, ofMeshes, atCells,
     share * static_cast<double>(ofMeshes.size()));
+  warnOfLonePoints(*input, job, warnings);
   for (std::size_t grid = 0; grid < ofGrids.size(); ++grid)
   {
     team.noteInputRead();
@@ -135,8 +180,10 @@ GradientResult Gradient::run(const Execution& execution, const std::vector<GridF
 {
   const gradient::Job job(grids, meshes, parameters);
   GradientResult result;
+  std::vector<std::string> warnings;
   result.report = executor().run(
-    execution, job.workload, [&](Team& team) { gradient::drive(team, job, result); });
+    execution, job.workload, [&](Team& team) { gradient::drive(team, job, result, warnings); });
+  result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
   return result;
 }
 

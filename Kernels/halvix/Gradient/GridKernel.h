@@ -61,10 +61,52 @@ struct DifferentiateGrid
                       : static_cast<double>(back + ahead));
         }
       }
-      const unstructured::Jacobian found = differences.solve(axes);
+      unstructured::Jacobian found =
+        positions.data ? differences.solve(axes) : differences.solve(axes, HUGE_VAL);
+      if (positions.data && !found.isFinite())
+      {
+        found = inCellsAt(place, sample, component);
+      }
       output.store(index, component,
         found.times(found.isFinite() && isFinite(usableAt(sample, component)) ? 1 : NAN));
     }
+  }
+
+  /// The mean of the gradients in the middles of a sample's cells, for an axis or a pole, on which
+  /// neighbouring samples coincide.
+  [[nodiscard]] HALVIX_PORTABLE unstructured::Jacobian inCellsAt(
+    const Place& place, Index sample, int component) const
+  {
+    unstructured::PointSum sum;
+    for (int cell = 0; cell < 1 << axes; ++cell)
+    {
+      unstructured::Differences differences;
+      bool exists = true;
+      for (int corner = 1; corner < 1 << axes && exists; ++corner)
+      {
+        Index other = sample;
+        Index stride = 1;
+        Vector weights{};
+        HALVIX_UNROLL
+        for (int axis = 0; axis < 3; stride *= extent.size[axis++])
+        {
+          const int step = (corner >> axis & 1) * ((cell >> axis & 1) * 2 - 1);
+          exists = exists && place[axis] + step >= 0 && place[axis] + step < extent.size[axis];
+          other += step * stride;
+          weights[axis] = axis >= axes ? 0 : (corner >> axis & 1) * 2 - 1;
+        }
+        if (exists)
+        {
+          differences.add(weights, positions[other] - positions[sample],
+            values.at(other, component) - values.at(sample, component));
+        }
+      }
+      if (const unstructured::Jacobian term = differences.solve(axes); exists && term.isFinite())
+      {
+        sum.add(term, 1);
+      }
+    }
+    return sum.total.times(1 / sum.weight);
   }
 
   [[nodiscard]] HALVIX_PORTABLE Vector usableAt(Index sample, int component) const

@@ -41,7 +41,7 @@ private:
       const Point& step = uniform.steps[axes_[axis]];
       kernel.steps.axis[axis] = { step[0], step[1], step[2] };
     }
-    if (!unstructured::Differences{ kernel.steps }.solve(kernel.axes).isFinite())
+    if (!unstructured::Differences{ kernel.steps }.solve(kernel.axes, HUGE_VAL).isFinite())
     {
       throw BadInput("The image's cells have no size. Give it a finite spacing other than 0, and "
                      "independent directions.");

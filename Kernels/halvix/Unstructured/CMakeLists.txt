@@ -4,6 +4,7 @@ halvix_kernel_sources(
   SOURCES
     Boundary.cxx
     Chunk.cxx
+    CoincidentPoints.cxx
     HostMesh.cxx
     MeshSet.cxx
     PointSums.cxx

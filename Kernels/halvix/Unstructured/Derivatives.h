@@ -25,6 +25,23 @@ struct Jacobian
   }
 };
 
+/// A weighted sum over the cells at a point.
+struct PointSum
+{
+  Jacobian total;
+  double weight = 0;
+
+  HALVIX_PORTABLE void add(const Jacobian& term, double termWeight)
+  {
+    HALVIX_UNROLL
+    for (int row = 0; row < 3; ++row)
+    {
+      total.rows[row] = total.rows[row] + term.rows[row];
+    }
+    weight += termWeight;
+  }
+};
+
 /// Steps along up to three axes, and how three components change with each.
 struct Differences
 {
@@ -43,7 +60,9 @@ struct Differences
   }
 
   /// With fewer than three axes, the gradients lie in the plane or along the line of the steps.
-  [[nodiscard]] HALVIX_PORTABLE Jacobian solve(int axes) const
+  /// They are NaN if the steps are flat but for rounding: `mostAspect` times as long as they are
+  /// thick.
+  [[nodiscard]] HALVIX_PORTABLE Jacobian solve(int axes, double mostAspect = 1e12) const
   {
     Frame dual;
     if (axes >= 2)
@@ -53,6 +72,15 @@ struct Differences
     else if (axes == 1)
     {
       dual.axis[0] = steps.axis[0] * (1 / squaredLength(steps.axis[0]));
+    }
+    const auto squaredSize = [&](const Frame& frame)
+    {
+      return squaredLength(frame.axis[0]) + squaredLength(frame.axis[1]) +
+        (axes == 3 ? squaredLength(frame.axis[2]) : 0);
+    };
+    if (squaredSize(steps) * squaredSize(dual) > mostAspect * mostAspect)
+    {
+      return Jacobian().times(NAN);
     }
     return { { dual.times({ changes[0].x, changes[1].x, changes[2].x }),
       dual.times({ changes[0].y, changes[1].y, changes[2].y }),

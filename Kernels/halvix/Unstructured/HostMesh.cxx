@@ -211,14 +211,14 @@ void HostMesh::readFlags()
   }
 }
 
-bool HostMesh::isOf(const UnstructuredMesh& mesh) const
+bool viewTheSame(const UnstructuredMesh& a, const UnstructuredMesh& b)
 {
   const auto addressesOf = [](const UnstructuredMesh& one)
   {
     return std::array{ one.points.data, one.cells.connectivity.data, one.cells.offsets.data,
       one.types.data, one.faceStream.data, one.faceLocations.data, one.globalIds.data };
   };
-  return addressesOf(mesh) == addressesOf(given) && mesh.block == given.block;
+  return addressesOf(a) == addressesOf(b) && a.block == b.block;
 }
 
 void HostMesh::checkCells() const
@@ -264,7 +264,28 @@ void HostMesh::rejectCell(Index cell) const
         return "has offsets that lie outside the connectivity, or go backwards";
     }
   };
-  throw BadInput(text("Cell ", cell, " ", describe(), ". Correct the mesh."));
+  throw BadInput(text("Cell ", cell, " ", describe(),
+    ". Correct the mesh. If a filter made it, as Clip may from polyhedra, apply that filter after "
+    "this one instead."));
+}
+
+std::vector<std::uint32_t> HostMesh::dimensionsAtPoints() const
+{
+  std::vector<std::uint32_t> dimensions(view.pointCount);
+  forEachOnHost(view.cells.count,
+    [&](Index cell)
+    {
+      const PointList points = view.pointsOf(cell);
+      const std::uint32_t bit = 1U << dimensionOf(view.givenType(cell));
+      for (int corner = 0; corner < points.size; ++corner)
+      {
+        if ((atomic::load(&dimensions[points[corner]]) & bit) == 0)
+        {
+          atomic::setBits(&dimensions[points[corner]], bit);
+        }
+      }
+    });
+  return dimensions;
 }
 
 Index HostMesh::deviceBytes() const

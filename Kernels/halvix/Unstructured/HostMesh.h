@@ -25,6 +25,9 @@ private:
   std::vector<CellType> types_;
 };
 
+/// Whether both are views of the same memory.
+bool viewTheSame(const UnstructuredMesh& a, const UnstructuredMesh& b);
+
 /// A mesh in host memory, as kernels read it. Types and offsets that say nothing are left out.
 class HostMesh
 {
@@ -32,12 +35,13 @@ public:
   /// Throws BadInput for arrays that do not fit together. The cells are not checked yet.
   explicit HostMesh(const UnstructuredMesh& mesh);
 
-  /// Whether `mesh` views the same memory as the one that this was made of.
-  [[nodiscard]] bool isOf(const UnstructuredMesh& mesh) const;
-
   /// Throws BadInput, naming the first malformed cell, if there is one.
   void checkCells() const;
   [[noreturn]] void rejectCell(Index cell) const;
+
+  /// For each point, a bit for each dimension that one of its cells has. The cells must have been
+  /// checked.
+  [[nodiscard]] std::vector<std::uint32_t> dimensionsAtPoints() const;
 
   /// What its copy on a GPU takes.
   [[nodiscard]] Index deviceBytes() const;

@@ -82,7 +82,7 @@ MeshSet::MeshSet(Team& team, const std::vector<MeshField>& fields, const Footpri
 bool MeshSet::isOf(const std::vector<MeshField>& fields) const
 {
   return std::equal(meshes_.begin(), meshes_.end(), fields.begin(), fields.end(),
-    [](const auto& mesh, const MeshField& field) { return mesh->isOf(field.mesh); });
+    [](const auto& mesh, const MeshField& field) { return viewTheSame(mesh->given, field.mesh); });
 }
 
 Index MeshSet::bytesOf(const HostMesh& mesh) const

@@ -9,23 +9,6 @@
 namespace halvix::unstructured
 {
 
-/// A weighted sum over the cells at a point.
-struct PointSum
-{
-  Jacobian total;
-  double weight = 0;
-
-  HALVIX_PORTABLE void add(const Jacobian& term, double termWeight)
-  {
-    HALVIX_UNROLL
-    for (int row = 0; row < 3; ++row)
-    {
-      total.rows[row] = total.rows[row] + term.rows[row];
-    }
-    weight += termWeight;
-  }
-};
-
 /// A term of SumAtPoints: a cell's value.
 struct CellValue
 {
@@ -144,7 +127,8 @@ struct CellGradient
       // This term says that nothing changes along the normal.
       differences.add(normal * (1 / sqrt(squaredLength(normal))), normal, {});
     }
-    return differences.solve(isFitted ? 3 : dimension);
+    // Normal equations have the square of their cell's aspect.
+    return isFitted ? differences.solve(3, 1e15) : differences.solve(dimension);
   }
 
 private:
@@ -225,9 +209,25 @@ struct DifferentiateCells
     constexpr double middle = 0.4;
     for (int first = 0; first < output.components; first += 3)
     {
-      const Jacobian found = gradient.inside(gradient.mesh[firstCell + index], first, middle);
-      output.store(index, first, found.times(found.isFinite() ? 1 : NAN));
+      const Cell cell = gradient.mesh[firstCell + index];
+      const Jacobian found = gradient.inside(cell, first, middle);
+      const bool isHidden = gradient.mesh.has(firstCell + index, HiddenCell);
+      // A collapsed cell gets 0, as in VTK. NaN would tear a hole into a contour of the result.
+      output.store(index, first,
+        found.isFinite() && !isHidden
+          ? found
+          : Jacobian().times(!isHidden && hasData(cell, first) ? 1 : NAN));
     }
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE bool hasData(const Cell& cell, int first) const
+  {
+    Vector sum{};
+    for (int corner = 0; corner < cell.size; ++corner)
+    {
+      sum = sum + gradient.mesh.positions[cell[corner]] + gradient.values.at(cell[corner], first);
+    }
+    return isFinite(sum);
   }
 };
 

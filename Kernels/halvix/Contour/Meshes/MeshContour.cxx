@@ -6,6 +6,7 @@
 #include "halvix/Contour/Meshes/Cases.h"
 #include "halvix/Contour/Meshes/Steps.h"
 #include "halvix/Runtime/Executor.h"
+#include "halvix/Unstructured/CoincidentPoints.h"
 #include "halvix/Unstructured/MeshInput.h"
 
 namespace halvix
@@ -183,7 +184,6 @@ std::vector<Surface> finishOnHost(Team& team, Input& input, Fragments fragments,
 std::shared_ptr<Input> prepare(
   Team& team, const std::vector<MeshField>& fields, const ContourParameters& parameters)
 {
-  team.beginPhase("prepare");
   const bool hasLinks = parameters.gradients || parameters.closeBorders ||
     std::any_of(fields.begin(), fields.end(), std::mem_fn(&MeshField::onCells));
   auto input = unstructured::keptInput<Input>(team, fields, { 12, 8, hasLinks },
@@ -202,11 +202,14 @@ std::shared_ptr<Input> prepare(
   return input;
 }
 
-void drive(Team& team, const std::vector<MeshField>& fields, const ContourParameters& parameters,
+void drive(Team& team, const std::vector<MeshField>& given, const ContourParameters& parameters,
   std::vector<Surface>& surfaces, std::vector<std::string>& warnings)
 {
+  team.beginPhase("prepare");
+  warnings.clear();
+  const std::vector<MeshField> fields = unstructured::withPointsMerged(team, given, warnings);
   const std::shared_ptr<Input> input = prepare(team, fields, parameters);
-  warnings = warningsOfBlocks(team, *input, fields, parameters);
+  warnings = joined(std::vector{ warnings, warningsOfBlocks(team, *input, fields, parameters) });
 
   team.beginPhase("extract");
   const bool hostTakesPart = team.ranks().any(needsHost(*input, parameters));

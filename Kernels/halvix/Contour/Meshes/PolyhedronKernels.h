@@ -119,13 +119,62 @@ private:
   HALVIX_PORTABLE void orient(const Crossing* ends, Local* loop, Local size, int turn) const
   {
     const bool isReversed = turn == 0 ? facesUphill(ends, loop, size) : turn < 0;
-    for (Local low = 1, high = size - 1; isReversed && low < high; ++low, --high)
-    {
-      const Local swapped = loop[low];
-      loop[low] = loop[high];
-      loop[high] = swapped;
-    }
+    // Two reversals bring the apex to the front, and a third restores the direction.
+    const Local apex = apexOf(ends, loop, size);
+    reverse(loop, apex + 1);
+    reverse(loop + apex + 1, size - apex - 1);
+    reverse(loop + 1, isReversed ? 0 : size - 1);
     loop[0] = ~loop[0];
+  }
+
+  static HALVIX_PORTABLE void reverse(Local* list, Local size)
+  {
+    for (Local low = 0, high = size - 1; low < high; ++low, --high)
+    {
+      const Local swapped = list[low];
+      list[low] = list[high];
+      list[high] = swapped;
+    }
+  }
+
+  /// The vertex whose fan has the fewest diagonals in a side of the cell: the neighbour could have
+  /// the same, and that edge would have four triangles. Of those it is the first in a fixed
+  /// direction, so that the order of the faces does not count.
+  [[nodiscard]] HALVIX_PORTABLE Local apexOf(
+    const Crossing* ends, const Local* loop, Local size) const
+  {
+    constexpr Local mostTried = 24;
+    const auto vertexAt = [&](Local at)
+    { return positionOn(mesh.positions, ends[loop[at < size ? at : at - size]], 0.5); };
+    Local best = 0;
+    Local fewest = size;
+    double least = 0;
+    for (Local apex = 0; apex < size && apex < mostTried && size > 3; ++apex)
+    {
+      const Vector origin = vertexAt(apex);
+      const Vector edge = mesh.positions[ends[loop[apex]].above] - origin;
+      const Vector normals[2] = { cross(edge, vertexAt(apex + 1) - origin),
+        cross(edge, vertexAt(apex + size - 1) - origin) };
+      Local flat = 0;
+      for (Local step = 2; step + 1 < size; ++step)
+      {
+        const Vector diagonal = vertexAt(apex + step) - origin;
+        const auto liesIn = [&](const Vector& normal)
+        {
+          const double height = dot(normal, diagonal);
+          return height * height <= 1e-2 * squaredLength(normal) * squaredLength(diagonal);
+        };
+        flat += liesIn(normals[0]) || liesIn(normals[1]);
+      }
+      if (const double along = dot(origin, { 1, M_SQRT2, M_PI });
+          flat < fewest || (flat == fewest && along < least))
+      {
+        best = apex;
+        fewest = flat;
+        least = along;
+      }
+    }
+    return best;
   }
 
   [[nodiscard]] HALVIX_PORTABLE bool facesUphill(
