@@ -3,10 +3,15 @@
 
 #include "Arrays.h"
 
+#include "halvix/Primitives/Bits.h"
+
 #include <vtkCompositeDataIterator.h>
 #include <vtkDataObjectTree.h>
 #include <vtkFieldData.h>
 #include <vtkInformation.h>
+#include <vtkMultiBlockDataSet.h>
+#include <vtkPartitionedDataSet.h>
+#include <vtkPartitionedDataSetCollection.h>
 #include <vtkStringArray.h>
 
 #include <string_view>
@@ -20,6 +25,33 @@ bool hasElements(vtkDataObject& leaf)
     leaf.GetNumberOfElements(vtkDataObject::CELL) + leaf.GetNumberOfElements(vtkDataObject::ROW) +
     leaf.GetNumberOfElements(vtkDataObject::VERTEX) >
     0;
+}
+
+std::vector<Index> blockNumbersOf(vtkDataObject* input)
+{
+  std::vector<Index> numbers;
+  std::vector<std::pair<vtkDataObject*, std::uint64_t>> pending{ { input, 0 } };
+  while (!pending.empty())
+  {
+    const auto [node, path] = pending.back();
+    pending.pop_back();
+    auto* const blocks = vtkMultiBlockDataSet::SafeDownCast(node);
+    auto* const collection = vtkPartitionedDataSetCollection::SafeDownCast(node);
+    if (!blocks && !collection)
+    {
+      numbers.insert(numbers.end(), leavesOf(node).size(), static_cast<Index>(path));
+      continue;
+    }
+    for (unsigned child = blocks ? blocks->GetNumberOfBlocks()
+                                 : collection->GetNumberOfPartitionedDataSets();
+         child > 0; --child)
+    {
+      pending.emplace_back(
+        blocks ? blocks->GetBlock(child - 1) : collection->GetPartitionedDataSet(child - 1),
+        mixBits(path + child));
+    }
+  }
+  return numbers;
 }
 
 bool holdsAnyLeaf(vtkDataObject* data)

@@ -23,6 +23,10 @@ std::vector<Leaf*> leavesOf(vtkDataObject* input)
   return vtkCompositeDataSet::GetDataSets<Leaf>(input);
 }
 
+/// For each leaf, a number that stands for its path in the tree, so that it is the same on all
+/// ranks. The partitions of a partitioned dataset are the pieces of one block.
+std::vector<Index> blockNumbersOf(vtkDataObject* input);
+
 /// Whether it has points, cells, rows or vertices.
 HALVIX_EXPORT bool hasElements(vtkDataObject& leaf);
 

@@ -12,22 +12,6 @@ namespace halvix::filters
 namespace
 {
 
-/// Finds the array of the original input from which ParaView derived the chosen one.
-ArrayChoice::Found originOf(const ArrayChoice& choice, vtkDataObject& leaf)
-{
-  for (const ArrayChoice& candidate : { choice, choice.withoutComponent() })
-  {
-    for (const bool onCells : { choice.mayBeOnCells(), !choice.mayBeOnCells() })
-    {
-      if (const ArrayChoice::Found found = candidate.on(onCells).findIn(leaf); found.array)
-      {
-        return found;
-      }
-    }
-  }
-  return {};
-}
-
 bool lacksData(vtkDataObject& leaf, const ArrayChoice::Found& found, std::optional<double> given,
   bool countsHidden)
 {
@@ -45,6 +29,21 @@ bool lacksData(vtkDataObject& leaf, const ArrayChoice::Found& found, std::option
 }
 
 } // namespace
+
+ArrayChoice::Found originOf(const ArrayChoice& choice, vtkDataObject& leaf)
+{
+  for (const ArrayChoice& candidate : { choice, choice.withoutComponent() })
+  {
+    for (const bool onCells : { choice.mayBeOnCells(), !choice.mayBeOnCells() })
+    {
+      if (const ArrayChoice::Found found = candidate.on(onCells).findIn(leaf); found.array)
+      {
+        return found;
+      }
+    }
+  }
+  return {};
+}
 
 std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Index> stride)
 {

@@ -5,12 +5,8 @@
 #include "Grids.h"
 #include "NoData.h"
 
-#include "halvix/Primitives/Bits.h"
-
 #include <vtkCellData.h>
-#include <vtkMultiBlockDataSet.h>
 #include <vtkPartitionedDataSet.h>
-#include <vtkPartitionedDataSetCollection.h>
 #include <vtkPointData.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -18,35 +14,6 @@ namespace halvix::filters
 {
 namespace
 {
-
-/// For each leaf, a number that stands for its path in the tree, so that it is the same on all
-/// ranks. The partitions of a partitioned dataset are the pieces of one block.
-std::vector<Index> blockNumbersOf(vtkDataObject* input)
-{
-  std::vector<Index> numbers;
-  std::vector<std::pair<vtkDataObject*, std::uint64_t>> pending{ { input, 0 } };
-  while (!pending.empty())
-  {
-    const auto [node, path] = pending.back();
-    pending.pop_back();
-    auto* const blocks = vtkMultiBlockDataSet::SafeDownCast(node);
-    auto* const collection = vtkPartitionedDataSetCollection::SafeDownCast(node);
-    if (!blocks && !collection)
-    {
-      numbers.insert(numbers.end(), leavesOf(node).size(), static_cast<Index>(path));
-      continue;
-    }
-    for (unsigned child = blocks ? blocks->GetNumberOfBlocks()
-                                 : collection->GetNumberOfPartitionedDataSets();
-         child > 0; --child)
-    {
-      pending.emplace_back(
-        blocks ? blocks->GetBlock(child - 1) : collection->GetPartitionedDataSet(child - 1),
-        mixBits(path + child));
-    }
-  }
-  return numbers;
-}
 
 ArrayView viewOrNone(vtkDataArray* array, Held& held)
 {

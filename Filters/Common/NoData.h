@@ -37,6 +37,9 @@ using halvix::likelyMarkerIn;
 /// Guesses a marker among all components of a VTK array, which may be null.
 std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Index> stride = {});
 
+/// Finds the array of the original input from which ParaView derived the chosen one.
+ArrayChoice::Found originOf(const ArrayChoice& choice, vtkDataObject& leaf);
+
 /// ParaView averages a cell array that is chosen as a point array, and the reverse, and so blends
 /// no-data values in. If the array has any, this points `update.input` and `choice` at the original
 /// array. If ParaView derives the array from another, such as a magnitude, this only warns.

@@ -76,6 +76,21 @@ def leaves_of(data: Any) -> list[Any]:
     return [data]
 
 
+def block_numbers_of(node: Any, path: tuple[int, ...] = ()) -> Iterator[int]:
+    """One for each leaf. The partitions of a partitioned dataset are the pieces of one block."""
+    if node is None:
+        return
+    if node.IsA("vtkMultiBlockDataSet"):
+        children = map(node.GetBlock, range(node.GetNumberOfBlocks()))
+    elif node.IsA("vtkPartitionedDataSetCollection"):
+        children = map(node.GetPartitionedDataSet, range(node.GetNumberOfPartitionedDataSets()))
+    else:
+        yield from [hash(path)] * len(leaves_of(node))
+        return
+    for index, child in enumerate(children):
+        yield from block_numbers_of(child, (*path, index))
+
+
 def arrays_of(arrays: Any) -> list[Any]:
     """The members of a vtkFieldData, which may be None."""
     count = 0 if arrays is None else arrays.GetNumberOfArrays()

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Views unstructured grids and poly data for the kernels, and tells a new field from a new mesh."""
 
-from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -10,25 +9,19 @@ from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Ghost
 from .. import _core
 from .._structs import filled
 from ..errors import BadInputError
-from . import arrays, cell_arrays_of, datasets, leaves_of, no_data, version_of, version_of_mesh
+from . import (
+    arrays,
+    block_numbers_of,
+    cell_arrays_of,
+    datasets,
+    leaves_of,
+    no_data,
+    version_of,
+    version_of_mesh,
+)
 from .arrays import CELLS
 
 _VERSIONS = count(1)
-
-
-def _block_numbers_of(node: Any, path: tuple[int, ...] = ()) -> Iterator[int]:
-    """One for each leaf. The partitions of a partitioned dataset are the pieces of one block."""
-    if node is None:
-        return
-    if node.IsA("vtkMultiBlockDataSet"):
-        children = map(node.GetBlock, range(node.GetNumberOfBlocks()))
-    elif node.IsA("vtkPartitionedDataSetCollection"):
-        children = map(node.GetPartitionedDataSet, range(node.GetNumberOfPartitionedDataSets()))
-    else:
-        yield from [hash(path)] * len(leaves_of(node))
-        return
-    for index, child in enumerate(children):
-        yield from _block_numbers_of(child, (*path, index))
 
 
 def _mesh_of(leaf: Any, block: int) -> Any:
@@ -67,7 +60,7 @@ class Meshes:
     version: int
 
     def __init__(self, data: Any, settings: Any, last: "Meshes | None") -> None:
-        leaves, blocks = leaves_of(data), [*_block_numbers_of(data)]
+        leaves, blocks = leaves_of(data), [*block_numbers_of(data)]
         self._structure = blocks, [*map(version_of_mesh, leaves)]
         self._rest = version_of(data, of_arrays_only=True), settings
         # Modified() on the dataset says that anything may have changed, unless more explains it.
