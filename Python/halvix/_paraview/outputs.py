@@ -97,6 +97,8 @@ def add_empty_blocks(data: Any, output: Any) -> None:
     """Some of ParaView's filters crash on a composite dataset with no block at all."""
     if output.IsA("vtkPartitionedDataSet"):
         output.SetPartition(0, vtkPolyData())
+    elif output.IsA("vtkMultiBlockDataSet") and not data.IsA("vtkCompositeDataSet"):
+        output.SetBlock(0, vtkPolyData())
     elif output.IsA("vtkDataObjectTree") and not is_amr(output):
         output.CopyStructure(data)
         for place in places_in(data):
