@@ -22,9 +22,16 @@ namespace
 
 Index asLabel(const char* property, double value)
 {
-  if (!(std::abs(value) < 0x1p63) || value != std::floor(value))
+  if (!std::isfinite(value) || value != std::floor(value))
   {
     throw BadInput(text(property, " has ", value, ". Give a whole number."));
+  }
+  if (std::abs(value) >= 0x1p53)
+  {
+    throw BadInput(text(property, " has ", value,
+      ", and a floating-point number of 2^53 or more does not name one label. "
+      "Leave it out: a marker for no data beyond 2^63 is background anyway, and SplitByLabel gives "
+      "each label a block. halvix.label_surfaces also takes it as an int."));
   }
   return static_cast<Index>(value);
 }
@@ -104,7 +111,6 @@ void vtkHalvixLabelSurfaces::Execute(vtkHalvixUpdate& update)
   parameters.wideConnectivity = this->WideConnectivity;
   LabelImages& input = this->Internals->Input;
   input.read(update, ArrayChoice(*this, 0));
-  parameters.arePieces = input.arePieces;
   const LabelResult result =
     this->Internals->Kernels.run(update.execution, input.images, parameters);
   update.report = result.report;
@@ -123,5 +129,5 @@ void vtkHalvixLabelSurfaces::Execute(vtkHalvixUpdate& update)
       });
   }
   fillLabelTable(update.ranks.rank() == 0 ? result.table : std::vector<LabelRow>(),
-    *vtkTable::GetData(this->GetOutputInformation(1)));
+    result.areUnsigned, *vtkTable::GetData(this->GetOutputInformation(1)));
 }

@@ -22,7 +22,7 @@
           <DataType value="vtkImageData"/>
         </DataTypeDomain>
         <InputArrayDomain name="input_array" attribute_type="any-except-field"/>
-        <Documentation>The image. The blocks of a composite dataset are taken apart.</Documentation>
+        <Documentation>The image. The blocks of a composite dataset are closed one by one.</Documentation>
       </InputProperty>
 
       <StringVectorProperty name="LabelArray" command="SetInputArrayToProcess" animateable="0"
@@ -53,9 +53,10 @@
 
       <IntVectorProperty name="Iterations" command="SetIterations"
                          number_of_elements="1" default_values="16">
-        <IntRangeDomain name="range" min="0"/>
+        <IntRangeDomain name="range" min="0" max="100"/>
         <Documentation>
-          Of smoothing. No point leaves the cube between its eight voxels. 0 gives the voxels' faces.
+          Of smoothing. No point leaves the cube between its eight voxels. 0 gives the voxels' faces,
+          and fewer than about 10 barely smooth.
         </Documentation>
       </IntVectorProperty>
 

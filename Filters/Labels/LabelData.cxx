@@ -28,6 +28,58 @@ void requireImage(vtkDataObject& leaf)
   }
 }
 
+/// ParaView averages a cell array that is chosen as a point array, and the reverse, which invents
+/// labels. `original` is the leaf as it was before that.
+ArrayChoice::Found labelsIn(vtkDataObject& leaf, vtkDataObject& original, const ArrayChoice& choice)
+{
+  const ArrayChoice::Found found = choice.findIn(leaf);
+  if (!found.array || choice.findIn(original).array)
+  {
+    return found;
+  }
+  const ArrayChoice::Found origin = originOf(choice, original);
+  if (!origin.array || origin.onCells == found.onCells)
+  {
+    return found;
+  }
+  if (!choice.on(origin.onCells).findIn(original).array)
+  {
+    throw BadInput(text("LabelArray would be averaged from the ",
+      origin.onCells ? "cells" : "points", ", which invents labels. Choose it among the ",
+      origin.onCells ? "cell" : "point", " arrays."));
+  }
+  return origin;
+}
+
+/// Adds the voxels for which a finer level of an AMR dataset stands: refined cells, and the points
+/// that have no other cells.
+Flags withRefined(const Flags& hidden, vtkDataObject& leaf, bool onCells, Held& held)
+{
+  const Extent cells = cellsOf(*extentOf(leaf));
+  const Flags refined = emptyIfNoneSet(
+    { ghostFlagsOf(leaf, true, cells.samples(), held), vtkDataSetAttributes::REFINEDCELL },
+    cells.samples());
+  if (!refined.bytes)
+  {
+    return hidden;
+  }
+  const Extent voxels = onCells ? cells : *extentOf(leaf);
+  const auto isHidden = [&](Index voxel)
+  {
+    const auto [i, j, k] = voxels.placeOf(voxel);
+    const Extent around = overlap(cells,
+      onCells ? Extent{ { 1, 1, 1 }, { i, j, k } }
+              : Extent{ { 2, 2, 2 }, { i - 1, j - 1, k - 1 } });
+    bool isRefined = true;
+    for (Index cell = 0; isRefined && cell < around.samples(); ++cell)
+    {
+      isRefined = isSet(refined, cells.numberOf(around.placeOf(cell)));
+    }
+    return isRefined || isSet(hidden, voxel);
+  };
+  return { computeValues<std::uint8_t>(voxels.samples(), held, isHidden) };
+}
+
 LabelImage labelImageOf(vtkDataObject& leaf, const ArrayChoice::Found& found, Held& held)
 {
   auto* const data = vtkImageData::SafeDownCast(&leaf);
@@ -41,7 +93,8 @@ LabelImage labelImageOf(vtkDataObject& leaf, const ArrayChoice::Found& found, He
   const Extent points = *extentOf(leaf);
   LabelImage image{ found.onCells ? cellsOf(points) : points,
     hold(viewValues(array), held).slice(0, count),
-    found.onCells ? hiddenCellsOf(leaf, held) : hiddenPointsOf(leaf, &array, held) };
+    withRefined(found.onCells ? hiddenCellsOf(leaf, held) : hiddenPointsOf(leaf, &array, held),
+      leaf, found.onCells, held) };
   image.ownAllBut(points,
     { ghostFlagsOf(leaf, true, cellsOf(points).samples(), held),
       vtkDataSetAttributes::DUPLICATECELL },
@@ -60,12 +113,13 @@ LabelImage labelImageOf(vtkDataObject& leaf, const ArrayChoice::Found& found, He
 }
 
 template <class T>
-void addLabelColumn(
-  const std::vector<LabelRow>& rows, T LabelRow::*member, const char* name, vtkTable& table)
+void addLabelColumn(const std::vector<LabelRow>& rows, T LabelRow::*member, const char* name,
+  vtkTable& table, ScalarType type = scalarTypeOf<T>())
 {
   Array values{ nullptr, scalarTypeOf<T>(), static_cast<Index>(rows.size()) };
   allocateArrays({ &values });
   std::transform(rows.begin(), rows.end(), values.as<T>(), std::mem_fn(member));
+  values.type = type;
   table.AddColumn(adopt(values, 1, name));
 }
 
@@ -75,13 +129,15 @@ void LabelImages::read(vtkHalvixUpdate& update, const ArrayChoice& choice)
 {
   update.leaveLaterPiecesEmpty();
   const std::vector<vtkDataObject*> leaves = leavesOf(update.input);
+  const std::vector<vtkDataObject*> originals = leavesOf(update.originalInput);
   std::vector<ArrayChoice::Found> arrays;
   bool hasData = false;
   bool hasArray = false;
   for (vtkDataObject* const leaf : leaves)
   {
     requireImage(*leaf);
-    arrays.push_back(hasElements(*leaf) ? choice.findIn(*leaf) : ArrayChoice::Found{});
+    vtkDataObject& original = originals.size() == leaves.size() ? *originals[arrays.size()] : *leaf;
+    arrays.push_back(hasElements(*leaf) ? labelsIn(*leaf, original, choice) : ArrayChoice::Found{});
     hasData = hasData || hasElements(*leaf);
     hasArray = hasArray || arrays.back().array;
     update.inputFingerprint.push_back(reinterpret_cast<std::uintptr_t>(arrays.back().array));
@@ -91,8 +147,6 @@ void LabelImages::read(vtkHalvixUpdate& update, const ArrayChoice& choice)
     throw BadInput(
       text("The input has no ", choice.description(), ". Set LabelArray to an array that it has."));
   }
-  arePieces = !update.ranks.any(vtkCompositeDataSet::SafeDownCast(update.input) != nullptr);
-  const bool isFlatPiece = arePieces && update.hasFlatPiece();
   update.execution.communicator = &update.communicator;
   if (!update.identifyInput() && update.execution.keepOnDevice && !images.empty())
   {
@@ -100,13 +154,17 @@ void LabelImages::read(vtkHalvixUpdate& update, const ArrayChoice& choice)
   }
   images.clear();
   held.clear();
-  std::vector<LabelImage> fresh(arePieces ? 1 : leaves.size());
-  for (std::size_t index = 0; index < leaves.size(); ++index)
+  // A rank without data gets an empty piece, from which its output takes the others' types.
+  std::vector<LabelImage> fresh(std::max<std::size_t>(1, leaves.size()));
+  std::vector<Index> blocks = blockNumbersOf(update.input);
+  blocks.resize(fresh.size());
+  for (std::size_t index = 0; index < fresh.size(); ++index)
   {
-    if (arrays[index].array && !(isFlatPiece && arrays[index].onCells))
+    if (index < leaves.size() && arrays[index].array)
     {
       fresh[index] = labelImageOf(*leaves[index], arrays[index], held);
     }
+    fresh[index].block = blocks[index];
   }
   images = std::move(fresh);
 }
@@ -138,7 +196,7 @@ void fillLabelBlocks(vtkHalvixUpdate& update, const LabelResult& result)
     labelWithBackend(*surface, update.report.summary);
     blocks.SetBlock(index, surface);
     blocks.GetMetaData(index)->Set(
-      vtkCompositeDataSet::NAME(), text("Label ", result.table[index].label));
+      vtkCompositeDataSet::NAME(), text("Label ", result.nameOf(result.table[index].label)));
   }
   if (surfaces.empty())
   {
@@ -149,9 +207,10 @@ void fillLabelBlocks(vtkHalvixUpdate& update, const LabelResult& result)
   passOtherFieldData(update.input, blocks);
 }
 
-void fillLabelTable(const std::vector<LabelRow>& rows, vtkTable& table)
+void fillLabelTable(const std::vector<LabelRow>& rows, bool areUnsigned, vtkTable& table)
 {
-  addLabelColumn(rows, &LabelRow::label, "Label", table);
+  addLabelColumn(
+    rows, &LabelRow::label, "Label", table, areUnsigned ? ScalarType::UInt64 : ScalarType::Int64);
   addLabelColumn(rows, &LabelRow::voxels, "Voxels", table);
   addLabelColumn(rows, &LabelRow::volume, "Volume", table);
   addLabelColumn(rows, &LabelRow::area, "Area", table);

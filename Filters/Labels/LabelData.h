@@ -21,7 +21,6 @@ struct LabelImages
   void read(vtkHalvixUpdate& update, const ArrayChoice& choice);
 
   std::vector<LabelImage> images;
-  bool arePieces = false;
   Held held;
 };
 
@@ -30,6 +29,6 @@ vtkSmartPointer<vtkPolyData> polyDataOf(const LabelSurface& surface);
 /// Gives the update's output, which is a multiblock, a named block for each label.
 void fillLabelBlocks(vtkHalvixUpdate& update, const LabelResult& result);
 
-void fillLabelTable(const std::vector<LabelRow>& rows, vtkTable& table);
+void fillLabelTable(const std::vector<LabelRow>& rows, bool areUnsigned, vtkTable& table);
 
 } // namespace halvix::filters

@@ -375,10 +375,12 @@ void bindLabels(nb::module_& module)
     .def_rw("hidden", &LabelImage::hidden)
     .def_rw("origin", &LabelImage::origin)
     .def_rw("steps", &LabelImage::steps)
+    .def_rw("block", &LabelImage::block)
     .def("own_all_but", &LabelImage::ownAllBut);
   bindInputs<LabelParameters>(module, "LabelParameters")
     .def_rw("labels", &LabelParameters::labels)
     .def_rw("background", &LabelParameters::background)
+    .def_rw("are_unsigned", &LabelParameters::areUnsigned)
     .def_rw("iterations", &LabelParameters::iterations)
     .def_rw("wide_connectivity", &LabelParameters::wideConnectivity);
   nb::class_<LabelSurface>(module, "LabelSurface")
@@ -394,6 +396,8 @@ void bindLabels(nb::module_& module)
   nb::class_<LabelResult>(module, "LabelResult")
     .def_ro("surfaces", &LabelResult::surfaces)
     .def_ro("table", &LabelResult::table)
+    .def_ro("are_unsigned", &LabelResult::areUnsigned)
+    .def("name_of", &LabelResult::nameOf)
     .def_ro("report", &LabelResult::report)
     .def("split_by_label", splitByLabel, nb::call_guard<nb::gil_scoped_release>());
   bindAlgorithm(module, "LabelSurfaces", &LabelSurfaces::run);

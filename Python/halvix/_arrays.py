@@ -70,7 +70,11 @@ def _plain(array: Any, masked_as: float) -> Any:
     is_even = all(stride % values.itemsize == 0 for stride in values.strides)
     if values.dtype != native or not values.flags.aligned or not is_even:
         values = values.astype(native, order="C")
-    if np.ma.is_masked(given):
+    is_wide_integer = values.dtype.kind in "iu" and values.itemsize == 8
+    if np.ma.is_masked(given) and is_wide_integer and isinstance(masked_as, int):
+        # Doubles would round large labels.
+        values = np.where(given.mask, np.int64(masked_as).astype(values.dtype), values)
+    elif np.ma.is_masked(given):
         floats = np.result_type(values.dtype, np.float32)
         values = np.where(given.mask, floats.type(masked_as), values.astype(floats))
     return values

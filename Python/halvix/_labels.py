@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The surfaces of a label map."""
 
+from collections.abc import Set
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,40 @@ from ._surfaces import Mesh, Parts
 from .errors import BadInputError
 
 
-def _whole_numbers(values: Any, name: str) -> list[int]:
-    listed = np.ravel(small_array(values)).tolist()
-    for value in listed:
-        if not abs(value) < 2**63 or value != int(value):
-            raise BadInputError(f"{name} has {value}. Give a whole number.")
-    return [*map(int, listed)]
+def _listed(values: Any) -> list[Any]:
+    # NumPy would make floats of some lists of large integers.
+    if isinstance(values, Set | list | tuple | range):
+        return [value for item in values for value in _listed(item)]
+    return list(np.ravel(small_array(values)).tolist())
+
+
+def _as_label(value: Any, name: str) -> int:
+    if isinstance(value, float) and value.is_integer():
+        if abs(value) >= 2**53:
+            raise BadInputError(
+                f"{name} has {value:g}, and a floating-point number of 2^53 or more does not name "
+                "one label. Leave it out: a marker for no data beyond 2^63 is background anyway, "
+                "and SplitByLabel gives each label a block. halvix.label_surfaces also takes it "
+                "as an int."
+            )
+    elif not isinstance(value, int):
+        raise BadInputError(f"{name} has {value!r}. Give a whole number.")
+    if not -(2**63) <= value < 2**64:
+        raise BadInputError(f"{name} has {value}. Give a number that fits in 64 bits.")
+    return int(value)
+
+
+def _selection(labels: Any, background: Any) -> dict[str, Any]:
+    """The parameters' fields, which hold a number of 2^63 or more by its bits."""
+    if len(backgrounds := _listed(background)) != 1:
+        raise BadInputError(
+            f"Background is {background!r}. Give one whole number. To leave out several labels, "
+            "list the others in Labels."
+        )
+    given = [_as_label(backgrounds[0], "Background")]
+    given += [_as_label(label, "Labels") for label in _listed(() if labels is None else labels)]
+    first, *others = [(label + 2**63) % 2**64 - 2**63 for label in given]
+    return {"background": first, "labels": others, "are_unsigned": max(given) >= 2**63}
 
 
 def _read(_call: Call, view: Any, spacing: list[float], origin: list[float]) -> list[Any]:
@@ -28,12 +57,14 @@ def _read(_call: Call, view: Any, spacing: list[float], origin: list[float]) -> 
     return [filled(_core.LabelImage, extent=extent, labels=labels, origin=origin, steps=steps)]
 
 
-def _columns_of(rows: list[Any]) -> dict[str, Any]:
+def _columns_of(result: Any) -> dict[str, Any]:
     kinds = {"Label": np.int64, "Voxels": np.int64, "Volume": float, "Area": float}
-    return {
+    rows = result.table
+    columns = {
         name: np.array([getattr(row, name.lower()) for row in rows], kind)
         for name, kind in kinds.items()
     }
+    return columns | ({"Label": columns["Label"].view(np.uint64)} if result.are_unsigned else {})
 
 
 def label_surfaces(
@@ -57,12 +88,12 @@ def label_surfaces(
         Each value is one voxel. NaN and masked values count as background.
     spacing, origin : float, or one for each axis
         For an array: a voxel's size, and the centre of the first voxel.
-    labels : sequence of int
+    labels : sequence or set of int
         The labels to keep. Others count as background. Empty keeps all.
     background : int
         The label that gets no surface of its own.
     iterations : int
-        Of smoothing. 0 gives the voxels' faces.
+        Of smoothing, up to 100. Fewer than about 10 barely smooth. 0 gives the voxels' faces.
     split_by_label : bool
         For a dataset: give a block for each label, with its own outward-facing surface.
     wide_connectivity : bool
@@ -91,8 +122,7 @@ def label_surfaces(
         is_dataset = call.dataset is not None
         parameters = filled(
             _core.LabelParameters,
-            labels=_whole_numbers(() if labels is None else labels, "Labels"),
-            background=_whole_numbers(background, "Background")[0],
+            **_selection(labels, background),
             iterations=iterations,
             wide_connectivity=is_dataset if wide_connectivity is None else wide_connectivity,
         )
@@ -102,7 +132,7 @@ def label_surfaces(
 
             call.refuse(spacing=spacing, origin=origin)
             result, output = label_dataset(call, parameters, call.scalars_or(array), split_by_label)
-            return Parts(call.give(output), call.give(table_of(_columns_of(result.table))))
+            return Parts(call.give(output), call.give(table_of(_columns_of(result))))
 
         call.refuse(array=array, split_by_label=split_by_label)
         view = call.view(image, "image", parameters.background)
@@ -113,4 +143,4 @@ def label_surfaces(
         (made,) = result.surfaces
         mesh = Mesh(*(call.give(part.shaped([-1, 3])) for part in (made.points, made.connectivity)))
         mesh.boundary_labels = call.give(made.boundary_labels.shaped([-1, 2]))
-        return Parts(mesh, _columns_of(result.table))
+        return Parts(mesh, _columns_of(result))

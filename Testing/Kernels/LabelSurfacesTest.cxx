@@ -191,30 +191,64 @@ TEST_P(LabelSurfacesOn, PiecesGiveTheWholeOnAnyRanks)
       const LabelImage whole = imageOf(values, shape);
       LabelParameters parameters;
       parameters.iterations = dice.among({ 0, 2, 5 });
-      parameters.arePieces = true;
       const LabelResult serial = run(whole, parameters.iterations);
       const int ranks = 2 + dice.below(3);
       const int axis = dice.below(3);
+      const int each = 1 + dice.below(2);
       const bool shares = dice.oneIn(2);
-      const std::vector<LabelSurface> pieces = fromRanks(ranks,
-        executionOn(GetParam(), 1 + dice.below(2)),
-        [&](const Execution& execution, int rank)
-        {
-          const Index length = shape[axis] - shares;
-          const Extent part =
-            whole.extent.between(axis, length * rank / ranks, length * (rank + 1) / ranks + shares);
-          const auto own = tabulated(part.samples(),
-            [&](Index voxel) { return values[whole.extent.numberOf(part.placeOf(voxel))]; });
-          LabelImage piece = imageOf(own, part.size);
-          piece.extent = part;
-          piece.sharesLastPlanes = shares;
-          const LabelResult result = LabelSurfaces().run(execution, { piece }, parameters);
-          EXPECT_EQ(
-            mapped(result.table, &LabelRow::volume), mapped(serial.table, &LabelRow::volume));
-          return result.surfaces;
-        });
+      const std::vector<LabelSurface> pieces =
+        fromRanks(ranks, executionOn(GetParam(), 1 + dice.below(2)),
+          [&](const Execution& execution, int rank)
+          {
+            const Index length = shape[axis] - shares;
+            const auto cut = [&](int piece) { return length * piece / (ranks * each); };
+            std::vector<std::vector<Index>> own;
+            std::vector<LabelImage> images;
+            for (int piece = rank; piece < ranks * each; piece += ranks)
+            {
+              const Extent part = whole.extent.between(axis, cut(piece), cut(piece + 1) + shares);
+              own.push_back(tabulated(part.samples(),
+                [&](Index voxel) { return values[whole.extent.numberOf(part.placeOf(voxel))]; }));
+              LabelImage& image = images.emplace_back(imageOf(own.back(), part.size));
+              image.extent = part;
+              image.sharesLastPlanes = shares;
+              image.block = 7;
+            }
+            const LabelResult result = LabelSurfaces().run(execution, images, parameters);
+            EXPECT_THAT(result.report.warnings, testing::IsEmpty());
+            EXPECT_EQ(
+              mapped(result.table, &LabelRow::volume), mapped(serial.table, &LabelRow::volume));
+            return result.surfaces;
+          });
       EXPECT_TRUE(trianglesOf(pieces) == trianglesOf(serial.surfaces));
     });
+}
+
+TEST_P(LabelSurfacesOn, BlocksThatStayApartAreClosedAndTellOfLabelsThatGoOn)
+{
+  // Each block has three voxels of its own, and a ghost of the other's.
+  for (const int beyond : { 1, 2 })
+  {
+    const std::vector<std::vector<int>> values{ { 1, 1, 1, beyond }, { 1, beyond, 2, 2 } };
+    const auto warnings = fromRanks(2, execution(),
+      [&](const Execution& execution, int rank)
+      {
+        LabelImage image = imageOf(values[rank], { 4, 1, 1 });
+        image.extent.first[0] = 2 * rank;
+        image.owned = Extent{ { 3, 1, 1 }, { 3 * rank, 0, 0 } };
+        image.block = rank;
+        const LabelResult result = LabelSurfaces().run(execution, { image }, {});
+        EXPECT_EQ(
+          mapped(result.table, &LabelRow::voxels), (std::vector<Index>{ 5 - beyond, 1 + beyond }));
+        for (const LabelSurface& own : splitByLabel(result))
+        {
+          EXPECT_TRUE(isClosedAndOriented(meshOf(own.points, own.offsets, own.connectivity)));
+        }
+        return result.report.warnings;
+      });
+    EXPECT_EQ(warnings.size(), beyond == 1 ? 1U : 0U);
+    EXPECT_THAT(warnings, testing::Each(testing::HasSubstr("continues from one block")));
+  }
 }
 
 TEST_P(LabelSurfacesOn, ABallKeepsItsVolumeAndLosesItsSteps)
@@ -244,7 +278,7 @@ TEST_P(LabelSurfacesOn, AVoxelARodAndASheetSurvive)
 {
   for (const Shape& shape : { Shape{ 1, 1, 1 }, { 2, 2, 2 }, { 1, 9, 1 }, { 9, 9, 1 } })
   {
-    for (const int iterations : { 16, 200 })
+    for (const int iterations : { 16, 100 })
     {
       const LabelRow row =
         run(imageOf(std::vector<int>(samplesIn(shape), 7), shape), iterations).table.at(0);
@@ -275,6 +309,7 @@ TEST_P(LabelSurfacesOn, SaysWhatIsWrong)
   const LabelResult result = LabelSurfaces().run(execution(), { image }, parameters);
   EXPECT_EQ(result.surfaces[0].connectivity.size, 36);
   EXPECT_THAT(result.report.warnings, testing::ElementsAre(testing::HasSubstr("Labels lists 5,")));
+  EXPECT_THAT([&] { run(image, 101); }, fails<BadInput>("Use 0 to 100."));
   EXPECT_THAT([&] { run(image, -1); }, fails<BadInput>("Iterations is -1"));
   EXPECT_THAT(
     [&] {

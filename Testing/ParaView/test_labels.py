@@ -88,6 +88,67 @@ class Labels(unittest.TestCase):
             size_of(surfaces)
             self.assertEqual(surfaces.GetDataInformation().GetBounds(), (-side / 2, side / 2) * 3)
 
+    def test_an_array_is_taken_where_it_lies(self):
+        on_cells = simple.PointDatatoCellData(wavelet())
+        for source, where, side in ((wavelet(), "Point Data", 21), (on_cells, "Cell Data", 20)):
+            labels = simple.Calculator(
+                source, AttributeType=where, Function="8 + 48 * (RTData > 150)"
+            )
+            labels.UpdatePipeline()
+            choice = ["CELLS" if side == 21 else "POINTS", "Result"]
+            table = table_of(simple.HalvixLabelSurfaces(labels, LabelArray=choice, Backend=BACKEND))
+            self.assertEqual((table["Label"], np.sum(table["Voxels"])), ([8, 56], side**3))
+
+    @unittest.skipIf(RANKS > 1, "Only the first rank's messages can be heard.")
+    def test_a_component_is_not_averaged(self):
+        labels = simple.Calculator(wavelet(), Function="floor(RTData / 100) * iHat")
+        labels.UpdatePipeline()
+        surfaces = simple.HalvixLabelSurfaces(
+            labels, LabelArray=["CELLS", "Result_X"], Backend=BACKEND
+        )
+        said = listen_to(surfaces)
+        self.assertEqual(size_of(surfaces), (0, 0))
+        self.assertIn("among the point arrays", said[0])
+        surfaces.LabelArray = ["POINTS", "Result_X"]
+        self.assertEqual(table_of(surfaces)["Label"], [1, 2])
+
+    def test_the_pieces_of_a_block_give_the_whole(self):
+        on_cells = simple.PointDatatoCellData(wavelet())
+        for source, where in ((wavelet(), "Point Data"), (on_cells, "Cell Data")):
+            labels = simple.Calculator(source, AttributeType=where, Function="floor(RTData / 100)")
+            labels.UpdatePipeline()
+            choice = {"LabelArray": ["POINTS" if where == "Point Data" else "CELLS", "Result"]}
+            expected = table_of(simple.HalvixLabelSurfaces(labels, **choice, Backend=BACKEND))
+            group = simple.GroupDatasets(Input=[labels])
+            surfaces = simple.HalvixLabelSurfaces(group, **choice, Backend=BACKEND)
+            said = listen_to(surfaces)
+            self.assertEqual((table_of(surfaces), said), (expected, []))
+
+    def test_refined_cells_count_once(self):
+        levels = simple.AMRGaussianPulseSource()
+        labels = simple.Calculator(levels, AttributeType="Cell Data", Function="2")
+        labels.UpdatePipeline()
+        surfaces = simple.HalvixLabelSurfaces(
+            labels, LabelArray=["CELLS", "Result"], Iterations=0, Backend=BACKEND
+        )
+        said = listen_to(surfaces)
+        self.assertEqual(table_of(surfaces)["Volume"], [2.5**3])
+        self.assertIn("continues from one block", said[0])
+
+    @unittest.skipIf(RANKS > 1, "Only the first rank's messages can be heard.")
+    def test_a_label_that_a_double_cannot_name_is_refused_and_leaves_one_block(self):
+        labels = simple.Calculator(wavelet(), Function="2^60")
+        labels.UpdatePipeline()
+        for setting in ({"Labels": [2**60 + 1]}, {"Background": 2**53 + 1}):
+            surfaces = simple.HalvixLabelSurfaces(
+                labels, SplitByLabel=1, **setting, Backend=BACKEND
+            )
+            said = listen_to(surfaces)
+            self.assertEqual(size_of(surfaces), (0, 0))
+            self.assertIn("does not name one label", said[0])
+            blocks = surfaces.GetClientSideObject().GetOutputDataObject(0)
+            self.assertEqual(blocks.GetNumberOfBlocks(), 1)
+
     def test_each_label_gets_a_named_block(self):
         labels = simple.Calculator(wavelet(), Function="floor(RTData / 100)")
         labels.UpdatePipeline()

@@ -4,6 +4,8 @@ halvix_kernel_sources(
   SOURCES
     Input.cxx
     LabelSurfaces.cxx
+    Layout.cxx
+    Seams.cxx
     Slab.cxx
     Split.cxx
   HOST

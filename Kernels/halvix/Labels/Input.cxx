@@ -1,27 +1,17 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Labels/Steps.h"
 
-#include "halvix/Core/Errors.h"
 #include "halvix/Device/CopySegment.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Primitives/NoData.h"
 
 #include <cstring>
+#include <utility>
 
 namespace halvix::labels
 {
 namespace
 {
-
-/// What every rank knows of a piece.
-struct Outline
-{
-  Extent owned;
-  bool sharesLastPlanes;
-  ScalarType type;
-  Point origin;
-  std::array<Point, 3> steps;
-};
 
 Extent widened(Extent extent, Index below, Index above)
 {
@@ -32,41 +22,6 @@ Extent widened(Extent extent, Index below, Index above)
   return extent;
 }
 
-/// Leaves the last planes to the next piece, where there is one.
-Extent withoutSharedPlanes(Extent owned, bool sharesLastPlanes, const Extent& whole)
-{
-  for (int axis = 0; axis < 3 && sharesLastPlanes && !owned.empty(); ++axis)
-  {
-    owned.size[axis] -= owned.end(axis) < whole.end(axis) ? 1 : 0;
-  }
-  return owned;
-}
-
-/// The voxels that each rank owns. A piece that lies within another owns none.
-std::vector<Extent> sharesOf(const std::vector<Outline>& pieces, const Extent& whole)
-{
-  std::vector<Extent> shares;
-  for (const Outline& piece : pieces)
-  {
-    const auto holdsIt = [&](const Outline& other)
-    {
-      return overlap(other.owned, piece.owned) == piece.owned &&
-        (other.owned != piece.owned || &other < &piece);
-    };
-    const Extent share = std::any_of(pieces.begin(), pieces.end(), holdsIt)
-      ? Extent{}
-      : withoutSharedPlanes(piece.owned, piece.sharesLastPlanes, whole);
-    if (std::any_of(shares.begin(), shares.end(),
-          [&](const Extent& taken) { return !overlap(share, taken).empty(); }))
-    {
-      throw BadInput("The ranks' pieces of the image overlap, and have no ghost cells. Make them "
-                     "blocks of a composite dataset.");
-    }
-    shares.push_back(share);
-  }
-  return shares;
-}
-
 /// Values and hidden flags for the voxels of an extent.
 struct Store
 {
@@ -75,12 +30,13 @@ struct Store
   std::uint8_t* hidden;
 };
 
-/// A message has the values of a box, and then its flags.
-Store storeIn(std::vector<std::byte>& message, const Extent& box, Index valueBytes)
+/// Steps through a message, which has for each box its values and then its flags.
+Store nextStore(std::vector<std::byte>& message, Index& at, const Extent& box, ScalarType type)
 {
-  message.resize(box.samples() * (valueBytes + 1));
-  return { box, message.data(),
-    reinterpret_cast<std::uint8_t*>(message.data() + box.samples() * valueBytes) };
+  const Index first = std::exchange(at, at + box.samples() * (sizeOf(type) + 1));
+  message.resize(std::max<std::size_t>(message.size(), at));
+  return { box, message.data() + first,
+    reinterpret_cast<std::uint8_t*>(message.data() + at - box.samples()) };
 }
 
 /// Copies a box of the voxels of `extent`, row by row.
@@ -111,71 +67,89 @@ void copyVoxels(const Extent& box, const Extent& extent, const ArrayView& values
     });
 }
 
-/// Replaces the image by a copy with a halo, and finds the whole. Returns the rank's own voxels.
-Extent gatherHalo(Team& team, Index halo, ImageInput& input)
+/// The voxels that a piece needs.
+Extent needOf(const Piece& piece, Index halo)
 {
-  const Collectives& ranks = team.ranks();
-  LabelImage& image = input.image;
-  const std::vector<Outline> pieces = ranks.allGather(Outline{ image.owned.value_or(image.extent),
-    image.sharesLastPlanes, image.labels.type, image.origin, image.steps });
-  const Outline* model = &pieces.front();
-  for (const Outline& piece : pieces)
-  {
-    input.whole = hull(input.whole, piece.owned);
-    model = model->owned.empty() ? &piece : model;
-    if (!piece.owned.empty() &&
-      (piece.type != model->type || piece.origin != model->origin || piece.steps != model->steps))
-    {
-      throw BadInput("The ranks' images differ in their origin, spacing or type of labels, so they "
-                     "are not pieces of one. Make them blocks of a composite dataset.");
-    }
-  }
-  const std::vector<Extent> shares = sharesOf(pieces, input.whole);
-  const auto needOf = [&](int rank)
-  { return overlap(widened(shares[rank], halo, halo), input.whole); };
-  const HostView values(image.labels);
-  const Index size = sizeOf(model->type);
-  auto arrived = ranks.allToAll(tabulated(ranks.size(),
-    [&](int rank)
-    {
-      const Extent box =
-        rank == ranks.rank() ? Extent{} : overlap(shares[ranks.rank()], needOf(rank));
-      std::vector<std::byte> message;
-      copyVoxels(box, image.extent, values, image.hidden, storeIn(message, box, size));
-      return message;
-    }));
-
-  const Extent held = needOf(ranks.rank());
-  input.copiedLabels = { nullptr, model->type, held.samples() };
-  allocateArrays({ &input.copiedLabels });
-  std::fill_n(input.copiedLabels.as<std::byte>(), input.copiedLabels.bytes(), std::byte{});
-  input.copiedHidden.assign(held.samples(), 1);
-  const Store copy{ held, input.copiedLabels.as<std::byte>(), input.copiedHidden.data() };
-  copyVoxels(shares[ranks.rank()], image.extent, values, image.hidden, copy);
-  for (int rank = 0; rank < ranks.size(); ++rank)
-  {
-    if (rank != ranks.rank())
-    {
-      const Extent box = overlap(shares[rank], held);
-      const Store from = storeIn(arrived[rank], box, size);
-      copyVoxels(box, box, { from.values, model->type, box.samples() }, { from.hidden }, copy);
-    }
-  }
-  const bool hidesAny = std::count(input.copiedHidden.begin(), input.copiedHidden.end(), 1) > 0;
-  input.copiedHidden.resize(hidesAny ? held.samples() : 0);
-  image = { held, input.copiedLabels, { hidesAny ? input.copiedHidden.data() : nullptr },
-    model->origin, model->steps };
-  return shares[ranks.rank()];
+  return piece.owned.empty() ? Extent{} : overlap(widened(piece.share(), halo, halo), piece.whole);
 }
 
-} // namespace
-
-ImageInput::ImageInput(Team& team, const LabelImage& given, bool isPiece, Index halo)
-  : image(given)
-  , whole(isPiece ? Extent{} : given.extent)
-  , owned(isPiece ? gatherHalo(team, halo, *this)
-                  : withoutSharedPlanes(given.owned.value_or(whole), given.sharesLastPlanes, whole))
+Store storeOf(ImageInput& input)
 {
+  return { input.image.extent, input.copiedLabels.as<std::byte>(), input.copiedHidden.data() };
+}
+
+/// A piece that needs other voxels than it has gets room for a copy.
+void place(
+  const LabelImage& given, const Piece& piece, const Piece& model, Index halo, ImageInput& input)
+{
+  input.whole = piece.whole;
+  input.owned = piece.share();
+  const Extent held = needOf(piece, halo);
+  input.image = { held, given.labels, given.hidden, model.origin, model.steps };
+  if (held != piece.inWhole(given.extent) || held != input.owned || held.empty())
+  {
+    input.copiedLabels = { nullptr, model.type, held.samples() };
+    allocateArrays({ &input.copiedLabels });
+    input.copiedHidden.resize(held.samples());
+    input.image.labels = input.copiedLabels;
+  }
+}
+
+/// Fills the copies, each from all the pieces of its whole.
+void fillCopies(const Collectives& ranks, const std::vector<LabelImage>& images,
+  const Layout& layout, Index halo, std::deque<ImageInput>& inputs)
+{
+  const auto boxFor = [&](const Piece& from, const Piece& to)
+  { return from.model == to.model ? overlap(from.share(), needOf(to, halo)) : Extent{}; };
+  const auto inputOf = [&](const Piece& piece) -> ImageInput&
+  { return inputs[&piece - &layout.pieces[layout.first]]; };
+  std::vector<std::vector<std::byte>> messages(ranks.size());
+  std::vector<Index> written(ranks.size());
+  for (std::size_t index = 0; index < images.size(); ++index)
+  {
+    const Piece& from = layout.pieces[layout.first + index];
+    std::optional<HostView> values;
+    for (const Piece& to : layout.pieces)
+    {
+      const Extent box = boxFor(from, to);
+      const bool isHere = to.rank == ranks.rank();
+      if (!box.empty() && !(isHere && inputOf(to).copiedHidden.empty()))
+      {
+        copyVoxels(box, from.inWhole(images[index].extent),
+          values ? *values : values.emplace(images[index].labels), images[index].hidden,
+          isHere ? storeOf(inputOf(to))
+                 : nextStore(messages[to.rank], written[to.rank], box, from.type));
+      }
+    }
+  }
+  messages = ranks.alone() ? messages : ranks.allToAll(messages);
+  std::vector<Index> read(ranks.size());
+  for (const Piece& from : layout.pieces)
+  {
+    for (std::size_t index = 0; from.rank != ranks.rank() && index < images.size(); ++index)
+    {
+      if (const Extent box = boxFor(from, layout.pieces[layout.first + index]); !box.empty())
+      {
+        const Store sent = nextStore(messages[from.rank], read[from.rank], box, from.type);
+        copyVoxels(box, box, { sent.values, from.type, box.samples() }, { sent.hidden },
+          storeOf(inputs[index]));
+      }
+    }
+  }
+  for (ImageInput& input : inputs)
+  {
+    if (std::vector<std::uint8_t>& hidden = input.copiedHidden; !hidden.empty())
+    {
+      hidden.resize(std::count(hidden.begin(), hidden.end(), 1) > 0 ? hidden.size() : 0);
+      input.image.hidden = { hidden.empty() ? nullptr : hidden.data() };
+    }
+  }
+}
+
+void cutIntoSlabs(Team& team, Index halo, ImageInput& input)
+{
+  const LabelImage& image = input.image;
+  Extent& owned = input.owned;
   if (owned.empty())
   {
     return;
@@ -183,7 +157,7 @@ ImageInput::ImageInput(Team& team, const LabelImage& given, bool isPiece, Index 
   // The faces beyond the last voxels go with those.
   for (int axis = 0; axis < 3; ++axis)
   {
-    owned.size[axis] += owned.end(axis) == whole.end(axis) ? 1 : 0;
+    owned.size[axis] += owned.end(axis) == input.whole.end(axis) ? 1 : 0;
   }
   const Extent cells = widened(image.extent, 0, 1);
   const Index planes = std::min(owned.end(2) + 1, cells.end(2)) - owned.first[2];
@@ -192,14 +166,33 @@ ImageInput::ImageInput(Team& team, const LabelImage& given, bool isPiece, Index 
   {
     const Index begin = owned.first[2] + planes * index / count;
     const Index end = owned.first[2] + planes * (index + 1) / count;
-    SlabInput& slab = slabs.emplace_back(SlabInput{ &team[index], cells.between(2, begin, end),
-      overlap(cells, cells.between(2, begin - halo, end + halo)),
+    SlabInput& slab = input.slabs.emplace_back(SlabInput{ &team[index],
+      cells.between(2, begin, end), overlap(cells, cells.between(2, begin - halo, end + halo)),
       overlap(image.extent, cells.between(2, begin - halo - 1, end + halo)) });
     const Index first = image.extent.numberOf(slab.voxels.first);
     const Index size = slab.voxels.samples();
     slab.arrays = team[index].mirror({ image.labels.slice(first, size),
       image.hidden.bytes ? ArrayView::of(image.hidden.bytes + first, size) : ArrayView{} });
   }
+}
+
+} // namespace
+
+std::deque<ImageInput> inputsOf(
+  Team& team, const std::vector<LabelImage>& images, const Layout& layout, Index halo)
+{
+  std::deque<ImageInput> inputs(images.size());
+  for (std::size_t index = 0; index < images.size(); ++index)
+  {
+    const Piece& piece = layout.pieces[layout.first + index];
+    place(images[index], piece, layout.pieces[piece.model], halo, inputs[index]);
+  }
+  fillCopies(team.ranks(), images, layout, halo, inputs);
+  for (ImageInput& input : inputs)
+  {
+    cutIntoSlabs(team, halo, input);
+  }
+  return inputs;
 }
 
 } // namespace halvix::labels

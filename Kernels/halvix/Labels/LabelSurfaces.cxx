@@ -15,13 +15,10 @@ namespace
 
 void validate(const std::vector<LabelImage>& images, const LabelParameters& parameters)
 {
-  if (parameters.iterations < 0 || parameters.iterations > 1000)
+  // More would push so many points against their cubes' walls that the steps come back.
+  if (parameters.iterations < 0 || parameters.iterations > 100)
   {
-    throw BadInput(text("Iterations is ", parameters.iterations, ". Use 0 to 1000."));
-  }
-  if (parameters.arePieces && images.size() != 1)
-  {
-    throw BadInput(text("A rank gives ", images.size(), " pieces. Give one, which may be empty."));
+    throw BadInput(text("Iterations is ", parameters.iterations, ". Use 0 to 100."));
   }
   for (const LabelImage& image : images)
   {
@@ -34,6 +31,11 @@ void validate(const std::vector<LabelImage>& images, const LabelParameters& para
     {
       throw BadInput(text("The image has ", image.labels.size, " labels for ", size[0], " x ",
         size[1], " x ", size[2], " voxels. Correct its extent."));
+    }
+    if (parameters.areUnsigned && voxels > 0 && image.labels.type != ScalarType::UInt64)
+    {
+      throw BadInput("Labels or Background has a number of 2^63 or more, and the image is not of "
+                     "unsigned 64-bit integers. Give a number that it can hold.");
     }
     const Placement placement = placementOf(image);
     if (!isFinite(placement.origin) || !(std::abs(volumeOf(placement, unitOf(placement))) > 0))
@@ -130,33 +132,72 @@ LabelSurface describeSurface(
     integers(isWide, 6 * quads), integers(hasWideLabels, 4 * quads) };
 }
 
-/// The rows of the whole image, in the world's units.
-std::vector<LabelRow> tableOf(Team& team, const ImageInput& input, const std::deque<Slab>& slabs,
-  const LabelParameters& parameters)
+/// A label's sums in one whole.
+struct WholeRow
 {
-  std::vector<Row> rows = joined(mapped(slabs, &Slab::rows));
-  if (parameters.arePieces && !team.ranks().alone())
-  {
-    rows = team.ranks().concatenate(rows);
-  }
+  Index model;
+  Row row;
+};
+
+/// What this rank's images add to the table and to the warnings.
+struct Findings
+{
+  std::vector<WholeRow> rows;
+  bool hasHugeValues = false;
+};
+
+/// Sums are exact within a whole, so that its pieces give the same bits. The table is in the
+/// world's units, and in the order of signed numbers.
+std::vector<LabelRow> tableOf(std::vector<WholeRow> rows, const Layout& layout, Index background)
+{
   rows = merged(
-    std::move(rows), [&](const Row& row) { return row.label(parameters.background); },
-    std::mem_fn(&Row::add));
-  const Placement placement = placementOf(input.image);
-  const double unit = unitOf(placement);
-  const double voxel = std::abs(volumeOf(placement, unit));
-  return mapped(rows,
-    [&](const Row& row)
+    std::move(rows),
+    [&](const WholeRow& own) { return std::pair(own.model, own.row.label(background)); },
+    [](WholeRow& sum, const WholeRow& other) { sum.row.add(other.row); });
+  const auto unitsOf = mapped(layout.pieces,
+    [](const Piece& piece)
     {
-      return LabelRow{ row.label(parameters.background), row.voxels,
-        static_cast<double>(row.volume) / Row::one * voxel * unit * unit * unit,
-        static_cast<double>(row.area) / Row::one * unit * unit };
+      const Placement placement = piece.placement();
+      return std::pair(unitOf(placement), std::abs(volumeOf(placement, unitOf(placement))));
+    });
+  const auto measured = [&](const WholeRow& own)
+  {
+    const auto [unit, voxel] = unitsOf[own.model];
+    return LabelRow{ own.row.label(background), own.row.voxels,
+      static_cast<double>(own.row.volume) / Row::one * voxel * unit * unit * unit,
+      static_cast<double>(own.row.area) / Row::one * unit * unit };
+  };
+  return merged(
+    mapped(rows, measured), [](const LabelRow& row) { return row.label; },
+    [](LabelRow& sum, const LabelRow& row) {
+      sum = { row.label, sum.voxels + row.voxels, sum.volume + row.volume, sum.area + row.area };
     });
 }
 
-/// Returns the image's rows. `share` is its part of the progress.
-std::vector<LabelRow> extract(Team& team, const ImageInput& input,
-  const LabelParameters& parameters, double share, LabelSurface& surface)
+/// Whether the labels must be read as UInt64. Throws BadInput if no type holds them all.
+bool needUnsigned(
+  const std::vector<WholeRow>& rows, const Layout& layout, const LabelParameters& parameters)
+{
+  bool hasHuge = parameters.areUnsigned;
+  bool hasNegative = false;
+  for (const WholeRow& own : rows)
+  {
+    if (own.row.label(parameters.background) < 0)
+    {
+      (layout.pieces[own.model].type == ScalarType::UInt64 ? hasHuge : hasNegative) = true;
+    }
+  }
+  if (hasHuge && hasNegative)
+  {
+    throw BadInput("One block has negative labels and another has labels of 2^63 or more, and no "
+                   "type holds both. Take these blocks one at a time.");
+  }
+  return hasHuge;
+}
+
+/// `share` is the image's part of the progress.
+void extract(Team& team, const ImageInput& input, Index model, const LabelParameters& parameters,
+  double share, LabelSurface& surface, Findings& findings)
 {
   team.beginPhase("faces");
   std::deque<Slab> slabs;
@@ -191,29 +232,35 @@ std::vector<LabelRow> extract(Team& team, const ImageInput& input,
   }
   allocateArrays({ &surface.offsets });
   fillRegularOffsets(surface.offsets, 3);
-  std::vector<LabelRow> table = tableOf(team, input, slabs, parameters);
+  for (const Slab& slab : slabs)
+  {
+    findings.hasHugeValues = findings.hasHugeValues || slab.hasHugeValues();
+    for (const Row& row : slab.rows())
+    {
+      findings.rows.push_back({ model, row });
+    }
+  }
   std::for_each(slabs.begin(), slabs.end(), std::mem_fn(&Slab::finish));
   team.deliver(
     { &surface.points, &surface.offsets, &surface.connectivity, &surface.boundaryLabels });
-  return table;
 }
 
 std::vector<std::string> warningsOf(
-  const std::vector<LabelRow>& table, const LabelParameters& parameters, bool hasVoxels)
+  const LabelResult& result, const LabelParameters& parameters, bool hasVoxels)
 {
   if (!hasVoxels || parameters.labels.empty())
   {
     return {};
   }
   std::vector<Index> absent;
-  const auto found = mapped(table, &LabelRow::label);
+  const auto found = mapped(result.table, &LabelRow::label);
   std::set_difference(parameters.labels.begin(), parameters.labels.end(), found.begin(),
     found.end(), std::back_inserter(absent));
   if (absent.empty())
   {
     return {};
   }
-  return { text("Labels lists ", absent[0],
+  return { text("Labels lists ", result.nameOf(absent[0]),
     absent.size() > 1 ? text(" and ", absent.size() - 1, " more") : "",
     ", for which there is no surface. List only labels that the image has, other than "
     "Background.") };
@@ -223,7 +270,8 @@ std::vector<std::string> warningsOf(
 struct Inputs
 {
   Index halo;
-  bool arePieces;
+  int ranks;
+  Layout layout;
   std::deque<ImageInput> images{};
 };
 
@@ -235,6 +283,11 @@ void LabelImage::ownAllBut(const Extent& points, const Flags& ghostCells, bool o
   const Extent ownPoints = ownedExtent(points, ghostCells);
   owned = onCells && !ownPoints.empty() ? cellsOf(ownPoints) : ownPoints;
   sharesLastPlanes = !onCells;
+  flatAxes = 0;
+  for (int axis = 0; axis < 3 && onCells; ++axis)
+  {
+    flatAxes |= points.size[axis] == 1 ? 1U << axis : 0;
+  }
 }
 
 LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<LabelImage>& images,
@@ -254,38 +307,60 @@ LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<Lab
   result.report = executor().run(execution, workloadOf(images, settings.iterations),
     [&](Team& team)
     {
-      const bool isPiece = settings.arePieces && !team.ranks().alone();
+      const Collectives& ranks = team.ranks();
       const auto inputs = team.reuseOrBuild<Inputs>([&](const Inputs& kept)
-        { return kept.halo >= halo && kept.arePieces == isPiece; },
+        { return kept.halo >= halo && kept.ranks == ranks.size(); },
         [&]
         {
           team.beginPhase("upload");
-          auto made = std::make_shared<Inputs>(Inputs{ halo, isPiece });
-          for (const LabelImage& image : images)
-          {
-            made->images.emplace_back(team, image, isPiece, halo);
-          }
+          auto made = std::make_shared<Inputs>(Inputs{ halo, ranks.size(), { ranks, images } });
+          made->images = inputsOf(team, images, made->layout, halo);
           return made;
         });
+      const Layout& layout = inputs->layout;
       result.surfaces.assign(images.size(), {});
-      std::vector<LabelRow> rows = joined(tabulated(images.size(),
-        [&](std::size_t index)
-        {
-          return extract(team, inputs->images[index], settings,
-            1 / static_cast<double>(images.size()), result.surfaces[index]);
-        }));
-      result.table = merged(
-        settings.arePieces || team.ranks().alone() ? std::move(rows)
-                                                   : team.ranks().concatenate(rows),
-        [](const LabelRow& row) { return row.label; },
-        [](LabelRow& sum, const LabelRow& row) {
-          sum = { row.label, sum.voxels + row.voxels, sum.volume + row.volume,
-            sum.area + row.area };
-        });
-      const bool hasVoxels = team.ranks().any(std::any_of(images.begin(), images.end(),
-        [](const LabelImage& image) { return !image.extent.empty(); }));
-      warnings = warningsOf(result.table, settings, hasVoxels && team.ranks().rank() == 0);
+      result.wholes = tabulated(images.size(),
+        [&](std::size_t index) { return layout.pieces[layout.first + index].model; });
+      Findings findings;
+      for (std::size_t index = 0; index < images.size(); ++index)
+      {
+        extract(team, inputs->images[index], result.wholes[index], settings,
+          1 / static_cast<double>(images.size()), result.surfaces[index], findings);
+      }
+      std::vector<WholeRow> rows =
+        ranks.alone() ? std::move(findings.rows) : ranks.concatenate(findings.rows);
+      result.areUnsigned = needUnsigned(rows, layout, settings);
+      result.table = tableOf(std::move(rows), layout, settings.background);
+      warnings = warningsOf(result, settings,
+        std::any_of(layout.pieces.begin(), layout.pieces.end(),
+          [](const Piece& piece) { return !piece.owned.empty(); }));
+      if (ranks.any(findings.hasHugeValues))
+      {
+        warnings.emplace_back(
+          "The labels hold values beyond 9.2e18 in size, such as a marker for no data. These are "
+          "too large for labels, and count as background. If they are meant as labels, renumber "
+          "them, and otherwise replace them by NaN.");
+      }
+      if (labelsCrossSeams(ranks, images, layout, settings))
+      {
+        warnings.emplace_back(
+          "A label continues from one block into another. Each block is closed by itself, so the "
+          "label has walls there, which add to its area, and voxels that both have count twice. "
+          "Make the blocks the partitions of one dataset that fill a box, with one spacing and "
+          "type, or resample them to one image.");
+      }
+      warnings.resize(ranks.rank() == 0 ? warnings.size() : 0);
     });
+  if (result.areUnsigned)
+  {
+    std::stable_partition(
+      result.table.begin(), result.table.end(), [](const LabelRow& row) { return row.label >= 0; });
+    for (LabelSurface& surface : result.surfaces)
+    {
+      ScalarType& type = surface.boundaryLabels.type;
+      type = type == ScalarType::Int64 ? ScalarType::UInt64 : type;
+    }
+  }
   result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
   return result;
 }

@@ -8,6 +8,7 @@
 #include "halvix/Spatial/Box.h"
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace halvix
@@ -18,7 +19,7 @@ struct LabelImage
 {
   Extent extent{};
 
-  /// Whole numbers of any type. NaN and hidden voxels count as background.
+  /// Whole numbers of any type. NaN, hidden voxels and floats beyond 2^63 count as background.
   ArrayView labels{};
   Flags hidden{};
 
@@ -32,7 +33,15 @@ struct LabelImage
   /// Whether the next piece has the last plane of `owned` too, as is usual for values on points.
   bool sharesLastPlanes = false;
 
-  /// Sets the last two for labels on the points or on the cells of a grid with these ghost cells.
+  /// For values on cells, a bit for each axis along which the grid has only one point.
+  unsigned flatAxes = 0;
+
+  /// Images with the same number, on any ranks, are the pieces of one block. They give the result
+  /// of one image if they fill a box of one lattice. Any other image is closed by itself.
+  std::optional<Index> block{};
+
+  /// Sets `owned`, `sharesLastPlanes` and `flatAxes` for labels on the points or on the cells of a
+  /// grid with these ghost cells.
   HALVIX_EXPORT void ownAllBut(const Extent& points, const Flags& ghostCells, bool onCells);
 };
 
@@ -42,13 +51,13 @@ struct LabelParameters
   std::vector<Index> labels;
   Index background = 0;
 
-  /// Of smoothing. 0 gives the voxels' faces.
+  /// Whether negative numbers in these two were given as the UInt64 with the same bits.
+  bool areUnsigned = false;
+
+  /// Of smoothing, up to 100. 0 gives the voxels' faces.
   int iterations = 16;
 
   bool wideConnectivity = false;
-
-  /// Each rank gives one image, which may be empty, and these are the pieces of a whole.
-  bool arePieces = false;
 };
 
 /// Triangles, each of which lies between two labels.
@@ -60,7 +69,7 @@ struct LabelSurface
   Array connectivity;
 
   /// The label behind each triangle, and the one in front: Int32 if the input's type fits, else
-  /// Int64.
+  /// Int64, or UInt64 as LabelResult says.
   Array boundaryLabels;
 };
 
@@ -79,9 +88,25 @@ struct LabelResult
   /// One for each image.
   std::vector<LabelSurface> surfaces;
 
+  /// For each image, a number that the pieces of one whole share.
+  std::vector<Index> wholes;
+
+  /// Whether a label is 2^63 or more. All labels are then the bits of a UInt64.
+  bool areUnsigned = false;
+
   /// The labels of all images and ranks, in ascending order, without the background.
   std::vector<LabelRow> table;
   Report report;
+
+  [[nodiscard]] bool isBefore(Index one, Index other) const
+  {
+    return areUnsigned && (one < 0) != (other < 0) ? other < 0 : one < other;
+  }
+
+  [[nodiscard]] std::string nameOf(Index label) const
+  {
+    return areUnsigned ? std::to_string(static_cast<std::uint64_t>(label)) : std::to_string(label);
+  }
 };
 
 /// Finds the surfaces of all labels at once, by surface nets (Frisken, 2022). Two labels share

@@ -36,8 +36,8 @@ struct Voxels
   Index keptCount;
   Index background;
 
-  /// Set if a value is no whole number.
-  Local* isFractional;
+  /// The first is set if a value is no whole number, and the second if one is too large.
+  Local* faults;
 
   [[nodiscard]] HALVIX_PORTABLE bool isHidden(Index voxel) const
   {
@@ -77,7 +77,7 @@ struct Voxels
       const bool fits = std::abs(value) < T{ 0x1p63 };
       if (isFinite(value) && !(fits && value == std::floor(value)))
       {
-        atomic::store(isFractional, 1);
+        atomic::store(faults + (fits ? 0 : 1), 1);
       }
       return fits ? static_cast<Index>(value) : background;
     }

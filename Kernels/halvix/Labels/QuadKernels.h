@@ -154,7 +154,9 @@ struct EmitQuads
   HALVIX_PORTABLE void write(Index index, const Quad& quad, bool isCutAcross) const
   {
     const Index background = voxels.background;
-    const bool turns = quad.low == background || (quad.high != background && quad.high < quad.low);
+    const bool wraps = voxels.type == ScalarType::UInt64 && (quad.high < 0) != (quad.low < 0);
+    const bool turns =
+      quad.low == background || (quad.high != background && (quad.high < quad.low) != wraps);
     Index vertices[4];
     HALVIX_UNROLL
     for (int corner = 0; corner < 4; ++corner)

@@ -38,7 +38,7 @@ Slab::Slab(const ImageInput& image, const SlabInput& input, const LabelParameter
   , begin_(input.own.first[2] - input.cells.first[2])
   , end_(input.own.end(2) - input.cells.first[2])
   , kept_(partition_.copyOf(parameters.labels))
-  , isFractional_(partition_.allocateZeros<Local>(1))
+  , faults_(partition_.allocateZeros<Local>(2))
   , downloads_(partition_, std::numeric_limits<Index>::max())
 {
   net_.cells = input.cells;
@@ -55,8 +55,7 @@ Slab::Slab(const ImageInput& image, const SlabInput& input, const LabelParameter
   voxels_ = { input.voxels, partition_.address<std::byte>(input.arrays[0]), image.image.labels.type,
     input.arrays[0].stride,
     { partition_.address<std::uint8_t>(input.arrays[1]), image.image.hidden.mask },
-    partition_.address(kept_), kept_.size(), parameters.background,
-    partition_.address(isFractional_) };
+    partition_.address(kept_), kept_.size(), parameters.background, partition_.address(faults_) };
   withWord(voxels_.type,
     [&](auto bits) {
       launch(partition_, count, FindFaces<decltype(bits)>{ voxels_, net_ });
@@ -69,7 +68,10 @@ Slab::Slab(const ImageInput& image, const SlabInput& input, const LabelParameter
   const Buffer<Counts> counts = partition_.allocate<Counts>(input.cells.size[2] + 1);
   launch(partition_, counts.size(), CountPlanes{ net_, partition_.address(counts) });
   counts_ = partition_.read(counts);
-  if (!voxels_.arePlain() && partition_.readLast(isFractional_) != 0)
+  const std::vector<Local> faults =
+    voxels_.arePlain() ? std::vector<Local>(2) : partition_.read(faults_);
+  hasHugeValues_ = faults[1] != 0;
+  if (faults[0] != 0)
   {
     throw BadInput("The labels hold a value that is no whole number. Choose an array of labels, or "
                    "use Halvix Contour for a measured field.");

@@ -7,6 +7,9 @@
 #include "halvix/Mesh/Cells.h"
 #include "halvix/Mesh/Views.h"
 
+#include <map>
+#include <tuple>
+
 namespace halvix
 {
 namespace labels
@@ -22,7 +25,7 @@ struct HostSurface
       HostView(surface.boundaryLabels) }
     , points{ const_cast<void*>(views[0].data), views[0].type == ScalarType::Float64 }
     , corners{ const_cast<void*>(views[1].data), views[1].type == ScalarType::Int64 }
-    , sides{ const_cast<void*>(views[2].data), views[2].type == ScalarType::Int64 }
+    , sides{ const_cast<void*>(views[2].data), views[2].type != ScalarType::Int32 }
   {
   }
 
@@ -35,8 +38,39 @@ struct HostSurface
 /// A place in a surface's array of boundary labels or of points.
 using Source = std::pair<std::size_t, Index>;
 
-LabelSurface surfaceOf(
-  const std::vector<HostSurface>& surfaces, const std::vector<Source>& sides, LabelSurface made)
+/// For each point of the pieces of one whole, the first of them that lies at the same place. The
+/// list is empty for a surface that has no other piece here.
+std::vector<std::vector<Source>> firstsOf(
+  const std::vector<HostSurface>& surfaces, const std::vector<Index>& wholes)
+{
+  std::map<Index, int> pieces;
+  for (std::size_t surface = 0; surface < wholes.size(); ++surface)
+  {
+    pieces[wholes[surface]] += surfaces[surface].views[0].size > 0 ? 1 : 0;
+  }
+  std::vector<std::vector<Source>> firsts(surfaces.size());
+  std::vector<std::pair<std::tuple<Index, double, double, double>, Source>> places;
+  for (std::size_t surface = 0; surface < wholes.size(); ++surface)
+  {
+    firsts[surface].resize(pieces[wholes[surface]] > 1 ? surfaces[surface].views[0].size / 3 : 0);
+    for (Index point = 0; point < static_cast<Index>(firsts[surface].size()); ++point)
+    {
+      const Vector at = surfaces[surface].points[point];
+      places.push_back({ { wholes[surface], at.z, at.y, at.x }, { surface, point } });
+    }
+  }
+  std::sort(places.begin(), places.end());
+  for (std::size_t index = 0, first = 0; index < places.size(); ++index)
+  {
+    first = places[index].first == places[first].first ? first : index;
+    firsts[places[index].second.first][places[index].second.second] = places[first].second;
+  }
+  return firsts;
+}
+
+LabelSurface surfaceOf(const std::vector<HostSurface>& surfaces,
+  const std::vector<std::vector<Source>>& firsts, const std::vector<Source>& sides,
+  LabelSurface made)
 {
   std::vector<Source> corners;
   for (const auto& [surface, side] : sides)
@@ -44,7 +78,8 @@ LabelSurface surfaceOf(
     // A label in front of a triangle sees it from behind.
     for (const Index corner : { Index{}, 1 + side % 2, 2 - side % 2 })
     {
-      corners.emplace_back(surface, surfaces[surface].corners[side / 2 * 3 + corner]);
+      const Index point = surfaces[surface].corners[side / 2 * 3 + corner];
+      corners.push_back(firsts[surface].empty() ? Source(surface, point) : firsts[surface][point]);
     }
   }
   std::vector<Source> points = corners;
@@ -100,16 +135,17 @@ std::vector<LabelSurface> splitByLabel(const LabelResult& result)
     {
       const Index label = host.sides[side];
       const auto row = std::partition_point(result.table.begin(), result.table.end(),
-        [&](const LabelRow& other) { return other.label < label; });
+        [&](const LabelRow& other) { return result.isBefore(other.label, label); });
       if (row != result.table.end() && row->label == label)
       {
         sides[row - result.table.begin()].emplace_back(surfaces.size() - 1, side);
       }
     }
   }
+  const std::vector<std::vector<Source>> firsts = firstsOf(surfaces, result.wholes);
   std::vector<LabelSurface> split(sides.size());
   parallelFor(static_cast<Index>(sides.size()), 1,
-    [&](Index row, Index /*end*/) { split[row] = surfaceOf(surfaces, sides[row], model); });
+    [&](Index row, Index /*end*/) { split[row] = surfaceOf(surfaces, firsts, sides[row], model); });
   return split;
 }
 

@@ -4,8 +4,10 @@
 #include "halvix/Comm/Team.h"
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/HostPool.h"
-#include "halvix/Labels/LabelSurfaces.h"
+#include "halvix/Labels/Layout.h"
 #include "halvix/Labels/QuadKernels.h"
+
+#include <deque>
 
 namespace halvix::labels
 {
@@ -20,21 +22,27 @@ struct SlabInput
   std::vector<Mirror> arrays{};
 };
 
-/// An image on a team's partitions. For pieces, all ranks make one together.
+/// An image on a team's partitions.
 struct ImageInput
 {
-  ImageInput(Team& team, const LabelImage& given, bool isPiece, Index halo);
-
-  /// For a piece, it is a copy with the other ranks' voxels around it.
+  /// For a piece, it is a copy with the other pieces' voxels around it.
   LabelImage image;
   Array copiedLabels;
   std::vector<std::uint8_t> copiedHidden;
 
-  /// The voxels of all pieces, and the faces that this rank outputs.
+  /// The voxels of all pieces, and the faces that this piece outputs.
   Extent whole;
   Extent owned;
   std::vector<SlabInput> slabs;
 };
+
+/// One for each of this rank's images. All ranks call it together.
+std::deque<ImageInput> inputsOf(
+  Team& team, const std::vector<LabelImage>& images, const Layout& layout, Index halo);
+
+/// Whether a label goes on from one whole into another. All ranks ask together.
+bool labelsCrossSeams(const Collectives& ranks, const std::vector<LabelImage>& images,
+  const Layout& layout, const LabelParameters& parameters);
 
 /// The net of one slab.
 class Slab
@@ -48,6 +56,8 @@ public:
     return before(end_).vertices - before(begin_).vertices;
   }
   [[nodiscard]] Index quadCount() const { return before(end_).quads - before(begin_).quads; }
+
+  [[nodiscard]] bool hasHugeValues() const { return hasHugeValues_; }
 
   // Call the next three once each, in this order.
 
@@ -82,7 +92,8 @@ private:
   Index begin_;
   Index end_;
   Buffer<Index> kept_;
-  Buffer<Local> isFractional_;
+  Buffer<Local> faults_;
+  bool hasHugeValues_ = false;
   Buffer<Word> faces_;
   Buffer<NetWord> words_;
   std::array<Buffer<Index>, 3> firsts_;

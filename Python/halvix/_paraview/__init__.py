@@ -13,7 +13,9 @@ from .._labels import label_surfaces
 from .._relaxation import relax
 from .._smoothing import smooth_points
 from .._surfaces import decimate, smooth_surface, surface_parts
+from .._vtk.arrays import Choice
 from .._vtk.datasets import composite_for
+from .._vtk.labels import would_be_averaged
 from .._vtk.smoothing import graph_like
 from .algorithm import Filter
 from .outline import Outline
@@ -42,6 +44,9 @@ class HalvixLabelSurfaces(Filter):
 
     def empty_output(self, data: Any) -> Any:
         return vtkMultiBlockDataSet() if self.values["SplitByLabel"] else _poly_data_for(self, data)
+
+    def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
+        return would_be_averaged(data, choice)
 
 
 class HalvixSurfaceParts(Filter):

@@ -85,6 +85,10 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         """A warning, if `announce` could not foresee this output."""
         return None
 
+    def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
+        """Whether to take the chosen array where it lies, and not as ParaView has converted it."""
+        return no_data.would_be_blended(data, choice, keywords.get("missing_value"))
+
     @classmethod
     def attach(cls, panel: Panel, python_class: str) -> None:
         """Gives the class the methods that the panel's XML names."""
@@ -220,9 +224,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
         warnings: list[str] = []
         keywords, original = self.keywords(warnings.append), self.present_input()
         choice = Choice.of("The chosen array", keywords.get("array"))
-        if choice.name and no_data.would_be_blended(
-            original, choice, keywords.get("missing_value")
-        ):
+        if choice.name and self.avoids_averages(original, choice, keywords):
             data, keywords["array"] = original, choice.name
         self._cache.original_version = version_of(original)
         self._cache._warn_in_paraview = warnings.append

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Takes VTK's images to the search for label surfaces, and makes poly data of those."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,28 @@ from .. import _core
 from .._calls import Call
 from .._structs import filled
 from ..errors import BadInputError
-from . import arrays, datasets, leaves_of, no_data
-from .arrays import CELLS, Choice
+from . import arrays, block_numbers_of, datasets, leaves_of, no_data
+from .arrays import CELLS, POINTS, Choice
 
 
-def _image_of(leaf: Any, choice: Choice) -> Any:
+def _hidden_in(leaf: Any, array: Any, on: int) -> Any:
+    """Also refined cells and the points that have no others, for which a finer level stands."""
+    hidden = no_data.hidden_samples_of(leaf, array, on)
+    if (refined := no_data.with_ghost_bits(leaf, CELLS, vtkDataSetAttributes.REFINEDCELL)) is None:
+        return hidden
+    refined = refined.reshape(datasets.extent_of(leaf, CELLS).size[::-1])
+    for size in () if on == CELLS else datasets.extent_of(leaf).size[::-1]:
+        if size > 1:
+            padded = np.concatenate([refined[:1], refined, refined[-1:]])
+            refined = padded[1:] & padded[:-1]
+        refined = np.moveaxis(refined, 0, 2)
+    return refined.ravel() if hidden is None else hidden | refined.ravel()
+
+
+def _image_of(leaf: Any, choice: Choice, block: int) -> Any:
     array, on = choice.find_in(leaf)
     if array is None or not datasets.has_elements(leaf):
-        return _core.LabelImage()
+        return filled(_core.LabelImage, block=block)
     points, geometry = datasets.extent_of(leaf), datasets.geometry_of(leaf)
     origin = np.array(geometry.origin)
     for size, step in zip(points.size, geometry.steps, strict=True):
@@ -26,9 +41,10 @@ def _image_of(leaf: Any, choice: Choice) -> Any:
         _core.LabelImage,
         extent=datasets.extent_of(leaf, on),
         labels=arrays.scalars_of(choice, array, leaf.GetNumberOfElements(on)),
-        hidden=no_data.as_flags(no_data.hidden_samples_of(leaf, array, on)),
+        hidden=no_data.as_flags(_hidden_in(leaf, array, on)),
         origin=origin.tolist(),
         steps=geometry.steps,
+        block=block,
     )
     ghosts = no_data.with_ghost_bits(leaf, CELLS, vtkDataSetAttributes.DUPLICATECELL)
     image.own_all_but(points, no_data.as_flags(ghosts) or _core.Flags(), on == CELLS)
@@ -45,7 +61,29 @@ def _read(_call: Call, data: Any, choice: Choice) -> list[Any]:
         )
     if present and all(choice.find_in(leaf)[0] is None for leaf in present):
         raise choice.missing_in(leaves)
-    return [_image_of(leaf, choice) for leaf in leaves]
+    return [
+        _image_of(leaf, choice, block)
+        for leaf, block in zip(leaves, block_numbers_of(data), strict=True)
+    ]
+
+
+def would_be_averaged(data: Any, choice: Choice) -> bool:
+    """Whether ParaView would average the labels between cells and points, which invents some."""
+    anywhere = replace(choice, associations=(POINTS, CELLS))
+    whole = str(choice.name).rpartition("_")[0] or choice.name
+    for leaf in leaves_of(data):
+        if choice.find_in(leaf)[0] is not None:
+            continue
+        if anywhere.find_in(leaf)[0] is not None:
+            return True
+        array, on = replace(anywhere, name=whole).find_in(leaf)
+        if array is not None and replace(choice, name=whole).find_in(leaf)[0] is None:
+            kind = "cell" if on == CELLS else "point"
+            raise BadInputError(
+                f"LabelArray would be averaged from the {kind}s, which invents labels. Choose it "
+                f"among the {kind} arrays."
+            )
+    return False
 
 
 def _poly_data_of(surface: Any) -> Any:
@@ -65,7 +103,7 @@ def label_dataset(call: Call, parameters: Any, array: Any, splits: bool) -> tupl
     blocks = vtkMultiBlockDataSet()
     for index, (row, surface) in enumerate(zip(result.table, result.split_by_label(), strict=True)):
         blocks.SetBlock(index, block := _poly_data_of(surface))
-        blocks.GetMetaData(index).Set(blocks.NAME(), f"Label {row.label}")
+        blocks.GetMetaData(index).Set(blocks.NAME(), f"Label {result.name_of(row.label)}")
         datasets.set_field_data(block, "HalvixBackend", [call.summary])
     if not result.table:
         # Overlapping Cells Detector hangs on a dataset without any block.

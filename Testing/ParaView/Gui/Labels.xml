@@ -10,6 +10,6 @@
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/Accept" command="activate" arguments=""/>
   <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menuFilters"/>
   <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix" command="activate" arguments="HalvixLabelSurfaces"/>
-  <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Iterations/LineEdit0" command="set_string" arguments="0"/>
+  <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Iterations/IntRangeWidget/LineEdit" command="set_string" arguments="0"/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/Accept" command="activate" arguments=""/>
 </pqevents>
