@@ -89,6 +89,16 @@ class Meshes(unittest.TestCase):
                 np.testing.assert_allclose(ours, theirs, atol=1e-5 * np.abs(theirs).max())
 
     @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_the_slivers_of_a_clip_do_not_spoil_the_range(self):
+        clip = simple.Clip(self.reactor())
+        clip.ClipType.Origin, clip.ClipType.Normal = [0, 0, 0], [1, 0.3, 0.2]
+        cells = simple.PointDatatoCellData(clip)
+        rates = simple.HalvixGradient(cells, ScalarArray=["CELLS", "V"], Backend=BACKEND)
+        rates.UpdatePipeline()
+        # ParaView's Gradient reaches 900, and prints an error for each sliver.
+        self.assertLess(rates.CellData["Gradient"].GetRange(-1)[1], 9000)
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
     def test_the_example_draws_the_vortices(self):
         with tempfile.TemporaryDirectory() as folder:
             picture = str(Path(folder, "vortices.png"))

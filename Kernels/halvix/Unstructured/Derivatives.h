@@ -42,6 +42,8 @@ struct PointSum
   }
 };
 
+inline constexpr double collapsedAspect = 1e12;
+
 /// Steps along up to three axes, and how three components change with each.
 struct Differences
 {
@@ -61,8 +63,9 @@ struct Differences
 
   /// With fewer than three axes, the gradients lie in the plane or along the line of the steps.
   /// They are NaN if the steps are flat but for rounding: `mostAspect` times as long as they are
-  /// thick.
-  [[nodiscard]] HALVIX_PORTABLE Jacobian solve(int axes, double mostAspect = 1e12) const
+  /// thick, or thinner than `thinnest`.
+  [[nodiscard]] HALVIX_PORTABLE Jacobian solve(
+    int axes, double mostAspect = collapsedAspect, double thinnest = 0) const
   {
     Frame dual;
     if (axes >= 2)
@@ -78,7 +81,9 @@ struct Differences
       return squaredLength(frame.axis[0]) + squaredLength(frame.axis[1]) +
         (axes == 3 ? squaredLength(frame.axis[2]) : 0);
     };
-    if (squaredSize(steps) * squaredSize(dual) > mostAspect * mostAspect)
+    if ((squaredSize(steps) * (1 / (mostAspect * mostAspect)) + thinnest * thinnest) *
+        squaredSize(dual) >
+      1)
     {
       return Jacobian().times(NAN);
     }

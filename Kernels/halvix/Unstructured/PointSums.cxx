@@ -121,6 +121,21 @@ void differentiateCells(
     });
 }
 
+/// The median over a few points, which a stray one far away does not move.
+double typicalCoordinateOf(const MeshView& view)
+{
+  const Index count = std::min<Index>(view.pointCount, 63);
+  std::vector<double> sizes = tabulated(count,
+    [&](Index at)
+    {
+      const Vector position = view.positions[at * view.pointCount / count];
+      return isFinite(position) ? std::max({ fabs(position.x), fabs(position.y), fabs(position.z) })
+                                : 0;
+    });
+  std::sort(sizes.begin(), sizes.end());
+  return sizes.empty() ? 0 : sizes[count / 2];
+}
+
 /// A cell without points is in no chunk of a mesh that is cut.
 void zeroCellsWithoutPoints(const MeshView& view, const DerivedOutput& output)
 {
@@ -223,7 +238,8 @@ void differentiate(Team& team, MeshSet& meshes, const SharedPoints& shared,
     [&](Chunk& chunk)
     {
       const MeshView& whole = meshes[chunk.mesh].view;
-      const CellGradient gradient{ chunk.view(), chunk.viewOf(samples[chunk.mesh]) };
+      const CellGradient gradient{ chunk.view(), chunk.viewOf(samples[chunk.mesh]),
+        1e-14 * typicalCoordinateOf(whole) };
       if (atCells[chunk.mesh])
       {
         differentiateCells(chunk, gradient, arrays[chunk.mesh], whole.cells.count);

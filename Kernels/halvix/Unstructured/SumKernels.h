@@ -41,6 +41,9 @@ struct CellGradient
   MeshView mesh;
   SampleView values;
 
+  /// A cell that is thinner is a residue of rounding, as Clip leaves them beside a point.
+  double thinnest = 0;
+
   HALVIX_PORTABLE void addTo(PointSum& sum, Local point, Local index, int first) const
   {
     const Cell cell = mesh[index];
@@ -128,7 +131,8 @@ struct CellGradient
       differences.add(normal * (1 / sqrt(squaredLength(normal))), normal, {});
     }
     // Normal equations have the square of their cell's aspect.
-    return isFitted ? differences.solve(3, 1e15) : differences.solve(dimension);
+    return isFitted ? differences.solve(3, 1e15, thinnest * thinnest)
+                    : differences.solve(dimension, collapsedAspect, thinnest);
   }
 
 private:
@@ -154,7 +158,7 @@ private:
         differences.changes[axis] = values.at(end, first) - base;
       }
     }
-    return differences.solve(axes);
+    return differences.solve(axes, collapsedAspect, thinnest);
   }
 };
 
