@@ -109,7 +109,7 @@ struct Hexahedra
       {
         points.push_back(static_cast<float>(place[axis]));
         flow.push_back(
-          std::sin(0.2F * static_cast<float>(place[(axis + 1) % 3] + place[axis] / 2)));
+          std::sin(0.1F * static_cast<float>(2 * place[(axis + 1) % 3] + place[axis])));
       }
       for (const int corner : { 0, 1, 3, 2, 4, 5, 7, 6 })
       {

@@ -212,7 +212,7 @@ void vtkHalvixGradient::Execute(vtkHalvixUpdate& update)
   fillOutput(update.input, *update.output,
     [&](vtkDataObject& leaf, std::size_t index)
     {
-      const auto output = outputs[index] ? outputs[index] : shallowCopyOf(leaf);
+      auto output = outputs[index] ? outputs[index] : shallowCopyOf(leaf);
       labelWithBackend(*output, update.report.summary);
       return output;
     });

@@ -55,7 +55,7 @@ protected:
   }
 
   /// The primitives of `surface` that come from the cells of one piece.
-  [[nodiscard]] Output partOf(vtkPolyData& surface, const std::function<bool(Index)>& holds) const
+  static Output partOf(vtkPolyData& surface, const std::function<bool(Index)>& holds)
   {
     auto part = Output::New();
     part->DeepCopy(&surface);

@@ -95,6 +95,15 @@ void place(
   }
 }
 
+void viewCopiedFlags(ImageInput& input)
+{
+  if (std::vector<std::uint8_t>& hidden = input.copiedHidden; !hidden.empty())
+  {
+    hidden.resize(std::count(hidden.begin(), hidden.end(), 1) > 0 ? hidden.size() : 0);
+    input.image.hidden = { hidden.empty() ? nullptr : hidden.data() };
+  }
+}
+
 /// Fills the copies, each from all the pieces of its whole.
 void fillCopies(const Collectives& ranks, const std::vector<LabelImage>& images,
   const Layout& layout, Index halo, std::deque<ImageInput>& inputs)
@@ -136,14 +145,7 @@ void fillCopies(const Collectives& ranks, const std::vector<LabelImage>& images,
       }
     }
   }
-  for (ImageInput& input : inputs)
-  {
-    if (std::vector<std::uint8_t>& hidden = input.copiedHidden; !hidden.empty())
-    {
-      hidden.resize(std::count(hidden.begin(), hidden.end(), 1) > 0 ? hidden.size() : 0);
-      input.image.hidden = { hidden.empty() ? nullptr : hidden.data() };
-    }
-  }
+  std::for_each(inputs.begin(), inputs.end(), viewCopiedFlags);
 }
 
 void cutIntoSlabs(Team& team, Index halo, ImageInput& input)

@@ -3,10 +3,7 @@
 
 #include "halvix/Primitives/Host/Launch.h"
 
-namespace halvix
-{
-
-namespace unstructured
+namespace halvix::unstructured
 {
 
 /// Cells of one fixed type can only be wrong in their points, which a vectorised loop checks.
@@ -74,7 +71,10 @@ void hostLoop(const SumAtPoints<CellGradient>& kernel, Index begin, Index end)
   }
 }
 
-} // namespace unstructured
+} // namespace halvix::unstructured
+
+namespace halvix
+{
 
 HALVIX_UNSTRUCTURED_KERNELS
 

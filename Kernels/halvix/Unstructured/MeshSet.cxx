@@ -150,72 +150,78 @@ void MeshSet::plan(Team& team)
   }
 }
 
+void MeshSet::cutSmaller(Team& team)
+{
+  Index largest = 0;
+  for (const Chunk& chunk : chunks_)
+  {
+    largest = std::max(largest, bytesOf(*chunk.submesh.mesh));
+  }
+  mostChunkBytes_ = largest / 2;
+  try
+  {
+    plan(team);
+  }
+  catch (...)
+  {
+    // An abort keeps this object, which would have only some of its chunks.
+    meshes_.clear();
+    throw;
+  }
+}
+
 void MeshSet::forEach(Team& team, double progress, const std::function<void()>& reset,
   const std::function<void(std::size_t)>& work)
 {
   // A surface through every cell takes up to sixteen times the mesh, which no plan can foresee.
   constexpr int mostRetries = 4;
-  for (int retries = 0;; ++retries)
+  int retries = 0;
+  std::atomic<bool> lacksMemory{ false };
+  const auto workOnChunk = [&](std::size_t index)
   {
-    reset();
-    std::atomic<bool> lacksMemory{ false };
-    const auto workOn = [&](Partition& partition)
+    Chunk& chunk = chunks_[index];
+    const std::shared_ptr<void> atEnd(
+      nullptr, [&](void* /*unused*/) { isStreamed() ? chunk.unload() : void(); });
+    chunk.load();
+    work(index);
+    team.progress().advance(retries == 0 ? progress / static_cast<double>(chunks_.size()) : 0);
+  };
+  const auto workOn = [&](Partition& partition)
+  {
+    try
     {
-      try
+      for (std::size_t index = 0; index < chunks_.size() && !lacksMemory; ++index)
       {
-        for (std::size_t index = 0; index < chunks_.size() && !lacksMemory; ++index)
+        if (chunks_[index].partition == &partition)
         {
-          if (Chunk& chunk = chunks_[index]; chunk.partition == &partition)
-          {
-            const std::shared_ptr<void> atEnd(
-              nullptr, [&](void* /*unused*/) { isStreamed() ? chunk.unload() : void(); });
-            chunk.load();
-            work(index);
-            team.progress().advance(
-              retries == 0 ? progress / static_cast<double>(chunks_.size()) : 0);
-          }
+          workOnChunk(index);
         }
       }
-      catch (const OutOfDeviceMemory&)
+    }
+    catch (const OutOfDeviceMemory&)
+    {
+      if (retries == mostRetries)
       {
-        if (retries == mostRetries)
-        {
-          throw;
-        }
-        lacksMemory = true;
+        throw;
       }
-    };
+      lacksMemory = true;
+    }
+  };
+  for (reset();; ++retries)
+  {
     if (isStreamed())
     {
       team.noteInputRead();
-      team.forEachInTurn(workOn);
     }
-    else
-    {
-      team.forEach(workOn);
-    }
-    if (!lacksMemory)
+    isStreamed() ? team.forEachInTurn(workOn) : team.forEach(workOn);
+    if (!lacksMemory.exchange(false))
     {
       return;
     }
     team.drain();
     reset();
-    Index largest = 0;
-    for (const Chunk& chunk : chunks_)
-    {
-      largest = std::max(largest, bytesOf(*chunk.submesh.mesh));
-    }
-    mostChunkBytes_ = largest / 2;
-    try
-    {
-      plan(team);
-    }
-    catch (...)
-    {
-      // An abort keeps this object, which would have only some of its chunks.
-      meshes_.clear();
-      throw;
-    }
+    cutSmaller(team);
+    reset();
   }
 }
 

@@ -55,6 +55,7 @@ private:
   void forEach(Team& team, double progress, const std::function<void()>& reset,
     const std::function<void(std::size_t)>& work);
   void plan(Team& team);
+  void cutSmaller(Team& team);
   void cut(
     const Submesh& part, Index pieces, Progress& progress, std::vector<Submesh>& parts) const;
   [[nodiscard]] Index bytesOf(const HostMesh& mesh) const;

@@ -166,7 +166,7 @@ void removeGhosts(Fragment& fragment, const MeshView& mesh)
     { return !mesh.has(fragment.sources.as<Local>()[primitive], unstructured::GhostCell); });
   fragment.corners = pickOnHost(fragment.corners, mesh.dimension, kept);
   fragment.sources = pickOnHost(fragment.sources, 1, kept);
-  Local* const corners = fragment.corners.as<Local>();
+  auto* const corners = fragment.corners.as<Local>();
   std::vector<Local> numbers(fragment.vertexCount());
   forEachOnHost(fragment.corners.size, [&](Index at) { atomic::store(&numbers[corners[at]], 1); });
   const std::vector<Local> used =

@@ -3,10 +3,7 @@
 
 #include "halvix/Primitives/Host/Launch.h"
 
-namespace halvix
-{
-
-namespace mesh_contour
+namespace halvix::mesh_contour
 {
 
 template <int Corners, class Point>
@@ -51,7 +48,10 @@ void hostLoop(const Mark<IsCrossed>& kernel, Index begin, Index end)
   halvix::hostLoop(kernel, tuned, end);
 }
 
-} // namespace mesh_contour
+} // namespace halvix::mesh_contour
+
+namespace halvix
+{
 
 HALVIX_MESH_CONTOUR_KERNELS
 
