@@ -22,6 +22,7 @@ halvix_sources_together(HalvixKernelsTests Particles
 halvix_sources_together(HalvixKernelsTests Relaxation
   PlainRelaxation.cxx RelaxationCasesTest.cxx RelaxationExecutionTest.cxx RelaxationResultTest.cxx
   ScaleTest.cxx)
+halvix_sources_together(HalvixKernelsTests Sparse ConductionTest.cxx HoleFillingTest.cxx)
 halvix_sources_together(HalvixKernelsTests Smoothing
   NeighborsTest.cxx SmoothingExecutionTest.cxx SmoothingResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Labels LabelSurfacesTest.cxx)

@@ -1,7 +1,16 @@
 halvix_kernel_sources(
   PUBLIC
+    Conduction.h
+    HoleFilling.h
     Relaxation.h
   SOURCES
+    Conduction/Conduction.cxx
+    Conduction/Flow.cxx
+    Conduction/Material.cxx
+    Holes/Biharmonic.cxx
+    Holes/HoleFilling.cxx
+    Holes/HoleSamples.cxx
+    Holes/HoleSystem.cxx
     Inputs.cxx
     Jacobi/Jacobi.cxx
     Job.cxx
@@ -13,11 +22,15 @@ halvix_kernel_sources(
     Output.cxx
     Relaxation.cxx
     RepeatedPlanes.cxx
+    Sparse/Metric.cxx
+    Sparse/Nodes.cxx
     System.cxx
     Tiling.cxx
   HOST
     HostKernels.cxx
     Jacobi/HostSweeps.cxx
+    Sparse/HostKernels.cxx
   CUDA
     CudaKernels.cu
-    Jacobi/CudaSweeps.cu)
+    Jacobi/CudaSweeps.cu
+    Sparse/CudaKernels.cu)

@@ -7,6 +7,9 @@
 namespace halvix::relaxation
 {
 
+/// Beyond this ratio, the weight of the axis with the largest spacing is lost in a float.
+constexpr double largestSpacingRatio = 1e12;
+
 /// The arrays and the spacing, which must be the same in every rank's piece of the image.
 struct Schema
 {
@@ -69,6 +72,8 @@ public:
 
   /// Turns a linear index in `whole` into text such as "sample (3, 4, 0)", in the image's indices.
   [[nodiscard]] std::string nameOf(Index sample) const;
+
+  [[nodiscard]] int imageAxisOf(int axis) const { return imageAxes_[axis]; }
 
   /// 'X', 'Y' or 'Z'.
   [[nodiscard]] char nameOfAxis(int axis) const { return "XYZ"[imageAxes_[axis]]; }

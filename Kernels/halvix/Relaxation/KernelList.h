@@ -30,6 +30,7 @@
   HALVIX_LONE_KERNEL(relaxation::ApplyInverse)                                                     \
   HALVIX_LONE_KERNEL(MergeValues<relaxation::Products>)                                            \
   HALVIX_REDUCTION(relaxation::FindResidual)                                                       \
+  HALVIX_CYCLE_KERNELS_FOR(relaxation::StencilOperator)                                            \
   HALVIX_MULTIGRID_KERNELS_FOR(relaxation::GridOperator)                                           \
   HALVIX_MULTIGRID_KERNELS_FOR(relaxation::GraphOperator)
 
@@ -39,6 +40,9 @@
   HALVIX_LONE_KERNEL(relaxation::JoinPairs<Operator>)                                              \
   HALVIX_LONE_KERNEL(relaxation::ListMembers<Operator>)                                            \
   HALVIX_LONE_KERNEL(relaxation::MergeLinks<Operator>)                                             \
+  HALVIX_CYCLE_KERNELS_FOR(Operator)
+
+#define HALVIX_CYCLE_KERNELS_FOR(Operator)                                                         \
   HALVIX_LONE_KERNEL(relaxation::Smooth<Operator>)                                                 \
   HALVIX_LONE_KERNEL(relaxation::UpdateResidual<Operator>)                                         \
   HALVIX_REDUCTION(relaxation::FindProducts<Operator>)                                             \

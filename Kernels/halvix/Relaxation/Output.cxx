@@ -145,6 +145,8 @@ std::vector<PackedExtent> packedExtentsOf(
   return packedExtents;
 }
 
+} // namespace
+
 void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, Index sampleBytes)
 {
   const Extent& held = job.held[job.rank];
@@ -173,8 +175,6 @@ void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, In
   tiling.subdomains.ranks().exchange(mapped(outgoing, messageOf), mapped(incoming, messageOf));
   copyRows(incoming, false);
 }
-
-} // namespace
 
 void allocateOutput(const Job& job, const Tiling& tiling, RelaxedField& result)
 {

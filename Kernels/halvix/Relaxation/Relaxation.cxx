@@ -195,7 +195,7 @@ RelaxedField solve(Team& team, const Job& job, Index number, double progress)
   }
   shareWithRanks(job, kept->tiling, result);
   copyToRepeatedPlanes(job, team.ranks(), result);
-  warnOfRepeatedPlanes(job, team.ranks(), result);
+  warnOfRepeatedPlanes(job, team.ranks(), result.warnings);
   team.deliver({ &result.values, &result.filled });
   return result;
 }

@@ -135,7 +135,8 @@ void copyToRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField
   }
 }
 
-void warnOfRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result)
+void warnOfRepeatedPlanes(
+  const Job& job, const Collectives& ranks, std::vector<std::string>& warnings)
 {
   // A rank without samples has no arrays.
   const auto firstOf = [](const std::vector<ArrayView>& components)
@@ -151,8 +152,8 @@ void warnOfRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField
         contradictsSetting(job, ranks, axis, HostView(array)))
       {
         const char letter = job.nameOfAxis(axis);
-        result.warnings.push_back(text("The last plane of ", name, " along ", letter,
-          job.repeats[axis] ? " differs from the first, and its values were dropped. If the two "
+        warnings.push_back(text("The last plane of ", name, " along ", letter,
+          job.repeats[axis] ? " differs from the first, and its values were not used. If the two "
                               "are one step apart, "
                               "set RepeatedLastPlane to 0 for "
                             : " equals the first, and Periodic takes the two as neighbours, one "

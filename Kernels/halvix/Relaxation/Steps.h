@@ -38,9 +38,9 @@ Solution<double> solveByMultigrid(System& system, double progress);
 class IterationProgress
 {
 public:
-  IterationProgress(const System& system, double share)
-    : progress_(system.tiling.subdomains.team().progress())
-    , parameters_(system.job.parameters)
+  IterationProgress(const Team& team, const RelaxationParameters& parameters, double share)
+    : progress_(team.progress())
+    , parameters_(parameters)
     , share_(share)
   {
   }
@@ -70,13 +70,15 @@ void allocateOutput(const Job& job, const Tiling& tiling, RelaxedField& result);
 /// Downloads one component of this rank's tiles into the result.
 void download(const System& system, const std::vector<Reals>& solution, RelaxedField& result);
 
-/// Fills in the samples that this rank holds and others have solved.
+/// These fill in the samples that this rank holds and others have solved.
+void shareArray(const Job& job, const Tiling& tiling, const HostArray& array, Index sampleBytes);
 void shareWithRanks(const Job& job, const Tiling& tiling, RelaxedField& result);
 
 /// Copies the first plane's result to each repeated last plane.
 void copyToRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result);
 
 /// Warns of each periodic axis on which the data seem to contradict `repeatedLastPlane`.
-void warnOfRepeatedPlanes(const Job& job, const Collectives& ranks, RelaxedField& result);
+void warnOfRepeatedPlanes(
+  const Job& job, const Collectives& ranks, std::vector<std::string>& warnings);
 
 } // namespace halvix::relaxation

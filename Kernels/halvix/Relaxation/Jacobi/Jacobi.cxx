@@ -107,7 +107,7 @@ Solution<Real> iterate(const System& system, double share, const RuleOn& ruleOn)
 {
   const Subdomains& subdomains = system.tiling.subdomains;
   subdomains.team().beginPhase("sweeps");
-  IterationProgress progress(system, share);
+  IterationProgress progress(system.tiling.subdomains.team(), system.job.parameters, share);
   Sweeper<Rule> sweeper(system, tabulated(subdomains.size(), ruleOn));
   ConvergenceMonitor monitor(system, std::numeric_limits<Real>::epsilon());
   AllReduce<Measures> measures(subdomains);

@@ -19,13 +19,14 @@ struct Residuals
   const float* inverseDiagonal;
   double* values;
   double* firstSweep;
+  double firstWeight = lightSweep;
 
   HALVIX_PORTABLE void set(Index node, double residual) const
   {
     values[node] = residual;
     if (inverseDiagonal)
     {
-      firstSweep[node] = lightSweep * inverseDiagonal[node] * residual;
+      firstSweep[node] = firstWeight * inverseDiagonal[node] * residual;
     }
   }
 };

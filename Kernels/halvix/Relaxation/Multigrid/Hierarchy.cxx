@@ -26,12 +26,70 @@ constexpr double mostVisits = 8;
 template <class Matrix>
 using OperatorOf = std::decay_t<Matrix>;
 
+/// Gives each level in turn its number of steps. A second step doubles the visits to all coarser
+/// levels. No level may cost more than the first coarse one, however slowly the levels shrink.
+class StepBudget
+{
+public:
+  /// The finest level counts as having no unknowns.
+  int stepsFor(Index unknowns)
+  {
+    const auto count = static_cast<double>(unknowns);
+    work_ = work_ == 0 ? 2 * count : work_;
+    const int steps = count > 0 && 2 * visits_ * count <= work_ && visits_ < mostVisits ? 2 : 1;
+    visits_ *= steps;
+    return steps;
+  }
+
+private:
+  double work_ = 0;
+  double visits_ = 1;
+};
+
+Transfer transferBy(Aggregation given, const Subdomains& subdomains)
+{
+  const auto aggregation = std::make_shared<Aggregation>(std::move(given));
+  const auto down = [=](const PerSubdomain<double>& fine, const std::vector<Residuals>& coarse)
+  {
+    for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+    {
+      launch(subdomains[subdomain], aggregation->firstMembers[subdomain].size(),
+        Restrict{ aggregation->membersOn(subdomains, subdomain),
+          subdomains.address(fine, subdomain), coarse[subdomain] });
+    }
+  };
+  const auto up = [=](const PerSubdomain<double>& coarse, const PerSubdomain<double>& fine)
+  {
+    for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+    {
+      launch(subdomains[subdomain], fine[subdomain].size(),
+        AddByGroup{ subdomains.address(aggregation->aggregates, subdomain),
+          subdomains.address(coarse, subdomain), subdomains.address(fine, subdomain) });
+    }
+  };
+  return { down, up };
+}
+
 } // namespace
+
+Hierarchy::Hierarchy(std::vector<GivenLevel> levels, const std::vector<double>& sweeps)
+{
+  StepBudget budget;
+  for (GivenLevel& given : levels)
+  {
+    Level& level = levels_.emplace_back(std::move(given.matrix));
+    level.inverseDiagonal = std::move(given.inverseDiagonal);
+    level.transfer = std::move(given.transfer);
+    level.sweeps = sweeps;
+    level.steps = &given == &levels.back() ? 0 : budget.stepsFor(level.matrix.unknowns);
+    level.allocateVectors();
+  }
+}
 
 Hierarchy::Hierarchy(LevelMatrix image, int dimensions, bool isSplit)
 {
   levels_.emplace_back(std::move(image));
-  for (double work = 0, visits = 1;;)
+  for (StepBudget budget;;)
   {
     Level& level = levels_.back();
     LevelMatrix& matrix = level.matrix;
@@ -57,14 +115,9 @@ Hierarchy::Hierarchy(LevelMatrix image, int dimensions, bool isSplit)
     else
     {
       Coarsened coarsened = coarsen(matrix, dimensions, mostSolvedDirectly);
-      level.aggregation = std::move(coarsened.aggregation);
+      level.transfer = transferBy(std::move(coarsened.aggregation), matrix.subdomains);
       level.inverseDiagonal = std::move(coarsened.inverseDiagonal);
-      // A second step doubles the visits to all coarser levels. No level may cost more than the
-      // first coarse one, however slowly the levels shrink.
-      const auto unknowns = static_cast<double>(matrix.unknowns);
-      work = work == 0 ? 2 * unknowns : work;
-      level.steps = !isImage && 2 * visits * unknowns <= work && visits < mostVisits ? 2 : 1;
-      visits *= level.steps;
+      level.steps = budget.stepsFor(matrix.unknowns);
       levels_.emplace_back(std::move(coarsened.coarse));
     }
     matrix.codes.clear();
@@ -93,18 +146,19 @@ Residuals Hierarchy::Level::residualsOn(int subdomain) const
 {
   const Subdomains& subdomains = matrix.subdomains;
   return { subdomains.address(inverseDiagonal, subdomain), subdomains.address(residuals, subdomain),
-    subdomains.address(scratch, subdomain) };
+    subdomains.address(scratch, subdomain), sweeps[0] };
 }
 
-void Hierarchy::Level::smooth(
-  double weight, const PerSubdomain<double>& from, const PerSubdomain<double>& to) const
+void Hierarchy::Level::smooth(std::size_t sweep, bool intoCorrection) const
 {
+  const PerSubdomain<double>& from = intoCorrection ? scratch : correction;
+  const PerSubdomain<double>& to = intoCorrection ? correction : scratch;
   const Subdomains& subdomains = matrix.subdomains;
-  matrix.forEach(
+  matrix.forEachOfAnyKind(
     [&](int subdomain, const auto& rows)
     {
       launch(subdomains[subdomain], matrix.sizes[subdomain],
-        Smooth<OperatorOf<decltype(rows)>>{ rows, residualsOn(subdomain), weight,
+        Smooth<OperatorOf<decltype(rows)>>{ rows, residualsOn(subdomain), sweeps[sweep],
           subdomains.address(from, subdomain), subdomains.address(to, subdomain) });
     });
   matrix.halo->exchange(to);
@@ -113,7 +167,7 @@ void Hierarchy::Level::smooth(
 void Hierarchy::Level::findProducts(bool isFirst)
 {
   const Subdomains& subdomains = matrix.subdomains;
-  matrix.forEach(
+  matrix.forEachOfAnyKind(
     [&](int subdomain, const auto& rows)
     {
       products->reduce(subdomain, matrix.sizes[subdomain],
@@ -127,7 +181,7 @@ void Hierarchy::Level::findProducts(bool isFirst)
 void Hierarchy::Level::takeStep(bool isFirst, const PerSubdomain<double>& sum, double scale) const
 {
   const Subdomains& subdomains = matrix.subdomains;
-  matrix.forEach(
+  matrix.forEachOfAnyKind(
     [&](int subdomain, const auto& rows)
     {
       launch(subdomains[subdomain], matrix.sizes[subdomain],
@@ -165,29 +219,27 @@ void Hierarchy::cycle(std::size_t depth) // NOLINT(misc-no-recursion)
   const Subdomains& subdomains = matrix.subdomains;
 
   matrix.halo->exchange(level.scratch);
-  level.smooth(heavySweep, level.scratch, level.correction);
-  matrix.forEach(
+  for (std::size_t sweep = 1; sweep < level.sweeps.size(); ++sweep)
+  {
+    level.smooth(sweep, sweep % 2 == 1);
+  }
+  matrix.forEachOfAnyKind(
     [&](int subdomain, const auto& rows)
     {
-      double* const left = subdomains.address(level.scratch, subdomain);
       launch(subdomains[subdomain], matrix.sizes[subdomain],
         UpdateResidual<OperatorOf<decltype(rows)>>{ rows,
           subdomains.address(level.residuals, subdomain),
-          subdomains.address(level.correction, subdomain), { nullptr, left, nullptr } });
-      launch(subdomains[subdomain], level.aggregation.firstMembers[subdomain].size(),
-        Restrict{ level.aggregation.membersOn(subdomains, subdomain), left,
-          coarse.residualsOn(subdomain) });
+          subdomains.address(level.correction, subdomain),
+          { nullptr, subdomains.address(level.scratch, subdomain), nullptr } });
     });
+  level.transfer.down(level.scratch,
+    tabulated(subdomains.size(), [&](int subdomain) { return coarse.residualsOn(subdomain); }));
   solve(depth + 1);
-  for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
+  level.transfer.up(coarse.solution, level.correction);
+  for (std::size_t left = level.sweeps.size(); left > 0; --left)
   {
-    launch(subdomains[subdomain], matrix.sizes[subdomain],
-      AddByGroup{ subdomains.address(level.aggregation.aggregates, subdomain),
-        subdomains.address(coarse.solution, subdomain),
-        subdomains.address(level.correction, subdomain) });
+    level.smooth(left - 1, left % 2 == 1);
   }
-  level.smooth(heavySweep, level.correction, level.scratch);
-  level.smooth(lightSweep, level.scratch, level.correction);
 }
 
 /// Computes a coarse level's solution from its residuals.
@@ -220,7 +272,7 @@ void Hierarchy::solve(std::size_t depth) // NOLINT(misc-no-recursion)
   {
     if (step > 0)
     {
-      matrix.forEach(
+      matrix.forEachOfAnyKind(
         [&](int subdomain, const auto& rows)
         {
           launch(subdomains[subdomain], matrix.sizes[subdomain],

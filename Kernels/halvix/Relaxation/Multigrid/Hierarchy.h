@@ -12,7 +12,26 @@
 namespace halvix::relaxation
 {
 
-/// The multigrid levels of an image, and the cycle on them. All ranks make the same calls.
+/// Moves vectors between a level and the next coarser one.
+struct Transfer
+{
+  /// Sets the coarse residuals, on each subdomain, from the fine ones. It may change those's
+  /// ghosts.
+  std::function<void(const PerSubdomain<double>& fine, const std::vector<Residuals>& coarse)> down;
+
+  /// Adds the coarse solution to the fine correction, ghosts included.
+  std::function<void(const PerSubdomain<double>& coarse, const PerSubdomain<double>& fine)> up;
+};
+
+/// A level that the caller has made.
+struct GivenLevel
+{
+  LevelMatrix matrix;
+  PerSubdomain<float> inverseDiagonal{};
+  Transfer transfer{};
+};
+
+/// The multigrid levels of a matrix, and the cycle on them. All ranks make the same calls.
 ///
 /// A correction that is constant on each aggregate is too small by a factor that depends on the
 /// problem. So each coarse level is solved by one or two steps of conjugate gradients, which find
@@ -22,6 +41,11 @@ class Hierarchy
 public:
   /// `isSplit` says whether any subdomain on any rank has a halo.
   Hierarchy(LevelMatrix image, int dimensions, bool isSplit);
+
+  /// The last level has no unknowns. `sweeps` are the weights of an even number of Jacobi sweeps.
+  Hierarchy(std::vector<GivenLevel> levels, const std::vector<double>& sweeps);
+
+  [[nodiscard]] const LevelMatrix& finest() const { return levels_.front().matrix; }
 
   /// The arrays to which the caller writes the finest level's residual before each step().
   [[nodiscard]] Residuals residualsOn(int subdomain) const
@@ -44,13 +68,14 @@ private:
 
     LevelMatrix matrix;
 
-    /// A level is solved in one of three ways: by `steps` cycles through `aggregation`, by
+    /// A level is solved in one of three ways: by `steps` cycles through `transfer`, by
     /// gathering it into the next level (`collect`, `distribute`), or directly with `inverse`.
-    Aggregation aggregation;
+    Transfer transfer;
     std::optional<HaloPlan> collect;
     std::optional<HaloPlan> distribute;
     PerSubdomain<double> inverse;
     int steps = 0;
+    std::vector<double> sweeps{ lightSweep, heavySweep };
 
     PerSubdomain<float> inverseDiagonal;
     PerSubdomain<double> residuals;
@@ -61,8 +86,7 @@ private:
 
     [[nodiscard]] Residuals residualsOn(int subdomain) const;
     void allocateVectors();
-    void smooth(
-      double weight, const PerSubdomain<double>& from, const PerSubdomain<double>& to) const;
+    void smooth(std::size_t sweep, bool intoCorrection) const;
     void findProducts(bool isFirst);
     void takeStep(bool isFirst, const PerSubdomain<double>& sum, double scale) const;
   };

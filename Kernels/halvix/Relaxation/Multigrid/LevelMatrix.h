@@ -29,9 +29,12 @@ struct LevelMatrix
   std::shared_ptr<HaloPlan> halo;
   Subdomains subdomains;
 
-  /// One element for each subdomain: `grids` on the finest level (the image), `graphs` on others.
+  /// One element for each subdomain: `grids` on a whole image, and else `graphs`.
   std::vector<GridOperator> grids;
   std::vector<Graph> graphs;
+
+  /// Or these, for a level that is not coarsened by aggregation.
+  std::vector<StencilOperator> stencils;
 
   /// The length of a vector on each subdomain, ghost nodes included.
   std::vector<Index> sizes;
@@ -59,6 +62,20 @@ struct LevelMatrix
       use(subdomain,
         GraphOperator{ graph.rowSums.size(), partition.address(graph.firstLinks),
           partition.address(graph.links), partition.address(graph.rowSums) });
+    }
+  }
+
+  /// The same for `stencils` too.
+  template <class Use>
+  void forEachOfAnyKind(const Use& use) const
+  {
+    for (int subdomain = 0; subdomain < static_cast<int>(stencils.size()); ++subdomain)
+    {
+      use(subdomain, stencils[subdomain]);
+    }
+    if (stencils.empty())
+    {
+      forEach(use);
     }
   }
 

@@ -80,6 +80,40 @@ struct GraphOperator
   }
 };
 
+/// A level whose rows all have `slots` links, with weights of either sign. A slot that is not in
+/// use links a node to itself. The weights are doubles, since a fourth-order equation squares the
+/// condition number.
+struct StencilOperator
+{
+  /// The rows of this many nodes are interleaved, so that a warp reads consecutive addresses.
+  static constexpr Index block = 32;
+
+  Index ownNodes;
+  int slots;
+  Local* neighbours;
+  double* weights;
+  double* rowSums;
+
+  [[nodiscard]] HALVIX_PORTABLE bool solves(Index node) const { return node < ownNodes; }
+  [[nodiscard]] HALVIX_PORTABLE static bool carries(Index /*node*/) { return true; }
+  [[nodiscard]] HALVIX_PORTABLE double rowSum(Index node) const { return rowSums[node]; }
+
+  [[nodiscard]] HALVIX_PORTABLE Index indexOf(Index node, int slot) const
+  {
+    return (node / block * slots + slot) * block + node % block;
+  }
+
+  template <class Visit>
+  HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
+  {
+    const Index first = indexOf(node, 0);
+    for (int slot = 0; slot < slots; ++slot)
+    {
+      visit(neighbours[first + slot * block], weights[first + slot * block]);
+    }
+  }
+};
+
 template <class Operator>
 HALVIX_PORTABLE double multiply(const Operator& matrix, Index node, const double* values)
 {

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/HoleFilling.h"
+
+#include "halvix/Core/Choices.h"
+#include "halvix/Relaxation/Holes/HoleSamples.h"
+#include "halvix/Relaxation/Holes/HoleSystem.h"
+#include "halvix/Relaxation/Steps.h"
+#include "halvix/Runtime/Executor.h"
+
+namespace halvix
+{
+namespace relaxation
+{
+namespace
+{
+
+RelaxationProblem relaxationOf(const HoleProblem& holes)
+{
+  RelaxationProblem problem;
+  problem.extent = holes.extent;
+  problem.owned = holes.owned;
+  problem.spacing = holes.spacing;
+  problem.field = holes.field;
+  problem.mask = holes.mask;
+  return problem;
+}
+
+RelaxationParameters relaxationOf(const HoleParameters& holes)
+{
+  requireChoice("Method", holes.method, { "Harmonic", "Biharmonic" });
+  if (holes.maximumHoleSize < 0 || !(holes.tolerance > 0 && holes.tolerance < 1))
+  {
+    throw BadInput(holes.maximumHoleSize < 0
+        ? text("MaximumHoleSize is ", holes.maximumHoleSize,
+            ". Give a number of samples, or 0 for no limit.")
+        : text("Tolerance is ", holes.tolerance, ". Give a small positive value, such as 1e-6."));
+  }
+  RelaxationParameters parameters;
+  parameters.periodic = holes.periodic;
+  parameters.periodic[2] = holes.periodic[2] && !holes.layers;
+  parameters.repeatedLastPlane = holes.repeatedLastPlane;
+  parameters.tolerance = holes.tolerance;
+  return parameters;
+}
+
+/// The share of the samples that are holes, judging by a few. A field on a GPU is not searched.
+double shareOfHoles(const HoleProblem& problem)
+{
+  if (problem.mask.location.onGpu() ||
+    std::any_of(problem.field.begin(), problem.field.end(),
+      [](const ArrayView& one) { return one.location.onGpu(); }))
+  {
+    return 0.1;
+  }
+  const HoleSamples samples(problem);
+  const Index count = std::min(problem.extent.samples(), 2 * KiB);
+  double found = 0;
+  for (Index index = 0; index < count; ++index)
+  {
+    std::uint8_t mark = 0;
+    samples.mark(0, static_cast<Index>(mixBits(index) % problem.extent.samples()), 1, &mark);
+    found += mark;
+  }
+  return found / static_cast<double>(count);
+}
+
+Workload workloadOfHoles(const std::vector<HoleProblem>& problems, const HoleParameters& parameters)
+{
+  const double effort = parameters.method == HoleParameters::Method::Harmonic ? 1 : 6;
+  Workload workload{ { 0, 500e-6, 0 }, 0 };
+  for (const HoleProblem& problem : problems)
+  {
+    if (!problem.extent.empty())
+    {
+      const double nodes = shareOfHoles(problem) * static_cast<double>(problem.extent.samples());
+      const double solves = effort * static_cast<double>(problem.field.size());
+      workload.noteInputs(problem.field);
+      workload.cost.onCpu += solves * nodes * (1.5e-6 / hostThreads() + 20e-9);
+      workload.cost.onGpu += solves * (nodes * 3e-9 + std::min(std::sqrt(nodes), 500.0) * 20e-6);
+      workload.exchangeSeconds += solves * 20e-3;
+      workload.deviceBytes += nodes * (effort > 1 ? 400 : 150);
+      workload.mostPartitions = std::max(workload.mostPartitions, problem.extent.samples());
+    }
+  }
+  return workload;
+}
+
+/// Fills one problem, component by component.
+class Filling
+{
+public:
+  Filling(Team& team, const Job& job, const HoleProblem& problem, const HoleParameters& parameters)
+    : team_(team)
+    , job_(job)
+    , parameters_(parameters)
+    , held_(job.held[job.rank])
+    , tiling_(team, job, 1)
+    , lattice_(linkedLattice())
+    , metric_(job, tiling_.subdomains, lattice_, problem.coordinates)
+    , samples_(problem)
+  {
+  }
+
+  FilledField run(double progress)
+  {
+    result_.filled = { nullptr, ScalarType::UInt8, held_.samples() };
+    allocateArrays({ &result_.filled });
+    parallelFor(held_.samples(), 16 * lightGrain,
+      [&](Index begin, Index end)
+      { std::fill_n(result_.filled.as<std::uint8_t>() + begin, end - begin, 0); });
+    for (int component = 0; component < job_.schema.components; ++component)
+    {
+      fill(component, progress / job_.schema.components);
+    }
+    result_.filledSamples = team_.ranks().sum(newlyFilled_);
+    warnOfRepeatedPlanes(job_, team_.ranks(), result_.warnings);
+    team_.deliver({ &result_.values, &result_.filled });
+    return result_;
+  }
+
+private:
+  [[nodiscard]] Lattice linkedLattice() const
+  {
+    Lattice lattice = latticeOf(job_, tiling_);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      lattice.linked[axis] &= !parameters_.layers || job_.imageAxisOf(axis) != 2;
+    }
+    return lattice;
+  }
+
+  [[nodiscard]] Array holesIn(const Extent& box, int component) const
+  {
+    return markSamples(
+      box, held_,
+      [&](Index first, Index count, std::uint8_t* marks)
+      { samples_.mark(component, first, count, marks); },
+      team_.progress());
+  }
+
+  void fill(int component, double progress)
+  {
+    team_.beginPhase("find holes");
+    std::vector<Array> words =
+      mapped(tiling_.tiles, [&](const Tile& tile) { return holesIn(tile.own, component); });
+    if (!team_.ranks().all(system_ && system_->all.hasWords(words)))
+    {
+      team_.beginPhase("classify");
+      system_.reset();
+      system_.emplace(tiling_, lattice_, metric_, std::move(words), parameters_);
+      if (const Index count = system_->stranded; count > 0)
+      {
+        result_.warnings.push_back(text(count, count == 1 ? " sample" : " samples",
+          job_.ofComponent(component), count == 1 ? " stays" : " stay", " a hole, since ",
+          parameters_.layers
+            ? "a layer has no known value. To fill it from the others, turn Layers off."
+            : "no value at all is known. Check MissingValue and Mask."));
+      }
+    }
+    result_.hadHoles = result_.hadHoles || system_->all.total > 0;
+    result_.holes = std::max(result_.holes, system_->holes);
+    if (system_->holes == 0)
+    {
+      return;
+    }
+    Convergence convergence;
+    const std::vector<Array> values = system_->solve([&](const Place& place)
+      { return samples_.field[component].at(held_.numberOf(place)); },
+      job_.parameters, progress, convergence);
+    result_.iterations = std::max(result_.iterations, convergence.iterations);
+    if (!convergence.converged)
+    {
+      result_.warnings.push_back(text("The filled values", job_.ofComponent(component),
+        " may be less accurate than Tolerance asks: the residual is ", convergence.residual,
+        " after ", convergence.iterations,
+        " iterations. Raise Tolerance, or give the axes one unit."));
+    }
+    team_.beginPhase("write");
+    result_.values = result_.values.size > 0 ? result_.values : samples_.copyOfField();
+    for (int local = 0; local < tiling_.subdomains.size(); ++local)
+    {
+      writeOwn(component, local, values[local].as<double>());
+    }
+    writeOthers(component, values);
+  }
+
+  /// How many samples of the image this one stands for.
+  [[nodiscard]] Index copiesOf(const Place& place) const
+  {
+    Index copies = 1;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      copies *= job_.repeats[axis] && place[axis] == 0 ? 2 : 1;
+    }
+    return copies;
+  }
+
+  void writeOwn(int component, int local, const double* values)
+  {
+    const NodesView nodes = system_->filled().onHost(local);
+    const Extent& own = nodes.own;
+    const bool isConsecutive =
+      own.size[0] == held_.size[0] && (own.size[2] == 1 || own.size[1] == held_.size[1]);
+    const bool repeats = job_.repeats != std::array<bool, 3>{};
+    const auto write = [&, first = held_.numberOf(own.first), width = job_.schema.components,
+                         filled = result_.filled.as<std::uint8_t>()](
+                         auto* to, Index begin, Index end)
+    {
+      Index count = 0;
+      for (Index word = begin; word < end; ++word)
+      {
+        nodes.forEachInWord(word,
+          [&](Local node, Index sample)
+          {
+            const Index at = isConsecutive ? first + sample : held_.numberOf(own.placeOf(sample));
+            storeRounded(values[node], to[at * width + component]);
+            count += std::exchange(filled[at], 1) == 1 ? 0
+              : repeats                                ? copiesOf(own.placeOf(sample))
+                                                       : 1;
+          });
+      }
+      atomic::add(&newlyFilled_, count);
+    };
+    parallelFor(divideUp(own.samples(), samplesPerWord), KiB,
+      [&](Index begin, Index end)
+      {
+        withScalarType(result_.values.type,
+          [&](auto zero) { write(result_.values.as<decltype(zero)>(), begin, end); });
+      });
+  }
+
+  /// Fills the holes among the samples that other ranks own, and in repeated planes.
+  void writeOthers(int component, const std::vector<Array>& values)
+  {
+    std::vector<Extent> boxes = subtract(held_, {});
+    for (const Tile& tile : tiling_.tiles)
+    {
+      boxes = joined(mapped(boxes, [&](const Extent& box) { return subtract(box, tile.own); }));
+    }
+    std::vector<Index> targets;
+    std::vector<Index> sources;
+    for (const Extent& box : boxes)
+    {
+      const Array words = holesIn(box, component);
+      for (Index sample = 0; sample < box.samples(); ++sample)
+      {
+        if (words.as<std::uint64_t>()[sample / samplesPerWord] >> sample % samplesPerWord & 1)
+        {
+          const Place place = box.placeOf(sample);
+          const Place& size = job_.whole.size;
+          targets.push_back(held_.numberOf(place));
+          sources.push_back(
+            job_.whole.numberOf({ place[0] % size[0], place[1] % size[1], place[2] % size[2] }));
+        }
+      }
+    }
+    const std::vector<double> found = fetchValues(system_->all, sources,
+      [&](int local, const Place& place)
+      {
+        const Local node = system_->filled().onHost(local).nodeAt(place);
+        const bool isKnown = system_->all.onHost(local).nodeAt(place) == noNode;
+        return node != noNode ? values[local].as<double>()[node]
+          : isKnown           ? samples_.field[component].at(held_.numberOf(place))
+                              : NAN;
+      });
+    for (std::size_t index = 0; index < targets.size(); ++index)
+    {
+      if (!std::isnan(found[index]))
+      {
+        const Index at = targets[index] * job_.schema.components + component;
+        withScalarType(result_.values.type,
+          [&](auto zero) { storeRounded(found[index], result_.values.as<decltype(zero)>()[at]); });
+        result_.filled.as<std::uint8_t>()[targets[index]] = 1;
+      }
+    }
+  }
+
+  Team& team_;
+  const Job& job_;
+  const HoleParameters& parameters_;
+  const Extent& held_;
+  Tiling tiling_;
+  Lattice lattice_;
+  Metric metric_;
+  HoleSamples samples_;
+  std::optional<HoleSystem> system_;
+  Index newlyFilled_ = 0;
+  FilledField result_;
+};
+
+} // namespace
+} // namespace relaxation
+
+HoleResult HoleFilling::run(const Execution& execution, const std::vector<HoleProblem>& problems,
+  const HoleParameters& parameters)
+{
+  using namespace relaxation;
+  const RelaxationParameters common = relaxationOf(parameters);
+  for (const HoleProblem& problem : problems)
+  {
+    validate(relaxationOf(problem), common);
+  }
+  HoleResult result;
+  const auto drive = [&](Team& team)
+  {
+    team.noteInputRead();
+    const auto fill = [&](const HoleProblem& problem)
+    {
+      const RelaxationProblem image = relaxationOf(problem);
+      const Job job(image, common, team.ranks());
+      return job.whole.empty()
+        ? FilledField()
+        : Filling(team, job, problem, parameters).run(1 / static_cast<double>(problems.size()));
+    };
+    result.fields = mapped(problems, fill);
+  };
+  result.report = executor().run(execution, workloadOfHoles(problems, parameters), drive);
+  return result;
+}
+
+} // namespace halvix

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Relaxation/Holes/HoleSamples.h"
+
+#include "halvix/Primitives/NoData.h"
+
+#include <cstring>
+
+namespace halvix::relaxation
+{
+namespace
+{
+
+/// Sets each mark to `update(mark, value)`.
+template <class Update>
+void updateMarks(
+  const ArrayView& array, Index first, Index count, std::uint8_t* marks, const Update& update)
+{
+  withScalarType(array.type,
+    [&, stride = array.stride](auto zero)
+    {
+      const auto* const values = static_cast<const decltype(zero)*>(array.data) + first * stride;
+      const auto loop = [=](auto step)
+      {
+        HALVIX_INDEPENDENT
+        for (Index at = 0; at < count; ++at)
+        {
+          marks[at] = update(marks[at], values[at * step]);
+        }
+      };
+      stride == 1 ? loop(std::integral_constant<Index, 1>()) : loop(stride);
+    });
+}
+
+} // namespace
+
+HoleSamples::HoleSamples(const HoleProblem& problem)
+  : problem_(problem)
+  , mask_(problem.mask ? problem.mask.slice(0, problem.extent.samples()) : ArrayView{})
+{
+  for (const ArrayView& component : problem.field)
+  {
+    field.emplace_back(component.slice(0, problem.extent.samples()));
+  }
+}
+
+void HoleSamples::mark(int component, Index first, Index count, std::uint8_t* marks) const
+{
+  std::fill_n(marks, count, problem_.missingValue ? 1 : 0);
+  for (std::size_t part = 0; part < field.size() && problem_.missingValue; ++part)
+  {
+    updateMarks(field[part], first, count, marks,
+      [marker = Marker(problem_.missingValue, field[part].type)](std::uint8_t mark, double value)
+      { return mark & marker.matches(value); });
+  }
+  if (field[component].type >= ScalarType::Float32)
+  {
+    updateMarks(field[component], first, count, marks,
+      [](std::uint8_t mark, auto value) { return mark | !(value * 0 == 0); });
+  }
+  if (mask_)
+  {
+    // NaN in a mask marks nothing.
+    updateMarks(mask_, first, count, marks,
+      [](std::uint8_t mark, double value) { return mark | (std::abs(value) > 0); });
+  }
+  if (const Flags& flags = problem_.withoutData; flags.bytes)
+  {
+    std::transform(marks, marks + count, flags.bytes + first, marks,
+      [mask = flags.mask](std::uint8_t mark, std::uint8_t own)
+      { return mark | ((own & mask) != 0); });
+  }
+}
+
+Array HoleSamples::copyOfField() const
+{
+  const auto components = static_cast<Index>(field.size());
+  const Index samples = problem_.extent.samples();
+  Array copy{ nullptr, field.empty() ? ScalarType::Float32 : field[0].type, samples * components };
+  allocateArrays({ &copy });
+  parallelFor(samples, 4 * lightGrain,
+    [&](Index begin, Index end)
+    {
+      withScalarType(copy.type,
+        [&](auto zero)
+        {
+          using T = decltype(zero);
+          for (Index part = 0; part < components; ++part)
+          {
+            const T* const from = static_cast<const T*>(field[part].data);
+            if (components == 1 && field[part].stride == 1)
+            {
+              std::copy(from + begin, from + end, copy.as<T>() + begin);
+              continue;
+            }
+            for (Index at = begin, stride = field[part].stride; at < end; ++at)
+            {
+              copy.as<T>()[at * components + part] = from[at * stride];
+            }
+          }
+        });
+    });
+  return copy;
+}
+
+} // namespace halvix::relaxation

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Relaxation/Sparse/NodeKernels.h"
+#include "halvix/Relaxation/Sparse/Nodes.h"
+
+namespace halvix::relaxation
+{
+
+/// The distances between a lattice's samples, on each subdomain.
+class Metric
+{
+public:
+  /// `coordinates` are as in HoleProblem, for the image's axes. Throws BadInput unless they rise or
+  /// fall throughout. All ranks call this.
+  Metric(const Job& job, const Subdomains& subdomains, const Lattice& lattice,
+    const std::array<ArrayView, 3>& coordinates = {});
+
+  [[nodiscard]] MetricView on(int local) const;
+
+  /// The mean distance between neighbours, along each axis.
+  std::array<double, 3> steps{ 1, 1, 1 };
+
+  /// The square of the least step over that of each axis's step.
+  std::array<double, 3> axisWeights{};
+
+private:
+  Subdomains subdomains_;
+  std::array<PerSubdomain<double>, 3> widths_;
+  std::array<PerSubdomain<double>, 3> nearness_;
+};
+
+/// The matrix of diffusion between the nodes. See WriteDiffusionRows.
+LevelMatrix diffusionMatrix(const Nodes& nodes, const Lattice& links, const Metric& metric,
+  const PerSubdomain<float>& resistivities, bool othersAreFixed);
+
+/// For each node and ghost, `flagOf(part)` of its region.
+template <class FlagOf>
+PerSubdomain<std::uint8_t> flagsByRegion(
+  const Nodes& nodes, const Components& regions, const FlagOf& flagOf)
+{
+  const Subdomains& subdomains = nodes.subdomains;
+  const auto tables = regions.tabulate([&](Index part) -> std::uint8_t { return flagOf(part); });
+  PerSubdomain<std::uint8_t> flags = subdomains.allocate<std::uint8_t>(nodes.sizes);
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    launch(subdomains[local], nodes.sizes[local],
+      SpreadFlags{ regions.labelsOn(local), subdomains.address(tables, local),
+        subdomains.address(flags, local) });
+  }
+  return flags;
+}
+
+} // namespace halvix::relaxation

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#pragma once
+
+#include "halvix/Core/Extent.h"
+#include "halvix/Primitives/Bits.h"
+#include "halvix/Relaxation/Multigrid/CoarseningKernels.h"
+
+// A sparse system has unknowns at some samples only, which are its nodes. Its time and memory
+// follow their number.
+namespace halvix::relaxation
+{
+
+constexpr Index samplesPerWord = 64;
+
+/// Which samples are neighbours. `whole` starts at 0.
+struct Lattice
+{
+  Extent whole;
+  std::array<bool, 3> periodic{};
+
+  /// Samples have neighbours only along these axes.
+  std::array<bool, 3> linked{};
+
+  /// Returns false if there is no such sample. On a periodic axis, `steps` may not exceed a period.
+  [[nodiscard]] HALVIX_PORTABLE bool move(Place& place, int axis, Index steps) const
+  {
+    const Index size = whole.size[axis];
+    Index& at = place[axis];
+    at += steps;
+    at += !periodic[axis] ? 0 : at < 0 ? size : at >= size ? -size : 0;
+    return (linked[axis] || steps == 0) && at >= 0 && at < size;
+  }
+
+  /// Calls `visit(direction, neighbour)`. See Tile.h for the directions.
+  template <class Visit>
+  HALVIX_PORTABLE void forEachNeighbour(const Place& place, const Visit& visit) const
+  {
+    HALVIX_UNROLL
+    for (int direction = 0; direction < directions; ++direction)
+    {
+      if (Place other = place; move(other, direction / 2, direction % 2 * 2 - 1))
+      {
+        visit(direction, other);
+      }
+    }
+  }
+};
+
+/// The nodes that one subdomain knows: its own in the order of their samples, and then its ghosts.
+struct NodesView
+{
+  Lattice lattice;
+  Extent own;
+
+  /// A bit for each own sample, and the number of nodes before each word.
+  const std::uint64_t* words;
+  const Local* before;
+
+  /// Each own node's number among the own samples. The host's view lacks them.
+  const Local* samples;
+  Local count;
+
+  /// The ghosts' numbers in the whole extent, in ascending order.
+  const Index* ghosts;
+  Local ghostCount;
+
+  [[nodiscard]] HALVIX_PORTABLE Place placeOf(Index node) const
+  {
+    return own.placeOf(samples[node]);
+  }
+
+  /// The node at a sample that is own or near, or noNode.
+  [[nodiscard]] HALVIX_PORTABLE Local nodeAt(const Place& place) const
+  {
+    if (own.contains(place))
+    {
+      const auto sample = static_cast<std::uint32_t>(own.numberOf(place));
+      const std::uint64_t upToOwn = words[sample / samplesPerWord]
+        << (63 - sample % samplesPerWord);
+      return upToOwn >> 63 != 0 ? before[sample / samplesPerWord] + countBits(upToOwn) - 1 : noNode;
+    }
+    const Index sample = lattice.whole.numberOf(place);
+    Local low = 0;
+    for (Local high = ghostCount; low < high;)
+    {
+      const Local middle = low + (high - low) / 2;
+      (ghosts[middle] < sample ? low : high) = middle + (ghosts[middle] < sample ? 1 : 0);
+    }
+    return low < ghostCount && ghosts[low] == sample ? count + low : noNode;
+  }
+
+  /// Calls `visit(node, sample)` for a word's nodes, with their numbers among the own samples.
+  template <class Visit>
+  HALVIX_PORTABLE void forEachInWord(Index word, const Visit& visit) const
+  {
+    Local node = before[word];
+    for (std::uint64_t left = words[word]; left != 0; left &= left - 1)
+    {
+      visit(node++, word * samplesPerWord + lowestBit(left));
+    }
+  }
+};
+
+/// The finite volumes round a lattice's samples, relative to those of an even grid.
+struct MetricView
+{
+  std::array<const double*, 3> widths;
+
+  /// Between a sample and the next: one over their distance, times the weight of the axis.
+  std::array<const double*, 3> nearness;
+
+  [[nodiscard]] HALVIX_PORTABLE double volumeOf(const Place& place) const
+  {
+    return widths[0][place[0]] * widths[1][place[1]] * widths[2][place[2]];
+  }
+
+  /// The area of the face between two neighbours, over their distance.
+  [[nodiscard]] HALVIX_PORTABLE double weightOf(
+    const Place& place, int direction, const Place& other) const
+  {
+    const int axis = direction / 2;
+    const int second = axis == 0 ? 1 : 0;
+    const int third = axis == 2 ? 1 : 2;
+    return nearness[axis][direction % 2 == 0 ? other[axis] : place[axis]] *
+      (widths[second][place[second]] * widths[third][place[third]]);
+  }
+};
+
+} // namespace halvix::relaxation
