@@ -287,7 +287,10 @@ TEST_P(Gradients, OfAPartOfAnImageAreThoseOfTheWhole)
   {
     const vtkNew<vtkRTAnalyticSource> wavelet;
     filter->SetInputConnection(wavelet->GetOutputPort());
-    updatesAll ? filter->UpdateWholeExtent() : void();
+    if (updatesAll)
+    {
+      filter->UpdateWholeExtent();
+    }
     const vtkNew<vtkExtractVOI> part;
     part->SetInputConnection(filter->GetOutputPort());
     part->SetVOI(-3, 2, 0, 0, 5, 10);

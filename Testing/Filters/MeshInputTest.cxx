@@ -64,7 +64,8 @@ TEST_P(KeptMeshes, FollowPointsThatMoveWithTheField)
   const Mesh mesh = filledBox({});
   sample(*mesh, [](const Vector& point) { return point[0]; });
   EXPECT_NEAR(contour(mesh, { 2.3 })->GetBounds()[3], 5, 1e-9);
-  auto* const coordinates = static_cast<double*>(mesh->GetPoints()->GetVoidPointer(0));
+  auto* const coordinates =
+    vtkAOSDataArrayTemplate<double>::FastDownCast(mesh->GetPoints()->GetData())->GetPointer(0);
   std::transform(coordinates, coordinates + 3 * mesh->GetNumberOfPoints(), coordinates,
     [](double x) { return 2 * x + 1; });
   sample(*mesh, [](const Vector& point) { return point[0]; });
