@@ -36,8 +36,10 @@ function(halvix_write_help folder result)
   endif()
 
   # The help button opens the page that is named after the filter.
+  set(filters_of_conductivity EffectiveConductivity)
   set(filters_of_contour Contour)
   set(filters_of_gradient Gradient)
+  set(filters_of_holes FillHoles)
   set(filters_of_labels LabelSurfaces)
   set(filters_of_particles GhostExchange ParticleGhosts ParticlesToGrid)
   set(filters_of_relaxation FieldRelaxation)

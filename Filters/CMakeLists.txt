@@ -2,7 +2,9 @@ vtk_module_add_module(Halvix::Filters
   CLASSES
     vtkHalvixContour
     vtkHalvixDecimate
+    vtkHalvixEffectiveConductivity
     vtkHalvixFieldRelaxation
+    vtkHalvixFillHoles
     vtkHalvixFilter
     vtkHalvixGhostExchange
     vtkHalvixGradient
@@ -44,8 +46,10 @@ vtk_module_add_module(Halvix::Filters
     Particles/ParticleInput.cxx
     Particles/Schema.cxx
     Particles/Vertices.cxx
+    Relaxation/FilledGrid.cxx
     Relaxation/HoleFinder.cxx
     Relaxation/ImageProblem.cxx
+    Relaxation/ImageSet.cxx
     Surfaces/Pieces.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)

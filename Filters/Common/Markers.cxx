@@ -56,7 +56,8 @@ std::optional<double> likelyMarkerIn(vtkAbstractArray* array, std::optional<Inde
   return likelyMarkerIn(viewValues(*numbers).view, {}, stride);
 }
 
-void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::optional<double> given)
+void avoidConvertedArray(
+  vtkHalvixUpdate& update, ArrayChoice& choice, std::optional<double> given, bool always)
 {
   bool isOnCells = false;
   bool isOnPoints = false;
@@ -72,7 +73,7 @@ void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::opti
     const bool isIntact =
       !changesAssociation && choice.description().find("_Magnitude\"") == std::string::npos;
     if (!choice.findIn(*leaf).array && !isIntact &&
-      lacksData(*leaf, origin, given, changesAssociation))
+      ((always && isWhole) || lacksData(*leaf, origin, given, changesAssociation)))
     {
       (!isWhole ? isDerived : origin.onCells ? isOnCells : isOnPoints) = true;
     }

@@ -42,7 +42,9 @@ ArrayChoice::Found originOf(const ArrayChoice& choice, vtkDataObject& leaf);
 
 /// ParaView averages a cell array that is chosen as a point array, and the reverse, and so blends
 /// no-data values in. If the array has any, this points `update.input` and `choice` at the original
-/// array. If ParaView derives the array from another, such as a magnitude, this only warns.
-void avoidConvertedArray(vtkHalvixUpdate& update, ArrayChoice& choice, std::optional<double> given);
+/// array, and with `always` also if it has none. If ParaView derives the array from another, such
+/// as a magnitude, this only warns.
+void avoidConvertedArray(
+  vtkHalvixUpdate& update, ArrayChoice& choice, std::optional<double> given, bool always = false);
 
 } // namespace halvix::filters

@@ -39,7 +39,7 @@ Extent PieceRequest::of(const Extent& whole, bool withGhosts) const
   return extentFrom(split.data()).value_or(Extent{});
 }
 
-void PieceRequest::finish(vtkImageData& image, const Extent& whole) const
+void PieceRequest::finish(vtkDataSet& image, const Extent& whole) const
 {
   if (ghostLevels > 0 && image.GetNumberOfPoints() > 0)
   {
@@ -48,7 +48,7 @@ void PieceRequest::finish(vtkImageData& image, const Extent& whole) const
   markAsPiece(image);
 }
 
-void PieceRequest::markAsPiece(vtkImageData& image) const
+void PieceRequest::markAsPiece(vtkDataSet& image) const
 {
   // Otherwise the pipeline would find the piece too small, and update it again on this rank alone.
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), extent.data(), 6);

@@ -4,6 +4,7 @@
 #include "Grids.h"
 
 class vtkAlgorithm;
+class vtkDataSet;
 class vtkImageData;
 class vtkInformation;
 
@@ -20,8 +21,8 @@ struct PieceRequest
   [[nodiscard]] Extent of(const Extent& whole, bool withGhosts) const;
 
   /// Flags the ghosts of an image that holds the piece, and tells the pipeline that it is a piece.
-  void finish(vtkImageData& image, const Extent& whole) const;
-  void markAsPiece(vtkImageData& image) const;
+  void finish(vtkDataSet& image, const Extent& whole) const;
+  void markAsPiece(vtkDataSet& image) const;
 
   int piece;
   int pieces;

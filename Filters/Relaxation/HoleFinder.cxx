@@ -56,6 +56,25 @@ struct NoDataSurvey
 
 } // namespace
 
+void warnOfMarkers(vtkHalvixUpdate& update, const Images& images, std::optional<double> given)
+{
+  NoDataSurvey own;
+  own.hasImages = !images.empty();
+  for (const auto& [place, image] : images)
+  {
+    own.add(image, given, false);
+  }
+  const NoDataSurvey all = update.ranks.allReduce(own);
+  if (given && std::isfinite(*given) && !all.stored && all.hasImages)
+  {
+    update.warnOnFirstRank({ warningOfUnmatchedMarker(*given) });
+  }
+  if (all.likely && !all.stored)
+  {
+    update.warnOnFirstRank({ warningOfLikelyMarker(*all.likely) });
+  }
+}
+
 void HoleFinder::prepare(vtkHalvixUpdate& update, const Images& images,
   const RelaxationArrays& arrays, RelaxationParameters& parameters)
 {

@@ -22,7 +22,7 @@ namespace
 
 using Ghost = vtkDataSetAttributes;
 
-Extent samplesOf(vtkImageData& image, bool onCells)
+Extent samplesOf(vtkDataObject& image, bool onCells)
 {
   const Extent points = extentOf(image).value_or(Extent{});
   return onCells ? cellsOf(points) : points;
@@ -52,20 +52,31 @@ Extent hullOfUnflagged(const Extent& extent, const std::uint8_t* flags, std::uin
 } // namespace
 
 ImageProblem::ImageProblem(
-  vtkImageData& image, const RelaxationArrays& arrays, bool isSharedByRanks)
+  vtkDataObject& image, const RelaxationArrays& arrays, bool isSharedByRanks)
   : image_(&image)
   , field_(arrays.field.findIn(image))
   , fillsHidden_(arrays.fillsHiddenSamples)
 {
   problem.extent = samplesOf(image, onCells());
-  std::copy_n(image.GetSpacing(), 3, problem.spacing.begin());
+  if (auto* const uniform = vtkImageData::SafeDownCast(&image))
+  {
+    std::copy_n(uniform->GetSpacing(), 3, problem.spacing.begin());
+  }
+  else if (image.IsA("vtkRectilinearGrid"))
+  {
+    const auto given = std::get<RectilinearGeometry>(geometryOf(image, held_)).coordinates;
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      coordinates[axis] = given[axis].slice(0, samplesOf(image, false).size[axis]);
+    }
+  }
   fingerprint.push_back(onCells() ? 1 : 0);
   if (nameOf(*field_.array) == Ghost::GhostArrayName())
   {
-    throw BadInput(
-      text("Field is the ", nameForUser(*field_.array), ". Choose one that holds data."));
+    throw BadInput(text(
+      arrays.property, " is the ", nameForUser(*field_.array), ". Choose one that holds data."));
   }
-  problem.field = componentsOf("Field", arrays.field);
+  problem.field = componentsOf(arrays.property, arrays.field);
   problem.source = componentsOf("Source", arrays.source);
   problem.conductivity = scalarsOf("Conductivity", arrays.conductivity);
   problem.coefficients = componentsOf("Coefficients", arrays.coefficients);
@@ -183,23 +194,30 @@ std::optional<Extent> ImageProblem::extentWithoutGhosts()
   return std::nullopt;
 }
 
+void ImageProblem::replaceField(vtkDataObject& copy, vtkDataArray& replacement) const
+{
+  vtkDataSetAttributes& arrays = *attributesOf(copy, onCells());
+  replacement.CopyComponentNames(field_.array);
+  if (field_.array->GetName())
+  {
+    arrays.AddArray(&replacement);
+  }
+  for (int role = 0; !field_.array->GetName() && role < vtkDataSetAttributes::NUM_ATTRIBUTES;
+       ++role)
+  {
+    if (arrays.GetAbstractAttribute(role) == field_.array)
+    {
+      arrays.SetAttribute(&replacement, role);
+    }
+  }
+}
+
 void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) const
 {
   vtkDataSetAttributes& arrays = *attributesOf(copy, onCells());
   vtkAbstractArray& original = *field_.array;
   const auto relaxed = adopt(result.values, original.GetNumberOfComponents(), original.GetName());
-  relaxed->CopyComponentNames(&original);
-  if (original.GetName())
-  {
-    arrays.AddArray(relaxed);
-  }
-  for (int role = 0; !original.GetName() && role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role)
-  {
-    if (arrays.GetAbstractAttribute(role) == &original)
-    {
-      arrays.SetAttribute(relaxed, role);
-    }
-  }
+  replaceField(copy, *relaxed);
   if (fillsHidden_ && withoutData.bytes)
   {
     showFilled(copy, *relaxed);
@@ -214,6 +232,16 @@ void ImageProblem::putInto(vtkDataObject& copy, const RelaxedField& result) cons
     arrays.AddArray(adopt(result.filled, 1, "Filled"));
   }
   labelWithConvergence(copy, result.convergence);
+}
+
+void listRepeatedPlanes(const std::array<int, 3>& periodic, const std::array<int, 3>& repeated,
+  std::vector<vtkHalvixDependentValue>& values)
+{
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    values.push_back({ text("RepeatedLastPlane for ", "XYZ"[axis]), repeated[axis] != 0 ? "1" : "",
+      periodic[axis] != 0, text("set Periodic to 1 for ", "XYZ"[axis]) });
+  }
 }
 
 void labelWithConvergence(vtkDataObject& output, const Convergence& convergence)

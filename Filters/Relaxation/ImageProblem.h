@@ -10,28 +10,32 @@
 #include <map>
 #include <optional>
 
-class vtkImageData;
-
 namespace halvix::filters
 {
 
 struct RelaxationArrays
 {
   ArrayChoice field;
-  std::optional<ArrayChoice> source;
-  std::optional<ArrayChoice> conductivity;
-  std::optional<ArrayChoice> coefficients;
-  std::optional<ArrayChoice> mask;
-  std::optional<ArrayChoice> domain;
+  std::optional<ArrayChoice> source{};
+  std::optional<ArrayChoice> conductivity{};
+  std::optional<ArrayChoice> coefficients{};
+  std::optional<ArrayChoice> mask{};
+  std::optional<ArrayChoice> domain{};
   bool fillsHiddenSamples = false;
+
+  /// The name of the property that chooses `field`.
+  const char* property = "Field";
+
+  /// Rectilinear and curvilinear ones too, and not only images.
+  bool takesAllGrids = false;
 };
 
-/// Presents a vtkImageData as a RelaxationProblem, and puts the result into a copy of the image.
+/// Presents a grid as a RelaxationProblem, and puts the result into a copy of the image.
 class ImageProblem
 {
 public:
   /// The image must have samples, and the field's array. Throws BadInput.
-  ImageProblem(vtkImageData& image, const RelaxationArrays& arrays, bool isSharedByRanks);
+  ImageProblem(vtkDataObject& image, const RelaxationArrays& arrays, bool isSharedByRanks);
 
   RelaxationProblem problem;
 
@@ -40,11 +44,20 @@ public:
 
   [[nodiscard]] bool onCells() const { return field_.onCells; }
 
+  [[nodiscard]] vtkDataObject& dataset() const { return *image_; }
+  [[nodiscard]] vtkAbstractArray& array() const { return *field_.array; }
+
+  /// Those of a rectilinear grid.
+  std::array<ArrayView, 3> coordinates{};
+
   /// The field's components as the input has them.
   std::vector<ArrayView> givenField;
 
   /// The samples that are hidden, or at which vtkValidPointMask marks the field as not valid.
   Flags withoutData;
+
+  /// Puts an array in the field's place, in a shallow copy of the image.
+  void replaceField(vtkDataObject& copy, vtkDataArray& replacement) const;
 
   /// Replaces the field in a shallow copy of the image, and labels that with the convergence.
   void putInto(vtkDataObject& copy, const RelaxedField& result) const;
@@ -58,7 +71,7 @@ private:
   void showFilled(vtkDataObject& copy, vtkDataArray& relaxed) const;
   std::optional<Extent> extentWithoutGhosts();
 
-  vtkImageData* image_;
+  vtkDataObject* image_;
   ArrayChoice::Found field_;
   bool fillsHidden_;
   Held held_;
@@ -69,6 +82,13 @@ using Images = std::map<std::size_t, ImageProblem>;
 
 /// Sets the field data Iterations, Residual, Converged and ResidualHistory.
 void labelWithConvergence(vtkDataObject& output, const Convergence& convergence);
+
+/// Adds RepeatedLastPlane, which counts only on periodic axes.
+void listRepeatedPlanes(const std::array<int, 3>& periodic, const std::array<int, 3>& repeated,
+  std::vector<vtkHalvixDependentValue>& values);
+
+/// Warns of a marker that matches nothing, and of a value that looks like one. All ranks call this.
+void warnOfMarkers(vtkHalvixUpdate& update, const Images& images, std::optional<double> given);
 
 /// Warns when missing samples (holes) may go unfilled or unnoticed. All ranks make the same calls.
 class HoleFinder

@@ -14,6 +14,7 @@ endif()
 add_executable(HalvixBenchmarks)
 halvix_sources_together(HalvixBenchmarks All
   ContourScenes.cxx
+  FieldScenes.cxx
   Gyroid.cxx
   Harness.cxx
   LabelScenes.cxx

@@ -56,7 +56,7 @@ int main(int argc, char** argv)
   }
   addCeilings();
   for (const auto& scenes : { contourScenes(), meshScenes(), smootherScenes(), relaxationScenes(),
-         particleScenes(), surfaceScenes(), labelScenes() })
+         particleScenes(), surfaceScenes(), labelScenes(), fieldScenes() })
   {
     std::for_each(scenes.begin(), scenes.end(), addTrials);
   }

@@ -50,6 +50,7 @@ struct Scene
 inline const std::vector<int> sidesForAuto{ 32, 64, 128, 256 };
 
 std::vector<Scene> contourScenes();
+std::vector<Scene> fieldScenes();
 std::vector<Scene> labelScenes();
 std::vector<Scene> meshScenes();
 std::vector<Scene> particleScenes();

@@ -8,6 +8,7 @@ from pathlib import Path
 import auto
 import comparisons
 import drawing
+import fields
 import filters
 import functions
 import halos
@@ -23,6 +24,7 @@ PARTS = {
     "meshes": meshes.tables,
     "surfaces": surfaces.tables,
     "labels": labels.tables,
+    "fields": fields.tables,
     "uses": uses.tables,
     "functions": functions.tables,
     "halos": halos.tables,

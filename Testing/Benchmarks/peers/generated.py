@@ -23,6 +23,18 @@ def noise(count: int) -> Any:
     return (mixed(bits) >> np.uint64(11)) / 2**53
 
 
+def holes(size: int) -> tuple[Any, Any]:
+    """The wave of Testing/Support/Systems.h, and where its holes are."""
+    y, x = np.ogrid[:size, :size]
+    step = 2 * np.pi / size
+    field = np.sin(2 * step * x) * np.cos(step * y) + np.sin(step * y)
+    missing = np.zeros((size, size), bool)
+    for centre_x, centre_y, _, radius in noise(200).reshape(50, 4) * size / [1, 1, 1, 8]:
+        rows = slice(max(0, int(centre_y - radius)), int(centre_y + radius) + 1)
+        missing[rows] |= (x - centre_x) ** 2 < radius**2 - (y[rows] - centre_y) ** 2
+    return field, missing
+
+
 def gyroid_values(size: int, periods: int, shorts: bool = False) -> Any:
     angles = np.linspace(0, 2 * np.pi * periods, size)
     sine, cosine = np.sin(angles), np.cos(angles)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from generated import noise
+from generated import holes
 from scipy import sparse
 from timing import report, timed
 
@@ -18,15 +18,8 @@ Peer = tuple[str, Callable[[int], Any]]
 
 
 def system_of(size: int) -> tuple[Any, Any, Any]:
-    """The matrix, right side and first guess for the holes of Testing/Support/Systems.h."""
-    y, x = np.ogrid[:size, :size]
-    step = 2 * np.pi / size
-    field = (np.sin(2 * step * x) * np.cos(step * y) + np.sin(step * y)).ravel()
-    missing = np.zeros((size, size), bool)
-    for centre_x, centre_y, _, radius in noise(200).reshape(50, 4) * size / [1, 1, 1, 8]:
-        rows = slice(max(0, int(centre_y - radius)), int(centre_y + radius) + 1)
-        missing[rows] |= (x - centre_x) ** 2 < radius**2 - (y[rows] - centre_y) ** 2
-    missing = missing.ravel()
+    """The matrix, right side and first guess for the holes."""
+    field, missing = (values.ravel() for values in holes(size))
 
     # The border insulates.
     centre = np.r_[1, np.full(size - 2, 2.0), 1]

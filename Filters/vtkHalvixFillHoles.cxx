@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "vtkHalvixFillHoles.h"
+
+#include "Common/NoData.h"
+#include "Relaxation/FilledGrid.h"
+#include "Relaxation/ImageSet.h"
+
+#include <vtkDataSet.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+
+#include <set>
+
+using namespace halvix;
+using namespace halvix::filters;
+
+struct vtkHalvixFillHoles::vtkInternals
+{
+  HoleFilling Kernels;
+};
+
+vtkStandardNewMacro(vtkHalvixFillHoles);
+
+vtkHalvixFillHoles::vtkHalvixFillHoles()
+  : Internals(std::make_unique<vtkInternals>())
+{
+  this->vtkAlgorithm::SetInputArrayToProcess(FIELD_ARRAY, 0, 0,
+    vtkDataObject::FIELD_ASSOCIATION_POINTS_THEN_CELLS, vtkDataSetAttributes::SCALARS);
+}
+
+vtkHalvixFillHoles::~vtkHalvixFillHoles() = default;
+
+void vtkHalvixFillHoles::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "UseMissingValue: " << this->UseMissingValue << "\n";
+  os << indent << "MissingValue: " << this->MissingValue << "\n";
+  os << indent << "Method: " << this->Method << "\n";
+  os << indent << "Layers: " << this->Layers << "\n";
+  PrintList(os, indent, "Periodic", this->Periodic);
+  PrintList(os, indent, "RepeatedLastPlane", this->RepeatedLastPlane);
+  os << indent << "KeepOpenGaps: " << this->KeepOpenGaps << "\n";
+  os << indent << "MaximumHoleSize: " << this->MaximumHoleSize << "\n";
+  os << indent << "Tolerance: " << this->Tolerance << "\n";
+}
+
+vtkDataSet* vtkHalvixFillHoles::GetOutput()
+{
+  return vtkDataSet::SafeDownCast(this->GetOutputDataObject(0));
+}
+
+int vtkHalvixFillHoles::RequestDataObject(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* outputVector)
+{
+  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
+  vtkInformation* const output = outputVector->GetInformationObject(0);
+  return input ? provideOutputLike(*input, output)
+               : SetOutputDataObject(VTK_IMAGE_DATA, output, true);
+}
+
+int vtkHalvixFillHoles::RequestUpdateExtent(vtkInformation* /*request*/,
+  vtkInformationVector** inputVector, vtkInformationVector* /*outputVector*/)
+{
+  this->RequestOwnPieceOfWhole(inputVector[0]->GetInformationObject(0));
+  return 1;
+}
+
+void vtkHalvixFillHoles::Execute(vtkHalvixUpdate& update)
+{
+  static_assert(static_cast<int>(HoleParameters::Method::Biharmonic) == BIHARMONIC);
+  HoleParameters parameters;
+  parameters.method = static_cast<HoleParameters::Method>(this->Method);
+  parameters.layers = this->Layers;
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    parameters.periodic[axis] = this->Periodic[axis] != 0;
+    parameters.repeatedLastPlane[axis] = this->RepeatedLastPlane[axis] != 0;
+  }
+  parameters.keepOpenGaps = this->KeepOpenGaps;
+  parameters.maximumHoleSize = this->MaximumHoleSize;
+  parameters.tolerance = this->Tolerance;
+  const std::optional<double> marker =
+    this->UseMissingValue ? std::optional(this->MissingValue) : std::nullopt;
+
+  RelaxationArrays arrays{ ArrayChoice(*this, FIELD_ARRAY) };
+  arrays.mask = ArrayChoice::ifSet(*this, MASK_ARRAY);
+  arrays.takesAllGrids = true;
+  avoidConvertedArray(update, arrays.field, marker, true);
+  const ImageSet set(update, arrays);
+  warnOfMarkers(update, set.images, marker);
+  const HoleResult result = set.solve(this->Internals->Kernels, parameters,
+    [&](const ImageProblem& grid)
+    {
+      const RelaxationProblem& read = grid.problem;
+      return HoleProblem{ read.extent, read.owned, read.spacing, grid.coordinates, read.field,
+        marker, read.mask, grid.withoutData };
+    });
+  set.warnOf(mapped(result.fields, &FilledField::warnings));
+  set.warnOfReplacing({ "Filled" });
+
+  std::set<std::string> exposed;
+  set.fillOutput(
+    [&](const ImageProblem& grid, vtkDataObject& copy, std::size_t index)
+    {
+      const std::vector<std::string> others = putFilled(grid, result.fields[index], copy);
+      exposed.insert(others.begin(), others.end());
+    });
+  if (set.isShared && set.images.empty())
+  {
+    labelWithCounts(*update.output, result.fields[0]);
+  }
+  if (arrays.mask && !set.images.empty())
+  {
+    const ImageProblem& first = set.images.begin()->second;
+    exposed.erase(nameOf(*arrays.mask->on(first.onCells()).findIn(first.dataset()).array));
+  }
+  for (const std::string& name : update.ranks.allGather(exposed.empty() ? "" : *exposed.begin()))
+  {
+    if (!name.empty())
+    {
+      update.warnOnFirstRank({ text(
+        "The filled samples are no longer hidden or marked, and other arrays, such as \"", name,
+        "\", still have no data there. Fill each from the same input, and join the results with "
+        "Append Attributes.") });
+      break;
+    }
+  }
+}
+
+void vtkHalvixFillHoles::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
+{
+  values.push_back(missingValueOf(this->MissingValue, this->UseMissingValue));
+  listRepeatedPlanes(this->Periodic, this->RepeatedLastPlane, values);
+}
