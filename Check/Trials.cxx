@@ -7,6 +7,8 @@
 #include "halvix/Particles/GhostExchange.h"
 #include "halvix/Particles/ParticleGhosts.h"
 #include "halvix/Particles/ParticlesToGrid.h"
+#include "halvix/Relaxation/Conduction.h"
+#include "halvix/Relaxation/HoleFilling.h"
 #include "halvix/Relaxation/Relaxation.h"
 #include "halvix/Smoothing/PointSmoother.h"
 #include "halvix/Surfaces/Decimator.h"
@@ -179,6 +181,29 @@ Outcome relax(const Execution& execution, const RelaxationParameters& parameters
   return { { result.fields[0].values }, result.report };
 }
 
+template <HoleParameters::Method method>
+Outcome fillHoles(const Execution& execution)
+{
+  const std::vector<float> field = generate(cube.samples(),
+    [](Index sample) { return gyroid().at(sample) > 1 ? NAN : gyroid().at(sample); });
+  HoleProblem problem;
+  problem.extent = cube;
+  problem.field = { ArrayView::of(field.data(), cube.samples()) };
+  const HoleResult result = HoleFilling().run(execution, { problem }, { method });
+  return { { result.fields[0].values }, result.report };
+}
+
+Outcome conduct(const Execution& execution)
+{
+  const std::vector<float> material =
+    generate(cube.samples(), [](Index voxel) { return gyroid().at(voxel) > 0 ? 100 : 1; });
+  ConductionProblem problem;
+  problem.extent = cube;
+  problem.material = ArrayView::of(material.data(), cube.samples());
+  const ConductionResult result = Conduction().run(execution, { problem }, {});
+  return { { result.samples[0].axes[0].potential }, result.report };
+}
+
 Outcome sweep(const Execution& execution)
 {
   RelaxationParameters parameters;
@@ -276,6 +301,9 @@ std::vector<Trial> makeTrials()
     { "Surface Parts", image, 0, finish<SurfaceParts> },
     { "Smooth Surface", image, 0, finish<SurfaceSmoother> },
     { "Decimate", image, 0, finish<Decimator>, false }, { "Point Smoother", points, 1e-4, smooth },
+    { "Fill Holes, harmonic", image, 2e-4, fillHoles<HoleParameters::Method::Harmonic> },
+    { "Fill Holes, biharmonic", image, 2e-4, fillHoles<HoleParameters::Method::Biharmonic> },
+    { "Effective Conductivity", image, 2e-4, conduct },
     { "Field Relaxation, multigrid", image, 2e-4,
       [](const Execution& execution) { return relax(execution, {}); } },
     { "Field Relaxation, Jacobi", image, 1e-5, sweep },

@@ -20,11 +20,9 @@ model = simple.Calculator(
     Input=grid, ResultArrayName="Elevation", Function=f"if({NO_DATA}, -9999, {HILLS})"
 )
 
-filled = simple.HalvixFieldRelaxation(
-    Input=model, Field="Elevation", UseMissingValue=1, KeepOpenGaps=1, GenerateFilledMask=1
-)
+filled = simple.HalvixFillHoles(Input=model, Field="Elevation", UseMissingValue=1, KeepOpenGaps=1)
 filled.UpdatePipeline()
-print(f"Converged in {filled.FieldData['Iterations'].GetRange()[0]:.0f} iterations")
+print(f"Filled {filled.FieldData['Holes'].GetRange()[0]:.0f} holes")
 
 
 def moved(data: SourceProxy, right: float, up: float) -> SourceProxy:

@@ -7,6 +7,8 @@
 #include "halvix/Mesh/Cells.h"
 #include "halvix/Neighbors/NearestNeighbors.h"
 #include "halvix/Particles/ParticlesToGrid.h"
+#include "halvix/Relaxation/Conduction.h"
+#include "halvix/Relaxation/HoleFilling.h"
 #include "halvix/Relaxation/Relaxation.h"
 #include "halvix/Smoothing/PointSmoother.h"
 #include "halvix/Surfaces/Decimator.h"
@@ -204,6 +206,81 @@ void bindRelaxation(nb::module_& module)
     .def_ro("fields", &RelaxationResult::fields)
     .def_ro("report", &RelaxationResult::report);
   bindAlgorithm(module, "Relaxation", &Relaxation::run);
+}
+
+void bindHoles(nb::module_& module)
+{
+  bindInputs<HoleProblem>(module, "HoleProblem")
+    .def_rw("extent", &HoleProblem::extent)
+    .def_rw("spacing", &HoleProblem::spacing)
+    .def_rw("coordinates", &HoleProblem::coordinates)
+    .def_rw("field", &HoleProblem::field)
+    .def_rw("missing_value", &HoleProblem::missingValue, nb::arg().none())
+    .def_rw("mask", &HoleProblem::mask)
+    .def_rw("without_data", &HoleProblem::withoutData);
+  nb::enum_<HoleParameters::Method>(module, "HoleMethod")
+    .value("harmonic", HoleParameters::Method::Harmonic)
+    .value("biharmonic", HoleParameters::Method::Biharmonic);
+  bindInputs<HoleParameters>(module, "HoleParameters")
+    .def_rw("method", &HoleParameters::method)
+    .def_rw("layers", &HoleParameters::layers)
+    .def_rw("periodic", &HoleParameters::periodic)
+    .def_rw("repeated_last_plane", &HoleParameters::repeatedLastPlane)
+    .def_rw("keep_open_gaps", &HoleParameters::keepOpenGaps)
+    .def_rw("max_hole_size", &HoleParameters::maximumHoleSize)
+    .def_rw("tolerance", &HoleParameters::tolerance);
+  nb::class_<FilledField>(module, "FilledField")
+    .def_ro("values", &FilledField::values)
+    .def_ro("filled", &FilledField::filled)
+    .def_ro("holes", &FilledField::holes)
+    .def_ro("filled_samples", &FilledField::filledSamples)
+    .def_ro("warnings", &FilledField::warnings);
+  nb::class_<HoleResult>(module, "HoleResult")
+    .def_ro("fields", &HoleResult::fields)
+    .def_ro("report", &HoleResult::report);
+  bindAlgorithm(module, "HoleFilling", &HoleFilling::run);
+}
+
+void bindConduction(nb::module_& module)
+{
+  using Problem = ConductionProblem;
+  bindInputs<Problem>(module, "ConductionProblem")
+    .def_rw("extent", &Problem::extent)
+    .def_rw("spacing", &Problem::spacing)
+    .def_rw("directions", &Problem::directions)
+    .def_rw("material", &Problem::material)
+    .def_rw("without_data", &Problem::withoutData)
+    .def_rw("missing_value", &Problem::missingValue, nb::arg().none());
+  using Parameters = ConductionParameters;
+  nb::enum_<Parameters::Axis>(module, "Axis")
+    .value("x", Parameters::Axis::X)
+    .value("y", Parameters::Axis::Y)
+    .value("z", Parameters::Axis::Z)
+    .value("all", Parameters::Axis::All);
+  nb::enum_<Parameters::Sides>(module, "Sides")
+    .value("insulated", Parameters::Sides::Insulated)
+    .value("periodic", Parameters::Sides::Periodic);
+  bindInputs<Parameters>(module, "ConductionParameters")
+    .def_rw("labels", &Parameters::labels)
+    .def_rw("conductivities", &Parameters::conductivities)
+    .def_rw("axis", &Parameters::axis)
+    .def_rw("sides", &Parameters::sides)
+    .def_rw("tolerance", &Parameters::tolerance);
+  nb::class_<AxialConduction>(module, "AxialConduction")
+    .def_ro("axis", &AxialConduction::axis)
+    .def_ro("effective_conductivity", &AxialConduction::effectiveConductivity)
+    .def_ro("volume_fraction", &AxialConduction::volumeFraction)
+    .def_ro("tortuosity", &AxialConduction::tortuosity)
+    .def_ro("flux_imbalance", &AxialConduction::fluxImbalance)
+    .def_ro("potential", &AxialConduction::potential)
+    .def_ro("flux", &AxialConduction::flux);
+  nb::class_<Conducted>(module, "Conducted")
+    .def_ro("axes", &Conducted::axes)
+    .def_ro("warnings", &Conducted::warnings);
+  nb::class_<ConductionResult>(module, "ConductionResult")
+    .def_ro("samples", &ConductionResult::samples)
+    .def_ro("report", &ConductionResult::report);
+  bindAlgorithm(module, "Conduction", &Conduction::run);
 }
 
 void bindParticles(nb::module_& module)
@@ -414,6 +491,8 @@ void bindAlgorithms(nb::module_& module)
   bindContour(module);
   bindSmoother(module);
   bindRelaxation(module);
+  bindHoles(module);
+  bindConduction(module);
   bindParticles(module);
   bindNeighbors(module);
   bindSurfaces(module);

@@ -11,7 +11,9 @@ datasets. They return the same kind of thing, in the same place:
     smooth_surface     smooths a surface
     decimate           reduces the number of triangles
     smooth_points      removes noise from a scan
-    relax              fills holes, and finds steady states
+    fill_holes         fills the holes of maps, photographs and volumes
+    effective_conductivity  of a sample of voxels, with its tortuosity factor
+    relax              finds steady states
     particles_to_grid  density and averages on a grid
     nearest_neighbors  the k nearest of each point
 
@@ -48,9 +50,11 @@ __all__ = [
 
 if find_spec("halvix._core"):
     from ._calls import Cache, Execution, Report, last_report
+    from ._conduction import Conduction, effective_conductivity
     from ._contour import Surface, contour
     from ._gradient import Derivatives, gradient
     from ._gridding import Grid, particles_to_grid
+    from ._holes import Filled, fill_holes
     from ._labels import label_surfaces
     from ._neighbors import Neighbors, nearest_neighbors
     from ._process import release_memory
@@ -60,8 +64,10 @@ if find_spec("halvix._core"):
 
     __all__ += [
         "Cache",
+        "Conduction",
         "Derivatives",
         "Execution",
+        "Filled",
         "Grid",
         "Mesh",
         "Neighbors",
@@ -71,6 +77,8 @@ if find_spec("halvix._core"):
         "Surface",
         "contour",
         "decimate",
+        "effective_conductivity",
+        "fill_holes",
         "gradient",
         "label_surfaces",
         "last_report",

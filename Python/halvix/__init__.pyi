@@ -192,6 +192,72 @@ def label_surfaces(
     image: _ArrayT, **options: Unpack[_Labels]
 ) -> Parts[Mesh[_ArrayT], _Columns]: ...
 
+class Filled(NamedTuple, Generic[_T]):
+    values: _T
+    filled: _T
+    holes: int
+
+class _Holes(Execution, total=False):
+    method: Literal["harmonic", "biharmonic"]
+    mask: _Values | _Name | None
+    missing_value: float | None
+    spacing: _Numbers | None
+    coordinates: Sequence[_Values] | None
+    channel_axis: int | None
+    layers: bool
+    periodic: _Switches
+    repeated_last_plane: _Switches
+    keep_open_gaps: bool
+    max_hole_size: int
+    tolerance: float
+    array: _Name | None
+
+@overload
+def fill_holes(field: _DatasetT, **options: Unpack[_Holes]) -> _DatasetT: ...
+@overload
+def fill_holes(
+    field: _NumPy, *, full_output: Literal[False] = False, **options: Unpack[_Holes]
+) -> NDArray[Any]: ...
+@overload
+def fill_holes(
+    field: _NumPy, *, full_output: Literal[True], **options: Unpack[_Holes]
+) -> Filled[NDArray[Any]]: ...
+@overload
+def fill_holes(
+    field: _ArrayT, *, full_output: Literal[False] = False, **options: Unpack[_Holes]
+) -> _ArrayT: ...
+@overload
+def fill_holes(
+    field: _ArrayT, *, full_output: Literal[True], **options: Unpack[_Holes]
+) -> Filled[_ArrayT]: ...
+
+class Conduction(NamedTuple, Generic[_T, _TableT]):
+    fields: _T
+    table: _TableT
+
+class _Conduction(Execution, total=False):
+    labels: ArrayLike
+    conductivities: ArrayLike | Mapping[Any, float]
+    axis: int | Literal["x", "y", "z", "all"] | None
+    sides: Literal["insulated", "periodic"]
+    spacing: _Numbers | None
+    tolerance: float
+    missing_value: float | None
+    array: _Name | None
+
+@overload
+def effective_conductivity(
+    material: _DatasetT, **options: Unpack[_Conduction]
+) -> Conduction[_DatasetT, Any]: ...
+@overload
+def effective_conductivity(
+    material: _NumPy, **options: Unpack[_Conduction]
+) -> Conduction[dict[str, NDArray[Any]], _Columns]: ...
+@overload
+def effective_conductivity(
+    material: _ArrayT, **options: Unpack[_Conduction]
+) -> Conduction[dict[str, _ArrayT], _Columns]: ...
+
 class _SmoothSurface(Execution, total=False):
     iterations: int
     pass_band: float

@@ -136,7 +136,15 @@ def _read(
     return image, marker_in(call, [image], given, "domain" in inputs)
 
 
-def _order_of_axes(view: Any, channel_axis: int | None) -> tuple[list[int], int]:
+def switches_of(call: Call, value: Any, name: str) -> list[bool]:
+    """One for each of the kernels' axes."""
+    listed = per_axis(value, call.axes or 3, name)[:: -1 if call.axes else 1]
+    return [*map(bool, listed), False, False][:3]
+
+
+def order_of_axes(
+    view: Any, channel_axis: int | None, name: str = "field"
+) -> tuple[list[int], int]:
     """The field's axes with the channels last, and the number of the others."""
     order = list(range(len(view.shape)))
     if channel_axis is not None:
@@ -146,8 +154,8 @@ def _order_of_axes(view: Any, channel_axis: int | None) -> tuple[list[int], int]
     axes = len(order) - (channel_axis is not None)
     if axes not in (1, 2, 3) or view.size == 0:
         raise BadInputError(
-            f"field has the shape {view.shape}, and needs 1 to 3 axes that are not empty. Name an "
-            "axis of components in channel_axis."
+            f"{name} has the shape {view.shape}, and needs 1 to 3 axes that are not empty."
+            + (" Name an axis of components in channel_axis." if name == "field" else "")
         )
     return order, axes
 
@@ -248,19 +256,15 @@ def relax(
         given, axes = _markers.given_marker(missing_value), 3
         if call.dataset is None:
             view = call.view(field, "field")
-            order, axes = _order_of_axes(view, channel_axis)
+            order, axes = order_of_axes(view, channel_axis)
             call.axes = axes
-
-        def switches(value: Any, name: str) -> list[bool]:
-            listed = per_axis(value, axes, name)[:: -1 if call.axes else 1]
-            return [*map(bool, listed), False, False][:3]
 
         parameters = filled(
             _core.RelaxationParameters,
             equation=equation or ("diffusion" if coefficients is None else "stencil"),
             fixed=fixed,
-            periodic=switches(periodic, "periodic"),
-            repeated_last_plane=switches(repeated_last_plane, "repeated_last_plane"),
+            periodic=switches_of(call, periodic, "periodic"),
+            repeated_last_plane=switches_of(call, repeated_last_plane, "repeated_last_plane"),
             keep_open_gaps=keep_open_gaps,
             filled_mask=filled_mask or full_output,
             method=method,

@@ -10,7 +10,7 @@ ROWS = [
     ("holes 1024^2, Biharmonic", "inpainting.py 1024"),
     ("holes 2048^2, Biharmonic", "inpainting.py 2048"),
     ("holes 4096^2, Biharmonic", ""),
-    ("pores 384", "tortuosity.py 384"),
+    ("pores 384", "taufactor_pores.py 384"),
     ("pores 1024", ""),
 ]
 ONLY_ON_GPU = ("holes 4096^2, Biharmonic", "pores 1024")

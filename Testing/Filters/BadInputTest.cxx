@@ -6,7 +6,9 @@
 #include "halvix/Core/Progress.h"
 #include "vtkHalvixContour.h"
 #include "vtkHalvixDecimate.h"
+#include "vtkHalvixEffectiveConductivity.h"
 #include "vtkHalvixFieldRelaxation.h"
+#include "vtkHalvixFillHoles.h"
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixLabelSurfaces.h"
 #include "vtkHalvixParticleGhosts.h"
@@ -67,7 +69,8 @@ std::map<Job, const char*> forAll(const char* cause, const std::vector<Job>& job
 }
 
 const std::vector<Job> relaxing{ Job::Multigrid, Job::Jacobi };
-const std::vector<Job> onImages{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi };
+const std::vector<Job> onImages{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
+  Job::Multigrid, Job::Jacobi };
 const std::vector<Job> inBoxes{ Job::Ghosts, Job::Grid };
 
 std::vector<Spoiler> wrongSettings()
@@ -92,6 +95,11 @@ std::vector<Spoiler> wrongSettings()
     of("Component", setting(&vtkHalvixContour::SetComponent, INT_MAX), { Job::Contour }),
     of("Iterations", setting(&vtkHalvixLabelSurfaces::SetIterations, INT_MAX), { Job::Labels }),
     of("Background", setting(&vtkHalvixLabelSurfaces::SetBackground, NAN), { Job::Labels }),
+    of("Method", setting(&vtkHalvixFillHoles::SetMethod, 2), { Job::Holes }),
+    of("MaximumHoleSize", setting(&vtkHalvixFillHoles::SetMaximumHoleSize, -1), { Job::Holes }),
+    of("Axis", setting(&vtkHalvixEffectiveConductivity::SetAxis, 4), { Job::Conduction }),
+    of("Tolerance", setting(&vtkHalvixEffectiveConductivity::SetTolerance, NAN),
+      { Job::Conduction }),
     of("Equation", setting(&Relaxation::SetEquation, -1), relaxing),
     of("Coefficients", setting(&Relaxation::SetEquation, 1), { Job::Jacobi }),
     of("Fixed", setting(&Relaxation::SetFixed, 9), relaxing),
@@ -175,11 +183,11 @@ auto ofImage(const Change& change)
 
 std::vector<Spoiler> wrongData()
 {
-  const std::vector<Job> choosers{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
-    Job::Smoother, Job::Grid, Job::MeshContour, Job::Gradient };
-  const std::vector<Job> readersOfFlags{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
-    Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts,
-    Job::Fairing, Job::Decimation };
+  const std::vector<Job> choosers{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
+    Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Grid, Job::MeshContour, Job::Gradient };
+  const std::vector<Job> readersOfFlags{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
+    Job::Multigrid, Job::Jacobi, Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour,
+    Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
   return { { "an absent array",
              [](vtkHalvixFilter& filter, vtkDataSet& /*input*/) {
                filter.SetInputArrayToProcess(
@@ -192,7 +200,7 @@ std::vector<Spoiler> wrongData()
     { "variants", choosing<vtkVariantArray>(1), forAll("\"value\"", choosers) },
     { "bits", choosing<vtkBitArray>(1), {} },
     { "many components", choosing<vtkAOSDataArrayTemplate<short>>(19),
-      forAll("\"value\"", { Job::Labels, Job::Smoother, Job::Grid }) },
+      forAll("\"value\"", { Job::Labels, Job::Conduction, Job::Smoother, Job::Grid }) },
     { "short ghost flags", withGhostFlags(VTK_UNSIGNED_CHAR, 1, 1),
       forAll("vtkGhostType", readersOfFlags) },
     { "ghost flags of floats", withGhostFlags(VTK_FLOAT, 2, 0),

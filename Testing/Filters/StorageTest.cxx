@@ -76,7 +76,15 @@ void applyMeaningOfFlags(
   Job job, const std::vector<bool>& isFlagged, vtkDataSet& plain, vtkHalvixFilter& filter)
 {
   const Index count = plain.GetNumberOfPoints();
-  if (job == Job::Contour || job == Job::Labels || job == Job::MeshContour)
+  if (job == Job::Holes || job == Job::Conduction)
+  {
+    // These keep the flagged values in their output, so only the layouts are compared.
+    plain.GetPointData()->AddArray(
+      arrayOf(vtkDataSetAttributes::GhostArrayName(), VTK_UNSIGNED_CHAR, count, 1,
+        [&](Index point, int /*component*/)
+        { return isFlagged[point] ? vtkDataSetAttributes::HIDDENPOINT : 0; }));
+  }
+  else if (job == Job::Contour || job == Job::Labels || job == Job::MeshContour)
   {
     vtkDataArray& values = *plain.GetPointData()->GetScalars();
     for (Index point = 0; point < count; ++point)
@@ -125,7 +133,7 @@ TEST_P(Storage, RandomLayoutsAndFlagsGiveTheSameBits)
       Subject subject(job, backend);
       reference.vary(seed);
       subject.vary(seed);
-      if (job != Job::Multigrid)
+      if (job != Job::Multigrid && job != Job::Holes && job != Job::Conduction)
       {
         subject.filter->SetPartitions(1 + dice.below(5));
       }

@@ -8,7 +8,9 @@
 
 #include "vtkHalvixContour.h"
 #include "vtkHalvixDecimate.h"
+#include "vtkHalvixEffectiveConductivity.h"
 #include "vtkHalvixFieldRelaxation.h"
+#include "vtkHalvixFillHoles.h"
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixGradient.h"
 #include "vtkHalvixLabelSurfaces.h"
@@ -108,6 +110,10 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
       return vtkSmartPointer<vtkHalvixContour>::New();
     case Job::Labels:
       return vtkSmartPointer<vtkHalvixLabelSurfaces>::New();
+    case Job::Holes:
+      return vtkSmartPointer<vtkHalvixFillHoles>::New();
+    case Job::Conduction:
+      return vtkSmartPointer<vtkHalvixEffectiveConductivity>::New();
     case Job::Smoother:
       return vtkSmartPointer<vtkHalvixPointSmoother>::New();
     case Job::Ghosts:
@@ -144,8 +150,8 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 
 const char* nameOf(Job job)
 {
-  return std::array{ "Contour", "Labels", "Multigrid", "Jacobi", "Smoother", "Ghosts", "Exchange",
-    "Grid", "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
+  return std::array{ "Contour", "Labels", "Holes", "Conduction", "Multigrid", "Jacobi", "Smoother",
+    "Ghosts", "Exchange", "Grid", "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 
@@ -212,7 +218,10 @@ testing::AssertionResult agree(const Snapshot& found, const Snapshot& expected, 
   const auto [one, other] =
     std::mismatch(found.begin(), found.end(), expected.begin(), expected.end(),
       [&](double left, double right)
-      { return std::abs(left - right) <= tolerance * std::max(1.0, std::abs(right)); });
+      {
+        return std::abs(left - right) <= tolerance * std::max(1.0, std::abs(right)) ||
+          (std::isnan(left) && std::isnan(right));
+      });
   if (one == found.end() && other == expected.end())
   {
     return testing::AssertionSuccess();
@@ -278,6 +287,18 @@ void Subject::vary(unsigned seed) const
   {
     labels->SetIterations(2 - step);
     labels->SetBackground(seed % 2 == 0 ? 0 : 50);
+  }
+  if (auto* const holes = vtkHalvixFillHoles::SafeDownCast(filter))
+  {
+    holes->UseMissingValueOn();
+    holes->SetMissingValue(50 + step);
+    holes->SetMethod(seed % 4 == 3 ? vtkHalvixFillHoles::BIHARMONIC : vtkHalvixFillHoles::HARMONIC);
+    holes->SetMaximumHoleSize(seed % 2 == 0 ? 0 : 1000);
+  }
+  if (auto* const conduction = vtkHalvixEffectiveConductivity::SafeDownCast(filter))
+  {
+    conduction->SetAxis(step);
+    conduction->SetTolerance(0.05);
   }
   if (auto* const relaxation = vtkHalvixFieldRelaxation::SafeDownCast(filter))
   {

@@ -16,6 +16,8 @@ enum class Job
 {
   Contour,
   Labels,
+  Holes,
+  Conduction,
   Multigrid,
   Jacobi,
   Smoother,
@@ -29,9 +31,9 @@ enum class Job
   Decimation
 };
 
-inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Multigrid, Job::Jacobi,
-  Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour, Job::Gradient, Job::Parts,
-  Job::Fairing, Job::Decimation };
+inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
+  Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid,
+  Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);

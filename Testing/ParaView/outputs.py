@@ -108,6 +108,15 @@ def label_surfaces(stock, **settings):
     return Output(result, {"empty": emptying, "failed": (result, "Background", 0.5)})
 
 
+def solved(stock, name, array):
+    image, emptying = volume()
+    if stock:
+        return emptied(calculated(image, "f", "f"), emptying)
+    values = calculated(image, "f", "max(f, 0) + 1")
+    result = getattr(simple, name)(values, **{array: ["POINTS", "f"]}, **CPU)
+    return Output(result, {"empty": emptying, "failed": (result, "Tolerance", -1)})
+
+
 def smoother(stock, graph=False):
     surface, emptying = ball()
     if stock:
@@ -230,6 +239,8 @@ OUTPUTS = {
     "gradient-mesh": partial(gradient, is_mesh=True),
     "labels": label_surfaces,
     "labels-blocks": partial(label_surfaces, SplitByLabel=1),
+    "holes": partial(solved, name="HalvixFillHoles", array="Field"),
+    "conduction": partial(solved, name="HalvixEffectiveConductivity", array="Material"),
     "parts": partial(finished, name="HalvixSurfaceParts"),
     "smooth-surface": partial(finished, name="HalvixSmoothSurface"),
     "decimate": partial(finished, name="HalvixDecimate", TargetReduction=0.5),

@@ -98,6 +98,30 @@ FILTERS = {
             "WideConnectivity": 0,
         },
     ),
+    "HalvixFillHoles": (
+        "image",
+        {
+            "Field": ["POINTS", "RTData"],
+            "Mask": ["POINTS", "Result"],
+            "Method": "Biharmonic",
+            "Layers": 1,
+            "KeepOpenGaps": 1,
+            "MaximumHoleSize": 300,
+            "Periodic": [1, 0, 0],
+            "Tolerance": 1e-5,
+        },
+    ),
+    "HalvixEffectiveConductivity": (
+        "image",
+        {
+            "Material": ["POINTS", "Result"],
+            "Labels": [0, 1],
+            "Conductivities": [2, 0.5],
+            "Axis": "All",
+            "Sides": "Periodic",
+            "Tolerance": 1e-4,
+        },
+    ),
     "HalvixSurfaceParts": ("points", {"KeepLargest": 2, "MinimumArea": 0.5, "StitchBorders": 0}),
     "HalvixSmoothSurface": (
         "HalvixContour",

@@ -10,6 +10,7 @@ import support
 
 SUITES = [
     "contour",
+    "fields",
     "labels",
     "meshes",
     "no_data",

@@ -52,9 +52,6 @@ struct ConductionParameters
 
   /// The limit on AxialConduction::fluxImbalance.
   double tolerance = 1e-5;
-
-  /// Whether to give the potential and the flux.
-  bool fields = true;
 };
 
 /// The potential is 0 on the face before the first voxels along `axis`, and 1 on that after the

@@ -67,9 +67,6 @@ struct FilledField
   Index holes = 0;
   Index filledSamples = 0;
 
-  /// Whether there was any hole, filled or not.
-  bool hadHoles = false;
-
   Index iterations = 0;
   std::vector<std::string> warnings;
 };

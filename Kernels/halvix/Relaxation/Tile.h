@@ -59,6 +59,18 @@ struct Reals
   }
 };
 
+HALVIX_PORTABLE void storeReal(void* values, bool inDouble, Index at, double value)
+{
+  if (inDouble)
+  {
+    static_cast<double*>(values)[at] = value;
+  }
+  else
+  {
+    static_cast<float*>(values)[at] = static_cast<float>(value);
+  }
+}
+
 /// A sample's state is one byte. Two bits give its role: outside the domain, fixed, or free (an
 /// unknown). A free sample also has a link bit for each direction with a neighbour in the domain.
 namespace state

@@ -1,19 +1,23 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The filters of the Python plugin. Each is a function of the package, and a panel's XML file."""
 
+from dataclasses import replace
 from typing import Any
 
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
+from .._conduction import effective_conductivity
 from .._contour import contour
 from .._gradient import gradient
 from .._gridding import particles_to_grid
+from .._holes import fill_holes
 from .._labels import label_surfaces
 from .._relaxation import relax
 from .._smoothing import smooth_points
 from .._surfaces import decimate, smooth_surface, surface_parts
-from .._vtk.arrays import Choice
+from .._vtk import leaves_of
+from .._vtk.arrays import CELLS, POINTS, Choice
 from .._vtk.datasets import composite_for
 from .._vtk.labels import would_be_averaged
 from .._vtk.smoothing import graph_like
@@ -25,6 +29,15 @@ from .panels import Panel
 
 def _poly_data_for(_filter: Filter, data: Any) -> Any:
     return composite_for(data, False) if data.IsA("vtkCompositeDataSet") else vtkPolyData()
+
+
+def _lies_elsewhere(data: Any, choice: Choice) -> bool:
+    """Whether ParaView would average the chosen array between cells and points."""
+    anywhere = replace(choice, associations=(POINTS, CELLS))
+    return any(
+        choice.find_in(leaf)[0] is None and anywhere.find_in(leaf)[0] is not None
+        for leaf in leaves_of(data)
+    )
 
 
 class HalvixContour(Filter):
@@ -78,6 +91,21 @@ class HalvixFieldRelaxation(Filter):
 
     def announce(self, information: Any) -> None:
         announce_floating_scalars(information, self.present_input(), self.values["Field"])
+
+
+class HalvixFillHoles(Filter):
+    function = fill_holes
+
+    def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
+        return _lies_elsewhere(data, choice)
+
+
+class HalvixEffectiveConductivity(Filter):
+    function = effective_conductivity
+    has_table = True
+
+    def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
+        return _lies_elsewhere(data, choice)
 
 
 class HalvixParticlesToGrid(Filter):

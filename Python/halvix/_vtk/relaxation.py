@@ -16,6 +16,7 @@ from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
+from .grids import grids_with, replace_array
 
 _CONVERGENCE = ("Iterations", "Residual", "Converged", "ResidualHistory")
 
@@ -41,8 +42,6 @@ def _input_of(leaf: Any, choice: Choice, on: int) -> Any:
 
 
 def _leaf_of(leaf: Any, array: Any, on: int, others: list[Choice], fills_hidden: bool) -> _Leaf:
-    if not arrays.holds_data(array):
-        raise BadInputError(f"Field is the {arrays.described(array)}. Choose one that holds data.")
     inputs = {choice.property.lower(): _input_of(leaf, choice, on) for choice in others}
     without_data = no_data.hidden_samples_of(leaf, array, on)
     given = solved = arrays.rows_of(array, leaf.GetNumberOfElements(on))
@@ -68,20 +67,10 @@ def _read(
     call: Call, data: Any, field: Choice, others: list[Choice], given: Any, fills_hidden: bool
 ) -> tuple[dict[int, _Leaf], Any]:
     """Blocks without the field pass through unchanged."""
-    found, leaves = {}, leaves_of(data)
-    for place, leaf in enumerate(leaves):
-        array, on = field.find_in(leaf)
-        if not datasets.has_elements(leaf) or (array is None and leaf is not data):
-            continue
-        if not leaf.IsA("vtkImageData"):
-            raise BadInputError(
-                f"The input is or holds a {leaf.GetClassName()}, and only images can be relaxed. "
-                "Put Resample To Image before this filter."
-            )
-        if array is not None:
-            found[place] = _leaf_of(leaf, array, on, others, fills_hidden)
-    if not found and any(map(datasets.has_elements, leaves)):
-        raise field.missing_in(leaves)
+    found = {
+        place: _leaf_of(leaf, array, on, others, fills_hidden)
+        for place, leaf, array, on in grids_with(data, field, False)
+    }
     has_domain = any(choice.property == "Domain" for choice in others)
     return found, marker_in(call, [leaf.image for leaf in found.values()], given, has_domain)
 
@@ -106,10 +95,7 @@ def _put_into(output: Any, leaf: _Leaf, result: Any, fills_hidden: bool) -> None
         output.GetAttributes(leaf.on),
         arrays.adopted_as(leaf.array, result.values),
     )
-    if arrays.name_of(relaxed):
-        attributes.AddArray(relaxed)
-    else:
-        attributes.SetScalars(relaxed)
+    replace_array(attributes, relaxed)
     if fills_hidden and leaf.without_data is not None:
         _show_filled(output, leaf, relaxed)
     if result.filled.size > 0:

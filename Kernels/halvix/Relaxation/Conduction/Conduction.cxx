@@ -124,10 +124,7 @@ Conducted conduct(Team& team, const Job& job, const ConductionProblem& problem,
   for (const int axis : axes)
   {
     Flow flow(job, material, metric, axis, progress / static_cast<double>(axes.size()));
-    if (parameters.fields)
-    {
-      flow.writeFields(tiling, frame);
-    }
+    flow.writeFields(tiling, frame);
     result.axes.push_back(flow.result);
     if (!(flow.result.fluxImbalance <= parameters.tolerance))
     {

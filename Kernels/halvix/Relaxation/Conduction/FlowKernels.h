@@ -212,24 +212,11 @@ struct WriteFlow
           }
         });
     }
-    store(potential, index, own);
+    storeReal(potential, inDouble, index, own);
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
-      store(flux, 3 * index + axis, sum[axis]);
-    }
-  }
-
-private:
-  HALVIX_PORTABLE void store(void* values, Index at, double value) const
-  {
-    if (inDouble)
-    {
-      static_cast<double*>(values)[at] = value;
-    }
-    else
-    {
-      static_cast<float*>(values)[at] = static_cast<float>(value);
+      storeReal(flux, inDouble, 3 * index + axis, sum[axis]);
     }
   }
 };

@@ -7,6 +7,8 @@
 #include "halvix/Relaxation/Steps.h"
 #include "halvix/Runtime/Executor.h"
 
+#include <future>
+
 namespace halvix
 {
 namespace relaxation
@@ -103,14 +105,13 @@ public:
 
   FilledField run(double progress)
   {
-    result_.filled = { nullptr, ScalarType::UInt8, held_.samples() };
-    allocateArrays({ &result_.filled });
-    parallelFor(held_.samples(), 16 * lightGrain,
-      [&](Index begin, Index end)
-      { std::fill_n(result_.filled.as<std::uint8_t>() + begin, end - begin, 0); });
     for (int component = 0; component < job_.schema.components; ++component)
     {
       fill(component, progress / job_.schema.components);
+    }
+    if (!result_.filled.memory)
+    {
+      startOutput(false);
     }
     result_.filledSamples = team_.ranks().sum(newlyFilled_);
     warnOfRepeatedPlanes(job_, team_.ranks(), result_.warnings);
@@ -138,6 +139,16 @@ private:
       team_.progress());
   }
 
+  void startOutput(bool hasValues)
+  {
+    result_.values = hasValues ? samples_.copyOfField() : Array{};
+    result_.filled = { nullptr, ScalarType::UInt8, held_.samples() };
+    allocateArrays({ &result_.filled });
+    parallelFor(held_.samples(), 16 * lightGrain,
+      [&](Index begin, Index end)
+      { std::fill_n(result_.filled.as<std::uint8_t>() + begin, end - begin, 0); });
+  }
+
   void fill(int component, double progress)
   {
     team_.beginPhase("find holes");
@@ -157,16 +168,19 @@ private:
             : "no value at all is known. Check MissingValue and Mask."));
       }
     }
-    result_.hadHoles = result_.hadHoles || system_->all.total > 0;
     result_.holes = std::max(result_.holes, system_->holes);
     if (system_->holes == 0)
     {
       return;
     }
+    // The host copies the field while a GPU solves.
+    std::future<void> output =
+      std::async(team_.onHost() ? std::launch::deferred : std::launch::async,
+        [this] { result_.values.size > 0 ? void() : startOutput(true); });
     Convergence convergence;
     const std::vector<Array> values = system_->solve([&](const Place& place)
       { return samples_.field[component].at(held_.numberOf(place)); },
-      job_.parameters, progress, convergence);
+      job_.parameters, floatingTypeFor(job_.schema.fieldType), progress, convergence);
     result_.iterations = std::max(result_.iterations, convergence.iterations);
     if (!convergence.converged)
     {
@@ -176,10 +190,10 @@ private:
         " iterations. Raise Tolerance, or give the axes one unit."));
     }
     team_.beginPhase("write");
-    result_.values = result_.values.size > 0 ? result_.values : samples_.copyOfField();
+    output.get();
     for (int local = 0; local < tiling_.subdomains.size(); ++local)
     {
-      writeOwn(component, local, values[local].as<double>());
+      writeOwn(component, local, values[local]);
     }
     writeOthers(component, values);
   }
@@ -195,28 +209,32 @@ private:
     return copies;
   }
 
-  void writeOwn(int component, int local, const double* values)
+  void writeOwn(int component, int local, const Array& values)
   {
     const NodesView nodes = system_->filled().onHost(local);
     const Extent& own = nodes.own;
     const bool isConsecutive =
       own.size[0] == held_.size[0] && (own.size[2] == 1 || own.size[1] == held_.size[1]);
     const bool repeats = job_.repeats != std::array<bool, 3>{};
-    const auto write = [&, first = held_.numberOf(own.first), width = job_.schema.components,
-                         filled = result_.filled.as<std::uint8_t>()](
-                         auto* to, Index begin, Index end)
+    const auto write = [&](auto* to, Index begin, Index end)
     {
+      // Copies, since a store to a byte could change whatever a reference leads to.
+      const NodesView view = nodes;
+      const Extent held = held_;
+      const Index first = held.numberOf(own.first);
+      const Index width = job_.schema.components;
+      const auto* const from = values.as<FloatingFor<std::decay_t<decltype(*to)>>>();
+      auto* const filled = result_.filled.as<std::uint8_t>();
       Index count = 0;
       for (Index word = begin; word < end; ++word)
       {
-        nodes.forEachInWord(word,
-          [&](Local node, Index sample)
+        view.forEachInWord(word,
+          [&, isPlain = isConsecutive, isRepeated = repeats](Local node, Index sample)
           {
-            const Index at = isConsecutive ? first + sample : held_.numberOf(own.placeOf(sample));
-            storeRounded(values[node], to[at * width + component]);
-            count += std::exchange(filled[at], 1) == 1 ? 0
-              : repeats                                ? copiesOf(own.placeOf(sample))
-                                                       : 1;
+            const Index at = isPlain ? first + sample : held.numberOf(view.own.placeOf(sample));
+            storeRounded(from[node], to[at * width]);
+            count += (1 - std::exchange(filled[at], 1)) *
+              (isRepeated ? copiesOf(view.own.placeOf(sample)) : 1);
           });
       }
       atomic::add(&newlyFilled_, count);
@@ -225,7 +243,7 @@ private:
       [&](Index begin, Index end)
       {
         withScalarType(result_.values.type,
-          [&](auto zero) { write(result_.values.as<decltype(zero)>(), begin, end); });
+          [&](auto zero) { write(result_.values.as<decltype(zero)>() + component, begin, end); });
       });
   }
 
@@ -259,7 +277,7 @@ private:
       {
         const Local node = system_->filled().onHost(local).nodeAt(place);
         const bool isKnown = system_->all.onHost(local).nodeAt(place) == noNode;
-        return node != noNode ? values[local].as<double>()[node]
+        return node != noNode ? ArrayView(values[local]).at(node)
           : isKnown           ? samples_.field[component].at(held_.numberOf(place))
                               : NAN;
       });

@@ -222,15 +222,17 @@ struct FinishHoles
   const Local* labels;
   const HoleUnits* units;
   const double* solution;
-  double* values;
+  void* values;
+  bool inDouble;
 
   HALVIX_PORTABLE void operator()(Index node) const
   {
     const HoleUnits& own = units[labels[node]];
     const double value = own.middle + own.halfWidth * solution[node];
-    values[node] = value < own.bounds.low ? own.bounds.low
-      : value > own.bounds.high           ? own.bounds.high
-                                          : value;
+    storeReal(values, inDouble, node,
+      value < own.bounds.low      ? own.bounds.low
+        : value > own.bounds.high ? own.bounds.high
+                                  : value);
   }
 };
 

@@ -155,7 +155,7 @@ Convergence HoleSystem::iterate(const RelaxationParameters& limits, double progr
           subdomains_.address(solution_, local), hierarchy_->residualsOn(local) });
     }
   };
-  for (ErrorMonitor monitor(limits);; ++monitor.convergence.iterations)
+  for (ErrorMonitor monitor(limits, false);; ++monitor.convergence.iterations)
   {
     matrix.forEachOfAnyKind(findResidual);
     if (monitor.shouldStop(std::sqrt(total.read().squaredChanges), { -1, 1 }))
@@ -168,7 +168,7 @@ Convergence HoleSystem::iterate(const RelaxationParameters& limits, double progr
 }
 
 std::vector<Array> HoleSystem::solve(const std::function<double(const Place&)>& knownAt,
-  const RelaxationParameters& limits, double progress, Convergence& convergence)
+  const RelaxationParameters& limits, ScalarType type, double progress, Convergence& convergence)
 {
   const Nodes& nodes = filled();
   subdomains_.team().beginPhase("cycles");
@@ -194,13 +194,14 @@ std::vector<Array> HoleSystem::solve(const std::function<double(const Place&)>& 
   return tabulated(subdomains_.size(),
     [&](int local)
     {
-      Array values{ nullptr, ScalarType::Float64, nodes.counts[local] };
+      Array values{ nullptr, type, nodes.counts[local] };
       allocateArrays({ &values }, subdomains_.team().outputPages());
       DownloadQueue downloads(subdomains_[local]);
       downloads.open(values.bytes(), 1);
       launch(subdomains_[local], values.size,
         FinishHoles{ regions_->labelsOn(local), subdomains_.address(units, local),
-          subdomains_.address(solution_, local), static_cast<double*>(downloads.stage(values)) });
+          subdomains_.address(solution_, local), downloads.stage(values),
+          type == ScalarType::Float64 });
       downloads.send();
       downloads.finish();
       return values;

@@ -26,10 +26,10 @@ public:
   Index holes = 0;
   Index stranded = 0;
 
-  /// The value of each own node of filled(), in doubles on the host. `progress` is the solve's
-  /// share of the run.
+  /// The value of each own node of filled(), in floats or doubles on the host. `progress` is the
+  /// solve's share of the run.
   std::vector<Array> solve(const std::function<double(const Place&)>& knownAt,
-    const RelaxationParameters& limits, double progress, Convergence& convergence);
+    const RelaxationParameters& limits, ScalarType type, double progress, Convergence& convergence);
 
 private:
   void selectHoles(const HoleParameters& parameters);

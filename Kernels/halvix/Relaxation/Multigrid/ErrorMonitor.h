@@ -11,8 +11,10 @@ namespace halvix::relaxation
 class ErrorMonitor
 {
 public:
-  explicit ErrorMonitor(const RelaxationParameters& parameters)
+  /// Without `limitsResidual`, only the estimated error has to meet the tolerance.
+  explicit ErrorMonitor(const RelaxationParameters& parameters, bool limitsResidual = true)
     : parameters_(parameters)
+    , limitsResidual_(limitsResidual)
   {
   }
 
@@ -41,7 +43,8 @@ public:
     }
     else if (!corrections_.empty())
     {
-      convergence.converged |= convergence.residual <= parameters_.tolerance &&
+      convergence.converged |=
+        (!limitsResidual_ || convergence.residual <= parameters_.tolerance) &&
         conditionNumber() * corrections_.back() <= allowed;
     }
     return convergence.iterations == parameters_.maximumIterations ||
@@ -85,6 +88,7 @@ private:
   }
 
   const RelaxationParameters& parameters_;
+  bool limitsResidual_;
   double firstNorm_ = 0;
   std::vector<double> corrections_;
 };

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""TauFactor on the GPU, at its default criterion, on the scene "pores". The argument is the size."""
+"""TauFactor on the GPU, at its defaults, on the scene "pores". The argument is the size."""
 
 import importlib
 import importlib.metadata

@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Fills the holes of each grid of a dataset."""
+
+from typing import Any
+
+import numpy as np
+from vtkmodules.vtkCommonCore import VTK_BIT
+from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Ghost
+
+from .. import _core
+from .._arrays import components_of
+from .._calls import Call
+from .._holes import solve
+from .._relaxation import Image
+from .._structs import filled
+from ..errors import BadInputError
+from . import arrays, arrays_of, datasets, leaves_of, no_data
+from .arrays import CELLS, FIELD, POINTS, Choice
+from .grids import grids_with, replace_array
+
+
+def _image_of(leaf: Any, array: Any, on: int, mask: Choice | None) -> Image:
+    count, further = leaf.GetNumberOfElements(on), {}
+    if leaf.IsA("vtkImageData"):
+        further["spacing"] = leaf.GetSpacing()
+    elif leaf.IsA("vtkRectilinearGrid"):
+        lists = leaf.GetXCoordinates(), leaf.GetYCoordinates(), leaf.GetZCoordinates()
+        sizes = zip(lists, datasets.extent_of(leaf).size, strict=True)
+        further["coordinates"] = [arrays.rows_of(*along).reshaped([-1]) for along in sizes]
+    if mask is not None:
+        if (found := mask.on(on).find_in(leaf)[0]) is None:
+            raise mask.on(on).missing_in([leaf])
+        further["mask"] = arrays.scalars_of(mask, found, count)
+    components = components_of(arrays.rows_of(array, count))
+    flags = no_data.as_flags(no_data.hidden_samples_of(leaf, array, on))
+    extent = datasets.extent_of(leaf, on)
+    problem = filled(
+        _core.HoleProblem, extent=extent, field=components, without_data=flags, **further
+    )
+    return Image(problem, components, [], flags)
+
+
+def _show_filled(output: Any, array: Any, on: int, was_filled: Any) -> list[str]:
+    """Returns the names of the other arrays, which have no data at the samples that are shown."""
+    valid = no_data.valid_mask_for(output, array) if on == POINTS else None
+    others = [
+        name
+        for other in arrays_of(output.GetAttributes(on))
+        if other is not array
+        and not (name := arrays.name_of(other)).startswith("vtk")
+        and (valid is None or no_data.valid_mask_for(output, other) is not None)
+    ]
+    hidden = no_data.hidden_samples_of(output, None, on)
+    for where, bit in ((POINTS, int(Ghost.HIDDENPOINT)), (CELLS, int(Ghost.HIDDENCELL))):
+        given = output.GetAttributes(where).GetArray(arrays.GHOSTS)
+        if given is None and not where == on == CELLS:
+            continue
+        count = output.GetNumberOfElements(where)
+        flags = np.zeros(count, np.uint8)
+        if given is not None:
+            flags |= arrays.numbers_of(given, count)[:, 0].astype(np.uint8) & (0xFF ^ bit)
+        # Hidden points would hide filled cells, and the reverse, so only the field's side has any.
+        if where == on and hidden is not None:
+            flags[hidden & ~was_filled] |= bit
+        output.GetAttributes(where).AddArray(arrays.adopted(_core.View(flags), 1, arrays.GHOSTS))
+    if valid is not None:
+        attributes, marks = (
+            output.GetPointData(),
+            np.where(was_filled, 1, valid).astype(valid.dtype),
+        )
+        model = attributes.GetArray(no_data.VALID_MASK)
+        attributes.AddArray(arrays.adopted_as(model, _core.View(marks), True))
+    return others
+
+
+def fill_dataset(call: Call, parameters: Any, field: Any, mask: Any, given: float | None) -> Any:
+    chosen_mask = None if mask is None else Choice.of("Mask", mask)
+    grids = list(grids_with(call.dataset, Choice.of("Field", field), True))
+    images = [_image_of(leaf, array, on, chosen_mask) for _, leaf, array, on in grids]
+    results, exposed = solve(call, images, parameters, given), set()
+    outputs = [datasets.shallow_copy_of(leaf) for leaf in leaves_of(call.dataset)]
+    for (place, _, array, on), image, result in zip(grids, images, results, strict=True):
+        if arrays.name_of(array) == "Filled":
+            raise BadInputError(
+                'Field is called "Filled", and the array of that name would replace it. Rename it.'
+            )
+        output = outputs[place]
+        if result.holes > 0 and image.without_data is not None:
+            exposed.update(_show_filled(output, array, on, result.filled.as_bool().to_numpy()))
+        if result.holes > 0:
+            values = arrays.adopted_as(array, result.values, array.GetDataType() != VTK_BIT)
+            replace_array(output.GetAttributes(on), values)
+        output.GetAttributes(on).AddArray(arrays.adopted(result.filled, 1, "Filled"))
+        datasets.set_field_data(output, "Holes", [result.holes])
+        datasets.set_field_data(output, "FilledSamples", [result.filled_samples])
+        datasets.warn_of_replacing(call, ["Filled"], on)
+    datasets.warn_of_replacing(call, ["Holes", "FilledSamples"], FIELD)
+    if exposed := exposed - {"Filled", chosen_mask.name if chosen_mask else None}:
+        call.warn(
+            "The filled samples are no longer hidden or marked, and other arrays, such as "
+            f'"{min(exposed)}", still have no data there. Fill each from the same input, and join '
+            "the results with Append Attributes."
+        )
+    return datasets.assembled(call, outputs)

@@ -1,0 +1,165 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Halvix Fill Holes and Halvix Effective Conductivity on real files, alone or on ranks."""
+
+import runpy
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import maps
+import numpy as np
+from paraview import simple
+from support import BACKEND, RANKS, blocks_of, fetched_table, listen_to, real_volume, run
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
+
+
+def whole(source, name):
+    """A grid's array from all ranks, with the axes z, y and x."""
+    pieces = []
+    source.UpdatePipeline()
+    if source.GetDataInformation().GetDataClassName() == "vtkUniformGrid":
+        # ParaView cannot send that kind of image between ranks.
+        source = simple.ProgrammableFilter(source, OutputDataSetType="vtkImageData")
+        source.Script = "self.GetOutput().ShallowCopy(self.GetInput())"
+    for block in blocks_of(source):
+        on_cells = block.GetCellData().HasArray(name)
+        array = (block.GetCellData() if on_cells else block.GetPointData()).GetArray(name)
+        first, last = np.reshape(block.GetExtent(), (3, 2))[::-1].T
+        shape = np.maximum(last - first + 1 - on_cells, 1)
+        pieces.append((first, shape, vtk_to_numpy(array).reshape(*shape, -1)))
+    low = np.min([first for first, _, _ in pieces], axis=0)
+    high = np.max([first + shape for first, shape, _ in pieces], axis=0)
+    values = np.zeros((*high - low, pieces[0][2].shape[-1]), pieces[0][2].dtype)
+    for first, shape, own in pieces:
+        values[tuple(map(slice, first - low, first - low + shape))] = own
+    return values.squeeze()
+
+
+def counts_of(filled):
+    filled.UpdatePipeline()
+    return [filled.FieldData[name].GetRange()[0] for name in ("Holes", "FilledSamples")]
+
+
+class Fields(unittest.TestCase):
+    def setUp(self):
+        simple.ResetSession()
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def run_example(self, name, *arguments):
+        with mock.patch.object(sys, "argv", ["", *map(str, arguments)]):
+            return runpy.run_path(str(EXAMPLES / name))
+
+    def test_a_volcano_comes_back_as_in_scikit_image(self):
+        volcano = simple.OpenDataFile(real_volume(self, "SainteHelens.dem"))
+        heights = whole(volcano, "Elevation")
+        j, i = np.indices(heights.shape)
+        holes = ((i % 50 - 25) ** 2 + (j % 50 - 25) ** 2 < 100) & (i > 50) & (i < 300)
+        holes &= (j > 50) & (j < 400)
+        file = maps.write_geotiff(self.folder / "v.tif", np.where(holes, -32768, heights), -32768)
+        filled = simple.HalvixFillHoles(simple.GDALRasterReader(FileName=file), Backend=BACKEND)
+        said = listen_to(filled)
+        for method, error in ("Harmonic", 19.91), ("Biharmonic", 12.29):
+            filled.Method = method
+            misses = whole(filled, "Elevation") - heights
+            self.assertAlmostEqual(np.sqrt(np.mean(misses[holes] ** 2)), error, delta=0.006)
+            self.assertFalse(misses[~holes].any())
+        self.assertEqual((counts_of(filled), said), ([35, holes.sum()], []))
+
+    def geotiff(self):
+        y, x = np.mgrid[:30, :40]
+        plane = (100 + 2 * x - 3 * y).astype(np.int16)
+        inner, collar = np.hypot(x - 14, y - 15) < 7, x > 36
+        rows = np.where(inner | collar, -9999, plane).astype(np.int16)
+        return maps.write_geotiff(self.folder / "map.tif", rows, -9999), plane, inner, collar
+
+    def test_a_geotiff_at_the_defaults_is_whole_and_visible(self):
+        file, plane, inner, collar = self.geotiff()
+        reader = simple.GDALRasterReader(FileName=file)
+        reader.UpdatePipeline()
+        filled = simple.HalvixFillHoles(reader, Backend=BACKEND)
+        said, values = listen_to(filled), whole(filled, "Elevation")
+        self.assertEqual(values.dtype, np.int16)
+        np.testing.assert_array_equal(values[~collar], plane[~collar])
+        np.testing.assert_array_equal(whole(filled, "Filled"), inner | collar)
+        self.assertGreater(values.min(), 0)
+        self.assertFalse((whole(filled, "vtkGhostType") & 32).any())
+        filled.KeepOpenGaps = 1
+        np.testing.assert_array_equal(whole(filled, "vtkGhostType") & 32 > 0, collar)
+        self.assertEqual((counts_of(filled), said), ([1, inner.sum()], []))
+
+    def test_netcdf_maps_are_filled_as_the_reader_gives_them(self):
+        axes = {"depth": [0.0, 1, 3, 7, 15, 31], "lat": np.arange(50.0, -51, -10)}
+        axes["lon"] = np.arange(0.0, 200, 10)
+        depth, lat, lon = np.meshgrid(*axes.values(), indexing="ij")
+        plane = lat / 10 - lon / 20 + depth / 4
+        holes = (np.hypot(lat, lon - 90) < 31) & (depth > 0) & (depth < 31)
+        file = maps.write_netcdf(self.folder / "sea.nc", np.where(holes, np.nan, plane), **axes)
+        for spherical, layers in (0, 0), (0, 1), (1, 1):
+            reader = simple.NetCDFReader(FileName=file, SphericalCoordinates=spherical)
+            reader.UpdatePipeline()
+            filled = simple.HalvixFillHoles(reader, Field="t", Layers=layers, Backend=BACKEND)
+            said = listen_to(filled)
+            self.assertEqual(counts_of(filled), [0, 0])
+            self.assertIn("set MissingValue to 1e+20", said.pop())
+            filled.UseMissingValue, filled.MissingValue = 1, 1e20
+            np.testing.assert_allclose(whole(filled, "t"), plane, atol=1e-4)
+            self.assertEqual((counts_of(filled), said), ([4 if layers else 1, holes.sum()], []))
+
+    def test_what_a_resampling_marks_is_filled_and_other_arrays_are_named(self):
+        hollow = simple.Clip(simple.Wavelet(), ClipType="Sphere", Invert=0)
+        hollow.ClipType.Center, hollow.ClipType.Radius = [0, 0, 0], 5
+        ramp = simple.Calculator(hollow, ResultArrayName="ramp", Function="20 + coordsX")
+        image = simple.ResampleToImage(ramp, SamplingDimensions=[11, 11, 11])
+        filled = simple.HalvixFillHoles(image, Field=["POINTS", "ramp"], Backend=BACKEND)
+        said = listen_to(filled)
+        self.assertLess(np.abs(whole(filled, "ramp") - np.linspace(10, 30, 11)).max(), 1e-3)
+        self.assertTrue(whole(filled, "vtkValidPointMask").all())
+        self.assertGreater(counts_of(filled)[1], 50)
+        self.assertIn('such as "RTData"', said.pop())
+
+    def test_the_tortuosity_of_an_electrode(self):
+        scan = simple.OpenDataFile(real_volume(self, "electrode64.mhd"))
+        scan.UpdatePipeline()
+        flow = simple.HalvixEffectiveConductivity(
+            scan, Labels=[0], Conductivities=[1], Axis="Z", Backend=BACKEND
+        )
+        said = listen_to(flow)
+        table = fetched_table(flow, "EffectiveConductivity", "Tortuosity", "FluxImbalance")
+        self.assertAlmostEqual(table["EffectiveConductivity"][0], 0.20300606, places=7)
+        self.assertAlmostEqual(table["Tortuosity"][0], 2.146389, places=5)
+        self.assertLess(table["FluxImbalance"][0], 1e-5)
+        planes = whole(flow, "Flux")[..., 2].mean(axis=(1, 2), dtype=float)
+        length = np.ptp(scan.GetDataInformation().GetBounds()[4:]) * 64 / 63
+        np.testing.assert_allclose(-planes * length, 0.20300606, rtol=2e-5)
+        self.assertEqual(said, [])
+        flow.Labels = [1]
+        table = fetched_table(flow, "EffectiveConductivity", "Tortuosity")
+        self.assertEqual([*np.ravel([*table.values()])], [0, np.inf])
+        self.assertIn("No voxel has the label 1", said.pop())
+
+    @unittest.skipIf(RANKS > 1, "They run in one process.")
+    def test_the_examples_on_maps(self):
+        file, plane, _, collar = self.geotiff()
+        self.run_example("fill_geotiff.py", file, self.folder / "map.vti")
+        saved = whole(simple.OpenDataFile(str(self.folder / "map.vti")), "Elevation")
+        np.testing.assert_array_equal(saved[~collar], plane[~collar])
+        axes = {"lat": np.arange(-60.0, 61, 10), "lon": np.arange(0.0, 360, 10)}
+        lat, lon = np.meshgrid(*axes.values(), indexing="ij")
+        values = np.where((abs(lat) < 25) & (abs(lon - 180) > 150), np.nan, lat)
+        file = maps.write_netcdf(self.folder / "world.nc", values, **axes)
+        self.run_example("fill_netcdf.py", file, "t", self.folder / "world.vtk")
+        saved = whole(simple.OpenDataFile(str(self.folder / "world.vtk")), "t")
+        np.testing.assert_allclose(saved, lat, atol=1e-3)
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_the_example_on_a_scan(self):
+        table = self.folder / "pores.csv"
+        self.run_example("tortuosity.py", real_volume(self, "electrode64.mhd"), table)
+        self.assertRegex(table.read_text().splitlines()[3], r'^"Z",0\.203006\d*,0\.4357\d*,2\.1463')
+
+
+run(Fields)
