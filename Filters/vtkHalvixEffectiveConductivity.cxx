@@ -172,6 +172,7 @@ void vtkHalvixEffectiveConductivity::Execute(vtkHalvixUpdate& update)
 
   RelaxationArrays arrays{ ArrayChoice(*this, 0) };
   arrays.property = "Material";
+  arrays.grids = RelaxationArrays::Images;
   avoidConvertedArray(update, arrays.field, marker, true);
   const ImageSet set(update, arrays);
   if (marker || this->Labels.empty())
@@ -181,6 +182,7 @@ void vtkHalvixEffectiveConductivity::Execute(vtkHalvixUpdate& update)
   const ConductionResult result = set.solve(this->Internals->Kernels, parameters,
     [&](const ImageProblem& image) { return sampleIn(image, marker); });
   set.warnOf(mapped(result.samples, &Conducted::warnings));
+  set.warnOfAdjoiningBlocks();
 
   std::vector<std::string> names;
   set.fillOutput(

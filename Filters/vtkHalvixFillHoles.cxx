@@ -84,35 +84,49 @@ void vtkHalvixFillHoles::Execute(vtkHalvixUpdate& update)
 
   RelaxationArrays arrays{ ArrayChoice(*this, FIELD_ARRAY) };
   arrays.mask = ArrayChoice::ifSet(*this, MASK_ARRAY);
-  arrays.takesAllGrids = true;
+  arrays.grids = RelaxationArrays::Curvilinear;
   avoidConvertedArray(update, arrays.field, marker, true);
   const ImageSet set(update, arrays);
+  const auto maskOf = [&](const ImageProblem& grid)
+  { return arrays.mask ? arrays.mask->on(grid.onCells()).findIn(grid.dataset()).array : nullptr; };
   warnOfMarkers(update, set.images, marker);
   const HoleResult result = set.solve(this->Internals->Kernels, parameters,
     [&](const ImageProblem& grid)
     {
+      if (maskOf(grid) == &grid.array())
+      {
+        throw BadInput(text("Field and Mask are both the ", nameForUser(grid.array()),
+          ". Set Field to the array that is to be filled."));
+      }
       const RelaxationProblem& read = grid.problem;
-      return HoleProblem{ read.extent, read.owned, read.spacing, grid.coordinates, read.field,
-        marker, read.mask, grid.withoutData };
+      const std::optional<double> ofBands = markerOfBands(grid);
+      return HoleProblem{ read.extent, read.owned, read.spacing, read.coordinates, read.field,
+        marker ? marker : ofBands, read.mask, ofBands ? Flags{} : grid.withoutData };
     });
   set.warnOf(mapped(result.fields, &FilledField::warnings));
-  set.warnOfReplacing({ "Filled" });
+  set.warnOfAdjoiningBlocks();
 
   std::set<std::string> exposed;
+  bool masksByFilled = false;
   set.fillOutput(
     [&](const ImageProblem& grid, vtkDataObject& copy, std::size_t index)
     {
+      vtkDataSetAttributes& attributes = *attributesOf(copy, grid.onCells());
+      vtkAbstractArray* const mask = maskOf(grid);
+      // Writers of pictures save the active scalars, and a Calculator has made its mask active.
+      if (mask && attributes.GetScalars() == mask)
+      {
+        attributes.SetActiveScalars(grid.array().GetName());
+      }
       const std::vector<std::string> others = putFilled(grid, result.fields[index], copy);
       exposed.insert(others.begin(), others.end());
+      exposed.erase(mask ? nameOf(*mask) : "");
+      masksByFilled = mask && nameOf(*mask) == "Filled";
     });
+  set.warnOfReplacing(masksByFilled ? std::vector<const char*>() : std::vector{ "Filled" });
   if (set.isShared && set.images.empty())
   {
     labelWithCounts(*update.output, result.fields[0]);
-  }
-  if (arrays.mask && !set.images.empty())
-  {
-    const ImageProblem& first = set.images.begin()->second;
-    exposed.erase(nameOf(*arrays.mask->on(first.onCells()).findIn(first.dataset()).array));
   }
   for (const std::string& name : update.ranks.allGather(exposed.empty() ? "" : *exposed.begin()))
   {
@@ -120,8 +134,8 @@ void vtkHalvixFillHoles::Execute(vtkHalvixUpdate& update)
     {
       update.warnOnFirstRank({ text(
         "The filled samples are no longer hidden or marked, and other arrays, such as \"", name,
-        "\", still have no data there. Fill each from the same input, and join the results with "
-        "Append Attributes.") });
+        "\", still have no data there. To fill one, add another Halvix Fill Holes, and set its "
+        "Mask to Filled.") });
       break;
     }
   }

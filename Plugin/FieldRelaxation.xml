@@ -2,12 +2,12 @@
   <ProxyGroup name="filters">
     <HalvixFilterProxy name="HalvixFieldRelaxation" label="Halvix Field Relaxation"
                        class="vtkHalvixFieldRelaxation" post_creation="AdaptToParaView">
-      <Documentation short_help="Fills holes and finds steady states on images, on the GPU."
-                     long_help="Fills holes in an image, or finds a steady temperature or potential on it, on GPUs or on the CPU.">
-        Relaxes a field on a 2D or 3D image towards the solution of a five- or seven-point linear
-        system. At its defaults it fills the missing values smoothly or, if there are none, solves
-        Laplace's equation between the border's values. The field arrays Converged, Iterations,
-        Residual and ResidualHistory say how it went.
+      <Documentation short_help="Finds a steady temperature or potential on a grid, on the GPU."
+                     long_help="Finds a steady temperature or potential on an image or a rectilinear grid, on GPUs or on the CPU.">
+        Keeps the values of the fixed samples, and replaces all others by the steady state between
+        them. At its defaults, on a field with no missing value, only the border is fixed. To fill
+        holes, use Halvix Fill Holes. To measure a material, use Halvix Effective Conductivity. The
+        field arrays Converged, Iterations, Residual and ResidualHistory say how it went.
       </Documentation>
 
       <InputProperty name="Input" command="SetInputConnection">
@@ -17,9 +17,10 @@
         </ProxyGroupDomain>
         <DataTypeDomain name="input_type" child_match="any">
           <DataType value="vtkImageData"/>
+          <DataType value="vtkRectilinearGrid"/>
         </DataTypeDomain>
         <InputArrayDomain name="input_array" attribute_type="any-except-field"/>
-        <Documentation>The image. The blocks of a composite dataset are solved apart.</Documentation>
+        <Documentation>The grid. The blocks of a composite dataset are solved apart.</Documentation>
       </InputProperty>
 
       <StringVectorProperty name="Field" command="SetInputArrayToProcess" animateable="0"
@@ -35,6 +36,51 @@
         </Documentation>
       </StringVectorProperty>
 
+      <IntVectorProperty name="Fixed" command="SetFixed"
+                         number_of_elements="1" default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Automatic" value="0"/>
+          <Entry text="Known" value="1"/>
+          <Entry text="Border" value="2"/>
+          <Entry text="Mask" value="3"/>
+          <Entry text="None" value="4"/>
+        </EnumerationDomain>
+        <Documentation>
+          The samples that keep their value. Known is all that are not missing. Automatic is Mask if
+          one is chosen; else None for Stencil; else Known if any value is missing; else Border. A
+          border that is not fixed insulates.
+        </Documentation>
+      </IntVectorProperty>
+
+      <StringVectorProperty name="Mask" command="SetInputArrayToProcess" animateable="0"
+                            number_of_elements="5" element_types="0 0 0 0 2"
+                            default_values="4">
+        <HalvixScalarsDomain name="array_list" input_domain_name="input_array" none_string="None">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </HalvixScalarsDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="Fixed" values="0 3"/>
+        </Hints>
+        <Documentation>Not zero where a sample is fixed.</Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="Domain" command="SetInputArrayToProcess" animateable="0"
+                            number_of_elements="5" element_types="0 0 0 0 2"
+                            default_values="5">
+        <HalvixScalarsDomain name="array_list" input_domain_name="input_array" none_string="None">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </HalvixScalarsDomain>
+        <Documentation>
+          Not zero inside. Samples outside keep their value, and nothing flows to them. None is the
+          whole image.
+        </Documentation>
+      </StringVectorProperty>
+
       <IntVectorProperty name="Equation" command="SetEquation"
                          number_of_elements="1" default_values="0">
         <EnumerationDomain name="enum">
@@ -42,8 +88,8 @@
           <Entry text="Stencil" value="1"/>
         </EnumerationDomain>
         <Documentation>
-          Diffusion balances the flow between neighbours against the source, with the image's
-          spacing. Stencil takes each sample's equation from Coefficients.
+          Diffusion balances the flow between neighbours against the source, with the grid's
+          distances. Stencil takes each sample's equation from Coefficients.
         </Documentation>
       </IntVectorProperty>
 
@@ -94,51 +140,6 @@
         <Documentation>
           Five components for a 2D image: south, west, centre, east, north. Seven for a 3D one:
           below, those five, above.
-        </Documentation>
-      </StringVectorProperty>
-
-      <IntVectorProperty name="Fixed" command="SetFixed"
-                         number_of_elements="1" default_values="0">
-        <EnumerationDomain name="enum">
-          <Entry text="Automatic" value="0"/>
-          <Entry text="Known" value="1"/>
-          <Entry text="Border" value="2"/>
-          <Entry text="Mask" value="3"/>
-          <Entry text="None" value="4"/>
-        </EnumerationDomain>
-        <Documentation>
-          The samples that keep their value. Known is all that are not missing. Automatic is Mask if
-          one is chosen; else None for Stencil; else Known if any value is missing; else Border. A
-          border that is not fixed insulates.
-        </Documentation>
-      </IntVectorProperty>
-
-      <StringVectorProperty name="Mask" command="SetInputArrayToProcess" animateable="0"
-                            number_of_elements="5" element_types="0 0 0 0 2"
-                            default_values="4">
-        <HalvixScalarsDomain name="array_list" input_domain_name="input_array" none_string="None">
-          <RequiredProperties>
-            <Property name="Input" function="Input"/>
-          </RequiredProperties>
-        </HalvixScalarsDomain>
-        <Hints>
-          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
-                                   property="Fixed" values="0 3"/>
-        </Hints>
-        <Documentation>Not zero where a sample is fixed.</Documentation>
-      </StringVectorProperty>
-
-      <StringVectorProperty name="Domain" command="SetInputArrayToProcess" animateable="0"
-                            number_of_elements="5" element_types="0 0 0 0 2"
-                            default_values="5">
-        <HalvixScalarsDomain name="array_list" input_domain_name="input_array" none_string="None">
-          <RequiredProperties>
-            <Property name="Input" function="Input"/>
-          </RequiredProperties>
-        </HalvixScalarsDomain>
-        <Documentation>
-          Not zero inside. Samples outside keep their value, and nothing flows to them. None is the
-          whole image.
         </Documentation>
       </StringVectorProperty>
 
@@ -274,10 +275,17 @@
         </Documentation>
       </IntVectorProperty>
 
-      <PropertyGroup label="Boundaries">
+      <PropertyGroup label="Samples That Keep Their Value">
         <Property name="Fixed"/>
         <Property name="Mask"/>
         <Property name="Domain"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="What the Others Obey">
+        <Property name="Equation"/>
+        <Property name="Conductivity"/>
+        <Property name="Coefficients"/>
+        <Property name="Source"/>
       </PropertyGroup>
 
       <PropertyGroup label="Periodic in X, Y, Z (1 for yes)">
@@ -285,7 +293,7 @@
         <Property name="RepeatedLastPlane"/>
       </PropertyGroup>
 
-      <PropertyGroup label="Missing Values">
+      <PropertyGroup label="Missing Values (see also Halvix Fill Holes)">
         <Property name="UseMissingValue"/>
         <Property name="MissingValue"/>
         <Property name="FillHiddenSamples"/>

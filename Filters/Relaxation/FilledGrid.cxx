@@ -37,7 +37,7 @@ void unhideFilled(const ImageProblem& grid, const std::uint8_t* filled, vtkDataO
   for (const bool onCells : { false, true })
   {
     Held held;
-    const bool isOwn = onCells == grid.onCells();
+    const bool isOwn = onCells == grid.onCells() && !markerOfBands(grid);
     const Index count =
       copy.GetNumberOfElements(onCells ? vtkDataObject::CELL : vtkDataObject::POINT);
     const std::uint8_t* const given = ghostFlagsOf(copy, onCells, count, held);
@@ -72,6 +72,14 @@ void unmaskFilled(vtkDataArray& mask, const std::uint8_t* filled, Index count, v
 }
 
 } // namespace
+
+std::optional<double> markerOfBands(const ImageProblem& grid)
+{
+  vtkDataArray* const markers = grid.dataset().GetFieldData()->GetArray("NO_DATA_VALUE");
+  const bool applies = markers && markers->GetNumberOfTuples() > 0 && grid.onCells() &&
+    grid.problem.field.size() > 1 && grid.withoutData.bytes;
+  return applies ? std::optional(markers->GetComponent(0, 0)) : std::nullopt;
+}
 
 std::vector<std::string> putFilled(
   const ImageProblem& grid, const FilledField& result, vtkDataObject& copy)

@@ -8,6 +8,10 @@
 namespace halvix::filters
 {
 
+/// The marker of a raster whose bands GDAL's reader has made the components of one array. That
+/// reader then hides the wrong cells, so only the marker tells the holes.
+std::optional<double> markerOfBands(const ImageProblem& grid);
+
 /// Puts the filled field and the array Filled into a shallow copy of the grid, and shows the
 /// samples that were filled. Returns the names of the other arrays, which have no data at those it
 /// showed.

@@ -112,7 +112,8 @@ void HoleFinder::prepare(vtkHalvixUpdate& update, const Images& images,
   {
     warnings.push_back(text(unfilled, unfilled == 1 ? " sample is" : " samples are",
       " hidden, or marked by ", validMaskName, ", and ", unfilled == 1 ? "was" : "were",
-      " not taken as missing. To fill them, turn FillHiddenSamples on. If they lie outside the "
+      " not taken as missing. To fill them, use Halvix Fill Holes, or turn FillHiddenSamples on. "
+      "If they lie outside the "
       "problem, set Domain, or set Fixed to Border or Mask."));
   }
   expectsHoles_ = !warnings.empty() || given || parameters.keepOpenGaps || parameters.filledMask ||
@@ -138,7 +139,8 @@ void HoleFinder::review(
   {
     update.warnings.push_back(
       text("An image had no hole, so only its border was held, and ", replaced,
-        " known values were replaced. To keep them, set Fixed to Known. If that was "
+        " known values were replaced. To keep them, use Halvix Fill Holes, or set Fixed to Known. "
+        "If that was "
         "meant, set Fixed to Border."));
   }
 }

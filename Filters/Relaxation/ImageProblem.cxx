@@ -11,6 +11,7 @@
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkIntArray.h>
+#include <vtkRectilinearGrid.h>
 
 #include <algorithm>
 #include <cmath>
@@ -67,7 +68,9 @@ ImageProblem::ImageProblem(
     const auto given = std::get<RectilinearGeometry>(geometryOf(image, held_)).coordinates;
     for (int axis = 0; axis < 3; ++axis)
     {
-      coordinates[axis] = given[axis].slice(0, samplesOf(image, false).size[axis]);
+      fingerprint.push_back(
+        coordinatesOf(static_cast<vtkRectilinearGrid&>(image))[axis]->GetMTime());
+      problem.coordinates[axis] = given[axis].slice(0, samplesOf(image, false).size[axis]);
     }
   }
   fingerprint.push_back(onCells() ? 1 : 0);

@@ -26,8 +26,15 @@ struct RelaxationArrays
   /// The name of the property that chooses `field`.
   const char* property = "Field";
 
-  /// Rectilinear and curvilinear ones too, and not only images.
-  bool takesAllGrids = false;
+  enum Grids
+  {
+    Images,
+    Rectilinear,
+    Curvilinear
+  };
+
+  /// The most general kind that is taken.
+  Grids grids = Rectilinear;
 };
 
 /// Presents a grid as a RelaxationProblem, and puts the result into a copy of the image.
@@ -46,9 +53,6 @@ public:
 
   [[nodiscard]] vtkDataObject& dataset() const { return *image_; }
   [[nodiscard]] vtkAbstractArray& array() const { return *field_.array; }
-
-  /// Those of a rectilinear grid.
-  std::array<ArrayView, 3> coordinates{};
 
   /// The field's components as the input has them.
   std::vector<ArrayView> givenField;

@@ -36,11 +36,16 @@ Images findImages(vtkHalvixUpdate& update, const RelaxationArrays& arrays, bool 
     {
       continue;
     }
-    if (arrays.takesAllGrids ? !extentOf(leaf) : !leaf.IsA("vtkImageData"))
+    const int kind = leaf.IsA("vtkImageData") ? 0
+      : leaf.IsA("vtkRectilinearGrid")        ? 1
+      : extentOf(leaf)                        ? 2
+                                              : 3;
+    if (kind > arrays.grids)
     {
-      throw BadInput(text("The input is or holds a ", leaf.GetClassName(), ", and only ",
-        arrays.takesAllGrids ? "grids" : "images",
-        " can be relaxed. Put Resample To Image before this filter."));
+      throw BadInput(text("The input is or holds a ", leaf.GetClassName(), ", and only images",
+        std::array{ "", " and rectilinear grids", " and other grids" }[arrays.grids],
+        " are taken. Put Resample To Image before this filter.",
+        kind == 2 ? " Halvix Fill Holes takes it as it is." : ""));
     }
     if (!hasField)
     {
@@ -108,6 +113,27 @@ void cropToPiece(vtkHalvixUpdate& update)
   }
 }
 
+struct BlockBounds
+{
+  std::array<double, 6> bounds;
+  Place points;
+
+  /// Whether they meet in a face, with a step between them at most, or a few layers of ghosts.
+  [[nodiscard]] bool adjoins(const BlockBounds& other) const
+  {
+    int thin = 0;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+    {
+      const auto [low, high] = std::pair(bounds[2 * axis], bounds[2 * axis + 1]);
+      const double common =
+        std::min(high, other.bounds[2 * axis + 1]) - std::max(low, other.bounds[2 * axis]);
+      const double step = (high - low) / static_cast<double>(std::max<Index>(points[axis] - 1, 1));
+      thin += common < -1.01 * step ? 3 : common < std::min(4.5 * step, 0.9 * (high - low)) ? 1 : 0;
+    }
+    return thin == 1;
+  }
+};
+
 } // namespace
 
 ImageSet::ImageSet(vtkHalvixUpdate& update, const RelaxationArrays& arrays)
@@ -150,6 +176,31 @@ void ImageSet::warnOf(const std::vector<std::vector<std::string>>& warnings) con
   if (count > mostWarnings)
   {
     shown.back() += text(" Further warnings left out: ", count - mostWarnings, ".");
+  }
+}
+
+void ImageSet::warnOfAdjoiningBlocks() const
+{
+  std::vector<BlockBounds> blocks;
+  for (const auto& [place, image] : images)
+  {
+    BlockBounds& block = blocks.emplace_back(BlockBounds{ {}, extentOf(image.dataset())->size });
+    if (isComposite)
+    {
+      static_cast<vtkDataSet&>(image.dataset()).GetBounds(block.bounds.data());
+    }
+  }
+  blocks = update_.ranks.concatenate(blocks);
+  for (auto one = blocks.begin(); one != blocks.end(); ++one)
+  {
+    if (std::any_of(
+          blocks.begin(), one, [&](const BlockBounds& other) { return one->adjoins(other); }))
+    {
+      return update_.warnOnFirstRank(
+        { "Some blocks, or the ranks' parts of one, adjoin, and each was solved alone. If they are "
+          "one grid, apply this filter before they are grouped, or put Resample To Image before "
+          "this filter." });
+    }
   }
 }
 

@@ -50,6 +50,9 @@ public:
   /// Shows the first few of the problems' warnings.
   void warnOf(const std::vector<std::vector<std::string>>& warnings) const;
 
+  /// Warns if two blocks, on any ranks, look like parts of one grid.
+  void warnOfAdjoiningBlocks() const;
+
   /// For arrays that are made beside the field.
   void warnOfReplacing(const std::vector<const char*>& names) const;
 

@@ -27,7 +27,7 @@ class Filled(NamedTuple):
 
 def solve(call: Call, images: list[Image], parameters: Any, given: float | None) -> list[Any]:
     marker_in(call, images, given, False)
-    for image in images:
+    for image in images if given is not None else []:
         image.problem.missing_value = given
     fields = call.run([image.problem for image in images], parameters).fields
     call.warn(*[message for field in fields for message in field.warnings][:4])
@@ -153,6 +153,10 @@ def fill_holes(
             further["mask"] = with_shape(call.view(mask, "mask", 0), samples, "mask").reshaped([-1])
         if has_flags:
             masked = np.ma.getmaskarray(field).transpose(order).reshape(-1, len(components))
+            if (masked != masked[:, :1]).any():
+                raise BadInputError(
+                    "field is of integers whose channels differ in their mask. Give it as floats."
+                )
             further["without_data"] = _core.Flags(_core.View(masked.any(axis=1)), 1)
         problem = filled(
             _core.HoleProblem,
@@ -171,5 +175,5 @@ def fill_holes(
         if result.holes > 0 and np.ma.isMA(field):
             where = was_filled.to_numpy()
             where = where if channel_axis is None else np.expand_dims(where, channel_axis)
-            values = np.ma.array(values, mask=np.ma.getmaskarray(field) & ~where)
+            values = np.ma.array(values, mask=field.mask & ~where, fill_value=field.fill_value)
         return Filled(values, call.give(was_filled), result.holes) if full_output else values

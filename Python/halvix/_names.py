@@ -31,6 +31,7 @@ _PHRASES = [
     (r"turn AllArrays off and list no array", "give no Arrays"),
     (r"turn (KeepLabels|Layers|StitchBorders) off", r"set \1 to False"),
     (r"use Halvix Contour", "use halvix.contour"),
+    (r"add another Halvix Fill Holes, and set its", "call this again, and set"),
     (r"Halvix Fill Holes", "halvix.fill_holes"),
     (r"Halvix Point Smoother", "halvix.smooth_points"),
     (r"Halvix Surface Parts", "halvix.surface_parts"),

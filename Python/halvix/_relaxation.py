@@ -70,7 +70,8 @@ def solve(call: Call, images: list[Image], parameters: Any, expects_holes: bool)
     if parameters.fixed == _core.Fixed.auto and replaced > 0 and expects_holes:
         call.warn(
             f"An image had no hole, so only its border was held, and {replaced} known values were "
-            "replaced. To keep them, set Fixed to Known. If that was meant, set Fixed to Border."
+            "replaced. To keep them, use Halvix Fill Holes, or set Fixed to Known. If that was "
+            "meant, set Fixed to Border."
         )
     return fields  # type: ignore[no-any-return]
 
@@ -194,7 +195,7 @@ def relax(
 
     Parameters
     ----------
-    field : array of 1 to 3 axes, or VTK image
+    field : array of 1 to 3 axes, or a VTK image or rectilinear grid
         The first guess and the fixed values. For a dataset, `source` and the like are names of its
         arrays or numbers, and axes are listed as x, y, z.
     spacing : float, or one for each axis

@@ -232,8 +232,8 @@ TEST_P(RelaxationFilter, WrongInputIsNamedAndTheNextUpdateWorks)
   filter->Update();
   expectError("There is no input");
   const auto image = ramp();
-  relax(rectilinearFrom(*image));
-  expectError("vtkRectilinearGrid, and only images");
+  relax(curvilinearFrom(*image));
+  expectError("vtkStructuredGrid, and only images and rectilinear grids");
 
   const auto zero = [](Index, int) { return 0; };
   vtkNew<vtkStringArray> words;

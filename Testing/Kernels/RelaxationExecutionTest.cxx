@@ -260,7 +260,7 @@ TEST_P(RelaxationExecution, MemoryIsTheInputsAndTwoFieldsOrUnder128BytesASample)
   Parameters stencil = sweeps(2);
   stencil.equation = Parameters::Equation::Stencil;
   EXPECT_LT(bytesEach(diagonals<float>(cube(1500, 2), 2), stencil), (7 + 2) * 4 * 1.05);
-  EXPECT_LT(bytesEach(inclusions<float>(1500, 2), sweeps(2)), ((2 + 2) * 4 + 1) * 1.1);
+  EXPECT_LT(bytesEach(inclusions<float>(1500, 2), sweeps(2)), ((2 + 2 + 2) * 4 + 1) * 1.1);
   for (const auto& [n, dimensions] : { std::pair(700, 2), std::pair(80, 3) })
   {
     System<double> noise = inclusions<double>(n, dimensions, 1);

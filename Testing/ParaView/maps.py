@@ -9,10 +9,10 @@ from scipy.io import netcdf_file
 
 
 def write_geotiff(path, rows, no_data):
-    """`rows` go from south to north, and are floats or 16-bit integers."""
-    height, width = rows.shape
-    shorts = {256: width, 257: height, 258: 8 * rows.itemsize, 262: 1, 278: height}
-    shorts[339] = 3 if rows.dtype.kind == "f" else 2
+    """`rows` go from south to north, and may have a last axis of red, green and blue."""
+    height, width, bands = np.atleast_3d(rows).shape
+    shorts = {256: width, 257: height, 258: 8 * rows.itemsize, 262: 1 + (bands > 1), 277: bands}
+    shorts |= {278: height, 339: " uif".index(rows.dtype.kind)}
     fields = {tag: (3, 1, struct.pack("<H", value)) for tag, value in shorts.items()}
     fields[273] = 4, 1, struct.pack("<I", 8)
     fields[279] = 4, 1, struct.pack("<I", rows.nbytes)

@@ -120,6 +120,43 @@ class Fields(unittest.TestCase):
         self.assertTrue(whole(filled, "vtkValidPointMask").all())
         self.assertGreater(counts_of(filled)[1], 50)
         self.assertIn('such as "RTData"', said.pop())
+        again = simple.HalvixFillHoles(filled, Field=["POINTS", "RTData"], Backend=BACKEND)
+        again.Mask = ["POINTS", "Filled"]
+        said = listen_to(again)
+        self.assertGreater(whole(again, "RTData").min(), 30)
+        self.assertEqual((counts_of(again), said), (counts_of(filled), []))
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_an_orthophoto_is_filled_by_its_marker_and_saved_after_a_mask(self):
+        y, x = np.mgrid[:30, :40]
+        photo = np.dstack([20 + 2 * x, 20 + 3 * y, 50 + x + y]).astype(np.uint8)
+        holed = photo * (np.hypot(x - 9, y - 20) > 5)[..., None]
+        reader = simple.GDALRasterReader(
+            FileName=maps.write_geotiff(self.folder / "a.tif", holed, 0)
+        )
+        reader.UpdatePipeline()
+        filled, name = simple.HalvixFillHoles(reader, Backend=BACKEND), reader.CellData[0].Name
+        np.testing.assert_array_equal(whole(filled, name), photo)
+        self.assertFalse(whole(filled, "vtkGhostType").any())
+
+        marked = simple.Calculator(simple.Wavelet(), Function="mag(coords) < 3")
+        filled = simple.HalvixFillHoles(marked, Field=["POINTS", "Result"], Backend=BACKEND)
+        filled.Mask = ["POINTS", "Result"]
+        said = listen_to(filled)
+        filled.UpdatePipeline()
+        self.assertIn("Field and Mask are both", said.pop())
+        filled.Field = ["POINTS", "RTData"]
+        self.assertEqual(next(blocks_of(filled)).GetPointData().GetScalars().GetName(), "RTData")
+
+    def test_blocks_that_adjoin_get_a_warning(self):
+        for first, count in (0, 1), (5, 0):
+            halves = [simple.Wavelet(WholeExtent=[*x, 0, 9, 0, 9]) for x in ((-9, 0), (first, 9))]
+            flow = simple.HalvixEffectiveConductivity(simple.GroupDatasets(Input=halves))
+            flow.Material, flow.Backend = ["POINTS", "RTData"], BACKEND
+            said = listen_to(flow)
+            flow.UpdatePipeline()
+            # Ranks have parts of each block.
+            self.assertEqual(["adjoin" in one for one in said], [True] * (count or RANKS > 1))
 
     def test_the_tortuosity_of_an_electrode(self):
         scan = simple.OpenDataFile(real_volume(self, "electrode64.mhd"))

@@ -44,6 +44,22 @@ def test_a_masked_photograph_keeps_its_type_and_what_stays_stays_masked(backend)
     assert_array_equal(found[:, 1:].data, photograph[:, 1:])
 
 
+def test_a_hole_is_as_accurate_beside_one_of_huge_values(backend):
+    plane = np.add.outer(np.arange(90.0), np.arange(90.0))
+    plane[80:, 80:] = 1e12
+    field = plane.copy()
+    field[10:70, 10:70] = field[85, 85] = np.nan
+    assert_allclose(
+        halvix.fill_holes(field, method="biharmonic", backend=backend), plane, atol=1e-2
+    )
+
+
+def test_a_marker_in_only_some_channels_is_named():
+    opaque = np.dstack([np.eye(4), np.ones((4, 4))])
+    with pytest.warns(halvix.HalvixWarning, match="only where all 2 components hold it"):
+        assert halvix.fill_holes(opaque, channel_axis=2, missing_value=0) is opaque
+
+
 def test_uneven_coordinates_and_layers(backend):
     depths, ys, xs = [0, 1, 5], [9, 4, 3, 0], [0, 1, 3, 8]
     z, y, x = np.meshgrid(depths, ys, xs, indexing="ij")
@@ -57,6 +73,23 @@ def test_uneven_coordinates_and_layers(backend):
     with pytest.raises(halvix.BadInputError, match="along axis 2 must rise or fall"):
         halvix.fill_holes(field, coordinates=(depths, ys, [0, 1, 1, 2]))
     assert halvix.fill_holes(right) is right
+
+
+@pytest.mark.parametrize("method", ["multigrid", "jacobi"])
+@pytest.mark.parametrize("on_cells", [False, True])
+def test_a_rectilinear_grid_relaxes_with_its_true_distances(backend, method, on_cells):
+    pv = pytest.importorskip("pyvista")
+    grid = pv.RectilinearGrid(
+        np.geomspace(1, 3, 9), np.sinh(np.linspace(1, -1, 8)), [0, 1, 3, 4, 7]
+    )
+    x, y, z = (grid.cell_centers() if on_cells else grid).points.T
+    # Between cells' middles only a linear field is exact.
+    right = x - y + z + (not on_cells) * (x**2 + 2 * y**2)
+    inner = np.all([(along > along.min()) & (along < along.max()) for along in (x, y, z)], axis=0)
+    (grid.cell_data if on_cells else grid.point_data)["u"] = right * ~inner
+    settings = {"method": method, "tolerance": 1e-9, "partitions": 3, "backend": backend}
+    found = halvix.relax(grid, source=0 if on_cells else -24, conductivity=4, **settings)
+    assert_allclose(found["u"], right, atol=1e-6)
 
 
 def test_two_layers_conduct_as_resistors_do(kind):

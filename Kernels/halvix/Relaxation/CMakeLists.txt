@@ -7,6 +7,7 @@ halvix_kernel_sources(
     Conduction/Conduction.cxx
     Conduction/Flow.cxx
     Conduction/Material.cxx
+    Coordinates.cxx
     Holes/Biharmonic.cxx
     Holes/HoleFilling.cxx
     Holes/HoleSamples.cxx
@@ -22,7 +23,7 @@ halvix_kernel_sources(
     Output.cxx
     Relaxation.cxx
     RepeatedPlanes.cxx
-    Sparse/Metric.cxx
+    Sparse/Graphs.cxx
     Sparse/Nodes.cxx
     System.cxx
     Tiling.cxx

@@ -13,9 +13,6 @@ struct HoleProblem
   Extent extent;
   std::optional<Extent> owned;
   std::array<double, 3> spacing{ 1, 1, 1 };
-
-  /// For a rectilinear grid, in place of the spacing: the position of each sample along an axis, or
-  /// for cells those of their faces, which are one more.
   std::array<ArrayView, 3> coordinates{};
 
   /// One view for each component. NaN and infinity are holes.

@@ -2,6 +2,7 @@
 #include "halvix/Relaxation/Inputs.h"
 #include "halvix/Comm/Subdomains.h"
 #include "halvix/Primitives/Launch.h"
+#include "halvix/Relaxation/Faces.h"
 #include "halvix/Relaxation/LoadTile.h"
 
 namespace halvix::relaxation
@@ -24,7 +25,9 @@ Index bytesPerSample(const Job& job)
 {
   const Schema& schema = job.schema;
   const Index inputs = schema.components + schema.sourceComponents + schema.conductivity +
-    (job.isStencil() ? 2 * job.dimensions : 0);
+    (job.isStencil()               ? 2 * job.dimensions
+        : job.storesConductances() ? job.dimensions
+                                   : 0);
   return inputs * job.realBytes() + 1 + (job.usesMultigrid() ? 64 : 2 * job.realBytes());
 }
 
@@ -107,6 +110,20 @@ Inputs::Inputs(Team& team, const Job& job, double progress)
   requireRoom(tiling.subdomains, tiling.paddedSizes(bytesPerSample(job)),
     "Raise that, use more GPUs, or set Backend to CPU.");
   inDouble_ ? load<double>(job, progress) : load<float>(job, progress);
+  if (job.hasCoordinates() && job.schema.sourceComponents > 0)
+  {
+    const Subdomains& subdomains = tiling.subdomains;
+    const Metric metric(job, subdomains);
+    for (int tile = 0; tile < subdomains.size(); ++tile)
+    {
+      for (const PerSubdomain<std::byte>& component : source)
+      {
+        launch(subdomains[tile], tiling.tiles[tile].padded.samples(),
+          WeighByVolume{ { tiling.tiles[tile], job.whole, metric.on(tile) },
+            subdomains.address(component, tile), inDouble_ });
+      }
+    }
+  }
 }
 
 Inputs::Layout Inputs::layoutOf(const Job& job)

@@ -48,7 +48,8 @@ public:
   Tiling tiling;
   std::vector<PerSubdomain<std::byte>> field;
 
-  /// For Equation::Stencil, the source is divided by the centre coefficient.
+  /// For Equation::Stencil, the source is divided by the centre coefficient. With coordinates, it
+  /// is multiplied by the relative volume.
   std::vector<PerSubdomain<std::byte>> source;
 
   /// One over the conductivity: infinite where that is 0, and NaN where it is not valid.

@@ -13,6 +13,9 @@ namespace
 
 using Parameters = RelaxationParameters;
 
+// Beyond this ratio, the weight of the axis with the largest spacing is lost in a float.
+constexpr double largestSpacingRatio = 1e12;
+
 void requireSamples(const char* property, const std::vector<ArrayView>& arrays, Index samples)
 {
   for (const ArrayView& array : arrays)
@@ -200,6 +203,7 @@ Job::Job(
   }
   if (!isStencil())
   {
+    readCoordinates(ranks);
     weighAxes();
   }
 }

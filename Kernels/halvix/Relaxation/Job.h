@@ -7,9 +7,6 @@
 namespace halvix::relaxation
 {
 
-/// Beyond this ratio, the weight of the axis with the largest spacing is lost in a float.
-constexpr double largestSpacingRatio = 1e12;
-
 /// The arrays and the spacing, which must be the same in every rank's piece of the image.
 struct Schema
 {
@@ -21,6 +18,13 @@ struct Schema
   bool mask = false;
   bool domain = false;
   std::array<double, 3> spacing{};
+};
+
+/// Each sample's width, and its distance to the next, which for the last is across the period.
+struct AxisTable
+{
+  std::vector<double> widths;
+  std::vector<double> gaps;
 };
 
 bool usesMultigrid(const RelaxationParameters& parameters);
@@ -59,11 +63,27 @@ public:
   double stepSquared = 1;
   std::array<double, 3> axisWeights{ 1, 1, 1 };
 
+  /// For the axes that have coordinates, in units of the mean step, which is then the spacing.
+  std::array<AxisTable, 3> tables;
+
+  [[nodiscard]] bool hasCoordinates() const
+  {
+    return !tables[0].gaps.empty() || !tables[1].gaps.empty() || !tables[2].gaps.empty();
+  }
+
   [[nodiscard]] bool isStencil() const
   {
     return parameters.equation == RelaxationParameters::Equation::Stencil;
   }
   [[nodiscard]] bool usesMultigrid() const { return relaxation::usesMultigrid(parameters); }
+
+  /// See System::conductances.
+  [[nodiscard]] bool storesConductances() const
+  {
+    return hasCoordinates() ||
+      (!isStencil() && !usesMultigrid() && (schema.conductivity || schema.sourceComponents > 0));
+  }
+
   [[nodiscard]] bool inDouble() const
   {
     return floatingTypeFor(schema.fieldType) == ScalarType::Float64;
@@ -85,6 +105,7 @@ private:
   [[nodiscard]] Extent inSolverAxes(const Extent& extent) const;
   void chooseAxes();
   void dropRepeatedPlanes();
+  void readCoordinates(const Collectives& ranks);
   void weighAxes();
 
   Extent imageWhole_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Relaxation/Faces.h"
 #include "halvix/Relaxation/Multigrid/CycleKernels.h"
 #include "halvix/Relaxation/RegionKernels.h"
 
@@ -14,6 +15,8 @@
   HALVIX_LONE_KERNEL(relaxation::WriteFirstGuess<double>)                                          \
   HALVIX_LONE_KERNEL(relaxation::WriteResult<float>)                                               \
   HALVIX_LONE_KERNEL(relaxation::WriteResult<double>)                                              \
+  HALVIX_LONE_KERNEL(relaxation::WeighByVolume)                                                    \
+  HALVIX_LONE_KERNEL(relaxation::WriteConductances)                                                \
   HALVIX_LONE_KERNEL(relaxation::InitForest)                                                       \
   HALVIX_LONE_KERNEL(relaxation::UniteNeighbours)                                                  \
   HALVIX_LONE_KERNEL(SumComponents<relaxation::CountRegionStats>)                                  \

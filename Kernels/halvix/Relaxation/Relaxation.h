@@ -41,6 +41,10 @@ struct RelaxationProblem
 
   /// Hidden samples are outside the domain.
   Flags hidden;
+
+  /// For a rectilinear grid, in place of the spacing: the position of each sample along an axis, or
+  /// for cells those of their faces, which are one more. They rise or fall throughout.
+  std::array<ArrayView, 3> coordinates{};
 };
 
 struct RelaxationParameters

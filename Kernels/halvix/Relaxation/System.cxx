@@ -2,6 +2,7 @@
 #include "halvix/Relaxation/System.h"
 
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Relaxation/Faces.h"
 
 #include <functional>
 
@@ -290,6 +291,28 @@ System::System(const Job& ownJob, Inputs& ownInputs, int ownComponent, const Sur
     }
   }
   states = findStates(*this, traits);
+  if (job.storesConductances())
+  {
+    storeConductances();
+  }
+}
+
+void System::storeConductances()
+{
+  const Subdomains& subdomains = tiling.subdomains;
+  const Metric metric(job, subdomains);
+  for (int axis = 0; axis < job.dimensions; ++axis)
+  {
+    conductances[axis] = tiling.allocate<std::byte>(job.realBytes());
+  }
+  for (int tile = 0; tile < subdomains.size(); ++tile)
+  {
+    const auto along = [&](int axis) { return subdomains.address(conductances[axis], tile); };
+    launch(subdomains[tile], states[tile].size(),
+      WriteConductances{ { tiling.tiles[tile], job.whole, metric.on(tile) },
+        subdomains.address(states, tile), inputs.reals(inputs.resistivity, tile),
+        leastResistivity(), { along(0), along(1), along(2) }, job.inDouble() });
+  }
 }
 
 template <class Real>
@@ -317,9 +340,8 @@ Reals System::sourceOn(int tile) const
 
 double System::unitFor(double magnitude) const
 {
-  const double resistivity = survey.resistivities.empty() ? 1 : survey.resistivities.low;
   return scaleFor(
-    std::max(magnitude, prescribed.sources.magnitude() * job.stepSquared * resistivity));
+    std::max(magnitude, prescribed.sources.magnitude() * job.stepSquared * leastResistivity()));
 }
 
 PerSubdomain<double> System::pinnedGuess()

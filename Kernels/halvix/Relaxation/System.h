@@ -44,6 +44,16 @@ public:
   PerSubdomain<std::uint8_t> states;
   PrescribedData prescribed;
 
+  /// If the job stores them: for each axis, those of WriteConductances in the precision of the
+  /// result.
+  std::array<PerSubdomain<std::byte>, 3> conductances;
+
+  /// The conductivities are relative to that of the best conductor.
+  [[nodiscard]] double leastResistivity() const
+  {
+    return survey.resistivities.empty() ? 1 : survey.resistivities.low;
+  }
+
   /// The number of missing samples that stay missing, because no known value is connected to them.
   Index stranded = 0;
 
@@ -67,6 +77,8 @@ public:
   void restoreMeans(const PerSubdomain<double>& values, double magnitude) const;
 
 private:
+  void storeConductances();
+
   /// The regions of free samples and their first guess's means, kept only if one is floating.
   std::optional<Regions> freeRegions_;
   std::vector<double> means_;

@@ -14,7 +14,7 @@ from .._relaxation import Image
 from .._structs import filled
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import Choice
-from .grids import grids_with
+from .grids import IMAGES, grids_with
 
 
 def _image_of(leaf: Any, choice: Choice, array: Any, on: int) -> Image:
@@ -45,7 +45,7 @@ def _table_of(flows: list[Any], places: list[int] | None) -> Any:
 
 def conduct_dataset(call: Call, parameters: Any, name: Any, given: float | None) -> tuple[Any, Any]:
     choice = Choice.of("Material", name)
-    grids = list(grids_with(call.dataset, choice, False))
+    grids = list(grids_with(call.dataset, choice, IMAGES))
     images = [_image_of(leaf, choice, array, on) for _, leaf, array, on in grids]
     samples, flows, places = solve(call, images, parameters, given), [], []
     outputs = [datasets.shallow_copy_of(leaf) for leaf in leaves_of(call.dataset)]

@@ -8,19 +8,35 @@ from ..errors import BadInputError
 from . import arrays, datasets, leaves_of
 from .arrays import Choice
 
+# Each kind of grid is more general than the one before.
+IMAGES, RECTILINEAR, CURVILINEAR = range(3)
+_CLASSES = ("vtkImageData", "vtkRectilinearGrid", "vtkStructuredGrid")
 
-def grids_with(data: Any, field: Choice, takes_all: bool) -> Iterator[tuple[int, Any, Any, int]]:
+
+def geometry_of(leaf: Any) -> dict[str, Any]:
+    """A problem's spacing or coordinates. A curvilinear grid has neither."""
+    if leaf.IsA("vtkRectilinearGrid"):
+        lists = leaf.GetXCoordinates(), leaf.GetYCoordinates(), leaf.GetZCoordinates()
+        sizes = zip(lists, datasets.extent_of(leaf).size, strict=True)
+        return {"coordinates": [arrays.rows_of(*along).reshaped([-1]) for along in sizes]}
+    return {"spacing": leaf.GetSpacing()} if leaf.IsA("vtkImageData") else {}
+
+
+def grids_with(data: Any, field: Choice, taken: int) -> Iterator[tuple[int, Any, Any, int]]:
     """Each leaf that has the field: its place, itself, the array, and where that lies."""
     leaves, is_found = leaves_of(data), False
     for place, leaf in enumerate(leaves):
         array, on = field.find_in(leaf)
         if not datasets.has_elements(leaf) or (array is None and leaf is not data):
             continue
-        if not (datasets.extent_of(leaf) if takes_all else leaf.IsA("vtkImageData")):
+        kind = next((kind for kind, name in enumerate(_CLASSES) if leaf.IsA(name)), len(_CLASSES))
+        if kind > taken:
             raise BadInputError(
-                f"The input is or holds a {leaf.GetClassName()}, and only "
-                f"{'grids' if takes_all else 'images'} can be relaxed. Put Resample To Image "
-                "before this filter."
+                f"The input is or holds a {leaf.GetClassName()}, and only images"
+                f"{('', ' and rectilinear grids', ' and other grids')[taken]} are taken. Put "
+                "Resample To Image before this filter."
+                + " Halvix Fill Holes takes it as it is."
+                * (kind == CURVILINEAR)
             )
         if array is None:
             continue

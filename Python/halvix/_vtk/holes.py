@@ -16,27 +16,35 @@ from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
-from .grids import grids_with, replace_array
+from .grids import CURVILINEAR, geometry_of, grids_with, replace_array
+
+
+def _marker_of_bands(leaf: Any, array: Any, on: int) -> float | None:
+    """GDAL's reader hides the wrong cells if it makes the bands the components of one array."""
+    markers = leaf.GetFieldData().GetArray("NO_DATA_VALUE")
+    if markers is None or on != CELLS or array.GetNumberOfComponents() == 1:
+        return None
+    is_hidden = markers.GetNumberOfTuples() > 0 and no_data.hidden_cells_of(leaf) is not None
+    return markers.GetComponent(0, 0) if is_hidden else None
 
 
 def _image_of(leaf: Any, array: Any, on: int, mask: Choice | None) -> Image:
-    count, further = leaf.GetNumberOfElements(on), {}
-    if leaf.IsA("vtkImageData"):
-        further["spacing"] = leaf.GetSpacing()
-    elif leaf.IsA("vtkRectilinearGrid"):
-        lists = leaf.GetXCoordinates(), leaf.GetYCoordinates(), leaf.GetZCoordinates()
-        sizes = zip(lists, datasets.extent_of(leaf).size, strict=True)
-        further["coordinates"] = [arrays.rows_of(*along).reshaped([-1]) for along in sizes]
+    count, further = leaf.GetNumberOfElements(on), geometry_of(leaf)
     if mask is not None:
         if (found := mask.on(on).find_in(leaf)[0]) is None:
             raise mask.on(on).missing_in([leaf])
+        if found is array:
+            raise BadInputError(
+                f"Field and Mask are both the {arrays.described(array)}. Set Field to the array "
+                "that is to be filled."
+            )
         further["mask"] = arrays.scalars_of(mask, found, count)
     components = components_of(arrays.rows_of(array, count))
     flags = no_data.as_flags(no_data.hidden_samples_of(leaf, array, on))
+    marker = _marker_of_bands(leaf, array, on)
+    further |= {"without_data": flags} if marker is None else {"missing_value": marker}
     extent = datasets.extent_of(leaf, on)
-    problem = filled(
-        _core.HoleProblem, extent=extent, field=components, without_data=flags, **further
-    )
+    problem = filled(_core.HoleProblem, extent=extent, field=components, **further)
     return Image(problem, components, [], flags)
 
 
@@ -60,7 +68,7 @@ def _show_filled(output: Any, array: Any, on: int, was_filled: Any) -> list[str]
         if given is not None:
             flags |= arrays.numbers_of(given, count)[:, 0].astype(np.uint8) & (0xFF ^ bit)
         # Hidden points would hide filled cells, and the reverse, so only the field's side has any.
-        if where == on and hidden is not None:
+        if where == on and hidden is not None and _marker_of_bands(output, array, on) is None:
             flags[hidden & ~was_filled] |= bit
         output.GetAttributes(where).AddArray(arrays.adopted(_core.View(flags), 1, arrays.GHOSTS))
     if valid is not None:
@@ -75,7 +83,7 @@ def _show_filled(output: Any, array: Any, on: int, was_filled: Any) -> list[str]
 
 def fill_dataset(call: Call, parameters: Any, field: Any, mask: Any, given: float | None) -> Any:
     chosen_mask = None if mask is None else Choice.of("Mask", mask)
-    grids = list(grids_with(call.dataset, Choice.of("Field", field), True))
+    grids = list(grids_with(call.dataset, Choice.of("Field", field), CURVILINEAR))
     images = [_image_of(leaf, array, on, chosen_mask) for _, leaf, array, on in grids]
     results, exposed = solve(call, images, parameters, given), set()
     outputs = [datasets.shallow_copy_of(leaf) for leaf in leaves_of(call.dataset)]
@@ -84,7 +92,11 @@ def fill_dataset(call: Call, parameters: Any, field: Any, mask: Any, given: floa
             raise BadInputError(
                 'Field is called "Filled", and the array of that name would replace it. Rename it.'
             )
-        output = outputs[place]
+        output, mask_name = outputs[place], chosen_mask.name if chosen_mask else None
+        # Writers of pictures save the active scalars, and a Calculator has made its mask active.
+        scalars = output.GetAttributes(on).GetScalars()
+        if scalars is not None and arrays.name_of(scalars) == mask_name:
+            output.GetAttributes(on).SetActiveScalars(arrays.name_of(array))
         if result.holes > 0 and image.without_data is not None:
             exposed.update(_show_filled(output, array, on, result.filled.as_bool().to_numpy()))
         if result.holes > 0:
@@ -93,12 +105,12 @@ def fill_dataset(call: Call, parameters: Any, field: Any, mask: Any, given: floa
         output.GetAttributes(on).AddArray(arrays.adopted(result.filled, 1, "Filled"))
         datasets.set_field_data(output, "Holes", [result.holes])
         datasets.set_field_data(output, "FilledSamples", [result.filled_samples])
-        datasets.warn_of_replacing(call, ["Filled"], on)
+        datasets.warn_of_replacing(call, ["Filled"] * (mask_name != "Filled"), on)
     datasets.warn_of_replacing(call, ["Holes", "FilledSamples"], FIELD)
     if exposed := exposed - {"Filled", chosen_mask.name if chosen_mask else None}:
         call.warn(
             "The filled samples are no longer hidden or marked, and other arrays, such as "
-            f'"{min(exposed)}", still have no data there. Fill each from the same input, and join '
-            "the results with Append Attributes."
+            f'"{min(exposed)}", still have no data there. To fill one, add another Halvix Fill '
+            "Holes, and set its Mask to Filled."
         )
     return datasets.assembled(call, outputs)

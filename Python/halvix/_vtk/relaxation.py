@@ -16,7 +16,7 @@ from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
-from .grids import grids_with, replace_array
+from .grids import RECTILINEAR, geometry_of, grids_with, replace_array
 
 _CONVERGENCE = ("Iterations", "Residual", "Converged", "ResidualHistory")
 
@@ -53,9 +53,9 @@ def _leaf_of(leaf: Any, array: Any, on: int, others: list[Choice], fills_hidden:
     problem = filled(
         _core.RelaxationProblem,
         extent=datasets.extent_of(leaf, on),
-        spacing=leaf.GetSpacing(),
         field=components_of(solved),
         hidden=no_data.as_flags(hidden),
+        **geometry_of(leaf),
         **inputs,
     )
     flags = no_data.as_flags(without_data)
@@ -69,7 +69,7 @@ def _read(
     """Blocks without the field pass through unchanged."""
     found = {
         place: _leaf_of(leaf, array, on, others, fills_hidden)
-        for place, leaf, array, on in grids_with(data, field, False)
+        for place, leaf, array, on in grids_with(data, field, RECTILINEAR)
     }
     has_domain = any(choice.property == "Domain" for choice in others)
     return found, marker_in(call, [leaf.image for leaf in found.values()], given, has_domain)
@@ -133,8 +133,8 @@ def relax_dataset(
         call.warn(
             f"{count} sample{' is' if count == 1 else 's are'} hidden, or marked by "
             f"{no_data.VALID_MASK}, and {'was' if count == 1 else 'were'} not taken as missing. To "
-            "fill them, turn FillHiddenSamples on. If they lie outside the problem, set Domain, or "
-            "set Fixed to Border or Mask."
+            "fill them, use Halvix Fill Holes, or turn FillHiddenSamples on. If they lie outside "
+            "the problem, set Domain, or set Fixed to Border or Mask."
         )
     images = [leaf.image for leaf in leaves.values()]
     results = solve(call, images, parameters, expects_holes or fills_hidden or call.has_warned)

@@ -114,7 +114,7 @@ Conducted conduct(Team& team, const Job& job, const ConductionProblem& problem,
   team.beginPhase("read");
   const Tiling tiling(team, job, 1);
   const Material material(job, tiling, problem, parameters, result.warnings);
-  const Metric metric(job, tiling.subdomains, material.nodes->lattice);
+  const Metric metric(job, tiling.subdomains);
   Frame frame;
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -131,7 +131,8 @@ Conducted conduct(Team& team, const Job& job, const ConductionProblem& problem,
       result.warnings.push_back(text("The flux along ", job.nameOfAxis(axis),
         " is out of balance by ", flow.result.fluxImbalance, " after ", flow.result.iterations,
         " iterations, and Tolerance is ", parameters.tolerance,
-        ". Raise Tolerance, or give near insulators a conductivity of 0."));
+        ". Behind a strong barrier, rounding limits Flux in this way. The effective conductivity "
+        "does not come from Flux, and is far less affected."));
     }
   }
   return result;

@@ -3,7 +3,7 @@
 
 #include "halvix/Primitives/NoData.h"
 #include "halvix/Relaxation/Conduction.h"
-#include "halvix/Relaxation/Sparse/Metric.h"
+#include "halvix/Relaxation/Sparse/Graphs.h"
 
 namespace halvix::relaxation
 {

@@ -16,7 +16,7 @@ namespace relaxation
 namespace
 {
 
-RelaxationProblem relaxationOf(const HoleProblem& holes)
+RelaxationProblem relaxationOf(const HoleProblem& holes, bool layers)
 {
   RelaxationProblem problem;
   problem.extent = holes.extent;
@@ -24,6 +24,13 @@ RelaxationProblem relaxationOf(const HoleProblem& holes)
   problem.spacing = holes.spacing;
   problem.field = holes.field;
   problem.mask = holes.mask;
+  problem.coordinates = holes.coordinates;
+  if (layers)
+  {
+    // The layers may be times, or in any order.
+    problem.coordinates[2] = {};
+    problem.spacing[2] = holes.spacing[0];
+  }
   return problem;
 }
 
@@ -98,8 +105,9 @@ public:
     , held_(job.held[job.rank])
     , tiling_(team, job, 1)
     , lattice_(linkedLattice())
-    , metric_(job, tiling_.subdomains, lattice_, problem.coordinates)
+    , metric_(job, tiling_.subdomains)
     , samples_(problem)
+    , hasMarker_(problem.missingValue)
   {
   }
 
@@ -112,6 +120,12 @@ public:
     if (!result_.filled.memory)
     {
       startOutput(false);
+    }
+    if (hasMarker_ && job_.schema.components > 1 && system_->all.total == 0)
+    {
+      result_.warnings.push_back(text("MissingValue counts only where all ", job_.schema.components,
+        " components hold it, and they do nowhere. To fill by one component or by a colour, set "
+        "Mask."));
     }
     result_.filledSamples = team_.ranks().sum(newlyFilled_);
     warnOfRepeatedPlanes(job_, team_.ranks(), result_.warnings);
@@ -187,7 +201,8 @@ private:
       result_.warnings.push_back(text("The filled values", job_.ofComponent(component),
         " may be less accurate than Tolerance asks: the residual is ", convergence.residual,
         " after ", convergence.iterations,
-        " iterations. Raise Tolerance, or give the axes one unit."));
+        " iterations. Very uneven steps cause that: resample the grid, or set Method to "
+        "Harmonic."));
     }
     team_.beginPhase("write");
     output.get();
@@ -301,6 +316,7 @@ private:
   Lattice lattice_;
   Metric metric_;
   HoleSamples samples_;
+  bool hasMarker_;
   std::optional<HoleSystem> system_;
   Index newlyFilled_ = 0;
   FilledField result_;
@@ -316,7 +332,7 @@ HoleResult HoleFilling::run(const Execution& execution, const std::vector<HolePr
   const RelaxationParameters common = relaxationOf(parameters);
   for (const HoleProblem& problem : problems)
   {
-    validate(relaxationOf(problem), common);
+    validate(relaxationOf(problem, parameters.layers), common);
   }
   HoleResult result;
   const auto drive = [&](Team& team)
@@ -324,7 +340,7 @@ HoleResult HoleFilling::run(const Execution& execution, const std::vector<HolePr
     team.noteInputRead();
     const auto fill = [&](const HoleProblem& problem)
     {
-      const RelaxationProblem image = relaxationOf(problem);
+      const RelaxationProblem image = relaxationOf(problem, parameters.layers);
       const Job job(image, common, team.ranks());
       return job.whole.empty()
         ? FilledField()

@@ -177,9 +177,6 @@ struct HoleUnits
   double middle = 0;
   double halfWidth = 0;
 
-  /// In those units.
-  double guess = 0;
-
   /// Of the result.
   Range bounds;
 
@@ -203,7 +200,7 @@ struct StartHoles
   HALVIX_PORTABLE void operator()(Index node) const
   {
     const HoleUnits& own = units[labels[node]];
-    solution[node] = own.guess;
+    solution[node] = 0;
     if (node < ownNodes)
     {
       double load = 0;

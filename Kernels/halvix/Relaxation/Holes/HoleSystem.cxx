@@ -102,11 +102,12 @@ void HoleSystem::selectHoles(const HoleParameters& parameters)
   if (ranks.any(anyStays))
   {
     selected_.emplace(all.selected(flagsByRegion(all, *regions_, isFilled)));
+  }
+  // From here on, a region is a set of holes whose equations are coupled.
+  if ((selected_ || !isHarmonic_) && filled().total > 0)
+  {
     regions_.reset();
-    if (selected_->total > 0)
-    {
-      regions_.emplace(selected_->regions(all.lattice));
-    }
+    regions_.emplace(filled().regions(all.lattice, !isHarmonic_));
   }
 }
 
@@ -124,19 +125,12 @@ PerSubdomain<HoleUnits> HoleSystem::unitsFor(const PerSubdomain<double>& known) 
       return FindRimRanges{ filled().counts[local], termsOn(local).firsts,
         subdomains_.address(known, local) };
     });
-  Range whole;
-  std::for_each(rims.begin(), rims.end(), [&](const RimRange& rim) { whole.merge(rim.range()); });
-  whole = subdomains_.ranks().allReduce(whole);
   return regions_->tabulate(
     [&](Index part)
     {
-      // Harmonic holes do not touch each other, so each can have its own units.
       const Range rim = rims[part].range();
-      const Range& scale = isHarmonic_ ? rim : whole;
-      HoleUnits units{ scale.low / 2 + scale.high / 2, scale.high / 2 - scale.low / 2, 0,
+      return HoleUnits{ rim.low / 2 + rim.high / 2, rim.high / 2 - rim.low / 2,
         isHarmonic_ ? rim : Range{ -HUGE_VAL, HUGE_VAL } };
-      units.guess = units.scaled(rim.low / 2 + rim.high / 2);
-      return units;
     });
 }
 

@@ -4,7 +4,7 @@
 #include "halvix/Relaxation/HoleFilling.h"
 #include "halvix/Relaxation/Holes/HoleKernels.h"
 #include "halvix/Relaxation/Multigrid/Hierarchy.h"
-#include "halvix/Relaxation/Sparse/Metric.h"
+#include "halvix/Relaxation/Sparse/Graphs.h"
 
 namespace halvix::relaxation
 {

@@ -46,12 +46,6 @@ void withArraysKnown(const Rule rule, const Loop& loop)
   {
     loop(rule);
   }
-  else if constexpr (std::is_same_v<Rule, ConductiveRule<typename Rule::Real, Rule::dimensions>>)
-  {
-    Rule uniform = rule;
-    uniform.resistivities = nullptr;
-    rule.resistivities ? withSourcesKnown(rule) : withSourcesKnown(uniform);
-  }
   else
   {
     withSourcesKnown(rule);

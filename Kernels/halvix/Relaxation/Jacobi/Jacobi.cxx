@@ -133,12 +133,6 @@ Solution<Real> iterateByRule(const System& system, double progress)
 {
   const Job& job = system.job;
   const Subdomains& subdomains = system.tiling.subdomains;
-  const auto weightsOver = [&](double reference)
-  {
-    return std::array{ static_cast<Real>(job.axisWeights[0] / reference),
-      static_cast<Real>(job.axisWeights[1] / reference),
-      static_cast<Real>(job.axisWeights[2] / reference) };
-  };
   const auto weight = static_cast<Real>(job.parameters.weight);
   const Inputs& inputs = system.inputs;
   const PerSubdomain<std::byte>& sources = inputs.sourceOf(system.component);
@@ -154,23 +148,25 @@ Solution<Real> iterateByRule(const System& system, double progress)
           on(tile, inputs.depthWeights), on(tile, sources) };
       });
   }
-  if (job.schema.conductivity || job.schema.sourceComponents > 0)
+  if (job.storesConductances())
   {
     return iterate(system, progress,
       [&](int tile)
       {
         const Tile& box = system.tiling.tiles[tile];
         return ConductiveRule<Real, dimensions>{ weight, statesOn(tile),
-          on(tile, inputs.resistivity), on(tile, sources),
-          { box.stride(0), box.stride(1), box.stride(2) }, weightsOver(1),
-          static_cast<Real>(job.stepSquared) };
+          { on(tile, system.conductances[0]), on(tile, system.conductances[1]),
+            on(tile, system.conductances[2]) },
+          on(tile, sources), { box.stride(0), box.stride(1), box.stride(2) },
+          static_cast<Real>(job.stepSquared), static_cast<Real>(system.leastResistivity()) };
       });
   }
   return iterate(system, progress,
     [&](int tile)
     {
       return UniformRule<Real, dimensions>{ weight, statesOn(tile),
-        weightsOver(job.axisWeights[0]) };
+        { 1, static_cast<Real>(job.axisWeights[1] / job.axisWeights[0]),
+          static_cast<Real>(job.axisWeights[2] / job.axisWeights[0]) } };
     });
 }
 

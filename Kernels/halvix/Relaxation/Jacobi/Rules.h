@@ -119,7 +119,7 @@ struct UniformRule
   }
 };
 
-/// Diffusion with a conductivity, a source or both. Conductances are computed, not stored.
+/// Diffusion with a conductivity, a source or coordinates. Each face's conductance is stored once.
 template <class RealType, int Dimensions>
 struct ConductiveRule
 {
@@ -129,63 +129,54 @@ struct ConductiveRule
 
   struct Fetched
   {
-    std::array<Real, sides> around;
-    Real resistivity;
+    std::array<Real, sides> conductances;
     Real source;
     std::uint8_t state;
   };
 
-  /// The conductance to each neighbour, the source, and the weight divided by the diagonal.
-  using Terms = std::array<Real, sides + 2>;
+  /// The conductance to each neighbour and then the source, over the diagonal.
+  using Terms = std::array<Real, sides + 1>;
 
   Real weight;
   const std::uint8_t* states;
-  const Real* resistivities;
+  std::array<const Real*, 3> conductances;
   const Real* sources;
   std::array<Local, 3> strides;
-  std::array<Real, 3> axisWeights;
+
+  /// The source's two factors, whose product may be beyond a float.
   Real stepSquared;
+  Real leastResistivity;
 
   template <class Position>
   [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position inner) const
   {
-    Fetched fetched{ {}, 1, sources ? sources[at] : 0, states[at] };
+    Fetched fetched{ {}, sources ? sources[at] : 0, states[at] };
     HALVIX_UNROLL
-    for (Real& resistivity : fetched.around)
+    for (int axis = 0; axis < dimensions; ++axis)
     {
-      resistivity = 1;
-    }
-    if (resistivities)
-    {
-      const Real* const own = resistivities + inner;
-      fetched.resistivity = *own;
-      HALVIX_UNROLL
-      for (int side = 0; side < sides; ++side)
-      {
-        const Local stride = side < 2 ? 1 : strides[side / 2];
-        fetched.around[side] = own[side % 2 == 0 ? -stride : stride];
-      }
+      fetched.conductances[2 * axis] = conductances[axis][inner - (axis == 0 ? 1 : strides[axis])];
+      fetched.conductances[2 * axis + 1] = conductances[axis][inner];
     }
     return fetched;
   }
 
   [[nodiscard]] HALVIX_PORTABLE Terms prepare(const Fetched& fetched, Real /*value*/) const
   {
-    // The equation is divided by twice the sample's own conductivity, which keeps it in range.
-    Terms terms{};
     Real diagonal = 0;
+    HALVIX_UNROLL
+    for (const Real conductance : fetched.conductances)
+    {
+      diagonal += conductance;
+    }
+    const bool isSolved = ((fetched.state & state::links) != 0) & (diagonal > 0);
+    const Real inverse = ifSet(isSolved, 0, reciprocal(isSolved ? diagonal : Real{ 1 }));
+    Terms terms{};
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      const Real share =
-        fetched.resistivity * reciprocal(fetched.resistivity + fetched.around[side]);
-      terms[side] = ifSet(fetched.state, side, axisWeights[side / 2] * share);
-      diagonal += terms[side];
+      terms[side] = fetched.conductances[side] * inverse;
     }
-    const Real source = fetched.source * fetched.resistivity * (stepSquared / 2);
-    const Real gain = weight * reciprocal(diagonal > 0 ? diagonal : Real{ 1 });
-    terms[sides] = diagonal > 0 ? source : 0;
-    terms[sides + 1] = gain;
+    terms[sides] = ifSet(isSolved, 0, fetched.source * leastResistivity * inverse * stepSquared);
     return terms;
   }
 
@@ -198,7 +189,7 @@ struct ConductiveRule
     {
       sum = std::fma(terms[side], neighbours[side] - value, sum);
     }
-    return { terms[sides + 1], sum };
+    return { weight, sum };
   }
 };
 

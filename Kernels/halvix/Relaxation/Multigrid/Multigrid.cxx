@@ -23,10 +23,13 @@ LevelMatrix imageOf(const System& system, double leastResistivity)
   for (int index = 0; index < tiling.subdomains.size(); ++index)
   {
     const Tile& tile = tiling.tiles[index];
+    const auto along = [&](int axis)
+    { return system.inputs.reals(system.conductances[axis], index); };
     image.grids.push_back({ tile, tiling.subdomains.address(system.states, index),
       system.inputs.reals(system.inputs.resistivity, index),
       { weights[0] * leastResistivity, weights[1] * leastResistivity,
-        weights[2] * leastResistivity } });
+        weights[2] * leastResistivity },
+      { along(0), along(1), along(2) } });
     launch(tiling.subdomains[index], tile.padded.samples(),
       FindMortonCodes{ tile.padded, tiling.subdomains.address(image.codes, index) });
   }
@@ -65,7 +68,7 @@ Solution<double> solveByMultigrid(System& system, double progress)
 {
   const Job& job = system.job;
   const Subdomains& subdomains = system.tiling.subdomains;
-  const double leastResistivity = job.schema.conductivity ? system.survey.resistivities.low : 1;
+  const double leastResistivity = system.leastResistivity();
 
   subdomains.team().beginPhase("coarsen");
   PerSubdomain<double> values = system.pinnedGuess();

@@ -20,6 +20,9 @@ struct GridOperator
   Reals resistivities;
   std::array<double, 3> axisWeights;
 
+  /// If they are given, they stand for the resistivities and the axes' weights.
+  std::array<Reals, 3> conductances;
+
   [[nodiscard]] HALVIX_PORTABLE bool solves(Index node) const
   {
     return (states[node] & state::links) != 0;
@@ -44,7 +47,9 @@ struct GridOperator
         const Local other = static_cast<Local>(node) + tile.step(direction);
         const double weight = axisWeights[direction / 2];
         visit(other,
-          resistivities ? 2 * weight / (resistivities[node] + resistivities[other]) : weight);
+          conductances[0]   ? conductances[direction / 2][direction % 2 == 0 ? other : node]
+            : resistivities ? 2 * weight / (resistivities[node] + resistivities[other])
+                            : weight);
       }
     }
   }

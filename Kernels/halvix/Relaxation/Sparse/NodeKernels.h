@@ -28,6 +28,9 @@ struct UniteNodes
   NodesView nodes;
   bool starts;
 
+  /// Also unites the nodes that have a common neighbour.
+  bool bridges;
+
   HALVIX_PORTABLE void operator()(Index index) const
   {
     const auto node = static_cast<Local>(index);
@@ -50,10 +53,26 @@ struct UniteNodes
         {
           sets.unite(node, other);
         }
+        if (bridges && nodes.nodeAt(beside) == noNode)
+        {
+          uniteAround(node, beside);
+        }
       });
   }
 
 private:
+  HALVIX_PORTABLE void uniteAround(Local node, const Place& middle) const
+  {
+    nodes.lattice.forEachNeighbour(middle,
+      [&](int /*direction*/, const Place& beyond)
+      {
+        if (const Local other = nodes.nodeAt(beyond); other != noNode)
+        {
+          sets.unite(node, other);
+        }
+      });
+  }
+
   /// How many nodes precede it without a gap, in its row and its word.
   [[nodiscard]] HALVIX_PORTABLE Local nodesBefore(Local node, const Place& place) const
   {

@@ -227,14 +227,14 @@ Nodes Nodes::selected(const PerSubdomain<std::uint8_t>& flags) const
   return { subdomains, lattice, everywhere, tabulated(subdomains.size(), wordsOf), depth_ };
 }
 
-Components Nodes::regions(const Lattice& links) const
+Components Nodes::regions(const Lattice& links, bool bridges) const
 {
   const auto unite = [&](int local, const UnionFind& sets)
   {
     NodesView view = on(local);
     view.lattice = links;
-    launch(subdomains[local], sizes[local], UniteNodes{ sets, view, true });
-    launch(subdomains[local], counts[local], UniteNodes{ sets, view, false });
+    launch(subdomains[local], sizes[local], UniteNodes{ sets, view, true, bridges });
+    launch(subdomains[local], counts[local], UniteNodes{ sets, view, false, bridges });
   };
   return { *halo_, sizes, unite };
 }

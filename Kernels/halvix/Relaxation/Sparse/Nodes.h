@@ -59,8 +59,9 @@ public:
   /// Those whose flag is set.
   [[nodiscard]] Nodes selected(const PerSubdomain<std::uint8_t>& flags) const;
 
-  /// The connected regions. `links` is the lattice, or the same with fewer periodic axes.
-  [[nodiscard]] Components regions(const Lattice& links) const;
+  /// The connected regions. `links` is the lattice, or the same with fewer periodic axes. With
+  /// `bridges`, which needs ghosts two deep, one sample between two nodes does not part them.
+  [[nodiscard]] Components regions(const Lattice& links, bool bridges = false) const;
 
   /// A matrix with the sizes and the halo of these nodes, and no rows yet.
   [[nodiscard]] LevelMatrix emptyMatrix() const;

@@ -3,6 +3,7 @@
 
 #include "halvix/Core/Extent.h"
 #include "halvix/Primitives/Bits.h"
+#include "halvix/Relaxation/Metric.h"
 #include "halvix/Relaxation/Multigrid/CoarseningKernels.h"
 
 // A sparse system has unknowns at some samples only, which are its nodes. Its time and memory
@@ -98,31 +99,6 @@ struct NodesView
     {
       visit(node++, word * samplesPerWord + lowestBit(left));
     }
-  }
-};
-
-/// The finite volumes round a lattice's samples, relative to those of an even grid.
-struct MetricView
-{
-  std::array<const double*, 3> widths;
-
-  /// Between a sample and the next: one over their distance, times the weight of the axis.
-  std::array<const double*, 3> nearness;
-
-  [[nodiscard]] HALVIX_PORTABLE double volumeOf(const Place& place) const
-  {
-    return widths[0][place[0]] * widths[1][place[1]] * widths[2][place[2]];
-  }
-
-  /// The area of the face between two neighbours, over their distance.
-  [[nodiscard]] HALVIX_PORTABLE double weightOf(
-    const Place& place, int direction, const Place& other) const
-  {
-    const int axis = direction / 2;
-    const int second = axis == 0 ? 1 : 0;
-    const int third = axis == 2 ? 1 : 2;
-    return nearness[axis][direction % 2 == 0 ? other[axis] : place[axis]] *
-      (widths[second][place[second]] * widths[third][place[third]]);
   }
 };
 

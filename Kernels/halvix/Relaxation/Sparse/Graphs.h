@@ -7,29 +7,6 @@
 namespace halvix::relaxation
 {
 
-/// The distances between a lattice's samples, on each subdomain.
-class Metric
-{
-public:
-  /// `coordinates` are as in HoleProblem, for the image's axes. Throws BadInput unless they rise or
-  /// fall throughout. All ranks call this.
-  Metric(const Job& job, const Subdomains& subdomains, const Lattice& lattice,
-    const std::array<ArrayView, 3>& coordinates = {});
-
-  [[nodiscard]] MetricView on(int local) const;
-
-  /// The mean distance between neighbours, along each axis.
-  std::array<double, 3> steps{ 1, 1, 1 };
-
-  /// The square of the least step over that of each axis's step.
-  std::array<double, 3> axisWeights{};
-
-private:
-  Subdomains subdomains_;
-  std::array<PerSubdomain<double>, 3> widths_;
-  std::array<PerSubdomain<double>, 3> nearness_;
-};
-
 /// The matrix of diffusion between the nodes. See WriteDiffusionRows.
 LevelMatrix diffusionMatrix(const Nodes& nodes, const Lattice& links, const Metric& metric,
   const PerSubdomain<float>& resistivities, bool othersAreFixed);
