@@ -89,7 +89,6 @@ void vtkHalvixFillHoles::Execute(vtkHalvixUpdate& update)
   const ImageSet set(update, arrays);
   const auto maskOf = [&](const ImageProblem& grid)
   { return arrays.mask ? arrays.mask->on(grid.onCells()).findIn(grid.dataset()).array : nullptr; };
-  warnOfMarkers(update, set.images, marker);
   const HoleResult result = set.solve(this->Internals->Kernels, parameters,
     [&](const ImageProblem& grid)
     {
@@ -105,6 +104,8 @@ void vtkHalvixFillHoles::Execute(vtkHalvixUpdate& update)
     });
   set.warnOf(mapped(result.fields, &FilledField::warnings));
   set.warnOfAdjoiningBlocks();
+  warnOfMarkers(update, set.images, marker,
+    std::none_of(result.fields.begin(), result.fields.end(), std::mem_fn(&FilledField::holes)));
 
   std::set<std::string> exposed;
   bool masksByFilled = false;

@@ -23,14 +23,15 @@ struct NoDataSurvey
   Index hidden = 0;
   bool hasImages = false;
 
-  void add(const ImageProblem& image, std::optional<double> given, bool countsHidden)
+  void add(const ImageProblem& image, std::optional<double> given, bool countsHidden,
+    std::optional<Index> stride = {})
   {
     const Index samples = image.problem.extent.samples();
     for (const ArrayView& component : image.givenField)
     {
       const ArrayView values = component.slice(0, samples);
       stored = stored ? stored : Marker(given, values.type).findIn(values);
-      likely = likely || stored ? likely : likelyMarkerIn(values, image.withoutData);
+      likely = likely || stored ? likely : likelyMarkerIn(values, image.withoutData, stride);
     }
     for (const ArrayView& component : image.problem.source)
     {
@@ -56,13 +57,15 @@ struct NoDataSurvey
 
 } // namespace
 
-void warnOfMarkers(vtkHalvixUpdate& update, const Images& images, std::optional<double> given)
+void warnOfMarkers(
+  vtkHalvixUpdate& update, const Images& images, std::optional<double> given, bool searchesAll)
 {
   NoDataSurvey own;
   own.hasImages = !images.empty();
   for (const auto& [place, image] : images)
   {
-    own.add(image, given, false);
+    own.add(image, given, false,
+      strideForMarkers(image.problem.extent.samples(), searchesAll ? 16 * MiB : MiB));
   }
   const NoDataSurvey all = update.ranks.allReduce(own);
   if (given && std::isfinite(*given) && !all.stored && all.hasImages)

@@ -91,8 +91,10 @@ void labelWithConvergence(vtkDataObject& output, const Convergence& convergence)
 void listRepeatedPlanes(const std::array<int, 3>& periodic, const std::array<int, 3>& repeated,
   std::vector<vtkHalvixDependentValue>& values);
 
-/// Warns of a marker that matches nothing, and of a value that looks like one. All ranks call this.
-void warnOfMarkers(vtkHalvixUpdate& update, const Images& images, std::optional<double> given);
+/// Warns of a marker that matches nothing, and of a value that looks like one. Without
+/// `searchesAll`, a large array is only sampled. All ranks call this.
+void warnOfMarkers(vtkHalvixUpdate& update, const Images& images, std::optional<double> given,
+  bool searchesAll = false);
 
 /// Warns when missing samples (holes) may go unfilled or unnoticed. All ranks make the same calls.
 class HoleFinder

@@ -133,6 +133,30 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
   }
 }
 
+void varySolver(vtkHalvixFilter* filter, Job job, unsigned seed)
+{
+  const int step = static_cast<int>(seed % 3);
+  if (auto* const holes = vtkHalvixFillHoles::SafeDownCast(filter))
+  {
+    holes->UseMissingValueOn();
+    holes->SetMissingValue(50 + step);
+    holes->SetMethod(seed % 4 == 3 ? vtkHalvixFillHoles::BIHARMONIC : vtkHalvixFillHoles::HARMONIC);
+    holes->SetMaximumHoleSize(seed % 2 == 0 ? 0 : 1000);
+  }
+  if (auto* const conduction = vtkHalvixEffectiveConductivity::SafeDownCast(filter))
+  {
+    conduction->SetAxis(step);
+    conduction->SetTolerance(0.05);
+  }
+  if (auto* const relaxation = vtkHalvixFieldRelaxation::SafeDownCast(filter))
+  {
+    job == Job::Jacobi ? relaxation->SetMethodToJacobi() : relaxation->SetMethodToMultigrid();
+    relaxation->SetTolerance(0);
+    relaxation->SetMaximumIterations(job == Job::Jacobi ? 9 + step : 1 + step);
+    relaxation->SetKeepOpenGaps(seed % 2 == 0);
+  }
+}
+
 void appendArrays(vtkFieldData& arrays, Snapshot& values)
 {
   for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
@@ -288,25 +312,7 @@ void Subject::vary(unsigned seed) const
     labels->SetIterations(2 - step);
     labels->SetBackground(seed % 2 == 0 ? 0 : 50);
   }
-  if (auto* const holes = vtkHalvixFillHoles::SafeDownCast(filter))
-  {
-    holes->UseMissingValueOn();
-    holes->SetMissingValue(50 + step);
-    holes->SetMethod(seed % 4 == 3 ? vtkHalvixFillHoles::BIHARMONIC : vtkHalvixFillHoles::HARMONIC);
-    holes->SetMaximumHoleSize(seed % 2 == 0 ? 0 : 1000);
-  }
-  if (auto* const conduction = vtkHalvixEffectiveConductivity::SafeDownCast(filter))
-  {
-    conduction->SetAxis(step);
-    conduction->SetTolerance(0.05);
-  }
-  if (auto* const relaxation = vtkHalvixFieldRelaxation::SafeDownCast(filter))
-  {
-    job_ == Job::Jacobi ? relaxation->SetMethodToJacobi() : relaxation->SetMethodToMultigrid();
-    relaxation->SetTolerance(0);
-    relaxation->SetMaximumIterations(job_ == Job::Jacobi ? 9 + step : 1 + step);
-    relaxation->SetKeepOpenGaps(seed % 2 == 0);
-  }
+  varySolver(filter, job_, seed);
   if (auto* const smoother = vtkHalvixPointSmoother::SafeDownCast(filter))
   {
     smoother->SetIterations(1 + step);

@@ -7,8 +7,6 @@
 #include "halvix/Relaxation/Steps.h"
 #include "halvix/Runtime/Executor.h"
 
-#include <future>
-
 namespace halvix
 {
 namespace relaxation
@@ -48,7 +46,8 @@ RelaxationParameters relaxationOf(const HoleParameters& holes)
   parameters.periodic = holes.periodic;
   parameters.periodic[2] = holes.periodic[2] && !holes.layers;
   parameters.repeatedLastPlane = holes.repeatedLastPlane;
-  parameters.tolerance = holes.tolerance;
+  // Without a contrast of conductivities, the estimate of the error needs no margin.
+  parameters.tolerance = 4 * holes.tolerance;
   return parameters;
 }
 
@@ -104,6 +103,7 @@ public:
     , parameters_(parameters)
     , held_(job.held[job.rank])
     , tiling_(team, job, 1)
+    , others_(otherBoxes())
     , lattice_(linkedLattice())
     , metric_(job, tiling_.subdomains)
     , samples_(problem)
@@ -113,14 +113,14 @@ public:
 
   FilledField run(double progress)
   {
+    result_.values = { nullptr, job_.schema.fieldType, held_.samples() * job_.schema.components };
+    result_.filled = { nullptr, ScalarType::UInt8, held_.samples() };
+    allocateArrays({ &result_.values, &result_.filled });
     for (int component = 0; component < job_.schema.components; ++component)
     {
       fill(component, progress / job_.schema.components);
     }
-    if (!result_.filled.memory)
-    {
-      startOutput(false);
-    }
+    result_.values = result_.holes > 0 ? result_.values : Array{};
     if (hasMarker_ && job_.schema.components > 1 && system_->all.total == 0)
     {
       result_.warnings.push_back(text("MissingValue counts only where all ", job_.schema.components,
@@ -144,23 +144,27 @@ private:
     return lattice;
   }
 
-  [[nodiscard]] Array holesIn(const Extent& box, int component) const
+  /// The same pass over memory starts the box's part of the output.
+  Array holesIn(const Extent& box, int component)
   {
-    return markSamples(
-      box, held_,
-      [&](Index first, Index count, std::uint8_t* marks)
-      { samples_.mark(component, first, count, marks); },
-      team_.progress());
+    const auto mark = [&](Index first, Index count, std::uint8_t* marks)
+    {
+      samples_.mark(component, first, count, marks);
+      samples_.copy(component, first, count, result_.values);
+      std::fill_n(result_.filled.as<std::uint8_t>() + first, component == 0 ? count : 0, 0);
+    };
+    return markSamples(box, held_, mark, team_.progress());
   }
 
-  void startOutput(bool hasValues)
+  /// The samples that other ranks own, and the repeated planes.
+  [[nodiscard]] std::vector<Extent> otherBoxes() const
   {
-    result_.values = hasValues ? samples_.copyOfField() : Array{};
-    result_.filled = { nullptr, ScalarType::UInt8, held_.samples() };
-    allocateArrays({ &result_.filled });
-    parallelFor(held_.samples(), 16 * lightGrain,
-      [&](Index begin, Index end)
-      { std::fill_n(result_.filled.as<std::uint8_t>() + begin, end - begin, 0); });
+    std::vector<Extent> boxes = subtract(held_, {});
+    for (const Tile& tile : tiling_.tiles)
+    {
+      boxes = joined(mapped(boxes, [&](const Extent& box) { return subtract(box, tile.own); }));
+    }
+    return boxes;
   }
 
   void fill(int component, double progress)
@@ -168,6 +172,8 @@ private:
     team_.beginPhase("find holes");
     std::vector<Array> words =
       mapped(tiling_.tiles, [&](const Tile& tile) { return holesIn(tile.own, component); });
+    const std::vector<Array> otherWords =
+      mapped(others_, [&](const Extent& box) { return holesIn(box, component); });
     if (!team_.ranks().all(system_ && system_->all.hasWords(words)))
     {
       team_.beginPhase("classify");
@@ -187,10 +193,6 @@ private:
     {
       return;
     }
-    // The host copies the field while a GPU solves.
-    std::future<void> output =
-      std::async(team_.onHost() ? std::launch::deferred : std::launch::async,
-        [this] { result_.values.size > 0 ? void() : startOutput(true); });
     Convergence convergence;
     const std::vector<Array> values = system_->solve([&](const Place& place)
       { return samples_.field[component].at(held_.numberOf(place)); },
@@ -205,12 +207,11 @@ private:
         "Harmonic."));
     }
     team_.beginPhase("write");
-    output.get();
     for (int local = 0; local < tiling_.subdomains.size(); ++local)
     {
       writeOwn(component, local, values[local]);
     }
-    writeOthers(component, values);
+    writeOthers(component, otherWords, values);
   }
 
   /// How many samples of the image this one stands for.
@@ -262,22 +263,18 @@ private:
       });
   }
 
-  /// Fills the holes among the samples that other ranks own, and in repeated planes.
-  void writeOthers(int component, const std::vector<Array>& values)
+  /// Fills the holes that `words` mark in the other boxes.
+  void writeOthers(int component, const std::vector<Array>& words, const std::vector<Array>& values)
   {
-    std::vector<Extent> boxes = subtract(held_, {});
-    for (const Tile& tile : tiling_.tiles)
-    {
-      boxes = joined(mapped(boxes, [&](const Extent& box) { return subtract(box, tile.own); }));
-    }
     std::vector<Index> targets;
     std::vector<Index> sources;
-    for (const Extent& box : boxes)
+    for (std::size_t index = 0; index < others_.size(); ++index)
     {
-      const Array words = holesIn(box, component);
+      const Extent& box = others_[index];
       for (Index sample = 0; sample < box.samples(); ++sample)
       {
-        if (words.as<std::uint64_t>()[sample / samplesPerWord] >> sample % samplesPerWord & 1)
+        if (words[index].as<std::uint64_t>()[sample / samplesPerWord] >> sample % samplesPerWord &
+          1)
         {
           const Place place = box.placeOf(sample);
           const Place& size = job_.whole.size;
@@ -313,6 +310,7 @@ private:
   const HoleParameters& parameters_;
   const Extent& held_;
   Tiling tiling_;
+  std::vector<Extent> others_;
   Lattice lattice_;
   Metric metric_;
   HoleSamples samples_;

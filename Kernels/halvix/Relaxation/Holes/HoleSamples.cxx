@@ -3,8 +3,6 @@
 
 #include "halvix/Primitives/NoData.h"
 
-#include <cstring>
-
 namespace halvix::relaxation
 {
 namespace
@@ -71,35 +69,24 @@ void HoleSamples::mark(int component, Index first, Index count, std::uint8_t* ma
   }
 }
 
-Array HoleSamples::copyOfField() const
+void HoleSamples::copy(int component, Index first, Index count, const Array& all) const
 {
-  const auto components = static_cast<Index>(field.size());
-  const Index samples = problem_.extent.samples();
-  Array copy{ nullptr, field.empty() ? ScalarType::Float32 : field[0].type, samples * components };
-  allocateArrays({ &copy });
-  parallelFor(samples, 4 * lightGrain,
-    [&](Index begin, Index end)
+  withScalarType(all.type,
+    [&, width = static_cast<Index>(field.size()), stride = field[component].stride](auto zero)
     {
-      withScalarType(copy.type,
-        [&](auto zero)
-        {
-          using T = decltype(zero);
-          for (Index part = 0; part < components; ++part)
-          {
-            const T* const from = static_cast<const T*>(field[part].data);
-            if (components == 1 && field[part].stride == 1)
-            {
-              std::copy(from + begin, from + end, copy.as<T>() + begin);
-              continue;
-            }
-            for (Index at = begin, stride = field[part].stride; at < end; ++at)
-            {
-              copy.as<T>()[at * components + part] = from[at * stride];
-            }
-          }
-        });
+      const auto* const from =
+        static_cast<const decltype(zero)*>(field[component].data) + first * stride;
+      auto* const to = all.as<decltype(zero)>() + first * width + component;
+      if (width == 1 && stride == 1)
+      {
+        std::copy_n(from, count, to);
+        return;
+      }
+      for (Index at = 0; at < count; ++at)
+      {
+        to[at * width] = from[at * stride];
+      }
     });
-  return copy;
 }
 
 } // namespace halvix::relaxation

@@ -19,8 +19,8 @@ public:
   /// The components, in host memory.
   std::vector<HostView> field;
 
-  /// The components, interleaved.
-  [[nodiscard]] Array copyOfField() const;
+  /// Copies some samples of a component into an array of all, interleaved.
+  void copy(int component, Index first, Index count, const Array& all) const;
 
 private:
   const HoleProblem& problem_;

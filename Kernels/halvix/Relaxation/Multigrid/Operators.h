@@ -38,18 +38,33 @@ struct GridOperator
   template <class Visit>
   HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
   {
+    // A test for each link would slow an image's cycle by a tenth.
+    if (conductances[0])
+    {
+      return forEachNeighbour(node,
+        [&](int direction, Local other)
+        { visit(other, conductances[direction / 2][direction % 2 == 0 ? other : node]); });
+    }
+    forEachNeighbour(node,
+      [&](int direction, Local other)
+      {
+        const double weight = axisWeights[direction / 2];
+        visit(other,
+          resistivities ? 2 * weight / (resistivities[node] + resistivities[other]) : weight);
+      });
+  }
+
+private:
+  template <class Visit>
+  HALVIX_PORTABLE void forEachNeighbour(Index node, const Visit& visit) const
+  {
     const unsigned links = states[node];
     HALVIX_UNROLL
     for (int direction = 0; direction < directions; ++direction)
     {
       if (links >> direction & 1U)
       {
-        const Local other = static_cast<Local>(node) + tile.step(direction);
-        const double weight = axisWeights[direction / 2];
-        visit(other,
-          conductances[0]   ? conductances[direction / 2][direction % 2 == 0 ? other : node]
-            : resistivities ? 2 * weight / (resistivities[node] + resistivities[other])
-                            : weight);
+        visit(direction, static_cast<Local>(node) + tile.step(direction));
       }
     }
   }

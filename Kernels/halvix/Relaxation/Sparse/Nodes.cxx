@@ -99,16 +99,17 @@ Array markSamples(const Extent& box, const Extent& held, const MarkRun& mark, Pr
   return words;
 }
 
-Nodes::Nodes(const Subdomains& ownSubdomains, const Lattice& ownLattice,
-  std::vector<Extent> ownEverywhere, std::vector<Array> words, int depth)
-  : subdomains(ownSubdomains)
+Nodes::Nodes(Subdomains ownSubdomains, const Lattice& ownLattice, std::vector<Extent> ownEverywhere,
+  std::vector<Array> words, int depth)
+  : subdomains(std::move(ownSubdomains))
   , lattice(ownLattice)
   , everywhere(std::move(ownEverywhere))
   , depth_(depth)
 {
-  for (const Array& own : words)
+  for (Array& given : words)
   {
-    Part& part = parts_.emplace_back(Part{ own });
+    Part& part = parts_.emplace_back(Part{ std::move(given) });
+    const Array& own = part.words;
     part.before = tabulateOnHost<Local>(own.size + 1,
       [&](Index word) { return word < own.size ? countBits(own.as<std::uint64_t>()[word]) : 0; });
     exclusiveSumOnHost(part.before.as<Local>(), part.before.size);

@@ -27,8 +27,8 @@ class Nodes
 public:
   /// `everywhere` has the own box of each subdomain of all ranks, which may be empty. `words` has
   /// the marks of this rank's boxes. Ghosts reach `depth` samples beyond a box.
-  Nodes(const Subdomains& ownSubdomains, const Lattice& ownLattice,
-    std::vector<Extent> ownEverywhere, std::vector<Array> words, int depth);
+  Nodes(Subdomains ownSubdomains, const Lattice& ownLattice, std::vector<Extent> ownEverywhere,
+    std::vector<Array> words, int depth);
 
   [[nodiscard]] NodesView onHost(int local) const;
   [[nodiscard]] NodesView on(int local) const;
