@@ -152,7 +152,7 @@ class Fields(unittest.TestCase):
     def test_blocks_that_adjoin_get_a_warning(self):
         for first, count in (0, 1), (5, 0):
             halves = [
-                simple.Wavelet(WholeExtent=[*x, 0, 9, 0, 9], Maximum=5e3)
+                simple.Wavelet(WholeExtent=[*x, 0, 9, 0, 9], StandardDeviation=99)
                 for x in ((-9, 0), (first, 9))
             ]
             flow = simple.HalvixEffectiveConductivity(simple.GroupDatasets(Input=halves))
