@@ -119,7 +119,7 @@ FILTERS = {
             "Conductivities": [2, 0.5],
             "Axis": "All",
             "Sides": "Periodic",
-            "Tolerance": 1e-4,
+            "Tolerance": 1e-8,
         },
     ),
     "HalvixSurfaceParts": ("points", {"KeepLargest": 2, "MinimumArea": 0.5, "StitchBorders": 0}),

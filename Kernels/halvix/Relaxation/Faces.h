@@ -47,8 +47,13 @@ struct WriteConductances : TileMetric
   const std::uint8_t* states;
   Reals resistivities;
   double leastResistivity;
-  std::array<void*, 3> conductances;
+
+  /// Those along each axis in turn.
+  void* faces;
   bool inDouble;
+
+  /// Stores resistances instead.
+  bool inverts;
 
   HALVIX_PORTABLE void operator()(Index at) const
   {
@@ -65,9 +70,10 @@ struct WriteConductances : TileMetric
         conductance = metric.weightOf(inWhole, 2 * axis + 1, inWhole) *
           (resistivities ? 2 * leastResistivity / (resistivities[at] + resistivities[next]) : 1);
       }
-      if (conductances[axis])
+      if (axis < tile.dimensions)
       {
-        storeReal(conductances[axis], inDouble, at, conductance);
+        storeReal(faces, inDouble, axis * tile.padded.samples() + at,
+          inverts ? 1 / conductance : conductance);
       }
     }
   }

@@ -77,7 +77,7 @@ public:
   }
   [[nodiscard]] bool usesMultigrid() const { return relaxation::usesMultigrid(parameters); }
 
-  /// See System::conductances.
+  /// See System::faces.
   [[nodiscard]] bool storesConductances() const
   {
     return hasCoordinates() ||

@@ -301,17 +301,13 @@ void System::storeConductances()
 {
   const Subdomains& subdomains = tiling.subdomains;
   const Metric metric(job, subdomains);
-  for (int axis = 0; axis < job.dimensions; ++axis)
-  {
-    conductances[axis] = tiling.allocate<std::byte>(job.realBytes());
-  }
+  faces = tiling.allocate<std::byte>(job.dimensions * job.realBytes());
   for (int tile = 0; tile < subdomains.size(); ++tile)
   {
-    const auto along = [&](int axis) { return subdomains.address(conductances[axis], tile); };
     launch(subdomains[tile], states[tile].size(),
       WriteConductances{ { tiling.tiles[tile], job.whole, metric.on(tile) },
         subdomains.address(states, tile), inputs.reals(inputs.resistivity, tile),
-        leastResistivity(), { along(0), along(1), along(2) }, job.inDouble() });
+        leastResistivity(), subdomains.address(faces, tile), job.inDouble(), job.usesMultigrid() });
   }
 }
 

@@ -44,9 +44,8 @@ public:
   PerSubdomain<std::uint8_t> states;
   PrescribedData prescribed;
 
-  /// If the job stores them: for each axis, those of WriteConductances in the precision of the
-  /// result.
-  std::array<PerSubdomain<std::byte>, 3> conductances;
+  /// If the job stores them: the values of WriteConductances, in the precision of the result.
+  PerSubdomain<std::byte> faces;
 
   /// The conductivities are relative to that of the best conductor.
   [[nodiscard]] double leastResistivity() const

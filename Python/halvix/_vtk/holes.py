@@ -98,7 +98,9 @@ def fill_dataset(call: Call, parameters: Any, field: Any, mask: Any, given: floa
         if scalars is not None and arrays.name_of(scalars) == mask_name:
             output.GetAttributes(on).SetActiveScalars(arrays.name_of(array))
         if result.holes > 0 and image.without_data is not None:
-            exposed.update(_show_filled(output, array, on, result.filled.as_bool().to_numpy()))
+            exposed.update(
+                _show_filled(output, array, on, result.filled.shaped([-1]).to_numpy() > 0)
+            )
         if result.holes > 0:
             values = arrays.adopted_as(array, result.values, array.GetDataType() != VTK_BIT)
             replace_array(output.GetAttributes(on), values)

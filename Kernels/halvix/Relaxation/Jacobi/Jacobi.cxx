@@ -154,9 +154,9 @@ Solution<Real> iterateByRule(const System& system, double progress)
       [&](int tile)
       {
         const Tile& box = system.tiling.tiles[tile];
+        const Real* const faces = on(tile, system.faces);
         return ConductiveRule<Real, dimensions>{ weight, statesOn(tile),
-          { on(tile, system.conductances[0]), on(tile, system.conductances[1]),
-            on(tile, system.conductances[2]) },
+          { faces, faces + box.padded.samples(), faces + (dimensions - 1) * box.padded.samples() },
           on(tile, sources), { box.stride(0), box.stride(1), box.stride(2) },
           static_cast<Real>(job.stepSquared), static_cast<Real>(system.leastResistivity()) };
       });

@@ -23,13 +23,14 @@ LevelMatrix imageOf(const System& system, double leastResistivity)
   for (int index = 0; index < tiling.subdomains.size(); ++index)
   {
     const Tile& tile = tiling.tiles[index];
-    const auto along = [&](int axis)
-    { return system.inputs.reals(system.conductances[axis], index); };
-    image.grids.push_back({ tile, tiling.subdomains.address(system.states, index),
-      system.inputs.reals(system.inputs.resistivity, index),
-      { weights[0] * leastResistivity, weights[1] * leastResistivity,
-        weights[2] * leastResistivity },
-      { along(0), along(1), along(2) } });
+    const std::uint8_t* const states = tiling.subdomains.address(system.states, index);
+    image.grids.push_back(system.faces.empty()
+        ? GridOperator{ tile, states, system.inputs.reals(system.inputs.resistivity, index),
+            { weights[0] * leastResistivity, weights[1] * leastResistivity,
+              weights[2] * leastResistivity },
+            0 }
+        : GridOperator{ tile, states, system.inputs.reals(system.faces, index), { 1, 1, 1 },
+            tile.padded.samples() });
     launch(tiling.subdomains[index], tile.padded.samples(),
       FindMortonCodes{ tile.padded, tiling.subdomains.address(image.codes, index) });
   }

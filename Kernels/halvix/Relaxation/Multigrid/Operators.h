@@ -20,8 +20,9 @@ struct GridOperator
   Reals resistivities;
   std::array<double, 3> axisWeights;
 
-  /// If they are given, they stand for the resistivities and the axes' weights.
-  std::array<Reals, 3> conductances;
+  /// If it is not 0, `resistivities` are System::faces, with this many values for each axis. A
+  /// branch of their own would slow an image's cycle by a tenth.
+  Index facesPerAxis;
 
   [[nodiscard]] HALVIX_PORTABLE bool solves(Index node) const
   {
@@ -38,33 +39,21 @@ struct GridOperator
   template <class Visit>
   HALVIX_PORTABLE void forEachLink(Index node, const Visit& visit) const
   {
-    // A test for each link would slow an image's cycle by a tenth.
-    if (conductances[0])
-    {
-      return forEachNeighbour(node,
-        [&](int direction, Local other)
-        { visit(other, conductances[direction / 2][direction % 2 == 0 ? other : node]); });
-    }
-    forEachNeighbour(node,
-      [&](int direction, Local other)
-      {
-        const double weight = axisWeights[direction / 2];
-        visit(other,
-          resistivities ? 2 * weight / (resistivities[node] + resistivities[other]) : weight);
-      });
-  }
-
-private:
-  template <class Visit>
-  HALVIX_PORTABLE void forEachNeighbour(Index node, const Visit& visit) const
-  {
     const unsigned links = states[node];
     HALVIX_UNROLL
     for (int direction = 0; direction < directions; ++direction)
     {
       if (links >> direction & 1U)
       {
-        visit(direction, static_cast<Local>(node) + tile.step(direction));
+        const Local other = static_cast<Local>(node) + tile.step(direction);
+        const double weight = axisWeights[direction / 2];
+        const auto resistance = [&]
+        {
+          const Index face = direction / 2 * facesPerAxis + (direction % 2 == 0 ? other : node);
+          return resistivities[facesPerAxis > 0 ? face : node] +
+            resistivities[facesPerAxis > 0 ? face : other];
+        };
+        visit(other, resistivities ? 2 * weight / resistance() : weight);
       }
     }
   }
