@@ -4,7 +4,8 @@
 from typing import Any
 
 import numpy as np
-from vtkmodules.vtkCommonCore import VTK_BIT
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonCore import VTK_BIT, VTK_UNSIGNED_CHAR
 from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes as Ghost
 
 from .. import _core
@@ -48,6 +49,12 @@ def _image_of(leaf: Any, array: Any, on: int, mask: Choice | None) -> Image:
     return Image(problem, components, [], flags)
 
 
+def _put(attributes: Any, name: str, values: Any, kind: int) -> None:
+    array = numpy_to_vtk(values, deep=True, array_type=kind)
+    array.SetName(name)
+    attributes.AddArray(array)
+
+
 def _show_filled(output: Any, array: Any, on: int, was_filled: Any) -> list[str]:
     """Returns the names of the other arrays, which have no data at the samples that are shown."""
     valid = no_data.valid_mask_for(output, array) if on == POINTS else None
@@ -70,14 +77,10 @@ def _show_filled(output: Any, array: Any, on: int, was_filled: Any) -> list[str]
         # Hidden points would hide filled cells, and the reverse, so only the field's side has any.
         if where == on and hidden is not None and _marker_of_bands(output, array, on) is None:
             flags[hidden & ~was_filled] |= bit
-        output.GetAttributes(where).AddArray(arrays.adopted(_core.View(flags), 1, arrays.GHOSTS))
+        _put(output.GetAttributes(where), arrays.GHOSTS, flags, VTK_UNSIGNED_CHAR)
     if valid is not None:
-        attributes, marks = (
-            output.GetPointData(),
-            np.where(was_filled, 1, valid).astype(valid.dtype),
-        )
-        model = attributes.GetArray(no_data.VALID_MASK)
-        attributes.AddArray(arrays.adopted_as(model, _core.View(marks), True))
+        kind = output.GetPointData().GetArray(no_data.VALID_MASK).GetDataType()
+        _put(output.GetPointData(), no_data.VALID_MASK, np.where(was_filled, 1, valid), kind)
     return others
 
 
