@@ -196,6 +196,10 @@ void vtkHalvixEffectiveConductivity::Execute(vtkHalvixUpdate& update)
           names.push_back(this->Axis == ALL_AXES ? text(stem, "XYZ"[flow.axis]) : stem);
           attributesOf(copy, image.onCells())->AddArray(adopt(values, width, names.back().c_str()));
         }
+        if (&flow == result.samples[index].axes.data())
+        {
+          attributesOf(copy, image.onCells())->SetActiveScalars(names.rbegin()[1].c_str());
+        }
       }
     });
   std::sort(names.begin(), names.end());

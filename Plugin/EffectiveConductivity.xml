@@ -103,6 +103,21 @@
         </Documentation>
       </DoubleVectorProperty>
 
+      <!-- ParaView shows no label beside a list, so each has a group. -->
+      <PropertyGroup label="Labels That Conduct">
+        <Property name="Labels"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="Their Conductivities">
+        <Property name="Conductivities"/>
+      </PropertyGroup>
+
+      <PropertyGroup label="Flow">
+        <Property name="Axis"/>
+        <Property name="Sides"/>
+        <Property name="Tolerance"/>
+      </PropertyGroup>
+
 @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/EffectiveConductivity.svg"/>

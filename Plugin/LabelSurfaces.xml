@@ -76,6 +76,10 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Labels to Keep (none: all)">
+        <Property name="Labels"/>
+      </PropertyGroup>
+
 @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="Halvix" icon=":/Halvix/LabelSurfaces.svg"/>

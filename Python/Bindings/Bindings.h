@@ -44,6 +44,9 @@ nb::class_<T> bindInputs(nb::module_& module, const char* name)
 
 void bindViews(nb::module_& module);
 void bindHostSteps(nb::module_& module);
-void bindAlgorithms(nb::module_& module);
+void bindSurfaceFamily(nb::module_& module);
+void bindScanFamily(nb::module_& module);
+void bindFieldFamily(nb::module_& module);
+void bindParticleFamily(nb::module_& module);
 
 } // namespace halvix::python

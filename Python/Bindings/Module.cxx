@@ -3,6 +3,8 @@
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Core/Execution.h"
+#include "halvix/Core/Extent.h"
+#include "halvix/Spatial/Box.h"
 
 namespace halvix::python
 {
@@ -65,6 +67,7 @@ void bindExecution(nb::module_& module)
 
 NB_MODULE(_core, module)
 {
+  using namespace halvix;
   using namespace halvix::python;
   // Idle algorithms live until the process ends.
   nb::set_leak_warnings(false);
@@ -72,5 +75,12 @@ NB_MODULE(_core, module)
   bindViews(module);
   bindExecution(module);
   bindHostSteps(module);
-  bindAlgorithms(module);
+  bindInputs<Extent>(module, "Extent")
+    .def_rw("size", &Extent::size)
+    .def_rw("first", &Extent::first);
+  bindInputs<Box>(module, "Box").def_rw("low", &Box::low).def_rw("high", &Box::high);
+  bindSurfaceFamily(module);
+  bindScanFamily(module);
+  bindFieldFamily(module);
+  bindParticleFamily(module);
 }

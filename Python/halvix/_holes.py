@@ -8,7 +8,7 @@ import numpy as np
 from . import _core, _markers
 from ._arrays import components_of, small_array, steps_of, with_shape
 from ._calls import Call
-from ._relaxation import Image, marker_in, order_of_axes, switches_of
+from ._relaxation import Image, marker_in, order_of_axes, switches_of, warn_of_repeated_planes
 from ._structs import filled
 from .errors import BadInputError
 
@@ -128,12 +128,7 @@ def fill_holes(
             max_hole_size=max_hole_size,
             tolerance=tolerance,
         )
-        for axis, name in enumerate("XYZ"):
-            if parameters.repeated_last_plane[axis] and not parameters.periodic[axis]:
-                call.warn(
-                    f"RepeatedLastPlane for {name} has no effect. To use it, set Periodic to 1 for "
-                    f"{name}."
-                )
+        warn_of_repeated_planes(call, parameters)
         if call.dataset is not None:
             from ._vtk.holes import fill_dataset
 
@@ -145,6 +140,12 @@ def fill_holes(
         shape = [view.shape[axis] for axis in order]
         samples = tuple(shape[:axes])
         has_channels = channel_axis is not None
+        is_plain = not (has_channels or layers) and spacing is None and coordinates is None
+        if is_plain and axes == 3 and samples[2] in (3, 4) and min(samples[:2]) >= 16:
+            call.warn(
+                f"field has the shape {samples}, and is taken as a volume, which mixes its last "
+                "axis. For a colour picture, set channel_axis=-1. For a volume, set spacing."
+            )
         components = (
             components_of(view.transposed(order)) if has_channels else [view.reshaped([-1])]
         )

@@ -76,6 +76,15 @@ def solve(call: Call, images: list[Image], parameters: Any, expects_holes: bool)
     return fields  # type: ignore[no-any-return]
 
 
+def warn_of_repeated_planes(call: Call, parameters: Any) -> None:
+    for axis, name in enumerate("XYZ"):
+        if parameters.repeated_last_plane[axis] and not parameters.periodic[axis]:
+            call.warn(
+                f"RepeatedLastPlane for {name} has no effect. To use it, set Periodic to 1 for "
+                f"{name}."
+            )
+
+
 def _used(call: Call, others: dict[str, Any], parameters: Any) -> dict[str, Any]:
     """Those of the optional inputs that the settings use. Warns of all that has no effect."""
     is_stencil = parameters.equation == _core.Equation.stencil
@@ -93,10 +102,8 @@ def _used(call: Call, others: dict[str, Any], parameters: Any) -> dict[str, Any]
     }
     if parameters.weight != 1 and not is_stencil and parameters.method != _core.Method.jacobi:
         remedies["Weight"] = "set Method to Jacobi"
-    for axis, name in enumerate("XYZ"):
-        if parameters.repeated_last_plane[axis] and not parameters.periodic[axis]:
-            remedies[f"RepeatedLastPlane for {name}"] = f"set Periodic to 1 for {name}"
     call.warn(*(f"{name} has no effect. To use it, {way}." for name, way in remedies.items()))
+    warn_of_repeated_planes(call, parameters)
     return used
 
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "RelaxationFixture.h"
 
+#include "halvix/Primitives/HostLists.h"
+
 #include <numeric>
 
 /// Small problems whose answers are known, and input that has none.
@@ -94,6 +96,41 @@ TEST_P(RelaxationCases, ALinearBorderGivesALinearField)
       relax(fieldOf(shape, [&](const Place& at) { return interior.contains(at) ? 0 : at[0]; }));
     EXPECT_TRUE(field.convergence.converged);
     EXPECT_TRUE(agree(valuesOf(field), converted<double>(exact).field, 1e-5));
+  }
+}
+
+TEST_P(RelaxationCases, AQuadraticIsExactOnUnevenCoordinates)
+{
+  const Extent extent{ { 41, 8, 6 } };
+  const auto along = tabulated(3,
+    [&](int axis)
+    {
+      return tabulated(extent.size[axis],
+        [&](Index at) { return (axis == 1 ? -1 : 1) * std::sinh(0.03 * (axis + 1) * at); });
+    });
+  const auto rightAt = [&](const Place& at)
+  { return std::pow(along[0][at[0]], 2) + 2 * std::pow(along[1][at[1]], 2) + along[2][at[2]]; };
+  const Extent interior{ { 39, 6, 4 }, { 1, 1, 1 } };
+  System<double> system{ extent };
+  system.field = sampled<double>(
+    extent, [&](const Place& at) { return interior.contains(at) ? 0 : rightAt(at); });
+  system.source.assign(extent.samples(), -24);
+  system.conductivity.assign(extent.samples(), 4);
+  const auto check = [&](const auto& typed, Parameters parameters, int partitions, double error)
+  {
+    RelaxationProblem problem = typed.problem();
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      problem.coordinates[axis] = ArrayView::of(along[axis].data(), extent.size[axis]);
+    }
+    parameters.tolerance = 1e-9;
+    const auto fields = Relaxation().run(execution(partitions), { problem }, parameters).fields;
+    EXPECT_TRUE(agree(valuesOf(fields[0]), sampled<double>(extent, rightAt), error));
+  };
+  for (const Parameters& parameters : bothMethods)
+  {
+    check(system, parameters, 3, 1e-7);
+    check(converted<float>(system), parameters, 1, 1e-5);
   }
 }
 

@@ -40,8 +40,8 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
 
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS
-      Contour GhostExchange Gradient Labels ParticleGhosts ParticlesToGrid Relaxation Smoother
-      Surfaces)
+      Conductivity Contour GhostExchange Gradient Holes Labels ParticleGhosts ParticlesToGrid
+      Relaxation Smoother Surfaces)
     # The tests of ghosts leave their periodic Box at the bounds.
     set(warns)
     if(filter MATCHES Ghost)

@@ -149,6 +149,29 @@ class Fields(unittest.TestCase):
         filled.Field = ["POINTS", "RTData"]
         self.assertEqual(next(blocks_of(filled)).GetPointData().GetScalars().GetName(), "RTData")
 
+    def formula(self, function):
+        grid = simple.Wavelet(WholeExtent=[0, 23, 0, 23, 0, 23])
+        return simple.Calculator(grid, Function=function, ResultArrayName="f")
+
+    def test_a_paraboloid_comes_back_with_its_top(self):
+        square = "(coordsX - 12)^2 + (coordsY - 11)^2 + (coordsZ - 12)^2"
+        holed = self.formula(f"if({square} < 50, -9999, -({square}))")
+        filled = simple.HalvixFillHoles(holed, Field=["POINTS", "f"], Backend=BACKEND)
+        filled.UseMissingValue, filled.Method = 1, "Biharmonic"
+        right = whole(self.formula(f"-({square})"), "f")
+        np.testing.assert_allclose(whole(filled, "f"), right, atol=5e-3)
+
+    def test_layers_and_a_barrier_conduct_as_resistors_do(self):
+        layers = "if(coordsZ < 12, 1, 100)"
+        for function, along, across in (
+            (layers, 50.5, 200 / 101),
+            (f"if(coordsZ == 5, 1e-8, {layers})", 1211 / 24, 24 / (1e8 + 11.12)),
+        ):
+            flow = simple.HalvixEffectiveConductivity(self.formula(function), Backend=BACKEND)
+            flow.Material, flow.Axis = ["POINTS", "f"], "All"
+            found = fetched_table(flow, "EffectiveConductivity")["EffectiveConductivity"]
+            np.testing.assert_allclose(found, [along, along, across], rtol=1e-5)
+
     def test_blocks_that_adjoin_get_a_warning(self):
         for first, count in (0, 1), (5, 0):
             halves = [

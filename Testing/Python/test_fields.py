@@ -60,6 +60,37 @@ def test_a_marker_in_only_some_channels_is_named():
         assert halvix.fill_holes(opaque, channel_axis=2, missing_value=0) is opaque
 
 
+def test_a_colour_picture_that_is_taken_as_a_volume_is_named():
+    with pytest.warns(halvix.HalvixWarning, match="set channel_axis=-1"):
+        halvix.fill_holes(np.zeros((20, 30, 3), np.uint8))
+
+
+def test_a_filled_integer_is_never_the_marker(backend):
+    row = np.array([-3, 0, 0, 3, 4, 0, -4], np.int16)
+    found = halvix.fill_holes(row, missing_value=0, backend=backend)
+    assert found[:5].tolist() == [-3, -1, 1, 3, 4]
+    assert abs(found[5]) == 1
+
+
+def test_a_packed_fill_value_is_named_in_full(random):
+    packed = random.integers(-32766, 32767, (60, 70))
+    halvix.fill_holes(packed * 0.00123456789 + 280.1)
+    packed[20:40, 10:30] = -32767
+    field = packed * 0.00123456789 + 280.1
+    with pytest.warns(halvix.HalvixWarning, match="packed NetCDF") as said:
+        halvix.fill_holes(field)
+    advised = float(str(said[0].message).split()[-1].rstrip("."))
+    assert halvix.fill_holes(field, missing_value=advised, full_output=True).filled.sum() == 400
+
+
+@pytest.mark.parametrize("conductivity", [1e-60, 1e60])
+def test_a_flux_beyond_floats_is_double(backend, conductivity):
+    fields, _ = halvix.effective_conductivity(
+        np.ones((4, 5), np.uint8), conductivities={1: conductivity}, axis=0, backend=backend
+    )
+    assert_allclose(fields["Flux"][..., 0], -conductivity / 4, rtol=1e-5)
+
+
 def test_uneven_coordinates_and_layers(backend):
     depths, ys, xs = [0, 1, 5], [9, 4, 3, 0], [0, 1, 3, 8]
     z, y, x = np.meshgrid(depths, ys, xs, indexing="ij")

@@ -24,7 +24,6 @@ SUITES = [
 
 # These differ as docs/python-plugin.md says.
 DIFFERENT = {
-    "test_blocks_that_adjoin_get_a_warning",
     "test_a_likely_marker_is_named_and_huge_data_is_not",
     "test_an_array_that_an_output_replaces_is_named",
     "test_data_information_reads_no_array",

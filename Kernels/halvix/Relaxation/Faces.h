@@ -52,7 +52,8 @@ struct WriteConductances : TileMetric
   void* faces;
   bool inDouble;
 
-  /// Stores resistances instead.
+  /// Stores resistances, for multigrid. Otherwise a minus sign along the first axis marks a sample
+  /// that is not solved, which spares Jacobi the states.
   bool inverts;
 
   HALVIX_PORTABLE void operator()(Index at) const
@@ -72,8 +73,9 @@ struct WriteConductances : TileMetric
       }
       if (axis < tile.dimensions)
       {
+        const bool isMarked = axis == 0 && (states[at] & state::links) == 0;
         storeReal(faces, inDouble, axis * tile.padded.samples() + at,
-          inverts ? 1 / conductance : conductance);
+          inverts ? 1 / conductance : (isMarked ? -conductance : conductance));
       }
     }
   }

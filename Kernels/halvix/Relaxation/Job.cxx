@@ -251,7 +251,7 @@ void Job::weighAxes()
     if (!std::isnormal(stepSquared) || !(steps[axis] / least <= largestSpacingRatio))
     {
       throw BadInput(text("The image's spacing is ", schema.spacing[0], ", ", schema.spacing[1],
-        ", ", schema.spacing[2], ". Diffusion needs finite, non-zero steps within a factor of ",
+        ", ", schema.spacing[2], ". Give finite, non-zero steps within a factor of ",
         largestSpacingRatio, " of each other."));
     }
     axisWeights[axis] = (least / steps[axis]) * (least / steps[axis]);

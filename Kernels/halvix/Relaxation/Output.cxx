@@ -25,9 +25,7 @@ struct Destination
 
 bool arrivesInPlace(const Job& job, const Extent& own)
 {
-  const Extent& held = job.held[job.rank];
-  const Index last = held.numberOf(own.placeOf(own.samples() - 1));
-  return job.schema.components == 1 && last - held.numberOf(own.first) + 1 == own.samples();
+  return job.schema.components == 1 && isConsecutive(own, job.held[job.rank]);
 }
 
 Destination destinationFor(

@@ -41,6 +41,20 @@ private:
 /// The part of `extent` outside `hole`, as at most six boxes.
 std::vector<Extent> subtract(Extent extent, const Extent& hole);
 
+/// How many samples of `box` at a time follow each other in an array on `held`.
+inline Index consecutiveSamples(const Extent& box, const Extent& held)
+{
+  const bool hasWholeRows = box.size[0] == held.size[0];
+  return hasWholeRows && box.size[1] == held.size[1]
+    ? box.samples()
+    : box.size[0] * (hasWholeRows ? box.size[1] : 1);
+}
+
+inline bool isConsecutive(const Extent& box, const Extent& held)
+{
+  return consecutiveSamples(box, held) == box.samples();
+}
+
 /// Calls `visit` with the first sample of each row.
 template <class Visit>
 void forEachRow(const Extent& extent, const Visit& visit)

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The filters of the Python plugin. Each is a function of the package, and a panel's XML file."""
 
-from dataclasses import replace
 from typing import Any
 
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData
@@ -17,7 +16,7 @@ from .._relaxation import relax
 from .._smoothing import smooth_points
 from .._surfaces import decimate, smooth_surface, surface_parts
 from .._vtk import leaves_of
-from .._vtk.arrays import CELLS, POINTS, Choice
+from .._vtk.arrays import Choice
 from .._vtk.datasets import composite_for
 from .._vtk.labels import would_be_averaged
 from .._vtk.smoothing import graph_like
@@ -29,15 +28,6 @@ from .panels import Panel
 
 def _poly_data_for(_filter: Filter, data: Any) -> Any:
     return composite_for(data, False) if data.IsA("vtkCompositeDataSet") else vtkPolyData()
-
-
-def _lies_elsewhere(data: Any, choice: Choice) -> bool:
-    """Whether ParaView would average the chosen array between cells and points."""
-    anywhere = replace(choice, associations=(POINTS, CELLS))
-    return any(
-        choice.find_in(leaf)[0] is None and anywhere.find_in(leaf)[0] is not None
-        for leaf in leaves_of(data)
-    )
 
 
 class HalvixContour(Filter):
@@ -97,7 +87,7 @@ class HalvixFillHoles(Filter):
     function = fill_holes
 
     def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
-        return _lies_elsewhere(data, choice)
+        return choice.lies_elsewhere_in(leaves_of(data))
 
 
 class HalvixEffectiveConductivity(Filter):
@@ -105,7 +95,7 @@ class HalvixEffectiveConductivity(Filter):
     has_table = True
 
     def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
-        return _lies_elsewhere(data, choice)
+        return choice.lies_elsewhere_in(leaves_of(data))
 
 
 class HalvixParticlesToGrid(Filter):

@@ -107,6 +107,14 @@ class Choice:
         every = [(one, at) for at, arrays in sets for one in arrays_of(arrays) if holds_data(one)]
         return every[0] if len(every) == 1 and not self.name else (None, POINTS)
 
+    def lies_elsewhere_in(self, leaves: list[Any]) -> bool:
+        """Whether ParaView would average the array between cells and points."""
+        anywhere = replace(self, associations=(POINTS, CELLS))
+        return any(
+            self.find_in(leaf)[0] is None and anywhere.find_in(leaf)[0] is not None
+            for leaf in leaves
+        )
+
     def missing_in(self, leaves: list[Any]) -> BadInputError:
         where = " or ".join(ELEMENTS[at] for at in self.associations)
         sought = f'{where} array "{self.name}"' if self.name else f"active {where} scalars"

@@ -14,7 +14,7 @@ from .._relaxation import Image
 from .._structs import filled
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import Choice
-from .grids import IMAGES, grids_with
+from .grids import IMAGES, grids_with, warn_of_adjoining
 
 
 def _image_of(leaf: Any, choice: Choice, array: Any, on: int) -> Image:
@@ -48,6 +48,7 @@ def conduct_dataset(call: Call, parameters: Any, name: Any, given: float | None)
     grids = list(grids_with(call.dataset, choice, IMAGES))
     images = [_image_of(leaf, choice, array, on) for _, leaf, array, on in grids]
     samples, flows, places = solve(call, images, parameters, given), [], []
+    warn_of_adjoining(call, [leaf for _, leaf, _, _ in grids])
     outputs = [datasets.shallow_copy_of(leaf) for leaf in leaves_of(call.dataset)]
     for (place, _, _, on), sample in zip(grids, samples, strict=True):
         for flow in sample.axes:
@@ -56,6 +57,8 @@ def conduct_dataset(call: Call, parameters: Any, name: Any, given: float | None)
                 made = arrays.adopted(values, width, stem + ending)
                 outputs[place].GetAttributes(on).AddArray(made)
                 datasets.warn_of_replacing(call, [stem + ending], on)
+            if flow.axis == sample.axes[0].axis:
+                outputs[place].GetAttributes(on).SetActiveScalars("Potential" + ending)
             flows.append(flow)
             places.append(place)
     table = _table_of(flows, places if call.dataset.IsA("vtkCompositeDataSet") else None)

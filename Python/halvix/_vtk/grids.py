@@ -4,6 +4,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from .. import _core
+from .._calls import Call
 from ..errors import BadInputError
 from . import arrays, datasets, leaves_of
 from .arrays import Choice
@@ -56,3 +58,8 @@ def replace_array(attributes: Any, array: Any) -> None:
         attributes.AddArray(array)
     else:
         attributes.SetScalars(array)
+
+
+def warn_of_adjoining(call: Call, leaves: list[Any]) -> None:
+    blocks = [_core.BlockBounds(leaf.GetBounds(), datasets.extent_of(leaf).size) for leaf in leaves]
+    call.warn(*_core.warnings_of_adjoining(blocks))

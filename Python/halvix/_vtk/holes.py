@@ -17,7 +17,7 @@ from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, leaves_of, no_data
 from .arrays import CELLS, FIELD, POINTS, Choice
-from .grids import CURVILINEAR, geometry_of, grids_with, replace_array
+from .grids import CURVILINEAR, geometry_of, grids_with, replace_array, warn_of_adjoining
 
 
 def _marker_of_bands(leaf: Any, array: Any, on: int) -> float | None:
@@ -89,6 +89,7 @@ def fill_dataset(call: Call, parameters: Any, field: Any, mask: Any, given: floa
     grids = list(grids_with(call.dataset, Choice.of("Field", field), CURVILINEAR))
     images = [_image_of(leaf, array, on, chosen_mask) for _, leaf, array, on in grids]
     results, exposed = solve(call, images, parameters, given), set()
+    warn_of_adjoining(call, [leaf for _, leaf, _, _ in grids])
     outputs = [datasets.shallow_copy_of(leaf) for leaf in leaves_of(call.dataset)]
     for (place, _, array, on), image, result in zip(grids, images, results, strict=True):
         if arrays.name_of(array) == "Filled":

@@ -69,13 +69,13 @@ def _read(_call: Call, data: Any, choice: Choice) -> list[Any]:
 
 def would_be_averaged(data: Any, choice: Choice) -> bool:
     """Whether ParaView would average the labels between cells and points, which invents some."""
+    if choice.lies_elsewhere_in(leaves_of(data)):
+        return True
     anywhere = replace(choice, associations=(POINTS, CELLS))
     whole = str(choice.name).rpartition("_")[0] or choice.name
     for leaf in leaves_of(data):
         if choice.find_in(leaf)[0] is not None:
             continue
-        if anywhere.find_in(leaf)[0] is not None:
-            return True
         array, on = replace(anywhere, name=whole).find_in(leaf)
         if array is not None and replace(choice, name=whole).find_in(leaf)[0] is None:
             kind = "cell" if on == CELLS else "point"

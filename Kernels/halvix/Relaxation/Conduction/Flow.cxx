@@ -182,23 +182,21 @@ void Flow::writeFields(const Tiling& tiling, const Frame& axes)
   Team& team = subdomains_.team();
   team.beginPhase("download");
   const Extent& held = job_.held[job_.rank];
-  const bool inDouble = job_.schema.fieldType == ScalarType::Float64;
-  const ScalarType type = inDouble ? ScalarType::Float64 : ScalarType::Float32;
-  const auto liesInOnePiece = [&](const Tile& tile)
+  Frame scales;
+  bool inDouble = job_.schema.fieldType == ScalarType::Float64;
+  for (int axis = 0; axis < 3; ++axis)
   {
-    const Extent& own = tile.own;
-    return held.numberOf(own.placeOf(own.samples() - 1)) - held.numberOf(own.first) + 1 ==
-      own.samples();
-  };
+    const double scale = material_.greatest / metric_.steps[axis];
+    scales.axis[axis] = axes.axis[axis] * scale;
+    // The flux would leave the range of a float.
+    inDouble |= job_.whole.size[axis] > 1 && scale > 0 && (scale < 1e-24 || scale > 1e36);
+  }
+  const ScalarType type = inDouble ? ScalarType::Float64 : ScalarType::Float32;
+  const auto liesInOnePiece = [&](const Tile& tile) { return isConsecutive(tile.own, held); };
   result.potential = { nullptr, type, held.samples() };
   result.flux = { nullptr, type, 3 * held.samples() };
   team.allocateOutput({ &result.potential, &result.flux },
     team.ranks().alone() && std::all_of(tiling.tiles.begin(), tiling.tiles.end(), liesInOnePiece));
-  Frame scales;
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    scales.axis[axis] = axes.axis[axis] * (material_.greatest / metric_.steps[axis]);
-  }
   for (int local = 0; local < subdomains_.size(); ++local)
   {
     const Extent& own = nodes_.boxOf(local);

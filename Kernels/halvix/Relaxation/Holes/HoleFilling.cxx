@@ -2,10 +2,13 @@
 #include "halvix/Relaxation/HoleFilling.h"
 
 #include "halvix/Core/Choices.h"
+#include "halvix/Device/Host/Streaming.h"
 #include "halvix/Relaxation/Holes/HoleSamples.h"
 #include "halvix/Relaxation/Holes/HoleSystem.h"
 #include "halvix/Relaxation/Steps.h"
 #include "halvix/Runtime/Executor.h"
+
+#include <iomanip>
 
 namespace halvix
 {
@@ -46,8 +49,7 @@ RelaxationParameters relaxationOf(const HoleParameters& holes)
   parameters.periodic = holes.periodic;
   parameters.periodic[2] = holes.periodic[2] && !holes.layers;
   parameters.repeatedLastPlane = holes.repeatedLastPlane;
-  // Without a contrast of conductivities, the estimate of the error needs no margin.
-  parameters.tolerance = 4 * holes.tolerance;
+  parameters.tolerance = holes.tolerance;
   return parameters;
 }
 
@@ -93,6 +95,27 @@ Workload workloadOfHoles(const std::vector<HoleProblem>& problems, const HolePar
   return workload;
 }
 
+/// Calls `visit(first, length)` for each run of set bits in some words. No run passes a multiple of
+/// `period`, or the end of a word.
+template <class Visit>
+void forEachRun(
+  const std::uint64_t* words, Index begin, Index end, Index period, const Visit& visit)
+{
+  for (Index word = begin; word < end; ++word)
+  {
+    for (std::uint64_t left = words[word]; left != 0;)
+    {
+      const int bit = lowestBit(left);
+      const Index first = word * samplesPerWord + bit;
+      const std::uint64_t gaps = ~(left >> bit);
+      const Index length =
+        std::min<Index>(gaps == 0 ? samplesPerWord : lowestBit(gaps), period - first % period);
+      visit(first, length);
+      left &= bit + length == samplesPerWord ? 0 : ~std::uint64_t{} << (bit + length);
+    }
+  }
+}
+
 /// Fills one problem, component by component.
 class Filling
 {
@@ -107,7 +130,7 @@ public:
     , lattice_(linkedLattice())
     , metric_(job, tiling_.subdomains)
     , samples_(problem)
-    , hasMarker_(problem.missingValue)
+    , marker_(problem.missingValue)
   {
   }
 
@@ -121,7 +144,11 @@ public:
       fill(component, progress / job_.schema.components);
     }
     result_.values = result_.holes > 0 ? result_.values : Array{};
-    if (hasMarker_ && job_.schema.components > 1 && system_->all.total == 0)
+    if (system_->all.total == 0)
+    {
+      warnOfPackedMarker();
+    }
+    if (marker_ && job_.schema.components > 1 && system_->all.total == 0)
     {
       result_.warnings.push_back(text("MissingValue counts only where all ", job_.schema.components,
         " components hold it, and they do nowhere. To fill by one component or by a colour, set "
@@ -134,6 +161,27 @@ public:
   }
 
 private:
+  void warnOfPackedMarker()
+  {
+    const std::optional<double> own = samples_.packedMarker();
+    const std::vector<double> all =
+      team_.ranks().concatenate(std::vector(own ? 1 : 0, own.value_or(0)));
+    if (!all.empty())
+    {
+      result_.warnings.push_back(
+        text("There is no hole, and many samples have the extreme value ", all[0],
+          ", as the fill value of a packed NetCDF variable does. If it stands for no data, "
+          "turn UseMissingValue on, and set MissingValue to ",
+          std::setprecision(17), all[0], "."));
+    }
+  }
+
+  /// A filled integer of this value would be a hole again.
+  [[nodiscard]] double avoided() const
+  {
+    return job_.schema.components == 1 ? marker_.value_or(NAN) : NAN;
+  }
+
   [[nodiscard]] Lattice linkedLattice() const
   {
     Lattice lattice = latticeOf(job_, tiling_);
@@ -151,7 +199,9 @@ private:
     {
       samples_.mark(component, first, count, marks);
       samples_.copy(component, first, count, result_.values);
-      std::fill_n(result_.filled.as<std::uint8_t>() + first, component == 0 ? count : 0, 0);
+      static constexpr std::array<std::uint8_t, longestMarkedRun> zeros{};
+      streamBytes(
+        result_.filled.as<std::uint8_t>() + first, zeros.data(), component == 0 ? count : 0);
     };
     return markSamples(box, held_, mark, team_.progress());
   }
@@ -229,30 +279,30 @@ private:
   {
     const NodesView nodes = system_->filled().onHost(local);
     const Extent& own = nodes.own;
-    const bool isConsecutive =
-      own.size[0] == held_.size[0] && (own.size[2] == 1 || own.size[1] == held_.size[1]);
     const bool repeats = job_.repeats != std::array<bool, 3>{};
-    const auto write = [&](auto* to, Index begin, Index end)
+    const Index consecutive = repeats ? 1 : consecutiveSamples(own, held_);
+    const auto write = [&](auto* all, Index begin, Index end)
     {
-      // Copies, since a store to a byte could change whatever a reference leads to.
-      const NodesView view = nodes;
-      const Extent held = held_;
-      const Index first = held.numberOf(own.first);
       const Index width = job_.schema.components;
-      const auto* const from = values.as<FloatingFor<std::decay_t<decltype(*to)>>>();
-      auto* const filled = result_.filled.as<std::uint8_t>();
+      const auto* from =
+        values.as<FloatingFor<std::decay_t<decltype(*all)>>>() + nodes.before[begin];
+      const double marker = avoided();
       Index count = 0;
-      for (Index word = begin; word < end; ++word)
+      const auto writeRun = [&](Index sample, Index length)
       {
-        view.forEachInWord(word,
-          [&, isPlain = isConsecutive, isRepeated = repeats](Local node, Index sample)
-          {
-            const Index at = isPlain ? first + sample : held.numberOf(view.own.placeOf(sample));
-            storeRounded(from[node], to[at * width]);
-            count += (1 - std::exchange(filled[at], 1)) *
-              (isRepeated ? copiesOf(view.own.placeOf(sample)) : 1);
-          });
-      }
+        const Place place = own.placeOf(sample);
+        auto* const to = all + held_.numberOf(place) * width;
+        auto* const filled = result_.filled.as<std::uint8_t>() + held_.numberOf(place);
+        for (Index at = 0; at < length; ++at)
+        {
+          storeRounded(from[at], marker, to[at * width]);
+        }
+        count +=
+          (component == 0 ? length : std::count(filled, filled + length, 0)) * copiesOf(place);
+        std::fill_n(filled, length, 1);
+        from += length;
+      };
+      forEachRun(nodes.words, begin, end, consecutive, writeRun);
       atomic::add(&newlyFilled_, count);
     };
     parallelFor(divideUp(own.samples(), samplesPerWord), KiB,
@@ -271,18 +321,15 @@ private:
     for (std::size_t index = 0; index < others_.size(); ++index)
     {
       const Extent& box = others_[index];
-      for (Index sample = 0; sample < box.samples(); ++sample)
-      {
-        if (words[index].as<std::uint64_t>()[sample / samplesPerWord] >> sample % samplesPerWord &
-          1)
+      forEachRun(words[index].as<std::uint64_t>(), 0, words[index].size, 1,
+        [&](Index sample, Index /*length*/)
         {
           const Place place = box.placeOf(sample);
           const Place& size = job_.whole.size;
           targets.push_back(held_.numberOf(place));
           sources.push_back(
             job_.whole.numberOf({ place[0] % size[0], place[1] % size[1], place[2] % size[2] }));
-        }
-      }
+        });
     }
     const std::vector<double> found = fetchValues(system_->all, sources,
       [&](int local, const Place& place)
@@ -299,7 +346,8 @@ private:
       {
         const Index at = targets[index] * job_.schema.components + component;
         withScalarType(result_.values.type,
-          [&](auto zero) { storeRounded(found[index], result_.values.as<decltype(zero)>()[at]); });
+          [&](auto zero)
+          { storeRounded(found[index], avoided(), result_.values.as<decltype(zero)>()[at]); });
         result_.filled.as<std::uint8_t>()[targets[index]] = 1;
       }
     }
@@ -314,7 +362,7 @@ private:
   Lattice lattice_;
   Metric metric_;
   HoleSamples samples_;
-  bool hasMarker_;
+  std::optional<double> marker_;
   std::optional<HoleSystem> system_;
   Index newlyFilled_ = 0;
   FilledField result_;

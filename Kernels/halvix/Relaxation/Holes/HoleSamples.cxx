@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/Holes/HoleSamples.h"
 
+#include "halvix/Device/Host/Streaming.h"
 #include "halvix/Primitives/NoData.h"
 
 namespace halvix::relaxation
@@ -69,6 +70,39 @@ void HoleSamples::mark(int component, Index first, Index count, std::uint8_t* ma
   }
 }
 
+std::optional<double> HoleSamples::packedMarker() const
+{
+  const Index samples = problem_.extent.samples();
+  if (field.size() != 1 || samples < 256 || field[0].type != ScalarType::Float64)
+  {
+    return std::nullopt;
+  }
+  const Index stride = samples > 16 * KiB ? samples / (8 * KiB) | 1 : 1;
+  std::vector<double> values =
+    tabulated(samples / stride, [&](Index at) { return field[0].at(at * stride); });
+  values.erase(
+    std::remove_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }),
+    values.end());
+  std::sort(values.begin(), values.end());
+  std::vector<double> distinct;
+  std::unique_copy(values.begin(), values.end(), std::back_inserter(distinct));
+  for (int side = 0; side < 2 && distinct.size() > 32; ++side)
+  {
+    const auto countOf = [&](std::size_t rank)
+    {
+      return std::count(
+        values.begin(), values.end(), side == 0 ? distinct[rank] : distinct.rbegin()[rank]);
+    };
+    const double extreme = side == 0 ? distinct.front() : distinct.back();
+    if (countOf(0) > std::max<Index>(20 * countOf(1), samples / stride / 100) &&
+      std::stod(text(extreme)) != extreme && std::abs(extreme) < 1e19)
+    {
+      return extreme;
+    }
+  }
+  return std::nullopt;
+}
+
 void HoleSamples::copy(int component, Index first, Index count, const Array& all) const
 {
   withScalarType(all.type,
@@ -79,7 +113,7 @@ void HoleSamples::copy(int component, Index first, Index count, const Array& all
       auto* const to = all.as<decltype(zero)>() + first * width + component;
       if (width == 1 && stride == 1)
       {
-        std::copy_n(from, count, to);
+        streamBytes(to, from, count * bytesOf<decltype(zero)>);
         return;
       }
       for (Index at = 0; at < count; ++at)

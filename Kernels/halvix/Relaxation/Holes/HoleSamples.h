@@ -22,20 +22,29 @@ public:
   /// Copies some samples of a component into an array of all, interleaved.
   void copy(int component, Index first, Index count, const Array& all) const;
 
+  /// The least or greatest value, if it fills an area as the fill value of a packed NetCDF variable
+  /// does. The reader scales that value like the data, so it is no round number and lies near them.
+  [[nodiscard]] std::optional<double> packedMarker() const;
+
 private:
   const HoleProblem& problem_;
   HostView mask_;
 };
 
-/// Stores `value`, rounded and clamped for an integer type.
-template <class T>
-void storeRounded(double value, T& to)
+/// Stores `value`, rounded and clamped for an integer type, and then beside `marker` if on it.
+template <class Real, class T>
+void storeRounded(Real value, double marker, T& to)
 {
   using Limits = std::numeric_limits<T>;
-  value = std::is_integral_v<T> ? std::nearbyint(value) : value;
-  to = value <= static_cast<double>(Limits::lowest()) ? Limits::lowest()
-    : value >= static_cast<double>(Limits::max())     ? Limits::max()
-                                                      : static_cast<T>(value);
+  const auto low = static_cast<Real>(Limits::lowest());
+  const auto high = static_cast<Real>(Limits::max());
+  if constexpr (std::is_integral_v<T>)
+  {
+    const Real whole = std::nearbyint(std::clamp(value, low, high));
+    const bool goesDown = whole == high || (value < whole && whole > low);
+    value = whole != marker ? whole : whole + (goesDown ? -1 : 1);
+  }
+  to = value <= low ? Limits::lowest() : value >= high ? Limits::max() : static_cast<T>(value);
 }
 
 } // namespace halvix::relaxation

@@ -149,7 +149,7 @@ Convergence HoleSystem::iterate(const RelaxationParameters& limits, double progr
           subdomains_.address(solution_, local), hierarchy_->residualsOn(local) });
     }
   };
-  for (ErrorMonitor monitor(limits, false);; ++monitor.convergence.iterations)
+  for (ErrorMonitor monitor(limits, true);; ++monitor.convergence.iterations)
   {
     matrix.forEachOfAnyKind(findResidual);
     if (monitor.shouldStop(std::sqrt(total.read().squaredChanges), { -1, 1 }))

@@ -12,10 +12,9 @@ constexpr Index longestMeasuredRow = 512;
 
 /// Calls `visit(first, count)` to cover a row. The count is a constant if the row is long enough,
 /// and the last chunk then overlaps the one before: a vector loop's remainder would cost more.
-template <class Visit>
+template <Index chunk = 64, class Visit>
 void forEachChunk(Index length, const Visit& visit)
 {
-  constexpr Index chunk = 64;
   if (length < chunk)
   {
     visit(0, length);
@@ -93,24 +92,23 @@ public:
     for (Index front = patch_.first[lastAxis] - sweeps + 1;
          front < patch_.end(lastAxis) + sweeps - 1; ++front)
     {
+      std::array<LayerSweep, mostHostSweeps> layers;
       for (int sweep = 0; sweep < sweeps; ++sweep)
       {
-        const Extent due = grown(sweeps - 1 - sweep, 1);
-        const Index layer = front - sweep;
-        if (layer < due.first[lastAxis] || layer >= due.end(lastAxis))
+        layers[sweep] = layerSweep(sweep, front - sweep);
+      }
+      // A row's sweeps follow each other, so that each finds the result before it in the first
+      // cache.
+      for (Index row = reach_.first[1]; row < reach_.end(1); ++row)
+      {
+        for (int sweep = 0; sweep < sweeps; ++sweep)
         {
-          continue;
-        }
-        for (Index row = 0; row < (isFlat ? 1 : due.size[1]); ++row)
-        {
-          const Place start = isFlat ? Place{ due.first[0], layer, 0 }
-                                     : Place{ due.first[0], due.first[1] + row, layer };
-          if (sweep == 0 && terms > 0)
+          const LayerSweep& layer = layers[sweep];
+          if (row >= layer.firstRow && row < layer.endRow)
           {
-            withArraysKnown(
-              kernel_.rule, [&](const Rule& rule) { prepareRow(rule, start, due.size[0]); });
+            withArraysKnown(kernel_.rule,
+              [&](const Rule& rule) { sweepRow(rule, sweep, layer, row - layer.firstRow); });
           }
-          sweepRow(sweep, start, due.size[0]);
         }
       }
     }
@@ -119,7 +117,7 @@ public:
 private:
   static constexpr int lastAxis = Rule::dimensions - 1;
   static constexpr bool isFlat = lastAxis == 1;
-  static constexpr int terms = needsOnlyState<Rule> ? 0 : std::tuple_size_v<typename Rule::Terms>;
+  static constexpr int terms = storesTerms<Rule> ? std::tuple_size_v<typename Rule::Terms> : 0;
   static constexpr Index lineValues = 64 / sizeof(Real);
 
   /// The patch grown by `margin`, without the outermost `spared` layers of the padded box.
@@ -154,11 +152,45 @@ private:
       inLayer(place);
   }
 
-  void prepareRow(const Rule& rule, const Place& start, Index length) const
+  /// One sweep of one layer. The addresses are those of its first row.
+  struct LayerSweep
   {
-    const Index first = box_.numberOf(start);
+    Index firstRow = 0;
+    Index endRow = 0;
+    Index length = 0;
+    Index sample = 0;
+
+    /// The layer behind, the layer itself and the layer ahead.
+    std::array<const Real*, 3> from{};
+    Real* to = nullptr;
+    Real* prepared = nullptr;
+  };
+
+  [[nodiscard]] LayerSweep layerSweep(int sweep, Index layer) const
+  {
+    const Extent due = grown(kernel_.sweeps - 1 - sweep, 1);
+    if (layer < due.first[lastAxis] || layer >= due.end(lastAxis))
+    {
+      return {};
+    }
+    Place start = due.first;
+    start[lastAxis] = layer;
+    const auto from = [&](Index shift) -> const Real*
+    {
+      Place place = start;
+      place[lastAxis] += shift;
+      return sweep == 0 ? kernel_.from + box_.numberOf(place) : ringAt(sweep, place);
+    };
+    const Index sample = box_.numberOf(start);
+    return { isFlat ? 0 : due.first[1], isFlat ? 1 : due.end(1), due.size[0], sample,
+      { from(-1), from(0), from(1) },
+      sweep + 1 == kernel_.sweeps ? kernel_.to + sample : ringAt(sweep + 1, start),
+      termsAt(start) };
+  }
+
+  void prepareRow(const Rule& rule, Index first, Index length, Real* prepared) const
+  {
     const Real* const values = kernel_.from + first;
-    Real* const prepared = termsAt(start);
     const Index apart = layerSize_;
     forEachChunk(length,
       [&](Index begin, Index count)
@@ -177,23 +209,17 @@ private:
       });
   }
 
-  void sweepRow(int sweep, const Place& start, Index length) const
+  void sweepRow(const Rule& rule, int sweep, const LayerSweep& layer, Index row) const
   {
-    const auto rowAt = [&](int axis, Index shift) -> const Real*
-    {
-      Place place = start;
-      place[axis] += shift;
-      return sweep == 0 ? kernel_.from + box_.numberOf(place) : ringAt(sweep, place);
-    };
-    std::array<const Real*, 2 * Rule::dimensions> rows{};
-    for (int direction = 0; direction < 2 * Rule::dimensions; ++direction)
-    {
-      rows[direction] = rowAt(direction / 2, direction % 2 == 0 ? -1 : 1);
-    }
-    const Real* const values = rowAt(0, 0);
-    Real* const swept =
-      sweep + 1 == kernel_.sweeps ? kernel_.to + box_.numberOf(start) : ringAt(sweep + 1, start);
-    const Rule rule = kernel_.rule;
+    const Index length = layer.length;
+    const Index sample = layer.sample + row * box_.size[0];
+    const Index pitch = sweep == 0 ? box_.size[0] : reach_.size[0];
+    const Real* const values = layer.from[1] + row * pitch;
+    std::array<const Real*, 2 * Rule::dimensions> rows{ values - 1, values + 1, values - pitch,
+      values + pitch };
+    rows[2 * lastAxis] = layer.from[0] + row * pitch;
+    rows[2 * lastAxis + 1] = layer.from[2] + row * pitch;
+    Real* const swept = layer.to + row * (sweep + 1 == kernel_.sweeps ? box_ : reach_).size[0];
     const auto sweepChunk = [&](Index begin, Index count, const auto& termsOf)
     {
       HALVIX_INDEPENDENT
@@ -212,7 +238,7 @@ private:
     if constexpr (needsOnlyState<Rule>)
     {
       // Away from a row's ends, most chunks have a single state, so one set of terms serves them.
-      const std::uint8_t* const states = rule.states + box_.numberOf(start);
+      const std::uint8_t* const states = rule.states + sample;
       std::uint8_t lastState = state::outside;
       typename Rule::Terms lastTerms{};
       const auto ownTerms = [&](Index at) { return rule.prepare(states[at], 0); };
@@ -234,9 +260,29 @@ private:
           sweepChunk(begin, count, [lastTerms](Index /*at*/) { return lastTerms; });
         });
     }
+    else if constexpr (isConductive<Rule>)
+    {
+      // Each sweep fetches one array of a later layer, so that memory is busy all the time.
+      const int array = sweep % (lastAxis + 2);
+      const Index ahead = sample + (sweep + 1) * kernel_.tile.stride(lastAxis);
+      const Real* const later = array > lastAxis
+        ? kernel_.from + ahead + kernel_.tile.stride(lastAxis)
+        : rule.conductances[array] + ahead;
+      forEachChunk<lineValues>(length,
+        [&](Index begin, Index count)
+        {
+          __builtin_prefetch(later + begin, 0, 2);
+          sweepChunk(begin, count,
+            [&](Index at) { return rule.prepare(rule.fetch(sample + at, sample + at), 0); });
+        });
+    }
     else
     {
-      const Real* const prepared = termsAt(start);
+      Real* const prepared = layer.prepared + row * reach_.size[0];
+      if (sweep == 0)
+      {
+        prepareRow(rule, sample, length, prepared);
+      }
       const auto stored = [prepared, apart = layerSize_](Index at)
       {
         typename Rule::Terms own{};

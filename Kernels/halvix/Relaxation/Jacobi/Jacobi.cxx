@@ -155,7 +155,7 @@ Solution<Real> iterateByRule(const System& system, double progress)
       {
         const Tile& box = system.tiling.tiles[tile];
         const Real* const faces = on(tile, system.faces);
-        return ConductiveRule<Real, dimensions>{ weight, statesOn(tile),
+        return ConductiveRule<Real, dimensions>{ weight,
           { faces, faces + box.padded.samples(), faces + (dimensions - 1) * box.padded.samples() },
           on(tile, sources), { box.stride(0), box.stride(1), box.stride(2) },
           static_cast<Real>(job.stepSquared), static_cast<Real>(system.leastResistivity()) };

@@ -131,14 +131,14 @@ struct ConductiveRule
   {
     std::array<Real, sides> conductances;
     Real source;
-    std::uint8_t state;
   };
 
   /// The conductance to each neighbour and then the source, over the diagonal.
   using Terms = std::array<Real, sides + 1>;
 
   Real weight;
-  const std::uint8_t* states;
+
+  /// As WriteConductances stores them. Those of the first axis are negative at samples that stay.
   std::array<const Real*, 3> conductances;
   const Real* sources;
   std::array<Local, 3> strides;
@@ -150,7 +150,7 @@ struct ConductiveRule
   template <class Position>
   [[nodiscard]] HALVIX_PORTABLE Fetched fetch(Position at, Position inner) const
   {
-    Fetched fetched{ {}, sources ? sources[at] : 0, states[at] };
+    Fetched fetched{ {}, sources ? sources[at] : 0 };
     HALVIX_UNROLL
     for (int axis = 0; axis < dimensions; ++axis)
     {
@@ -162,21 +162,22 @@ struct ConductiveRule
 
   [[nodiscard]] HALVIX_PORTABLE Terms prepare(const Fetched& fetched, Real /*value*/) const
   {
-    Real diagonal = 0;
-    HALVIX_UNROLL
-    for (const Real conductance : fetched.conductances)
-    {
-      diagonal += conductance;
-    }
-    const bool isSolved = ((fetched.state & state::links) != 0) & (diagonal > 0);
-    const Real inverse = ifSet(isSolved, 0, reciprocal(isSolved ? diagonal : Real{ 1 }));
     Terms terms{};
+    Real diagonal = 0;
     HALVIX_UNROLL
     for (int side = 0; side < sides; ++side)
     {
-      terms[side] = fetched.conductances[side] * inverse;
+      terms[side] = side < 2 ? std::abs(fetched.conductances[side]) : fetched.conductances[side];
+      diagonal = side == 0 ? terms[side] : diagonal + terms[side];
     }
-    terms[sides] = ifSet(isSolved, 0, fetched.source * leastResistivity * inverse * stepSquared);
+    const bool isSolved = !std::signbit(fetched.conductances[1]) & (diagonal > 0);
+    const Real inverse = isSolved ? reciprocal(diagonal) : 0;
+    HALVIX_UNROLL
+    for (int side = 0; side < sides; ++side)
+    {
+      terms[side] *= inverse;
+    }
+    terms[sides] = isSolved ? fetched.source * leastResistivity * inverse * stepSquared : 0;
     return terms;
   }
 
@@ -279,6 +280,10 @@ struct StencilRule
 /// Whether a sample's terms follow from its state alone.
 template <class Rule>
 constexpr bool needsOnlyState = std::is_same_v<typename Rule::Fetched, std::uint8_t>;
+
+template <class Rule>
+constexpr bool isConductive =
+  std::is_same_v<Rule, ConductiveRule<typename Rule::Real, Rule::dimensions>>;
 
 /// Calls X(rule) for each rule, precision and dimension, to instantiate a kernel for all of them.
 #define HALVIX_FOR_EACH_RULE(X)                                                                    \

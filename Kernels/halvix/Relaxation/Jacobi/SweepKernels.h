@@ -99,6 +99,13 @@ struct Sweep
   Real* to;
 };
 
+constexpr int mostHostSweeps = 8;
+
+/// Whether the host keeps a sample's terms from sweep to sweep. The conductances are fewer than
+/// their terms, so to prepare those again is quicker.
+template <class Rule>
+constexpr bool storesTerms = !needsOnlyState<Rule> && !isConductive<Rule>;
+
 /// How a thread block covers a patch: a warp spans the width, and in 3D the warps take adjacent
 /// rows. The sizes are the fastest on an H200 of those that keep all sweeps' terms in registers.
 template <class Rule>
@@ -108,14 +115,17 @@ struct GpuPatch
   static constexpr bool inDouble = sizeof(typename Rule::Real) == 8;
   static constexpr bool isLight = needsOnlyState<Rule>;
 
+  /// The conductances are most of the traffic, which more sweeps share.
+  static constexpr bool isDeep = isConductive<Rule> && !isFlat && !inDouble;
+
   /// A pass does either this many sweeps or a single one.
-  static constexpr int sweeps = isFlat ? (inDouble ? 4 : 8) : 2;
+  static constexpr int sweeps = isFlat ? (inDouble ? 4 : 8) : (isDeep ? 4 : 2);
 
   /// The samples of a layer that one thread computes.
-  static constexpr int columns = !isFlat && inDouble ? 1 : 2;
-  static constexpr int rows = !isFlat && isLight ? 2 : 1;
+  static constexpr int columns = isDeep || (!isFlat && inDouble) ? 1 : 2;
+  static constexpr int rows = isDeep || (!isFlat && isLight) ? 2 : 1;
 
-  static constexpr int warps = isFlat ? 1 : 20 / rows;
+  static constexpr int warps = isFlat ? 1 : (isDeep ? 16 : 20 / rows);
 
   /// The number of layers that are prefetched.
   static constexpr int lookahead = isLight ? (isFlat ? 4 : 2) : (isFlat && !inDouble ? 4 : 1);

@@ -73,7 +73,7 @@ private:
   {
     if (subdomains_.team().onHost())
     {
-      return std::min<Index>(leftInRound, lastAxis == 1 ? 8 : 4);
+      return std::min<Index>(leftInRound, lastAxis == 1 ? mostHostSweeps : 4);
     }
     return leftInRound >= GpuPatch<Rule>::sweeps ? GpuPatch<Rule>::sweeps : 1;
   }
@@ -114,7 +114,7 @@ private:
     {
       // Cut rows evenly, since a narrow last patch would be mostly margin.
       const Index widest =
-        (lastAxis == 1 ? 2 : 1) * (needsOnlyState<Rule> ? 2 : 1) * KiB / bytesOf<Real>;
+        (lastAxis == 1 ? 2 : 1) * (storesTerms<Rule> ? 1 : 2) * KiB / bytesOf<Real>;
       size = { divideUp(tile.own.size[0], divideUp(tile.own.size[0], widest)),
         needsOnlyState<Rule> ? 32 : 16, 1 };
       wanted = Index{ 4 } * hostThreads();

@@ -11,10 +11,11 @@ namespace halvix::relaxation
 class ErrorMonitor
 {
 public:
-  /// Without `limitsResidual`, only the estimated error has to meet the tolerance.
-  explicit ErrorMonitor(const RelaxationParameters& parameters, bool limitsResidual = true)
+  /// With one conductivity, the estimate of the error needs no margin, and no limit on the
+  /// residual.
+  explicit ErrorMonitor(const RelaxationParameters& parameters, bool isUniform = false)
     : parameters_(parameters)
-    , limitsResidual_(limitsResidual)
+    , isUniform_(isUniform)
   {
   }
 
@@ -32,7 +33,8 @@ public:
     convergence.history.push_back(convergence.residual);
     convergence.converged = residualNorm == 0;
 
-    const double allowed = estimatePerTolerance * parameters_.tolerance * values.width();
+    const double allowed =
+      (isUniform_ ? 100 : estimatePerTolerance) * parameters_.tolerance * values.width();
     const double rounding = 2 * epsilon * values.magnitude();
     reason = isAtFloor(rounding) ? StopReason::RoundingFloor : StopReason::OutOfIterations;
     if (reason == StopReason::RoundingFloor)
@@ -43,8 +45,7 @@ public:
     }
     else if (!corrections_.empty())
     {
-      convergence.converged |=
-        (!limitsResidual_ || convergence.residual <= parameters_.tolerance) &&
+      convergence.converged |= (isUniform_ || convergence.residual <= parameters_.tolerance) &&
         conditionNumber() * corrections_.back() <= allowed;
     }
     return convergence.iterations == parameters_.maximumIterations ||
@@ -88,7 +89,7 @@ private:
   }
 
   const RelaxationParameters& parameters_;
-  bool limitsResidual_;
+  bool isUniform_;
   double firstNorm_ = 0;
   std::vector<double> corrections_;
 };

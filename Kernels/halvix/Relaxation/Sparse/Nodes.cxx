@@ -71,10 +71,7 @@ Array markSamples(const Extent& box, const Extent& held, const MarkRun& mark, Pr
   const Index samples = box.samples();
   Array words{ nullptr, ScalarType::UInt64, divideUp(samples, samplesPerWord) };
   allocateArrays({ &words });
-  const bool hasWholeRows = box.size[0] == held.size[0];
-  const Index consecutive = hasWholeRows && box.size[1] == held.size[1]
-    ? samples
-    : box.size[0] * (hasWholeRows ? box.size[1] : 1);
+  const Index consecutive = consecutiveSamples(box, held);
   parallelFor(divideUp(samples, longestMarkedRun), 32,
     [&](Index firstRun, Index endRun)
     {
