@@ -45,7 +45,8 @@ public:
       Partition& partition = subdomains_[local];
       const Index scratch =
         std::max<Index>(subdomains_.size(), partition.onHost() ? 0 : mostReducingBlocks);
-      values_.push_back(partition.allocate<Value>(1 + scratch));
+      // initcheck judges the copies of a CUDA graph before its kernels have written their sources.
+      values_.push_back(partition.allocateZeros<Value>(1 + scratch));
       arrivals_.push_back(partition.allocateZeros<unsigned>(1));
     }
   }

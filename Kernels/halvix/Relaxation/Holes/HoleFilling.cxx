@@ -293,10 +293,15 @@ private:
         const Place place = own.placeOf(sample);
         auto* const to = all + held_.numberOf(place) * width;
         auto* const filled = result_.filled.as<std::uint8_t>() + held_.numberOf(place);
-        for (Index at = 0; at < length; ++at)
+        const auto store = [&](auto step)
         {
-          storeRounded(from[at], marker, to[at * width]);
-        }
+          HALVIX_INDEPENDENT
+          for (Index at = 0; at < length; ++at)
+          {
+            storeRounded(from[at], marker, to[at * step]);
+          }
+        };
+        width == 1 ? store(std::integral_constant<Index, 1>()) : store(width);
         count +=
           (component == 0 ? length : std::count(filled, filled + length, 0)) * copiesOf(place);
         std::fill_n(filled, length, 1);
