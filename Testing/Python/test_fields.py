@@ -70,13 +70,18 @@ def test_a_filled_integer_is_never_the_marker(backend):
     found = halvix.fill_holes(row, missing_value=0, backend=backend)
     assert found[:5].tolist() == [-3, -1, 1, 3, 4]
     assert abs(found[5]) == 1
+    valley = np.repeat(np.array([[80], [40], [10], [0], [0], [0], [10], [40], [80]], np.uint8), 3, 1)
+    found = halvix.fill_holes(valley, missing_value=0, channel_axis=-1, method="biharmonic")
+    assert found[4].tolist() == [0, 0, 1]
 
 
-def test_a_packed_fill_value_is_named_in_full(random):
-    packed = random.integers(-32766, 32767, (60, 70))
-    halvix.fill_holes(packed * 0.00123456789 + 280.1)
-    packed[20:40, 10:30] = -32767
-    field = packed * 0.00123456789 + 280.1
+@pytest.mark.parametrize(("fill", "scale"), [(-32767, 0.00123456789), (32767, 0.01)])
+def test_a_packed_fill_value_is_named_in_full_and_a_plateau_is_not(fill, scale):
+    y, x = np.mgrid[:60, :70]
+    packed = np.maximum(32000 * np.sin(x / 40) * np.cos(y / 19), -9000).round()
+    halvix.fill_holes(packed * scale + 280.1)
+    packed[20:40, 10:30] = fill
+    field = packed * scale + 280.1
     with pytest.warns(halvix.HalvixWarning, match="packed NetCDF") as said:
         halvix.fill_holes(field)
     advised = float(str(said[0].message).split()[-1].rstrip("."))

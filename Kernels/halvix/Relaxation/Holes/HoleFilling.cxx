@@ -169,17 +169,22 @@ private:
     if (!all.empty())
     {
       result_.warnings.push_back(
-        text("There is no hole, and many samples have the extreme value ", all[0],
+        text("There is no hole, and an area stands out with the extreme value ", all[0],
           ", as the fill value of a packed NetCDF variable does. If it stands for no data, "
           "turn UseMissingValue on, and set MissingValue to ",
           std::setprecision(17), all[0], "."));
     }
   }
 
-  /// A filled integer of this value would be a hole again.
-  [[nodiscard]] double avoided() const
+  /// The value of a component with which a filled integer would be a hole again, or NaN.
+  template <class T>
+  [[nodiscard]] double avoided(const T* own, int component) const
   {
-    return job_.schema.components == 1 ? marker_.value_or(NAN) : NAN;
+    return std::is_integral_v<T> && marker_ && component + 1 == job_.schema.components &&
+        std::all_of(
+          own - component, own, [&](T value) { return static_cast<double>(value) == *marker_; })
+      ? *marker_
+      : NAN;
   }
 
   [[nodiscard]] Lattice linkedLattice() const
@@ -286,7 +291,6 @@ private:
       const Index width = job_.schema.components;
       const auto* from =
         values.as<FloatingFor<std::decay_t<decltype(*all)>>>() + nodes.before[begin];
-      const double marker = avoided();
       Index count = 0;
       const auto writeRun = [&](Index sample, Index length)
       {
@@ -298,7 +302,7 @@ private:
           HALVIX_INDEPENDENT
           for (Index at = 0; at < length; ++at)
           {
-            storeRounded(from[at], marker, to[at * step]);
+            storeRounded(from[at], avoided(to + at * step, component), to[at * step]);
           }
         };
         width == 1 ? store(std::integral_constant<Index, 1>()) : store(width);
@@ -352,7 +356,10 @@ private:
         const Index at = targets[index] * job_.schema.components + component;
         withScalarType(result_.values.type,
           [&](auto zero)
-          { storeRounded(found[index], avoided(), result_.values.as<decltype(zero)>()[at]); });
+          {
+            auto* const to = result_.values.as<decltype(zero)>() + at;
+            storeRounded(found[index], avoided(to, component), *to);
+          });
         result_.filled.as<std::uint8_t>()[targets[index]] = 1;
       }
     }

@@ -4,6 +4,8 @@
 #include "halvix/Device/Host/Streaming.h"
 #include "halvix/Primitives/NoData.h"
 
+#include <numeric>
+
 namespace halvix::relaxation
 {
 namespace
@@ -77,30 +79,43 @@ std::optional<double> HoleSamples::packedMarker() const
   {
     return std::nullopt;
   }
-  const Index stride = samples > 16 * KiB ? samples / (8 * KiB) | 1 : 1;
-  std::vector<double> values =
-    tabulated(samples / stride, [&](Index at) { return field[0].at(at * stride); });
-  values.erase(
-    std::remove_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }),
-    values.end());
-  std::sort(values.begin(), values.end());
-  std::vector<double> distinct;
-  std::unique_copy(values.begin(), values.end(), std::back_inserter(distinct));
-  for (int side = 0; side < 2 && distinct.size() > 32; ++side)
+  const Index stride = samples / (64 * KiB) | 1;
+  if (likelyMarkerIn(field[0], {}, stride))
   {
-    const auto countOf = [&](std::size_t rank)
+    return std::nullopt;
+  }
+  const auto medianOf = [](std::vector<double>& values)
+  {
+    const auto middle = values.begin() + static_cast<Index>(values.size() / 2);
+    std::nth_element(values.begin(), middle, values.end());
+    return values.size() < 4 ? 0 : *middle;
+  };
+  std::optional<double> found;
+  double steepest = 10;
+  for (const double extreme : rangeOfData(field[0], {}, Marker(NAN), stride))
+  {
+    // The steps to the next sample in a row, by how many of the two have the extreme value.
+    std::array<std::vector<double>, 3> steps;
+    for (Index at = 0; at + 1 < samples; at += stride)
     {
-      return std::count(
-        values.begin(), values.end(), side == 0 ? distinct[rank] : distinct.rbegin()[rank]);
-    };
-    const double extreme = side == 0 ? distinct.front() : distinct.back();
-    if (countOf(0) > std::max<Index>(20 * countOf(1), samples / stride / 100) &&
-      std::stod(text(extreme)) != extreme && std::abs(extreme) < 1e19)
+      const double one = field[0].at(at);
+      const double next = field[0].at(at + 1);
+      if ((at + 1) % problem_.extent.size[0] > 0 && std::isfinite(next - one))
+      {
+        steps[(one == extreme) + (next == extreme)].push_back(std::abs(next - one));
+      }
+    }
+    const double usual =
+      std::accumulate(steps[0].begin(), steps[0].end(), 0.0) / static_cast<double>(steps[0].size());
+    const bool varies =
+      4 * std::count(steps[0].begin(), steps[0].end(), 0) < 3 * static_cast<Index>(steps[0].size());
+    if (varies && steps[2].size() >= 4 && medianOf(steps[1]) > steepest * usual)
     {
-      return extreme;
+      steepest = medianOf(steps[1]) / usual;
+      found = extreme;
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 void HoleSamples::copy(int component, Index first, Index count, const Array& all) const

@@ -22,8 +22,9 @@ public:
   /// Copies some samples of a component into an array of all, interleaved.
   void copy(int component, Index first, Index count, const Array& all) const;
 
-  /// The least or greatest value, if it fills an area as the fill value of a packed NetCDF variable
-  /// does. The reader scales that value like the data, so it is no round number and lies near them.
+  /// The least or greatest value, if it fills an area with a cliff round it, where a real plateau
+  /// has slopes. NetCDF's reader scales the fill value of a packed variable, so it is no usual
+  /// marker.
   [[nodiscard]] std::optional<double> packedMarker() const;
 
 private:
