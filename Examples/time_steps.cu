@@ -13,6 +13,7 @@ namespace
 
 constexpr halvix::Index count = 6000;
 constexpr double range = 0.08;
+constexpr double skin = 0.02;
 constexpr double timeStep = 0.002;
 
 enum Property
@@ -27,18 +28,19 @@ struct Arrays
   double* positions;
   double* velocities;
   double* forces;
-  halvix::Index owned;
+  const halvix::Index* neighborStarts;
+  const std::uint32_t* neighbors;
 };
 
-/// What the block's own particles do to one of them, or to a ghost. Each push is thus computed
-/// once, in the block of the particle that gives it.
+/// What a particle's neighbours do to it.
 struct Push : Arrays
 {
   HALVIX_PORTABLE void operator()(halvix::Index pushed) const
   {
     double force[3] = {};
-    for (halvix::Index other = 0; other < owned; ++other)
+    for (halvix::Index at = neighborStarts[pushed]; at < neighborStarts[pushed + 1]; ++at)
     {
+      const halvix::Index other = neighbors[at];
       double apart[3];
       double closeness = 1;
       for (int axis = 0; axis < 3; ++axis)
@@ -81,17 +83,17 @@ __global__ void onGpu(Kernel kernel, halvix::Index particles)
 }
 #endif
 
-/// Runs a kernel where each block lives, for its own particles and perhaps its ghosts.
+/// Runs a kernel where each block lives, for its own particles.
 template <class Kernel>
-void forEachParticle(const halvix::ParticleSet& set, bool withGhosts)
+void forEachParticle(const halvix::ParticleSet& set)
 {
   for (int local = 0; local < set.blockCount(); ++local)
   {
     const halvix::ParticleBlock block = set.block(local);
     const Kernel kernel{ { static_cast<double*>(block.positions),
       static_cast<double*>(block.properties[Velocity]),
-      static_cast<double*>(block.properties[Force]), block.owned } };
-    const halvix::Index particles = block.owned + (withGhosts ? block.ghosts : 0);
+      static_cast<double*>(block.properties[Force]), block.neighborStarts, block.neighbors } };
+    const halvix::Index particles = block.owned;
 #ifdef __CUDACC__
     if (block.device >= 0)
     {
@@ -127,13 +129,20 @@ int main()
   // Empty views start the velocities and the forces at zero.
   set.load({ { count, halvix::ArrayView::of(positions.data(), 3 * count), { {}, {} }, {} } });
 
+  const halvix::GhostArrays positionsAlone{ true, std::vector<int>() };
+  int builds = 0;
   for (int step = 0; step < 40; ++step)
   {
-    set.migrate();
-    set.gatherGhosts(range, { true, std::vector<int>() });
-    forEachParticle<Push>(set, true);
-    set.scatterGhosts(Force, halvix::Merge::Sum);
-    forEachParticle<Move>(set, false);
+    if (set.needsNeighborLists())
+    {
+      set.migrate();
+      set.gatherGhosts(range + skin, positionsAlone);
+      set.buildNeighborLists({ range, skin });
+      ++builds;
+    }
+    forEachParticle<Push>(set);
+    forEachParticle<Move>(set);
+    set.refreshGhosts(positionsAlone);
   }
 
   halvix::Index owned = 0;
@@ -145,7 +154,7 @@ int main()
   const double drift = std::hypot(momentum[0], momentum[1], momentum[2]);
   const double fastest = set.reduce(Velocity, halvix::Merge::Maximum)[0];
   std::cout << owned << " particles, at speeds up to " << fastest << ", with momentum " << drift
-            << ", on " << set.report().summary << "\n";
+            << ", after " << builds << " builds of the lists, on " << set.report().summary << "\n";
   // One missing ghost or one lost push would leave a momentum of about 0.01.
-  return owned == count && fastest > 0.1 && drift < 1e-9 ? 0 : 1;
+  return owned == count && fastest > 0.1 && drift < 1e-9 && builds > 1 && builds < 20 ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 vtk_module_add_module(Halvix::Filters
   CLASSES
+    vtkHalvixClusters
     vtkHalvixContour
     vtkHalvixDecimate
     vtkHalvixEffectiveConductivity
@@ -9,6 +10,8 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixGhostExchange
     vtkHalvixGradient
     vtkHalvixLabelSurfaces
+    vtkHalvixNeighbors
+    vtkHalvixParticleAnalysis
     vtkHalvixParticleFilter
     vtkHalvixParticleGhosts
     vtkHalvixParticlesToGrid
@@ -43,6 +46,7 @@ vtk_module_add_module(Halvix::Filters
     Gradient/GradientData.cxx
     Labels/LabelData.cxx
     Particles/Gridder.cxx
+    Particles/InPlace.cxx
     Particles/ParticleInput.cxx
     Particles/Schema.cxx
     Particles/Vertices.cxx

@@ -15,6 +15,7 @@ void vtkHalvixParticleFilter::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "UseBox: " << this->UseBox << "\n";
   PrintList(os, indent, "Box", this->Box);
   PrintList(os, indent, "Periodic", this->Periodic);
+  PrintList(os, indent, "Tilt", this->Tilt);
 }
 
 int vtkHalvixParticleFilter::RequestInformation(vtkInformation* /*request*/,
@@ -44,6 +45,7 @@ halvix::ParticleDomain vtkHalvixParticleFilter::GetDomain() const
   {
     domain.box = { { this->Box[0], this->Box[2], this->Box[4] },
       { this->Box[1], this->Box[3], this->Box[5] } };
+    domain.tilt = this->Tilt;
   }
   domain.periodic = { this->Periodic[0] != 0, this->Periodic[1] != 0, this->Periodic[2] != 0 };
   return domain;
@@ -58,5 +60,10 @@ void vtkHalvixParticleFilter::ListDependentValues(std::vector<vtkHalvixDependent
   }
   // ParaView starts with a box that is inside out.
   values.push_back({ "Box", this->BoxWasGiven && this->Box[0] <= this->Box[1] ? faces : "",
+    this->UseBox, "turn UseBox on" });
+  values.push_back({ "Tilt",
+    this->Tilt == halvix::Point{}
+      ? ""
+      : halvix::text(this->Tilt[0], ", ", this->Tilt[1], ", ", this->Tilt[2]),
     this->UseBox, "turn UseBox on" });
 }

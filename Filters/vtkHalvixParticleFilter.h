@@ -57,6 +57,16 @@ public:
   const int* GetPeriodic() const VTK_SIZEHINT(3) { return this->Periodic.data(); }
   ///@}
 
+  ///@{
+  /**
+   * The lengths xy, xz and yz of LAMMPS, by default 0. The cell starts at Box's low corner, and has
+   * the edges (Lx, 0, 0), (xy, Ly, 0) and (xz, yz, Lz). It needs UseBox.
+   */
+  void SetTilt(double xy, double xz, double yz) { this->SetProperty(this->Tilt, { xy, xz, yz }); }
+  void SetTilt(const double tilt[3]) { this->SetTilt(tilt[0], tilt[1], tilt[2]); }
+  const double* GetTilt() const VTK_SIZEHINT(3) { return this->Tilt.data(); }
+  ///@}
+
   vtkHalvixParticleFilter(const vtkHalvixParticleFilter&) = delete;
   void operator=(const vtkHalvixParticleFilter&) = delete;
 
@@ -77,6 +87,7 @@ private:
   std::array<double, 6> Box{ 0, 1, 0, 1, 0, 1 };
   bool BoxWasGiven = false;
   std::array<int, 3> Periodic{};
+  std::array<double, 3> Tilt{};
 };
 
 #endif

@@ -31,6 +31,7 @@ struct ParticleOutline
   Box bounds = emptyBounds();
   Index count = 0;
   double largestMass = 0;
+  double largestRadius = 0;
   bool doublePositions = false;
   bool doubleMass = false;
 
@@ -39,6 +40,7 @@ struct ParticleOutline
     halvix::merge(bounds, other.bounds);
     count += other.count;
     largestMass = std::max(largestMass, other.largestMass);
+    largestRadius = std::max(largestRadius, other.largestRadius);
     doublePositions = doublePositions || other.doublePositions;
     doubleMass = doubleMass || other.doubleMass;
   }
@@ -60,8 +62,8 @@ namespace
 {
 
 /// Finding the bounds takes a pass over the points, so it is done only if `withBounds` is set.
-ParticleOutline outlineOf(
-  vtkDataObject* input, const std::optional<ArrayChoice>& mass, bool withBounds)
+ParticleOutline outlineOf(vtkDataObject* input, const std::optional<ArrayChoice>& mass,
+  const std::optional<ArrayChoice>& radii, bool withBounds)
 {
   ParticleOutline all;
   for (vtkDataSet* const dataset : leavesOf<vtkDataSet>(input))
@@ -83,6 +85,11 @@ ParticleOutline outlineOf(
     {
       const double size = std::abs(masses->GetComponent(point, 0));
       own.largestMass = std::isfinite(size) ? std::max(own.largestMass, size) : own.largestMass;
+    }
+    if (auto* const lengths = vtkDataArray::SafeDownCast(
+          radii && withBounds ? radii->on(false).findIn(*dataset).array : nullptr))
+    {
+      own.largestRadius = std::max(0.0, lengths->GetFiniteRange(0)[1]);
     }
     for (int axis = 0; withBounds && axis < 3; ++axis)
     {
@@ -117,32 +124,52 @@ bool mayExceedFloat(const GridParameters& parameters, const ParticleOutline& par
     (peakFor(2 * longest / samples) > 1e31 || peakFor(2 * longest) < 1e-32);
 }
 
+/// The grid's box, if the user gives none. Only with a spacing does the extent depend on its size.
+Box foreseenBox(const GridParameters& parameters, const ParticleOutline& particles)
+{
+  const Box bounds =
+    flattened(particles.bounds, particles.doublePositions ? DBL_EPSILON : FLT_EPSILON);
+  const bool isKnown =
+    parameters.spacing > 0 && !isEmpty(bounds) && std::isfinite(longestSideOf(bounds));
+  Box box = isKnown
+    ? grown(bounds,
+        particles.largestRadius > 0 ? particles.largestRadius
+                                    : gridRadiusOf(parameters, bounds, particles.count))
+    : Box{};
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    box.high[axis] = isKnown ? box.high[axis]
+      : parameters.spacing > 0
+      ? parameters.spacing
+      : std::max(1.0, static_cast<double>(parameters.dimensions[axis] - 1));
+    if (particles.flatAxis() == axis)
+    {
+      box.low[axis] = box.high[axis] = isKnown ? bounds.low[axis] : 0;
+    }
+  }
+  return box;
+}
+
 /// Puts the grid's geometry and scalar type into the pipeline information. VTK's imaging filters
 /// and writers rely on that information, even if the data then differs.
 void announceGrid(const GridParameters& parameters, const ParticleOutline& particles,
   vtkInformation& outputInformation)
 {
-  const std::optional<Box>& box = parameters.domain.box;
-  Extent whole;
-  std::array<double, 3> origin{};
-  std::array<double, 3> spacing{ 1, 1, 1 };
-  for (int axis = 0; axis < 3; ++axis)
+  GridResult grid;
+  placeGrid(parameters,
+    parameters.domain.box ? *parameters.domain.box : foreseenBox(parameters, particles), grid);
+  for (Index& samples : grid.whole.size)
   {
-    const bool isFlat = box ? box->low[axis] == box->high[axis] : particles.flatAxis() == axis;
-    whole.size[axis] = isFlat ? 1 : std::max<Index>(1, parameters.dimensions[axis]);
-    if (box)
-    {
-      std::tie(origin[axis], spacing[axis]) =
-        originAndSpacing(box->low[axis], box->high[axis], whole.size[axis]);
-    }
+    // The run refuses a grid beyond VTK's extents, which no memory holds.
+    samples = std::min<Index>(samples, std::numeric_limits<int>::max());
   }
   const bool isDouble =
     particles.doublePositions || particles.doubleMass || mayExceedFloat(parameters, particles);
   outputInformation.Set(
-    vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), toVtkExtent(whole).data(), 6);
-  outputInformation.Set(vtkDataObject::ORIGIN(), origin.data(), 3);
-  outputInformation.Set(vtkDataObject::SPACING(), spacing.data(), 3);
-  outputInformation.Remove(vtkDataObject::DIRECTION());
+    vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT(), toVtkExtent(grid.whole).data(), 6);
+  outputInformation.Set(vtkDataObject::ORIGIN(), grid.origin.data(), 3);
+  outputInformation.Set(vtkDataObject::SPACING(), grid.spacing.data(), 3);
+  outputInformation.Set(vtkDataObject::DIRECTION(), directionMatrixOf(grid).data(), 9);
   outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
   outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
   vtkDataObject::SetActiveAttributeInfo(&outputInformation, vtkDataObject::FIELD_ASSOCIATION_POINTS,
@@ -174,6 +201,10 @@ void vtkHalvixParticlesToGrid::PrintSelf(ostream& os, vtkIndent indent)
   this->Superclass::PrintSelf(os, indent);
   PrintList(os, indent, "Dimensions", this->Dimensions);
   os << indent << "Radius: " << this->Radius << "\n";
+  os << indent << "Spacing: " << this->Spacing << "\n";
+  os << indent << "Weighting: " << this->Weighting << "\n";
+  os << indent << "ConserveMass: " << this->ConserveMass << "\n";
+  os << indent << "RepeatPeriodicFace: " << this->RepeatPeriodicFace << "\n";
   os << indent << "AllArrays: " << this->AllArrays << "\n";
   PrintList(os, indent, "Arrays", this->Arrays);
 }
@@ -200,10 +231,12 @@ int vtkHalvixParticlesToGrid::RequestInformation(
   vtkInformation* const input = inputVector[0]->GetInformationObject(0);
   vtkInformation& output = *outputVector->GetInformationObject(0);
   const GridParameters parameters = this->GetParameters();
-  const auto mass = ArrayChoice::ifSet(*this, MASS_ARRAY);
+  const auto mass =
+    this->Weighting == VOLUME ? std::nullopt : ArrayChoice::ifSet(*this, MASS_ARRAY);
+  const auto radii = ArrayChoice::ifSet(*this, RADIUS_ARRAY);
   if (!input || (ranks.size() > 1 && !this->IsInParaView()))
   {
-    announceGrid(parameters, outlineOf(this->GetPresentInput(), mass, false), output);
+    announceGrid(parameters, outlineOf(this->GetPresentInput(), mass, radii, false), output);
     return 1;
   }
   using Pipeline = vtkStreamingDemandDrivenPipeline;
@@ -214,18 +247,22 @@ int vtkHalvixParticlesToGrid::RequestInformation(
     {
       throw Error("A filter upstream has failed.");
     }
-    return ranks.allReduce(outlineOf(this->GetPresentInput(), mass, !parameters.domain.box));
+    return ranks.allReduce(outlineOf(this->GetPresentInput(), mass, radii, !parameters.domain.box));
   };
   const auto forecast = [&]
   {
     ParticleOutline particles = read();
-    // A series may start without particles, or with one layer of them.
+    // A series may start without particles, or with one layer of them, and may outgrow a spacing's
+    // grid.
     const int steps = input->Length(Pipeline::TIME_STEPS());
-    if (ranks.maximum({ -steps })[0] < -1 && (particles.count == 0 || particles.flatAxis()))
+    if (ranks.maximum({ -steps })[0] < -1 &&
+      (particles.count == 0 || particles.flatAxis() ||
+        (parameters.spacing > 0 && !parameters.domain.box)))
     {
       const vtkMTimeType now =
         Pipeline::SafeDownCast(this->GetInputExecutive(0, 0))->GetPipelineMTime();
-      const bool isStale = std::exchange(this->Internals->LastStepTime, now) != now;
+      const vtkMTimeType changed = parameters.spacing > 0 ? std::max(now, this->GetMTime()) : now;
+      const bool isStale = std::exchange(this->Internals->LastStepTime, changed) != changed;
       if (ranks.any(isStale))
       {
         const std::vector times(
@@ -238,7 +275,10 @@ int vtkHalvixParticlesToGrid::RequestInformation(
         input->Set(Pipeline::UPDATE_TIME_STEP(), asked);
         read();
       }
+      // The automatic radius is largest for the fewest particles.
+      const Index fewest = std::min(particles.count, this->Internals->LastStep.count);
       particles.merge(this->Internals->LastStep);
+      particles.count = fewest > 0 ? fewest : particles.count;
     }
     announceGrid(parameters, particles, output);
   };
@@ -256,17 +296,33 @@ GridParameters vtkHalvixParticlesToGrid::GetParameters() const
     box = flattened(*box, 0);
   }
   parameters.radius = this->Radius;
+  parameters.spacing = this->Spacing;
+  static_assert(static_cast<int>(GridParameters::Weighting::Volume) == VOLUME);
+  parameters.weighting = static_cast<GridParameters::Weighting>(this->Weighting);
+  parameters.conserveMass = this->ConserveMass;
+  parameters.repeatPeriodicFace = this->RepeatPeriodicFace;
   return parameters;
 }
 
 void vtkHalvixParticlesToGrid::Execute(vtkHalvixUpdate& update)
 {
-  this->Internals->Runner.run(update, this->GetParameters(), ArrayChoice::ifSet(*this, MASS_ARRAY),
+  this->Internals->Runner.run(update, this->GetParameters(),
+    this->Weighting == VOLUME ? std::nullopt : ArrayChoice::ifSet(*this, MASS_ARRAY),
+    ArrayChoice::ifSet(*this, RADIUS_ARRAY),
     this->AllArrays ? std::nullopt : std::optional(this->Arrays));
 }
 
 void vtkHalvixParticlesToGrid::ListDependentValues(std::vector<vtkHalvixDependentValue>& values)
 {
   this->Superclass::ListDependentValues(values);
+  const auto [x, y, z] = this->Dimensions;
+  values.push_back(
+    { "Dimensions", x == 100 && y == 100 && z == 100 ? "" : text(x, ", ", y, ", ", z),
+      this->Spacing == 0, "set Spacing to 0" });
+  values.push_back({ "RepeatPeriodicFace", this->RepeatPeriodicFace ? "" : "off",
+    this->GetDomain().periodic != std::array<bool, 3>{}, "set Periodic" });
+  const auto mass = ArrayChoice::ifSet(*this, MASS_ARRAY);
+  values.push_back({ "Mass", mass ? "the " + mass->description() : "", this->Weighting == MASS,
+    "set Weighting to Mass" });
   values.push_back(listOfArrays("Arrays", this->Arrays, this->AllArrays));
 }

@@ -11,7 +11,8 @@
  * Each particle is sent to every piece of the image that it reaches, across periodic faces too.
  * Without a box, the image covers the particles' bounds grown by the radius.
  *
- * Input array 0 is the point array of masses. Without one, each particle has mass 1.
+ * Input array 0 is the point array of masses. Without one, each particle has mass 1. Input array 1
+ * gives each particle a radius of its own.
  */
 
 #ifndef vtkHalvixParticlesToGrid_h
@@ -37,7 +38,14 @@ public:
 
   enum InputArrays
   {
-    MASS_ARRAY
+    MASS_ARRAY,
+    RADIUS_ARRAY
+  };
+
+  enum Weightings
+  {
+    MASS,
+    VOLUME
   };
 
   ///@{
@@ -70,6 +78,43 @@ public:
   void ClearArrays() { this->SetProperty(this->Arrays, {}); }
   ///@}
 
+  ///@{
+  /**
+   * If not 0, the default, the step on all axes, in place of Dimensions. Without a box, the samples
+   * lie at its multiples. On a periodic axis it is rounded to divide the period.
+   */
+  void SetSpacing(double value) { this->SetProperty(this->Spacing, value); }
+  vtkGetMacro(Spacing, double);
+  ///@}
+
+  ///@{
+  /**
+   * MASS, the default, or VOLUME: by 1 over the number density at Radius, which makes `Density`
+   * about 1 in a fluid.
+   */
+  void SetWeighting(int value) { this->SetProperty(this->Weighting, value); }
+  vtkGetMacro(Weighting, int);
+  ///@}
+
+  ///@{
+  /**
+   * Make `Density` times a cell's volume sum to the mass. A particle that reaches no sample goes to
+   * the nearest. Off by default.
+   */
+  void SetConserveMass(bool value) { this->SetProperty(this->ConserveMass, value); }
+  vtkGetMacro(ConserveMass, bool);
+  vtkBooleanMacro(ConserveMass, bool);
+  ///@}
+
+  ///@{
+  /**
+   * On by default. If off, the last sample of a periodic axis lies one step before the face.
+   */
+  void SetRepeatPeriodicFace(bool value) { this->SetProperty(this->RepeatPeriodicFace, value); }
+  vtkGetMacro(RepeatPeriodicFace, bool);
+  vtkBooleanMacro(RepeatPeriodicFace, bool);
+  ///@}
+
   vtkImageData* GetOutput();
 
   vtkHalvixParticlesToGrid(const vtkHalvixParticlesToGrid&) = delete;
@@ -90,6 +135,10 @@ private:
 
   std::array<int, 3> Dimensions{ 100, 100, 100 };
   double Radius = 0;
+  double Spacing = 0;
+  int Weighting = MASS;
+  bool ConserveMass = false;
+  bool RepeatPeriodicFace = true;
   bool AllArrays = true;
   std::vector<std::string> Arrays;
 

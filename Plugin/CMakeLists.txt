@@ -1,5 +1,6 @@
-set(filters Contour Decimate EffectiveConductivity FieldRelaxation FillHoles GhostExchange Gradient
-  LabelSurfaces ParticleGhosts ParticlesToGrid PointSmoother SmoothSurface SurfaceParts)
+set(filters Clusters Contour Decimate EffectiveConductivity FieldRelaxation FillHoles GhostExchange
+  Gradient LabelSurfaces Neighbors ParticleGhosts ParticlesToGrid PointSmoother SmoothSurface
+  SurfaceParts)
 
 # A base proxy would put the shared properties first in each panel, so they are spliced in instead.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS

@@ -28,6 +28,23 @@
         </Documentation>
       </DoubleVectorProperty>
 
+      <DoubleVectorProperty name="Tilt" command="SetTilt" number_of_elements="3"
+                            default_values="0 0 0">
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="UseBox" value="1"/>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="xy"/>
+            <ComponentLabel component="1" label="xz"/>
+            <ComponentLabel component="2" label="yz"/>
+          </ShowComponentLabels>
+        </Hints>
+        <Documentation>
+          The lengths xy, xz and yz of a tilted cell, as LAMMPS defines them. The cell starts at Box's low
+          corner, and has the edges (Lx, 0, 0), (xy, Ly, 0) and (xz, yz, Lz).
+        </Documentation>
+      </DoubleVectorProperty>
+
       <IntVectorProperty name="Periodic" command="SetPeriodic" number_of_elements="3"
                          default_values="0 0 0">
         <IntRangeDomain name="range" min="0 0 0" max="1 1 1"/>

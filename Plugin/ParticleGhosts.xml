@@ -104,6 +104,7 @@
       <PropertyGroup label="Domain">
         <Property name="UseBox"/>
         <Property name="Box"/>
+        <Property name="Tilt"/>
         <Property name="OutsideParticles"/>
       </PropertyGroup>
 

@@ -27,11 +27,24 @@
       <IntVectorProperty name="Dimensions" command="SetDimensions" number_of_elements="3"
                          default_values="100 100 100">
         <IntRangeDomain name="range" min="1 1 1"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="Spacing" value="0"/>
+        </Hints>
         <Documentation>
           Samples from face to face of the box. A flat axis has one. Without Use Box, the box is the
           particles' bounds grown by the radius, so that a fluid's surface closes.
         </Documentation>
       </IntVectorProperty>
+
+      <DoubleVectorProperty name="Spacing" command="SetSpacing" number_of_elements="1"
+                            default_values="0">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>
+          One step on all axes, in place of Dimensions. Without Use Box, the samples lie at its multiples, so
+          the grid holds still through an animation. On a periodic axis it is rounded to divide the period.
+        </Documentation>
+      </DoubleVectorProperty>
 
       <DoubleVectorProperty name="Radius" command="SetRadius" number_of_elements="1"
                             default_values="0">
@@ -42,6 +55,29 @@
         </Documentation>
       </DoubleVectorProperty>
 
+      <StringVectorProperty name="RadiusArray" command="SetInputArrayToProcess" animateable="0"
+                            number_of_elements="5" element_types="0 0 0 0 2"
+                            default_values="1">
+        <HalvixScalarsDomain name="array_list" input_domain_name="input_array" none_string="None">
+          <RequiredProperties>
+            <Property name="Input" function="Input"/>
+          </RequiredProperties>
+        </HalvixScalarsDomain>
+        <Documentation>A radius for each particle, such as NeighborDistance of Halvix Neighbors.</Documentation>
+      </StringVectorProperty>
+
+      <IntVectorProperty name="Weighting" command="SetWeighting" number_of_elements="1"
+                            default_values="0">
+        <EnumerationDomain name="enum">
+          <Entry text="Mass" value="0"/>
+          <Entry text="Volume" value="1"/>
+        </EnumerationDomain>
+        <Documentation>
+          Volume weights each particle by 1 over its number density at Radius. Density is then about 1 in a
+          fluid, whose surface lies at 0.6.
+        </Documentation>
+      </IntVectorProperty>
+
       <StringVectorProperty name="Mass" command="SetInputArrayToProcess" animateable="0"
                             number_of_elements="5" element_types="0 0 0 0 2"
                             default_values="0">
@@ -50,10 +86,36 @@
             <Property name="Input" function="Input"/>
           </RequiredProperties>
         </HalvixScalarsDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="Weighting" value="0"/>
+        </Hints>
         <Documentation>The particles' masses. Density is in their unit for each unit of volume. None is 1.</Documentation>
       </StringVectorProperty>
 
+      <IntVectorProperty name="ConserveMass" command="SetConserveMass" number_of_elements="1"
+                            default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>
+          Make Density times a cell's volume sum to the mass, at any radius. A particle that reaches no
+          sample goes to the nearest.
+        </Documentation>
+      </IntVectorProperty>
+
 @DOMAIN_PROPERTIES@
+      <IntVectorProperty name="RepeatPeriodicFace" command="SetRepeatPeriodicFace" number_of_elements="1"
+                            default_values="1">
+        <BooleanDomain name="bool"/>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility"
+                                   property="UseBox" value="1"/>
+        </Hints>
+        <Documentation>
+          On, the last sample of a periodic axis repeats the first. Off, it lies one step earlier, as Halvix
+          Field Relaxation and Fourier transforms expect.
+        </Documentation>
+      </IntVectorProperty>
+
       <IntVectorProperty name="AllArrays" command="SetAllArrays"
                          number_of_elements="1" default_values="1">
         <BooleanDomain name="bool"/>
@@ -80,18 +142,28 @@
         </Documentation>
       </StringVectorProperty>
 
+      <PropertyGroup label="Grid (a spacing of 0 uses Dimensions)">
+        <Property name="Dimensions"/>
+        <Property name="Spacing"/>
+      </PropertyGroup>
+
       <PropertyGroup label="Kernel (a radius of 0 chooses)">
         <Property name="Radius"/>
+        <Property name="RadiusArray"/>
+        <Property name="Weighting"/>
         <Property name="Mass"/>
+        <Property name="ConserveMass"/>
       </PropertyGroup>
 
       <PropertyGroup label="Domain">
         <Property name="UseBox"/>
         <Property name="Box"/>
+        <Property name="Tilt"/>
       </PropertyGroup>
 
       <PropertyGroup label="Periodic in X, Y, Z (1 for yes)">
         <Property name="Periodic"/>
+        <Property name="RepeatPeriodicFace"/>
       </PropertyGroup>
 
       <PropertyGroup label="Arrays">

@@ -123,6 +123,15 @@ const T* computeValues(Index count, Held& held, const ValueAt& valueAt)
   return values;
 }
 
+/// An array of `valueAt(index)`, in that function's type.
+template <class ValueAt, class T = std::invoke_result_t<ValueAt, Index>>
+vtkSmartPointer<vtkDataArray> tabulatedArray(Index count, const char* name, const ValueAt& valueAt)
+{
+  Held held;
+  computeValues<T>(count, held, valueAt);
+  return adopt({ held[0], scalarTypeOf<T>(), count }, 1, name);
+}
+
 template <class Array>
 using ValueOf = typename std::remove_reference_t<Array>::ValueType;
 

@@ -9,8 +9,10 @@
 
 #include <vtkCharArray.h>
 #include <vtkDoubleArray.h>
+#include <vtkExecutive.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 
@@ -20,38 +22,6 @@ namespace halvix::filters
 {
 namespace
 {
-
-/// Returns the mass array's index in the schema, or -1 if there are no particles. Collective,
-/// because a rank without data must learn the index from another.
-Index findMass(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayChoice& choice)
-{
-  const std::vector<ArraySpec>& arrays = input.schema.arrays;
-  Index found = -1;
-  for (std::size_t leaf = 0; leaf < input.size() && found < 0; ++leaf)
-  {
-    vtkDataSet& dataset = input.dataset(leaf);
-    const vtkAbstractArray* const array = choice.on(false).findIn(dataset).array;
-    const auto spec = std::find_if(arrays.begin(), arrays.end(),
-      [&](const ArraySpec& candidate) { return candidate.findIn(dataset) == array; });
-    found = array && spec != arrays.end() ? spec - arrays.begin() : -1;
-  }
-  found = update.ranks.maximum({ found })[0];
-  if (input.schema.datasets == 0)
-  {
-    return -1;
-  }
-  if (found < 0)
-  {
-    throw BadInput(text("The input has no ", choice.on(false).description(),
-      ". Set Mass to an array that it has, or to None."));
-  }
-  if (!arrays[found].holdsNumbers() || arrays[found].components != 1)
-  {
-    throw BadInput(text("Mass is the ", arrays[found].description(),
-      ". Choose one with a single number for each particle."));
-  }
-  return found;
-}
 
 /// Such as "id", "ParticleIds" and "atom_id", but not "humid" or "ACID".
 bool isNameOfIds(std::string name)
@@ -100,15 +70,12 @@ std::vector<bool> chooseAveraged(
 void fillWithoutParticles(const Schema& schema, const GridParameters& parameters,
   const PieceRequest& request, int densityType, GridResult& result)
 {
+  result.radius = parameters.radius;
+  const Box box =
+    parameters.domain.box.value_or(parameters.covered.value_or(Box{ { 0, 0, 0 }, { 1, 1, 1 } }));
+  placeGrid(parameters, box, result);
   result.whole = extentFrom(request.announced.data()).value_or(Extent{});
   result.extent = request.of(result.whole, true);
-  result.radius = parameters.radius;
-  const Box box = parameters.domain.box.value_or(Box{ { 0, 0, 0 }, { 1, 1, 1 } });
-  for (int axis = 0; axis < 3; ++axis)
-  {
-    std::tie(result.origin[axis], result.spacing[axis]) =
-      originAndSpacing(box.low[axis], box.high[axis], result.whole.size[axis]);
-  }
   result.density.type = densityType == VTK_DOUBLE ? ScalarType::Float64 : ScalarType::Float32;
   result.density.size = result.reached.size = result.extent.samples();
   std::vector<HostArray*> arrays{ &result.density, &result.reached };
@@ -202,11 +169,34 @@ std::vector<std::string> warningsOfMarkers(const ParticleInput& input)
   return warnings;
 }
 
-/// Warns if the grid differs from what announceGrid() told writers and imaging filters downstream.
-void warnOfAnnouncement(
-  vtkInformation& outputInformation, const GridResult& result, std::vector<std::string>& warnings)
+/// Whether a writer or an imaging filter follows, also behind ParaView's post filter.
+bool feedsAnnouncedExtent(vtkInformation& outputInformation) // NOLINT(misc-no-recursion)
 {
-  if (toVtkExtent(result.whole) != PieceRequest(outputInformation).announced)
+  vtkExecutive** const first = vtkExecutive::CONSUMERS()->GetExecutives(&outputInformation);
+  for (int index = 0; index < consumersOf(outputInformation); ++index)
+  {
+    vtkAlgorithm& consumer = *first[index]->GetAlgorithm();
+    if (consumer.IsA("vtkPVPostFilter")
+        ? feedsAnnouncedExtent(*consumer.GetOutputInformation(0))
+        : consumer.IsA("vtkImageAlgorithm") || std::string_view(consumer.GetClassName()).find("Writer") != std::string_view::npos)
+    {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Warns if the grid differs from what announceGrid() told writers and imaging filters downstream.
+void warnOfAnnouncement(vtkInformation& outputInformation, bool followsBounds,
+  const GridResult& result, std::vector<std::string>& warnings)
+{
+  const bool hasGrown = toVtkExtent(result.whole) != PieceRequest(outputInformation).announced;
+  if (hasGrown && followsBounds && feedsAnnouncedExtent(outputInformation))
+  {
+    warnings.emplace_back("The grid has grown with the particles, so writers and imaging filters "
+                          "downstream may get only a part of it. Turn UseBox on, and set Box.");
+  }
+  if (hasGrown && !followsBounds)
   {
     warnings.emplace_back(
       "The particles have left the plane that they lay in, so writers and imaging "
@@ -224,10 +214,11 @@ void warnOfAnnouncement(
 /// Reduces the input's schema to the arrays that the grid needs, and stores their property indices
 /// in `parameters`.
 void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
-  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays, GridParameters& parameters,
-  std::vector<std::string>& warnings)
+  const std::optional<ArrayChoice>& mass, const std::optional<ArrayChoice>& radii,
+  const ArrayNames& arrays, GridParameters& parameters, std::vector<std::string>& warnings)
 {
-  const Index massArray = mass ? findMass(update, input, *mass) : -1;
+  const Index massArray = mass ? findScalars(update, input, *mass, "Mass") : -1;
+  const Index radiusArray = radii ? findScalars(update, input, *radii, "RadiusArray") : -1;
   std::vector<bool> used = chooseAveraged(input.schema, arrays, warnings);
   Fingerprint& fingerprint = update.inputFingerprint;
   int property = 0;
@@ -238,9 +229,10 @@ void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
     {
       parameters.averaged.push_back(property);
     }
-    if (static_cast<Index>(index) == massArray)
+    if (const auto own = static_cast<Index>(index); own == massArray || own == radiusArray)
     {
-      parameters.mass = property;
+      parameters.mass = own == massArray ? property : parameters.mass;
+      parameters.radii = own == radiusArray ? property : parameters.radii;
       used[index] = true;
     }
     else if (spec.name == validMaskName && spec.holdsNumbers() && spec.components == 1)
@@ -262,11 +254,12 @@ void chooseProperties(vtkHalvixUpdate& update, ParticleInput& input,
 } // namespace
 
 void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
-  const std::optional<ArrayChoice>& mass, const ArrayNames& arrays)
+  const std::optional<ArrayChoice>& mass, const std::optional<ArrayChoice>& radii,
+  const ArrayNames& arrays)
 {
   std::vector<std::string> warnings;
   ParticleInput input(update, false);
-  chooseProperties(update, input, mass, arrays, parameters, warnings);
+  chooseProperties(update, input, mass, radii, arrays, parameters, warnings);
 
   const PieceRequest request(*update.outputInformation);
   parameters.piece = [&](const Extent& whole) { return request.of(whole, true); };
@@ -274,6 +267,18 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   {
     // Filters downstream would read past the end of a smaller image.
     parameters.mayBeFlat[axis] = request.announced[2 * axis + 1] == 0;
+  }
+  if (parameters.spacing > 0 && !parameters.domain.box && update.mustMatchAnnouncement)
+  {
+    // A quarter of a step less, so that rounding adds no sample.
+    const double* const origin = update.outputInformation->Get(vtkDataObject::ORIGIN());
+    Box& covered = parameters.covered.emplace();
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      covered.low[axis] = origin[axis] + parameters.spacing / 4;
+      covered.high[axis] =
+        origin[axis] + (request.announced[2 * axis + 1] - 0.25) * parameters.spacing;
+    }
   }
   parameters.doubleDensity = vtkImageData::GetScalarType(update.outputInformation) == VTK_DOUBLE &&
     update.mustMatchAnnouncement;
@@ -306,7 +311,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   }
   else if (update.mustMatchAnnouncement)
   {
-    warnOfAnnouncement(*update.outputInformation, result, warnings);
+    warnOfAnnouncement(*update.outputInformation, parameters.covered.has_value(), result, warnings);
   }
   lastAverages_ =
     mapped(parameters.averaged, [&](int array) { return input.schema.arrays[array]; });
@@ -318,6 +323,7 @@ void Gridder::run(vtkHalvixUpdate& update, GridParameters parameters,
   image.SetExtent(toVtkExtent(result.extent).data());
   image.SetOrigin(result.origin.data());
   image.SetSpacing(result.spacing.data());
+  image.SetDirectionMatrix(directionMatrixOf(result).data());
   addArrays(input.schema, parameters, result, image);
   request.finish(image, result.whole);
   setFieldData<vtkDoubleArray>(image, "Radius", { result.radius });

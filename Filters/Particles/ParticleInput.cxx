@@ -343,6 +343,37 @@ void ParticleInput::addArrays(
   }
 }
 
+Index findScalars(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayChoice& choice,
+  const char* property)
+{
+  const std::vector<ArraySpec>& arrays = input.schema.arrays;
+  Index found = -1;
+  for (std::size_t leaf = 0; leaf < input.size() && found < 0; ++leaf)
+  {
+    vtkDataSet& dataset = input.dataset(leaf);
+    const vtkAbstractArray* const array = choice.on(false).findIn(dataset).array;
+    const auto spec = std::find_if(arrays.begin(), arrays.end(),
+      [&](const ArraySpec& candidate) { return candidate.findIn(dataset) == array; });
+    found = array && spec != arrays.end() ? spec - arrays.begin() : -1;
+  }
+  found = update.ranks.maximum({ found })[0];
+  if (input.schema.datasets == 0)
+  {
+    return -1;
+  }
+  if (found < 0)
+  {
+    throw BadInput(text("The input has no ", choice.on(false).description(), ". Set ", property,
+      " to an array that it has, or to None."));
+  }
+  if (!arrays[found].holdsNumbers() || arrays[found].components != 1)
+  {
+    throw BadInput(text(property, " is the ", arrays[found].description(),
+      ". Choose one with a single number for each particle."));
+  }
+  return found;
+}
+
 void warnOfNotFinite(Index count, std::vector<std::string>& warnings)
 {
   if (count > 0)

@@ -117,17 +117,29 @@ private:
   Held held_;
 };
 
+/// Returns the index in the schema of the array that `property` chooses, or -1 if there are no
+/// particles. Collective, because a rank without data must learn the index from another.
+Index findScalars(vtkHalvixUpdate& update, const ParticleInput& input, const ArrayChoice& choice,
+  const char* property);
+
 /// Adds a warning that `count` particles had a position that is not finite, unless `count` is 0.
 void warnOfNotFinite(Index count, std::vector<std::string>& warnings);
 
 constexpr const char* densityName = "Density";
+
+inline std::array<double, 9> directionMatrixOf(const GridResult& grid)
+{
+  const auto [x, y, z] = grid.directions;
+  return { x[0], y[0], z[0], x[1], y[1], z[1], x[2], y[2], z[2] };
+}
 
 /// Implements vtkHalvixParticlesToGrid.
 class Gridder
 {
 public:
   void run(vtkHalvixUpdate& update, GridParameters parameters,
-    const std::optional<ArrayChoice>& mass, const ArrayNames& arrays);
+    const std::optional<ArrayChoice>& mass, const std::optional<ArrayChoice>& radii,
+    const ArrayNames& arrays);
 
 private:
   ParticlesToGrid kernels_;

@@ -15,6 +15,8 @@ datasets. They return the same kind of thing, in the same place:
     effective_conductivity  of a sample of voxels, with its tortuosity factor
     relax              finds steady states
     particles_to_grid  density and averages on a grid
+    count_neighbors    counts, number densities and the radial distribution
+    find_clusters      friends of friends
     nearest_neighbors  the k nearest of each point
 
 All take the options of `halvix.Execution`. A package that was built on a VTK with headers also has
@@ -49,6 +51,7 @@ __all__ = [
 ]
 
 if find_spec("halvix._core"):
+    from ._analysis import Clusters, NeighborCounts, count_neighbors, find_clusters
     from ._calls import Cache, Execution, Report, last_report
     from ._conduction import Conduction, effective_conductivity
     from ._contour import Surface, contour
@@ -64,21 +67,25 @@ if find_spec("halvix._core"):
 
     __all__ += [
         "Cache",
+        "Clusters",
         "Conduction",
         "Derivatives",
         "Execution",
         "Filled",
         "Grid",
         "Mesh",
+        "NeighborCounts",
         "Neighbors",
         "Parts",
         "Relaxed",
         "Report",
         "Surface",
         "contour",
+        "count_neighbors",
         "decimate",
         "effective_conductivity",
         "fill_holes",
+        "find_clusters",
         "gradient",
         "label_surfaces",
         "last_report",

@@ -66,6 +66,7 @@ class Grid(NamedTuple, Generic[_T]):
     origin: tuple[float, ...]
     spacing: tuple[float, ...]
     radius: float
+    directions: tuple[tuple[float, ...], ...]
 
 class _Contour(Execution, total=False):
     missing_value: float | None
@@ -387,19 +388,82 @@ def relax(
     field: _ArrayT, *, full_output: Literal[True], **options: Unpack[_RelaxArray]
 ) -> Relaxed[_ArrayT]: ...
 
-class _Deposit(Execution, total=False):
-    radius: float
+class _Domain(Execution, total=False):
     box: _Box | None
     periodic: _Switches
+    tilt: _Numbers | None
+
+class _Counting(_Domain, total=False):
+    nearest: int
+    bins: int
+
+class NeighborCounts(NamedTuple, Generic[_ArrayT]):
+    counts: _ArrayT
+    densities: _ArrayT
+    distances: _ArrayT | None
+    table: dict[str, NDArray[Any]]
+    radius: float
+
+@overload
+def count_neighbors(
+    points: _DatasetT, radius: float = 0.0, **options: Unpack[_Counting]
+) -> tuple[_DatasetT, Any]: ...
+@overload
+def count_neighbors(
+    points: _NumPy, radius: float = 0.0, **options: Unpack[_Counting]
+) -> NeighborCounts[NDArray[Any]]: ...
+@overload
+def count_neighbors(
+    points: _ArrayT, radius: float = 0.0, **options: Unpack[_Counting]
+) -> NeighborCounts[_ArrayT]: ...
+
+class _Clustering(_Domain, total=False):
+    min_size: int
+
+class _ClusteringArray(_Clustering, total=False):
+    mass: _Values | None
+
+class _ClusteringDataset(_Clustering, total=False):
+    mass: _Name | float | None
+    remove_small: bool
+
+class Clusters(NamedTuple, Generic[_ArrayT]):
+    ids: _ArrayT
+    sizes: _ArrayT
+    table: dict[str, _ArrayT]
+    linking_length: float
+
+@overload
+def find_clusters(
+    points: _Dataset, linking_length: float = 0.0, **options: Unpack[_ClusteringDataset]
+) -> tuple[Any, Any]: ...
+@overload
+def find_clusters(
+    points: _NumPy, linking_length: float = 0.0, **options: Unpack[_ClusteringArray]
+) -> Clusters[NDArray[Any]]: ...
+@overload
+def find_clusters(
+    points: _ArrayT, linking_length: float = 0.0, **options: Unpack[_ClusteringArray]
+) -> Clusters[_ArrayT]: ...
+
+class _Deposit(_Domain, total=False):
+    spacing: float
+    radius: float
+    weighting: Literal["mass", "volume"]
+    conserve_mass: bool
+    repeat_periodic_face: bool
+    covered: _Box | None
     may_be_flat: _Switches
     double_density: bool
 
 class _DepositArray(_Deposit, total=False):
     mass: _Values | None
+    radius_array: _Values | None
     arrays: Mapping[str, _Values] | None
 
 class _DepositDataset(_Deposit, total=False):
     mass: _Name | None
+    radius_array: _Name | None
     arrays: Sequence[str] | None
 
 @overload

@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Sums particles on a regular grid."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from . import _core, _markers
-from ._arrays import per_axis, positions_of, small_array, with_shape
+from . import _core
+from ._arrays import per_axis
 from ._calls import Call
+from ._particles import Particles, box_of, domain_of, read_particles
 from ._structs import filled
 from .errors import BadInputError
 
@@ -16,7 +15,7 @@ from .errors import BadInputError
 class Grid(NamedTuple):
     """What `particles_to_grid` gives for an array. Axis 0 is along the points' first column.
 
-    density: Sample [i, j, k] lies at origin + (i, j, k) * spacing.
+    density: Sample [i, j, k] lies at origin + ((i, j, k) * spacing) @ directions.
     averages: For each of `arrays`, its mass-weighted average, which is 0 where no particle reaches.
     reached: True where a particle is nearer than the radius.
     """
@@ -27,52 +26,31 @@ class Grid(NamedTuple):
     origin: tuple[float, ...]
     spacing: tuple[float, ...]
     radius: float
+    directions: tuple[tuple[float, ...], ...]
 
 
-@dataclass
-class Particles:
-    """The algorithm's input. `roles` has those fields of GridParameters that index properties."""
-
-    layout: Any
-    sources: list[Any]
-    roles: dict[str, Any] = field(default_factory=dict)
-
-
-def warn_of_marker(call: Call, description: str, values: Any) -> None:
-    if (marker := _markers.likely_marker(values, None, 2**24)) is not None:
-        call.warn(
-            f"The value {marker:g} of {description} lies far from all others, and is averaged "
-            "with them. If it stands for no data, remove those particles with Threshold, or make "
-            "it NaN."
-        )
-
-
-def box_of(box: Any, axes: int) -> Any:
-    if box is None:
-        return None
-    faces = small_array(box)
-    if faces.shape not in ((axes, 2), (2 * axes,)) or faces.dtype.kind not in "iuf":
-        raise BadInputError(f"Box is {box!r}. Give a pair (low, high) for each of {axes} axes.")
-    low, high = ([*ends, 0][:3] for ends in faces.reshape(axes, 2).T.tolist())
-    # ParaView fills Box with the particles' bounds, rounding and all.
-    return _core.flattened(filled(_core.Box, low=low, high=high), 0)
+def parameters_of(settings: Mapping[str, Any], axes: int, **roles: Any) -> Any:
+    same = ("radius", "spacing", "weighting", "conserve_mass", "repeat_periodic_face")
+    return filled(
+        _core.GridParameters,
+        shape=[*per_axis(settings["shape"], axes, "Dimensions"), 1][:3],
+        domain=domain_of(settings, axes),
+        covered=box_of(settings["covered"], axes),
+        double_density=settings["double_density"],
+        may_be_flat=[*map(bool, per_axis(settings["may_be_flat"], axes, "may_be_flat")), True][:3],
+        **{name: settings[name] for name in same},
+        **roles,
+    )
 
 
 def deposit(call: Call, particles: Particles, settings: Mapping[str, Any], axes: int) -> Any:
-    domain = filled(
-        _core.ParticleDomain,
-        box=box_of(settings["box"], axes),
-        periodic=[*map(bool, per_axis(settings["periodic"], axes, "Periodic")), False][:3],
-    )
-    parameters = filled(
-        _core.GridParameters,
-        shape=[*per_axis(settings["shape"], axes, "Dimensions"), 1][:3],
-        radius=settings["radius"],
-        domain=domain,
-        double_density=settings["double_density"],
-        may_be_flat=[*map(bool, per_axis(settings["may_be_flat"], axes, "may_be_flat")), True][:3],
-        **particles.roles,
-    )
+    parameters = parameters_of(settings, axes, **particles.roles)
+    if parameters.weighting == _core.Weighting.volume and parameters.mass is not None:
+        call.warn("Mass has no effect. To use it, set Weighting to Mass.")
+    if parameters.spacing != 0 and parameters.shape[:axes] != [100] * axes:
+        call.warn("Dimensions has no effect. To use it, set Spacing to 0.")
+    if not parameters.repeat_periodic_face and not any(parameters.domain.periodic):
+        call.warn("RepeatPeriodicFace has no effect. To use it, set Periodic.")
     grid = call.run(particles.layout, particles.sources, parameters)
     call.warn(*grid.warnings)
     if count := grid.not_finite:
@@ -81,39 +59,22 @@ def deposit(call: Call, particles: Particles, settings: Mapping[str, Any], axes:
     return grid
 
 
-def _read(call: Call, points: Any, mass: Any, arrays: list[tuple[str, Any]]) -> Particles:
-    positions, count = positions_of(points), points.shape[0]
-    views = [
-        with_shape(view, (count, *view.shape[1:2]), f'arrays["{name}"]') for name, view in arrays
-    ]
-    for (name, _), view in zip(arrays, views, strict=True):
-        warn_of_marker(call, f'the array "{name}"', view.reshaped([-1]))
-    if mass is not None:
-        views.append(with_shape(mass, (count,), "mass"))
-        warn_of_marker(call, "Mass", views[-1].reshaped([-1]))
-    properties = [
-        filled(
-            _core.ParticleProperty, type=view.floating_type, components=math.prod(view.shape[1:])
-        )
-        for view in views
-    ]
-    flat = [view.reshaped([-1]) for view in views]
-    return Particles(
-        filled(_core.ParticleLayout, position_type=points.floating_type, properties=properties),
-        [filled(_core.ParticleSource, count=count, positions=positions, properties=flat)],
-        {"averaged": list(range(len(arrays))), "mass": None if mass is None else len(arrays)},
-    )
-
-
 def particles_to_grid(
     points: Any,
     shape: Any = 100,
     *,
+    spacing: float = 0.0,
     radius: float = 0.0,
+    radius_array: Any = None,
+    weighting: str = "mass",
+    conserve_mass: bool = False,
     mass: Any = None,
     arrays: Any = None,
     box: Any = None,
     periodic: Any = False,
+    tilt: Any = None,
+    repeat_periodic_face: bool = True,
+    covered: Any = None,
     may_be_flat: Any = True,
     double_density: bool = False,
     **execution: Any,
@@ -126,8 +87,17 @@ def particles_to_grid(
         All blocks of a composite dataset are one set. Ghosts and hidden points are left out.
     shape : int, or one for each axis
         The samples from face to face of the box. A flat axis has one.
+    spacing : float
+        One step on all axes, in place of `shape`. Without a box, the samples lie at its multiples.
+        On a periodic axis it is rounded to divide the period.
     radius : float
         Where the kernel ends. 0 is twice the larger of the mean particle spacing and the grid's.
+    radius_array : array of shape (n,), or for a dataset the name of a point array
+        A radius for each particle, such as the distances of `count_neighbors`.
+    weighting : "mass" or "volume"
+        The second weights by 1 over the number density at `radius`, which gives about 1 in a fluid.
+    conserve_mass : bool
+        Make the density times a cell's volume sum to the mass, at any radius.
     mass : array of shape (n,), number, or for a dataset the name of a point array
         1 by default.
     arrays : dict of arrays of shape (n,) or (n, components), or for a dataset a list of names
@@ -136,6 +106,12 @@ def particles_to_grid(
         By default the particles' bounds, grown by the radius so that a fluid's surface closes.
     periodic : bool, or one for each axis
         Whether the box repeats.
+    tilt : (xy, xz, yz), or in 2D xy
+        As in LAMMPS: the cell's edges are (Lx, 0, 0), (xy, Ly, 0) and (xz, yz, Lz).
+    repeat_periodic_face : bool
+        If False, the last sample of a periodic axis lies one step before the face.
+    covered : a pair (low, high) for each axis
+        With a spacing and no box: a box that the grid covers too.
     may_be_flat : bool, or one for each axis
         Without a box: whether particles in a plane give a flat grid, with a density per area.
     double_density : bool
@@ -162,13 +138,19 @@ def particles_to_grid(
             "radius": radius,
             "box": box,
             "periodic": periodic,
+            "spacing": spacing,
+            "weighting": weighting,
+            "conserve_mass": conserve_mass,
+            "tilt": tilt,
+            "repeat_periodic_face": repeat_periodic_face,
+            "covered": covered,
             "may_be_flat": may_be_flat,
             "double_density": double_density,
         }
         if call.dataset is not None:
             from ._vtk.gridding import grid_of_dataset
 
-            return call.give(grid_of_dataset(call, mass, arrays, settings))
+            return call.give(grid_of_dataset(call, mass, radius_array, arrays, settings))
 
         if not isinstance(arrays, Mapping | None):
             raise BadInputError('arrays is no dict. Give one such as {"speed": values}.')
@@ -176,7 +158,8 @@ def particles_to_grid(
         named = [
             (name, call.view(one, f'arrays["{name}"]')) for name, one in (arrays or {}).items()
         ]
-        particles = call.prepare(_read, view, call.optional_view(mass, "mass"), named)
+        given = call.optional_view(mass, "mass"), call.optional_view(radius_array, "radius_array")
+        particles = call.prepare(read_particles, view, *given, named)
         axes = view.shape[1]
         grid = deposit(call, particles, settings, axes)
         sizes = grid.extent.size[:axes]
@@ -195,4 +178,5 @@ def particles_to_grid(
             tuple(grid.origin[:axes]),
             tuple(grid.spacing[:axes]),
             grid.radius,
+            tuple(tuple(along[:axes]) for along in grid.directions[:axes]),
         )

@@ -13,7 +13,7 @@ endif()
 
 add_executable(HalvixBenchmarks)
 halvix_sources_together(HalvixBenchmarks All
-  ContourScenes.cxx
+  AnalysisScenes.cxx ContourScenes.cxx
   FieldScenes.cxx
   Gyroid.cxx
   Harness.cxx

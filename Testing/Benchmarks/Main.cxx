@@ -56,12 +56,13 @@ int main(int argc, char** argv)
   }
   addCeilings();
   for (const auto& scenes : { contourScenes(), meshScenes(), smootherScenes(), relaxationScenes(),
-         particleScenes(), surfaceScenes(), labelScenes(), fieldScenes() })
+         particleScenes(), surfaceScenes(), labelScenes(), fieldScenes(), analysisScenes() })
   {
     std::for_each(scenes.begin(), scenes.end(), addTrials);
   }
   addFinishingTrial();
   addParticleSetTrials();
+  addDeviceTrials();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return 0;

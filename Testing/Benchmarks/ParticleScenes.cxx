@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Harness.h"
-#include "Scene.h"
-#include "Support/SwarmDatasets.h"
-#include "Support/Systems.h"
+#include "Swarms.h"
 #include "Trace.h"
 
 #include "halvix/Particles/ParticleSet.h"
@@ -20,7 +18,6 @@ namespace halvix::benchmarks
 namespace
 {
 
-using Swarm = test::Swarm<float>;
 using Ghosts = vtkHalvixParticleGhosts;
 
 constexpr double particleBytes = 36;
@@ -32,31 +29,6 @@ Input swarmOf(Index count, bool clustered = false)
   const auto swarm = std::make_shared<Swarm>(
     clustered ? test::clusteredSwarm<float>(count, 1) : test::uniformSwarm<float>(count, 1));
   return { test::polyDataOf(*swarm), swarm };
-}
-
-/// peers/sph.py makes the same positions and velocities, so that the two grids can be compared.
-Input repeatableSwarmOf(Index count)
-{
-  const auto swarm = std::make_shared<Swarm>(test::uniformSwarm<float>(count, 1));
-  parallelFor(3 * count, lightGrain,
-    [&](Index begin, Index end)
-    {
-      for (Index at = begin; at < end; ++at)
-      {
-        swarm->positions[at] = static_cast<float>(test::noiseOf(at));
-        swarm->velocities[at] = static_cast<float>(2 * test::noiseOf(3 * count + at) - 1);
-      }
-    });
-  return { test::polyDataOf(*swarm), swarm };
-}
-
-template <class Filter>
-vtkSmartPointer<Filter> inPeriodicCube()
-{
-  auto filter = vtkSmartPointer<Filter>::New();
-  filter->UseBoxOn();
-  filter->SetPeriodic(1, 1, 1);
-  return filter;
 }
 
 /// The width that gives cubic blocks that many ghosts for each owned particle.

@@ -51,6 +51,7 @@ inline const std::vector<int> sidesForAuto{ 32, 64, 128, 256 };
 
 std::vector<Scene> contourScenes();
 std::vector<Scene> fieldScenes();
+std::vector<Scene> analysisScenes();
 std::vector<Scene> labelScenes();
 std::vector<Scene> meshScenes();
 std::vector<Scene> particleScenes();
@@ -63,5 +64,6 @@ vtkSmartPointer<vtkHalvixFilter> contourAt(double isovalue);
 void addTrials(const Scene& scene);
 void addFinishingTrial();
 void addParticleSetTrials();
+void addDeviceTrials();
 
 } // namespace halvix::benchmarks

@@ -55,8 +55,11 @@ void expectBruteForce(const std::vector<Real>& positions, int count, const Neigh
     for (int column = 0; column < count; ++column)
     {
       ASSERT_EQ(lists.indices.as<Index>()[point * count + column], std::get<4>(others[column]));
-      ASSERT_EQ(lists.distances.as<Real>()[point * count + column],
-        static_cast<Real>(std::get<0>(others[column])));
+      const Real distance = lists.distances.as<Real>()[point * count + column];
+      const double right = std::get<0>(others[column]);
+      ASSERT_TRUE(
+        distance == right || (sizeof(Real) == 4 && std::abs(distance - right) < 2.4e-7 * right))
+        << distance;
     }
   }
 }

@@ -70,7 +70,9 @@ def test_a_filled_integer_is_never_the_marker(backend):
     found = halvix.fill_holes(row, missing_value=0, backend=backend)
     assert found[:5].tolist() == [-3, -1, 1, 3, 4]
     assert abs(found[5]) == 1
-    valley = np.repeat(np.array([[80], [40], [10], [0], [0], [0], [10], [40], [80]], np.uint8), 3, 1)
+    valley = np.repeat(
+        np.array([[80], [40], [10], [0], [0], [0], [10], [40], [80]], np.uint8), 3, 1
+    )
     found = halvix.fill_holes(valley, missing_value=0, channel_axis=-1, method="biharmonic")
     assert found[4].tolist() == [0, 0, 1]
 

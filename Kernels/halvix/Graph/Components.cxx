@@ -69,6 +69,19 @@ Components::Components(HaloPlan& halo, const std::vector<Index>& sizes,
   join(halo);
 }
 
+std::vector<Slot> Components::sharedLabelsOn(int local) const
+{
+  std::vector<Slot> labels;
+  for (const Shared& own : ownShared_)
+  {
+    if (own.part >= firstParts_[local] && own.part < firstParts_[local + 1])
+    {
+      labels.push_back(static_cast<Slot>(own.part - firstParts_[local]));
+    }
+  }
+  return labels;
+}
+
 void Components::join(HaloPlan& halo)
 {
   const auto joins = subdomains_->ranks().concatenate(findJoins(halo, labels_));

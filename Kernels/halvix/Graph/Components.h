@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Comm/HaloPlan.h"
+#include "halvix/Comm/ScatterKernels.h"
 #include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/Launch.h"
 #include "halvix/Primitives/Lists.h"
@@ -162,6 +163,61 @@ public:
     }
   }
 
+  [[nodiscard]] Index labelCount(int local) const
+  {
+    return firstParts_[local + 1] - firstParts_[local];
+  }
+
+  /// Gives each part the value of its whole component, in tables by label that stay on the devices.
+  /// `merge(total, value)` adds one part's. A part that was merged gets `finish(total, own,
+  /// isFirst)`.
+  template <class T, class Merge, class Finish>
+  void share(const PerSubdomain<T>& byLabel, const Merge& merge, const Finish& finish) const
+  {
+    PerSubdomain<Slot> labels;
+    std::vector<T> own;
+    for (int local = 0; local < subdomains_->size(); ++local)
+    {
+      Partition& partition = (*subdomains_)[local];
+      labels.push_back(partition.copyOf(sharedLabelsOn(local)));
+      const Buffer<T> packed = partition.allocate<T>(labels[local].size());
+      moveItems(partition, packed.size(), bytesOf<T>, partition.address(byLabel[local]),
+        partition.address(labels[local]),
+        { reinterpret_cast<std::byte*>(partition.address(packed)) });
+      own = joined<T>({ std::move(own), partition.read(packed) });
+    }
+    std::vector<T> shared = subdomains_->ranks().concatenate(own);
+    for (std::size_t index = 0; index < shared.size(); ++index)
+    {
+      if (roots_[index] != static_cast<Local>(index))
+      {
+        merge(shared[roots_[index]], shared[index]);
+      }
+    }
+    for (Index local = 0, first = 0; local < subdomains_->size(); first += labels[local++].size())
+    {
+      Partition& partition = (*subdomains_)[static_cast<int>(local)];
+      const Buffer<T> packed = partition.tabulate(labels[local].size(),
+        [&](Index at)
+        {
+          return finish(shared[ownShared_[first + at].root], own[first + at],
+            isFirst(ownShared_[first + at].part));
+        });
+      moveItems(partition, packed.size(), bytesOf<T>, partition.address(packed), nullptr,
+        { reinterpret_cast<std::byte*>(partition.address(byLabel[local])), nullptr, nowhere,
+          partition.address(labels[local]) });
+    }
+  }
+
+  template <class T, class Merge>
+  void share(const PerSubdomain<T>& byLabel, const Merge& merge) const
+  {
+    share(byLabel, merge, [](const T& total, const T& /*own*/, bool /*isFirst*/) { return total; });
+  }
+
+  /// Frees the labels, once the caller has a copy.
+  void dropLabels() { labels_.clear(); }
+
   /// For each subdomain, a table of `valueOf(part)` that kernels index by label.
   template <class ValueOf>
   [[nodiscard]] auto tabulate(const ValueOf& valueOf) const
@@ -183,6 +239,7 @@ private:
   };
 
   void join(HaloPlan& halo);
+  [[nodiscard]] HALVIX_EXPORT std::vector<Slot> sharedLabelsOn(int local) const;
 
   const Subdomains* subdomains_;
   PerSubdomain<Local> labels_;

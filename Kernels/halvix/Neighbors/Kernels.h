@@ -3,6 +3,7 @@
 
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Spatial/Nearest.h"
+#include "halvix/Spatial/SitePoints.h"
 
 #include <cmath>
 
@@ -10,42 +11,7 @@ namespace halvix::neighbors
 {
 
 using spatial::Nearest;
-
-/// For each point: its key and its value for the sort by site. Points without a site come last.
-struct PairWithSite
-{
-  const Local* siteOfPoint;
-  Slot siteCount;
-  Slot* sites;
-  Slot* points;
-
-  HALVIX_PORTABLE void operator()(Index point) const
-  {
-    sites[point] =
-      siteOfPoint[point] == spatial::noSite ? siteCount : static_cast<Slot>(siteOfPoint[point]);
-    points[point] = static_cast<Slot>(point);
-  }
-};
-
-/// For each place in the sorted points, and one more: whether a site's points start there.
-struct StartsSite
-{
-  const Slot* sites;
-  Index count;
-
-  HALVIX_PORTABLE bool operator()(Index place) const
-  {
-    return place == 0 || place == count || sites[place] != sites[place - 1];
-  }
-};
-
-/// The points, sorted by site and then by index. Those of site s begin at `starts[s]`.
-struct PointsBySite
-{
-  const Slot* points;
-  const Slot* sites;
-  const Slot* starts;
-};
+using spatial::PointsBySite;
 
 /// The output's rows of the points from `first` up to `end`.
 template <class Real>
@@ -103,59 +69,79 @@ struct PadUnplaced
   }
 };
 
-/// For each of `places`: searches around the point's site, and lists the points of the sites found.
+/// For each site: tags it with its point, or with -1 if it has several.
 template <class Real>
-struct ListNeighbors
+struct TagWithPoints
 {
-  spatial::SearchTrees<Real> trees;
-  int neighbors;
+  PointsBySite sorted;
+  spatial::Site<Real>* sites;
+
+  HALVIX_PORTABLE void operator()(Index site) const
+  {
+    sites[site].tag =
+      sites[site].tag == 1 ? static_cast<Local>(sorted.points[sorted.starts[site]]) : -1;
+  }
+};
+
+/// For each of `places`: lists the points of the sites that were found around its own.
+template <class Real>
+struct WriteNeighbors
+{
   PointsBySite sorted;
   const Slot* places;
   Rows<Real> rows;
 
-  [[nodiscard]] HALVIX_PORTABLE Local siteOf(Index row) const
-  {
-    return static_cast<Local>(sorted.sites[places[row]]);
-  }
+  [[nodiscard]] HALVIX_PORTABLE Slot pointOf(Index row) const { return sorted.points[places[row]]; }
 
-  HALVIX_PORTABLE void operator()(Index row) const
+  /// Calls `visit(place, site, distance)`. No rounding puts a distance below the one before.
+  template <class Visit>
+  HALVIX_PORTABLE static void forEachFound(Nearest<Real>& nearest, const Visit& visit)
   {
-    const Vector position = vectorOf(trees.own.sites[siteOf(row)]);
-    Nearest<Real> nearest(trees, position, neighbors);
-    nearest.searchAround(siteOf(row));
-    write(row, position, nearest);
-  }
-
-  HALVIX_PORTABLE void write(Index row, const Vector& /*position*/, Nearest<Real>& nearest) const
-  {
-    const Slot point = sorted.points[places[row]];
-    int column = 0;
-    // The point's own site comes first, for the points that coincide with it.
-    for (int found = -1; found < nearest.size() && column < neighbors; ++found)
+    Real distance = 0;
+    for (int place = 0; place < nearest.size(); ++place)
     {
-      const Local site = found < 0 ? siteOf(row) : nearest.site(found);
-      const auto distance =
-        static_cast<Real>(found < 0 ? 0 : std::sqrt(squaredLength(nearest.offset(found))));
-      for (Slot at = sorted.starts[site]; at < sorted.starts[site + 1] && column < neighbors; ++at)
+      const spatial::Site<Real> site = nearest.at(place);
+      distance = std::max(distance, nearest.probe().distanceTo(site.position()));
+      visit(place, site, distance);
+    }
+  }
+
+  HALVIX_PORTABLE void operator()(Index row, Local self, Nearest<Real>& nearest) const
+  {
+    const Slot point = pointOf(row);
+    int column = 0;
+    const auto list = [&](Local site, Real distance)
+    {
+      for (Slot at = sorted.starts[site]; at < sorted.starts[site + 1] && column < rows.width; ++at)
       {
         if (sorted.points[at] != point)
         {
           rows.set(point, column++, sorted.points[at], distance);
         }
       }
-    }
+    };
+    list(self, 0);
+    forEachFound(nearest,
+      [&](int place, const spatial::Site<Real>& site, Real distance)
+      {
+        site.tag >= 0 && column < rows.width ? rows.set(point, column++, site.tag, distance)
+                                             : list(nearest.site(place), distance);
+      });
     rows.padFrom(point, column);
   }
 };
+
+template <class Real>
+using ListNeighbors = spatial::Search<Real, WriteNeighbors<Real>>;
 
 } // namespace halvix::neighbors
 
 /// Instantiates all kernels for the backend whose Launch header was included.
 #define HALVIX_NEIGHBOR_LIST_KERNELS                                                               \
-  HALVIX_LONE_KERNEL(neighbors::PairWithSite)                                                      \
-  HALVIX_LONE_KERNEL(Mark<neighbors::StartsSite>)                                                  \
   HALVIX_LONE_KERNEL(Mark<neighbors::IsSought>)                                                    \
   HALVIX_LONE_KERNEL(neighbors::PadUnplaced<float>)                                                \
   HALVIX_LONE_KERNEL(neighbors::PadUnplaced<double>)                                               \
+  HALVIX_LONE_KERNEL(neighbors::TagWithPoints<float>)                                              \
+  HALVIX_LONE_KERNEL(neighbors::TagWithPoints<double>)                                             \
   HALVIX_LONE_KERNEL(neighbors::ListNeighbors<float>)                                              \
   HALVIX_LONE_KERNEL(neighbors::ListNeighbors<double>)

@@ -4,7 +4,6 @@
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Neighbors/Kernels.h"
-#include "halvix/Primitives/RadixSort.h"
 #include "halvix/Runtime/Executor.h"
 #include "halvix/Spatial/SiteCloud.h"
 
@@ -20,9 +19,7 @@ template <class Real>
 struct SearchIndex
 {
   spatial::SiteTree<Real> tree;
-  Buffer<Slot> points;
-  Buffer<Slot> sites;
-  Buffer<Slot> starts;
+  spatial::SitePoints sorted;
 };
 
 template <class Real>
@@ -32,21 +29,16 @@ SearchIndex<Real> buildIndex(Partition& partition, const ArrayView& positions, d
   Buffer<Triple<Real>> uploaded = partition.allocate<Triple<Real>>(count);
   partition.upload(partition.address(uploaded), count * bytesOf<Triple<Real>>,
     segmentsOf({ positions }, 0, positions.size, scalarTypeOf<Real>()), progress);
-  SearchIndex<Real> index{ spatial::buildTree(partition, std::move(uploaded)),
-    partition.allocate<Slot>(count), partition.allocate<Slot>(count), {} };
-  if (const double span = longestSideOf(index.tree.root.bounds); span > 1e150)
+  spatial::SiteTree<Real> tree = spatial::buildTree(partition, std::move(uploaded));
+  if (const double span = longestSideOf(tree.root.bounds); span > 1e150)
   {
     throw BadInput(text("The points span ", span,
       ", so their distances overflow. Scale them, or make coordinates that mean 'no data' NaN."));
   }
-  const auto siteCount = static_cast<Slot>(index.tree.sites.size());
-  launch(partition, count,
-    PairWithSite{ partition.address(index.tree.siteOfPoint), siteCount,
-      partition.address(index.sites), partition.address(index.points) });
-  sortPairs(partition, index.sites, index.points, highestBit(siteCount | 1U) + 1);
-  index.starts =
-    Selection(partition, count + 1, StartsSite{ partition.address(index.sites), count }).list();
-  return index;
+  spatial::SitePoints sorted(partition, tree.siteOfPoint, tree.sites.size());
+  launch(partition, tree.sites.size(),
+    TagWithPoints<Real>{ sorted.viewOn(partition), partition.address(tree.sites) });
+  return { std::move(tree), std::move(sorted) };
 }
 
 /// Fills the rows of the points from `first` up to `end`, in as many rounds as memory demands.
@@ -54,12 +46,11 @@ template <class Real>
 void listRows(Partition& partition, const SearchIndex<Real>& index, Index first, Index end,
   Index roundBytes, const NeighborLists& lists, double progress)
 {
-  const Index count = index.points.size();
+  const Index count = index.sorted.points.size();
   const auto width = static_cast<int>(lists.indices.size / count);
   const Index rowBytes = width * (bytesOf<Index> + bytesOf<Real>);
-  const Index roundRows = std::max<Index>(KiB, roundBytes / (rowBytes + bytesOf<Slot>));
-  const PointsBySite sorted{ partition.address(index.points), partition.address(index.sites),
-    partition.address(index.starts) };
+  const Index roundRows = std::max<Index>(KiB, roundBytes / (rowBytes + 2 * bytesOf<Slot>));
+  const PointsBySite sorted = index.sorted.viewOn(partition);
   const spatial::TreeView<Real> tree = index.tree.viewOn(partition);
   DownloadQueue downloads(partition);
   for (Index begin = first; begin < end; begin += roundRows)
@@ -68,6 +59,9 @@ void listRows(Partition& partition, const SearchIndex<Real>& index, Index first,
     const Buffer<Slot> places = Selection(
       partition, count, IsSought{ sorted, static_cast<Slot>(tree.count), begin, begin + size })
                                   .list();
+    const Buffer<Slot> sites = partition.allocate<Slot>(places.size());
+    moveItems(partition, places.size(), bytesOf<Slot>, sorted.sites, partition.address(places),
+      { reinterpret_cast<std::byte*>(partition.address(sites)) });
     downloads.open(size * rowBytes, 2);
     const Rows<Real> rows{ begin, begin + size, width,
       static_cast<Index*>(downloads.stage(lists.indices.slice(begin * width, size * width))),
@@ -81,7 +75,8 @@ void listRows(Partition& partition, const SearchIndex<Real>& index, Index first,
     {
       const Index searches = std::min(step, places.size() - done);
       launch(partition, searches,
-        ListNeighbors<Real>{ { tree, {} }, width, sorted, partition.address(places) + done, rows });
+        ListNeighbors<Real>{ { tree, {} }, width,
+          { sorted, partition.address(places) + done, rows }, partition.address(sites), done });
       partition.run().progress->advance(
         progress * static_cast<double>(searches) / static_cast<double>(count));
     }
@@ -93,7 +88,7 @@ void listRows(Partition& partition, const SearchIndex<Real>& index, Index first,
 template <class Real>
 void search(Team& team, const ArrayView& positions, NeighborLists& lists)
 {
-  using Indexes = std::vector<SearchIndex<Real>>;
+  using Indexes = std::vector<std::optional<SearchIndex<Real>>>;
   const auto indexes = team.reuseOrBuild<Indexes>([](const Indexes& /*old*/) { return true; },
     [&]
     {
@@ -113,10 +108,10 @@ void search(Team& team, const ArrayView& positions, NeighborLists& lists)
     [&](Partition& partition)
     {
       const Device& device = partition.device();
-      const Index all = lists.indices.bytes() + lists.distances.bytes() + count * bytesOf<Slot>;
+      const Index all = lists.indices.bytes() + lists.distances.bytes() + 2 * count * bytesOf<Slot>;
       const bool writesInPlace = partition.canAddress(lists.indices.location.gpu);
       const int own = partition.index();
-      listRows(partition, (*indexes)[own], count * own / team.size(),
+      listRows(partition, *(*indexes)[own], count * own / team.size(),
         count * (own + 1) / team.size(),
         writesInPlace ? all : (device.budget() - device.heldBytes()) / 2, lists, 0.9);
     });

@@ -13,7 +13,8 @@ struct NeighborLists
   /// Int64.
   Array indices;
 
-  /// Float if that holds the positions exactly, else double.
+  /// Float if that holds the positions exactly, else double. A float is right to two units in the
+  /// last place.
   Array distances;
   Report report;
 };

@@ -1,11 +1,18 @@
 halvix_kernel_sources(
   PUBLIC
     GhostExchange.h
+    ParticleClusters.h
     ParticleGhosts.h
+    ParticleNeighbors.h
     ParticleSet.h
     Particles.h
     ParticlesToGrid.h
   SOURCES
+    Analysis/ClusterTable.cxx
+    Analysis/Clusters.cxx
+    Analysis/Neighbors.cxx
+    Analysis/PairLists.cxx
+    Analysis/Sorted.cxx
     Cloud.cxx
     Decomposition.cxx
     Download.cxx
@@ -16,12 +23,15 @@ halvix_kernel_sources(
     Grid/ParticlesToGrid.cxx
     Grid/Slab.cxx
     Grid/Survey.cxx
+    Grid/Weights.cxx
     ParticleGhosts.cxx
     ParticleSet.cxx
     Placement.cxx
     Upload.cxx
     Validation.cxx
   HOST
+    Analysis/HostKernels.cxx
     HostKernels.cxx
   CUDA
+    Analysis/CudaKernels.cu
     CudaKernels.cu)

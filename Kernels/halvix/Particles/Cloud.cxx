@@ -191,6 +191,50 @@ void Cloud::relocate(CommunicationPlan& plan)
   intact_ = true;
 }
 
+void Cloud::moveInto(const Arrangement& next, int subdomain, const Cloud* appended)
+{
+  Partition& partition = subdomains()[subdomain];
+  for (std::size_t index = 0; index < columns.size(); ++index)
+  {
+    const Index itemBytes = columns[index].itemBytes();
+    Buffer<std::byte> moved = partition.allocate<std::byte>(next.slots[subdomain] * itemBytes);
+    Batch batch;
+    for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
+    {
+      Index slot = next.spans[block].firstSlot;
+      for (const Cloud* from : { static_cast<const Cloud*>(this), appended })
+      {
+        if (from)
+        {
+          const BlockSpan& span = from->spans()[block];
+          addMove(batch, span.owned, itemBytes,
+            from->address(from->columns[index], subdomain, span.firstSlot), nullptr,
+            { partition.address(moved) + slot * itemBytes });
+          slot += span.owned;
+        }
+      }
+    }
+    batch.launch(partition);
+    columns[index].values[subdomain] = std::move(moved);
+  }
+}
+
+void Cloud::append(const Cloud& other)
+{
+  Arrangement next(blocks_,
+    tabulated(
+      blocks_.size(), [&](int block) { return spans()[block].owned + other.spans()[block].owned; }),
+    std::vector<Index>(blocks_.size()));
+  requireRoomFor(next, slots());
+  intact_ = false;
+  for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
+  {
+    moveInto(next, subdomain, &other);
+  }
+  adopt(std::move(next));
+  intact_ = true;
+}
+
 void Cloud::makeGhosts(const std::vector<Index>& counts)
 {
   std::vector<bool> mustGrow(subdomains().size());
@@ -210,20 +254,9 @@ void Cloud::makeGhosts(const std::vector<Index>& counts)
   intact_ = false;
   for (int subdomain = 0; subdomain < subdomains().size(); ++subdomain)
   {
-    Partition& partition = subdomains()[subdomain];
-    for (auto column = columns.begin(); mustGrow[subdomain] && column != columns.end(); ++column)
+    if (mustGrow[subdomain])
     {
-      const Index itemBytes = column->itemBytes();
-      Buffer<std::byte> moved = partition.allocate<std::byte>(next.slots[subdomain] * itemBytes);
-      Batch batch;
-      for (int block = blocks_.begin(subdomain); block < blocks_.end(subdomain); ++block)
-      {
-        addMove(batch, spans()[block].owned, itemBytes,
-          address(*column, subdomain, spans()[block].firstSlot), nullptr,
-          { partition.address(moved) + next.spans[block].firstSlot * itemBytes });
-      }
-      batch.launch(partition);
-      column->values[subdomain] = std::move(moved);
+      moveInto(next, subdomain, nullptr);
     }
   }
   if (std::find(mustGrow.begin(), mustGrow.end(), true) != mustGrow.end())

@@ -81,7 +81,7 @@ public:
   [[nodiscard]] Positions<Real> positions(int subdomain) const
   {
     return { reinterpret_cast<Real*>(address(columns[0], subdomain)), dimensions(),
-      blockTable(subdomain) };
+      blockTable(subdomain), shear };
   }
 
   [[nodiscard]] std::byte* address(const Column& column, int subdomain, Index slot = 0) const
@@ -135,6 +135,9 @@ public:
 
   void dropGhosts();
 
+  /// Puts the owned particles of each of the other's blocks after this one's, and drops the ghosts.
+  void append(const Cloud& other);
+
   /// Each item takes the values of item `order[item]`, which is in the same block.
   void permute(const PerSubdomain<Slot>& order);
 
@@ -142,9 +145,14 @@ public:
   [[nodiscard]] bool isIntact() const { return intact_; }
 
   std::vector<Column> columns;
+  Shear shear;
 
 private:
   void adopt(Arrangement arrangement);
+
+  /// Copies a subdomain's owned particles, and those of `appended` if it is not null, to new
+  /// buffers.
+  void moveInto(const Arrangement& next, int subdomain, const Cloud* appended);
 
   /// Throws if there is too little memory to move the columns into `next`, while each subdomain
   /// also holds `inTransit` temporary items of one column.

@@ -264,7 +264,7 @@ Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribu
   using Kind = ParticleDistribution::Decomposition;
   const ParticleDomain& domain = distribution.domain;
   const PeriodicCell space(domain.box ? *domain.box : positionStatsOf(cloud, {}).bounds,
-    domain.periodic, cloud.dimensions());
+    domain.periodic, cloud.dimensions(), domain.tilt);
   const bool confines = domain.box && distribution.outside != ParticleDistribution::Outside::Keep;
 
   std::vector<Box> extendedBoxes;

@@ -4,6 +4,7 @@
 #include "halvix/Particles/BalanceKernels.h"
 #include "halvix/Particles/Ghosts/GhostKernels.h"
 #include "halvix/Particles/Grid/SurveyKernels.h"
+#include "halvix/Particles/Grid/WeightKernels.h"
 #include "halvix/Particles/PlacementKernels.h"
 #include "halvix/Primitives/Selection.h"
 
@@ -19,6 +20,8 @@
   HALVIX_LONE_KERNEL(particles::MoveImages<Real>)                                                  \
   HALVIX_LONE_KERNEL(particles::CurveKeys<Real>)                                                   \
   HALVIX_LONE_KERNEL(particles::CellKeys<Real>)                                                    \
+  HALVIX_LONE_KERNEL(particles::Weigh<Real>)                                                       \
+  HALVIX_LONE_KERNEL(particles::GatherNarrowings<Real>)                                            \
   HALVIX_LONE_KERNEL(particles::MakeQuads<Real>)                                                   \
   HALVIX_LONE_KERNEL(particles::MergeCells<Real>)                                                  \
   HALVIX_LONE_KERNEL(FillHistograms<particles::CountAlongAxes<Real>>)                              \
@@ -35,6 +38,8 @@
   HALVIX_FOR_EACH_SCALAR(HALVIX_MERGE_KERNEL)                                                      \
   HALVIX_LONE_KERNEL(Mark<particles::IsFlagged>)                                                   \
   HALVIX_LONE_KERNEL(particles::LabelUnflagged)                                                    \
+  HALVIX_LONE_KERNEL(particles::UnplaceFlagged)                                                    \
+  HALVIX_LONE_KERNEL(FillHistograms<particles::CountRadii>)                                        \
   HALVIX_LONE_KERNEL(particles::FindSlots)                                                         \
   HALVIX_LONE_KERNEL(particles::WriteLinks)                                                        \
   HALVIX_REDUCTION(particles::ReduceComponent<particles::Summary>)                                 \

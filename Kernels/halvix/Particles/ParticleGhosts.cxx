@@ -46,11 +46,11 @@ std::unique_ptr<Distributed> distribute(Team& team, const ParticleLayout& layout
 {
   Progress& progress = team.progress();
   team.beginPhase("upload");
-  Cloud cloud = upload(Blocks(team, distribution.blocksPerProcess), layout, sources, 0.3);
+  Cloud cloud =
+    upload(Blocks(team, distribution.blocksPerProcess), layout, distribution.domain, sources, 0.3);
   team.beginPhase("decompose");
-  const std::optional<std::string> warning = warningOfPeriodicBox(cloud,
-    PeriodicCell(
-      distribution.domain.box.value_or(Box{}), distribution.domain.periodic, layout.dimensions));
+  const std::optional<std::string> warning =
+    warningOfPeriodicBox(cloud, cellOf(distribution.domain, layout.dimensions));
   Decomposition decomposition = decompose(cloud, distribution);
   progress.advance(0.1);
   team.beginPhase("migrate");

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/ParticleSet.h"
 
+#include "halvix/Particles/Analysis/PairLists.h"
 #include "halvix/Particles/Steps.h"
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Runtime/Executor.h"
@@ -50,6 +51,11 @@ struct ParticleSet::State
   std::optional<Cloud> loaded;
   std::optional<Decomposition> decomposition;
   std::optional<GhostPlan> plan;
+  std::optional<PairLists> lists;
+
+  /// That of the last gather, and whether the ghosts have had their positions since.
+  double ghostWidth = 0;
+  bool ghostsArePlaced = false;
 
   /// The combined order of all sort() calls since the last load, migration or removal.
   PerSubdomain<Slot> sortedOrder;
@@ -103,6 +109,7 @@ struct ParticleSet::State
   {
     cloud().dropGhosts();
     plan.reset();
+    lists.reset();
     return *loaded;
   }
 };
@@ -122,7 +129,8 @@ ParticleSet::ParticleSet(const Execution& execution, const ParticleLayout& layou
   lasting.keepOnDevice = false;
   lasting.output = execution.output;
   team.beginRun(state_->progress, lasting);
-  state_->loaded = upload(Blocks(team, distribution.blocksPerProcess), layout, {}, 0);
+  state_->loaded =
+    upload(Blocks(team, distribution.blocksPerProcess), layout, distribution.domain, {}, 0);
 }
 
 ParticleSet::~ParticleSet() = default;
@@ -161,6 +169,12 @@ ParticleBlock ParticleSet::block(int local) const
   const std::vector<int>& gpus = state_->lasting.team->shape().gpus;
   block.device = gpus.empty() ? -1 : gpus[span.subdomain % gpus.size()];
   block.stream = cloud.subdomains()[span.subdomain].computeStream();
+  if (const std::optional<PairLists>& lists = state_->lists)
+  {
+    block.neighborStarts =
+      cloud.subdomains().address(lists->starts, span.subdomain) + span.firstSlot;
+    block.neighbors = cloud.subdomains().address(lists->neighbors, span.subdomain);
+  }
   return block;
 }
 
@@ -169,14 +183,24 @@ void ParticleSet::load(const std::vector<ParticleSource>& sources)
   validate(state_->layout, sources);
   const Blocks blocks = state_->loaded->blocks();
   state_->plan.reset();
+  state_->lists.reset();
   state_->decomposition.reset();
   state_->sortedOrder.clear();
   // Free the old particles first, so that the old and the new need not fit together.
-  state_->loaded = upload(blocks, state_->layout, {}, 0);
+  state_->loaded = upload(blocks, state_->layout, state_->distribution.domain, {}, 0);
   growMemoryPool(blocks.subdomains(), countOf(sources) * state_->loaded->particleBytes());
-  state_->loaded = upload(blocks, state_->layout, sources, 0);
+  state_->loaded = upload(blocks, state_->layout, state_->distribution.domain, sources, 0);
   // The caller may overwrite sources on a GPU once this returns.
   blocks.subdomains().finish(Stream::Compute);
+}
+
+void ParticleSet::add(const std::vector<ParticleSource>& sources)
+{
+  validate(state_->layout, sources);
+  Cloud& cloud = state_->cloudWithoutGhosts();
+  cloud.append(upload(cloud.blocks(), state_->layout, state_->distribution.domain, sources, 0));
+  state_->sortedOrder.clear();
+  cloud.subdomains().finish(Stream::Compute);
 }
 
 ParticleLosses ParticleSet::migrate()
@@ -223,6 +247,8 @@ void ParticleSet::beginGatherGhosts(double width, const GhostArrays& arrays)
   try
   {
     state_->plan.emplace(cloud, boxes, width, chosen);
+    state_->ghostWidth = width;
+    state_->ghostsArePlaced = arrays.positions;
   }
   catch (...)
   {
@@ -237,6 +263,28 @@ void ParticleSet::beginRefreshGhosts(const GhostArrays& arrays)
     chosenColumns(state_->layout, arrays.positions, arrays.properties);
   const Cloud& cloud = state_->cloud();
   state_->ghostPlan().begin(cloud, chosen);
+  state_->ghostsArePlaced |= arrays.positions;
+}
+
+void ParticleSet::buildNeighborLists(const NeighborListOptions& options)
+{
+  validateWidth("The skin", options.skin);
+  const double reach = options.cutoff + options.skin;
+  state_->ghostPlan();
+  if (!(options.cutoff > 1e-36 && reach <= state_->ghostWidth && state_->ghostsArePlaced))
+  {
+    throw BadInput(text("The cutoff is ", options.cutoff, " and the skin ", options.skin,
+      ". Give a positive cutoff, and first gather ghosts with their positions, at least ", reach,
+      " wide."));
+  }
+  const Cloud& cloud = state_->cloud();
+  state_->lists.reset();
+  state_->lists.emplace(cloud, options);
+}
+
+bool ParticleSet::needsNeighborLists()
+{
+  return !state_->lists || state_->lists->areStale(state_->cloud());
 }
 
 void ParticleSet::waitForGhosts()
@@ -303,6 +351,7 @@ void ParticleSet::sort()
   PerSubdomain<Slot> both = state_->sortedOrder.empty()
     ? PerSubdomain<Slot>()
     : composed(cloud, state_->sortedOrder, order);
+  state_->lists.reset();
   reorder(cloud, order, state_->plan);
   state_->sortedOrder = std::move(both.empty() ? order : both);
 }
@@ -314,6 +363,7 @@ void ParticleSet::mergeBack()
     throw BadInput(
       "There is no order to go back to. Call sort() first, and do not migrate or remove after it.");
   }
+  state_->lists.reset();
   reorder(state_->cloud(), inverseOf(state_->cloud(), state_->sortedOrder), state_->plan);
   state_->sortedOrder.clear();
 }

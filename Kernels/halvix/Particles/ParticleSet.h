@@ -28,6 +28,22 @@ struct ParticleBlock
   /// A cudaStream_t, or null on the host. Kernels launched on this stream run after the set's
   /// earlier work and before its later work.
   void* stream = nullptr;
+
+  /// Null without neighbour lists. The neighbours of owned particle i are `neighbors[at]` for `at`
+  /// from `neighborStarts[i]` up to `neighborStarts[i + 1]`: indices into this block, ascending.
+  const Index* neighborStarts = nullptr;
+  const std::uint32_t* neighbors = nullptr;
+};
+
+struct NeighborListOptions
+{
+  /// The lists have all particles and ghosts within the sum of these.
+  double cutoff = 0;
+  double skin = 0;
+
+  /// Lists only later particles, so a pair of owned ones once. Ghosts are later than all of those,
+  /// so a pair across a face is in a list on either side, and a ghost needs no force.
+  bool isHalf = false;
 };
 
 /// The arrays that a gather copies from owners to ghosts.
@@ -68,6 +84,10 @@ public:
   /// Replaces this rank's particles, and splits them in order among its blocks. Moves particles.
   void load(const std::vector<ParticleSource>& sources);
 
+  /// Drops the ghosts, and splits more particles in order among this rank's blocks, after their
+  /// own. migrate() then takes them to their boxes. Moves particles.
+  void add(const std::vector<ParticleSource>& sources);
+
   /// Drops the ghosts, wraps the positions, and takes each particle to the block whose box holds
   /// it. A block's particles are then ordered by their former block and index. The first call after
   /// load() computes the boxes. Moves particles.
@@ -89,6 +109,15 @@ public:
   void beginGatherGhosts(double width, const GhostArrays& arrays = {});
   void beginRefreshGhosts(const GhostArrays& arrays = {});
   void waitForGhosts();
+
+  /// Lists each owned particle's neighbours, for block(). The ghosts must have been gathered with
+  /// their positions, and at least as wide as the cutoff and the skin. A call that moves particles
+  /// drops the lists.
+  void buildNeighborLists(const NeighborListOptions& options);
+
+  /// Whether there are no lists, or a particle on any rank has moved by more than half their skin.
+  /// Until then, refreshGhosts() suffices for the lists to hold every pair within the cutoff.
+  bool needsNeighborLists();
 
   /// Merges the ghosts' values of a property into their owners', in a fixed order.
   void scatterGhosts(int property, Merge merge);

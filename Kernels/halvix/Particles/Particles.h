@@ -23,9 +23,14 @@ struct ParticleDomain
   /// Needs a box. A flat axis is never periodic.
   std::array<bool, 3> periodic{};
 
+  /// The lengths xy, xz and yz of LAMMPS. The cell starts at the box's low corner, and has the
+  /// edges (Lx, 0, 0), (xy, Ly, 0) and (xz, yz, Lz). The blocks' boxes are then those before the
+  /// tilt.
+  Point tilt{};
+
   bool operator==(const ParticleDomain& other) const
   {
-    return box == other.box && periodic == other.periodic;
+    return box == other.box && periodic == other.periodic && tilt == other.tilt;
   }
 };
 

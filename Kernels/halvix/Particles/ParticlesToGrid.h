@@ -40,7 +40,37 @@ struct GridParameters
 
   /// Gives the density as Float64 in any case.
   bool doubleDensity = false;
+
+  /// If not 0, the step on all axes, in place of `dimensions`. Without a box, the samples lie at
+  /// its multiples. On a periodic axis it is rounded to divide the period.
+  double spacing = 0;
+
+  /// A property of one component: each particle's radius. `radius` serves where it is not positive.
+  std::optional<int> radii{};
+
+  enum class Weighting
+  {
+    Mass,
+
+    /// By 1 over the particle's number density at `radius`, in place of its mass.
+    Volume
+  };
+  Weighting weighting = Weighting::Mass;
+
+  /// Scales each particle's weights, so that the density times a cell's volume sums to its mass.
+  /// One that reaches no sample goes to the nearest.
+  bool conserveMass = false;
+
+  /// If false, the last sample of a periodic axis lies one step before the face.
+  bool repeatPeriodicFace = true;
+
+  /// With a spacing and no box, the grid covers this box too.
+  std::optional<Box> covered{};
 };
+
+/// The parameters' radius, or else the automatic one. `box` is the domain's, or else the bounds.
+HALVIX_EXPORT double gridRadiusOf(
+  const GridParameters& parameters, const Box& box, Index particles);
 
 /// The origin and spacing of `samples` samples from `low` to `high`. A flat axis has spacing 1.
 inline std::pair<double, double> originAndSpacing(double low, double high, Index samples)
@@ -81,7 +111,14 @@ struct GridResult
 
   /// Warnings for the user, the same on all ranks.
   std::vector<std::string> warnings{};
+
+  /// The unit vectors along the grid's axes, on which `spacing` is measured.
+  std::array<Point, 3> directions{ { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } } };
 };
+
+/// Sets the whole extent, the origin, the spacing and the directions. `box` is the domain's, or
+/// else the bounds with their margin.
+HALVIX_EXPORT void placeGrid(const GridParameters& parameters, const Box& box, GridResult& result);
 
 /// Sums particles on a regular grid with the cubic spline kernel W (Monaghan and Lattanzio, 1985).
 /// Each particle goes to every piece of the grid that it reaches.

@@ -71,11 +71,46 @@ struct DomainWrapper
         point[axis] = isValid(wrapped, axis) ? wrapped : valid.low[axis];
       }
     }
-    positions.store(positions.values + slot * positions.dimensions, point);
+    positions.store(positions.values + slot * positions.dimensions,
+      positions.shear.isTilted ? tilted(positions, slot, point) : point);
     return valid.holds(point) ? LossKinds : Outside;
   }
 
 private:
+  /// Moves the stored position by whole edges, as `wrapped` was moved. If rounding then puts it
+  /// outside the cell, it is nudged in.
+  HALVIX_PORTABLE Triple<Real> tilted(
+    const Positions<Real>& positions, Index slot, Triple<Real>& wrapped) const
+  {
+    const Vector exact = positions.shear.upright(vectorOf(positions.stored(slot)));
+    Vector moved = exact;
+    HALVIX_UNROLL
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      moved[axis] += period[axis] > 0
+        ? std::rint((wrapped[axis] - exact[axis]) / period[axis]) * period[axis]
+        : 0;
+      moved[axis] = period[axis] > 0 && !isValid(static_cast<Real>(moved[axis]), axis)
+        ? wrapped[axis]
+        : moved[axis];
+    }
+    Triple<Real> point = rounded<Real>(positions.shear.tilted(moved));
+    HALVIX_UNROLL
+    for (int axis = 1; axis >= 0; --axis)
+    {
+      const auto step = static_cast<Real>(std::numeric_limits<Real>::epsilon() *
+        (std::abs(point[axis]) + std::abs(low[axis]) + period[axis]));
+      for (int nudge = 0;
+           nudge < 64 && period[axis] > 0 && !isValid(positions.upright(point)[axis], axis);
+           ++nudge)
+      {
+        point[axis] += positions.upright(point)[axis] < valid.low[axis] ? step : -step;
+      }
+    }
+    wrapped = positions.upright(point);
+    return point;
+  }
+
   [[nodiscard]] HALVIX_PORTABLE bool isValid(Real coordinate, int axis) const
   {
     return coordinate >= valid.low[axis] && coordinate < valid.high[axis];
@@ -165,6 +200,22 @@ struct LabelUnflagged
   HALVIX_PORTABLE void operator()(Index item) const
   {
     labels[item] = isFlagged(item) ? blocks : isFlagged.blockTable.ofItem(item).block;
+  }
+};
+
+/// For each slot: sets all bits of a flagged position, which makes it NaN in either type.
+struct UnplaceFlagged
+{
+  Component flags;
+  std::byte* positions;
+  Index positionBytes;
+
+  HALVIX_PORTABLE void operator()(Index slot) const
+  {
+    if (flags.at(slot) != 0)
+    {
+      std::memset(positions + slot * positionBytes, 0xFF, positionBytes);
+    }
   }
 };
 

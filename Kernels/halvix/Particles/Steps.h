@@ -33,9 +33,15 @@ const ParticleProperty& requireProperty(const ParticleLayout& layout, int proper
 int requireScalar(const ParticleLayout& layout, int property);
 
 /// Splits the sources' particles evenly and in order among the blocks, and uploads them. `progress`
-/// is the upload's fraction of the run's progress.
-Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, double progress);
+/// is the upload's fraction of the run's progress. Skipped particles are removed, or else keep
+/// their place with a position that is not finite.
+Cloud upload(const Blocks& blocks, const ParticleLayout& layout, const ParticleDomain& domain,
+  const std::vector<ParticleSource>& sources, double progress, bool removesSkipped = true);
+
+inline PeriodicCell cellOf(const ParticleDomain& domain, int dimensions)
+{
+  return { domain.box.value_or(Box{}), domain.periodic, dimensions, domain.tilt };
+}
 
 Index countOf(const std::vector<ParticleSource>& sources);
 
@@ -105,6 +111,10 @@ struct Margin
 {
   const char* name;
   double width;
+
+  /// If not null, a particle's margin is narrower by as much as its radius is below the largest.
+  const Column* radii = nullptr;
+  double largestRadius = 0;
 };
 
 /// Finds the particles' periodic images that lie in the tree's boxes, grown by `margin`. For

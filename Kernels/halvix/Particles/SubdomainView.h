@@ -3,7 +3,7 @@
 
 #include "halvix/Particles/Particles.h"
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/PeriodicCell.h"
 
 // How kernels see a subdomain. Its arrays hold one block after the other, each with its owned
 // particles, its ghosts and spare slots. A *slot* is an index into those arrays. An *item* is an
@@ -67,8 +67,17 @@ struct Positions
   Real* values;
   int dimensions;
   BlockTable blockTable;
+  Shear shear;
 
-  [[nodiscard]] HALVIX_PORTABLE Triple<Real> at(Index slot) const
+  /// The position before the tilt, which makes the cell a box.
+  [[nodiscard]] HALVIX_PORTABLE Triple<Real> at(Index slot) const { return upright(stored(slot)); }
+
+  [[nodiscard]] HALVIX_PORTABLE Triple<Real> upright(const Triple<Real>& point) const
+  {
+    return shear.isTilted ? rounded<Real>(shear.upright(vectorOf(point))) : point;
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Triple<Real> stored(Index slot) const
   {
     const Real* const point = values + slot * dimensions;
     return { point[0], point[1], dimensions > 2 ? point[2] : Real{} };

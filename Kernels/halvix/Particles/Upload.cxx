@@ -25,8 +25,8 @@ Workload withInputs(Workload workload, const std::vector<ParticleSource>& source
   return workload;
 }
 
-Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, double progress)
+Cloud upload(const Blocks& blocks, const ParticleLayout& layout, const ParticleDomain& domain,
+  const std::vector<ParticleSource>& sources, double progress, bool removesSkipped)
 {
   // Whole multiples of the alignment leave no gaps between the blocks.
   const Index count = countOf(sources);
@@ -34,6 +34,7 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
   const std::vector<Index> owned = tabulated(blocks.size(),
     [&](int block) { return std::clamp<Index>(count - block * perBlock, 0, perBlock); });
   Cloud cloud(blocks, columnsOf(layout), { blocks, owned, std::vector<Index>(blocks.size()) });
+  cloud.shear = cellOf(domain, layout.dimensions).shear();
 
   const auto fillFrom = [&](const Column& column, double progressWeight, const auto& viewOf)
   {
@@ -79,7 +80,16 @@ Cloud upload(const Blocks& blocks, const ParticleLayout& layout,
         }
         return ArrayView::of(masked.back().empty() ? nullptr : masked.back().data(), source.count);
       });
-    removeFlagged(cloud, flags);
+    if (removesSkipped)
+    {
+      removeFlagged(cloud, flags);
+    }
+    for (int subdomain = 0; !removesSkipped && subdomain < cloud.subdomains().size(); ++subdomain)
+    {
+      launch(cloud.subdomains()[subdomain], cloud.items()[subdomain],
+        UnplaceFlagged{ cloud.component(flags, subdomain, 0),
+          cloud.address(cloud.columns[0], subdomain), cloud.columns[0].itemBytes() });
+    }
   }
   return cloud;
 }

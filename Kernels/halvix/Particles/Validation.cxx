@@ -25,6 +25,26 @@ void validate(const char* name, const Box& box, int dimensions)
   }
 }
 
+void validateTilt(const ParticleDomain& domain, int dimensions)
+{
+  // More would cost the positions their digits, and a ball its reach along the box.
+  constexpr double steepest = 1000;
+  for (int entry = 0; entry < (dimensions == 3 ? 3 : 1); ++entry)
+  {
+    const auto [along, across] = std::pair(entry / 2, entry == 0 ? 1 : 2);
+    const double tilt = domain.tilt[entry];
+    const Box box = domain.box.value_or(Box{});
+    if (tilt != 0 && !(sideOf(box, along) > 0 && std::abs(tilt) <= steepest * sideOf(box, across)))
+    {
+      throw BadInput(text("Tilt is ", tilt, " for ", "xyz"[along], "xyz"[across],
+        domain.box
+          ? text(". Give a length of at most ", steepest, " times Box's side in ", "xyz"[across],
+              ", and 0 if Box is flat on either axis.")
+          : ", and the particles' bounds do not tell the cell. Turn UseBox on, and set Box."));
+    }
+  }
+}
+
 void validateView(const ArrayView& values, Index count, const ParticleProperty& property)
 {
   if (!values)
@@ -100,6 +120,7 @@ void validate(const ParticleDomain& domain, const ParticleLayout& layout)
   {
     validate("Box", *domain.box, layout.dimensions);
   }
+  validateTilt(domain, layout.dimensions);
   for (int axis = 0; axis < layout.dimensions; ++axis)
   {
     if (domain.periodic[axis] && !domain.box)

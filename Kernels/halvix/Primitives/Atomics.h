@@ -95,12 +95,13 @@ HALVIX_PORTABLE void add(Index* address, Index value)
 #endif
 }
 
-/// For signed and unsigned integers of 64 bits.
+/// For 32-bit integers, and for signed and unsigned ones of 64 bits.
 template <class Integer>
 HALVIX_PORTABLE void max(Integer* address, std::common_type_t<Integer> value)
 {
 #ifdef __CUDA_ARCH__
-  using Native = std::conditional_t<std::is_signed_v<Integer>, long long, unsigned long long>;
+  using Wide = std::conditional_t<std::is_signed_v<Integer>, long long, unsigned long long>;
+  using Native = std::conditional_t<sizeof(Integer) == 4, Integer, Wide>;
   static_assert(sizeof(Native) == sizeof(Integer));
   if (load(address) < value)
   {

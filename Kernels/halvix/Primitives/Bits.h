@@ -52,6 +52,13 @@ HALVIX_PORTABLE auto bitsOf(Real value)
   return bits;
 }
 
+HALVIX_PORTABLE float floatOf(std::uint32_t bits)
+{
+  float value = 0;
+  std::memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+
 HALVIX_PORTABLE double doubleOf(std::uint64_t bits)
 {
   double value = 0;

@@ -65,6 +65,31 @@ HALVIX_PORTABLE Real squaredLength(const Triple<Real>& a)
   return dot(a, a);
 }
 
+template <class Real>
+HALVIX_PORTABLE Real rounded(double value)
+{
+#ifdef __CUDA_ARCH__
+  return static_cast<Real>(value);
+#else
+  // GCC 12's vectoriser drops a rounding whose result is widened again.
+  const volatile auto result = static_cast<Real>(value);
+  return result;
+#endif
+}
+
+template <class Real>
+HALVIX_PORTABLE Triple<Real> rounded(const Vector& a)
+{
+  return { rounded<Real>(a.x), rounded<Real>(a.y), rounded<Real>(a.z) };
+}
+
+/// A squaredLength in three instructions, which rounds differently.
+template <class Real>
+HALVIX_PORTABLE Real fusedSquare(const Triple<Real>& a)
+{
+  return std::fma(a.z, a.z, std::fma(a.y, a.y, a.x * a.x));
+}
+
 HALVIX_PORTABLE bool isFinite(double value)
 {
   return fabs(value) <= DBL_MAX;

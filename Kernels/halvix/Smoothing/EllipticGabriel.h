@@ -12,15 +12,34 @@ struct EllipticGabriel
 {
   double squaredRatio;
 
-  /// Tests axial² + radial² / ratio² < (length / 2)², multiplied through by length² and ratio².
-  /// With no division or root, lattice points on the ellipsoid are not rounded to its inside.
-  [[nodiscard]] HALVIX_PORTABLE bool blocks(
-    const Vector& blocker, const Vector& edge, double squaredEdge) const
+  /// In floats it decides only the clear cases.
+  template <class Real>
+  struct Test
   {
-    const double projection = dot(blocker, edge);
-    return squaredLength(blocker) * squaredEdge - projection * projection <
-      squaredRatio * (projection * (squaredEdge - projection));
-  }
+    Real squaredRatio;
+    Triple<Real> edge;
+    Real squaredEdge = squaredLength(edge);
+
+    /// Bounds the rounding of surplusOf(), for a blocker that is no longer than the edge.
+    Real doubt = std::is_same_v<Real, float>
+      ? 4e-6F * (1 + squaredRatio) * squaredEdge * squaredEdge + 1e-30F
+      : 0;
+
+    /// Positive if axial² + radial² / ratio² < (length / 2)², multiplied through by length² and
+    /// ratio². With no division or root, lattice points on the ellipsoid are not rounded to its
+    /// inside.
+    [[nodiscard]] HALVIX_PORTABLE Real surplusOf(const Triple<Real>& blocker) const
+    {
+      const Real projection = dot(blocker, edge);
+      return squaredRatio * (projection * (squaredEdge - projection)) -
+        (squaredLength(blocker) * squaredEdge - projection * projection);
+    }
+
+    [[nodiscard]] HALVIX_PORTABLE bool isDoubtful(Real surplus) const
+    {
+      return std::is_same_v<Real, float> && !(std::abs(surplus) > doubt);
+    }
+  };
 
   template <class Real, class Keep>
   HALVIX_PORTABLE void operator()(spatial::Nearest<Real>& nearest, const Keep& keep) const
@@ -29,11 +48,11 @@ struct EllipticGabriel
     {
       return;
     }
-    Closest closest;
+    Closest<Real> closest;
     HALVIX_UNROLL
     for (int place = 0; place < closestCount; ++place)
     {
-      const Vector offset = nearest.offset(std::min(place, nearest.size() - 1));
+      const Triple<Real> offset = offsetOf(nearest, std::min(place, nearest.size() - 1));
       closest.x[place] = offset.x;
       closest.y[place] = offset.y;
       closest.z[place] = offset.z;
@@ -44,8 +63,7 @@ struct EllipticGabriel
       std::uint64_t undecided = 0;
       for (int place = start; place < std::min(nearest.size(), start + wordBits); ++place)
       {
-        undecided |= std::uint64_t{ !isBlockedBy(closest, nearest.offset(place), place) }
-          << (place - start);
+        undecided |= std::uint64_t{ !isBlockedBy(closest, nearest, place) } << (place - start);
       }
       keepUnblocked(nearest, start, undecided, keep);
     }
@@ -55,26 +73,56 @@ private:
   /// Most candidates are blocked by one of the nearest few, so this many are held in registers.
   static constexpr int closestCount = 8;
 
+  template <class Real>
   struct Closest
   {
-    double x[closestCount];
-    double y[closestCount];
-    double z[closestCount];
+    Real x[closestCount];
+    Real y[closestCount];
+    Real z[closestCount];
   };
 
-  [[nodiscard]] HALVIX_PORTABLE bool isBlockedBy(
-    const Closest& closest, const Vector& edge, Index place) const
+  template <class Real>
+  HALVIX_PORTABLE static Triple<Real> offsetOf(spatial::Nearest<Real>& nearest, int place)
   {
-    const double squaredEdge = squaredLength(edge);
-    Index blockers = 0;
+    return nearest.probe().offsetTo(nearest.at(place).position());
+  }
+
+  template <class Real>
+  [[nodiscard]] HALVIX_PORTABLE Test<Real> testOf(spatial::Nearest<Real>& nearest, int place) const
+  {
+    return { static_cast<Real>(squaredRatio), offsetOf(nearest, place) };
+  }
+
+  template <class Real>
+  [[nodiscard]] HALVIX_PORTABLE bool blocks(
+    spatial::Nearest<Real>& nearest, int blocker, int place, const Test<Real>& test) const
+  {
+    const Real surplus = test.surplusOf(offsetOf(nearest, blocker));
+    return test.isDoubtful(surplus)
+      ? Test<double>{ squaredRatio, nearest.offset(place) }.surplusOf(nearest.offset(blocker)) > 0
+      : surplus > 0;
+  }
+
+  template <class Real>
+  [[nodiscard]] HALVIX_PORTABLE bool isBlockedBy(
+    const Closest<Real>& closest, spatial::Nearest<Real>& nearest, int place) const
+  {
+    using Flag = typename spatial::Site<Real>::Tag;
+    const Test<Real> test = testOf(nearest, place);
+    Flag blocked = 0;
+    Flag doubtful = 0;
     HALVIX_ACROSS_LANES
-    for (Index other = 0; other < closestCount; ++other)
+    for (Flag other = 0; other < closestCount; ++other)
     {
-      const bool isInside =
-        blocks({ closest.x[other], closest.y[other], closest.z[other] }, edge, squaredEdge);
-      blockers |= Index{ isInside } & Index{ other < place };
+      const Real surplus = test.surplusOf({ closest.x[other], closest.y[other], closest.z[other] });
+      blocked |= Flag{ surplus > test.doubt } & Flag{ other < place };
+      doubtful |= Flag{ test.isDoubtful(surplus) } & Flag{ other < place };
     }
-    return blockers != 0;
+    for (int other = 0; doubtful && !blocked && other < std::min(place, +closestCount); ++other)
+    {
+      blocked = blocks(nearest, other, place, test);
+    }
+    return blocked != 0;
   }
 
   /// Tests the `undecided` candidates (bit i is candidate start + i) against the earlier candidates
@@ -91,10 +139,9 @@ private:
     for (int other = closestCount; undecided != 0;)
     {
       const int place = start + lowestBit(undecided);
-      const Vector edge = nearest.offset(place);
-      const double squaredEdge = squaredLength(edge);
-      const bool byOne = blocks(nearest.offset(other), edge, squaredEdge);
-      const bool byNext = blocks(nearest.offset(std::min(other + 1, place - 1)), edge, squaredEdge);
+      const Test<Real> test = testOf(nearest, place);
+      const bool byOne = blocks(nearest, other, place, test);
+      const bool byNext = blocks(nearest, std::min(other + 1, place - 1), place, test);
       const bool isBlocked = byOne || byNext;
       other += 2;
       if (!isBlocked && other >= place)

@@ -92,12 +92,12 @@ public:
   /// The first block other than `block` whose box overlaps `box`, if there is one.
   [[nodiscard]] std::optional<int> overlapping(int block, const Box& box) const;
 
-  /// The nodes for a search among points of type Real, with the boxes grown by `width`.
+  /// The nodes for a search among points of type Real, with the boxes grown by `widths`.
   template <class Real>
-  [[nodiscard]] std::vector<BoxNode<Real>> nodesFor(double width = 0) const
+  [[nodiscard]] std::vector<BoxNode<Real>> nodesFor(const Point& widths = {}) const
   {
     const auto rounded = [&](const BoxNode<double>& node) -> BoxNode<Real> {
-      return { Region<Real>::of(grown(node.region.box(), width)), node.after, node.block };
+      return { Region<Real>::of(grown(node.region.box(), widths)), node.after, node.block };
     };
     std::vector<BoxNode<Real>> nodes = mapped(nodes_, rounded);
     for (std::size_t index = 0; index < nodes.size(); ++index)

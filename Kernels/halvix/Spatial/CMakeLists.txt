@@ -4,9 +4,11 @@ halvix_kernel_sources(
     Grid.h
   SOURCES
     BoxTree.cxx
+    Distances.cxx
+    GhostSites.cxx
     KdSplit.cxx
-    NeighborGraph.cxx
     SiteCloud.cxx
+    SitePoints.cxx
   HOST
     HostKernels.cxx
   CUDA

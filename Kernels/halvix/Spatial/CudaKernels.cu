@@ -8,6 +8,20 @@
 namespace halvix
 {
 
+template <class Real>
+constexpr int cudaBlockThreads<spatial::MarkAnswers<Real>> = spatial::searchThreads;
+
+namespace spatial
+{
+
+template <class Real>
+Index cudaSharedBytes(const MarkAnswers<Real>& kernel)
+{
+  return sharedBytesOfSearch(kernel.neighbors);
+}
+
+} // namespace spatial
+
 HALVIX_NEIGHBOR_KERNELS
 
 } // namespace halvix

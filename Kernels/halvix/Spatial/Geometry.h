@@ -65,14 +65,19 @@ inline double longestSideOf(const Box& box)
   return isEmpty(box) ? 0 : sideOf(box, longestAxisOf(box));
 }
 
-inline Box grown(Box box, double width)
+inline Box grown(Box box, const Point& widths)
 {
   for (int axis = 0; axis < 3; ++axis)
   {
-    box.low[axis] -= width;
-    box.high[axis] += width;
+    box.low[axis] -= widths[axis];
+    box.high[axis] += widths[axis];
   }
   return box;
+}
+
+inline Box grown(const Box& box, double width)
+{
+  return grown(box, { width, width, width });
 }
 
 inline Box clamped(Box box, const Box& to)
@@ -122,7 +127,18 @@ struct Region
     return { corner(box.low), corner(box.high) };
   }
 
-  [[nodiscard]] Box box() const { return { { low.x, low.y, low.z }, { high.x, high.y, high.z } }; }
+  [[nodiscard]] HALVIX_PORTABLE Box box() const
+  {
+    return { { low.x, low.y, low.z }, { high.x, high.y, high.z } };
+  }
+
+  HALVIX_PORTABLE void merge(const Region& other)
+  {
+    low = { std::min(low.x, other.low.x), std::min(low.y, other.low.y),
+      std::min(low.z, other.low.z) };
+    high = { std::max(high.x, other.high.x), std::max(high.y, other.high.y),
+      std::max(high.z, other.high.z) };
+  }
 
   [[nodiscard]] HALVIX_PORTABLE bool holds(const Triple<Real>& point) const
   {
@@ -135,42 +151,6 @@ struct Region
         static_cast<int>(point[axis] >= low[axis]) & static_cast<int>(point[axis] < high[axis]);
     }
     return inside != 0;
-  }
-};
-
-/// The box of a domain, and the axes along which the domain repeats.
-struct PeriodicCell
-{
-  Box box;
-
-  /// 0 on an axis that is not periodic.
-  std::array<double, 3> period{};
-
-  PeriodicCell() = default;
-
-  PeriodicCell(const Box& given, const std::array<bool, 3>& periodic, int dimensions)
-  {
-    for (int axis = 0; axis < dimensions; ++axis)
-    {
-      box.low[axis] = given.low[axis];
-      box.high[axis] = given.high[axis];
-      period[axis] = periodic[axis] ? sideOf(box, axis) : 0;
-    }
-  }
-
-  /// The box, extended to infinity on the axes that are not periodic.
-  [[nodiscard]] Box extendedBox() const
-  {
-    Box extended = everywhere;
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      if (period[axis] > 0)
-      {
-        extended.low[axis] = box.low[axis];
-        extended.high[axis] = box.high[axis];
-      }
-    }
-    return extended;
   }
 };
 

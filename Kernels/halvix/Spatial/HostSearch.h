@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Spatial/NeighborGraph.h"
+#include "halvix/Primitives/Selection.h"
+#include "halvix/Spatial/Nearest.h"
 
 namespace halvix::spatial
 {
@@ -22,34 +23,21 @@ public:
     }
     radius_ = radius;
     count_ = 0;
-    for (stack_.assign(1, tree.root); !stack_.empty();)
-    {
-      const Node node = stack_.back();
-      stack_.pop_back();
-      if (node < 0 && !add(tree, ~node))
-      {
-        count_ = 0;
-        return;
-      }
-      for (int side = 0; node >= 0 && side < 2; ++side)
-      {
-        if (keyBetween(tree.nodes[node].boxes[side], box) <= radius)
-        {
-          stack_.push_back(tree.nodes[node].children[side]);
-        }
-      }
-    }
+    bool fits = true;
+    tree.forEachLeaf([&](const Region<Real>& other, Local /*first*/, Local /*end*/)
+      { return fits && keyBetween(other.box(), box) <= radius + Probe<Real>::slack; },
+      [&](Local first, Local end) { fits = fits && add(tree, first, end); });
+    count_ = fits ? count_ : 0;
   }
 
-  /// Offers `nearest` every site that could be among the `wanted` nearest to site `self`. If that
-  /// fails, offers nothing and returns false. `guess` estimates the final search radius.
-  bool offerTo(
-    Nearest<Real>& nearest, Local self, const Vector& position, int wanted, DistanceKey guess)
+  /// Offers `nearest` every site that could be among the `wanted` nearest to site `self`. Returns
+  /// false if that failed. `guess` estimates the final search radius.
+  bool offerTo(Nearest<Real>& nearest, Local self, int wanted, DistanceKey guess)
   {
-    for (int place = 0; place < count_; ++place)
+    const Probe<Real> probe = nearest.probe();
+    for (int place = 0, count = count_; place < count; ++place)
     {
-      keys_[place] =
-        distanceKeyOf(squaredLength(Vector{ x_[place], y_[place], z_[place] } - position));
+      keys_[place] = probe.keyTo({ x_[place], y_[place], z_[place] });
     }
     const DistanceKey limit = limitFor(wanted + 1, guess);
     if (limit < 0)
@@ -86,25 +74,25 @@ public:
         nearest.offer(keys_[place], sites_[place]);
       }
     }
-    return true;
+    return nearest.radius() <= limit;
   }
 
 private:
   static constexpr int mostGathered = 2048;
   static constexpr int mostSorted = 256;
 
-  bool add(const TreeView<Real>& tree, Local leaf)
+  bool add(const TreeView<Real>& tree, Local first, Local end)
   {
     if (count_ + mostLeafSites > mostGathered)
     {
       return false;
     }
-    for (Slot site = tree.leafStarts[leaf]; site < tree.leafStarts[leaf + 1]; ++site, ++count_)
+    for (Local site = first; site < end; ++site, ++count_)
     {
       x_[count_] = tree.sites[site].x;
       y_[count_] = tree.sites[site].y;
       z_[count_] = tree.sites[site].z;
-      sites_[count_] = static_cast<Local>(site);
+      sites_[count_] = site;
     }
     return true;
   }
@@ -161,21 +149,21 @@ private:
 
   DistanceKey radius_ = 0;
   int count_ = 0;
-  alignas(64) double x_[mostGathered];
-  alignas(64) double y_[mostGathered];
-  alignas(64) double z_[mostGathered];
+  alignas(64) Real x_[mostGathered];
+  alignas(64) Real y_[mostGathered];
+  alignas(64) Real z_[mostGathered];
   alignas(64) DistanceKey keys_[mostGathered + marksPerWord];
   Local sites_[mostGathered];
-  std::vector<Node> stack_;
 };
 
 /// Searches leaf by leaf, since nearby sites have about the same search radius. A site that the
-/// gathered neighbourhood cannot serve traverses the tree itself, as do all
-/// unless the rows' sites are `dense` in the tree. The kernel has the members of FindRows.
-template <class Real, class Kernel>
-void searchByLeaves(const Kernel& kernel, Index row, Index endRow, bool dense)
+/// gathered neighbourhood cannot serve traverses the tree itself.
+template <class Real, class Visitor>
+void hostLoop(const Search<Real, Visitor>& kernel, Index row, Index endRow)
 {
   const TreeView<Real>& tree = kernel.trees.own;
+  const bool dense = kernel.trees.ghosts.count == 0 &&
+    kernel.siteOf(endRow - 1) - kernel.siteOf(row) < 4 * (endRow - row);
   const auto neighborhood = std::make_unique<LeafNeighborhood<Real>>();
   const Slot* leafEnd =
     std::upper_bound(tree.leafStarts, tree.leafStarts + tree.leaves, kernel.siteOf(row));
@@ -195,30 +183,24 @@ void searchByLeaves(const Kernel& kernel, Index row, Index endRow, bool dense)
       gatheredEnd = static_cast<Local>(*leafEnd);
       neighborhood->gather(tree, site, gatheredEnd, typicalRadius + doublingOfKey * 3 / 5);
     }
-    const Vector position = vectorOf(tree.sites[site]);
-    Nearest<Real> nearest(kernel.trees, position, kernel.neighbors);
+    Nearest<Real> nearest(kernel.trees, site, kernel.neighbors);
     if (site >= gatheredEnd ||
-      !neighborhood->offerTo(nearest, site, position, kernel.neighbors, typicalRadius))
+      !neighborhood->offerTo(nearest, site, kernel.neighbors, typicalRadius))
     {
+      nearest.clear();
       nearest.searchAround(site);
       nearest.searchGhosts();
       typicalRadius = nearest.radius();
     }
     typicalRadius += (nearest.radius() - typicalRadius) / 4;
-    kernel.write(row, position, nearest);
+    kernel.visitor(row, site, nearest);
   }
 }
 
-template <class Real, class Rule>
-constexpr Index hostGrain(const FindRows<Real, Rule>& /*kernel*/)
+template <class Real, class Visitor>
+constexpr Index hostGrain(const Search<Real, Visitor>& /*kernel*/)
 {
   return 1024;
-}
-
-template <class Real, class Rule>
-void hostLoop(const FindRows<Real, Rule>& kernel, Index row, Index endRow)
-{
-  searchByLeaves<Real>(kernel, row, endRow, !kernel.sites);
 }
 
 } // namespace halvix::spatial

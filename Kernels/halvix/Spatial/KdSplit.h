@@ -2,7 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Slot.h"
-#include "halvix/Spatial/Geometry.h"
+#include "halvix/Spatial/PeriodicCell.h"
 
 #include <optional>
 #include <utility>

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Spatial/Distances.h"
+#include "halvix/Spatial/GhostSiteKernels.h"
 #include "halvix/Spatial/NeighborGraph.h"
+#include "halvix/Spatial/SitePoints.h"
 #include "halvix/Spatial/SiteTreeKernels.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
@@ -14,8 +17,10 @@
   HALVIX_LONE_KERNEL(spatial::MergeDuplicates<Real>)                                               \
   HALVIX_LONE_KERNEL(spatial::JoinLeaves<Real>)                                                    \
   HALVIX_LONE_KERNEL(spatial::FindRows<Real, spatial::KeepNearest>)                                \
+  HALVIX_LONE_KERNEL(spatial::FindDistances<Real>)                                                 \
   HALVIX_LONE_KERNEL(spatial::ListQueries<Real>)                                                   \
   HALVIX_LONE_KERNEL(spatial::MarkAnswers<Real>)                                                   \
+  HALVIX_LONE_KERNEL(spatial::AdoptGhosts<Real>)                                                   \
   HALVIX_LONE_KERNEL(spatial::ListAnswers<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -25,5 +30,7 @@
   HALVIX_NEIGHBOR_KERNELS_IN(double)                                                               \
   HALVIX_LONE_KERNEL(Mark<spatial::StartsLeaf>)                                                    \
   HALVIX_LONE_KERNEL(Mark<spatial::IsBorderSite>)                                                  \
+  HALVIX_LONE_KERNEL(spatial::PairWithSite)                                                        \
+  HALVIX_LONE_KERNEL(Mark<spatial::StartsSite>)                                                    \
   HALVIX_LONE_KERNEL(spatial::CountAnswers)                                                        \
   HALVIX_LONE_KERNEL(spatial::MarkUsedGhosts)

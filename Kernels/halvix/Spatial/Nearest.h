@@ -1,28 +1,13 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Primitives/Bits.h"
+#include "halvix/Spatial/Probe.h"
 #include "halvix/Spatial/SiteTree.h"
 
 namespace halvix::spatial
 {
 
 constexpr int mostNeighbors = 128;
-
-/// The trees of a subdomain's own sites and of its ghosts. Ghosts are indexed after own sites.
-template <class Real>
-struct SearchTrees
-{
-  TreeView<Real> own;
-  TreeView<Real> ghosts;
-
-  [[nodiscard]] HALVIX_PORTABLE Vector at(Local site) const
-  {
-    const Site<Real> found =
-      *(site < own.count ? own.sites + site : ghosts.sites + (site - own.count));
-    return vectorOf(found);
-  }
-};
 
 struct alignas(8) Candidate
 {
@@ -31,13 +16,25 @@ struct alignas(8) Candidate
 };
 
 /// On a GPU a search runs in blocks of this many threads, whose candidate lists are interleaved in
-/// shared memory. A list has a sentinel before its first entry, and a spare entry after its last.
+/// shared memory. The odd stride lets a warp read one list without bank conflicts.
 constexpr int searchThreads = 32;
+constexpr int listStride = searchThreads + 1;
+
+/// A list has a sentinel before its first entry, and this many more entries than are wanted.
+constexpr int spareCandidates = 7;
 
 constexpr Index sharedBytesOfSearch(int neighbors)
 {
-  return (neighbors + 2) * bytesOf<Candidate> * searchThreads;
+  return (1 + neighbors + spareCandidates) * bytesOf<Candidate> * listStride;
 }
+
+#ifdef __CUDACC__
+__device__ __forceinline__ Candidate& candidateOf(unsigned lane, int place)
+{
+  extern __shared__ Candidate lists[];
+  return lists[(place + 1) * listStride + lane];
+}
+#endif
 
 class CandidateList
 {
@@ -45,8 +42,7 @@ public:
   HALVIX_PORTABLE Candidate& operator[](int place)
   {
 #ifdef __CUDA_ARCH__
-    extern __shared__ Candidate lists[];
-    return lists[(place + 1) * searchThreads + threadIdx.x];
+    return candidateOf(threadIdx.x, place);
 #else
     return entries_[place + 1];
 #endif
@@ -64,15 +60,47 @@ template <class Real>
 class Nearest
 {
 public:
-  /// Sites with a key above `radius` are ignored.
-  HALVIX_PORTABLE Nearest(const SearchTrees<Real>& trees, const Vector& query, int wanted,
-    DistanceKey radius = anyDistance)
+  /// For a search around one of the own sites.
+  HALVIX_PORTABLE Nearest(const SearchTrees<Real>& trees, Local self, int wanted)
     : trees_(trees)
-    , query_(query)
+    , probe_(trees.own.sites[self].position(), spacingAt(trees.own, self, wanted))
     , wanted_(wanted)
-    , radius_(radius)
   {
     list_[-1] = { -1, noSite };
+  }
+
+  /// Sites with a key above `radius` may be ignored.
+  HALVIX_PORTABLE Nearest(
+    const SearchTrees<Real>& trees, const Triple<Real>& query, int wanted, DistanceKey radius)
+    : trees_(trees)
+    , probe_(query,
+        radius < anyDistance ? (radius / doublingOfKey - 1023) / 2
+                             : exponentBetween(query, trees.own.sites[trees.own.count / 2]))
+    , wanted_(wanted)
+    , radius_(probe_.fromTrue(radius))
+  {
+    list_[-1] = { -1, noSite };
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE const Probe<Real>& probe() const { return probe_; }
+
+  /// Forgets what was offered.
+  HALVIX_PORTABLE void clear()
+  {
+    size_ = 0;
+    radius_ = anyDistance;
+  }
+
+  /// Offers the first `count` sites that a warp has put into the list, nearly in order.
+  HALVIX_PORTABLE void offerListed(int count, Local self)
+  {
+    for (int place = 0; place < count; ++place)
+    {
+      if (const Local listed = site(place); listed != self)
+      {
+        offer(keyTo(trees_.own.sites[listed]), listed);
+      }
+    }
   }
 
   /// Searches the subdomain's own sites, except `self`, which is the site at the query position.
@@ -102,7 +130,7 @@ public:
     }
     int place = size_;
     // Shifts four entries at a time, since a GPU would otherwise wait for each load in turn.
-    for (; place >= 4 && key < list_[place - 4].key; place -= 4)
+    for (; place >= 4 && key + slack < list_[place - 4].key; place -= 4)
     {
       const Candidate four[] = { list_[place - 4], list_[place - 3], list_[place - 2],
         list_[place - 1] };
@@ -113,29 +141,33 @@ public:
       }
     }
     Candidate before = list_[place - 1];
-    for (; key < before.key; before = list_[--place - 1])
+    for (; key + slack < before.key; before = list_[--place - 1])
     {
       list_[place] = before;
     }
-    for (; key == before.key && precedes(site, before.site); before = list_[--place - 1])
+    for (; key - slack <= before.key && precedes(site, before.site); before = list_[--place - 1])
     {
       list_[place] = before;
     }
     list_[place] = { key, site };
     size_ = std::min(size_ + 1, wanted_);
-    radius_ = size_ == wanted_ ? list_[wanted_ - 1].key : radius_;
+    radius_ = size_ == wanted_ ? std::min(radius_, list_[wanted_ - 1].key + slack) : radius_;
   }
 
   [[nodiscard]] HALVIX_PORTABLE int size() const { return size_; }
   [[nodiscard]] HALVIX_PORTABLE Local site(int place) { return list_[place].site; }
-  [[nodiscard]] HALVIX_PORTABLE Vector offset(int place) { return trees_.at(site(place)) - query_; }
+  [[nodiscard]] HALVIX_PORTABLE Site<Real> at(int place) { return trees_.at(site(place)); }
+  [[nodiscard]] HALVIX_PORTABLE Vector offset(int place)
+  {
+    return vectorOf(at(place)) - vectorOf(probe_.query());
+  }
 
   /// The search radius: no site with a higher key can enter the result.
-  [[nodiscard]] HALVIX_PORTABLE DistanceKey radius() const { return radius_; }
+  [[nodiscard]] HALVIX_PORTABLE DistanceKey radius() const { return probe_.toTrue(radius_); }
 
 private:
   /// The tree can be thousands of nodes deep. Once the stack holds this many nodes, the traversal
-  /// visits the child with fewer leaves first, which pushes at most 31 more.
+  /// visits the smaller child first, which pushes at most 31 more.
   static constexpr int nearestFirstDepth = 32;
 
   struct StackEntry
@@ -144,17 +176,42 @@ private:
     Node node;
   };
 
+  static constexpr DistanceKey slack = Probe<Real>::slack;
+
+  HALVIX_PORTABLE static int exponentBetween(const Triple<Real>& point, const Site<Real>& site)
+  {
+    if constexpr (std::is_same_v<Real, float>)
+    {
+      return Probe<float>::exponentOf(site.position() - point);
+    }
+    return 0;
+  }
+
+  /// The exponent of the search radius, roughly. A jump in Z-order spoils it on one side only.
+  HALVIX_PORTABLE static int spacingAt(const TreeView<Real>& tree, Local self, int wanted)
+  {
+    const auto towards = [&](Local other) {
+      return other == self ? 127 : exponentBetween(tree.sites[self].position(), tree.sites[other]);
+    };
+    return std::min(
+      towards(std::max(self - wanted, 0)), towards(self + std::min(wanted, tree.count - 1 - self)));
+  }
+
   [[nodiscard]] HALVIX_PORTABLE DistanceKey keyTo(Site<Real> site) const
   {
-    return distanceKeyOf(squaredLength(vectorOf(site) - query_));
+    return probe_.keyTo(site.position());
+  }
+  [[nodiscard]] HALVIX_PORTABLE DistanceKey keyTo(const Region<Real>& box) const
+  {
+    return probe_.keyTo(nearestIn(box, probe_.query()));
   }
 
   [[nodiscard]] HALVIX_PORTABLE bool precedes(Local site, Local other) const
   {
-    const Vector one = trees_.at(site);
-    const Vector two = trees_.at(other);
-    const double first = squaredLength(one - query_);
-    const double second = squaredLength(two - query_);
+    const Vector one = vectorOf(trees_.at(site));
+    const Vector two = vectorOf(trees_.at(other));
+    const double first = squaredLength(one - vectorOf(probe_.query()));
+    const double second = squaredLength(two - vectorOf(probe_.query()));
     if (first != second)
     {
       return first < second;
@@ -211,12 +268,12 @@ private:
     {
       while (node >= 0)
       {
-        const BvhNode inner = tree.nodes[node];
-        const StackEntry left{ keyBetween(inner.boxes[0], query_), inner.children[0] };
-        const StackEntry right{ keyBetween(inner.boxes[1], query_), inner.children[1] };
+        const BvhNode<Real> inner = tree.nodes[node];
+        const StackEntry left{ keyTo(inner.boxes[0]), inner.children[0] };
+        const StackEntry right{ keyTo(inner.boxes[1]), inner.children[1] };
         const bool leftFirst = depth < nearestFirstDepth
           ? left.key <= right.key
-          : inner.leafCounts[0] <= inner.leafCounts[1];
+          : tree.middleOf(node) - inner.first <= inner.end - tree.middleOf(node);
         const StackEntry now = leftFirst ? left : right;
         if (const StackEntry later = leftFirst ? right : left; later.key <= radius_)
         {
@@ -233,11 +290,31 @@ private:
   }
 
   const SearchTrees<Real>& trees_;
-  Vector query_;
+  Probe<Real> probe_;
   int wanted_;
   int size_ = 0;
-  DistanceKey radius_;
+  DistanceKey radius_ = anyDistance;
   CandidateList list_;
+};
+
+/// For each row: searches around a site, and calls `visitor(row, site, nearest)` while the result
+/// is in shared memory or cache. Instantiate it with HALVIX_LONE_KERNEL, after including
+/// HostSearch.h or CudaSearch.cuh.
+template <class Real, class Visitor>
+struct Search
+{
+  SearchTrees<Real> trees;
+  int neighbors;
+  Visitor visitor;
+
+  /// The rows' sites, ascending. If null, they count up.
+  const Slot* sites = nullptr;
+  Index firstRow = 0;
+
+  [[nodiscard]] HALVIX_PORTABLE Local siteOf(Index row) const
+  {
+    return static_cast<Local>(sites ? sites[firstRow + row] : firstRow + row);
+  }
 };
 
 } // namespace halvix::spatial

@@ -4,8 +4,7 @@
 #include "halvix/Graph/SlicedEllpack.h"
 #include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/Selection.h"
-#include "halvix/Spatial/Nearest.h"
-#include "halvix/Spatial/SiteCloud.h"
+#include "halvix/Spatial/GhostSites.h"
 
 namespace halvix::spatial
 {
@@ -27,148 +26,7 @@ struct NeighborGraph
   std::optional<HaloPlan> halo;
 };
 
-/// Copies of other subdomains' sites that could be neighbours of one subdomain's own sites.
-template <class Real>
-struct GhostSites
-{
-  SiteTree<Real> tree;
-
-  /// The subdomain that owns each range of the tree's input points, and each point's index there.
-  std::vector<CommunicationPlan::Run> arrivals;
-  Buffer<Local> indicesInOwner;
-};
-
-/// Each border site queries the subdomains within its search radius for their nearest sites. A
-/// subdomain returns at most `neighbors` sites for a query, however large the radius, and sends no
-/// site twice to the same subdomain.
-template <class Real>
-std::vector<GhostSites<Real>> gatherGhostSites(const SiteCloud<Real>& cloud,
-  const PerSubdomain<Slot>& borders, const PerSubdomain<DistanceKey>& radii, int neighbors);
-
-/// Plans the halo exchange of only those ghost sites that the border rows have edges to.
-template <class Real>
-HaloPlan planHalo(const SiteCloud<Real>& cloud, const std::vector<GhostSites<Real>>& ghosts,
-  const std::vector<SlicedEllpack>& borderRows);
-
-/// Stored in place of the search radius of a site whose search stays inside its subdomain.
-constexpr DistanceKey interiorMarker = -1;
-
-struct IsBorderSite
-{
-  const DistanceKey* radii;
-
-  HALVIX_PORTABLE bool operator()(Index site) const { return radii[site] != interiorMarker; }
-};
-
-/// For each border site: lists a query, tagged with the search radius, for each other subdomain
-/// within that radius. If `queries` is null, the kernel only writes their number to `starts`.
-template <class Real>
-struct ListQueries
-{
-  const Site<Real>* sites;
-  const Slot* border;
-  const DistanceKey* radii;
-  const Box* boundsOfSubdomains;
-  int subdomains;
-  int here;
-  Index* starts;
-  Site<Real>* queries = nullptr;
-  Slot* labels = nullptr;
-
-  HALVIX_PORTABLE void operator()(Index index) const
-  {
-    Site<Real> query = sites[border[index]];
-    query.tag = radii[border[index]];
-    Index next = queries ? starts[index] : 0;
-    for (int subdomain = 0; subdomain < subdomains; ++subdomain)
-    {
-      const Box& bounds = boundsOfSubdomains[subdomain];
-      if (subdomain != here && !isEmpty(bounds) && keyBetween(bounds, vectorOf(query)) <= query.tag)
-      {
-        if (queries)
-        {
-          queries[next] = query;
-          labels[next] = subdomain;
-        }
-        ++next;
-      }
-    }
-    if (!queries)
-    {
-      starts[index] = next;
-    }
-  }
-};
-
-/// One bit set for each subdomain that sent queries here, marking the sites to send back to it.
-struct Answers
-{
-  const CommunicationPlan::Run* arrivals;
-  std::uint32_t* marks;
-  Index wordsPerArrival;
-};
-
-/// For each query: marks the local sites that could be among the query's nearest neighbours.
-template <class Real>
-struct MarkAnswers
-{
-  SearchTrees<Real> trees;
-  const Site<Real>* queries;
-  int neighbors;
-  Answers answers;
-
-  HALVIX_PORTABLE void operator()(Index index) const
-  {
-    const Site<Real> query = queries[index];
-    Nearest<Real> nearest(trees, vectorOf(query), neighbors, static_cast<DistanceKey>(query.tag));
-    nearest.searchOwn();
-    std::uint32_t* marks = answers.marks;
-    for (const auto* arrival = answers.arrivals; index >= arrival->firstSlot + arrival->count;
-         ++arrival)
-    {
-      marks += answers.wordsPerArrival;
-    }
-    for (int place = 0; place < nearest.size(); ++place)
-    {
-      const Local site = nearest.site(place);
-      atomic::setBits(marks + site / marksPerWord, 1U << (site % marksPerWord));
-    }
-  }
-};
-
-struct CountAnswers
-{
-  const std::uint32_t* marks;
-  Index* counts;
-
-  HALVIX_PORTABLE void operator()(Index word) const { counts[word] = countBits(marks[word]); }
-};
-
-/// For each word of marks: lists the marked sites. `starts` is the scan of CountAnswers' counts.
-template <class Real>
-struct ListAnswers
-{
-  const Site<Real>* sites;
-  Answers answers;
-  const Index* starts;
-  Triple<Real>* points;
-  Local* numbers;
-  Slot* labels;
-
-  HALVIX_PORTABLE void operator()(Index word) const
-  {
-    Index next = starts[word];
-    for (std::uint32_t bits = answers.marks[word]; bits != 0; bits &= bits - 1, ++next)
-    {
-      const Index number = word % answers.wordsPerArrival * marksPerWord + lowestBit(bits);
-      points[next] = { sites[number].x, sites[number].y, sites[number].z };
-      numbers[next] = static_cast<Local>(number);
-      labels[next] = answers.arrivals[word / answers.wordsPerArrival].sender;
-    }
-  }
-};
-
-/// For each row: flags the ghost sites that the row has an edge to.
+/// For each row: stores the number of each ghost site that the row has an edge to.
 struct MarkUsedGhosts
 {
   EllpackView rows;
@@ -182,7 +40,7 @@ struct MarkUsedGhosts
       {
         if (site >= ownSites)
         {
-          atomic::store(used + (site - ownSites), 1);
+          atomic::store(used + (site - ownSites), site);
         }
       });
   }
@@ -204,13 +62,10 @@ struct KeepNearest
   }
 };
 
-/// For each row of a draft: searches for the site's neighbours, and writes the edges that the rule
-/// keeps. Instantiate it with HALVIX_LONE_KERNEL, after including HostSearch.h or CudaSearch.cuh.
-template <class Real, class Rule>
-struct FindRows
+/// The visitor that writes the edges that a rule keeps to the rows of a draft.
+template <class Rule>
+struct WriteRows
 {
-  SearchTrees<Real> trees;
-  int neighbors;
   Rule rule;
 
   /// If not null, a site whose search leaves `subdomainBox` stores its search radius here and gets
@@ -218,42 +73,28 @@ struct FindRows
   DistanceKey* radii = nullptr;
   Box subdomainBox{};
 
-  /// The site of each row. If null, row r belongs to site r.
-  const Slot* sites = nullptr;
-
-  Index firstRow = 0;
   EllpackDraft draft{};
 
-  [[nodiscard]] HALVIX_PORTABLE Local siteOf(Index row) const
+  template <class Real>
+  HALVIX_PORTABLE void operator()(Index row, Local site, Nearest<Real>& nearest) const
   {
-    return static_cast<Local>(sites ? sites[firstRow + row] : firstRow + row);
-  }
-
-  HALVIX_PORTABLE void operator()(Index row) const
-  {
-    const Vector position = vectorOf(trees.own.sites[siteOf(row)]);
-    Nearest<Real> nearest(trees, position, neighbors);
-    nearest.searchAround(siteOf(row));
-    nearest.searchGhosts();
-    write(row, position, nearest);
-  }
-
-  HALVIX_PORTABLE void write(Index row, const Vector& position, Nearest<Real>& nearest) const
-  {
-    const bool isInterior = !radii || nearest.radius() < keyToBoundary(subdomainBox, position);
+    const bool isInterior =
+      !radii || nearest.radius() < keyToBoundary(subdomainBox, vectorOf(nearest.probe().query()));
     if (radii)
     {
-      radii[siteOf(row)] = isInterior ? interiorMarker : nearest.radius();
+      radii[site] = isInterior ? interiorMarker : nearest.radius();
     }
     EllpackDraft::Shape shape;
     if (isInterior)
     {
-      const Local own = siteOf(row);
-      rule(nearest, [&](int place) { draft.append(row, shape, nearest.site(place) - own); });
+      rule(nearest, [&](int place) { draft.append(row, shape, nearest.site(place) - site); });
     }
     draft.shapes[row] = shape;
   }
 };
+
+template <class Real, class Rule>
+using FindRows = Search<Real, WriteRows<Rule>>;
 
 template <class Real, class Rule>
 SlicedEllpack findRows(
@@ -265,7 +106,7 @@ SlicedEllpack findRows(
     [&](Index first, Index rows, const EllpackDraft& draft)
     {
       kernel.firstRow = first;
-      kernel.draft = draft;
+      kernel.visitor.draft = draft;
       launch(partition, rows, kernel);
     });
 }
@@ -294,7 +135,8 @@ NeighborGraph connect(
       radii[local] = partition.allocate<DistanceKey>(isDivided ? tree.count : 0);
       DistanceKey* const radius = partition.address(radii[local]);
       graph.inner[local] = findRows(partition, {},
-        FindRows<Real, Rule>{ { tree, {} }, neighbors, rule, radius, cloud.subdomainBox(local) },
+        FindRows<Real, Rule>{
+          { tree, {} }, neighbors, { rule, radius, cloud.subdomainBox(local) } },
         progress / subdomains.size());
       if (radius)
       {
@@ -307,7 +149,8 @@ NeighborGraph connect(
   }
 
   team.beginPhase("borders");
-  const std::vector<GhostSites<Real>> ghosts = gatherGhostSites(cloud, borders, radii, neighbors);
+  const std::vector<GhostSites<Real>> ghosts =
+    gatherGhostSites(cloud, {}, borders, radii, neighbors);
   team.forEach(
     [&](Partition& partition)
     {
@@ -317,11 +160,22 @@ NeighborGraph connect(
       graph.sizes[local] += trees.ghosts.count;
       if (borders[local])
       {
-        graph.border[local] = findRows(
-          partition, std::move(borders[local]), FindRows<Real, Rule>{ trees, neighbors, rule }, 0);
+        graph.border[local] = findRows(partition, std::move(borders[local]),
+          FindRows<Real, Rule>{ trees, neighbors, { rule } }, 0);
       }
     });
-  graph.halo.emplace(planHalo(cloud, ghosts, graph.border));
+  const auto usedGhosts = [&](int local)
+  {
+    Partition& partition = subdomains[local];
+    const Buffer<Local> used = partition.allocate<Local>(ghosts[local].tree.sites.size());
+    static_assert(noSite == -1);
+    partition.setBytes(used, 0xFF);
+    launch(partition, graph.border[local].count,
+      MarkUsedGhosts{ graph.border[local].viewOn(partition),
+        static_cast<Local>(cloud.tree(local).sites.size()), partition.address(used) });
+    return partition.read(used);
+  };
+  graph.halo.emplace(planHalo(subdomains, ghosts, usedGhosts));
   return graph;
 }
 

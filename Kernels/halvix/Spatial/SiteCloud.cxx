@@ -74,7 +74,7 @@ Buffer<Level> sortIntoSites(Partition& partition, Buffer<Triple<Real>> points, S
   tree.siteOfPoint = partition.allocate<Local>(count);
   Buffer<Level> levels = partition.allocate<Level>(tree.sites.size());
   launch(partition, count,
-    MergeDuplicates<Real>{ partition.address(sorted), partition.address(sitesBefore),
+    MergeDuplicates<Real>{ partition.address(sorted), count, partition.address(sitesBefore),
       partition.address(tree.sites), partition.address(tree.siteOfPoint),
       partition.address(levels) });
   return levels;
@@ -87,7 +87,7 @@ void buildNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real
   tree.leafStarts =
     Selection(partition, count + 1, StartsLeaf{ partition.address(levels), count }).list();
   const Index leaves = tree.leafStarts.size() - 1;
-  tree.nodes = partition.allocate<BvhNode>(leaves - 1);
+  tree.nodes = partition.allocate<BvhNode<Real>>(leaves - 1);
   const Buffer<Local> otherBounds = partition.allocate<Local>(leaves - 1);
   partition.setBytes(otherBounds, 0xFF);
   const Buffer<Root> root = partition.allocate<Root>(1);
@@ -112,15 +112,6 @@ SiteTree<Real> buildTree(Partition& partition, Buffer<Triple<Real>> points)
     }
   }
   return tree;
-}
-
-template <class Real>
-std::vector<SiteTree<Real>> SiteCloud<Real>::treesOf(PerSubdomain<Triple<Real>> points) const
-{
-  std::vector<SiteTree<Real>> trees(subdomains().size());
-  subdomains().team().forEach([&](Partition& partition)
-    { trees[partition.index()] = buildTree(partition, std::move(points[partition.index()])); });
-  return trees;
 }
 
 void requireIndexable(Index points)
@@ -148,13 +139,20 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
   {
     requireIndexable(own.size());
   }
-  trees_ = treesOf(std::move(points));
+  trees_.resize(subdomains().size());
+  subdomains().team().forEach([&](Partition& partition)
+    { trees_[partition.index()] = buildTree(partition, std::move(points[partition.index()])); });
   boundsOfSubdomains_ = subdomains().ranks().concatenate(
     mapped(trees_, [](const auto& tree) { return tree.root.bounds; }));
   for (const Box& box : boundsOfSubdomains_)
   {
     merge(bounds_, box);
   }
+  for (const SiteTree<Real>& tree : trees_)
+  {
+    siteCount_ += tree.sites.size();
+  }
+  siteCount_ = subdomains().ranks().sum(siteCount_);
 }
 
 template SiteTree<float> buildTree(Partition&, Buffer<Triple<float>>);

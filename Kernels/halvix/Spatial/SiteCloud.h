@@ -32,6 +32,9 @@ public:
   [[nodiscard]] const std::vector<Box>& boundsOfSubdomains() const { return boundsOfSubdomains_; }
   [[nodiscard]] Box bounds() const { return bounds_; }
 
+  /// On all ranks.
+  [[nodiscard]] Index siteCount() const { return siteCount_; }
+
   /// Whether all of this rank's input points are finite, and so have a site.
   [[nodiscard]] bool allAreFinite() const
   {
@@ -53,9 +56,6 @@ public:
     return redistribution_ ? redistribution_->sendBack(std::move(values)) : std::move(values);
   }
 
-  /// Builds a tree of any points on each of this rank's subdomains, without communication.
-  [[nodiscard]] std::vector<SiteTree<Real>> treesOf(PerSubdomain<Triple<Real>> points) const;
-
 private:
   Blocks blocks_;
   std::vector<Box> subdomainBoxes_{ everywhere };
@@ -63,6 +63,7 @@ private:
   std::vector<SiteTree<Real>> trees_;
   std::vector<Box> boundsOfSubdomains_;
   Box bounds_ = emptyBounds();
+  Index siteCount_ = 0;
 };
 
 template <class Real>

@@ -78,6 +78,7 @@ template <class Real>
 struct MergeDuplicates
 {
   const Site<Real>* sorted;
+  Index count;
   const Local* sitesBefore;
   Site<Real>* sites;
   Local* siteOfPoint;
@@ -92,9 +93,27 @@ struct MergeDuplicates
     siteOfPoint[point.tag] = isFinite(point) ? site : noSite;
     if (site == sitesBefore[index])
     {
-      sites[site] = { point.x, point.y, point.z, 0 };
+      sites[site] = { point.x, point.y, point.z, copiesFrom(index) };
       levels[site] = levelBetween(sorted[std::max<Index>(index - 1, 0)], point);
     }
+  }
+
+  /// A galloping search for the end of the points that coincide.
+  [[nodiscard]] HALVIX_PORTABLE Local copiesFrom(Index first) const
+  {
+    const auto coincides = [&](Index at)
+    { return at < count && !InZOrder{}(sorted[first], sorted[at]); };
+    Index step = 1;
+    while (coincides(first + step))
+    {
+      step *= 2;
+    }
+    Index last = step / 2;
+    for (step /= 4; step > 0; step /= 2)
+    {
+      last += coincides(first + last + step) ? step : 0;
+    }
+    return static_cast<Local>(last + 1);
   }
 };
 
@@ -133,7 +152,7 @@ struct JoinLeaves
   const Level* levels;
   const Slot* leafStarts;
   Local leaves;
-  BvhNode* nodes;
+  BvhNode<Real>* nodes;
 
   /// For each internal node: -1, until the first child to arrive stores its outermost leaf.
   Local* otherBounds;
@@ -142,10 +161,11 @@ struct JoinLeaves
 
   HALVIX_PORTABLE void operator()(Index leaf) const
   {
-    Box box = emptyBounds();
-    for (Slot site = leafStarts[leaf]; site < leafStarts[leaf + 1]; ++site)
+    Region<Real> box{ sites[leafStarts[leaf]].position(), sites[leafStarts[leaf]].position() };
+    for (Slot site = leafStarts[leaf] + 1; site < leafStarts[leaf + 1]; ++site)
     {
-      include(box, vectorOf(sites[site]));
+      const Site<Real> own = sites[site];
+      box.merge({ own.position(), own.position() });
     }
     auto first = static_cast<Local>(leaf);
     Local last = first;
@@ -156,20 +176,21 @@ struct JoinLeaves
         (last < leaves - 1 && levels[leafStarts[last + 1]] < levels[leafStarts[first]]);
       const Node parent = isLeft ? last : first - 1;
       const int side = isLeft ? 0 : 1;
-      BvhNode& inner = nodes[parent];
+      BvhNode<Real>& inner = nodes[parent];
       inner.boxes[side] = box;
       inner.children[side] = node;
-      inner.leafCounts[side] = last - first + 1;
+      (isLeft ? inner.first : inner.end) =
+        static_cast<Local>(leafStarts[isLeft ? first : last + 1]);
       const Local otherBound = atomic::exchange(otherBounds + parent, isLeft ? first : last);
       if (otherBound < 0)
       {
         return;
       }
       (isLeft ? last : first) = otherBound;
-      merge(box, inner.boxes[1 - side]);
+      box.merge(inner.boxes[1 - side]);
       node = parent;
     }
-    *root = { box, node };
+    *root = { box.box(), node };
   }
 };
 

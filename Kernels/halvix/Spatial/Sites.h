@@ -6,8 +6,8 @@
 
 #include <type_traits>
 
-// Distances are always taken in double, so that float points get the neighbours that the same
-// values would get as doubles.
+// Distances in double decide, so that float points get the neighbours that the same values would
+// get as doubles. Searches work in the points' type, and turn to double only for a close call.
 
 namespace halvix::spatial
 {
@@ -22,8 +22,8 @@ HALVIX_PORTABLE Triple<Real> snapped(const Triple<Real>& point)
   return { snap(point.x), snap(point.y), snap(point.z) };
 }
 
-/// A distinct finite position, which stands for all input points that coincide there. `tag` is free
-/// for the algorithm's use. The alignment lets a GPU load a site 16 bytes at a time.
+/// A distinct finite position, which stands for all input points that coincide there. In a tree,
+/// `tag` starts as their number. The alignment lets a GPU load a site 16 bytes at a time.
 template <class Real>
 struct alignas(16) Site
 {
@@ -33,6 +33,8 @@ struct alignas(16) Site
   Real y;
   Real z;
   Tag tag;
+
+  [[nodiscard]] HALVIX_PORTABLE Triple<Real> position() const { return { x, y, z }; }
 };
 
 /// The upper 32 bits of a squared distance in double. A smaller key means a shorter distance, and
@@ -47,6 +49,23 @@ constexpr DistanceKey doublingOfKey = 1 << 20;
 HALVIX_PORTABLE DistanceKey distanceKeyOf(double squaredDistance)
 {
   return static_cast<DistanceKey>(bitsOf(squaredDistance) >> 32);
+}
+
+/// No squared distance with this key is larger.
+HALVIX_PORTABLE double largestSquareOf(DistanceKey key)
+{
+  return key >= distanceKeyOf(infinity) ? infinity
+                                        : doubleOf(static_cast<std::uint64_t>(key + 1) << 32);
+}
+
+/// The point of a closed box that is nearest to `point`.
+template <class Real, class Bound>
+HALVIX_PORTABLE Triple<Real> nearestIn(const Region<Bound>& box, const Triple<Real>& point)
+{
+  const auto within = [](Real at, Real low, Real high)
+  { return std::min(std::max(at, low), high); };
+  return { within(point.x, box.low.x, box.high.x), within(point.y, box.low.y, box.high.y),
+    within(point.z, box.low.z, box.high.z) };
 }
 
 /// A lower bound, even after rounding, on the key from `point` to any point in the box.

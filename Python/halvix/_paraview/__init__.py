@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The filters of the Python plugin. Each is a function of the package, and a panel's XML file."""
 
+from inspect import signature
 from typing import Any
 
 from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
+from .._analysis import count_neighbors, find_clusters
 from .._conduction import effective_conductivity
 from .._contour import contour
 from .._gradient import gradient
-from .._gridding import particles_to_grid
+from .._gridding import parameters_of, particles_to_grid
 from .._holes import fill_holes
 from .._labels import label_surfaces
 from .._relaxation import relax
@@ -98,6 +100,19 @@ class HalvixEffectiveConductivity(Filter):
         return choice.lies_elsewhere_in(leaves_of(data))
 
 
+class HalvixNeighbors(Filter):
+    function = count_neighbors
+    has_table = True
+
+
+class HalvixClusters(Filter):
+    function = find_clusters
+    has_table = True
+
+    def empty_output(self, data: Any) -> Any:
+        return _poly_data_for(self, data) if self.values["RemoveSmall"] else data.NewInstance()
+
+
 class HalvixParticlesToGrid(Filter):
     function = particles_to_grid
 
@@ -107,16 +122,30 @@ class HalvixParticlesToGrid(Filter):
     def announce(self, information: Any) -> None:
         self.GetInputAlgorithm().Update()
         keywords = self.keywords()
-        box, outline = keywords.get("box"), Outline(keywords.get("mass"))
-        for data in self.inputs_to_foresee(lambda _: box is None and not outline.is_solid):
+        box, outline = (
+            keywords.get("box"),
+            Outline(keywords.get("mass"), keywords.get("radius_array")),
+        )
+        follows = box is None and keywords["spacing"] > 0
+        for data in self.inputs_to_foresee(lambda _: follows or not (box or outline.is_solid)):
             outline.add(data)
-        flat = self.fixed["may_be_flat"] = outline.flat_axes(box)
-        is_double = self.fixed["double_density"] = outline.needs_double(box)
-        shape = [1 if flat[axis] else size for axis, size in enumerate(keywords["shape"])]
-        announce_grid(information, shape, box, "Density", is_double)
+        self.fixed["may_be_flat"] = outline.flat_axes(box)
+        self.fixed["double_density"] = outline.needs_double(box)
+        self.fixed["covered"] = None
+        defaults = {
+            name: one.default for name, one in signature(particles_to_grid).parameters.items()
+        }
+        grid = outline.grid_for(parameters_of(defaults | keywords | self.fixed, 3))
+        if follows:
+            # A quarter of a step less, so that rounding adds no sample.
+            axes = zip(grid.origin, grid.spacing, grid.whole.size, strict=True)
+            self.fixed["covered"] = [
+                (at + h / 4, at + max(n - 1.25, 0.25) * h) for at, h, n in axes
+            ]
+        announce_grid(information, grid, "Density", self.fixed["double_density"])
 
     def differs_from_announcement(self, information: Any, image: Any) -> str | None:
-        if image.GetExtent() == information.Get(Pipeline.WHOLE_EXTENT()):
+        if image.GetExtent() == information.Get(Pipeline.WHOLE_EXTENT()) or self.fixed["covered"]:
             return None
         return (
             "The particles have left the plane that they lay in, so writers and imaging filters "

@@ -2,7 +2,6 @@
 """What filters downstream rely on: an image as it was announced, and well-formed empty outputs."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 from vtkmodules.vtkCommonCore import VTK_DOUBLE, VTK_FLOAT, vtkDataArray, vtkPoints
@@ -20,20 +19,15 @@ _SCALARS = vtkDataSetAttributes.SCALARS
 _MOST_BLANK_SAMPLES = 2**31
 
 
-def announce_grid(
-    information: Any, shape: Sequence[int], box: Any, scalars: str, is_double: bool
-) -> None:
+def announce_grid(information: Any, grid: Any, scalars: str, is_double: bool) -> None:
     """Imaging filters and writers go by the announcement, even if the data then differs."""
-    sizes = [max(1, size) for size in shape]
-    origin, spacing = [0.0] * 3, [1.0] * 3
-    for axis, size in enumerate(sizes if box else ()):
-        low, side = box[2 * axis], box[2 * axis + 1] - box[2 * axis]
-        origin[axis] = low if size > 1 else low + side / 2
-        spacing[axis] = side / max(1, size - 1) or 1.0
-    information.Set(Pipeline.WHOLE_EXTENT(), [end for size in sizes for end in (0, size - 1)], 6)
-    information.Set(vtkDataObject.ORIGIN(), origin, 3)
-    information.Set(vtkDataObject.SPACING(), spacing, 3)
-    for key in ("DIRECTION", "POINT_DATA_VECTOR", "CELL_DATA_VECTOR"):
+    ends = [end for size in grid.whole.size for end in (0, min(size, 2**31) - 1)]
+    information.Set(Pipeline.WHOLE_EXTENT(), ends, 6)
+    information.Set(vtkDataObject.ORIGIN(), grid.origin, 3)
+    information.Set(vtkDataObject.SPACING(), grid.spacing, 3)
+    matrix = [along[row] for row in range(3) for along in grid.directions]
+    information.Set(vtkDataObject.DIRECTION(), matrix, 9)
+    for key in ("POINT_DATA_VECTOR", "CELL_DATA_VECTOR"):
         information.Remove(getattr(vtkDataObject, key)())
     kind = VTK_DOUBLE if is_double else VTK_FLOAT
     vtkDataObject.SetActiveAttributeInfo(information, POINTS, _SCALARS, scalars, kind, 1, -1)

@@ -9,16 +9,13 @@
 namespace halvix::particles
 {
 
-/// How many periods a copy of a particle is moved by, on each axis.
-using Image = std::array<int, 3>;
-
 /// The periodic images that the search considers. An image's code is its place in lexical order.
 struct ImageRange
 {
   /// The largest shift in either direction, in periods. 0 on an axis that is not periodic.
   Image maxShift{};
 
-  std::array<double, 3> period{};
+  Periods periods{};
 
   [[nodiscard]] HALVIX_PORTABLE Slot countOn(int axis) const { return 2 * maxShift[axis] + 1; }
 
@@ -37,10 +34,10 @@ struct ImageRange
       static_cast<int>(code - row * countOn(2)) - maxShift[2] };
   }
 
-  /// A shift of 0 periods returns the coordinate bit for bit.
-  [[nodiscard]] HALVIX_PORTABLE double shifted(double coordinate, int axis, int periods) const
+  /// For a coordinate before the tilt.
+  [[nodiscard]] HALVIX_PORTABLE double shifted(double coordinate, int axis, int steps) const
   {
-    return periods == 0 ? coordinate : coordinate + periods * period[axis];
+    return steps == 0 ? coordinate : coordinate + steps * periods.lengths[axis];
   }
 };
 
@@ -91,6 +88,11 @@ struct ImageSearch
   /// counts as an image too.
   const Slot* candidates;
 
+  /// If there are radii, the boxes have been grown for the largest.
+  Component radii{};
+  double largestRadius = 0;
+  Point reachPerRadius{};
+
   FirstImages remembered{};
 
   [[nodiscard]] HALVIX_PORTABLE Slot itemOf(Index candidate) const
@@ -104,7 +106,12 @@ struct ImageSearch
   {
     const BlockStart start = positions.blockTable.ofItem(item);
     const Triple<Real> point = positions.at(BlockTable::slotIn(start, item));
-    const Region<double>& hull = boxes.nodes[0].region;
+    const Vector excess = vectorOf(reachPerRadius) *
+      (radii.first ? largestRadius - radii.at(BlockTable::slotIn(start, item)) : 0);
+    const auto shrunk = [&](const Region<double>& box) {
+      return radii.first ? Region<double>{ box.low + excess, box.high - excess } : box;
+    };
+    const Region<double> hull = shrunk(boxes.nodes[0].region);
     Image first{};
     Image last{};
     HALVIX_UNROLL
@@ -129,9 +136,10 @@ struct ImageSearch
     for (Image image = first; any && image[0] <= last[0];)
     {
       const bool isItself = candidates && image[0] == 0 && image[1] == 0 && image[2] == 0;
-      boxes.forEachHolding(
-        { range.shifted(point[0], 0, image[0]), range.shifted(point[1], 1, image[1]),
-          range.shifted(point[2], 2, image[2]) },
+      const Vector shifted{ range.shifted(point[0], 0, image[0]),
+        range.shifted(point[1], 1, image[1]), range.shifted(point[2], 2, image[2]) };
+      boxes.query(
+        0, boxes.count, [&](const Region<double>& box) { return shrunk(box).holds(shifted); },
         [&](int block)
         {
           if (!isItself || block != start.block)
@@ -229,10 +237,12 @@ struct MoveImages
 
   HALVIX_PORTABLE void operator()(Index entry) const
   {
-    const Triple<Real> point = positions.at(slots[entry]);
+    const Triple<Real> point = positions.stored(slots[entry]);
     const Image image = range.decode(images[entry]);
+    const Vector shift = range.periods.shiftBy(image[0], image[1], image[2]);
+    // No shift leaves a coordinate bit for bit.
     const auto moved = [&](int axis)
-    { return static_cast<Real>(range.shifted(point[axis], axis, image[axis])); };
+    { return shift[axis] == 0 ? point[axis] : static_cast<Real>(point[axis] + shift[axis]); };
     positions.store(
       to.at<Real>(to.places[entry], positions.dimensions), { moved(0), moved(1), moved(2) });
   }

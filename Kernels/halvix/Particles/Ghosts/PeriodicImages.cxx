@@ -18,13 +18,14 @@ constexpr double mostImages = 1 << 21;
 
 ImageRange rangeFor(const PeriodicCell& space, const Margin& margin)
 {
-  ImageRange range{ {}, space.period };
+  ImageRange range{ {}, space.periods() };
+  const Point reach = space.shear().reachOf(margin.width);
   double images = 1;
   for (int axis = 0; axis < 3; ++axis)
   {
     // One extra period covers a particle that has left the box since it was wrapped.
     const double maxShift =
-      space.period[axis] > 0 ? std::ceil(margin.width / space.period[axis]) + 1 : 0;
+      space.period[axis] > 0 ? std::ceil(reach[axis] / space.period[axis]) + 1 : 0;
     images *= 2 * maxShift + 1;
     if (images > mostImages)
     {
@@ -66,7 +67,7 @@ void requireRoomForWholePeriods(
     images *= 1 + spanned;
     ownImages *= std::max(1.0, spanned);
   }
-  if (images == 1)
+  if (images == 1 || margin.radii)
   {
     return;
   }
@@ -85,8 +86,8 @@ template <class Real>
 PerSubdomain<Slot> selectNearFaces(
   const Cloud& cloud, const PeriodicCell& space, const std::vector<Box>& owners, double width)
 {
-  const double depth =
-    width + 16 * std::numeric_limits<double>::epsilon() * (width + magnitudeOf(space.box));
+  const Point depths = space.shear().reachOf(
+    -width - 16 * std::numeric_limits<double>::epsilon() * (width + magnitudeOf(space.box)));
   const Blocks& blocks = cloud.blocks();
   std::vector<Selection> selections;
   for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)
@@ -95,7 +96,7 @@ PerSubdomain<Slot> selectNearFaces(
     const int first = blocks.numberOf(blocks.begin(subdomain));
     const Buffer<Region<Real>> interiors =
       partition.copyOf(tabulated(blocks.end(subdomain) - blocks.begin(subdomain),
-        [&](int block) { return Region<Real>::of(grown(owners[first + block], -depth)); }));
+        [&](int block) { return Region<Real>::of(grown(owners[first + block], depths)); }));
     // With no width there are no ghosts, whatever rounding would say of a particle on a face.
     selections.emplace_back(partition, width > 0 ? cloud.items()[subdomain] : 0,
       IsNearAFace<Real>{ cloud.positions<Real>(subdomain), partition.address(interiors), first });
@@ -137,13 +138,16 @@ Images listImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& 
   const Subdomains& subdomains = cloud.subdomains();
   const auto candidates =
     owners ? selectNearFaces<Real>(cloud, space, *owners, margin.width) : PerSubdomain<Slot>();
-  const auto nodes = copyToEach(subdomains, tree.nodesFor<double>(margin.width));
+  const auto nodes =
+    copyToEach(subdomains, tree.nodesFor<double>(space.shear().reachOf(margin.width)));
   std::vector<ImageSearch<Real>> searches = tabulated(subdomains.size(),
     [&](int subdomain)
     {
       return ImageSearch<Real>{ cloud.positions<Real>(subdomain),
         searchOn(subdomains[subdomain], nodes[subdomain]), range,
-        subdomains.address(candidates, subdomain) };
+        subdomains.address(candidates, subdomain),
+        margin.radii ? cloud.component(*margin.radii, subdomain, 0) : Component{},
+        margin.largestRadius, space.shear().reachOf(1) };
     });
   if (owners && cloud.blocks().total() > 128)
   {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/ParticlesToGrid.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Particles/Grid/Steps.h"
 #include "halvix/Primitives/Lists.h"
@@ -15,8 +16,6 @@ namespace
 
 using namespace particles;
 
-constexpr double mostSamples = 1e15;
-
 void validate(const GridParameters& parameters, const ParticleLayout& layout)
 {
   const auto [first, second, third] = parameters.dimensions;
@@ -29,7 +28,9 @@ void validate(const GridParameters& parameters, const ParticleLayout& layout)
   }
   particles::validate(parameters.domain, layout);
   validateWidth("Radius", parameters.radius);
-  for (const std::optional<int>& property : { parameters.mass, parameters.valid })
+  validateWidth("Spacing", parameters.spacing);
+  requireChoice("Weighting", parameters.weighting, { "Mass", "Volume" });
+  for (const std::optional<int>& property : { parameters.mass, parameters.valid, parameters.radii })
   {
     if (property)
     {
@@ -65,7 +66,8 @@ Workload workloadOf(const ParticleLayout& layout, Index particles, const GridPar
   {
     const double side = sideOf(space.box, axis);
     const double along =
-      parameters.domain.box && side == 0 ? 1 : static_cast<double>(parameters.dimensions[axis]);
+      static_cast<double>(parameters.domain.box ? gridAxisOf(parameters, space.box, axis).samples
+                                                : parameters.dimensions[axis]);
     const double automatic = 4 / std::min(along, std::cbrt(static_cast<double>(particles) + 1));
     const double share =
       side > 0 && parameters.radius > 0 ? 2 * parameters.radius / side : automatic;
@@ -75,7 +77,7 @@ Workload workloadOf(const ParticleLayout& layout, Index particles, const GridPar
   const auto count = static_cast<double>(particles);
   const auto bytes = static_cast<double>(bytesOfAll(columnsOf(layout)));
   const double tests = count * samplesInReach + 20 * samples;
-  return { { (tests * 25e-9 + count * 150e-9) / hostThreads(),
+  return { { (tests * 5e-9 + count * 150e-9) / hostThreads(),
              1.5e-3 + tests * 4e-12 + count * 0.4e-9 + samples * bytes / 100e9,
              count * bytes / 45e9 },
     *std::max_element(parameters.dimensions.begin(), parameters.dimensions.end()), 0,
@@ -115,18 +117,22 @@ void allocateOutput(const ParticleLayout& layout, const GridParameters& paramete
 }
 
 /// Gives each subdomain a copy of every image of every particle that reaches its slab.
-Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vector<Extent>& slabs)
+Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, std::optional<int> radii,
+  const std::vector<Extent>& slabs)
 {
   const Cloud& cloud = wrapped.cloud;
   const std::vector<Box> bounds = mapped(slabs,
     [&](const Extent& slab) { return slab.empty() ? emptyBounds() : lattice.boundsOf(slab); });
   Images images =
     findImages(cloud, wrapped.space, BoxTree(cloud.subdomains().ranks().concatenate(bounds)),
-      { "Radius", lattice.searchRadius }, nullptr);
+      { radii ? "The largest radius" : "Radius", lattice.searchRadiusFor(lattice.lists[0].radius),
+        radii ? &cloud.columns[columnOf(*radii)] : nullptr, lattice.lists[0].radius },
+      nullptr);
   CommunicationPlan plan(cloud.blocks(), std::move(images.labels));
 
   const std::vector<Index> zeros(slabs.size());
   Cloud arrived(cloud.blocks(), cloud.properties(), { cloud.blocks(), plan.arrivals(), zeros });
+  arrived.shear = cloud.shear;
   plan.address(zeros, arrived.slots(), std::vector(slabs.size(), true));
   images.findSlots(cloud);
   for (std::size_t index = 0; index < cloud.columns.size(); ++index)
@@ -139,10 +145,11 @@ Cloud sendToSlabs(const Wrapped& wrapped, const Lattice& lattice, const std::vec
 }
 
 std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, const PeriodicCell& space)
+  const std::vector<ParticleSource>& sources, const ParticleDomain& domain)
 {
+  const PeriodicCell space = cellOf(domain, layout.dimensions);
   team.beginPhase("upload");
-  Cloud cloud = upload(Blocks(team, team.size()), layout, sources, 0.1);
+  Cloud cloud = upload(Blocks(team, team.size()), layout, domain, sources, 0.1);
   const std::optional<std::string> warning = warningOfPeriodicBox(cloud, space);
   const PositionStats stats = positionStatsOf(cloud, space);
   const ValueSurveys surveys = tabulated(static_cast<int>(layout.properties.size()),
@@ -150,15 +157,37 @@ std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
   return std::make_shared<Wrapped>(Wrapped{ space, std::move(cloud), stats, surveys, warning, {} });
 }
 
+/// The largest radius of any particle.
+double largestRadiusOf(const GridParameters& parameters, const ValueSurveys& surveys, double common,
+  std::vector<std::string>& warnings)
+{
+  if (!parameters.radii)
+  {
+    return common;
+  }
+  const ValueSurvey& radii = surveys[*parameters.radii][0];
+  const Index unusable = radii.notFinite + radii.negative + radii.zero;
+  if (unusable > 0)
+  {
+    warnings.push_back(text("RadiusArray is not a positive length for ", unusable,
+      " of the particles, which got the radius ", common, ". To choose that one, set Radius."));
+  }
+  return std::max(radii.largest, unusable > 0 ? common : 0);
+}
+
 GridResult drive(Team& team, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, const GridParameters& parameters, bool keepsInput)
+  const std::vector<ParticleSource>& sources, GridParameters parameters, bool keepsInput)
 {
   const ParticleLayout working = workingLayout(layout);
-  const PeriodicCell space(
-    parameters.domain.box.value_or(Box{}), parameters.domain.periodic, layout.dimensions);
-  std::shared_ptr<Wrapped> kept = team.reuseOrBuild<Wrapped>([&](const Wrapped& old)
-    { return old.space.extendedBox() == space.extendedBox() && old.cloud.holds(working); },
-    [&] { return uploadAndWrap(team, working, sources, space); });
+  const PeriodicCell space = cellOf(parameters.domain, layout.dimensions);
+  parameters.domain.tilt = space.tilt;
+  std::shared_ptr<Wrapped> kept = team.reuseOrBuild<Wrapped>(
+    [&](const Wrapped& old)
+    {
+      return old.space.extendedBox() == space.extendedBox() && old.space.tilt == space.tilt &&
+        (space.tilt == Point{} || old.space.box == space.box) && old.cloud.holds(working);
+    },
+    [&] { return uploadAndWrap(team, working, sources, parameters.domain); });
 
   GridResult result;
   result.notFinite = kept->stats.notFinite;
@@ -167,25 +196,35 @@ GridResult drive(Team& team, const ParticleLayout& layout,
     allocateOutput(layout, parameters, 0, team, result);
     return result;
   }
-  const ValueSurveys surveys = kept->surveys;
-  const ValueSurvey masses = parameters.mass ? surveys[*parameters.mass][0] : ValueSurvey{ 1 };
+  const auto masses = [&]
+  { return parameters.mass ? kept->surveys[*parameters.mass][0] : ValueSurvey{ 1 }; };
   PositionStats stats = kept->stats;
   stats.bounds =
     flattened(stats.bounds, layout.positionType == ScalarType::Float32 ? FLT_EPSILON : DBL_EPSILON);
-  const Lattice lattice =
-    latticeFor(parameters, space, stats, working.positionType, masses.negative == 0);
-  result.whole = lattice.whole;
+  const double common =
+    gridRadiusOf(parameters, parameters.domain.box ? space.box : stats.bounds, stats.finite);
+  Lattice lattice = latticeFor(parameters, space, stats, working.positionType,
+    largestRadiusOf(parameters, kept->surveys, common, result.warnings),
+    masses().negative == 0 && !parameters.radii && !parameters.conserveMass);
+  placeGrid(parameters, lattice.box, result);
   result.extent =
     parameters.piece ? overlap(parameters.piece(lattice.whole), lattice.whole) : lattice.whole;
-  result.origin = lattice.origin;
-  result.spacing = lattice.spacing;
   result.radius = lattice.radius;
-  allocateOutput(layout, parameters, masses.largest * lattice.normalisation, team, result);
   addWarnings(*kept, lattice, parameters, result);
+  const GridParameters given = parameters;
+  if (needsWeighing(parameters))
+  {
+    team.beginPhase("weigh");
+    // That changes the particles.
+    team.forgetAll();
+    parameters = weigh(*kept, lattice, parameters, common);
+  }
+  allocateOutput(layout, given, masses().largest * lattice.normalisation, team, result);
+  const ValueSurveys surveys = kept->surveys;
 
   team.beginPhase("send");
   const std::vector<Extent> slabs = slabsOf(result.extent, team.size());
-  Cloud arrived = sendToSlabs(*kept, lattice, slabs);
+  Cloud arrived = sendToSlabs(*kept, lattice, parameters.radii, slabs);
   if (!keepsInput)
   {
     kept.reset();

@@ -56,10 +56,11 @@ std::vector<LaneUse> planLanes(const GridParameters& parameters, const ValueSurv
 
 /// A slab's particles, sorted by cell. `bodies` holds their positions and masses.
 template <class Real>
-struct Sorted
+struct InCells
 {
-  Extent cells;
+  Lattice lattice;
   Buffer<Slot> cellStarts;
+  Buffer<Real> narrowings;
   Buffer<Quad<Real>> bodies;
 
   /// The values to average, with one buffer for each pass (not for each subdomain).
@@ -69,19 +70,27 @@ struct Sorted
 };
 
 template <class Real>
-Sorted<Real> sortIntoCells(Cloud& arrived, int subdomain, const Extent& slab,
+InCells<Real> sortIntoCells(Cloud& arrived, int subdomain, const Extent& slab,
   const Lattice& lattice, const GridParameters& parameters, const ValueSurveys& surveys)
 {
   Partition& partition = arrived.subdomains()[subdomain];
   const Index count = arrived.items()[subdomain];
-  Sorted<Real> sorted;
-  sorted.cells = lattice.cellsFor(slab);
+  InCells<Real> sorted;
+  sorted.lattice = lattice;
+  const Index cells = sorted.lattice.limitCellsTo(slab);
+  const Component radii = parameters.radii
+    ? arrived.component(arrived.columns[columnOf(*parameters.radii)], subdomain, 0)
+    : Component{};
   Buffer<Slot> keys = partition.allocate<Slot>(count);
   launch(partition, count,
     CellKeys<Real>{
-      arrived.positions<Real>(subdomain), lattice, sorted.cells, partition.address(keys) });
-  const Buffer<Slot> order = orderOf(partition, keys, bitsFor(sorted.cells.samples()));
-  sorted.cellStarts = partition.allocate<Slot>(sorted.cells.samples() + 1);
+      arrived.positions<Real>(subdomain), sorted.lattice, radii, partition.address(keys) });
+  const Buffer<Slot> order = orderOf(partition, keys, bitsFor(cells));
+  sorted.narrowings = partition.allocate<Real>(radii.first ? count : 0);
+  launch(partition, sorted.narrowings.size(),
+    GatherNarrowings<Real>{
+      radii, lattice.radius, partition.address(order), partition.address(sorted.narrowings) });
+  sorted.cellStarts = partition.allocate<Slot>(cells + 1);
   launch(partition, sorted.cellStarts.size(),
     FindCellStarts{
       partition.address(keys), static_cast<Slot>(count), partition.address(sorted.cellStarts) });
@@ -130,9 +139,9 @@ Sorted<Real> sortIntoCells(Cloud& arrived, int subdomain, const Extent& slab,
 }
 
 template <class Real>
-void mergeCells(Partition& partition, Sorted<Real>& sorted)
+void mergeCells(Partition& partition, InCells<Real>& sorted)
 {
-  const Index cells = sorted.cells.samples();
+  const Index cells = sorted.cellStarts.size() - 1;
   const auto merged = [&](const Quad<Real>* values)
   {
     Buffer<Quad<Real>> made = partition.allocate<Quad<Real>>(cells);
@@ -166,8 +175,8 @@ Channel channelOf(const LaneUse& lane, const std::vector<Channel>& averages)
 }
 
 template <class Real>
-void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Extent& slab,
-  const Lattice& lattice, const GridResult& result, double progress)
+void sumInRounds(Partition& partition, const InCells<Real>& sorted, const Extent& slab,
+  const GridResult& result, double progress)
 {
   const Index allSamples = result.extent.samples();
   Index sampleBytes = (result.density.bytes() + result.reached.bytes()) / allSamples;
@@ -178,7 +187,7 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Extent&
   // Rounds are short, so that an abort is noticed soon and the download starts early.
   constexpr double mostTestsInARound = 1e10;
   const std::size_t passes = std::max<std::size_t>(1, sorted.values.size());
-  const double affordable = mostTestsInARound / (lattice.neighbours * passes + 1);
+  const double affordable = mostTestsInARound / (sorted.lattice.neighbours * passes + 1);
   const Index round = static_cast<Index>(
     std::max(4096.0, std::min(affordable, 24.0 * MiB / static_cast<double>(sampleBytes))));
 
@@ -198,8 +207,8 @@ void sumInRounds(Partition& partition, const Sorted<Real>& sorted, const Extent&
     Channel density = stage(result.density);
     density.unscale = 1 / sorted.massScale;
     const std::vector<Channel> averages = mapped(result.averages, stage);
-    SumSamples<Real> kernel{ lattice, slab, first, sorted.cells,
-      partition.address(sorted.cellStarts), partition.address(sorted.bodies), nullptr, {}, density,
+    SumSamples<Real> kernel{ sorted.lattice, slab, first, partition.address(sorted.cellStarts),
+      partition.address(sorted.narrowings), partition.address(sorted.bodies), nullptr, {}, density,
       static_cast<std::int8_t*>(downloads.stage(result.reached.slice(firstInArrays, count))) };
     for (std::size_t pass = 0; pass < passes; ++pass)
     {
@@ -250,7 +259,7 @@ void sumSlab(Cloud& arrived, int subdomain, const Extent& slab, const Lattice& l
       {
         mergeCells(partition, sorted);
       }
-      sumInRounds(partition, sorted, slab, lattice, result, progress);
+      sumInRounds(partition, sorted, slab, result, progress);
     });
 }
 

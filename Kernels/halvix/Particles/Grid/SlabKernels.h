@@ -1,61 +1,13 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Particles/Grid/Lattice.h"
 #include "halvix/Particles/ParticlesToGrid.h"
+#include "halvix/Particles/Spline.h"
 #include "halvix/Particles/SubdomainView.h"
 
 namespace halvix::particles
 {
-
-/// The whole grid, and the cell list's geometry. It is the same on all ranks, so that a sample's
-/// terms are summed in the same order however the grid is cut.
-struct Lattice
-{
-  Extent whole;
-  Point origin{};
-  Point spacing{ 1, 1, 1 };
-  double radius = 0;
-
-  /// One over the radius, or 0 on a flat axis, so that distances ignore that axis.
-  Point perRadius{};
-
-  /// The factor that makes the smoothing kernel integrate to 1.
-  double normalisation = 1;
-
-  /// A little more than the radius, to cover rounding.
-  double searchRadius = 0;
-
-  Point cellOrigin{};
-  Point perCell{};
-
-  /// An estimate of the number of particles within the radius of a sample.
-  double neighbours = 0;
-
-  /// Whether the cells are so small that each cell's particles are merged into one.
-  bool mergesCells = false;
-
-  /// Whether the particles are coplanar but GridParameters::mayBeFlat forced a 3D grid.
-  bool isThickened = false;
-
-  [[nodiscard]] HALVIX_PORTABLE double sample(int axis, Index place) const
-  {
-    return origin[axis] + static_cast<double>(place) * spacing[axis];
-  }
-
-  /// The index of the cell that holds a coordinate, clamped to `cells`.
-  [[nodiscard]] HALVIX_PORTABLE int cellOf(int axis, double coordinate, const Extent& cells) const
-  {
-    const double cell = (coordinate - cellOrigin[axis]) * perCell[axis];
-    return static_cast<int>(std::min(std::max(static_cast<double>(cells.first[axis]), cell),
-      static_cast<double>(cells.end(axis) - 1)));
-  }
-
-  /// The bounding box of `samples`, which is infinite on a flat axis.
-  [[nodiscard]] Box boundsOf(const Extent& samples) const;
-
-  /// The cells within the search radius of `samples`.
-  [[nodiscard]] Extent cellsFor(const Extent& samples) const;
-};
 
 /// The number of values that one pass over a sample's neighbours sums.
 constexpr int channelsPerPass = 4;
@@ -72,14 +24,38 @@ struct CellKeys
 {
   Positions<Real> positions;
   Lattice lattice;
-  Extent cells;
+  Component radii;
   Slot* keys;
 
   HALVIX_PORTABLE void operator()(Index slot) const
   {
     const Triple<Real> point = positions.at(slot);
-    keys[slot] = static_cast<Slot>(cells.numberOf({ lattice.cellOf(0, point[0], cells),
-      lattice.cellOf(1, point[1], cells), lattice.cellOf(2, point[2], cells) }));
+    int number = 0;
+    while (number + 1 < lattice.listCount && radii.at(slot) <= lattice.lists[number + 1].radius)
+    {
+      ++number;
+    }
+    const CellList& list = lattice.lists[number];
+    keys[slot] = static_cast<Slot>(list.firstCell +
+      list.cells.numberOf(
+        { list.cellOf(0, point[0]), list.cellOf(1, point[1]), list.cellOf(2, point[2]) }));
+  }
+};
+
+/// Gathers, in sorted order, what turns a squared distance in the lattice's radius into one in the
+/// particle's own.
+template <class Real>
+struct GatherNarrowings
+{
+  Component radii;
+  double radius;
+  const Slot* order;
+  Real* narrowings;
+
+  HALVIX_PORTABLE void operator()(Index index) const
+  {
+    const double ratio = radius / radii.at(order[index]);
+    narrowings[index] = static_cast<Real>(ratio * ratio);
   }
 };
 
@@ -219,14 +195,8 @@ struct Channel
   }
 };
 
-/// The cubic spline, given a squared distance below 1 in units of the radius. It is 1 at 0.
-template <class Real>
-HALVIX_PORTABLE Real spline(Real squared)
-{
-  const Real distance = std::sqrt(squared);
-  const Real rest = 1 - distance;
-  return distance < Real(0.5) ? 1 - 6 * squared * rest : 2 * rest * rest * rest;
-}
+/// The weighted values, and then the weights.
+using SampleSums = std::array<double, channelsPerPass + 1>;
 
 /// A sample's sums. Terms are added in Real, and flushed to double before rounding errors grow.
 template <class Real>
@@ -252,8 +222,16 @@ public:
     }
   }
 
-  [[nodiscard]] HALVIX_PORTABLE double weight() const { return of(channelsPerPass); }
-  [[nodiscard]] HALVIX_PORTABLE double of(int lane) const { return earlier_[lane] + recent_[lane]; }
+  [[nodiscard]] HALVIX_PORTABLE SampleSums total() const
+  {
+    SampleSums all{};
+    HALVIX_UNROLL
+    for (int lane = 0; lane <= channelsPerPass; ++lane)
+    {
+      all[lane] = earlier_[lane] + recent_[lane];
+    }
+    return all;
+  }
 
 private:
   Real recent_[channelsPerPass + 1] = {};
@@ -262,15 +240,17 @@ private:
 };
 
 /// Each sample gathers from the rows of cells within the search radius, in cell order. This needs
-/// no atomics, and gives the same bits however the grid is cut.
+/// no atomics, and gives the same bits however the grid is cut. The host has its own loop.
 template <class Real>
 struct SumSamples
 {
   Lattice lattice;
   Extent samples;
   Index firstSample;
-  Extent cells;
   const Slot* cellStarts;
+
+  /// Null if the particles have one radius.
+  const Real* narrowings;
 
   /// `bodies` holds positions and masses. `values` holds this pass's values, and may be null.
   const Quad<Real>* bodies;
@@ -284,51 +264,44 @@ struct SumSamples
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    const Place place = samples.placeOf(firstSample + index);
-    const Point centre{ lattice.sample(0, place[0]), lattice.sample(1, place[1]),
-      lattice.sample(2, place[2]) };
+    const Vector upright = lattice.sample(samples.placeOf(firstSample + index));
+    const Vector centre = lattice.tilted(upright);
     // The centre is split in two, so that differences in Real stay accurate far from the origin.
-    Triple<Real> coarse{};
-    Triple<Real> fine{};
-    Triple<Real> perRadius{};
-    std::array<int, 3> first{};
-    std::array<int, 3> last{};
-    HALVIX_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      coarse[axis] = static_cast<Real>(centre[axis]);
-      fine[axis] = static_cast<Real>(centre[axis] - coarse[axis]);
-      perRadius[axis] = static_cast<Real>(lattice.perRadius[axis]);
-      first[axis] = lattice.cellOf(axis, centre[axis] - lattice.searchRadius, cells);
-      last[axis] = lattice.cellOf(axis, centre[axis] + lattice.searchRadius, cells);
-    }
-
+    const Triple<Real> coarse = rounded<Real>(centre);
+    const Triple<Real> fine = rounded<Real>(centre - vectorOf(coarse));
+    const Triple<Real> perRadius = rounded<Real>(vectorOf(lattice.perRadius));
     Sums<Real> sums;
-    for (int layer = first[2]; layer <= last[2]; ++layer)
+    const auto addRow = [&](Slot first, Slot end, auto narrows)
     {
-      for (int row = first[1]; row <= last[1]; ++row)
+      for (Slot particle = first; particle < end; ++particle)
       {
-        const Slot* const starts = cellStarts + cells.numberOf({ first[0], row, layer });
-        const Slot end = starts[last[0] - first[0] + 1];
-        for (Slot particle = starts[0]; particle < end; ++particle)
+        const Quad<Real> body = bodies[particle];
+        const auto apart = [&](int axis)
+        { return (body.values[axis] - coarse[axis] - fine[axis]) * perRadius[axis]; };
+        Real squared = apart(0) * apart(0) + apart(1) * apart(1) + apart(2) * apart(2);
+        if (decltype(narrows)::value)
         {
-          const Quad<Real> body = bodies[particle];
-          const auto apart = [&](int axis)
-          { return (body.values[axis] - coarse[axis] - fine[axis]) * perRadius[axis]; };
-          const Real squared = apart(0) * apart(0) + apart(1) * apart(1) + apart(2) * apart(2);
-          if (squared < 1)
-          {
-            sums.add(body.values[3] * spline(squared), values ? values[particle] : Quad<Real>{});
-          }
+          squared *= narrowings[particle];
+        }
+        if (squared < 1)
+        {
+          sums.add(body.values[3] * spline(squared), values ? values[particle] : Quad<Real>{});
         }
       }
+    };
+    for (int list = 0; list < lattice.listCount; ++list)
+    {
+      lattice.lists[list].forEachRowNear(upright, upright, cellStarts,
+        [&](Slot first, Slot end) {
+          narrowings ? addRow(first, end, std::true_type()) : addRow(first, end, std::false_type());
+        });
     }
-    store(index, sums);
+    store(index, sums.total());
   }
 
-  HALVIX_PORTABLE void store(Index index, const Sums<Real>& sums) const
+  HALVIX_PORTABLE void store(Index index, const SampleSums& sums) const
   {
-    const double weight = sums.weight();
+    const double weight = sums[channelsPerPass];
     density.store(index, weight * density.unscale * lattice.normalisation);
     if (reached)
     {
@@ -338,8 +311,8 @@ struct SumSamples
     for (int lane = 0; lane < channelsPerPass; ++lane)
     {
       const Channel& average = averages[lane];
-      const double ownWeight = average.hasOwnWeight ? sums.of(lane + 1) : weight;
-      const double mean = ownWeight != 0 ? sums.of(lane) / ownWeight : double{ NAN };
+      const double ownWeight = average.hasOwnWeight ? sums[lane + 1] : weight;
+      const double mean = ownWeight != 0 ? sums[lane] / ownWeight : double{ NAN };
       average.store(index, weight != 0 ? mean * average.unscale : 0);
     }
   }

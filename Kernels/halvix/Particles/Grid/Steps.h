@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Particles/Analysis/Sorted.h"
 #include "halvix/Particles/Grid/SurveyKernels.h"
 #include "halvix/Particles/Steps.h"
 
@@ -24,9 +25,34 @@ struct Wrapped
   std::optional<std::optional<std::string>> warningOfOutliers;
 };
 
-/// `space` holds the user's box, if there is one. `real` is the type of the positions.
+constexpr double mostSamples = 1e15;
+
+/// The samples along one axis of a box, before any tilt.
+struct GridAxis
+{
+  Index samples;
+  double origin;
+  double spacing;
+};
+
+/// `box` is the domain's, or else the bounds with their margin.
+GridAxis gridAxisOf(const GridParameters& parameters, const Box& box, int axis);
+
+/// `space` holds the user's box, if there is one. `real` is the type of the positions, and `radius`
+/// the largest of any particle.
 Lattice latticeFor(const GridParameters& parameters, const PeriodicCell& space,
-  const PositionStats& stats, ScalarType real, bool mayMerge);
+  const PositionStats& stats, ScalarType real, double radius, bool mayMerge);
+
+inline bool needsWeighing(const GridParameters& parameters)
+{
+  return parameters.radii || parameters.conserveMass ||
+    parameters.weighting == GridParameters::Weighting::Volume;
+}
+
+/// Gives the particles properties for their weights and for any radii of their own, and the lattice
+/// the cell lists for those. Returns the parameters that name them. All ranks call this.
+GridParameters weigh(
+  Wrapped& wrapped, Lattice& lattice, GridParameters parameters, double commonRadius);
 
 /// Warns of what makes the grid misleading, such as outliers or lost mass. All ranks call this.
 void addWarnings(

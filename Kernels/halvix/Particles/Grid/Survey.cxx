@@ -138,7 +138,7 @@ std::optional<std::string> warningOfOutliers(const Cloud& cloud, const PositionS
 /// A warning if all particles lie beyond one face of the grid.
 std::optional<std::string> warningOfMissedBox(const Lattice& lattice, const PositionStats& stats)
 {
-  const Box reach = grown(lattice.boundsOf(lattice.whole), lattice.radius);
+  const Box reach = grown(lattice.boundsOf(lattice.whole), lattice.shear.reachOf(lattice.radius));
   for (int axis = 0; axis < 3; ++axis)
   {
     const double low = stats.bounds.low[axis];
@@ -158,9 +158,8 @@ std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& 
   const GridParameters& parameters, const ValueSurveys& surveys)
 {
   Point steps{};
-  Triple<float> stepsInRadii{};
+  int dimensions = 0;
   double widest = 0;
-  double sampleShare = lattice.normalisation;
   for (int axis = 0; axis < 3; ++axis)
   {
     if (lattice.perRadius[axis] > 0)
@@ -171,13 +170,11 @@ std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& 
         return std::nullopt;
       }
       widest = std::max(widest, lattice.spacing[axis]);
-      // Samples closer than half the radius capture the same mass, so the step is limited.
-      steps[axis] = std::max(lattice.spacing[axis], lattice.radius / 2);
-      stepsInRadii[axis] = static_cast<float>(std::min(steps[axis] / lattice.radius, 1e30));
-      sampleShare *= steps[axis];
+      steps[axis] = lattice.spacing[axis];
+      ++dimensions;
     }
   }
-  if (lattice.radius >= 1.6 * widest)
+  if ((lattice.radius >= 1.6 * widest && !parameters.radii) || parameters.conserveMass)
   {
     return std::nullopt;
   }
@@ -191,20 +188,30 @@ std::optional<std::string> warningOfLostMass(const Cloud& cloud, const Lattice& 
         total.reduce(subdomain, cloud.items()[subdomain],
           MeasureCoverage<Real>{ cloud.positions<Real>(subdomain),
             massesOf(cloud, subdomain, parameters, surveys), lattice.boundsOf(lattice.whole),
-            lattice.origin, steps, stepsInRadii });
+            lattice.origin, steps, lattice.radius,
+            parameters.radii
+              ? cloud.component(cloud.columns[columnOf(*parameters.radii)], subdomain, 0)
+              : Component{} });
       }
     });
   const Coverage coverage = total.read();
-  const double held = coverage.sampled * sampleShare / coverage.mass;
+  const double held = coverage.sampled * splineNormalisation(dimensions, 1) / coverage.mass;
   const double missed = coverage.missed / coverage.mass;
   if (!(std::abs(held - 1) > 0.04 || missed > 0.1))
   {
     return std::nullopt;
   }
-  return text(std::setprecision(3), "Radius is ", lattice.radius, " and the samples are ", widest,
-    " apart, so the grid holds ", std::round(100 * held), "% of the mass",
+  return text(std::setprecision(3),
+    parameters.radii ? "Some radii are small,"
+                     : text(std::setprecision(3), "Radius is ", lattice.radius),
+    " and the samples are ", widest, " apart, so the grid holds ", std::round(100 * held),
+    "% of the mass",
     missed > 0.01 ? text(", and ", std::round(100 * missed), "% reaches no sample") : "",
-    ". Raise Dimensions or Radius, until Radius is twice the samples' spacing.");
+    parameters.radii
+      ? ". Make the grid finer"
+      : text(parameters.spacing > 0 ? ". Lower Spacing or raise" : ". Raise Dimensions or",
+          " Radius, until Radius is twice the samples' spacing"),
+    ", or turn ConserveMass on.");
 }
 
 /// A warning if masses are not finite, or if negative masses weight an average.
@@ -258,8 +265,9 @@ void addWarnings(
     wrapped.warningOfOutliers = warningOfOutliers(wrapped.cloud, wrapped.stats);
   }
   // Outliers or a misplaced box explain any lost mass, so their warning replaces that one.
-  const std::optional<std::string> ofPlaces =
-    followsBounds ? *wrapped.warningOfOutliers : warningOfMissedBox(lattice, wrapped.stats);
+  const std::optional<std::string> ofPlaces = followsBounds ? *wrapped.warningOfOutliers
+    : parameters.conserveMass                               ? std::nullopt
+                              : warningOfMissedBox(lattice, wrapped.stats);
   for (const std::optional<std::string>& warning :
     { wrapped.warningOfBox, warningOfMasses(parameters, wrapped.surveys),
       ofPlaces ? ofPlaces
@@ -269,6 +277,18 @@ void addWarnings(
     {
       result.warnings.push_back(*warning);
     }
+  }
+  const Box reach = grown(wrapped.space.box, lattice.shear.reachOf(lattice.radius));
+  bool isCropped = false;
+  for (int axis = 0; axis < 3 && parameters.domain.box; ++axis)
+  {
+    isCropped |= lattice.perRadius[axis] > 0 &&
+      (bounds.low[axis] < reach.low[axis] || bounds.high[axis] > reach.high[axis]);
+  }
+  if (parameters.conserveMass && isCropped)
+  {
+    result.warnings.emplace_back("ConserveMass puts the particles that lie outside Box on its "
+                                 "faces. Widen Box, or remove them with Clip.");
   }
   if (lattice.isThickened)
   {

@@ -84,15 +84,22 @@ struct MeasureCoverage
   Box bounds;
   Point origin;
 
-  /// The sample spacing, in world units and in radii. Both are 0 on a flat axis.
-  Point steps;
-  Triple<float> stepsInRadii;
+  /// It is 0 on a flat axis.
+  Point spacing;
+
+  /// The radius, and any of the particles' own.
+  double largestRadius;
+  Component radii;
 
   HALVIX_PORTABLE void operator()(Index item, Coverage& coverage) const
   {
     const Index slot = positions.blockTable.slotOf(item);
     const Triple<Real> point = positions.at(slot);
+    const double own = radii.first ? radii.at(slot) : 0;
+    const double radius = own > 0 && own < largestRadius ? own : largestRadius;
     Triple<float> first{};
+    Triple<float> stepsInRadii{};
+    double volume = 1;
     std::array<int, 3> counts{ 1, 1, 1 };
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -100,9 +107,13 @@ struct MeasureCoverage
       {
         return;
       }
-      if (steps[axis] > 0)
+      if (spacing[axis] > 0)
       {
-        const double place = (point[axis] - origin[axis]) / steps[axis];
+        // Samples closer than half the radius capture the same mass, so the step is limited.
+        const double step = std::max(spacing[axis], radius / 2);
+        stepsInRadii[axis] = static_cast<float>(std::min(step / radius, 1e30));
+        volume *= stepsInRadii[axis];
+        const double place = (point[axis] - origin[axis]) / step;
         const double reach = 1.0 / stepsInRadii[axis];
         const double firstPlace = std::ceil(place - reach);
         first[axis] = static_cast<float>((firstPlace - place) * stepsInRadii[axis]);
@@ -121,7 +132,7 @@ struct MeasureCoverage
       sum += squared < 1 ? spline(squared) : 0;
     }
     const double mass = std::abs(masses.at(slot));
-    coverage.merge({ mass, mass * sum, sum == 0 ? mass : 0 });
+    coverage.merge({ mass, mass * sum * volume, sum == 0 ? mass : 0 });
   }
 };
 

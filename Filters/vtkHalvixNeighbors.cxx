@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "vtkHalvixNeighbors.h"
+
+#include "Particles/InPlace.h"
+
+#include "halvix/Particles/ParticleNeighbors.h"
+
+#include <vtkObjectFactory.h>
+#include <vtkTable.h>
+
+using namespace halvix;
+using namespace halvix::filters;
+
+struct vtkHalvixNeighbors::vtkInternals
+{
+  ParticleNeighbors Kernels;
+};
+
+vtkStandardNewMacro(vtkHalvixNeighbors);
+
+vtkHalvixNeighbors::vtkHalvixNeighbors()
+  : Internals(std::make_unique<vtkInternals>())
+{
+}
+
+vtkHalvixNeighbors::~vtkHalvixNeighbors() = default;
+
+void vtkHalvixNeighbors::PrintSelf(ostream& os, vtkIndent indent)
+{
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "Radius: " << this->Radius << "\n";
+  os << indent << "Nearest: " << this->Nearest << "\n";
+  os << indent << "Bins: " << this->Bins << "\n";
+}
+
+void vtkHalvixNeighbors::Execute(vtkHalvixUpdate& update)
+{
+  ParticlesInPlace particles(update, std::nullopt);
+  const NeighborResult result = particles.run(this->Internals->Kernels,
+    NeighborParameters{ this->GetDomain(), this->Radius, this->Nearest, this->Bins });
+  std::vector<ParticlesInPlace::Named> arrays{ { "NeighborCount", result.counts },
+    { "NumberDensity", result.densities } };
+  if (this->Nearest > 0)
+  {
+    arrays.push_back({ "NeighborDistance", result.distances });
+  }
+  particles.fillOutput(arrays, { "Radius", result.radius });
+
+  const auto addColumn = [&, &table = *vtkTable::GetData(this->GetOutputInformation(1))](
+                           const char* name, const auto& values)
+  {
+    const auto rows = static_cast<Index>(update.ranks.rank() == 0 ? values.size() : 0);
+    table.AddColumn(tabulatedArray(rows, name, [&](Index row) { return values[row]; }));
+  };
+  addColumn("R", result.centers);
+  addColumn("Pairs", result.pairs);
+  addColumn("G", result.distribution);
+}
