@@ -5,7 +5,9 @@
 #include "halvix/Gradient/Gradient.h"
 #include "halvix/Labels/LabelSurfaces.h"
 #include "halvix/Particles/GhostExchange.h"
+#include "halvix/Particles/ParticleClusters.h"
 #include "halvix/Particles/ParticleGhosts.h"
+#include "halvix/Particles/ParticleNeighbors.h"
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Relaxation/Conduction.h"
 #include "halvix/Relaxation/HoleFilling.h"
@@ -257,6 +259,20 @@ Outcome exchange(const Execution& execution)
   return outcome;
 }
 
+Outcome countNeighbors(const Execution& execution)
+{
+  const NeighborResult result =
+    ParticleNeighbors().run(execution, withOneValue, { particles() }, { periodicCube, 0, 16, 10 });
+  return { { result.counts, result.densities, result.distances }, result.report };
+}
+
+Outcome findClusters(const Execution& execution)
+{
+  const ClusterResult result = ParticleClusters().run(
+    execution, withOneValue, { particles() }, { periodicCube, 0.8 / std::cbrt(count) });
+  return { { result.ids, result.sizes, result.centers }, result.report };
+}
+
 Outcome sumOnGrid(const Execution& execution)
 {
   GridParameters parameters;
@@ -308,6 +324,7 @@ std::vector<Trial> makeTrials()
       [](const Execution& execution) { return relax(execution, {}); } },
     { "Field Relaxation, Jacobi", image, 1e-5, sweep },
     { "Particle Ghosts", points, 0, makeGhosts }, { "Ghost Exchange", points, 0, exchange },
+    { "Neighbors", points, 1e-6, countNeighbors }, { "Clusters", points, 0, findClusters },
     { "Particles To Grid", points, 1e-5, sumOnGrid } };
 }
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Fill Holes beside scikit-image, and Effective Conductivity beside TauFactor."""
 
-from results import Bench, NoResultError, Result, number, require_agreement, table, times
+from results import Bench, NoResultError, beside, number, require_agreement, table
 
 # The scene, and the script of peers/ that makes the same input.
 ROWS = [
@@ -28,18 +28,12 @@ def tables(bench: Bench) -> dict[str, str]:
         if max(found) > 1.01 * min(found):
             raise NoResultError(f"{scene}: the tortuosities differ: {found}")
 
-        def beside_peer(result: Result | None) -> str:
-            if result is None:
-                return "-"
-            ratio = f" ({times(peer.milliseconds / result.milliseconds)})" if peer else ""
-            return number(result.milliseconds) + ratio
-
         floor = bench.floor("up", gpu.counters["up"]) + bench.floor("down", gpu.counters["down"])
         return [
             scene,
             *([peer.label, number(peer.milliseconds)] if peer else ["-", "-"]),
-            beside_peer(own.get("cpu")),
-            beside_peer(gpu),
+            beside(own.get("cpu"), peer),
+            beside(gpu, peer),
             number(floor),
             number(gpu.counters["peak"] / 1e9),
         ]

@@ -5,6 +5,7 @@ import argparse
 import sys
 from pathlib import Path
 
+import analysis
 import auto
 import comparisons
 import drawing
@@ -25,6 +26,7 @@ PARTS = {
     "surfaces": surfaces.tables,
     "labels": labels.tables,
     "fields": fields.tables,
+    "analysis": analysis.tables,
     "uses": uses.tables,
     "functions": functions.tables,
     "halos": halos.tables,

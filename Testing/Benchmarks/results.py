@@ -173,3 +173,11 @@ def times(value: float) -> str:
 def table(heads: list[str], rows: list[list[str]], text_columns: int = 1) -> str:
     rule = ["---"] * text_columns + ["---:"] * (len(heads) - text_columns)
     return "".join("| " + " | ".join(line) + " |\n" for line in [heads, rule, *rows])
+
+
+def beside(result: Result | None, peer: Result | None) -> str:
+    """A time, and how many times as long the peer took."""
+    if result is None:
+        return "-"
+    ratio = f" ({times(peer.milliseconds / result.milliseconds)})" if peer else ""
+    return number(result.milliseconds) + ratio

@@ -71,7 +71,7 @@ std::map<Job, const char*> forAll(const char* cause, const std::vector<Job>& job
 const std::vector<Job> relaxing{ Job::Multigrid, Job::Jacobi };
 const std::vector<Job> onImages{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
   Job::Multigrid, Job::Jacobi };
-const std::vector<Job> inBoxes{ Job::Ghosts, Job::Grid };
+const std::vector<Job> inBoxes{ Job::Ghosts, Job::Grid, Job::Neighbors, Job::Clusters };
 
 std::vector<Spoiler> wrongSettings()
 {
@@ -133,6 +133,9 @@ std::vector<Spoiler> wrongSettings()
     of("Decomposition", setting(&Ghosts::SetDecomposition, 2), { Job::Ghosts }),
     of("OutsideParticles", setting(&Ghosts::SetOutsideParticles, 9), { Job::Ghosts }),
     of("Operation", setting(&vtkHalvixGhostExchange::SetOperation, 9), { Job::Exchange }),
+    of("Spacing", setting(&Grid::SetSpacing, -1.0), { Job::Grid }),
+    of("Spacing", setting(&Grid::SetSpacing, 1e-30), { Job::Grid }),
+    of("Weighting", setting(&Grid::SetWeighting, 2), { Job::Grid }),
     of("Radius", setting(&Grid::SetRadius, NAN), { Job::Grid }),
     of("Radius", setting(&Grid::SetRadius, 1e300), { Job::Grid }),
     of("Dimensions", setting<Grid, int, int, int>(&Grid::SetDimensions, 0, 5, 5), { Job::Grid }),
@@ -184,23 +187,29 @@ auto ofImage(const Change& change)
 std::vector<Spoiler> wrongData()
 {
   const std::vector<Job> choosers{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
-    Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Grid, Job::MeshContour, Job::Gradient };
+    Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Grid, Job::Clusters, Job::MeshContour,
+    Job::Gradient };
   const std::vector<Job> readersOfFlags{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
-    Job::Multigrid, Job::Jacobi, Job::Ghosts, Job::Exchange, Job::Grid, Job::MeshContour,
-    Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
+    Job::Multigrid, Job::Jacobi, Job::Ghosts, Job::Exchange, Job::Grid, Job::Neighbors,
+    Job::Clusters, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
+  // Neighbors reads no array, and passes all on as they are.
+  std::vector<Job> readers;
+  std::remove_copy(allJobs.begin(), allJobs.end(), std::back_inserter(readers), Job::Neighbors);
   return { { "an absent array",
              [](vtkHalvixFilter& filter, vtkDataSet& /*input*/) {
                filter.SetInputArrayToProcess(
                  0, 0, 0, vtkDataObject::FIELD_ASSOCIATION_POINTS, "absent");
              },
              forAll("\"absent\"", choosers) },
-    { "a short array", choosing<vtkAOSDataArrayTemplate<float>>(1, 1), forAll("tuples for") },
+    { "a short array", choosing<vtkAOSDataArrayTemplate<float>>(1, 1),
+      forAll("tuples for", readers) },
     { "strings", choosing<vtkStringArray>(1), forAll("\"value\"", choosers) },
-    { "short strings", choosing<vtkStringArray>(1, 5), forAll("\"value\"") },
+    { "short strings", choosing<vtkStringArray>(1, 5), forAll("\"value\"", readers) },
     { "variants", choosing<vtkVariantArray>(1), forAll("\"value\"", choosers) },
     { "bits", choosing<vtkBitArray>(1), {} },
     { "many components", choosing<vtkAOSDataArrayTemplate<short>>(19),
-      forAll("\"value\"", { Job::Labels, Job::Conduction, Job::Smoother, Job::Grid }) },
+      forAll(
+        "\"value\"", { Job::Labels, Job::Conduction, Job::Smoother, Job::Grid, Job::Clusters }) },
     { "short ghost flags", withGhostFlags(VTK_UNSIGNED_CHAR, 1, 1),
       forAll("vtkGhostType", readersOfFlags) },
     { "ghost flags of floats", withGhostFlags(VTK_FLOAT, 2, 0),

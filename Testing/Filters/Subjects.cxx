@@ -6,6 +6,7 @@
 #include "Support/ScanDatasets.h"
 #include "World.h"
 
+#include "vtkHalvixClusters.h"
 #include "vtkHalvixContour.h"
 #include "vtkHalvixDecimate.h"
 #include "vtkHalvixEffectiveConductivity.h"
@@ -14,6 +15,7 @@
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixGradient.h"
 #include "vtkHalvixLabelSurfaces.h"
+#include "vtkHalvixNeighbors.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
 #include "vtkHalvixPointSmoother.h"
@@ -122,6 +124,10 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
       return vtkSmartPointer<vtkHalvixGhostExchange>::New();
     case Job::Grid:
       return vtkSmartPointer<vtkHalvixParticlesToGrid>::New();
+    case Job::Neighbors:
+      return vtkSmartPointer<vtkHalvixNeighbors>::New();
+    case Job::Clusters:
+      return vtkSmartPointer<vtkHalvixClusters>::New();
     case Job::Parts:
       return vtkSmartPointer<vtkHalvixSurfaceParts>::New();
     case Job::Fairing:
@@ -147,6 +153,16 @@ void varySolver(vtkHalvixFilter* filter, Job job, unsigned seed)
   {
     conduction->SetAxis(step);
     conduction->SetTolerance(0.05);
+  }
+  if (auto* const neighbors = vtkHalvixNeighbors::SafeDownCast(filter))
+  {
+    neighbors->SetNearest(3 * step);
+    neighbors->SetBins(5 + step);
+  }
+  if (auto* const clusters = vtkHalvixClusters::SafeDownCast(filter))
+  {
+    clusters->SetLinkingLength(0.06 + 0.01 * step);
+    clusters->SetMinimumSize(1 + step);
   }
   if (auto* const relaxation = vtkHalvixFieldRelaxation::SafeDownCast(filter))
   {
@@ -175,7 +191,8 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 const char* nameOf(Job job)
 {
   return std::array{ "Contour", "Labels", "Holes", "Conduction", "Multigrid", "Jacobi", "Smoother",
-    "Ghosts", "Exchange", "Grid", "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
+    "Ghosts", "Exchange", "Grid", "Neighbors", "Clusters", "MeshContour", "Gradient", "Parts",
+    "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 
@@ -340,6 +357,8 @@ void Subject::vary(unsigned seed) const
   {
     grid->SetDimensions(5 + step, 6, 7);
     grid->SetRadius(0.25);
+    grid->SetSpacing(0);
+    grid->SetWeighting(vtkHalvixParticlesToGrid::MASS);
   }
   if (auto* const parts = vtkHalvixSurfaceParts::SafeDownCast(filter))
   {

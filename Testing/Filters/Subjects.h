@@ -24,6 +24,8 @@ enum class Job
   Ghosts,
   Exchange,
   Grid,
+  Neighbors,
+  Clusters,
   MeshContour,
   Gradient,
   Parts,
@@ -32,8 +34,8 @@ enum class Job
 };
 
 inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
-  Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid,
-  Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
+  Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid, Job::Neighbors,
+  Job::Clusters, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);

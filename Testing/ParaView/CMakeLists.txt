@@ -41,8 +41,8 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
 
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS
-      Conductivity Contour GhostExchange Gradient Holes Labels ParticleGhosts ParticlesToGrid
-      Relaxation Smoother Surfaces)
+      Clusters Conductivity Contour GhostExchange Gradient Holes Labels Neighbors ParticleGhosts
+      ParticlesToGrid Relaxation Smoother Surfaces)
     # The tests of ghosts leave their periodic Box at the bounds.
     set(warns)
     if(filter MATCHES Ghost)

@@ -181,6 +181,14 @@ def ghosts(stock, blocks=1, exchange=None):
     return Output(result, {"empty": emptying, "failed": failure})
 
 
+def analysed(stock, name, length, **settings):
+    points, emptying = cloud()
+    if stock:
+        return emptied(calculated(points, "f", "f"), emptying)
+    result = getattr(simple, name)(points, **{length: 0.5}, **settings, **CPU)
+    return Output(result, {"empty": emptying, "failed": (result, length, -1)})
+
+
 def grid_of(points, stock, **settings):
     if stock:
         # Resample To Image would excuse too much: without points it breaks its announced extent.
@@ -254,6 +262,10 @@ OUTPUTS = {
     "ghosts-blocks": partial(ghosts, blocks=3),
     "exchange": partial(ghosts, exchange={"RemoveGhosts": 1}),
     "exchange-blocks": partial(ghosts, blocks=3, exchange={}),
+    "neighbors": partial(analysed, name="HalvixNeighbors", length="Radius", Nearest=2),
+    "clusters": partial(
+        analysed, name="HalvixClusters", length="LinkingLength", MinimumSize=2, RemoveSmall=1
+    ),
     "grid": grid,
     "grid-box": partial(grid, Mass=["POINTS", "f"], **BOX),
     "grid-series": grid_series,

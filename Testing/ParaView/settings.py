@@ -147,6 +147,20 @@ FILTERS = {
         "HalvixParticleGhosts",
         {"Operation": "Maximum", "AllArrays": 0, "Arrays": ["Result"], "RemoveGhosts": 1},
     ),
+    "HalvixNeighbors": (
+        "points",
+        {**DOMAIN, "Tilt": [0.5, 0, 0.25], "Radius": 0.2, "Nearest": 4, "Bins": 8},
+    ),
+    "HalvixClusters": (
+        "points",
+        {
+            **DOMAIN,
+            "LinkingLength": 0.2,
+            "MinimumSize": 2,
+            "RemoveSmall": 1,
+            "Mass": ["POINTS", "Result"],
+        },
+    ),
     "HalvixParticlesToGrid": (
         "points",
         {

@@ -89,7 +89,8 @@ class ParticleAnalysis(unittest.TestCase):
         grid = self.made(
             "ParticlesToGrid", atoms, Tilt=[10, 0, 0], Dimensions=[5] * 3, ConserveMass=1, **LIQUID
         )
-        block = next(blocks_of(grid))
+        grid.UpdatePipeline()
+        block = grid.GetClientSideObject().GetOutput()
         np.testing.assert_allclose(block.GetDirectionMatrix().GetElement(0, 1), 1 / 5**0.5)
 
     def test_the_example_of_a_radial_distribution(self):

@@ -51,6 +51,8 @@ class SavedWork(unittest.TestCase):
     )
     def test_the_state_files_of_all_releases_open(self):
         newer = {
+            "HalvixClusters",
+            "HalvixNeighbors",
             "HalvixEffectiveConductivity",
             "HalvixFillHoles",
             "HalvixGradient",

@@ -26,8 +26,9 @@ void CommunicationPlan::countLabels(PerSubdomain<Slot> labels, int bins)
     Partition& partition = subdomains[subdomain];
     Sender& sender = senders_[subdomain];
     sender.places = std::move(labels[subdomain]);
-    const Index shortest = partition.onHost() ? 64 * KiB : 2 * KiB;
-    const Index length = roundUp(8 * Index{ std::max(bins, 1) }, shortest);
+    const Index shortest = partition.onHost() ? 64 * KiB : tileItems;
+    const Index length =
+      blocks_.total() <= mostTiledBins ? shortest : roundUp(8 * Index{ bins }, shortest);
     const Index chunks = divideUp(items(subdomain), length);
     sender.table = partition.allocateZeros<Slot>(bins * chunks + 1);
     sender.chunks = { partition.address(sender.places), items(subdomain), length, chunks,
@@ -126,16 +127,20 @@ void CommunicationPlan::address(const std::vector<Index>& firstSlots,
   {
     Partition& partition = subdomains[subdomain];
     Sender& sender = senders_[subdomain];
-    if (!movedAsOne.empty() && movedAsOne[subdomain] && !partition.onHost() &&
-      blocks_.total() <= mostTiledBins)
-    {
-      sender.inTile = partition.allocate<std::uint8_t>(items(subdomain));
-    }
     const Buffer<Slot> shiftsThere = partition.copyOf(shifts[subdomain]);
-    launch(partition, sender.chunks.chunks,
-      PlaceInBins{ sender.chunks, partition.address(shiftsThere),
-        static_cast<Slot>(blocks_.total()), bitsFor(blocks_.total()),
-        partition.address(sender.inTile) });
+    const PlaceInBins kernel{ sender.chunks, partition.address(shiftsThere),
+      static_cast<Slot>(blocks_.total()), bitsFor(blocks_.total() + 1) };
+    if (movedAsOne.empty() || !movedAsOne[subdomain] || partition.onHost() ||
+      blocks_.total() > mostTiledBins || kernel.chunks == 0)
+    {
+      launch(partition, kernel.chunks, kernel);
+    }
+    else if constexpr (builtWithCuda)
+    {
+      sender.inTile = partition.allocate<std::uint16_t>(items(subdomain));
+      launchOnCuda(partition,
+        Task<PlaceInTiles>{ { kernel, partition.address(sender.inTile) }, kernel.chunks });
+    }
     sender.table = {};
   }
 }

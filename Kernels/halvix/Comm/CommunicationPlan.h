@@ -68,7 +68,7 @@ private:
     /// Each item's label, until address() replaces it by the item's place in the ScatterMap.
     Buffer<Slot> places;
 
-    Buffer<std::uint8_t> inTile;
+    Buffer<std::uint16_t> inTile;
     BinChunks chunks{};
     Buffer<Slot> table;
 

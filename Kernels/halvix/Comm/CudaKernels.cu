@@ -3,6 +3,8 @@
 
 #include "halvix/Primitives/Cuda/Selection.cuh"
 
+#include <cub/block/block_scan.cuh>
+
 namespace halvix
 {
 namespace
@@ -12,7 +14,8 @@ namespace
 constexpr int loadsInFlight = 8;
 constexpr int itemsPerWarp = loadsInFlight * threadsPerWarp;
 
-constexpr Slot mostSharedBins = 512;
+/// With a few spare labels for items that are dropped.
+constexpr Slot mostSharedBins = mostTiledBins + 8;
 
 /// Fewer items than this, as in a halo, are moved fastest with one thread for each item.
 constexpr Index fewItems = 32 * KiB;
@@ -62,81 +65,17 @@ __device__ __forceinline__ void forEachLabel(
   }
 }
 
-/// A tile's destinations in sorted order, and for each the index within the tile of its item.
-struct TileOrder
+/// The lanes that have the same `bits` lowest bits.
+__device__ __forceinline__ unsigned lanesLike(Slot value, int bits)
 {
-  Slot places[tileItems];
-  std::uint8_t itemInTile[tileItems];
-};
-
-/// Lane b of the warp keeps the counts of bin b. Dropped items all go to bin `keptBins`.
-__device__ __forceinline__ void placeInTiles(const PlaceInBins& kernel, Index chunk, int lane)
-{
-  static_assert(tileItems == itemsPerWarp && mostTiledBins < threadsPerWarp);
-  // Sort in shared memory, since scattered writes to global memory would take most of the time.
-  __shared__ TileOrder ofWarps[threadsPerBlock / threadsPerWarp];
-  TileOrder& sorted = ofWarps[threadIdx.x / threadsPerWarp];
-  unsigned flips[bitsFor(threadsPerWarp)];
-  HALVIX_UNROLL
-  for (int bit = 0; bit < bitsFor(threadsPerWarp); ++bit)
+  unsigned same = wholeWarp;
+  for (int bit = 0; bit < bits; ++bit)
   {
-    flips[bit] = lane >> bit & 1 ? 0 : wholeWarp;
+    const bool isSet = value >> bit & 1U;
+    const unsigned lanes = __ballot_sync(wholeWarp, isSet);
+    same &= isSet ? lanes : ~lanes;
   }
-  const Index end = kernel.end(chunk);
-  Slot next = lane < kernel.keptBins ? kernel.entry(lane, chunk) + kernel.shifts[lane] : 0;
-  for (Index first = chunk * kernel.length; first < end; first += tileItems)
-  {
-    Slot bins[loadsInFlight];
-    HALVIX_UNROLL
-    for (int step = 0; step < loadsInFlight; ++step)
-    {
-      const Index item = first + step * threadsPerWarp + lane;
-      bins[step] = min(item < end ? kernel.labels[item] : nowhere, kernel.keptBins);
-    }
-    Slot ranks[loadsInFlight];
-    Slot count = 0;
-    HALVIX_UNROLL
-    for (int step = 0; step < loadsInFlight; ++step)
-    {
-      unsigned inOwnBin = wholeWarp;
-      HALVIX_UNROLL
-      for (int bit = 0; bit < bitsFor(threadsPerWarp); ++bit)
-      {
-        inOwnBin &= __ballot_sync(wholeWarp, bins[step] & 1U << bit) ^ flips[bit];
-      }
-      const unsigned sameBin = __shfl_sync(wholeWarp, inOwnBin, bins[step]);
-      ranks[step] =
-        __shfl_sync(wholeWarp, count, bins[step]) + __popc(sameBin & ((1U << lane) - 1));
-      count += __popc(inOwnBin);
-    }
-    Slot inclusiveCount = count;
-    HALVIX_UNROLL
-    for (int distance = 1; distance < threadsPerWarp; distance *= 2)
-    {
-      const Slot earlier = __shfl_up_sync(wholeWarp, inclusiveCount, distance);
-      inclusiveCount += lane >= distance ? earlier : 0;
-    }
-    __syncwarp();
-    HALVIX_UNROLL
-    for (int step = 0; step < loadsInFlight; ++step)
-    {
-      const Slot entry = __shfl_sync(wholeWarp, inclusiveCount - count, bins[step]) + ranks[step];
-      const Slot place = __shfl_sync(wholeWarp, next, bins[step]) + ranks[step];
-      sorted.places[entry] = bins[step] < kernel.keptBins ? place : nowhere;
-      sorted.itemInTile[entry] = static_cast<std::uint8_t>(step * threadsPerWarp + lane);
-    }
-    __syncwarp();
-    HALVIX_UNROLL
-    for (int step = 0; step < loadsInFlight; ++step)
-    {
-      if (const int entry = step * threadsPerWarp + lane; first + entry < end)
-      {
-        kernel.labels[first + entry] = sorted.places[entry];
-        kernel.inTile[first + entry] = sorted.itemInTile[entry];
-      }
-    }
-    next += count;
-  }
+  return same;
 }
 
 } // namespace
@@ -188,11 +127,6 @@ __device__ __forceinline__ void cudaThread(const PlaceInBins& kernel, Index chun
   {
     return;
   }
-  if (kernel.inTile)
-  {
-    placeInTiles(kernel, chunk, lane);
-    return;
-  }
   const Counters next(kernel, chunk);
   for (Slot bin = lane; bin < kernel.keptBins; bin += threadsPerWarp)
   {
@@ -203,13 +137,7 @@ __device__ __forceinline__ void cudaThread(const PlaceInBins& kernel, Index chun
     [&](Index item, Slot bin)
     {
       const bool kept = bin < kernel.keptBins;
-      unsigned sameBin = __ballot_sync(wholeWarp, kept);
-      for (int bit = 0; bit < kernel.labelBits; ++bit)
-      {
-        const bool isSet = bin >> bit & 1U;
-        const unsigned lanes = __ballot_sync(wholeWarp, isSet);
-        sameBin &= isSet ? lanes : ~lanes;
-      }
+      const unsigned sameBin = __ballot_sync(wholeWarp, kept) & lanesLike(bin, kernel.labelBits);
       const Slot place = kept ? next[bin] + __popc(sameBin & ((1U << lane) - 1)) : nowhere;
       __syncwarp();
       if (kept && sameBin >> lane == 1)
@@ -222,6 +150,172 @@ __device__ __forceinline__ void cudaThread(const PlaceInBins& kernel, Index chun
         kernel.labels[item] = place;
       }
     });
+}
+
+constexpr int tileThreads = 512;
+constexpr int itemsOfATileThread = tileItems / tileThreads;
+
+template <>
+constexpr int cudaBlockThreads<PlaceInTiles> = tileThreads;
+
+template <>
+constexpr int cudaBlockThreads<MoveTiles> = tileThreads;
+
+static Index cudaThreads(const PlaceInTiles& /*kernel*/, Index tiles)
+{
+  return tiles * tileThreads;
+}
+
+/// A counting sort of one tile in shared memory. Dropped items all go to the bin after the kept
+/// ones.
+__device__ __forceinline__ void cudaThread(
+  const PlaceInTiles& kernel, Index /*tiles*/, Index /*thread*/)
+{
+  constexpr int warps = tileThreads / threadsPerWarp;
+  constexpr int binsOfAThread = mostTiledBins / tileThreads + 1;
+  using Scan = halvix_cccl::cub::BlockScan<int, tileThreads>;
+  __shared__ typename Scan::TempStorage scratch;
+  __shared__ std::uint16_t starts[mostTiledBins + 1];
+  __shared__ Slot shifts[mostTiledBins + 1];
+  __shared__ union
+  {
+    std::uint16_t ofWarps[warps][mostTiledBins + 2];
+    Slot sorted[tileItems];
+  } shared;
+  const int warp = static_cast<int>(threadIdx.x / threadsPerWarp);
+  const int lane = static_cast<int>(threadIdx.x % threadsPerWarp);
+  const auto dropped = static_cast<int>(kernel.keptBins);
+  const Index first = Index{ blockIdx.x } * tileItems;
+  const auto itemAt = [&](int step)
+  { return (warp * itemsOfATileThread + step) * threadsPerWarp + lane; };
+
+  Slot bins[itemsOfATileThread];
+  HALVIX_UNROLL
+  for (int step = 0; step < itemsOfATileThread; ++step)
+  {
+    bins[step] =
+      min(first + itemAt(step) < kernel.count ? kernel.labels[first + itemAt(step)] : nowhere,
+        kernel.keptBins);
+  }
+  for (int bin = lane; bin <= dropped; bin += threadsPerWarp)
+  {
+    shared.ofWarps[warp][bin] = 0;
+  }
+  int entries[itemsOfATileThread];
+  HALVIX_UNROLL
+  for (int step = 0; step < itemsOfATileThread; ++step)
+  {
+    __syncwarp();
+    const unsigned sameBin = lanesLike(bins[step], kernel.labelBits);
+    entries[step] = shared.ofWarps[warp][bins[step]] + __popc(sameBin & ((1U << lane) - 1));
+    __syncwarp();
+    if (sameBin >> lane == 1)
+    {
+      shared.ofWarps[warp][bins[step]] = static_cast<std::uint16_t>(entries[step] + 1);
+    }
+  }
+  __syncthreads();
+
+  int before = 0;
+  for (int round = 0; round < binsOfAThread && round * tileThreads <= dropped; ++round)
+  {
+    const int bin = round * tileThreads + static_cast<int>(threadIdx.x);
+    int count = 0;
+    for (int other = 0; other < warps && bin <= dropped; ++other)
+    {
+      const int own = shared.ofWarps[other][bin];
+      shared.ofWarps[other][bin] = static_cast<std::uint16_t>(count);
+      count += own;
+    }
+    int start = 0;
+    int total = 0;
+    Scan(scratch).ExclusiveSum(count, start, total);
+    if (bin <= dropped)
+    {
+      starts[bin] = static_cast<std::uint16_t>(before + start);
+      shifts[bin] = bin < dropped && count > 0
+        ? kernel.entry(bin, blockIdx.x) + kernel.shifts[bin] - before - start
+        : 0;
+    }
+    before += total;
+    __syncthreads();
+  }
+  HALVIX_UNROLL
+  for (int step = 0; step < itemsOfATileThread; ++step)
+  {
+    entries[step] += starts[bins[step]] + shared.ofWarps[warp][bins[step]];
+  }
+  __syncthreads();
+  HALVIX_UNROLL
+  for (int step = 0; step < itemsOfATileThread; ++step)
+  {
+    shared.sorted[entries[step]] = bins[step] * tileItems + itemAt(step);
+  }
+  __syncthreads();
+  for (int entry = threadIdx.x; entry < tileItems && first + entry < kernel.count;
+       entry += tileThreads)
+  {
+    const Slot bin = shared.sorted[entry] / tileItems;
+    kernel.labels[first + entry] = bin < kernel.keptBins ? shifts[bin] + entry : nowhere;
+    kernel.inTile[first + entry] = shared.sorted[entry] % tileItems;
+  }
+}
+
+static Index cudaThreads(const MoveTiles& /*kernel*/, Index items)
+{
+  return divideUp(items, tileItems) * tileThreads;
+}
+
+static Index cudaSharedBytes(const MoveTiles& kernel)
+{
+  return tileItems * kernel.words * bytesOf<std::uint32_t>;
+}
+
+/// Gathering a sorted tile's words from the cache would take several cycles for each load, so the
+/// tile is read in order into shared memory, and written from there.
+template <int width>
+__device__ __forceinline__ void moveTile(const MoveTiles& kernel, Index items)
+{
+  extern __shared__ std::uint32_t tile[];
+  const Index first = Index{ blockIdx.x } * tileItems;
+  const auto words = static_cast<unsigned>(std::min<Index>(items - first, tileItems) * width);
+  HALVIX_UNROLL
+  for (int step = 0; step < itemsOfATileThread * width; ++step)
+  {
+    const unsigned word = step * tileThreads + threadIdx.x;
+    tile[word] = __ldcs(kernel.from + first * width + min(word, words - 1));
+  }
+  __syncthreads();
+  for (int batch = 0; batch < width; ++batch)
+  {
+    Slot places[itemsOfATileThread];
+    unsigned sources[itemsOfATileThread];
+    const auto wordAt = [&](int step)
+    { return (batch * itemsOfATileThread + step) * tileThreads + threadIdx.x; };
+    HALVIX_UNROLL
+    for (int step = 0; step < itemsOfATileThread; ++step)
+    {
+      const Index item = first + min(wordAt(step), words - 1) / width;
+      places[step] = kernel.to.places[item];
+      sources[step] = kernel.to.inTile[item];
+    }
+    HALVIX_UNROLL
+    for (int step = 0; step < itemsOfATileThread; ++step)
+    {
+      if (wordAt(step) < words && places[step] != nowhere)
+      {
+        kernel.to.at<std::uint32_t>(places[step], width)[wordAt(step) % width] =
+          tile[sources[step] * width + wordAt(step) % width];
+      }
+    }
+  }
+}
+
+__device__ __forceinline__ void cudaThread(const MoveTiles& kernel, Index items, Index /*thread*/)
+{
+  kernel.words == 1     ? moveTile<1>(kernel, items)
+    : kernel.words == 2 ? moveTile<2>(kernel, items)
+                        : moveTile<3>(kernel, items);
 }
 
 template <class Word>
@@ -269,64 +363,6 @@ __device__ __forceinline__ void moveWords(
   }
 }
 
-/// Holds three floats or one double for each item.
-template <class Word>
-struct Tile : TileOrder
-{
-  Word values[tileItems * (sizeof(Word) == 8 ? 1 : 3)];
-};
-
-/// Moves items that are contiguous in the source. Gathering a sorted tile's words from the cache
-/// would take several cycles for each load, so the tile is read in source order into shared memory,
-/// and written from there.
-template <int width, class Word>
-__device__ __forceinline__ void moveTile(
-  const MoveItems<Word>& kernel, Tile<Word>& tile, Index items, Index thread)
-{
-  const Index first = thread / threadsPerWarp * tileItems;
-  const int count = static_cast<int>(std::min<Index>(items - first, tileItems));
-  const int lane = static_cast<int>(thread % threadsPerWarp);
-  const Word* const from = kernel.from + first * width;
-
-  Word values[loadsInFlight * width];
-  Slot places[loadsInFlight];
-  std::uint8_t itemInTile[loadsInFlight];
-  HALVIX_UNROLL
-  for (int step = 0; step < loadsInFlight * width; ++step)
-  {
-    const int index = step * threadsPerWarp + lane;
-    values[step] = index < count * width ? from[index] : Word{};
-    if (step < loadsInFlight)
-    {
-      places[step] = index < count ? kernel.to.placeOf(first + index) : nowhere;
-      itemInTile[step] =
-        index < count && kernel.to.inTile ? kernel.to.inTile[first + index] : index;
-    }
-  }
-  HALVIX_UNROLL
-  for (int step = 0; step < loadsInFlight * width; ++step)
-  {
-    const int index = step * threadsPerWarp + lane;
-    tile.values[index] = values[step];
-    if (step < loadsInFlight)
-    {
-      tile.places[index] = places[step];
-      tile.itemInTile[index] = itemInTile[step];
-    }
-  }
-  __syncwarp();
-  HALVIX_UNROLL
-  for (int step = 0; step < loadsInFlight * width; ++step)
-  {
-    const unsigned index = step * threadsPerWarp + lane;
-    if (const Slot place = tile.places[index / width]; place != nowhere)
-    {
-      kernel.to.template at<Word>(place, width)[index % width] =
-        tile.values[tile.itemInTile[index / width] * width + index % width];
-    }
-  }
-}
-
 template <class Word>
 __device__ __forceinline__ void cudaThread(const MoveItems<Word>& kernel, Index items, Index thread)
 {
@@ -337,22 +373,6 @@ __device__ __forceinline__ void cudaThread(const MoveItems<Word>& kernel, Index 
       kernel(thread);
     }
     return;
-  }
-  const bool inARow = kernel.from && !kernel.sources;
-  __shared__ Tile<Word> tiles[threadsPerBlock / threadsPerWarp];
-  Tile<Word>& tile = tiles[threadIdx.x / threadsPerWarp];
-  if (inARow && kernel.words == 1)
-  {
-    moveTile<1>(kernel, tile, items, thread);
-    return;
-  }
-  if constexpr (sizeof(Word) == 4)
-  {
-    if (inARow && kernel.words == 3)
-    {
-      moveTile<3>(kernel, tile, items, thread);
-      return;
-    }
   }
   // Scalars and vectors get loops of their own, with little arithmetic for each word.
   if (kernel.words == 1)
@@ -367,5 +387,7 @@ __device__ __forceinline__ void cudaThread(const MoveItems<Word>& kernel, Index 
 }
 
 HALVIX_SCATTER_KERNELS
+HALVIX_LONE_KERNEL(PlaceInTiles)
+HALVIX_LONE_KERNEL(MoveTiles)
 
 } // namespace halvix

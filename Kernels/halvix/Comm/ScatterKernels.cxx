@@ -27,6 +27,16 @@ void addMove(Batch& batch, Index items, Index itemBytes, const std::byte* from, 
 void moveItems(Partition& partition, Index items, Index itemBytes, const void* from,
   const Slot* sources, const ScatterMap& to)
 {
+  if constexpr (builtWithCuda)
+  {
+    if (const Index words = itemBytes / 4; to.inTile && itemBytes % 4 == 0 && words <= 3)
+    {
+      return launchOnCuda(partition,
+        Task<MoveTiles>{
+          { { static_cast<const std::uint32_t*>(from), nullptr, to, static_cast<int>(words) } },
+          items });
+    }
+  }
   Batch batch;
   addMove(batch, items, itemBytes, static_cast<const std::byte*>(from), sources, to);
   batch.launch(partition);

@@ -35,10 +35,11 @@ struct CountBins : BinChunks
 {
 };
 
-/// A GPU writes scattered words at a fraction of its speed. With few bins it can sort each tile of
-/// this many items by bin, so that neighbouring threads write neighbouring places.
-constexpr int tileItems = 256;
-constexpr int mostTiledBins = 31;
+/// A GPU writes scattered words at a fraction of its speed. With no more than so many bins it sorts
+/// each tile of items by bin, so that neighbouring threads write neighbouring places. A chunk is
+/// then one tile.
+constexpr int tileItems = 4096;
+constexpr int mostTiledBins = 1024;
 
 /// After a scan of the table, replaces each label by its item's sorted index plus its bin's shift.
 struct PlaceInBins : BinChunks
@@ -49,10 +50,13 @@ struct PlaceInBins : BinChunks
   Slot keptBins;
 
   int labelBits;
+};
 
-  /// If not null, each tile's places are sorted by bin, and this receives for each place the index
-  /// of its item within the tile.
-  std::uint8_t* inTile;
+/// The same, but each tile's places are sorted by bin. `inTile` receives for each place the index
+/// of its item within the tile. Only a GPU runs it.
+struct PlaceInTiles : PlaceInBins
+{
+  std::uint16_t* inTile;
 };
 
 struct ReadFirstsOfBins
@@ -77,8 +81,8 @@ struct ScatterMap
   /// If null, each item's place is its index.
   const Slot* places = nullptr;
 
-  /// See PlaceInBins::inTile. Only MoveItems reads it.
-  const std::uint8_t* inTile = nullptr;
+  /// See PlaceInTiles. Only MoveItems and MoveTiles read it.
+  const std::uint16_t* inTile = nullptr;
 
   [[nodiscard]] HALVIX_PORTABLE Slot placeOf(Index item) const
   {
@@ -127,6 +131,11 @@ struct MoveItems
       to.at<Word>(place, words)[word] = read(item, word);
     }
   }
+};
+
+/// A GPU's MoveItems for sorted tiles whose words fit its shared memory: up to three for each item.
+struct MoveTiles : MoveItems<std::uint32_t>
+{
 };
 
 /// The reverse of MoveItems: gathers each item's words from its place in a ScatterMap.

@@ -19,12 +19,13 @@ Index withHeadroom(Index ghosts)
 
 void launchMoves(const Cloud& cloud, const Column& column, int subdomain, const ScatterMap& to)
 {
+  if (cloud.blockTable(subdomain).gapless)
+  {
+    return moveItems(cloud.subdomains()[subdomain], cloud.items()[subdomain], column.itemBytes(),
+      cloud.address(column, subdomain), nullptr, to);
+  }
   Batch batch;
-  const bool gapless = cloud.blockTable(subdomain).gapless;
-  addMove(batch, gapless ? cloud.items()[subdomain] : 0, column.itemBytes(),
-    cloud.address(column, subdomain), nullptr, to);
-  for (int block = cloud.blocks().begin(subdomain);
-       !gapless && block < cloud.blocks().end(subdomain); ++block)
+  for (int block = cloud.blocks().begin(subdomain); block < cloud.blocks().end(subdomain); ++block)
   {
     const BlockSpan& span = cloud.spans()[block];
     addMove(batch, span.owned, column.itemBytes(), cloud.address(column, subdomain, span.firstSlot),
