@@ -70,7 +70,9 @@ Index elementsOwnedBy(vtkDataObject& data)
   {
     const bool isImage = dataset->IsA("vtkImageData");
     vtkUnsignedCharArray* const ghosts = isImage ? dataset->GetCellGhostArray() : nullptr;
-    count += ghosts ? std::count(ghosts->Begin(), ghosts->End(), 0) : dataset->GetNumberOfCells();
+    const Index cells = dataset->GetNumberOfCells();
+    const Index elements = cells > 0 ? cells : dataset->GetNumberOfPoints();
+    count += ghosts ? std::count(ghosts->Begin(), ghosts->End(), 0) : elements;
   }
   return count;
 }

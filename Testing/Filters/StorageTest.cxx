@@ -114,6 +114,11 @@ Snapshot resultOf(const Subject& subject, vtkDataSet& input, bool dropsMarks)
   {
     return all;
   }
+  if (vtkUnsignedCharArray* const flags = output->GetPointGhostArray();
+      flags && subject.filter->IsA("vtkHalvixParticleAnalysis"))
+  {
+    keepPoints(*output, std::vector<bool>(flags->Begin(), flags->End()));
+  }
   output->GetPointData()->RemoveArray("inside");
   output->GetPointData()->RemoveArray(vtkDataSetAttributes::GhostArrayName());
   return snapshotOf(*output);
@@ -153,7 +158,8 @@ TEST_P(Storage, RandomLayoutsAndFlagsGiveTheSameBits)
           [&](Index point, int /*component*/) { return isFlagged[point] ? flag : 0; }));
         applyMeaningOfFlags(job, isFlagged, *plain, *reference.filter);
       }
-      const bool passesMarksOn = takesImages(job) || job == Job::Smoother;
+      const bool passesMarksOn =
+        takesImages(job) || job == Job::Smoother || job == Job::Neighbors || job == Job::Clusters;
       const Snapshot expected = resultOf(reference, *plain, passesMarksOn);
       EXPECT_THAT(expected, testing::Not(testing::IsEmpty()));
       EXPECT_TRUE(agree(resultOf(subject, *input, passesMarksOn), expected));
