@@ -48,7 +48,8 @@ void vtkHalvixClusters::Execute(vtkHalvixUpdate& update)
   ParticlesInPlace particles(update, ArrayChoice::ifSet(*this, MASS_ARRAY));
   const ClusterResult result = particles.run(this->Internals->Kernels,
     ClusterParameters{
-      this->GetDomain(), this->LinkingLength, this->MinimumSize, particles.property });
+      this->GetDomain(), this->LinkingLength, this->MinimumSize, particles.property },
+    this->LinkingLength);
   particles.fillOutput({ { "ClusterId", result.ids }, { "ClusterSize", result.sizes } },
     { "LinkingLength", result.linkingLength }, this->RemoveSmall ? &result.ids : nullptr);
   if (this->RemoveSmall && this->MinimumSize == 1)

@@ -37,7 +37,7 @@ void vtkHalvixNeighbors::Execute(vtkHalvixUpdate& update)
 {
   ParticlesInPlace particles(update, std::nullopt);
   const NeighborResult result = particles.run(this->Internals->Kernels,
-    NeighborParameters{ this->GetDomain(), this->Radius, this->Nearest, this->Bins });
+    NeighborParameters{ this->GetDomain(), this->Radius, this->Nearest, this->Bins }, this->Radius);
   std::vector<ParticlesInPlace::Named> arrays{ { "NeighborCount", result.counts },
     { "NumberDensity", result.densities } };
   if (this->Nearest > 0)

@@ -9,10 +9,8 @@
 
 #include <vtkCharArray.h>
 #include <vtkDoubleArray.h>
-#include <vtkExecutive.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
-#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
 
@@ -169,32 +167,16 @@ std::vector<std::string> warningsOfMarkers(const ParticleInput& input)
   return warnings;
 }
 
-/// Whether a writer or an imaging filter follows, also behind ParaView's post filter.
-bool feedsAnnouncedExtent(vtkInformation& outputInformation) // NOLINT(misc-no-recursion)
-{
-  vtkExecutive** const first = vtkExecutive::CONSUMERS()->GetExecutives(&outputInformation);
-  for (int index = 0; index < consumersOf(outputInformation); ++index)
-  {
-    vtkAlgorithm& consumer = *first[index]->GetAlgorithm();
-    if (consumer.IsA("vtkPVPostFilter")
-        ? feedsAnnouncedExtent(*consumer.GetOutputInformation(0))
-        : consumer.IsA("vtkImageAlgorithm") || std::string_view(consumer.GetClassName()).find("Writer") != std::string_view::npos)
-    {
-      return true;
-    }
-  }
-  return false;
-}
-
 /// Warns if the grid differs from what announceGrid() told writers and imaging filters downstream.
 void warnOfAnnouncement(vtkInformation& outputInformation, bool followsBounds,
   const GridResult& result, std::vector<std::string>& warnings)
 {
   const bool hasGrown = toVtkExtent(result.whole) != PieceRequest(outputInformation).announced;
-  if (hasGrown && followsBounds && feedsAnnouncedExtent(outputInformation))
+  if (hasGrown && followsBounds)
   {
-    warnings.emplace_back("The grid has grown with the particles, so writers and imaging filters "
-                          "downstream may get only a part of it. Turn UseBox on, and set Box.");
+    warnings.emplace_back("The grid has grown with the particles. Views show all of it, but Save "
+                          "Data and imaging filters "
+                          "may get only a part. For those, turn UseBox on, and set Box.");
   }
   if (hasGrown && !followsBounds)
   {

@@ -8,6 +8,9 @@
 #include <vtkIdList.h>
 #include <vtkPointData.h>
 
+#include <atomic>
+#include <cstring>
+
 namespace halvix::filters
 {
 namespace
@@ -86,8 +89,108 @@ ParticlesInPlace::ParticlesInPlace(vtkHalvixUpdate& update, const std::optional<
   update.execution.communicator = &update.communicator;
 }
 
-void ParticlesInPlace::fillOutput(const std::vector<Named>& arrays,
-  std::pair<const char*, double> length, const Array* keptIds) const
+template <class Visit>
+void ParticlesInPlace::forEachMesh(const Visit& visit) const
+{
+  Index first = 0;
+  auto source = sources_.begin();
+  for (std::size_t leaf = 0; leaf < input_.size(); ++leaf)
+  {
+    if (vtkDataSet& dataset = input_.dataset(leaf); dataset.GetNumberOfPoints() > 0)
+    {
+      auto* const poly = vtkPolyData::SafeDownCast(&dataset);
+      if (dataset.GetNumberOfCells() > (poly ? poly->GetNumberOfVerts() : 0) &&
+        dataset.GetCellType(dataset.GetNumberOfCells() - 1) != VTK_VERTEX)
+      {
+        visit(dataset, first, source->skipped);
+      }
+      first += (source++)->count;
+    }
+  }
+}
+
+void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
+{
+  const auto positionOf = [](vtkDataSet& dataset, Index point)
+  {
+    Point position;
+    dataset.GetPoint(point, position.data());
+    return position;
+  };
+  std::vector<std::pair<Index, Point>> copies;
+  forEachMesh(
+    [&](vtkDataSet& dataset, Index first, const Flags& skipped)
+    {
+      for (Index point = 0; skipped.bytes && point < dataset.GetNumberOfPoints(); ++point)
+      {
+        if (skipped.bytes[point] == vtkDataSetAttributes::DUPLICATEPOINT)
+        {
+          copies.emplace_back(first + point, positionOf(dataset, point));
+        }
+      }
+    });
+  const auto isFinite = [](const Point& at) { return std::isfinite(at[0] + at[1] + at[2]); };
+  copies.erase(std::remove_if(copies.begin(), copies.end(),
+                 [&](const auto& copy) { return !isFinite(copy.second); }),
+    copies.end());
+  std::vector<Point> asked =
+    update_.ranks.concatenate(mapped(copies, [](const auto& copy) { return copy.second; }));
+  if (asked.empty())
+  {
+    return;
+  }
+  std::sort(asked.begin(), asked.end());
+  const auto placeOf = [&](const Point& position)
+  { return std::lower_bound(asked.begin(), asked.end(), position) - asked.begin(); };
+  // Coincident particles have the same values, so any of them will do.
+  std::vector<std::atomic<Index>> ownersPlusOne(asked.size());
+  forEachMesh(
+    [&](vtkDataSet& dataset, Index first, const Flags& skipped)
+    {
+      parallelFor(dataset.GetNumberOfPoints(), lightGrain,
+        [&](Index begin, Index end)
+        {
+          for (Index point = begin; point < end; ++point)
+          {
+            const Point position = positionOf(dataset, point);
+            if (const std::size_t place = placeOf(position); place < asked.size() &&
+                asked[place] == position && !(skipped.bytes && isSet(skipped, point)))
+            {
+              ownersPlusOne[place] = first + point + 1;
+            }
+          }
+        });
+    });
+  const std::vector<Index> isFound =
+    update_.ranks.maximum(mapped(ownersPlusOne, [](const auto& owner) { return owner.load(); }));
+  for (Named& array : arrays)
+  {
+    const Index bytes = sizeOf(array.values.type);
+    std::vector<std::uint64_t> words(asked.size());
+    for (std::size_t place = 0; place < asked.size(); ++place)
+    {
+      if (const Index owner = ownersPlusOne[place] - 1; owner >= 0)
+      {
+        std::memcpy(&words[place], array.values.as<std::byte>() + owner * bytes, bytes);
+      }
+    }
+    words = update_.ranks.allReduce(words, std::bit_or());
+    // A device may hold the twin of the array that it delivered, so that one must not change.
+    Array filled{ acquireHostMemory(array.values.bytes()), array.values.type, array.values.size };
+    std::copy_n(array.values.as<std::byte>(), filled.bytes(), filled.as<std::byte>());
+    for (const auto& [point, position] : copies)
+    {
+      if (const Index place = placeOf(position); isFound[place] > 0)
+      {
+        std::memcpy(filled.as<std::byte>() + point * bytes, &words[place], bytes);
+      }
+    }
+    array.values = filled;
+  }
+}
+
+void ParticlesInPlace::fillOutput(
+  std::vector<Named> arrays, std::pair<const char*, double> length, const Array* keptIds) const
 {
   // Those of an earlier filter of this kind are meant to be replaced.
   const std::vector<vtkDataObject*> leaves = leavesOf(update_.input);
@@ -96,6 +199,7 @@ void ParticlesInPlace::fillOutput(const std::vector<Named>& arrays,
   {
     update_.warnOfReplacing(mapped(arrays, &Named::name));
   }
+  fillCopies(arrays);
   Index first = 0;
   filters::fillOutput(update_.input, *update_.output,
     [&](vtkDataObject& leaf, std::size_t /*place*/)

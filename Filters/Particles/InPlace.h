@@ -17,14 +17,15 @@ public:
   std::optional<int> property;
 
   template <class Algorithm, class Parameters>
-  auto run(Algorithm& algorithm, Parameters parameters)
+  auto run(Algorithm& algorithm, Parameters parameters, double radius)
   {
     if (std::optional<Box>& box = parameters.domain.box)
     {
       // ParaView fills Box with the particles' bounds, rounding and all.
-      box = flattened(*box, 0);
+      box = flattened(*box, 0, radius);
     }
-    auto result = algorithm.run(update_.execution, input_.layout(), input_.sources(), parameters);
+    sources_ = input_.sources();
+    auto result = algorithm.run(update_.execution, input_.layout(), sources_, parameters);
     update_.report = result.report;
     update_.warnOnFirstRank(result.warnings);
     return result;
@@ -38,12 +39,21 @@ public:
 
   /// The first array becomes the active scalars. With `keptIds`, only the points whose id is not
   /// negative stay, as vertices.
-  void fillOutput(const std::vector<Named>& arrays, std::pair<const char*, double> length,
+  void fillOutput(std::vector<Named> arrays, std::pair<const char*, double> length,
     const Array* keptIds = nullptr) const;
 
 private:
+  /// Calls `visit(dataset, first, skipped)` for the datasets whose cells join points.
+  template <class Visit>
+  void forEachMesh(const Visit& visit) const;
+
+  /// Pieces of a mesh share points, of which one copy is the particle. This gives the other copies
+  /// its values, so that a contour has no seam.
+  void fillCopies(std::vector<Named>& arrays) const;
+
   vtkHalvixUpdate& update_;
   ParticleInput input_;
+  std::vector<ParticleSource> sources_;
 };
 
 } // namespace halvix::filters

@@ -127,7 +127,7 @@ void bindHostSteps(nb::module_& module)
   module.def("nearer_samples", nearerSamples, WithoutGil());
   module.def("picked", picked, WithoutGil());
   module.def("global_id_count", globalIdCount);
-  module.def("flattened", flattened);
+  module.def("flattened", [](const Box& box, double epsilon) { return flattened(box, epsilon); });
   bindGridBlocks(module);
 }
 

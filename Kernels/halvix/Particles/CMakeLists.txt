@@ -13,6 +13,7 @@ halvix_kernel_sources(
     Analysis/Neighbors.cxx
     Analysis/PairLists.cxx
     Analysis/Sorted.cxx
+    Bulk.cxx
     Cloud.cxx
     Decomposition.cxx
     Download.cxx

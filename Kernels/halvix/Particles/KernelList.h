@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Particles/BalanceKernels.h"
+#include "halvix/Particles/Bulk.h"
 #include "halvix/Particles/Ghosts/GhostKernels.h"
 #include "halvix/Particles/Grid/SurveyKernels.h"
 #include "halvix/Particles/Grid/WeightKernels.h"

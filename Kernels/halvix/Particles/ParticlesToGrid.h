@@ -81,8 +81,9 @@ inline std::pair<double, double> originAndSpacing(double low, double high, Index
 }
 
 /// Collapses each axis on which the box's thickness is only rounding error. `epsilon` is the
-/// machine epsilon of the positions' type.
-HALVIX_EXPORT Box flattened(Box box, double epsilon);
+/// machine epsilon of the positions' type. A thickness stays if it matters to neighbours within
+/// `radius`.
+HALVIX_EXPORT Box flattened(Box box, double epsilon, double radius = 0);
 
 /// Arrays on the samples of `extent`. Without particles, both extents are empty.
 struct GridResult

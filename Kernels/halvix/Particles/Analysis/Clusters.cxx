@@ -75,8 +75,7 @@ Components linkSites(const Sorted<Real>& sorted, const spatial::Balls<Real>& bal
 template <class Real>
 double automaticLength(const Analysed<Real>& particles)
 {
-  const Box& box = particles.box;
-  const int axes = countOf(ThickAxes{ sideOf(box, 0) > 0, sideOf(box, 1) > 0, sideOf(box, 2) > 0 });
+  const int axes = countOf(axesWithLength(particles.box));
   return axes == 0 || particles.sorted.count == 0
     ? 1
     : particles.meanSide() * std::pow(static_cast<double>(particles.sorted.count), -1.0 / axes) / 5;
@@ -92,6 +91,11 @@ ClusterResult findClusters(
   result.warnings = particles.warnings;
   result.linkingLength =
     parameters.linkingLength > 0 ? parameters.linkingLength : automaticLength(particles);
+  if (parameters.linkingLength == 0 && particles.warningOfVolume)
+  {
+    result.warnings.push_back(
+      "A LinkingLength of 0 depends on the particles' volume. " + *particles.warningOfVolume);
+  }
 
   team.beginPhase("link");
   std::optional<HaloPlan> halo;
@@ -164,8 +168,10 @@ ClusterResult ParticleClusters::run(const Execution& execution, const ParticleLa
         result = withReal(layout.positionType,
           [&](auto zero)
           {
-            return findClusters(
-              team, *analysed<decltype(zero)>(team, weighed, given, parameters.domain), parameters);
+            return findClusters(team,
+              *analysed<decltype(zero)>(
+                team, weighed, given, parameters.domain, parameters.linkingLength),
+              parameters);
           });
       });
   result.report = report;

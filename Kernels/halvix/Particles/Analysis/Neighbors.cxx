@@ -68,25 +68,23 @@ double automaticRadius(const Sorted<Real>& sorted)
   {
     return 1;
   }
-  sorted.subdomains().team().beginPhase("radius");
-  const PerSubdomain<Real> distances =
-    spatial::distancesToNearest(sorted.sites, sorted.cell.periods(), 1, false, 0);
-  const double radius = valueOfRank(sorted, distances, (sorted.count - 1) / 2) +
-    valueOfRank(sorted, distances, sorted.count / 2);
+  // On a lattice that is the distance of a shell, which the rounding of doubles must not split.
+  const double radius = 2 * medianDistanceToNearest(sorted) * (sizeof(Real) == 8 ? 1 + 1e-10 : 1);
   return radius > 0 && radius < infinity ? radius : 1;
 }
 
 template <class Real>
 void findDistribution(const Analysed<Real>& particles, NeighborResult& result)
 {
-  const int dimensions = countOf(particles.sorted.thick);
+  const ThickAxes axes = axesWithLength(particles.box);
+  const int dimensions = std::max(countOf(axes), 1);
   const auto count = static_cast<double>(particles.sorted.count);
   const double step = result.radius / static_cast<double>(result.pairs.size());
   const double unitBall = std::array{ 2.0, M_PI, 4 * M_PI / 3 }[dimensions - 1];
-  double stepsInBox = 1;
+  double stepsInBox = countOf(axes) > 0 ? 1 : 0;
   for (int axis = 0; axis < 3; ++axis)
   {
-    stepsInBox *= particles.sorted.thick[axis] ? sideOf(particles.box, axis) / step : 1;
+    stepsInBox *= axes[axis] ? sideOf(particles.box, axis) / step : 1;
   }
   for (std::size_t bin = 0; bin < result.pairs.size(); ++bin)
   {
@@ -115,6 +113,10 @@ NeighborResult findNeighbors(
     parameters.nearest > 0 ? 0.3 : 0.6);
   result.pairs = std::move(sums.pairs);
   findDistribution(particles, result);
+  if (parameters.bins > 0 && particles.warningOfVolume)
+  {
+    result.warnings.push_back("G depends on the particles' volume. " + *particles.warningOfVolume);
+  }
 
   team.beginPhase("download");
   deliver(subdomains, sorted.atParticles(std::move(sums.counts), Index{}), result.counts);
@@ -155,6 +157,20 @@ Workload workloadOfNeighbors(Index particles, const NeighborParameters& paramete
 }
 
 } // namespace
+
+template <class Real>
+double medianDistanceToNearest(const Sorted<Real>& sorted)
+{
+  sorted.subdomains().team().beginPhase("radius");
+  const PerSubdomain<Real> distances =
+    spatial::distancesToNearest(sorted.sites, sorted.cell.periods(), 1, false, 0);
+  return (valueOfRank(sorted, distances, (sorted.count - 1) / 2) +
+           valueOfRank(sorted, distances, sorted.count / 2)) /
+    2;
+}
+
+template double medianDistanceToNearest(const Sorted<float>&);
+template double medianDistanceToNearest(const Sorted<double>&);
 
 template <class Real>
 NeighborSums sumNeighbors(const Sorted<Real>& sorted, double radius, double factor, ScalarType type,
@@ -230,8 +246,9 @@ NeighborResult ParticleNeighbors::run(const Execution& execution, const Particle
       result = withReal(layout.positionType,
         [&](auto zero)
         {
-          return findNeighbors(
-            team, *analysed<decltype(zero)>(team, bare, positions, parameters.domain), parameters);
+          return findNeighbors(team,
+            *analysed<decltype(zero)>(team, bare, positions, parameters.domain, parameters.radius),
+            parameters);
         });
     });
   result.report = report;

@@ -3,6 +3,7 @@
 
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Particles/Analysis/SortedKernels.h"
+#include "halvix/Particles/Bulk.h"
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Primitives/NoData.h"
 
@@ -30,15 +31,16 @@ spatial::SiteCloud<Real> sitesOf(const Cloud& cloud, const ThickAxes& thick)
 /// An axis is flat if the box is, or if the particles lie in a plane across it.
 ThickAxes thickAxesOf(const ParticleDomain& domain, const PeriodicCell& cell, const Box& bounds)
 {
-  const ThickAxes spread{ sideOf(bounds, 0) > 0, sideOf(bounds, 1) > 0, sideOf(bounds, 2) > 0 };
-  const ThickAxes ofBox{ sideOf(cell.box, 0) > 0, sideOf(cell.box, 1) > 0,
-    sideOf(cell.box, 2) > 0 };
+  const ThickAxes spread = axesWithLength(bounds);
+  const ThickAxes ofBox = axesWithLength(cell.box);
   if (domain.box && countOf(ofBox) == 0)
   {
     throw BadInput("Box is a single point. Give it a length on at least one axis.");
   }
-  // In a tilted cell, only a plane across z is one before the tilt and after it.
-  const bool isPlane = countOf(spread) == 2 && (!spread[2] || cell.tilt == Point{});
+  // A plane before the tilt is one after it only if the tilt moves nothing across it.
+  const auto [xy, xz, yz] = cell.tilt;
+  const bool isPlane =
+    countOf(spread) == 2 && (!spread[2] || (spread[1] ? xy == 0 && xz == 0 : yz == 0));
   return domain.box && countOf(ofBox) < 3 ? ofBox
     : isPlane                             ? spread
                                           : ThickAxes{ true, true, true };
@@ -71,9 +73,32 @@ PerSubdomain<double> doublesOf(const Cloud& cloud, const Column& column)
   return values;
 }
 
+std::optional<std::string> warningOfVolume(const ParticleDomain& domain, const ThickAxes& thick,
+  const Box& bounds, const std::optional<Box>& bulk)
+{
+  for (int axis = 0; axis < 3 && domain.box; ++axis)
+  {
+    const double margin = sideOf(*domain.box, axis) / 100;
+    if (thick[axis] &&
+      (bounds.low[axis] < domain.box->low[axis] - margin ||
+        bounds.high[axis] > domain.box->high[axis] + margin))
+    {
+      return text("That of Box was used, but in ", "XYZ"[axis], " they lie beyond it, from ",
+        bounds.low[axis], " to ", bounds.high[axis],
+        ". Widen Box, or remove those outside with Clip.");
+    }
+  }
+  if (bulk && !domain.box)
+  {
+    return "A few particles lie far from the rest, so the bounds of the rest were used. To choose "
+           "the volume, turn UseBox on and set Box.";
+  }
+  return std::nullopt;
+}
+
 template <class Real>
 std::shared_ptr<Analysed<Real>> analyse(Team& team, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, const ParticleDomain& domain)
+  const std::vector<ParticleSource>& sources, const ParticleDomain& domain, double radius)
 {
   team.beginPhase("upload");
   const Cloud cloud = upload(Blocks(team, team.size()), layout, domain, sources, 0.1, false);
@@ -94,18 +119,25 @@ std::shared_ptr<Analysed<Real>> analyse(Team& team, const ParticleLayout& layout
     throw BadInput(text("The particles span ", span,
       ", so their distances overflow. Scale them, or make coordinates that mean 'no data' NaN."));
   }
-  const Box bounds = flattened(stats.bounds, std::numeric_limits<Real>::epsilon());
+  constexpr double epsilon = std::numeric_limits<Real>::epsilon();
+  const bool mayBeFlat = !(flattened(stats.bounds, epsilon) == stats.bounds);
+  const std::optional<Box> bulk = mayBeFlat || !domain.box ? bulkOf(cloud, stats) : std::nullopt;
+  // Beside a distant particle, the thickness of all others would pass for rounding.
+  const Box bounds =
+    flattened(stats.bounds, epsilon, radius > 0 || !bulk ? radius : longestSideOf(*bulk) * 1e-4);
   const ThickAxes thick = thickAxesOf(domain, cell, bounds);
-  Box box = domain.box ? cell.box : bounds;
+  Box box = domain.box ? cell.box : bulk ? flattened(*bulk, epsilon) : bounds;
   for (int axis = 0; axis < 3; ++axis)
   {
-    if (!thick[axis] && sideOf(bounds, axis) == 0)
+    if ((!thick[axis] || !domain.box) && sideOf(bounds, axis) == 0)
     {
       box.low[axis] = box.high[axis] = bounds.low[axis];
     }
   }
-  auto result = std::make_shared<Analysed<Real>>(
-    Analysed<Real>{ domain, { cloud, cell, thick, stats.finite }, box, {}, warnings });
+  auto result =
+    std::make_shared<Analysed<Real>>(Analysed<Real>{ domain, { cloud, cell, thick, stats.finite },
+      box, {}, warnings, warningOfVolume(domain, thick, bounds, bulk),
+      mayBeFlat ? std::optional(radius) : std::nullopt });
   if (!layout.properties.empty())
   {
     result->values = result->sorted.sites.toOwners(doublesOf(cloud, cloud.columns[1]));
@@ -172,7 +204,7 @@ PerSubdomain<Word> Sorted<Real>::spread(PerSubdomain<Word> atSites, Word none) c
 template <class Real>
 double Analysed<Real>::meanSide() const
 {
-  const ThickAxes spread{ sideOf(box, 0) > 0, sideOf(box, 1) > 0, sideOf(box, 2) > 0 };
+  const ThickAxes spread = axesWithLength(box);
   double side = countOf(spread) > 0 ? 1 : 0;
   for (int axis = 0; axis < 3; ++axis)
   {
@@ -183,11 +215,15 @@ double Analysed<Real>::meanSide() const
 
 template <class Real>
 std::shared_ptr<Analysed<Real>> analysed(Team& team, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, const ParticleDomain& domain)
+  const std::vector<ParticleSource>& sources, const ParticleDomain& domain, double radius)
 {
-  return team.reuseOrBuild<Analysed<Real>>([&](const Analysed<Real>& old)
-    { return old.domain == domain && old.values.empty() == layout.properties.empty(); },
-    [&] { return analyse<Real>(team, layout, sources, domain); });
+  return team.reuseOrBuild<Analysed<Real>>(
+    [&](const Analysed<Real>& old)
+    {
+      return old.domain == domain && old.values.empty() == layout.properties.empty() &&
+        old.decisiveRadius.value_or(radius) == radius;
+    },
+    [&] { return analyse<Real>(team, layout, sources, domain, radius); });
 }
 
 void deliver(const Subdomains& subdomains, const PerSubdomain<std::byte>& values, ScalarType type,
@@ -222,8 +258,8 @@ void deliver(const Subdomains& subdomains, const PerSubdomain<std::byte>& values
     PerSubdomain<std::uint32_t>, std::uint32_t) const;                                             \
   template PerSubdomain<std::uint64_t> Sorted<Real>::spread(                                       \
     PerSubdomain<std::uint64_t>, std::uint64_t) const;                                             \
-  template std::shared_ptr<Analysed<Real>> analysed(                                               \
-    Team&, const ParticleLayout&, const std::vector<ParticleSource>&, const ParticleDomain&);
+  template std::shared_ptr<Analysed<Real>> analysed(Team&, const ParticleLayout&,                  \
+    const std::vector<ParticleSource>&, const ParticleDomain&, double);
 // NOLINTEND(bugprone-macro-parentheses)
 
 HALVIX_SORTED_IN(float)

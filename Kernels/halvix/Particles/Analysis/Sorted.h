@@ -15,6 +15,11 @@ inline int countOf(const ThickAxes& axes)
   return static_cast<int>(std::count(axes.begin(), axes.end(), true));
 }
 
+inline ThickAxes axesWithLength(const Box& box)
+{
+  return { sideOf(box, 0) > 0, sideOf(box, 1) > 0, sideOf(box, 2) > 0 };
+}
+
 /// The wrapped particles of all ranks, as sites in trees. All ranks make the same calls.
 template <class Real>
 struct Sorted
@@ -60,12 +65,19 @@ struct Analysed
   ParticleDomain domain;
   Sorted<Real> sorted;
 
-  /// Of the box or else the bounds, on the thick axes. The others have their one coordinate.
+  /// Of the box or else the bounds, on the thick axes. The others have their one coordinate. The
+  /// bounds leave out a few distant particles.
   Box box;
 
   /// The layout's one property, if it has one, in the order of SiteTree::siteOfPoint.
   PerSubdomain<double> values;
   std::vector<std::string> warnings;
+
+  /// Why `box` may not be the volume that the user means.
+  std::optional<std::string> warningOfVolume;
+
+  /// The radius, if that decided whether the particles lie in a plane.
+  std::optional<double> decisiveRadius;
 
   /// The side of a square or cube of the box's size. It is 0 for particles at one point.
   [[nodiscard]] double meanSide() const;
@@ -85,10 +97,10 @@ inline std::pair<ParticleLayout, std::vector<ParticleSource>> withOnly(
 }
 
 /// Uploads, wraps and sorts the particles, unless that is kept. The layout has at most one
-/// property, of one double.
+/// property, of one double. `radius` is 0 if it is yet to be chosen.
 template <class Real>
 std::shared_ptr<Analysed<Real>> analysed(Team& team, const ParticleLayout& layout,
-  const std::vector<ParticleSource>& sources, const ParticleDomain& domain);
+  const std::vector<ParticleSource>& sources, const ParticleDomain& domain, double radius);
 
 /// Allocates `array`, and downloads the subdomains' values into it, end to end.
 void deliver(const Subdomains& subdomains, const PerSubdomain<std::byte>& values, ScalarType type,
@@ -118,6 +130,10 @@ void launchInRounds(Partition& partition, Index sites, Kernel kernel, double wor
       progress * static_cast<double>(count) / static_cast<double>(sites));
   }
 }
+
+/// Over the particles, of which there must be one, to the nearest that lies elsewhere.
+template <class Real>
+double medianDistanceToNearest(const Sorted<Real>& sorted);
 
 /// For each site: its neighbours' count, and the sum of the spline over them and itself, times
 /// `factor`.

@@ -8,11 +8,6 @@ namespace
 
 using Axes = ThickAxes;
 
-Axes axesWithLength(const Box& box)
-{
-  return { sideOf(box, 0) > 0, sideOf(box, 1) > 0, sideOf(box, 2) > 0 };
-}
-
 /// The edges of a tilted cell, each over its length along its own axis.
 std::array<Point, 3> gridEdgesOf(const ParticleDomain& domain)
 {

@@ -157,15 +157,42 @@ std::shared_ptr<Wrapped> uploadAndWrap(Team& team, const ParticleLayout& layout,
   return std::make_shared<Wrapped>(Wrapped{ space, std::move(cloud), stats, surveys, warning, {} });
 }
 
+/// The radius of the particles that have none of their own.
+double commonRadiusOf(const GridParameters& parameters, const Wrapped& wrapped, const Box& box)
+{
+  const double even = gridRadiusOf(parameters, box, wrapped.stats.finite);
+  if (parameters.radius > 0 || parameters.weighting != GridParameters::Weighting::Volume)
+  {
+    return even;
+  }
+  // A fluid fills only a part of its bounds, so the mean spacing in those would swell it.
+  const double nearest = withReal(wrapped.cloud.positionType(),
+    [&](auto zero)
+    {
+      return medianDistanceToNearest(Sorted<decltype(zero)>(
+        wrapped.cloud, wrapped.space, { true, true, true }, wrapped.stats.finite));
+    });
+  const double ofSamples = gridRadiusOf(parameters, box, std::numeric_limits<Index>::max());
+  return std::min(even, std::max(ofSamples, 2.5 * nearest));
+}
+
 /// The largest radius of any particle.
-double largestRadiusOf(const GridParameters& parameters, const ValueSurveys& surveys, double common,
+double largestRadiusOf(const GridParameters& parameters, const Wrapped& wrapped, double common,
   std::vector<std::string>& warnings)
 {
   if (!parameters.radii)
   {
     return common;
   }
-  const ValueSurvey& radii = surveys[*parameters.radii][0];
+  const ValueSurvey& radii = wrapped.surveys[*parameters.radii][0];
+  if (radii.largest > 1e3 * longestSideOf(wrapped.stats.bounds) &&
+    radii.largest > 1e6 * radii.leastPositive)
+  {
+    throw BadInput(text("RadiusArray holds ", radii.largest,
+      ", which dwarfs the particles' bounds and "
+      "other radii. If it stands for no data, remove those particles with Threshold, or make it "
+      "NaN."));
+  }
   const Index unusable = radii.notFinite + radii.negative + radii.zero;
   if (unusable > 0)
   {
@@ -202,9 +229,9 @@ GridResult drive(Team& team, const ParticleLayout& layout,
   stats.bounds =
     flattened(stats.bounds, layout.positionType == ScalarType::Float32 ? FLT_EPSILON : DBL_EPSILON);
   const double common =
-    gridRadiusOf(parameters, parameters.domain.box ? space.box : stats.bounds, stats.finite);
+    commonRadiusOf(parameters, *kept, parameters.domain.box ? space.box : stats.bounds);
   Lattice lattice = latticeFor(parameters, space, stats, working.positionType,
-    largestRadiusOf(parameters, kept->surveys, common, result.warnings),
+    largestRadiusOf(parameters, *kept, common, result.warnings),
     masses().negative == 0 && !parameters.radii && !parameters.conserveMass);
   placeGrid(parameters, lattice.box, result);
   result.extent =
@@ -244,7 +271,7 @@ GridResult drive(Team& team, const ParticleLayout& layout,
 
 } // namespace
 
-Box flattened(Box box, double epsilon)
+Box flattened(Box box, double epsilon, double radius)
 {
   const double longest = sideOf(box, longestAxisOf(box));
   // Only in double: in float, a real cloud far from the origin may be this small.
@@ -254,8 +281,9 @@ Box flattened(Box box, double epsilon)
     // Doubles often carry a float's error, or a rotation's, which scales with the longest side.
     const double rounding = 4 *
       std::max(std::numeric_limits<float>::epsilon() * longest, epsilon * std::abs(box.low[axis]));
-    if (const double side = sideOf(box, axis);
-        side > 0 && (isSpot || side < std::min(rounding, longest / 1000)))
+    if (const double side = sideOf(box, axis); side > 0 &&
+        (isSpot ||
+          side < std::min({ rounding, longest / 1000, radius > 0 ? radius / 100 : infinity })))
     {
       box.low[axis] = box.high[axis] = box.low[axis] + side / 2;
     }

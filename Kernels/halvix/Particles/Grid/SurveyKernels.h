@@ -2,7 +2,6 @@
 #pragma once
 
 #include "halvix/Particles/Grid/SlabKernels.h"
-#include "halvix/Primitives/Histogram.h"
 
 namespace halvix::particles
 {
@@ -15,11 +14,13 @@ struct ValueSurvey
   Index notFinite = 0;
   Index negative = 0;
   Index zero = 0;
+  double leastPositive = infinity;
 
   HALVIX_PORTABLE void add(double value)
   {
     const bool isFinite = std::isfinite(value);
-    merge({ isFinite ? std::abs(value) : 0, !isFinite, isFinite && value < 0, value == 0 });
+    merge({ isFinite ? std::abs(value) : 0, !isFinite,
+      isFinite && value<0, value == 0, value> 0 ? value : infinity });
   }
 
   HALVIX_PORTABLE void merge(const ValueSurvey& other)
@@ -28,32 +29,7 @@ struct ValueSurvey
     notFinite += other.notFinite;
     negative += other.negative;
     zero += other.zero;
-  }
-};
-
-/// A histogram on each axis, of the particles in a box.
-template <class Real>
-struct CountAlongAxes
-{
-  static constexpr Histogram::Rule rule = Histogram::Rule::Add;
-  static constexpr int bins = 1024;
-
-  Positions<Real> positions;
-  Box box;
-  Point perBin;
-
-  HALVIX_PORTABLE void operator()(Index item, const Histogram& counts) const
-  {
-    const Triple<Real> point = positions.at(positions.blockTable.slotOf(item));
-    HALVIX_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-    {
-      if (point[axis] >= box.low[axis] && point[axis] <= box.high[axis])
-      {
-        const double bin = (point[axis] - box.low[axis]) * perBin[axis];
-        counts.add(axis * bins + static_cast<int>(std::min(bin, bins - 1.0)), 1);
-      }
-    }
+    leastPositive = std::min(leastPositive, other.leastPositive);
   }
 };
 
