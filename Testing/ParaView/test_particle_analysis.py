@@ -150,6 +150,34 @@ class ParticleAnalysis(unittest.TestCase):
         probed.UpdatePipeline()
         self.assertGreater(probed.PointData["Density"].GetRange()[0], 0.6)
 
+    def test_a_fluids_default_radius_follows_its_particles_and_not_their_bounds(self):
+        fluid = self.opened("double_dam_break.vtk")
+        grid = self.made("ParticlesToGrid", fluid, Weighting="Volume", Spacing=0.025)
+        surface = self.made("Contour", grid, ContourBy=["POINTS", "Density"], Isosurfaces=[0.6])
+        corners = fetched_triangles(surface).reshape(-1, 3, 3).astype(float)
+        self.assertAlmostEqual(abs(np.linalg.det(corners).sum()) / 6, 0.64, delta=0.07)
+
+    def test_the_pieces_of_an_image_agree_on_their_shared_points(self):
+        counted = self.made("Neighbors", simple.Wavelet(WholeExtent=[0, 8] * 3), Radius=1.1)
+        points, counts = fetched(counted, "NeighborCount")
+        np.testing.assert_array_equal(counts, 6 - (points % 8 == 0).sum(axis=1))
+
+    def test_a_grid_that_grows_after_it_was_saved_says_so(self):
+        cloud = particles("np.random.default_rng(1).random((500, 3))")
+        splash = simple.GenerateTimeSteps(cloud, TimeStepValues=[0, 1, 2])
+        swollen = simple.ProgrammableFilter(splash)
+        swollen.Script = """
+time = inputs[0].GetInformation().Get(inputs[0].DATA_TIME_STEP())
+output.ShallowCopy(inputs[0].VTKObject)
+if inputs[0].GetNumberOfPoints():
+    output.Points = inputs[0].Points * (2 if time == 1 else 1)
+"""
+        grid = self.made("ParticlesToGrid", swollen, Spacing=0.1, Radius=0.25)
+        if len(list(blocks_of(grid))) == 1:
+            simple.SaveData(str(self.folder / "grid.vti"), grid)
+        grid.UpdatePipeline(1)
+        self.assertRegex(self.heard.pop()[0], "Save Data")
+
     def test_a_spacing_holds_the_grid_still(self):
         moved = simple.Transform(particles("np.random.default_rng(1).random((500, 3))"))
         grid = self.made("ParticlesToGrid", moved, Spacing=0.125, Radius=0.3)

@@ -47,7 +47,7 @@ def test_a_dataset_keeps_its_arrays_when_small_clusters_go(backend):
     kept, table = halvix.find_clusters(
         cloud, 1, min_size=2, remove_small=True, mass="m", backend=backend
     )
-    assert (kept.cell_data["name"].tolist(), kept["ClusterSize"].tolist()) == ([6, 8], [2, 2])
+    assert (kept.cell_data["name"].tolist(), kept.point_data["ClusterSize"].tolist()) == ([6, 8], [2, 2])
     assert pv.wrap(table)["Center"].tolist() == [[0.25, 0, 0]]
 
 
@@ -64,3 +64,45 @@ def test_a_dataset_keeps_its_arrays_when_small_clusters_go(backend):
 def test_a_surprise_on_the_grid_is_named(random, settings, cause):
     with pytest.warns(halvix.HalvixWarning, match=cause):
         halvix.particles_to_grid(random.random((200, 3)), 16, **settings)
+
+
+@pytest.mark.parametrize("radius", [0, 0.3])
+def test_a_distant_point_does_not_flatten_a_scan(backend, random, radius):
+    scan = random.random((5000, 3)) * [10, 10, 2] + [5e5, 5.4e6, 0]
+    found = halvix.count_neighbors(np.r_[scan, [[0, 0, 0]]], radius, backend=backend)
+    expected = KDTree(scan).query_ball_point(scan, found.radius, return_length=True) - 1
+    assert_array_equal(found.counts[:-1], expected)
+
+
+def test_a_distant_point_does_not_count_towards_the_volume(backend, random):
+    points = np.r_[random.random((5000, 3)), [[-9999, -9999, 0]]]
+    with pytest.warns(UserWarning, match="far from the rest"):
+        found = halvix.find_clusters(points, backend=backend)
+    assert found.linking_length == pytest.approx(5000 ** (-1 / 3) / 5, rel=0.05)
+    with pytest.warns(UserWarning, match="far from the rest"):
+        table = halvix.count_neighbors(points, 0.05, bins=1, backend=backend).table
+    assert_allclose(table["G"], 1, atol=0.15)
+    with pytest.warns(UserWarning, match="they lie beyond it"):
+        halvix.count_neighbors(points[:-1], 0.05, bins=1, box=[(0, 0.5)] * 3, backend=backend)
+
+
+@pytest.mark.parametrize(
+    ("spread", "cell"),
+    [([1, 0, 0], {}), ([1, 0, 1], {"box": [(0, 1)] * 3, "periodic": True, "tilt": (0, 0.2, 0)})],
+)
+def test_a_line_and_a_plane_have_their_own_distribution(backend, random, spread, cell):
+    points = random.random((5000, 3)) * spread
+    found = halvix.count_neighbors(points, 0.02, bins=1, backend=backend, **cell)
+    assert_allclose(found.table["G"], 1, atol=0.05)
+
+
+def test_the_default_radius_does_not_split_a_crystals_shell(backend):
+    crystal = np.indices((10, 10, 10)).reshape(3, -1).T * 0.1
+    found = halvix.count_neighbors(crystal, box=[(0, 1)] * 3, periodic=True, backend=backend)
+    assert_array_equal(found.counts, 32)
+
+
+def test_a_fill_value_among_radii_is_refused(backend, random):
+    radii = np.r_[np.full(99, 0.2), 9.97e36]
+    with pytest.raises(ValueError, match="no data"):
+        halvix.particles_to_grid(random.random((100, 3)), 8, radius=radii, backend=backend)

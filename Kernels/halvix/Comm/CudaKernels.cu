@@ -4,6 +4,7 @@
 #include "halvix/Primitives/Cuda/Selection.cuh"
 
 #include <cub/block/block_scan.cuh>
+#include <cuda_pipeline.h>
 
 namespace halvix
 {
@@ -279,12 +280,18 @@ __device__ __forceinline__ void moveTile(const MoveTiles& kernel, Index items)
   extern __shared__ std::uint32_t tile[];
   const Index first = Index{ blockIdx.x } * tileItems;
   const auto words = static_cast<unsigned>(std::min<Index>(items - first, tileItems) * width);
+  // The places travel beside the words, so that the block waits for memory once.
+  const Index ahead = std::min(first + threadIdx.x * itemsOfATileThread, items - 1);
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(kernel.to.places + ahead));
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(kernel.to.inTile + ahead));
   HALVIX_UNROLL
   for (int step = 0; step < itemsOfATileThread * width; ++step)
   {
     const unsigned word = step * tileThreads + threadIdx.x;
-    tile[word] = __ldcs(kernel.from + first * width + min(word, words - 1));
+    __pipeline_memcpy_async(tile + word, kernel.from + first * width + min(word, words - 1), 4);
   }
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
   __syncthreads();
   for (int batch = 0; batch < width; ++batch)
   {

@@ -88,7 +88,9 @@ Cloud::Cloud(
 BlockTable Cloud::blockTable(int subdomain) const
 {
   return { subdomains().address(blockStarts_, subdomain),
-    static_cast<int>(blockStarts_[subdomain].size()), gapless_[subdomain] };
+    static_cast<int>(blockStarts_[subdomain].size()), gapless_[subdomain],
+    static_cast<float>(blockStarts_[subdomain].size()) /
+      static_cast<float>(std::max<Index>(items()[subdomain], 1)) };
 }
 
 Component Cloud::component(const Column& column, int subdomain, int number) const

@@ -11,6 +11,7 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_PARTICLE_KERNELS_IN(Real)                                                           \
+  HALVIX_LONE_KERNEL(particles::FindLikelyLeaves<Real>)                                            \
   HALVIX_LONE_KERNEL(particles::LabelOwners<Real>)                                                 \
   HALVIX_REDUCTION(particles::GatherPositionStats<Real>)                                           \
   HALVIX_LONE_KERNEL(FillHistograms<particles::Descend<Real>>)                                     \

@@ -22,10 +22,21 @@ PerSubdomain<Slot> labelOwners(const Cloud& cloud, const Decomposition& decompos
   PerSubdomain<Slot> labels = subdomains.allocate<Slot>(cloud.items());
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
-    launch(subdomains[subdomain], cloud.items()[subdomain],
+    Partition& partition = subdomains[subdomain];
+    const BoxSearch<Real> boxes = searchOn(partition, nodes[subdomain]);
+    const bool guesses = cloud.blocks().total() > 16;
+    const Buffer<int> leaves = partition.allocate<int>(guesses ? LikelyLeaves<Real>::cells : 0);
+    LikelyLeaves<Real> likely{ {}, {}, guesses ? partition.address(leaves) : nullptr };
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      const double side = sideOf(decomposition.space.box, axis);
+      likely.low[axis] = static_cast<Real>(decomposition.space.box.low[axis]);
+      likely.cellsPerLength[axis] = static_cast<Real>(side > 0 ? likely.side / side : 0);
+    }
+    launch(partition, leaves.size(), FindLikelyLeaves<Real>{ likely, boxes });
+    launch(partition, cloud.items()[subdomain],
       LabelOwners<Real>{ cloud.positions<Real>(subdomain),
-        DomainWrapper<Real>::of(decomposition.space, decomposition.confines),
-        searchOn(subdomains[subdomain], nodes[subdomain]),
+        DomainWrapper<Real>::of(decomposition.space, decomposition.confines), boxes, likely,
         static_cast<Slot>(cloud.blocks().total()), subdomains.address(labels, subdomain) });
   }
   return labels;

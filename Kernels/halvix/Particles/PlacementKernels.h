@@ -117,6 +117,50 @@ private:
   }
 };
 
+/// A coarse grid over the domain with the leaf that holds each cell's centre. Where blocks are
+/// even, that leaf holds the whole cell, and no search is needed.
+template <class Real>
+struct LikelyLeaves
+{
+  static constexpr int side = 16;
+  static constexpr int cells = side * side * side;
+
+  Triple<Real> low;
+  Triple<Real> cellsPerLength;
+
+  /// Null among few blocks, where the search is as quick.
+  int* leaves;
+
+  [[nodiscard]] HALVIX_PORTABLE int leafAt(const Triple<Real>& point) const
+  {
+    const auto along = [&](int axis)
+    {
+      const Real place = (point[axis] - low[axis]) * cellsPerLength[axis];
+      return place > 0 ? static_cast<int>(std::min<Real>(place, side - 1)) : 0;
+    };
+    return leaves[(along(2) * side + along(1)) * side + along(0)];
+  }
+};
+
+template <class Real>
+struct FindLikelyLeaves
+{
+  LikelyLeaves<Real> likely;
+  BoxSearch<Real> boxes;
+
+  HALVIX_PORTABLE void operator()(Index cell) const
+  {
+    Triple<Real> centre = likely.low;
+    auto rest = static_cast<int>(cell);
+    for (int axis = 0; axis < 3; ++axis, rest /= likely.side)
+    {
+      const Real scale = likely.cellsPerLength[axis];
+      centre[axis] += scale > 0 ? (static_cast<Real>(rest % likely.side) + Real{ 0.5 }) / scale : 0;
+    }
+    likely.leaves[cell] = boxes.subtreeOf(centre);
+  }
+};
+
 /// Wraps each item's position, and labels the item with its owner block, or `blocks` plus its Loss.
 template <class Real>
 struct LabelOwners
@@ -124,6 +168,7 @@ struct LabelOwners
   Positions<Real> positions;
   DomainWrapper<Real> wrapper;
   BoxSearch<Real> boxes;
+  LikelyLeaves<Real> likely;
   Slot blocks;
   Slot* labels;
 
@@ -136,6 +181,15 @@ struct LabelOwners
   HALVIX_PORTABLE void label(Index item, Index slot, Triple<Real> point) const
   {
     const Loss loss = wrapper.wrap(positions, slot, point);
+    if (likely.leaves)
+    {
+      const BoxNode<Real> leaf = boxes.nodes[likely.leafAt(point)];
+      if (loss == LossKinds && leaf.block >= 0 && leaf.region.holds(point))
+      {
+        labels[item] = leaf.block;
+        return;
+      }
+    }
     labels[item] = loss == LossKinds ? boxes.holderOf(point, blocks + InNoBox) : blocks + loss;
   }
 };

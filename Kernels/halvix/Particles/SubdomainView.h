@@ -28,8 +28,19 @@ struct BlockTable
   /// Whether every item's slot equals its item number, so that no search is needed.
   bool gapless;
 
+  /// Blocks mostly have about the same size, so this guesses an item's block.
+  float blocksPerItem;
+
   [[nodiscard]] HALVIX_PORTABLE BlockStart ofItem(Index item) const
   {
+    const int guess = std::min(
+      static_cast<int>(static_cast<float>(static_cast<Slot>(item)) * blocksPerItem), count - 1);
+    const BlockStart guessed = starts[guess];
+    const Slot next = starts[std::min(guess + 1, count - 1)].firstItem;
+    if (guessed.firstItem <= item && (item < next || guess == count - 1))
+    {
+      return guessed;
+    }
     return lastWhere([&](const BlockStart& start) { return start.firstItem <= item; });
   }
 

@@ -65,8 +65,8 @@ struct BoxSearch
     query(0, count, holds, visit);
   }
 
-  /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
-  [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Triple<Real>& point, Slot none) const
+  /// The deepest node to which planes lead a point.
+  [[nodiscard]] HALVIX_PORTABLE int subtreeOf(const Triple<Real>& point) const
   {
     int index = 0;
     for (auto split = nodes[0].split; split.axis >= 0; split = nodes[index].split)
@@ -74,6 +74,13 @@ struct BoxSearch
       const Real coordinate = point[split.axis];
       index = coordinate < split.plane ? index + 1 : split.upperChild;
     }
+    return index;
+  }
+
+  /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
+  [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Triple<Real>& point, Slot none) const
+  {
+    const int index = subtreeOf(point);
     Slot holder = none;
     const auto holds = [&](const Region<Real>& region) { return region.holds(point); };
     query(index, nodes[index].after, holds, [&](int block) { holder = block; });

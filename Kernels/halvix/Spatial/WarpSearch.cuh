@@ -40,6 +40,7 @@ public:
     float typical = guessAround(firstSite);
     float ownReach = 0;
     int failures = 0;
+    bool isCrowded = false;
     while (const unsigned left =
              __ballot_sync(wholeWarp, isActive && listed.count == 0 && failures < mostFailures))
     {
@@ -51,11 +52,16 @@ public:
         break;
       }
       const Triple<float> ofLead = from(lead, position);
-      const bool joins =
-        (left >> lane() & 1) && probe_.movedTo(ofLead).squaredTo(position) <= reach;
+      const bool joins = (left >> lane() & 1) &&
+        probe_.movedTo(ofLead).squaredTo(position) <= (isCrowded ? reach : widestGroup * reach);
       const unsigned group = __ballot_sync(wholeWarp, joins) | 1U << lead;
       if (!gather(boundsOf(joins ? position : ofLead), reach))
       {
+        if (!isCrowded)
+        {
+          isCrowded = true;
+          continue;
+        }
         typical = reach / 2 / reachOverTypical;
         ownReach = group >> lane() & 1 ? reach / 2 : ownReach;
         failures += group >> lane() & 1;
@@ -93,6 +99,9 @@ private:
   /// Of squared distances, over that of the last neighbour.
   static constexpr float limitOverTypical = 1.3F;
   static constexpr float reachOverTypical = 1.45F;
+
+  /// Of squared distances, over the reach. It is tried until such a group gathers too many sites.
+  static constexpr float widestGroup = 3;
 
   struct Scratch
   {
@@ -217,16 +226,29 @@ private:
     __syncwarp();
     static_assert(2 * mostLeafSites == threadsPerWarp);
     count_ = 0;
-#pragma unroll 2
-    for (int pair = 0; pair < leaves; pair += 2)
+    // The loads of several leaves are in flight together.
+    constexpr int pairs = 4;
+    for (int first = 0; first < leaves; first += 2 * pairs)
     {
-      const int entry = pair + lane() / mostLeafSites;
-      const Node leaf = shared.leaves[min(entry, leaves - 1)];
-      const auto site = static_cast<Local>(tree_.leafStarts[leaf] + lane() % mostLeafSites);
-      const bool exists = entry < leaves && site < static_cast<Local>(tree_.leafStarts[leaf + 1]);
-      const Triple<float> point = Site<float>(tree_.sites[exists ? site : 0]).position();
-      append(shared.sites, count_,
-        exists && probe_.movedTo(nearestIn(box, point)).squaredTo(point) <= reach, site);
+      Local sites[pairs];
+      bool holds[pairs];
+#pragma unroll
+      for (int pair = 0; pair < pairs; ++pair)
+      {
+        const int entry = first + 2 * pair + lane() / mostLeafSites;
+        const Node leaf = shared.leaves[min(entry, leaves - 1)];
+        const auto site = static_cast<Local>(tree_.leafStarts[leaf] + lane() % mostLeafSites);
+        const bool exists =
+          (entry < leaves) & (site < static_cast<Local>(tree_.leafStarts[leaf + 1]));
+        const Triple<float> point = Site<float>(tree_.sites[exists ? site : 0]).position();
+        sites[pair] = site;
+        holds[pair] = exists & (probe_.movedTo(nearestIn(box, point)).squaredTo(point) <= reach);
+      }
+#pragma unroll
+      for (int pair = 0; pair < pairs; ++pair)
+      {
+        append(shared.sites, count_, holds[pair], sites[pair]);
+      }
     }
     __syncwarp();
     if (count_ > mostGathered)
