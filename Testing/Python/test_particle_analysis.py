@@ -47,7 +47,7 @@ def test_a_dataset_keeps_its_arrays_when_small_clusters_go(backend):
     kept, table = halvix.find_clusters(
         cloud, 1, min_size=2, remove_small=True, mass="m", backend=backend
     )
-    assert (kept.cell_data["name"].tolist(), kept.point_data["ClusterSize"].tolist()) == ([6, 8], [2, 2])
+    assert (kept.cell_data["name"].tolist(), kept["ClusterSize"].tolist()) == ([6, 8], [2, 2])
     assert pv.wrap(table)["Center"].tolist() == [[0.25, 0, 0]]
 
 
@@ -105,4 +105,4 @@ def test_the_default_radius_does_not_split_a_crystals_shell(backend):
 def test_a_fill_value_among_radii_is_refused(backend, random):
     radii = np.r_[np.full(99, 0.2), 9.97e36]
     with pytest.raises(ValueError, match="no data"):
-        halvix.particles_to_grid(random.random((100, 3)), 8, radius=radii, backend=backend)
+        halvix.particles_to_grid(random.random((100, 3)), 8, radii=radii, backend=backend)

@@ -19,12 +19,10 @@ __device__ __forceinline__ void visitInWarp(const WriteNeighbors<float>& visitor
   bool isPlain = isActive && nearest.size() == width &&
     visitor.sorted.starts[self + 1] == visitor.sorted.starts[self] + 1;
   // The distances take the place of the keys.
-  float distance = 0;
-  nearest.forEachListed(nearest.size(),
-    [&](int place, Local /*number*/, const spatial::Site<float>& site)
+  WriteNeighbors<float>::forEachFound(nearest,
+    [&](int place, const spatial::Site<float>& site, float distance)
     {
       isPlain = isPlain && site.tag >= 0;
-      distance = std::max(distance, nearest.probe().distanceTo(site.position()));
       spatial::candidateOf(threadIdx.x, place).key =
         static_cast<spatial::DistanceKey>(bitsOf(distance));
     });
@@ -32,9 +30,10 @@ __device__ __forceinline__ void visitInWarp(const WriteNeighbors<float>& visitor
   {
     visitor(row, self, nearest);
   }
-  nearest.forEachListed(isPlain ? width : 0,
-    [](int place, Local /*number*/, const spatial::Site<float>& site)
-    { spatial::candidateOf(threadIdx.x, place).site = site.tag; });
+  for (int place = 0; isPlain && place < width; ++place)
+  {
+    spatial::candidateOf(threadIdx.x, place).site = nearest.at(place).tag;
+  }
   const Slot own = isPlain ? visitor.pointOf(row) : nowhere;
   __syncwarp();
   for (int lane = 0; lane < threadsPerWarp; ++lane)

@@ -259,7 +259,8 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Period
     "opposite faces fall on each other. Set Box to the simulation's own faces.");
 }
 
-Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution)
+Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution,
+  const std::optional<Decomposition>& earlier)
 {
   using Kind = ParticleDistribution::Decomposition;
   const ParticleDomain& domain = distribution.domain;
@@ -281,7 +282,8 @@ Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribu
       extendedBoxes = extendedBoxesOf(distribution.boxes, space, cloud);
       break;
   }
-  BoxTree tree(extendedBoxes);
+  BoxTree tree =
+    earlier && earlier->extendedBoxes == extendedBoxes ? earlier->tree : BoxTree(extendedBoxes);
   for (int block = 0; distribution.decomposition == Kind::Given && block < cloud.blocks().total();
        ++block)
   {

@@ -50,6 +50,9 @@ struct ParticleSet::State
   LastingTeam lasting;
   std::optional<Cloud> loaded;
   std::optional<Decomposition> decomposition;
+
+  /// That of the particles before the last load. Its tree serves again if the boxes stay.
+  std::optional<Decomposition> earlier;
   std::optional<GhostPlan> plan;
   std::optional<PairLists> lists;
 
@@ -184,7 +187,7 @@ void ParticleSet::load(const std::vector<ParticleSource>& sources)
   const Blocks blocks = state_->loaded->blocks();
   state_->plan.reset();
   state_->lists.reset();
-  state_->decomposition.reset();
+  state_->earlier = std::exchange(state_->decomposition, std::nullopt);
   state_->sortedOrder.clear();
   // Free the old particles first, so that the old and the new need not fit together.
   state_->loaded = upload(blocks, state_->layout, state_->distribution.domain, {}, 0);
@@ -217,7 +220,8 @@ ParticleLosses ParticleSet::migrate()
 
 ParticleLosses ParticleSet::rebalance()
 {
-  Decomposition decomposition = decompose(state_->cloudWithoutGhosts(), state_->distribution);
+  Decomposition decomposition = decompose(state_->cloudWithoutGhosts(), state_->distribution,
+    state_->decomposition ? state_->decomposition : state_->earlier);
   const ParticleLosses losses =
     particles::migrate(state_->cloud(), decomposition, state_->distribution.outside);
   state_->decomposition = std::move(decomposition);

@@ -67,7 +67,8 @@ struct Decomposition
 
 /// Computes the blocks' boxes, and may wrap the positions. The result depends only on the set of
 /// positions, not on their order or on which rank or partition holds them.
-Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution);
+Decomposition decompose(const Cloud& cloud, const ParticleDistribution& distribution,
+  const std::optional<Decomposition>& earlier = std::nullopt);
 
 /// Wraps the positions, and counts and bounds them over all ranks. If none is finite, the bounds
 /// are the origin.

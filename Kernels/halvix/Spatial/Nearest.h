@@ -94,39 +94,11 @@ public:
   /// Offers the first `count` sites that a warp has put into the list, nearly in order.
   HALVIX_PORTABLE void offerListed(int count, Local self)
   {
-    forEachListed(count,
-      [&](int /*place*/, Local listed, const Site<Real>& there)
-      {
-        if (listed != self)
-        {
-          offer(keyTo(there), listed);
-        }
-      });
-  }
-
-  /// Calls `visit(place, number, site)` for the first `count` entries, which it may change up to
-  /// that place. Several sites are loaded at once, since a GPU would wait for each in turn.
-  template <class Visit>
-  HALVIX_PORTABLE void forEachListed(int count, const Visit& visit)
-  {
-    constexpr int loadsInFlight = 8;
-    for (int first = 0; first < count; first += loadsInFlight)
+    for (int place = 0; place < count; ++place)
     {
-      Local numbers[loadsInFlight];
-      Site<Real> sites[loadsInFlight];
-      HALVIX_UNROLL
-      for (int step = 0; step < loadsInFlight; ++step)
+      if (const Local listed = site(place); listed != self)
       {
-        numbers[step] = site(std::min(first + step, count - 1));
-        sites[step] = trees_.at(numbers[step]);
-      }
-      HALVIX_UNROLL
-      for (int step = 0; step < loadsInFlight; ++step)
-      {
-        if (first + step < count)
-        {
-          visit(first + step, numbers[step], sites[step]);
-        }
+        offer(keyTo(trees_.own.sites[listed]), listed);
       }
     }
   }

@@ -98,10 +98,10 @@ private:
 
   /// Of squared distances, over that of the last neighbour.
   static constexpr float limitOverTypical = 1.3F;
-  static constexpr float reachOverTypical = 1.45F;
+  static constexpr float reachOverTypical = 1.6F;
 
-  /// Of squared distances, over the reach. It is tried until such a group gathers too many sites.
-  static constexpr float widestGroup = 3;
+  /// Of squared distances, over the reach. It holds until such a group gathers too many sites.
+  static constexpr float widestGroup = 4;
 
   struct Scratch
   {
@@ -214,9 +214,10 @@ private:
 #pragma unroll
       for (int side = 0; side < 2; ++side)
       {
-        const bool meets = hasNode && isNear(node.boxes[side]);
-        append(shared.pending, pending, meets && node.children[side] >= 0, node.children[side]);
-        append(shared.leaves, leaves, meets && node.children[side] < 0, ~node.children[side]);
+        // A branch would make the second box wait for its own load.
+        const bool meets = hasNode & isNear(node.boxes[side]);
+        append(shared.pending, pending, meets & (node.children[side] >= 0), node.children[side]);
+        append(shared.leaves, leaves, meets & (node.children[side] < 0), ~node.children[side]);
       }
       if (pending > mostPending || leaves > mostPending)
       {
@@ -226,29 +227,17 @@ private:
     __syncwarp();
     static_assert(2 * mostLeafSites == threadsPerWarp);
     count_ = 0;
-    // The loads of several leaves are in flight together.
-    constexpr int pairs = 4;
-    for (int first = 0; first < leaves; first += 2 * pairs)
+#pragma unroll 2
+    for (int pair = 0; pair < leaves; pair += 2)
     {
-      Local sites[pairs];
-      bool holds[pairs];
-#pragma unroll
-      for (int pair = 0; pair < pairs; ++pair)
-      {
-        const int entry = first + 2 * pair + lane() / mostLeafSites;
-        const Node leaf = shared.leaves[min(entry, leaves - 1)];
-        const auto site = static_cast<Local>(tree_.leafStarts[leaf] + lane() % mostLeafSites);
-        const bool exists =
-          (entry < leaves) & (site < static_cast<Local>(tree_.leafStarts[leaf + 1]));
-        const Triple<float> point = Site<float>(tree_.sites[exists ? site : 0]).position();
-        sites[pair] = site;
-        holds[pair] = exists & (probe_.movedTo(nearestIn(box, point)).squaredTo(point) <= reach);
-      }
-#pragma unroll
-      for (int pair = 0; pair < pairs; ++pair)
-      {
-        append(shared.sites, count_, holds[pair], sites[pair]);
-      }
+      const int entry = pair + lane() / mostLeafSites;
+      const Node leaf = shared.leaves[min(entry, leaves - 1)];
+      const auto site = static_cast<Local>(tree_.leafStarts[leaf] + lane() % mostLeafSites);
+      const bool exists =
+        (entry < leaves) & (site < static_cast<Local>(tree_.leafStarts[leaf + 1]));
+      const Triple<float> point = Site<float>(tree_.sites[exists ? site : 0]).position();
+      append(shared.sites, count_,
+        exists & (probe_.movedTo(nearestIn(box, point)).squaredTo(point) <= reach), site);
     }
     __syncwarp();
     if (count_ > mostGathered)

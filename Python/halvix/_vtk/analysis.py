@@ -81,4 +81,4 @@ def with_arrays(
     # Those of an earlier call of this function are meant to be replaced.
     if leaves and not all(map(leaves[0].GetFieldData().HasArray, (length[0], "HalvixBackend"))):
         datasets.warn_of_replacing(call, list(columns), POINTS)
-    return datasets.assembled(call, outputs), datasets.table_of(table)
+    return call.give(datasets.assembled(call, outputs)), call.give(datasets.table_of(table))

@@ -138,15 +138,17 @@ struct ImageSearch
       const bool isItself = candidates && image[0] == 0 && image[1] == 0 && image[2] == 0;
       const Vector shifted{ range.shifted(point[0], 0, image[0]),
         range.shifted(point[1], 1, image[1]), range.shifted(point[2], 2, image[2]) };
-      boxes.query(
-        0, boxes.count, [&](const Region<double>& box) { return shrunk(box).holds(shifted); },
-        [&](int block)
+      const auto found = [&](int block)
+      {
+        if (!isItself || block != start.block)
         {
-          if (!isItself || block != start.block)
-          {
-            visit(range.encode(image), block);
-          }
-        });
+          visit(range.encode(image), block);
+        }
+      };
+      radii.first ? boxes.query(
+                      0, boxes.count,
+                      [&](const Region<double>& box) { return shrunk(box).holds(shifted); }, found)
+                  : boxes.forEachHolding(shifted, found);
       image[2] = image[2] < last[2] ? image[2] + 1 : first[2];
       image[1] += image[2] == first[2] ? 1 : 0;
       image[0] += image[1] > last[1] ? 1 : 0;

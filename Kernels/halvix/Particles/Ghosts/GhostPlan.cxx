@@ -15,11 +15,15 @@ GhostPlan::GhostPlan(
   std::vector<Batch> clearing(cloud.subdomains().size());
   for (std::size_t index = 0; index < chosen.size(); ++index)
   {
+    if (chosen[index])
+    {
+      continue;
+    }
     const Column& column = cloud.columns[index];
     for (const BlockSpan& span : cloud.spans())
     {
-      addMove(clearing[span.subdomain], chosen[index] ? 0 : span.ghosts, column.itemBytes(),
-        nullptr, nullptr, { cloud.address(column, span.subdomain, span.firstGhost()) });
+      addMove(clearing[span.subdomain], span.ghosts, column.itemBytes(), nullptr, nullptr,
+        { cloud.address(column, span.subdomain, span.firstGhost()) });
     }
   }
   for (int subdomain = 0; subdomain < cloud.subdomains().size(); ++subdomain)

@@ -149,7 +149,11 @@ Images listImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& 
         margin.radii ? cloud.component(*margin.radii, subdomain, 0) : Component{},
         margin.largestRadius, space.shear().reachOf(1) };
     });
-  if (owners && cloud.blocks().total() > 128)
+  // Where no box is thinner than the margin, a particle has few ghosts.
+  const auto isThin = [&](const Box& box) {
+    return std::min({ sideOf(box, 0), sideOf(box, 1), sideOf(box, 2) }) < margin.width;
+  };
+  if (owners && cloud.blocks().total() > 128 && std::any_of(owners->begin(), owners->end(), isThin))
   {
     requireRoomForSampledGhosts(cloud, margin, candidates, searches);
   }
