@@ -105,4 +105,4 @@ def test_the_default_radius_does_not_split_a_crystals_shell(backend):
 def test_a_fill_value_among_radii_is_refused(backend, random):
     radii = np.r_[np.full(99, 0.2), 9.97e36]
     with pytest.raises(ValueError, match="no data"):
-        halvix.particles_to_grid(random.random((100, 3)), 8, radii=radii, backend=backend)
+        halvix.particles_to_grid(random.random((100, 3)), 8, radius_array=radii, backend=backend)

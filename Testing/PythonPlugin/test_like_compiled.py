@@ -14,6 +14,7 @@ SUITES = [
     "labels",
     "meshes",
     "no_data",
+    "particle_analysis",
     "particles",
     "pipelines",
     "relaxation",
