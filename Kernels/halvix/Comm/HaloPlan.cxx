@@ -102,7 +102,7 @@ void HaloPlan::start(const Addresses& from, Index elementBytes, bool inPlace)
       Buffer<std::byte>& packed = side.packed[elementBytes];
       if (!packed)
       {
-        packed = partition.allocateZeros<std::byte>(side.elements.size() * elementBytes);
+        packed = partition.allocate<std::byte>(side.elements.size() * elementBytes);
       }
       return partition.address(packed);
     };

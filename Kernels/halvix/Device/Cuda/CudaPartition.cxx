@@ -112,8 +112,13 @@ std::shared_ptr<void> CudaPartition::allocateBytes(Index bytes)
     std::exchange(recording, nullptr), [&](Recording* paused) { recording = paused; });
   const DeviceGuard guard(gpu());
   injectFaults(Stream::Compute);
-  return junked(
-    context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]), bytes);
+  auto memory = context_.allocate(bytes, streams_[static_cast<std::size_t>(Stream::Compute)]);
+  if (resume)
+  {
+    // compute-sanitizer checks a graph's copies at its launch, before its kernels have written.
+    fillBytes(memory.get(), 0, bytes);
+  }
+  return junked(std::move(memory), bytes);
 }
 
 void CudaPartition::fillBytes(void* to, int byte, Index bytes)

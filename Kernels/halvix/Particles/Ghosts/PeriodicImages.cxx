@@ -136,10 +136,11 @@ Images listImages(const Cloud& cloud, const PeriodicCell& space, const BoxTree& 
   const ImageRange range = rangeFor(space, margin);
   requireRoomForWholePeriods(cloud, space, margin, owners != nullptr);
   const Subdomains& subdomains = cloud.subdomains();
+  // Before the selection waits for the devices, which may still be moving particles.
+  const auto grownNodes = tree.nodesFor<double>(space.shear().reachOf(margin.width));
   const auto candidates =
     owners ? selectNearFaces<Real>(cloud, space, *owners, margin.width) : PerSubdomain<Slot>();
-  const auto nodes =
-    copyToEach(subdomains, tree.nodesFor<double>(space.shear().reachOf(margin.width)));
+  const auto nodes = copyToEach(subdomains, grownNodes);
   std::vector<ImageSearch<Real>> searches = tabulated(subdomains.size(),
     [&](int subdomain)
     {
