@@ -90,7 +90,7 @@ class ParticleAnalysis(unittest.TestCase):
             "ParticlesToGrid", atoms, Tilt=[10, 0, 0], Dimensions=[5] * 3, ConserveMass=1, **LIQUID
         )
         grid.UpdatePipeline()
-        block = grid.GetClientSideObject().GetOutput()
+        block = grid.GetClientSideObject().GetOutputDataObject(0)
         np.testing.assert_allclose(block.GetDirectionMatrix().GetElement(0, 1), 1 / 5**0.5)
 
     def test_the_example_of_a_radial_distribution(self):

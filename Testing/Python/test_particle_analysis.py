@@ -74,8 +74,9 @@ def test_a_distant_point_does_not_flatten_a_scan(backend, random, radius):
     assert_array_equal(found.counts[:-1], expected)
 
 
-def test_a_distant_point_does_not_count_towards_the_volume(backend, random):
-    points = np.r_[random.random((5000, 3)), [[-9999, -9999, 0]]]
+@pytest.mark.parametrize("far", [[-9999, -9999, 0], [1e9] * 3, [1e30] * 3])
+def test_a_distant_point_does_not_count_towards_the_volume(backend, random, far):
+    points = np.r_[random.random((5000, 3)), [far]]
     with pytest.warns(UserWarning, match="far from the rest"):
         found = halvix.find_clusters(points, backend=backend)
     assert found.linking_length == pytest.approx(5000 ** (-1 / 3) / 5, rel=0.05)
@@ -106,3 +107,11 @@ def test_a_fill_value_among_radii_is_refused(backend, random):
     radii = np.r_[np.full(99, 0.2), 9.97e36]
     with pytest.raises(ValueError, match="no data"):
         halvix.particles_to_grid(random.random((100, 3)), 8, radius_array=radii, backend=backend)
+
+
+def test_a_point_that_pieces_of_a_mesh_share_has_its_values_in_both(backend):
+    pv = pytest.importorskip("pyvista")
+    pieces = [pv.ImageData(dimensions=(3, 2, 1), origin=(x, 0, 0)) for x in (0, 2)]
+    pieces[1]["vtkGhostType"] = np.array([1, 0, 0] * 2, np.uint8)
+    counted, _ = halvix.count_neighbors(pv.MultiBlock(pieces), 1.1, backend=backend)
+    assert [piece["NeighborCount"].tolist() for piece in counted] == [[2, 3, 3] * 2, [3, 3, 2] * 2]

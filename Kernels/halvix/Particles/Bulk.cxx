@@ -47,8 +47,9 @@ std::pair<int, int> binsOfBulk(const Histogram::Entry* counts)
   return { first, last };
 }
 
-/// Shrinks a box to exclude the outliers that a histogram along each axis shows.
-Box narrowedToBulk(const Cloud& cloud, Box box)
+/// Shrinks a box to exclude the outliers that a histogram along each axis shows, on the axes on
+/// which fewer than `widest` remain.
+Box narrowedToBulk(const Cloud& cloud, Box box, int widest)
 {
   Point perBin{};
   for (int axis = 0; axis < 3; ++axis)
@@ -70,7 +71,7 @@ Box narrowedToBulk(const Cloud& cloud, Box box)
   for (int axis = 0; axis < 3; ++axis)
   {
     const auto [first, last] = binsOfBulk(&counts[Index{ axis } * histogramBins]);
-    if (perBin[axis] > 0 && 2 * (last + 1 - first) < histogramBins)
+    if (perBin[axis] > 0 && last + 1 - first < widest)
     {
       box.high[axis] = box.low[axis] + (last + 1) / perBin[axis];
       box.low[axis] += first / perBin[axis];
@@ -89,7 +90,7 @@ std::optional<Box> bulkOf(const Cloud& cloud, const PositionStats& stats)
   Box bulk = stats.bounds;
   for (int zoom = 0; zoom < mostZooms && stats.finite >= fewestParticles; ++zoom)
   {
-    const Box narrowed = narrowedToBulk(cloud, bulk);
+    const Box narrowed = narrowedToBulk(cloud, bulk, histogramBins / 2);
     // Coplanar particles would narrow for ever along their normal, so flat axes do not count.
     const Box flat = flattened(narrowed, 0);
     bool hasNarrowed = false;
@@ -114,7 +115,7 @@ std::optional<Box> bulkOf(const Cloud& cloud, const PositionStats& stats)
     {
       break;
     }
-    return bulk;
+    return narrowedToBulk(cloud, bulk, histogramBins);
   }
   return std::nullopt;
 }

@@ -145,8 +145,13 @@ class HalvixParticlesToGrid(Filter):
         announce_grid(information, grid, "Density", self.fixed["double_density"])
 
     def differs_from_announcement(self, information: Any, image: Any) -> str | None:
-        if image.GetExtent() == information.Get(Pipeline.WHOLE_EXTENT()) or self.fixed["covered"]:
+        if image.GetExtent() == information.Get(Pipeline.WHOLE_EXTENT()):
             return None
+        if self.fixed["covered"]:
+            return (
+                "The grid has grown with the particles. Views show all of it, but Save Data and "
+                "imaging filters may get only a part. For those, turn UseBox on, and set Box."
+            )
         return (
             "The particles have left the plane that they lay in, so writers and imaging filters "
             "downstream get only the grid's first layer. Turn UseBox on, and set Box."

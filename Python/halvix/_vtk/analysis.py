@@ -4,9 +4,9 @@
 from typing import Any
 
 import numpy as np
-from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray
+from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkIdList, vtkPoints
-from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataSetAttributes, vtkPolyData
 
 from .._calls import Call
 from .._particles import Particles
@@ -55,6 +55,39 @@ def _vertices_of(leaf: Any, kept: Any) -> Any:
     return output
 
 
+def _owners_of_copies(leaves: list[Any]) -> Any:
+    """For each point, its own number or, where pieces of a mesh share it, that of the particle."""
+    starts = np.cumsum([0, *(leaf.GetNumberOfPoints() for leaf in leaves)])
+    owners = np.arange(starts[-1])
+    meshes = [
+        (leaf, start)
+        for leaf, start in zip(leaves, starts, strict=False)
+        if leaf.GetNumberOfCells() and leaf.GetMaxCellSize() > 1
+    ]
+    if all(leaf.GetPointGhostArray() is None for leaf, _ in meshes):
+        return owners
+    numbers = np.concatenate(
+        [start + np.arange(leaf.GetNumberOfPoints()) for leaf, start in meshes]
+    )
+    points = np.concatenate(
+        [datasets.points_of(leaf).to_numpy().reshape(-1, 3) for leaf, _ in meshes]
+    )
+    flags = np.concatenate(
+        [
+            np.zeros(leaf.GetNumberOfPoints())
+            if (own := leaf.GetPointGhostArray()) is None
+            else vtk_to_numpy(own)
+            for leaf, _ in meshes
+        ]
+    )
+    places = np.unique(points, axis=0, return_inverse=True)[1].reshape(-1)
+    particle_at = np.full(len(points), -1)
+    particle_at[places[flags == 0]] = numbers[flags == 0]
+    is_copy = (flags == vtkDataSetAttributes.DUPLICATEPOINT) & (particle_at[places] >= 0)
+    owners[numbers[is_copy]] = particle_at[places[is_copy]]
+    return owners
+
+
 def with_arrays(
     call: Call,
     found: dict[str, Any],
@@ -65,11 +98,11 @@ def with_arrays(
     """The first of `found` becomes the active scalars, and decides which points are dropped."""
     leaves, outputs, first = list(leaves_of(call.dataset)), [], 0
     columns = {name: values.shaped([-1]).to_numpy() for name, values in found.items()}
-    main = next(iter(columns))
+    main, owners = next(iter(columns)), _owners_of_copies(leaves)
     for leaf in leaves:
         output, own = datasets.shallow_copy_of(leaf), slice(first, first + leaf.GetNumberOfPoints())
         for name, values in columns.items():
-            array = numpy_to_vtk(values[own], deep=True)
+            array = numpy_to_vtk(values[owners[own]], deep=True)
             array.SetName(name)
             output.GetPointData().AddArray(array)
         output.GetPointData().SetActiveScalars(main)
