@@ -60,7 +60,8 @@ void vtkHalvixSurfaceParts::Execute(vtkHalvixUpdate& update)
 
   const Index rows = update.ranks.rank() == 0 ? result.table.areas.size : 0;
   vtkTable& table = *vtkTable::GetData(this->GetOutputInformation(1));
-  table.AddColumn(tabulatedArray(rows, "PartId", [](Index id) { return static_cast<std::int32_t>(id); }));
+  table.AddColumn(
+    tabulatedArray(rows, "PartId", [](Index id) { return static_cast<std::int32_t>(id); }));
   table.AddColumn(adopt(result.table.areas.slice(0, rows), 1, "Area"));
   table.AddColumn(adopt(result.table.volumes.slice(0, rows), 1, "Volume"));
   table.AddColumn(adopt(result.table.closed.slice(0, rows), 1, "Closed"));
