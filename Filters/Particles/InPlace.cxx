@@ -22,6 +22,13 @@ vtkHalvixUpdate& withFirstPieceWhole(vtkHalvixUpdate& update)
   return update;
 }
 
+Point positionIn(vtkDataSet& dataset, Index point)
+{
+  Point position;
+  dataset.GetPoint(point, position.data());
+  return position;
+}
+
 /// The points whose id is not negative, with their arrays and those of their vertex cells.
 vtkSmartPointer<vtkPolyData> verticesWithIds(vtkDataSet& dataset, const Index* ids)
 {
@@ -37,7 +44,7 @@ vtkSmartPointer<vtkPolyData> verticesWithIds(vtkDataSet& dataset, const Index* i
   const auto selected = [&](vtkAbstractArray& array)
   {
     requireTuples(array, dataset.GetNumberOfPoints(), "points");
-    const vtkSmartPointer<vtkAbstractArray> made = emptyLike(array);
+    vtkSmartPointer<vtkAbstractArray> made = emptyLike(array);
     made->SetNumberOfTuples(count);
     array.GetTuples(kept, made);
     return made;
@@ -109,14 +116,8 @@ void ParticlesInPlace::forEachMesh(const Visit& visit) const
   }
 }
 
-void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
+std::vector<std::pair<Index, Point>> ParticlesInPlace::findCopies() const
 {
-  const auto positionOf = [](vtkDataSet& dataset, Index point)
-  {
-    Point position;
-    dataset.GetPoint(point, position.data());
-    return position;
-  };
   std::vector<std::pair<Index, Point>> copies;
   forEachMesh(
     [&](vtkDataSet& dataset, Index first, const Flags& skipped)
@@ -125,7 +126,7 @@ void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
       {
         if (skipped.bytes[point] == vtkDataSetAttributes::DUPLICATEPOINT)
         {
-          copies.emplace_back(first + point, positionOf(dataset, point));
+          copies.emplace_back(first + point, positionIn(dataset, point));
         }
       }
     });
@@ -133,6 +134,12 @@ void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
   copies.erase(std::remove_if(copies.begin(), copies.end(),
                  [&](const auto& copy) { return !isFinite(copy.second); }),
     copies.end());
+  return copies;
+}
+
+void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
+{
+  const std::vector<std::pair<Index, Point>> copies = findCopies();
   std::vector<Point> asked =
     update_.ranks.concatenate(mapped(copies, [](const auto& copy) { return copy.second; }));
   if (asked.empty())
@@ -152,7 +159,7 @@ void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
         {
           for (Index point = begin; point < end; ++point)
           {
-            const Point position = positionOf(dataset, point);
+            const Point position = positionIn(dataset, point);
             if (const std::size_t place = placeOf(position); place < asked.size() &&
                 asked[place] == position && !(skipped.bytes && isSet(skipped, point)))
             {

@@ -47,6 +47,9 @@ private:
   template <class Visit>
   void forEachMesh(const Visit& visit) const;
 
+  /// The numbers and positions of the meshes' duplicate points.
+  [[nodiscard]] std::vector<std::pair<Index, Point>> findCopies() const;
+
   /// Pieces of a mesh share points, of which one copy is the particle. This gives the other copies
   /// its values, so that a contour has no seam.
   void fillCopies(std::vector<Named>& arrays) const;

@@ -19,8 +19,6 @@ namespace halvix::benchmarks
 namespace
 {
 
-constexpr Index million = 1'000'000;
-
 /// The radius that holds fifty of so many particles in the unit cube.
 double radiusOfFifty(Index count)
 {
@@ -86,7 +84,7 @@ Scene radiiScene()
   constexpr Index count = 8 * million;
   const auto input = []
   {
-    const Input swarm = repeatableSwarmOf(count);
+    Input swarm = repeatableSwarmOf(count);
     const double largest = 2.56 / 256 * std::cbrt(3 * std::log(100));
     const vtkNew<vtkFloatArray> radii;
     radii->SetName("Radii");

@@ -46,6 +46,8 @@ struct Scene
   bool alternates = false;
 };
 
+constexpr Index million = 1'000'000;
+
 /// Auto is tried on this many elements cubed.
 inline const std::vector<int> sidesForAuto{ 32, 64, 128, 256 };
 

@@ -47,7 +47,6 @@ Scene scanScene(const std::string& name, Index count, bool isSphere = true)
 
 std::vector<Scene> smootherScenes()
 {
-  constexpr Index million = 1'000'000;
   std::vector<Scene> scenes{ scanScene("sphere 100 k", million / 10),
     scanScene("sphere 1 M", million), scanScene("sphere 10 M", 10 * million),
     scanScene<double>("sphere 10 M, double", 10 * million),

@@ -24,7 +24,7 @@ using ParticleAnalysis = OnEachBackend;
 template <class Work>
 std::vector<std::vector<double>> sameOnAnySplit(Backend backend, Dice& dice, const Work& work)
 {
-  const std::vector<std::vector<double>> alone = work(executionOn(backend, 1), 0, 1);
+  std::vector<std::vector<double>> alone = work(executionOn(backend, 1), 0, 1);
   const int ranks = dice.among({ 1, 2, 3, 4 });
   const auto parts = fromRanks(ranks, executionOn(backend, 1 + dice.below(4)),
     [&](const Execution& execution, int rank)
@@ -71,64 +71,64 @@ double twiceTheMedianDistance(const PlainParticles& plain)
   return nearest[(nearest.size() - 1) / 2] + nearest[nearest.size() / 2];
 }
 
+void checkNeighbors(Backend backend, unsigned seed)
+{
+  Dice dice(seed);
+  const PlainParticles plain(dice, 300);
+  const NeighborParameters parameters{ plain.domain,
+    plain.unit * dice.among({ 0.0, 0.5, 1.0, 0.3, 4.5 }), dice.among({ 0, 1, 7, 32, 128 }),
+    dice.among({ 0, 4, 50, 3000 }) };
+  const auto found = sameOnAnySplit(backend, dice,
+    [&](const Execution& execution, int rank, int ranks)
+    {
+      const NeighborResult own = ParticleNeighbors().run(
+        execution, plain.layout(), plain.sourcesOf(rank, ranks), parameters);
+      return std::vector{ numbersOf(own.counts), numbersOf(own.densities), numbersOf(own.distances),
+        std::vector<double>(own.pairs.begin(), rank == 0 ? own.pairs.end() : own.pairs.begin()),
+        std::vector(rank == 0 ? 1 : 0, own.radius) };
+    });
+  const double radius = found[4][0];
+  EXPECT_NEAR(radius, parameters.radius > 0 ? parameters.radius : twiceTheMedianDistance(plain),
+    2e-7 * radius);
+  std::vector<double> pairs(parameters.bins);
+  for (Index point = 0; point < plain.size() && !testing::Test::HasFailure(); ++point)
+  {
+    const Vector centre = plain.points[point];
+    Index count = 0;
+    double density = isFinite(centre) ? 0 : NAN;
+    plain.forEachWithin(centre, radius,
+      [&](Index other, const Vector& image)
+      {
+        const double distance = std::sqrt(squaredLength(image - centre));
+        density += plain.kernel(distance, radius);
+        if (other != point || distance > 0)
+        {
+          ++count;
+          pairs.empty()
+            ? 0
+            : ++pairs[std::min<int>(
+                static_cast<int>(distance * parameters.bins / radius), parameters.bins - 1)];
+        }
+      });
+    EXPECT_EQ(found[0][point], count) << point;
+    EXPECT_THAT(found[1][point],
+      NanSensitiveDoubleNear(
+        density, isFinite(centre) ? density * (plain.inDouble ? 1e-12 : 2e-6) : 0));
+    if (const std::size_t rank = parameters.nearest; rank > 0 && isFinite(centre))
+    {
+      const std::vector<double> distances = distancesFrom(plain, point, rank + 1);
+      const double right = distances.size() > rank ? distances[rank] : infinity;
+      EXPECT_TRUE(found[2][point] == right ||
+        std::abs(found[2][point] - right) < right * (plain.inDouble ? 1e-12 : 1e-7))
+        << point << ": " << found[2][point] << " for " << right;
+    }
+  }
+  EXPECT_EQ(found[3], pairs);
+}
+
 TEST_P(ParticleAnalysis, NeighborsAreThoseOfAllPairsOfImages)
 {
-  forEachSeed(48,
-    [](unsigned seed)
-    {
-      Dice dice(seed);
-      const PlainParticles plain(dice, 300);
-      const NeighborParameters parameters{ plain.domain,
-        plain.unit * dice.among({ 0.0, 0.5, 1.0, 0.3, 4.5 }), dice.among({ 0, 1, 7, 32, 128 }),
-        dice.among({ 0, 4, 50, 3000 }) };
-      const auto found = sameOnAnySplit(GetParam(), dice,
-        [&](const Execution& execution, int rank, int ranks)
-        {
-          const NeighborResult own = ParticleNeighbors().run(
-            execution, plain.layout(), plain.sourcesOf(rank, ranks), parameters);
-          return std::vector{ numbersOf(own.counts), numbersOf(own.densities),
-            numbersOf(own.distances),
-            std::vector<double>(own.pairs.begin(), rank == 0 ? own.pairs.end() : own.pairs.begin()),
-            std::vector(rank == 0 ? 1 : 0, own.radius) };
-        });
-      const double radius = found[4][0];
-      EXPECT_NEAR(radius, parameters.radius > 0 ? parameters.radius : twiceTheMedianDistance(plain),
-        2e-7 * radius);
-      std::vector<double> pairs(parameters.bins);
-      for (Index point = 0; point < plain.size() && !HasFailure(); ++point)
-      {
-        const Vector centre = plain.points[point];
-        Index count = 0;
-        double density = isFinite(centre) ? 0 : NAN;
-        plain.forEachWithin(centre, radius,
-          [&](Index other, const Vector& image)
-          {
-            const double distance = std::sqrt(squaredLength(image - centre));
-            density += plain.kernel(distance, radius);
-            if (other != point || distance > 0)
-            {
-              ++count;
-              pairs.empty()
-                ? 0
-                : ++pairs[std::min<int>(
-                    static_cast<int>(distance * parameters.bins / radius), parameters.bins - 1)];
-            }
-          });
-        EXPECT_EQ(found[0][point], count) << point;
-        EXPECT_THAT(found[1][point],
-          NanSensitiveDoubleNear(
-            density, isFinite(centre) ? density * (plain.inDouble ? 1e-12 : 2e-6) : 0));
-        if (const std::size_t rank = parameters.nearest; rank > 0 && isFinite(centre))
-        {
-          const std::vector<double> distances = distancesFrom(plain, point, rank + 1);
-          const double right = distances.size() > rank ? distances[rank] : infinity;
-          EXPECT_TRUE(found[2][point] == right ||
-            std::abs(found[2][point] - right) < right * (plain.inDouble ? 1e-12 : 1e-7))
-            << point << ": " << found[2][point] << " for " << right;
-        }
-      }
-      EXPECT_EQ(found[3], pairs);
-    });
+  forEachSeed(48, [](unsigned seed) { checkNeighbors(GetParam(), seed); });
 }
 
 /// A cluster's members, each at the image at which the search reached it.
@@ -170,62 +170,62 @@ std::vector<PlainCluster> clustersOf(const PlainParticles& plain, double length)
   return clusters;
 }
 
+void checkClusters(Backend backend, unsigned seed)
+{
+  Dice dice(seed);
+  const PlainParticles plain(dice, 700);
+  const ClusterParameters parameters{ plain.domain,
+    plain.unit * dice.among({ 0.1, 0.2, 0.35, 0.5, 1.0, 9.0 }), dice.among({ 1, 1, 3 }),
+    dice.oneIn(2) ? std::optional(0) : std::nullopt };
+  const auto found = sameOnAnySplit(backend, dice,
+    [&](const Execution& execution, int rank, int ranks)
+    {
+      const ClusterResult own =
+        ParticleClusters().run(execution, plain.layout(), plain.sourcesOf(rank, ranks), parameters);
+      return std::vector{ numbersOf(own.ids), numbersOf(own.sizes), numbersOf(own.clusterSizes),
+        numbersOf(own.masses), numbersOf(own.centers) };
+    });
+  std::vector<double> ids(plain.size(), -1);
+  std::vector<double> sizes(plain.size());
+  std::size_t rows = 0;
+  for (const PlainCluster& cluster : clustersOf(plain, parameters.linkingLength))
+  {
+    const auto size = static_cast<Index>(cluster.members.size());
+    double mass = 0;
+    Vector moment{};
+    Box bounds = emptyBounds();
+    for (const auto& [point, at] : cluster.members)
+    {
+      ids[point] = size < parameters.minimumSize ? -1 : static_cast<double>(rows);
+      sizes[point] = static_cast<double>(size);
+      mass += parameters.mass ? plain.masses[point] : 1;
+      moment = moment + at * (parameters.mass ? plain.masses[point] : 1);
+      include(bounds, at);
+    }
+    if (size >= parameters.minimumSize && rows < found[2].size())
+    {
+      EXPECT_EQ(found[2][rows], size);
+      EXPECT_NEAR(found[3][rows], mass, 1e-12 * mass);
+      // A cluster that winds round the cell has no centre.
+      PlainParticles center = plain;
+      center.points = { moment * (1 / mass) };
+      bool isNear = longestSideOf(bounds) > 0.3 * plain.unit &&
+        (plain.domain.tilt != Point{} || longestSideOf(bounds) > 0.9 * plain.unit) &&
+        plain.domain.periodic != std::array<bool, 3>{};
+      center.forEachWithin({ found[4][3 * rows], found[4][3 * rows + 1], found[4][3 * rows + 2] },
+        1e-11 * plain.unit, [&](Index, const Vector&) { isNear = true; });
+      EXPECT_TRUE(isNear) << rows;
+    }
+    rows += size >= parameters.minimumSize ? 1 : 0;
+  }
+  EXPECT_EQ(found[0], ids);
+  EXPECT_EQ(found[1], sizes);
+  EXPECT_EQ(found[2].size(), rows);
+}
+
 TEST_P(ParticleAnalysis, ClustersAreThoseOfABreadthFirstSearch)
 {
-  forEachSeed(64,
-    [](unsigned seed)
-    {
-      Dice dice(seed);
-      const PlainParticles plain(dice, 700);
-      const ClusterParameters parameters{ plain.domain,
-        plain.unit * dice.among({ 0.1, 0.2, 0.35, 0.5, 1.0, 9.0 }), dice.among({ 1, 1, 3 }),
-        dice.oneIn(2) ? std::optional(0) : std::nullopt };
-      const auto found = sameOnAnySplit(GetParam(), dice,
-        [&](const Execution& execution, int rank, int ranks)
-        {
-          const ClusterResult own = ParticleClusters().run(
-            execution, plain.layout(), plain.sourcesOf(rank, ranks), parameters);
-          return std::vector{ numbersOf(own.ids), numbersOf(own.sizes), numbersOf(own.clusterSizes),
-            numbersOf(own.masses), numbersOf(own.centers) };
-        });
-      std::vector<double> ids(plain.size(), -1);
-      std::vector<double> sizes(plain.size());
-      std::size_t rows = 0;
-      for (const PlainCluster& cluster : clustersOf(plain, parameters.linkingLength))
-      {
-        const auto size = static_cast<Index>(cluster.members.size());
-        double mass = 0;
-        Vector moment{};
-        Box bounds = emptyBounds();
-        for (const auto& [point, at] : cluster.members)
-        {
-          ids[point] = size < parameters.minimumSize ? -1 : static_cast<double>(rows);
-          sizes[point] = static_cast<double>(size);
-          mass += parameters.mass ? plain.masses[point] : 1;
-          moment = moment + at * (parameters.mass ? plain.masses[point] : 1);
-          include(bounds, at);
-        }
-        if (size >= parameters.minimumSize && rows < found[2].size())
-        {
-          EXPECT_EQ(found[2][rows], size);
-          EXPECT_NEAR(found[3][rows], mass, 1e-12 * mass);
-          // A cluster that winds round the cell has no centre.
-          PlainParticles center = plain;
-          center.points = { moment * (1 / mass) };
-          bool isNear = longestSideOf(bounds) > 0.3 * plain.unit &&
-            (plain.domain.tilt != Point{} || longestSideOf(bounds) > 0.9 * plain.unit) &&
-            plain.domain.periodic != std::array<bool, 3>{};
-          center.forEachWithin(
-            { found[4][3 * rows], found[4][3 * rows + 1], found[4][3 * rows + 2] },
-            1e-11 * plain.unit, [&](Index, const Vector&) { isNear = true; });
-          EXPECT_TRUE(isNear) << rows;
-        }
-        rows += size >= parameters.minimumSize ? 1 : 0;
-      }
-      EXPECT_EQ(found[0], ids);
-      EXPECT_EQ(found[1], sizes);
-      EXPECT_EQ(found[2].size(), rows);
-    });
+  forEachSeed(64, [](unsigned seed) { checkClusters(GetParam(), seed); });
 }
 
 TEST_P(ParticleAnalysis, AWindingChainAndAMillionCopiesAreEachOneCluster)
@@ -256,100 +256,100 @@ TEST_P(ParticleAnalysis, AWindingChainAndAMillionCopiesAreEachOneCluster)
   }
 }
 
+void checkGrid(Backend backend, unsigned seed)
+{
+  Dice dice(seed);
+  const PlainParticles plain(dice, 120);
+  GridParameters parameters{ { 2 + dice.below(20), 2 + dice.below(9), 2 + dice.below(6) },
+    plain.domain, plain.unit * dice.among({ 0.1, 0.7, 1.3, 2.5 }), 0, { 0 }, {} };
+  parameters.spacing = plain.unit * dice.among({ 0.0, 0.0, 0.7 });
+  parameters.weighting =
+    dice.oneIn(3) ? GridParameters::Weighting::Volume : GridParameters::Weighting::Mass;
+  parameters.conserveMass = dice.oneIn(3);
+  parameters.repeatPeriodicFace = dice.oneIn(2);
+  parameters.radii = dice.oneIn(2) ? std::optional(1) : std::nullopt;
+  const std::vector<double> radii = tabulated(plain.size(),
+    [&](Index) -> double
+    {
+      return parameters.radii
+        ? static_cast<float>(plain.unit * 3 * std::pow(0.01, dice.between(0, 1)))
+        : parameters.radius;
+    });
+  GridResult grid;
+  const auto found = sameOnAnySplit(backend, dice,
+    [&](const Execution& execution, int rank, int ranks)
+    {
+      GridParameters own = parameters;
+      own.piece = [&](const Extent& whole)
+      {
+        const int last = plain.dimensions - 1;
+        return whole.between(
+          last, whole.size[last] * rank / ranks, whole.size[last] * (rank + 1) / ranks);
+      };
+      const GridResult result =
+        ParticlesToGrid().run(execution, plain.layout(1), plain.sourcesOf(rank, ranks, radii), own);
+      if (rank == 0)
+      {
+        grid = result;
+      }
+      return std::vector{ numbersOf(result.density), numbersOf(result.averages[0]) };
+    });
+
+  std::vector<double> weights = plain.masses;
+  double total = 0;
+  for (Index point = 0; point < plain.size(); ++point)
+  {
+    double crowd = 0;
+    plain.forEachWithin(plain.points[point], parameters.radius,
+      [&](Index, const Vector& image)
+      {
+        crowd +=
+          plain.kernel(std::sqrt(squaredLength(image - plain.points[point])), parameters.radius);
+      });
+    weights[point] =
+      parameters.weighting == GridParameters::Weighting::Volume ? 1 / crowd : weights[point];
+    total += crowd > 0 ? weights[point] : 0;
+  }
+  const auto edge = [&](int axis) { return vectorOf(grid.directions[axis]) * grid.spacing[axis]; };
+  const double cell =
+    plain.dimensions == 3 ? dot(edge(0), cross(edge(1), edge(2))) : cross(edge(0), edge(1)).z;
+  double held = 0;
+  for (Index sample = 0; sample < grid.whole.samples() && !testing::Test::HasFailure(); ++sample)
+  {
+    const Place place = grid.whole.placeOf(sample);
+    Vector centre = vectorOf(grid.origin);
+    bool repeats = false;
+    for (int axis = 0; axis < plain.dimensions; ++axis)
+    {
+      centre = centre + edge(axis) * static_cast<double>(place[axis]);
+      repeats |= plain.domain.periodic[axis] && parameters.repeatPeriodicFace &&
+        place[axis] + 1 == grid.whole.size[axis];
+    }
+    held += repeats ? 0 : found[0][sample] * cell;
+    double density = 0;
+    double doubt = 0;
+    plain.forEachWithin(centre, 3 * plain.unit,
+      [&](Index point, const Vector& image)
+      {
+        const double distance = std::sqrt(squaredLength(image - centre));
+        const double blur = plain.unit * (plain.inDouble ? 1e-12 : 1e-5);
+        density += weights[point] * plain.kernel(distance, radii[point]);
+        doubt += weights[point] *
+          (plain.kernel(std::max(0.0, distance - blur), radii[point]) -
+            plain.kernel(distance + blur, radii[point]));
+      });
+    EXPECT_TRUE(parameters.conserveMass ||
+      std::abs(found[0][sample] - density) <= doubt + density * (plain.inDouble ? 1e-11 : 1e-5))
+      << sample << ": " << found[0][sample] << " for " << density;
+  }
+  EXPECT_TRUE(
+    !parameters.conserveMass || std::abs(held / total - 1) < (plain.inDouble ? 1e-11 : 5e-5))
+    << held / total;
+}
+
 TEST_P(ParticleAnalysis, AGridIsTheSumOverAllImagesWithAnyWeights)
 {
-  forEachSeed(64,
-    [](unsigned seed)
-    {
-      Dice dice(seed);
-      const PlainParticles plain(dice, 120);
-      GridParameters parameters{ { 2 + dice.below(20), 2 + dice.below(9), 2 + dice.below(6) },
-        plain.domain, plain.unit * dice.among({ 0.1, 0.7, 1.3, 2.5 }), 0, { 0 }, {} };
-      parameters.spacing = plain.unit * dice.among({ 0.0, 0.0, 0.7 });
-      parameters.weighting =
-        dice.oneIn(3) ? GridParameters::Weighting::Volume : GridParameters::Weighting::Mass;
-      parameters.conserveMass = dice.oneIn(3);
-      parameters.repeatPeriodicFace = dice.oneIn(2);
-      parameters.radii = dice.oneIn(2) ? std::optional(1) : std::nullopt;
-      const std::vector<double> radii = tabulated(plain.size(),
-        [&](Index) -> double
-        {
-          return parameters.radii
-            ? static_cast<float>(plain.unit * 3 * std::pow(0.01, dice.between(0, 1)))
-            : parameters.radius;
-        });
-      GridResult grid;
-      const auto found = sameOnAnySplit(GetParam(), dice,
-        [&](const Execution& execution, int rank, int ranks)
-        {
-          GridParameters own = parameters;
-          own.piece = [&](const Extent& whole)
-          {
-            const int last = plain.dimensions - 1;
-            return whole.between(
-              last, whole.size[last] * rank / ranks, whole.size[last] * (rank + 1) / ranks);
-          };
-          const GridResult result = ParticlesToGrid().run(
-            execution, plain.layout(1), plain.sourcesOf(rank, ranks, radii), own);
-          if (rank == 0)
-          {
-            grid = result;
-          }
-          return std::vector{ numbersOf(result.density), numbersOf(result.averages[0]) };
-        });
-
-      std::vector<double> weights = plain.masses;
-      double total = 0;
-      for (Index point = 0; point < plain.size(); ++point)
-      {
-        double crowd = 0;
-        plain.forEachWithin(plain.points[point], parameters.radius,
-          [&](Index, const Vector& image)
-          {
-            crowd += plain.kernel(
-              std::sqrt(squaredLength(image - plain.points[point])), parameters.radius);
-          });
-        weights[point] =
-          parameters.weighting == GridParameters::Weighting::Volume ? 1 / crowd : weights[point];
-        total += crowd > 0 ? weights[point] : 0;
-      }
-      const auto edge = [&](int axis)
-      { return vectorOf(grid.directions[axis]) * grid.spacing[axis]; };
-      const double cell =
-        plain.dimensions == 3 ? dot(edge(0), cross(edge(1), edge(2))) : cross(edge(0), edge(1)).z;
-      double held = 0;
-      for (Index sample = 0; sample < grid.whole.samples() && !HasFailure(); ++sample)
-      {
-        const Place place = grid.whole.placeOf(sample);
-        Vector centre = vectorOf(grid.origin);
-        bool repeats = false;
-        for (int axis = 0; axis < plain.dimensions; ++axis)
-        {
-          centre = centre + edge(axis) * static_cast<double>(place[axis]);
-          repeats |= plain.domain.periodic[axis] && parameters.repeatPeriodicFace &&
-            place[axis] + 1 == grid.whole.size[axis];
-        }
-        held += repeats ? 0 : found[0][sample] * cell;
-        double density = 0;
-        double doubt = 0;
-        plain.forEachWithin(centre, 3 * plain.unit,
-          [&](Index point, const Vector& image)
-          {
-            const double distance = std::sqrt(squaredLength(image - centre));
-            const double blur = plain.unit * (plain.inDouble ? 1e-12 : 1e-5);
-            density += weights[point] * plain.kernel(distance, radii[point]);
-            doubt += weights[point] *
-              (plain.kernel(std::max(0.0, distance - blur), radii[point]) -
-                plain.kernel(distance + blur, radii[point]));
-          });
-        EXPECT_TRUE(parameters.conserveMass ||
-          std::abs(found[0][sample] - density) <= doubt + density * (plain.inDouble ? 1e-11 : 1e-5))
-          << sample << ": " << found[0][sample] << " for " << density;
-      }
-      EXPECT_TRUE(
-        !parameters.conserveMass || std::abs(held / total - 1) < (plain.inDouble ? 1e-11 : 5e-5))
-        << held / total;
-    });
+  forEachSeed(64, [](unsigned seed) { checkGrid(GetParam(), seed); });
 }
 
 /// The particles of a block: their numbers, which the property holds, and their positions.
@@ -374,85 +374,81 @@ std::vector<T> copiedFrom(const ParticleBlock& block, const T* values, Index cou
   return { static_cast<const T*>(onHost.data), static_cast<const T*>(onHost.data) + count };
 }
 
+void checkNeighborLists(Backend backend, unsigned seed)
+{
+  Dice dice(seed);
+  const PlainParticles plain(dice, 300);
+  PlainParticles strayed = plain;
+  for (Vector& point : strayed.points)
+  {
+    const auto periods = [&](int axis)
+    { return plain.domain.periodic[axis] ? dice.below(3) - 1.0 : 0; };
+    point = point + plain.shiftBy({ periods(0), periods(1), periods(2) });
+  }
+  const std::vector<double> numbers =
+    tabulated(plain.size(), [](Index point) { return static_cast<double>(point); });
+  const NeighborListOptions options{ plain.unit * dice.among({ 0.31, 0.83, 2.21 }),
+    plain.unit * 0.1, dice.oneIn(2) };
+  const double reach = options.cutoff + options.skin;
+  const double blur = 1e-4 * plain.unit;
+  const ParticleDistribution distribution{ plain.domain,
+    dice.oneIn(2) ? ParticleDistribution::Decomposition::Balanced
+                  : ParticleDistribution::Decomposition::Uniform,
+    1 + dice.below(5), {}, {} };
+  const int ranks = dice.among({ 1, 2, 3 });
+  const auto owned = fromRanks(ranks, executionOn(backend, 1 + dice.below(3)),
+    [&](const Execution& execution, int rank)
+    {
+      ParticleSet set(execution, plain.layout(1), distribution);
+      set.load(strayed.sourcesOf(2 * rank, 2 * ranks, numbers));
+      set.migrate();
+      set.add(strayed.sourcesOf(2 * rank + 1, 2 * ranks, numbers));
+      set.migrate();
+      set.gatherGhosts(options.cutoff);
+      EXPECT_THAT([&] { set.buildNeighborLists(options); }, fails<BadInput>("first gather ghosts"));
+      set.gatherGhosts(reach);
+      EXPECT_TRUE(set.needsNeighborLists());
+      set.buildNeighborLists(options);
+      EXPECT_FALSE(set.needsNeighborLists());
+      const std::vector<HostParticles> blocks = set.download();
+      std::vector<Index> own;
+      for (int local = 0; local < set.blockCount(); ++local)
+      {
+        const ParticleBlock block = set.block(local);
+        const auto particles = particlesOf(blocks[local]);
+        const std::vector<Index> starts = copiedFrom(block, block.neighborStarts, block.owned + 1);
+        const std::vector<std::uint32_t> lists = copiedFrom(block, block.neighbors, starts.back());
+        for (Index at = 0; at < block.owned; ++at)
+        {
+          const auto [number, position] = particles[at];
+          std::vector<std::uint32_t> right;
+          Index near = 0;
+          for (std::uint32_t other = 0; other < particles.size(); ++other)
+          {
+            const bool isNear = squaredLength(particles[other].second - position) <= reach * reach;
+            near += static_cast<Index>(isNear);
+            right.insert(
+              right.end(), isNear && other != at && (!options.isHalf || other > at) ? 1 : 0, other);
+          }
+          EXPECT_EQ(std::vector(lists.begin() + starts[at], lists.begin() + starts[at + 1]), right);
+          std::array<Index, 2> images{};
+          plain.forEachWithin(
+            plain.points[number], reach - blur, [&](Index, const Vector&) { ++images[0]; });
+          plain.forEachWithin(
+            plain.points[number], reach + blur, [&](Index, const Vector&) { ++images[1]; });
+          EXPECT_TRUE(images[0] <= near && near <= images[1]) << near << " for " << images[0];
+          EXPECT_LT(squaredLength(position - plain.points[number]), blur * blur);
+          own.push_back(number);
+        }
+      }
+      return own;
+    });
+  EXPECT_EQ(owned.size(), plain.finite());
+}
+
 TEST_P(ParticleAnalysis, ASetListsAllNeighborsInATiltedCellAfterParticlesWereAdded)
 {
-  forEachSeed(32,
-    [](unsigned seed)
-    {
-      Dice dice(seed);
-      const PlainParticles plain(dice, 300);
-      PlainParticles strayed = plain;
-      for (Vector& point : strayed.points)
-      {
-        const auto periods = [&](int axis)
-        { return plain.domain.periodic[axis] ? dice.below(3) - 1.0 : 0; };
-        point = point + plain.shiftBy({ periods(0), periods(1), periods(2) });
-      }
-      const std::vector<double> numbers =
-        tabulated(plain.size(), [](Index point) { return static_cast<double>(point); });
-      const NeighborListOptions options{ plain.unit * dice.among({ 0.31, 0.83, 2.21 }),
-        plain.unit * 0.1, dice.oneIn(2) };
-      const double reach = options.cutoff + options.skin;
-      const double blur = 1e-4 * plain.unit;
-      const ParticleDistribution distribution{ plain.domain,
-        dice.oneIn(2) ? ParticleDistribution::Decomposition::Balanced
-                      : ParticleDistribution::Decomposition::Uniform,
-        1 + dice.below(5), {}, {} };
-      const int ranks = dice.among({ 1, 2, 3 });
-      const auto owned = fromRanks(ranks, executionOn(GetParam(), 1 + dice.below(3)),
-        [&](const Execution& execution, int rank)
-        {
-          ParticleSet set(execution, plain.layout(1), distribution);
-          set.load(strayed.sourcesOf(2 * rank, 2 * ranks, numbers));
-          set.migrate();
-          set.add(strayed.sourcesOf(2 * rank + 1, 2 * ranks, numbers));
-          set.migrate();
-          set.gatherGhosts(options.cutoff);
-          EXPECT_THAT(
-            [&] { set.buildNeighborLists(options); }, fails<BadInput>("first gather ghosts"));
-          set.gatherGhosts(reach);
-          EXPECT_TRUE(set.needsNeighborLists());
-          set.buildNeighborLists(options);
-          EXPECT_FALSE(set.needsNeighborLists());
-          const std::vector<HostParticles> blocks = set.download();
-          std::vector<Index> own;
-          for (int local = 0; local < set.blockCount(); ++local)
-          {
-            const ParticleBlock block = set.block(local);
-            const auto particles = particlesOf(blocks[local]);
-            const std::vector<Index> starts =
-              copiedFrom(block, block.neighborStarts, block.owned + 1);
-            const std::vector<std::uint32_t> lists =
-              copiedFrom(block, block.neighbors, starts.back());
-            for (Index at = 0; at < block.owned; ++at)
-            {
-              const auto [number, position] = particles[at];
-              std::vector<std::uint32_t> right;
-              Index near = 0;
-              for (std::uint32_t other = 0; other < particles.size(); ++other)
-              {
-                const bool isNear =
-                  squaredLength(particles[other].second - position) <= reach * reach;
-                near += isNear ? 1 : 0;
-                right.insert(right.end(),
-                  isNear && other != at && (!options.isHalf || other > at) ? 1 : 0, other);
-              }
-              EXPECT_EQ(
-                std::vector(lists.begin() + starts[at], lists.begin() + starts[at + 1]), right);
-              std::array<Index, 2> images{};
-              plain.forEachWithin(
-                plain.points[number], reach - blur, [&](Index, const Vector&) { ++images[0]; });
-              plain.forEachWithin(
-                plain.points[number], reach + blur, [&](Index, const Vector&) { ++images[1]; });
-              EXPECT_TRUE(images[0] <= near && near <= images[1]) << near << " for " << images[0];
-              EXPECT_LT(squaredLength(position - plain.points[number]), blur * blur);
-              own.push_back(number);
-            }
-          }
-          return own;
-        });
-      EXPECT_EQ(owned.size(), plain.finite());
-    });
+  forEachSeed(32, [](unsigned seed) { checkNeighborLists(GetParam(), seed); });
 }
 
 TEST(ParticleLists, GoStaleWhenAParticleHasMovedByHalfTheSkin)

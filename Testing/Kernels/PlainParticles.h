@@ -23,6 +23,14 @@ struct PlainParticles
   /// The unit of length.
   double unit;
 
+  /// In a lattice full of ties, a clump across the faces, or an even spread.
+  static double shareOf(int kind, Index point, Dice& dice)
+  {
+    return kind == 0                ? (dice.below(8) + 0.5) / 8
+      : kind == 1 && point % 2 == 0 ? dice.between(0.96, 1.04)
+                                    : dice.between(0, 1);
+  }
+
   PlainParticles(Dice& dice, Index most)
     : dimensions(dice.among({ 3, 3, 2 }))
     , inDouble(dice.oneIn(3))
@@ -44,10 +52,7 @@ struct PlainParticles
       Vector shares{};
       for (int axis = 0; axis < dimensions; ++axis)
       {
-        // A lattice full of ties, a clump across the faces, or an even spread.
-        const double share = kind == 0  ? (dice.below(8) + 0.5) / 8
-          : kind == 1 && point % 2 == 0 ? dice.between(0.96, 1.04)
-                                        : dice.between(0, 1);
+        const double share = shareOf(kind, point, dice);
         shares[axis] =
           point < 4 ? dice.between(0.1, 0.9) : std::clamp(std::fmod(share, 1.0), 1e-4, 1 - 1e-4);
       }

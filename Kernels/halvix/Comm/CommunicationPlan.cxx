@@ -125,24 +125,29 @@ void CommunicationPlan::address(const std::vector<Index>& firstSlots,
 
   for (int subdomain = 0; subdomain < subdomains.size(); ++subdomain)
   {
-    Partition& partition = subdomains[subdomain];
-    Sender& sender = senders_[subdomain];
-    const Buffer<Slot> shiftsThere = partition.copyOf(shifts[subdomain]);
-    const PlaceInBins kernel{ sender.chunks, partition.address(shiftsThere),
-      static_cast<Slot>(blocks_.total()), bitsFor(blocks_.total() + 1) };
-    if (movedAsOne.empty() || !movedAsOne[subdomain] || partition.onHost() ||
-      blocks_.total() > mostTiledBins || kernel.chunks == 0)
-    {
-      launch(partition, kernel.chunks, kernel);
-    }
-    else if constexpr (builtWithCuda)
-    {
-      sender.inTile = partition.allocate<std::uint16_t>(items(subdomain));
-      launchOnCuda(partition,
-        Task<PlaceInTiles>{ { kernel, partition.address(sender.inTile) }, kernel.chunks });
-    }
-    sender.table = {};
+    placeItems(subdomain, shifts[subdomain], !movedAsOne.empty() && movedAsOne[subdomain]);
   }
+}
+
+void CommunicationPlan::placeItems(
+  int subdomain, const std::vector<Slot>& shifts, bool isMovedAsOne)
+{
+  Partition& partition = blocks_.subdomains()[subdomain];
+  Sender& sender = senders_[subdomain];
+  const Buffer<Slot> shiftsThere = partition.copyOf(shifts);
+  const PlaceInBins kernel{ sender.chunks, partition.address(shiftsThere),
+    static_cast<Slot>(blocks_.total()), bitsFor(blocks_.total() + 1) };
+  if (!isMovedAsOne || partition.onHost() || blocks_.total() > mostTiledBins || kernel.chunks == 0)
+  {
+    launch(partition, kernel.chunks, kernel);
+  }
+  else if constexpr (builtWithCuda)
+  {
+    sender.inTile = partition.allocate<std::uint16_t>(items(subdomain));
+    launchOnCuda(
+      partition, Task<PlaceInTiles>{ { kernel, partition.address(sender.inTile) }, kernel.chunks });
+  }
+  sender.table = {};
 }
 
 Transfer::Transfer(const CommunicationPlan& plan, Index itemBytes)

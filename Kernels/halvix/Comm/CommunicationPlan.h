@@ -82,6 +82,7 @@ private:
 
   void countLabels(PerSubdomain<Slot> labels, int bins);
   void announceRuns();
+  void placeItems(int subdomain, const std::vector<Slot>& shifts, bool isMovedAsOne);
 
   Blocks blocks_;
   std::vector<Sender> senders_;

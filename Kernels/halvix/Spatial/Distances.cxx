@@ -16,7 +16,8 @@ double squareHoldingImages(const Periods& periods, int rank)
     return infinity;
   }
   const double steps = std::ceil(std::pow(rank + 1, 1 / static_cast<double>(axes)) / 2);
-  const double alongShortest = (rank / 2 + 1) * periods.shortestEdge();
+  const int eachWay = rank / 2 + 1;
+  const double alongShortest = eachWay * periods.shortestEdge();
   return std::pow(1.001 * std::min(steps * periods.span(), alongShortest), 2);
 }
 

@@ -57,6 +57,7 @@ struct TreeView
   /// Calls `visit(first, end)` with the sites of each leaf, but for those below a node for which
   /// `meets(box, first, end)` fails.
   template <class Meets, class Visit>
+  // NOLINTNEXTLINE(readability-function-cognitive-complexity): its loops keep a warp together.
   HALVIX_PORTABLE void forEachLeaf(const Meets& meets, const Visit& visit) const
   {
     // The smaller child goes first, so the stack is shallow however deep the tree is.

@@ -5,6 +5,7 @@
 #include "halvix/Primitives/Host/MergeSort.h"
 #include "halvix/Primitives/Selection.h"
 
+// NOLINTNEXTLINE(modernize-concat-nested-namespaces): the kernel list is outside the inner one.
 namespace halvix
 {
 namespace particles

@@ -103,7 +103,9 @@ private:
       const Real high = middle + half;
       firstSamples[bit] = static_cast<int>(low > 0 ? (low < last ? low : last) : 0);
       lastSamples[bit] = static_cast<int>(high < last ? (high > 0 ? high : 0) : last);
-      marks |= ((across[bit] * narrowings[bit] < 1) & (low <= high) ? 1U : 0U) << bit;
+      marks |= (static_cast<unsigned>(across[bit] * narrowings[bit] < 1) &
+                 static_cast<unsigned>(low <= high))
+        << bit;
     }
     for (; marks != 0; marks &= marks - 1)
     {
