@@ -56,16 +56,15 @@ def _vertices_of(leaf: Any, kept: Any) -> Any:
 
 
 def _owners_of_copies(leaves: list[Any]) -> Any:
-    """For each point, its own number or, where pieces of a mesh share it, that of the particle."""
+    """An index that gives each copy of a point that pieces of a mesh share its particle's value."""
     starts = np.cumsum([0, *(leaf.GetNumberOfPoints() for leaf in leaves)])
-    owners = np.arange(starts[-1])
     meshes = [
         (leaf, start)
         for leaf, start in zip(leaves, starts, strict=False)
         if leaf.GetNumberOfCells() and leaf.GetMaxCellSize() > 1
     ]
     if all(leaf.GetPointGhostArray() is None for leaf, _ in meshes):
-        return owners
+        return slice(None)
     numbers = np.concatenate(
         [start + np.arange(leaf.GetNumberOfPoints()) for leaf, start in meshes]
     )
@@ -84,6 +83,7 @@ def _owners_of_copies(leaves: list[Any]) -> Any:
     particle_at = np.full(len(points), -1)
     particle_at[places[flags == 0]] = numbers[flags == 0]
     is_copy = (flags == vtkDataSetAttributes.DUPLICATEPOINT) & (particle_at[places] >= 0)
+    owners = np.arange(starts[-1])
     owners[numbers[is_copy]] = particle_at[places[is_copy]]
     return owners
 
@@ -99,10 +99,11 @@ def with_arrays(
     leaves, outputs, first = list(leaves_of(call.dataset)), [], 0
     columns = {name: values.shaped([-1]).to_numpy() for name, values in found.items()}
     main, owners = next(iter(columns)), _owners_of_copies(leaves)
+    filled = {name: values[owners] for name, values in columns.items()}
     for leaf in leaves:
         output, own = datasets.shallow_copy_of(leaf), slice(first, first + leaf.GetNumberOfPoints())
-        for name, values in columns.items():
-            array = numpy_to_vtk(values[owners[own]], deep=True)
+        for name, values in filled.items():
+            array = numpy_to_vtk(values[own], deep=True)
             array.SetName(name)
             output.GetPointData().AddArray(array)
         output.GetPointData().SetActiveScalars(main)
