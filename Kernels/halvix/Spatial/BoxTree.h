@@ -24,10 +24,12 @@ struct alignas(16) BoxNode
   /// -1 for a node with children.
   int block;
 
-  /// A plane that separates the node's two children. `axis` is -1 if there is none.
+  /// Where the lower child ends and the upper one begins, on the axis where they overlap least.
+  /// `axis` is -1 for a leaf.
   struct alignas(16) Split
   {
-    Real plane{};
+    Real lowerEnd{};
+    Real upperStart{};
     int axis = -1;
     int upperChild = 0;
   } split{};
@@ -62,17 +64,22 @@ struct BoxSearch
   HALVIX_PORTABLE void forEachHolding(const Triple<Real>& point, const Visit& visit) const
   {
     const auto holds = [&](const Region<Real>& region) { return region.holds(point); };
-    query(0, count, holds, visit);
+    const int index = subtreeOf(point);
+    query(index, nodes[index].after, holds, visit);
   }
 
-  /// The deepest node to which planes lead a point.
+  /// The deepest node to which the splits lead a point. No box outside it holds the point.
   [[nodiscard]] HALVIX_PORTABLE int subtreeOf(const Triple<Real>& point) const
   {
     int index = 0;
     for (auto split = nodes[0].split; split.axis >= 0; split = nodes[index].split)
     {
       const Real coordinate = point[split.axis];
-      index = coordinate < split.plane ? index + 1 : split.upperChild;
+      if (coordinate >= split.upperStart && coordinate < split.lowerEnd)
+      {
+        break;
+      }
+      index = coordinate < split.upperStart ? index + 1 : split.upperChild;
     }
     return index;
   }
@@ -80,10 +87,8 @@ struct BoxSearch
   /// Returns the block whose box holds a point, or else `none`. The boxes must not overlap.
   [[nodiscard]] HALVIX_PORTABLE Slot holderOf(const Triple<Real>& point, Slot none) const
   {
-    const int index = subtreeOf(point);
     Slot holder = none;
-    const auto holds = [&](const Region<Real>& region) { return region.holds(point); };
-    query(index, nodes[index].after, holds, [&](int block) { holder = block; });
+    forEachHolding(point, [&](int block) { holder = block; });
     return holder;
   }
 };
@@ -112,10 +117,12 @@ public:
       for (int axis = 0; nodes[index].block < 0 && axis < 3; ++axis)
       {
         const BoxNode<Real>& lower = nodes[index + 1];
-        if (const Real plane = nodes[lower.after].region.low[axis];
-            lower.region.high[axis] <= plane)
+        const Real lowerEnd = lower.region.high[axis];
+        const Real upperStart = nodes[lower.after].region.low[axis];
+        if (auto& split = nodes[index].split;
+            axis == 0 || lowerEnd - upperStart < split.lowerEnd - split.upperStart)
         {
-          nodes[index].split = { plane, axis, lower.after };
+          split = { lowerEnd, upperStart, axis, lower.after };
         }
       }
     }
