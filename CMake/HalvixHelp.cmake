@@ -44,6 +44,7 @@ function(halvix_write_help folder result)
   set(filters_of_labels LabelSurfaces)
   set(filters_of_particles GhostExchange ParticleGhosts ParticlesToGrid)
   set(filters_of_relaxation FieldRelaxation)
+  set(filters_of_scans Denoise Outliers PointNormals)
   set(filters_of_smoother PointSmoother)
   set(filters_of_surfaces Decimate SmoothSurface SurfaceParts)
 

@@ -12,7 +12,7 @@
 #include "halvix/Relaxation/Conduction.h"
 #include "halvix/Relaxation/HoleFilling.h"
 #include "halvix/Relaxation/Relaxation.h"
-#include "halvix/Smoothing/PointSmoother.h"
+#include "halvix/Smoothing/ScanCleaner.h"
 #include "halvix/Surfaces/Decimator.h"
 #include "halvix/Surfaces/SurfaceParts.h"
 #include "halvix/Surfaces/SurfaceSmoother.h"
@@ -174,6 +174,40 @@ Outcome smooth(const Execution& execution)
   return { { result.sources[0].positions }, result.report };
 }
 
+/// Of the particles' cube, a rough dome.
+const std::vector<ScanSource>& scan()
+{
+  static const std::vector<float> coordinates = generate(3 * count,
+    [](Index value)
+    {
+      const ArrayView point = particles().positions.slice(value - value % 3, 3);
+      const double height = std::sin(3 * point.at(0)) * std::sin(3 * point.at(1)) / 4;
+      return value % 3 < 2 ? point.at(value % 3) : height + point.at(2) / 100;
+    });
+  static const std::vector<ScanSource> sources{
+    { { ArrayView::of(coordinates.data(), 3 * count) } }
+  };
+  return sources;
+}
+
+Outcome findOutliers(const Execution& execution)
+{
+  const OutlierResult result = ScanCleaner().findOutliers(execution, scan(), {});
+  return { { result.outliers, result.meanDistances }, result.report };
+}
+
+Outcome estimateNormals(const Execution& execution)
+{
+  const NormalResult result = ScanCleaner().estimateNormals(execution, scan(), {});
+  return { { result.normals, result.curvatures }, result.report };
+}
+
+Outcome denoise(const Execution& execution)
+{
+  const DenoisingResult result = ScanCleaner().denoise(execution, scan(), {});
+  return { { result.sources[0].positions }, result.report };
+}
+
 Outcome relax(const Execution& execution, const RelaxationParameters& parameters)
 {
   RelaxationProblem problem;
@@ -317,6 +351,8 @@ std::vector<Trial> makeTrials()
     { "Surface Parts", image, 0, finish<SurfaceParts> },
     { "Smooth Surface", image, 0, finish<SurfaceSmoother> },
     { "Decimate", image, 0, finish<Decimator>, false }, { "Point Smoother", points, 1e-4, smooth },
+    { "Outliers", points, 1e-6, findOutliers }, { "Point Normals", points, 1e-5, estimateNormals },
+    { "Denoise", points, 1e-5, denoise },
     { "Fill Holes, harmonic", image, 2e-4, fillHoles<HoleParameters::Method::Harmonic> },
     { "Fill Holes, biharmonic", image, 2e-4, fillHoles<HoleParameters::Method::Biharmonic> },
     { "Effective Conductivity", image, 2e-4, conduct },

@@ -3,6 +3,7 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixClusters
     vtkHalvixContour
     vtkHalvixDecimate
+    vtkHalvixDenoise
     vtkHalvixEffectiveConductivity
     vtkHalvixFieldRelaxation
     vtkHalvixFillHoles
@@ -11,11 +12,14 @@ vtk_module_add_module(Halvix::Filters
     vtkHalvixGradient
     vtkHalvixLabelSurfaces
     vtkHalvixNeighbors
+    vtkHalvixOutliers
     vtkHalvixParticleAnalysis
     vtkHalvixParticleFilter
     vtkHalvixParticleGhosts
     vtkHalvixParticlesToGrid
+    vtkHalvixPointNormals
     vtkHalvixPointSmoother
+    vtkHalvixScanFilter
     vtkHalvixSmoothSurface
     vtkHalvixSurfaceFilter
     vtkHalvixSurfaceParts
@@ -54,6 +58,9 @@ vtk_module_add_module(Halvix::Filters
     Relaxation/HoleFinder.cxx
     Relaxation/ImageProblem.cxx
     Relaxation/ImageSet.cxx
+    Scans/PointSets.cxx
+    Scans/Removal.cxx
+    Scans/SharedCleaner.cxx
     Surfaces/Pieces.cxx)
 
 vtk_module_link(Halvix::Filters PRIVATE Halvix::Kernels)

@@ -4,6 +4,7 @@
 #include "Common/ArrayChoice.h"
 #include "Common/Arrays.h"
 #include "Common/Update.h"
+#include "Scans/Steps.h"
 
 #include "halvix/Device/HostPool.h"
 #include "halvix/Mesh/Cells.h"
@@ -33,34 +34,6 @@ namespace
 bool keepsItsType(vtkDataObject* leaf, bool withGraph)
 {
   return withGraph ? vtkUnstructuredGrid::SafeDownCast(leaf) : vtkPointSet::SafeDownCast(leaf);
-}
-
-PointSource sourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>& pinned, Held& held)
-{
-  auto* const set = vtkPointSet::SafeDownCast(&leaf);
-  if (!set && hasElements(leaf))
-  {
-    throw BadInput(text("The input is or holds a ", leaf.GetClassName(),
-      ", which has no points that can move. Put Table To Points or Convert To Point Cloud before "
-      "this filter."));
-  }
-  if (!set || set->GetNumberOfPoints() == 0)
-  {
-    return {};
-  }
-  PointSource source{ hold(viewValues(*set->GetPoints()->GetData()), held) };
-  if (vtkAbstractArray* const found = pinned ? pinned->on(false).findIn(leaf).array : nullptr)
-  {
-    vtkDataArray& array = requireNumbers("Pinned", *found);
-    if (array.GetNumberOfComponents() != 1)
-    {
-      throw BadInput(text("Pinned is the ", nameForUser(array), ", which has ",
-        array.GetNumberOfComponents(), " components. Choose an array with one."));
-    }
-    requireTuples(array, source.count(), "points");
-    source.pinned = hold(viewValues(array), held).slice(0, source.count());
-  }
-  return source;
 }
 
 /// A neighbour in another block or rank becomes a ghost point, with the point data of a point that
@@ -135,19 +108,8 @@ vtkSmartPointer<vtkPointSet> graphOf(vtkPointSet& moved, const SmoothedPoints& s
 vtkSmartPointer<vtkDataObject> resultOf(
   vtkDataObject& leaf, const SmoothedPoints& smoothed, bool withGraph)
 {
-  auto result = shallowCopyOf(leaf);
-  auto* const set = vtkPointSet::SafeDownCast(result);
-  if (set && smoothed.positions.size > 0)
-  {
-    const vtkNew<vtkPoints> points;
-    points->SetData(adopt(smoothed.positions, 3, set->GetPoints()->GetData()->GetName()));
-    set->SetPoints(points);
-    if (smoothed.displacements.size > 0)
-    {
-      set->GetPointData()->AddArray(adopt(smoothed.displacements, 3, "Displacement"));
-    }
-  }
-  if (set && withGraph)
+  auto result = withMovedPoints(leaf, smoothed);
+  if (auto* const set = vtkPointSet::SafeDownCast(result); set && withGraph)
   {
     return graphOf(*set, smoothed);
   }
@@ -221,24 +183,9 @@ void vtkHalvixPointSmoother::Execute(vtkHalvixUpdate& update)
   parameters.generateGraph = this->GenerateGraph;
 
   update.leaveLaterPiecesEmpty();
-  const auto pinned = ArrayChoice::ifSet(*this, PINNED_ARRAY);
   Held held;
-  std::vector<PointSource> sources;
-  bool hasPoints = false;
-  bool hasPins = false;
-  for (vtkDataObject* const leaf : leavesOf(update.input))
-  {
-    const PointSource& source = sources.emplace_back(sourceOf(*leaf, pinned, held));
-    hasPoints = hasPoints || source.count() > 0;
-    hasPins = hasPins || source.pinned;
-  }
-  // Some blocks may lack the Pinned array, but at least one block on some rank must have it.
-  if (update.ranks.allLack(hasPoints, hasPins) && pinned)
-  {
-    throw BadInput(text("Pinned is the ", pinned->on(false).description(),
-      ", which the input does not have. Choose another, or none."));
-  }
-
+  const std::vector<PointSource> sources =
+    pointSourcesOf(update, ArrayChoice::ifSet(*this, PINNED_ARRAY), held);
   update.identifyInput();
   update.execution.communicator = &update.communicator;
   const SmoothingResult smoothed =

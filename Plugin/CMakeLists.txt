@@ -1,6 +1,6 @@
-set(filters Clusters Contour Decimate EffectiveConductivity FieldRelaxation FillHoles GhostExchange
-  Gradient LabelSurfaces Neighbors ParticleGhosts ParticlesToGrid PointSmoother SmoothSurface
-  SurfaceParts)
+set(filters Clusters Contour Decimate Denoise EffectiveConductivity FieldRelaxation FillHoles
+  GhostExchange Gradient LabelSurfaces Neighbors Outliers ParticleGhosts ParticlesToGrid
+  PointNormals PointSmoother SmoothSurface SurfaceParts)
 
 # A base proxy would put the shared properties first in each panel, so they are spliced in instead.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS

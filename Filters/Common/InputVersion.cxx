@@ -93,6 +93,21 @@ void appendSomeValues(vtkDataArray& array, std::string& bytes)
   }
 }
 
+/// Any of the arrays may be null.
+void appendWithSomeValues(const std::vector<vtkDataArray*>& arrays, Fingerprint& fingerprint)
+{
+  std::string bytes;
+  for (vtkDataArray* const array : arrays)
+  {
+    if (array)
+    {
+      appendFingerprint(*array, fingerprint);
+      appendSomeValues(*array, bytes);
+    }
+  }
+  fingerprint.push_back(std::hash<std::string>()(bytes));
+}
+
 /// Calls `visit` with each array that a filter may read.
 template <class Visit>
 void forEachArray(vtkDataObject* data, const Visit& visit)
@@ -164,20 +179,23 @@ void appendFingerprintOfMesh(vtkDataObject& leaf, Fingerprint& fingerprint)
       { set->GetCellData()->GetArray(vtkDataSetAttributes::GhostArrayName()),
         set->GetPointData()->GetGlobalIds() });
   }
-  std::string bytes;
-  for (vtkDataArray* const array : arrays)
-  {
-    if (array)
-    {
-      appendFingerprint(*array, fingerprint);
-      appendSomeValues(*array, bytes);
-    }
-  }
+  appendWithSomeValues(arrays, fingerprint);
   for (vtkCellArray* const cells : cellArraysIn(leaf))
   {
     fingerprint.push_back(cells->GetMTime());
   }
-  fingerprint.push_back(std::hash<std::string>()(bytes));
+}
+
+void appendFingerprintOfPoints(vtkDataObject& leaf, Fingerprint& fingerprint)
+{
+  auto* const set = vtkPointSet::SafeDownCast(&leaf);
+  if (set && set->GetPoints())
+  {
+    fingerprint.push_back(set->GetPoints()->GetMTime());
+    appendWithSomeValues({ set->GetPoints()->GetData(),
+                           set->GetPointData()->GetArray(vtkDataSetAttributes::GhostArrayName()) },
+      fingerprint);
+  }
 }
 
 Upstream::Upstream(vtkAlgorithm& filter, bool hasPostFilter)

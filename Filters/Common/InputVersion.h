@@ -24,6 +24,9 @@ Fingerprint fingerprintOfArrays(vtkDataObject* data);
 /// Adds that of the leaf's points and cells, with their ghost flags and global ids.
 void appendFingerprintOfMesh(vtkDataObject& leaf, Fingerprint& fingerprint);
 
+/// Adds that of the leaf's points, with their ghost flags.
+void appendFingerprintOfPoints(vtkDataObject& leaf, Fingerprint& fingerprint);
+
 /// Where a filter's input comes from. ParaView puts a vtkPVPostFilter before every filter. That
 /// makes a new shallow copy in each update, so its output cannot show whether the data has changed.
 class Upstream

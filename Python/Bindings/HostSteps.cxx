@@ -64,6 +64,13 @@ Array picked(const View& values, const Array& rows)
       const auto& at, Index tuple) { return at(ids[tuple]); });
 }
 
+Array indicesFrom(const ArrayView& values)
+{
+  Progress progress;
+  return gatherTuples(values.size, 1, progress,
+    [&](Index index, int /*component*/) { return static_cast<Index>(values.at(index)); });
+}
+
 void bindGridBlocks(nb::module_& module)
 {
   bindInputs<GridBlock>(module, "GridBlock")
@@ -126,6 +133,7 @@ void bindHostSteps(nb::module_& module)
     "missing_value"_a.none(), WithoutGil());
   module.def("nearer_samples", nearerSamples, WithoutGil());
   module.def("picked", picked, WithoutGil());
+  module.def("indices_from", indicesFrom, WithoutGil());
   module.def("global_id_count", globalIdCount);
   module.def("flattened", [](const Box& box, double epsilon) { return flattened(box, epsilon); });
   bindGridBlocks(module);

@@ -10,7 +10,10 @@ datasets. They return the same kind of thing, in the same place:
     surface_parts      numbers, measures and selects the parts of a surface
     smooth_surface     smooths a surface
     decimate           reduces the number of triangles
-    smooth_points      removes noise from a scan
+    remove_outliers    removes the stray points of a scan
+    denoise            removes noise from a scan, and keeps its edges
+    point_normals      the normals of a scan
+    smooth_points      smooths a scan by Taubin's steps
     fill_holes         fills the holes of maps, photographs and volumes
     effective_conductivity  of a sample of voxels, with its tortuosity factor
     relax              finds steady states
@@ -62,6 +65,7 @@ if find_spec("halvix._core"):
     from ._neighbors import Neighbors, nearest_neighbors
     from ._process import release_memory
     from ._relaxation import Relaxed, relax
+    from ._scans import Denoised, Normals, Outliers, denoise, point_normals, remove_outliers
     from ._smoothing import smooth_points
     from ._surfaces import Mesh, Parts, decimate, smooth_surface, surface_parts
 
@@ -69,6 +73,7 @@ if find_spec("halvix._core"):
         "Cache",
         "Clusters",
         "Conduction",
+        "Denoised",
         "Derivatives",
         "Execution",
         "Filled",
@@ -76,6 +81,8 @@ if find_spec("halvix._core"):
         "Mesh",
         "NeighborCounts",
         "Neighbors",
+        "Normals",
+        "Outliers",
         "Parts",
         "Relaxed",
         "Report",
@@ -83,6 +90,7 @@ if find_spec("halvix._core"):
         "contour",
         "count_neighbors",
         "decimate",
+        "denoise",
         "effective_conductivity",
         "fill_holes",
         "find_clusters",
@@ -91,8 +99,10 @@ if find_spec("halvix._core"):
         "last_report",
         "nearest_neighbors",
         "particles_to_grid",
+        "point_normals",
         "relax",
         "release_memory",
+        "remove_outliers",
         "smooth_points",
         "smooth_surface",
         "surface_parts",

@@ -47,6 +47,18 @@ class _Mesh(NamedTuple, Generic[_T]):
 class Surface(_Mesh[_T]):
     gradients: _T | Any
 
+class Outliers(NamedTuple, Generic[_T]):
+    is_outlier: _T
+    mean_distances: _T
+
+class Normals(NamedTuple, Generic[_T]):
+    normals: _T
+    curvatures: _T
+
+class Denoised(NamedTuple, Generic[_T]):
+    points: _T
+    noise: float
+
 class Neighbors(NamedTuple, Generic[_T]):
     distances: _T
     indices: _T
@@ -336,6 +348,52 @@ def smooth_points(
 def smooth_points(
     points: _ArrayT, *, graph: Literal[True], **options: Unpack[_SmoothArray]
 ) -> tuple[_ArrayT, _ArrayT]: ...
+
+class _Outliers(Execution, total=False):
+    neighbors: int
+    deviations: float
+
+@overload
+def remove_outliers(points: _Dataset, *, remove: bool = True, **options: Unpack[_Outliers]) -> Any: ...
+@overload
+def remove_outliers(points: _NumPy, *, remove: Literal[True] = True, **options: Unpack[_Outliers]) -> NDArray[Any]: ...
+@overload
+def remove_outliers(points: _NumPy, *, remove: Literal[False], **options: Unpack[_Outliers]) -> Outliers[NDArray[Any]]: ...
+@overload
+def remove_outliers(points: _ArrayT, *, remove: Literal[True] = True, **options: Unpack[_Outliers]) -> _ArrayT: ...
+@overload
+def remove_outliers(points: _ArrayT, *, remove: Literal[False], **options: Unpack[_Outliers]) -> Outliers[_ArrayT]: ...
+
+class _Normals(Execution, total=False):
+    neighbors: int
+    orientation: Literal["consistent", "viewpoint", "direction"] | None
+    viewpoint: _Numbers | None
+    direction: _Numbers | None
+
+@overload
+def point_normals(points: _Dataset, **options: Unpack[_Normals]) -> Any: ...
+@overload
+def point_normals(points: _NumPy, **options: Unpack[_Normals]) -> Normals[NDArray[Any]]: ...
+@overload
+def point_normals(points: _ArrayT, **options: Unpack[_Normals]) -> Normals[_ArrayT]: ...
+
+class _Denoise(Execution, total=False):
+    noise: float
+    max_displacement: float
+
+class _DenoiseArray(_Denoise, total=False):
+    pinned: _Values | None
+
+class _DenoiseDataset(_Denoise, total=False):
+    pinned: _Name | None
+    displacement: bool
+
+@overload
+def denoise(points: _Dataset, **options: Unpack[_DenoiseDataset]) -> Any: ...
+@overload
+def denoise(points: _NumPy, **options: Unpack[_DenoiseArray]) -> Denoised[NDArray[Any]]: ...
+@overload
+def denoise(points: _ArrayT, **options: Unpack[_DenoiseArray]) -> Denoised[_ArrayT]: ...
 
 class _Relax(Execution, total=False):
     equation: Literal["diffusion", "stencil"] | None

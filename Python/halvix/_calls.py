@@ -262,8 +262,10 @@ class Call:
         self.summary = summary
         _last.report = replace(_last.report, summary=summary)
 
-    def run(self, *arguments: Any, kind: type | None = None, version: int = 0) -> Any:
-        """Runs the algorithm, or another `kind`, and notes its report.
+    def run(
+        self, *arguments: Any, kind: type | None = None, version: int = 0, method: str = "run"
+    ) -> Any:
+        """Runs a method of the algorithm, or of another `kind`, and notes its report.
 
         A `version` names the part of the input that the algorithm keeps, if that is not all of it.
         """
@@ -274,7 +276,7 @@ class Call:
             execution.output_beside(self._first)
         if self._progress and not callable(self._progress):
             self._progress = self._at_end.enter_context(_bar(self._function.__name__))
-        result = self._algorithm(kind or self._kind).run(
+        result = getattr(self._algorithm(kind or self._kind), method)(
             execution, self._report_progress, *arguments
         )
         self._report_progress(1.0)

@@ -34,6 +34,8 @@ _PHRASES = [
     (r"add another Halvix Fill Holes, and set its", "call this again, and set"),
     (r"Halvix Fill Holes", "halvix.fill_holes"),
     (r"Halvix Point Smoother", "halvix.smooth_points"),
+    (r"Halvix Denoise", "halvix.denoise"),
+    (r"Halvix Outliers", "halvix.remove_outliers"),
     (r"Halvix Surface Parts", "halvix.surface_parts"),
     (r"turn (\w+) on", r"set \1 to True"),
     (r"Put ([\w ]+) before this filter", r'First apply what ParaView calls "\1"'),

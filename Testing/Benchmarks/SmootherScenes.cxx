@@ -2,7 +2,14 @@
 #include "Scene.h"
 #include "Support/ScanDatasets.h"
 
+#include "vtkHalvixDenoise.h"
+#include "vtkHalvixOutliers.h"
+#include "vtkHalvixPointNormals.h"
 #include "vtkHalvixPointSmoother.h"
+
+#include <vtkPointData.h>
+
+#include <numeric>
 
 namespace halvix::benchmarks
 {
@@ -43,6 +50,66 @@ Scene scanScene(const std::string& name, Index count, bool isSphere = true)
     } };
 }
 
+/// Whether some of a sphere's normals all lie near its radius, on the given side.
+bool facesOut(vtkDataObject& data, double side)
+{
+  vtkDataSet& points = *vtkDataSet::SafeDownCast(&data);
+  Index right = 0;
+  constexpr Index samples = 10'000;
+  for (Index sample = 0; sample < samples; ++sample)
+  {
+    const Index point = sample * (points.GetNumberOfPoints() / samples);
+    const double* const normal = points.GetPointData()->GetNormals()->GetTuple(point);
+    right +=
+      side * std::inner_product(normal, normal + 3, points.GetPoint(point), 0.0) > 0.7 ? 1 : 0;
+  }
+  return right > samples * 99 / 100;
+}
+
+void addCleaningScenes(
+  const std::string& name, Index count, bool isSphere, std::vector<Scene>& scenes)
+{
+  const auto add = [&](const char* step, auto filter, auto inspect)
+  {
+    Scene& scene = scenes.emplace_back(scanScene(name + ", " + step, count, isSphere));
+    scene.filter = filter;
+    scene.turn = [](vtkHalvixFilter& /*filter*/, int /*step*/) {};
+    scene.inspect = inspect;
+  };
+  add("outliers", vtkSmartPointer<vtkHalvixOutliers>::New,
+    [=](vtkDataObject& /*input*/, vtkDataObject& output, benchmark::UserCounters& /*counters*/)
+    {
+      const Index left = output.GetNumberOfElements(vtkDataObject::POINT);
+      return left < count && left > count * 9 / 10;
+    });
+  for (const int orientation :
+    { vtkHalvixPointNormals::VIEWPOINT, vtkHalvixPointNormals::CONSISTENT })
+  {
+    const bool isConsistent = orientation == vtkHalvixPointNormals::CONSISTENT;
+    add(
+      isConsistent ? "consistent normals" : "normals",
+      [=]
+      {
+        auto normals = vtkSmartPointer<vtkHalvixPointNormals>::New();
+        normals->SetOrientation(orientation);
+        return normals;
+      },
+      [=](vtkDataObject& /*input*/, vtkDataObject& output, benchmark::UserCounters& /*counters*/)
+      { return !isSphere || facesOut(output, isConsistent ? 1 : -1); });
+  }
+  add(
+    "denoise",
+    [=]
+    {
+      auto denoise = vtkSmartPointer<vtkHalvixDenoise>::New();
+      // The clumps are volumes, in which no point would move by default.
+      denoise->SetNoise(isSphere ? 0 : 1e-5);
+      return denoise;
+    },
+    [=](vtkDataObject& input, vtkDataObject& output, benchmark::UserCounters& /*counters*/)
+    { return !isSphere || errorOf(output) < 0.2 * errorOf(input); });
+}
+
 } // namespace
 
 std::vector<Scene> smootherScenes()
@@ -55,6 +122,10 @@ std::vector<Scene> smootherScenes()
   {
     scenes.push_back(scanScene(text("sphere ", side, "^3"), side * side * side));
   }
+  addCleaningScenes("sphere 1 M", million, true, scenes);
+  addCleaningScenes("sphere 10 M", 10 * million, true, scenes);
+  addCleaningScenes("clusters 10 M", 10 * million, false, scenes);
+  addCleaningScenes("sphere 100 M", 100 * million, true, scenes);
   return scenes;
 }
 

@@ -15,6 +15,7 @@ import functions
 import halos
 import labels
 import meshes
+import scans
 import surfaces
 import uses
 from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
@@ -27,6 +28,7 @@ PARTS = {
     "labels": labels.tables,
     "fields": fields.tables,
     "analysis": analysis.tables,
+    "scans": scans.tables,
     "uses": uses.tables,
     "functions": functions.tables,
     "halos": halos.tables,

@@ -6,13 +6,16 @@
 #include "halvix/Core/Progress.h"
 #include "vtkHalvixContour.h"
 #include "vtkHalvixDecimate.h"
+#include "vtkHalvixDenoise.h"
 #include "vtkHalvixEffectiveConductivity.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixFillHoles.h"
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixLabelSurfaces.h"
+#include "vtkHalvixOutliers.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
+#include "vtkHalvixPointNormals.h"
 #include "vtkHalvixPointSmoother.h"
 #include "vtkHalvixSmoothSurface.h"
 #include "vtkHalvixSurfaceParts.h"
@@ -120,6 +123,13 @@ std::vector<Spoiler> wrongSettings()
     of("Lambda", setting(&Smoother::SetLambda, NAN), { Job::Smoother }),
     of("Mu", setting(&Smoother::SetMu, INFINITY), { Job::Smoother }),
     of("Neighbors", setting(&Smoother::SetNeighbors, INT_MAX), { Job::Smoother }),
+    of("Neighbors", setting(&vtkHalvixOutliers::SetNeighbors, 0), { Job::Outliers }),
+    of("Deviations", setting(&vtkHalvixOutliers::SetDeviations, NAN), { Job::Outliers }),
+    of("Neighbors", setting(&vtkHalvixPointNormals::SetNeighbors, INT_MIN), { Job::Normals }),
+    of("Orientation", setting(&vtkHalvixPointNormals::SetOrientation, 3), { Job::Normals }),
+    of("Noise", setting(&vtkHalvixDenoise::SetNoise, -1), { Job::Denoise }),
+    of("MaximumDisplacement", setting(&vtkHalvixDenoise::SetMaximumDisplacement, NAN),
+      { Job::Denoise }),
     of("EllipseRatio", setting(&Smoother::SetEllipseRatio, NAN), { Job::Smoother }),
     of("Weights", setting(&Smoother::SetWeights, 9), { Job::Smoother }),
     of("MaximumDisplacement", setting(&Smoother::SetMaximumDisplacement, NAN), { Job::Smoother }),
@@ -187,14 +197,16 @@ auto ofImage(const Change& change)
 std::vector<Spoiler> wrongData()
 {
   const std::vector<Job> choosers{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
-    Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Grid, Job::Clusters, Job::MeshContour,
-    Job::Gradient };
+    Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Denoise, Job::Grid, Job::Clusters,
+    Job::MeshContour, Job::Gradient };
   const std::vector<Job> readersOfFlags{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
-    Job::Multigrid, Job::Jacobi, Job::Ghosts, Job::Exchange, Job::Grid, Job::Neighbors,
-    Job::Clusters, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
-  // Neighbors reads no array, and passes all on as they are.
+    Job::Multigrid, Job::Jacobi, Job::Outliers, Job::Normals, Job::Denoise, Job::Ghosts,
+    Job::Exchange, Job::Grid, Job::Neighbors, Job::Clusters, Job::MeshContour, Job::Gradient,
+    Job::Parts, Job::Fairing, Job::Decimation };
+  // These two read no array, and pass all on as they are.
   std::vector<Job> readers;
-  std::remove_copy(allJobs.begin(), allJobs.end(), std::back_inserter(readers), Job::Neighbors);
+  std::copy_if(allJobs.begin(), allJobs.end(), std::back_inserter(readers),
+    [](Job job) { return job != Job::Neighbors && job != Job::Normals; });
   return { { "an absent array",
              [](vtkHalvixFilter& filter, vtkDataSet& /*input*/) {
                filter.SetInputArrayToProcess(
@@ -208,8 +220,8 @@ std::vector<Spoiler> wrongData()
     { "variants", choosing<vtkVariantArray>(1), forAll("\"value\"", choosers) },
     { "bits", choosing<vtkBitArray>(1), {} },
     { "many components", choosing<vtkAOSDataArrayTemplate<short>>(19),
-      forAll(
-        "\"value\"", { Job::Labels, Job::Conduction, Job::Smoother, Job::Grid, Job::Clusters }) },
+      forAll("\"value\"",
+        { Job::Labels, Job::Conduction, Job::Smoother, Job::Denoise, Job::Grid, Job::Clusters }) },
     { "short ghost flags", withGhostFlags(VTK_UNSIGNED_CHAR, 1, 1),
       forAll("vtkGhostType", readersOfFlags) },
     { "ghost flags of floats", withGhostFlags(VTK_FLOAT, 2, 0),

@@ -67,8 +67,9 @@ TEST_F(Handovers, GiveTheBitsOfAnUploadForAnySplit)
   const ScopedVariable stress("HALVIX_TEST_STRESS", "1");
   for (const auto& [firstJob, secondJob] :
     { std::pair(Job::Jacobi, Job::Contour), { Job::Multigrid, Job::Contour },
-      { Job::Grid, Job::Contour }, { Job::Contour, Job::Smoother }, { Job::Contour, Job::Parts },
-      { Job::Contour, Job::Fairing }, { Job::Contour, Job::Decimation } })
+      { Job::Grid, Job::Contour }, { Job::Contour, Job::Smoother }, { Job::Contour, Job::Normals },
+      { Job::Contour, Job::Parts }, { Job::Contour, Job::Fairing },
+      { Job::Contour, Job::Decimation } })
   {
     const Chain chain(firstJob, secondJob);
     for (const auto& [making, taking] : { std::pair(1, 1), { 2, 3 }, { 1, 5 } })

@@ -114,8 +114,9 @@ Snapshot resultOf(const Subject& subject, vtkDataSet& input, bool dropsMarks)
   {
     return all;
   }
-  if (vtkUnsignedCharArray* const flags = output->GetPointGhostArray();
-      flags && subject.filter->IsA("vtkHalvixParticleAnalysis"))
+  if (vtkUnsignedCharArray* const flags = output->GetPointGhostArray(); flags &&
+      (subject.filter->IsA("vtkHalvixParticleAnalysis") ||
+        subject.filter->IsA("vtkHalvixScanFilter")))
   {
     keepPoints(*output, std::vector<bool>(flags->Begin(), flags->End()));
   }
@@ -159,7 +160,7 @@ TEST_P(Storage, RandomLayoutsAndFlagsGiveTheSameBits)
         applyMeaningOfFlags(job, isFlagged, *plain, *reference.filter);
       }
       const bool passesMarksOn =
-        takesImages(job) || job == Job::Smoother || job == Job::Neighbors || job == Job::Clusters;
+        takesImages(job) || takesScans(job) || job == Job::Neighbors || job == Job::Clusters;
       const Snapshot expected = resultOf(reference, *plain, passesMarksOn);
       EXPECT_THAT(expected, testing::Not(testing::IsEmpty()));
       EXPECT_TRUE(agree(resultOf(subject, *input, passesMarksOn), expected));

@@ -9,6 +9,7 @@
 #include "vtkHalvixClusters.h"
 #include "vtkHalvixContour.h"
 #include "vtkHalvixDecimate.h"
+#include "vtkHalvixDenoise.h"
 #include "vtkHalvixEffectiveConductivity.h"
 #include "vtkHalvixFieldRelaxation.h"
 #include "vtkHalvixFillHoles.h"
@@ -16,8 +17,10 @@
 #include "vtkHalvixGradient.h"
 #include "vtkHalvixLabelSurfaces.h"
 #include "vtkHalvixNeighbors.h"
+#include "vtkHalvixOutliers.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
+#include "vtkHalvixPointNormals.h"
 #include "vtkHalvixPointSmoother.h"
 #include "vtkHalvixSmoothSurface.h"
 #include "vtkHalvixSurfaceParts.h"
@@ -118,6 +121,12 @@ vtkSmartPointer<vtkHalvixFilter> filterFor(Job job)
       return vtkSmartPointer<vtkHalvixEffectiveConductivity>::New();
     case Job::Smoother:
       return vtkSmartPointer<vtkHalvixPointSmoother>::New();
+    case Job::Outliers:
+      return vtkSmartPointer<vtkHalvixOutliers>::New();
+    case Job::Normals:
+      return vtkSmartPointer<vtkHalvixPointNormals>::New();
+    case Job::Denoise:
+      return vtkSmartPointer<vtkHalvixDenoise>::New();
     case Job::Ghosts:
       return vtkSmartPointer<vtkHalvixParticleGhosts>::New();
     case Job::Exchange:
@@ -173,6 +182,28 @@ void varySolver(vtkHalvixFilter* filter, Job job, unsigned seed)
   }
 }
 
+void varyCleaner(vtkHalvixFilter* filter, unsigned seed)
+{
+  const int step = static_cast<int>(seed % 3);
+  if (auto* const outliers = vtkHalvixOutliers::SafeDownCast(filter))
+  {
+    outliers->SetNeighbors(8 + 4 * step);
+    outliers->SetDeviations(1.5);
+    outliers->SetRemove(seed % 2 == 0);
+  }
+  if (auto* const normals = vtkHalvixPointNormals::SafeDownCast(filter))
+  {
+    normals->SetNeighbors(seed % 2 == 0 ? 10 : 20);
+    normals->SetOrientation(step);
+  }
+  if (auto* const denoise = vtkHalvixDenoise::SafeDownCast(filter))
+  {
+    denoise->SetNoise(0.06 + 0.01 * step);
+    denoise->SetMaximumDisplacement(seed % 4 == 3 ? 0.01 : 0);
+    denoise->SetGenerateDisplacement(seed % 2 == 1);
+  }
+}
+
 void appendArrays(vtkFieldData& arrays, Snapshot& values)
 {
   for (int index = 0; index < arrays.GetNumberOfArrays(); ++index)
@@ -191,14 +222,19 @@ void appendArrays(vtkFieldData& arrays, Snapshot& values)
 const char* nameOf(Job job)
 {
   return std::array{ "Contour", "Labels", "Holes", "Conduction", "Multigrid", "Jacobi", "Smoother",
-    "Ghosts", "Exchange", "Grid", "Neighbors", "Clusters", "MeshContour", "Gradient", "Parts",
-    "Fairing", "Decimation" }
+    "Outliers", "Normals", "Denoise", "Ghosts", "Exchange", "Grid", "Neighbors", "Clusters",
+    "MeshContour", "Gradient", "Parts", "Fairing", "Decimation" }
     .at(static_cast<std::size_t>(job));
 }
 
 bool takesImages(Job job)
 {
   return job <= Job::Jacobi;
+}
+
+bool takesScans(Job job)
+{
+  return job >= Job::Smoother && job <= Job::Denoise;
 }
 
 bool takesMeshes(Job job)
@@ -330,6 +366,7 @@ void Subject::vary(unsigned seed) const
     labels->SetBackground(seed % 2 == 0 ? 0 : 50);
   }
   varySolver(filter, job_, seed);
+  varyCleaner(filter, seed);
   if (auto* const smoother = vtkHalvixPointSmoother::SafeDownCast(filter))
   {
     smoother->SetIterations(1 + step);

@@ -21,6 +21,9 @@ enum class Job
   Multigrid,
   Jacobi,
   Smoother,
+  Outliers,
+  Normals,
+  Denoise,
   Ghosts,
   Exchange,
   Grid,
@@ -34,11 +37,13 @@ enum class Job
 };
 
 inline constexpr std::array allJobs{ Job::Contour, Job::Labels, Job::Holes, Job::Conduction,
-  Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Ghosts, Job::Exchange, Job::Grid, Job::Neighbors,
-  Job::Clusters, Job::MeshContour, Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
+  Job::Multigrid, Job::Jacobi, Job::Smoother, Job::Outliers, Job::Normals, Job::Denoise,
+  Job::Ghosts, Job::Exchange, Job::Grid, Job::Neighbors, Job::Clusters, Job::MeshContour,
+  Job::Gradient, Job::Parts, Job::Fairing, Job::Decimation };
 
 const char* nameOf(Job job);
 bool takesImages(Job job);
+bool takesScans(Job job);
 bool takesMeshes(Job job);
 bool takesSurfaces(Job job);
 

@@ -14,7 +14,8 @@ halvix_sources_together(HalvixKernelsTests Runtime
   ReproducibleSumTest.cxx
   SortTest.cxx)
 halvix_sources_together(HalvixKernelsTests Arrays CacheTest.cxx GpuArraysTest.cxx)
-target_sources(HalvixKernelsTests PRIVATE NearestNeighborsTest.cxx ParticleAnalysisTest.cxx)
+target_sources(HalvixKernelsTests PRIVATE
+  NearestNeighborsTest.cxx ParticleAnalysisTest.cxx ScanCleanerTest.cxx)
 halvix_sources_together(HalvixKernelsTests Contour
   ContourExecutionTest.cxx ContourLargeTest.cxx ContourOptionsTest.cxx ContourResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Particles

@@ -4,6 +4,8 @@
 #include "halvix/Device/Partition.h"
 #include "halvix/Primitives/Slot.h"
 
+#include <limits>
+
 namespace halvix
 {
 
@@ -45,16 +47,40 @@ struct EllpackView
   template <class Visit>
   HALVIX_PORTABLE void forEachIn(Index row, const Visit& visit) const
   {
+    forEachIn(row, std::numeric_limits<int>::max(), visit);
+  }
+
+  /// The same for at most the first `most`.
+  template <class Visit>
+  HALVIX_PORTABLE void forEachIn(Index row, int most, const Visit& visit) const
+  {
     const EllpackSlice slice = slices[row / sliceRows];
+    const Local vertex = vertexOf(row);
     slice.withEntries(
       [&](const auto* entries)
       {
-        const auto* const end = entries + Index{ slice.width } * sliceRows;
+        const auto* const end = entries + Index{ std::min(slice.width, most) } * sliceRows;
         for (entries += row % sliceRows; entries < end && *entries != 0; entries += sliceRows)
         {
-          visit(vertexOf(row) + *entries);
+          visit(vertex + *entries);
         }
       });
+  }
+
+  /// The last of those, or the row's own vertex if there are none.
+  [[nodiscard]] HALVIX_PORTABLE Local lastIn(Index row, int most) const
+  {
+    const EllpackSlice slice = slices[row / sliceRows];
+    Local difference = 0;
+    slice.withEntries(
+      [&](const auto* entries)
+      {
+        for (int column = std::min(slice.width, most); column > 0 && difference == 0; --column)
+        {
+          difference = entries[Index{ column - 1 } * sliceRows + row % sliceRows];
+        }
+      });
+    return vertexOf(row) + difference;
   }
 };
 

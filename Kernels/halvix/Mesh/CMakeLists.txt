@@ -8,6 +8,7 @@ halvix_kernel_sources(
     LocalMesh.cxx
     Normals.cxx
     Pieces.cxx
+    PointRemoval.cxx
     SplitMesh.cxx
     Welding.cxx
     WindowedSinc.cxx

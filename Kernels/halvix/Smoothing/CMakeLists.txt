@@ -1,13 +1,24 @@
 halvix_kernel_sources(
   PUBLIC
     PointSmoother.h
+    ScanCleaner.h
   SOURCES
+    Cleaning/Denoising.cxx
+    Cleaning/NoiseEstimate.cxx
+    Cleaning/Normals.cxx
+    Cleaning/Orientation.cxx
+    Cleaning/Outliers.cxx
+    Cleaning/Scan.cxx
+    Cleaning/SpanningTree.cxx
     GraphLines.cxx
+    Input.cxx
     Output.cxx
     PointSmoother.cxx
     Review.cxx
     Validation.cxx
   HOST
+    Cleaning/HostKernels.cxx
     HostKernels.cxx
   CUDA
+    Cleaning/CudaKernels.cu
     CudaKernels.cu)

@@ -37,9 +37,10 @@ Triple<Real> clampDisplacement(const Triple<Real>& start, const Triple<Real>& en
 }
 
 template <class Real>
-void compareRange(
-  const HostView& input, double limit, const SmoothedPoints& smoothed, Index begin, Index end)
+void compareRange(const HostView& input, const Comparison& comparison,
+  const SmoothedPoints& smoothed, Index begin, Index end)
 {
+  const double limit = comparison.maximumDisplacement;
   std::vector<Triple<Real>> starts(end - begin);
   convert(input.slice(3 * begin, 3 * (end - begin)), scalarTypeOf<Real>(), starts.data());
   auto* const points = smoothed.positions.as<Triple<Real>>();
@@ -48,7 +49,7 @@ void compareRange(
   {
     const Triple<Real>& start = starts[index - begin];
     Triple<Real>& point = points[index];
-    const bool tookPart = isFinite(start);
+    const bool tookPart = isFinite(start) && !(comparison.restoresNan && std::isnan(point.x));
     if (!tookPart)
     {
       point = start;
@@ -106,13 +107,13 @@ std::vector<SmoothedPoints> copyInput(const std::vector<PointSource>& sources, P
   return copies;
 }
 
-void compareWithInput(const std::vector<PointSource>& sources,
-  const SmoothingParameters& parameters, std::vector<SmoothedPoints>& smoothed, Progress& progress)
+void compareWithInput(const std::vector<PointSource>& sources, const Comparison& comparison,
+  std::vector<SmoothedPoints>& smoothed, Progress& progress)
 {
   for (std::size_t index = 0; index < sources.size(); ++index)
   {
     SmoothedPoints& own = smoothed[index];
-    if (parameters.generateDisplacements)
+    if (comparison.generateDisplacements)
     {
       own.displacements = allocated(own.positions.type, own.positions.size);
     }
@@ -123,7 +124,7 @@ void compareWithInput(const std::vector<PointSource>& sources,
       [&](Index begin, Index end)
       {
         progress.advance();
-        compare(input, parameters.maximumDisplacement, own, begin, end);
+        compare(input, comparison, own, begin, end);
       });
   }
 }

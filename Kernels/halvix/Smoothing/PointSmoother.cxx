@@ -16,8 +16,6 @@ namespace
 
 using namespace smoothing;
 
-constexpr const char* waysToFit = "Use more GPUs or ranks.";
-
 /// What is kept between runs.
 template <class Real>
 struct Prepared
@@ -47,44 +45,6 @@ Workload workloadOf(const std::vector<PointSource>& sources, const SmoothingPara
     2.0 * parameters.iterations * secondsOfExchange(64 * std::sqrt(points)) };
 }
 
-/// Measures the input itself, since flushing tiny coordinates to 0 can leave the sites no extent.
-double exactSpanOf(const std::vector<PointSource>& sources)
-{
-  Box bounds = emptyBounds();
-  for (const PointSource& source : sources)
-  {
-    const HostView positions(source.positions);
-    for (Index first = 0; first < positions.size; first += 3)
-    {
-      const Vector point{ positions.at(first), positions.at(first + 1), positions.at(first + 2) };
-      if (isFinite(point))
-      {
-        include(bounds, point);
-      }
-    }
-  }
-  return longestSideOf(bounds);
-}
-
-template <class Real>
-std::unique_ptr<Prepared<Real>> sortPoints(Team& team, const std::vector<PointSource>& sources)
-{
-  team.beginPhase("upload");
-  const Blocks blocks(team, team.size());
-  const std::vector<Index> starts = subdomainStartsOf(blocks.subdomains(), sources);
-  // This omits the sort, whose size on several ranks is known only after redistribution.
-  const auto bytesOn = [&](int local)
-  { return (starts[local + 1] - starts[local]) * bytesOf<Site<Real>> * 3 / 2; };
-  requireRoom(blocks.subdomains(), tabulated(team.size(), bytesOn), waysToFit);
-  auto points = upload<Triple<Real>>(
-    blocks.subdomains(), sources, &PointSource::positions, scalarTypeOf<Real>(), 0.02);
-  auto prepared = std::make_unique<Prepared<Real>>(Prepared<Real>{ { blocks, std::move(points) } });
-  const double span = longestSideOf(prepared->cloud.bounds());
-  validateSpan(span > 0 ? span : exactSpanOf(sources));
-  team.progress().advance(0.05);
-  return prepared;
-}
-
 template <class Real>
 void connectSites(Prepared<Real>& prepared, const SmoothingParameters& parameters)
 {
@@ -108,7 +68,9 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
 {
   const auto prepared =
     team.reuseOrBuild<Prepared<Real>>([](const Prepared<Real>& /*old*/) { return true; },
-      [&] { return sortPoints<Real>(team, sources); });
+      [&] {
+        return std::make_unique<Prepared<Real>>(Prepared<Real>{ sortPoints<Real>(team, sources) });
+      });
   // The graph may change, and an abort must not leave it half done.
   team.forgetAll();
   if (!team.ranks().all(prepared->neighbors == parameters.neighbors &&
@@ -119,7 +81,8 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   const spatial::SiteCloud<Real>& cloud = prepared->cloud;
 
   team.beginPhase("steps");
-  Stepper<Real> stepper(cloud, *prepared->graph, uploadPins(cloud.subdomains(), sources));
+  Stepper<Real> stepper(cloud, *prepared->graph,
+    uploadFlags(cloud.subdomains(), sources, mapped(sources, &PointSource::pinned)));
   stepper.iterate(parameters, 0.48);
   warnings = warningsOf(stepper.review(parameters), cloud.bounds());
   auto points = stepper.finish();
@@ -127,11 +90,13 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   const bool needsInput =
     !cloud.allAreFinite() || parameters.maximumDisplacement > 0 || parameters.generateDisplacements;
   const bool isFinal = !needsInput && !parameters.generateGraph;
-  std::vector<SmoothedPoints> smoothed = splitBySource(
-    download(cloud.subdomains(), std::move(points), sources, isFinal), sources, team.progress());
+  std::vector<SmoothedPoints> smoothed =
+    splitBySource(download(cloud.subdomains(), std::move(points), scalarTypeOf<Real>(), isFinal),
+      sources, team.progress());
   if (needsInput)
   {
-    compareWithInput(sources, parameters, smoothed, team.progress());
+    compareWithInput(sources, { parameters.maximumDisplacement, parameters.generateDisplacements },
+      smoothed, team.progress());
   }
   if (parameters.generateGraph)
   {
@@ -151,15 +116,14 @@ std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& so
     std::vector<SmoothedPoints> copies = copyInput(sources, team.progress());
     if (parameters.generateDisplacements)
     {
-      compareWithInput(sources, parameters, copies, team.progress());
+      compareWithInput(sources,
+        { parameters.maximumDisplacement, parameters.generateDisplacements }, copies,
+        team.progress());
     }
     return copies;
   }
-  const auto fitsInFloats = [](const PointSource& source)
-  { return source.count() == 0 || floatingTypeFor(source.positions.type) == ScalarType::Float32; };
-  return team.ranks().all(std::all_of(sources.begin(), sources.end(), fitsInFloats))
-    ? smooth<float>(team, sources, parameters, warnings)
-    : smooth<double>(team, sources, parameters, warnings);
+  return fitInFloats(team, sources) ? smooth<float>(team, sources, parameters, warnings)
+                                    : smooth<double>(team, sources, parameters, warnings);
 }
 
 } // namespace
@@ -167,7 +131,8 @@ std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& so
 SmoothingResult PointSmoother::run(const Execution& execution,
   const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
-  validate(sources, parameters);
+  validate(sources);
+  validate(parameters);
   SmoothingResult result;
   std::vector<std::string> warnings;
   Workload workload = workloadOf(sources, parameters);

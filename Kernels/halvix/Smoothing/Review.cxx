@@ -2,13 +2,11 @@
 #include "halvix/Smoothing/Review.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Smoothing/Steps.h"
 
 namespace halvix::smoothing
 {
-namespace
-{
 
-/// Whether x and y look like longitude and latitude, with heights that span a far larger range.
 bool mayBeInDegrees(const Box& bounds)
 {
   const double longitude = std::max(bounds.high[0], -bounds.low[0]);
@@ -17,8 +15,6 @@ bool mayBeInDegrees(const Box& bounds)
     std::max(longitude, latitude) > 2 * widthInXy(bounds) &&
     sideOf(bounds, 2) > 10 * widthInXy(bounds);
 }
-
-} // namespace
 
 // The thresholds lie above what clean and noisy surfaces give: under 1% of the sites collapsed,
 // under 35% loosely collapsed, and almost none amid collapsed neighbours.

@@ -36,7 +36,7 @@ struct PinSites
 
   HALVIX_PORTABLE void operator()(Index point) const
   {
-    if (const Local site = siteOfPoint[point]; pinned[point] && site != noSite)
+    if (const Local site = siteOfPoint[point]; pinned[point] && site >= 0)
     {
       atomic::store(&sites[site].tag, 1);
     }

@@ -41,7 +41,7 @@ public:
     , origin_(originOf<Real>(cloud.bounds()))
     , scale_(std::min<double>(1 / longestSideOf(cloud.bounds()), std::numeric_limits<Real>::max()))
   {
-    pinned = pinned.empty() ? std::move(pinned) : cloud.toOwners(std::move(pinned));
+    pinned = cloud.toOwners(std::move(pinned));
     from_ = subdomains_.allocate<Site<Real>>(graph.sizes);
     copyStarts(from_);
     for (int local = 0; local < static_cast<int>(pinned.size()); ++local)

@@ -34,14 +34,12 @@ inline std::vector<Index> subdomainStartsOf(
 /// Uploads one array of all sources, converted to `type`. Each point has one T.
 template <class T>
 PerSubdomain<T> upload(const Subdomains& subdomains, const std::vector<PointSource>& sources,
-  ArrayView PointSource::*array, ScalarType type, double progress)
+  std::vector<ArrayView> arrays, ScalarType type, double progress)
 {
   const Index width = bytesOf<T> / sizeOf(type);
-  std::vector<ArrayView> arrays;
-  for (const PointSource& source : sources)
+  for (std::size_t index = 0; index < sources.size(); ++index)
   {
-    arrays.push_back(source.*array);
-    arrays.back().size = source.count() * width;
+    arrays[index].size = sources[index].count() * width;
   }
   const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
   PerSubdomain<T> buffers(subdomains.size());
@@ -58,33 +56,40 @@ PerSubdomain<T> upload(const Subdomains& subdomains, const std::vector<PointSour
   return buffers;
 }
 
-/// Returns no buffers if no rank has a `pinned` array. All ranks call this.
-inline PerSubdomain<std::uint8_t> uploadPins(
-  const Subdomains& subdomains, const std::vector<PointSource>& sources)
+/// A byte for each point. `flags` is empty, or has an optional array for each source. Returns no
+/// buffers if no rank has an array. All ranks call this.
+inline PerSubdomain<std::uint8_t> uploadFlags(const Subdomains& subdomains,
+  const std::vector<PointSource>& sources, std::vector<ArrayView> flags)
 {
-  if (subdomains.ranks().all(std::none_of(sources.begin(), sources.end(),
-        [](const PointSource& source) { return source.pinned.data; })))
+  if (subdomains.ranks().all(
+        std::none_of(flags.begin(), flags.end(), [](const ArrayView& own) { return own.data; })))
   {
     return {};
   }
-  return upload<std::uint8_t>(subdomains, sources, &PointSource::pinned, ScalarType::UInt8, 0);
+  flags.resize(sources.size());
+  return upload<std::uint8_t>(subdomains, sources, flags, ScalarType::UInt8, 0);
 }
 
-/// Unless `isFinal` is set, the points go to host memory, for the steps that follow there.
-template <class Real>
-Array download(const Subdomains& subdomains, PerSubdomain<Triple<Real>> points,
-  const std::vector<PointSource>& sources, bool isFinal)
+/// The values of all of this rank's points. Unless `isFinal` is set, they go to host memory, for
+/// the steps that follow there.
+template <class T>
+Array download(
+  const Subdomains& subdomains, PerSubdomain<T> values, ScalarType type, bool isFinal = true)
 {
-  const std::vector<Index> subdomainStarts = subdomainStartsOf(subdomains, sources);
-  Array all{ nullptr, scalarTypeOf<Real>(), 3 * subdomainStarts.back() };
+  const Index width = bytesOf<T> / sizeOf(type);
+  std::vector<Index> starts{ 0 };
+  for (const Buffer<T>& own : values)
+  {
+    starts.push_back(starts.back() + width * own.size());
+  }
+  Array all{ nullptr, type, starts.back() };
   subdomains.team().allocateOutput({ &all }, isFinal);
   subdomains.team().forEach(
     [&](Partition& partition)
     {
-      const Buffer<Triple<Real>>& own = points[partition.index()];
+      const Buffer<T>& own = values[partition.index()];
       DownloadQueue downloads(partition);
-      downloads.add(
-        all.slice(3 * subdomainStarts[partition.index()], 3 * own.size()), partition.share(own));
+      downloads.add(all.slice(starts[partition.index()], width * own.size()), partition.share(own));
       downloads.send();
       downloads.finish();
     });

@@ -6,8 +6,6 @@
 
 namespace halvix::smoothing
 {
-namespace
-{
 
 void require(bool holds, const char* name, double value, const std::string& allowed)
 {
@@ -17,9 +15,7 @@ void require(bool holds, const char* name, double value, const std::string& allo
   }
 }
 
-} // namespace
-
-void validate(const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
+void validate(const std::vector<PointSource>& sources)
 {
   for (const PointSource& source : sources)
   {
@@ -35,6 +31,10 @@ void validate(const std::vector<PointSource>& sources, const SmoothingParameters
         " points. Give one for each point."));
     }
   }
+}
+
+void validate(const SmoothingParameters& parameters)
+{
   using spatial::mostNeighbors;
   require(parameters.iterations >= 0, "Iterations", parameters.iterations, "0 or more");
   require(std::isfinite(parameters.lambda), "Lambda", parameters.lambda, "a number such as 0.63");

@@ -11,6 +11,8 @@
 #define HALVIX_NEIGHBOR_KERNELS_IN(Real)                                                           \
   HALVIX_LONE_KERNEL(spatial::TakeSamples<Real>)                                                   \
   HALVIX_LONE_KERNEL(spatial::LabelOwners<Real>)                                                   \
+  HALVIX_LONE_KERNEL(spatial::MaskFlagged<Real>)                                                   \
+  HALVIX_LONE_KERNEL(spatial::PlaceFlagged<Real>)                                                  \
   HALVIX_LONE_KERNEL(spatial::TagPoints<Real>)                                                     \
   HALVIX_MERGE_SORT(spatial::Site<Real>, spatial::InZOrder)                                        \
   HALVIX_LONE_KERNEL(spatial::MarkUniquePoints<Real>)                                              \

@@ -98,6 +98,21 @@ void buildNodes(Partition& partition, const Buffer<Level>& levels, SiteTree<Real
   tree.root = partition.readLast(root);
 }
 
+template <class Real>
+SiteTree<Real> buildTreeWithout(
+  Partition& partition, const Buffer<Triple<Real>>& points, const Buffer<std::uint8_t>& flags)
+{
+  Buffer<Triple<Real>> masked = partition.allocate<Triple<Real>>(points.size());
+  launch(partition, points.size(),
+    MaskFlagged<Real>{
+      partition.address(points), partition.address(flags), partition.address(masked) });
+  SiteTree<Real> tree = buildTree(partition, std::move(masked));
+  launch(partition, points.size(),
+    PlaceFlagged<Real>{ partition.address(points), partition.address(flags), tree.viewOn(partition),
+      partition.address(tree.siteOfPoint) });
+  return tree;
+}
+
 } // namespace
 
 template <class Real>
@@ -124,7 +139,8 @@ void requireIndexable(Index points)
 }
 
 template <class Real>
-SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
+SiteCloud<Real>::SiteCloud(
+  Blocks blocks, PerSubdomain<Triple<Real>> points, PerSubdomain<std::uint8_t> flags)
   : blocks_(std::move(blocks))
 {
   if (subdomains().total() > 1)
@@ -133,6 +149,7 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
     subdomainBoxes_ = kdSplitBySamples(samplesOf(subdomains(), points), subdomains().total());
     redistribution_.emplace(blocks_, ownersOf(subdomains(), points, BoxTree(subdomainBoxes_)));
     points = toOwners(std::move(points));
+    flags = toOwners(std::move(flags));
   }
   subdomains().team().beginPhase("sort");
   for (const auto& own : points)
@@ -140,8 +157,13 @@ SiteCloud<Real>::SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points)
     requireIndexable(own.size());
   }
   trees_.resize(subdomains().size());
-  subdomains().team().forEach([&](Partition& partition)
-    { trees_[partition.index()] = buildTree(partition, std::move(points[partition.index()])); });
+  subdomains().team().forEach(
+    [&](Partition& partition)
+    {
+      const int local = partition.index();
+      trees_[local] = flags.empty() ? buildTree(partition, std::move(points[local]))
+                                    : buildTreeWithout(partition, points[local], flags[local]);
+    });
   boundsOfSubdomains_ = subdomains().ranks().concatenate(
     mapped(trees_, [](const auto& tree) { return tree.root.bounds; }));
   for (const Box& box : boundsOfSubdomains_)

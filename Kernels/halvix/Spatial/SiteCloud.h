@@ -16,7 +16,9 @@ class SiteCloud
 {
 public:
   /// `blocks` must have one block for each partition. Any point may start on any subdomain.
-  SiteCloud(Blocks blocks, PerSubdomain<Triple<Real>> points);
+  /// `flags` is empty on all ranks, or may hold ghostFlag and hiddenFlag for each point.
+  SiteCloud(
+    Blocks blocks, PerSubdomain<Triple<Real>> points, PerSubdomain<std::uint8_t> flags = {});
 
   [[nodiscard]] const Blocks& blocks() const { return blocks_; }
   [[nodiscard]] const Subdomains& subdomains() const { return blocks_.subdomains(); }
@@ -35,7 +37,7 @@ public:
   /// On all ranks.
   [[nodiscard]] Index siteCount() const { return siteCount_; }
 
-  /// Whether all of this rank's input points are finite, and so have a site.
+  /// Whether all of this rank's input points are finite and without a flag, and so have a site.
   [[nodiscard]] bool allAreFinite() const
   {
     return std::all_of(
@@ -46,7 +48,8 @@ public:
   template <class T>
   [[nodiscard]] PerSubdomain<T> toOwners(PerSubdomain<T> values) const
   {
-    return redistribution_ ? redistribution_->send(std::move(values)) : std::move(values);
+    return redistribution_ && !values.empty() ? redistribution_->send(std::move(values))
+                                              : std::move(values);
   }
 
   /// The inverse of toOwners().

@@ -8,7 +8,18 @@
 namespace halvix::spatial
 {
 
+/// The site of a point that is not finite.
 constexpr Local noSite = -1;
+
+/// Flags of points that add nothing to a site, with the values of VTK's. A ghost point stands for
+/// the point that lies at the same position.
+constexpr std::uint8_t ghostFlag = 1;
+constexpr std::uint8_t hiddenFlag = 2;
+
+/// The sites of a hidden point, of a ghost with no point at its position, and of one not finite.
+constexpr Local hiddenPoint = -2;
+constexpr Local ownerlessGhost = -3;
+constexpr Local ghostNotFinite = -4;
 
 /// A leaf is a maximal Z-order cell that holds at most this many sites.
 constexpr int mostLeafSites = 16;

@@ -42,6 +42,55 @@ struct LabelOwners
   }
 };
 
+/// For each point: copies it, or gives NaN if it is a ghost or hidden.
+template <class Real>
+struct MaskFlagged
+{
+  const Triple<Real>* points;
+  const std::uint8_t* flags;
+  Triple<Real>* masked;
+
+  HALVIX_PORTABLE void operator()(Index point) const
+  {
+    masked[point] =
+      flags[point] & (ghostFlag | hiddenFlag) ? Triple<Real>{ NAN, NAN, NAN } : points[point];
+  }
+};
+
+/// For each point: if it is a ghost or hidden, finds its site or says why it has none.
+template <class Real>
+struct PlaceFlagged
+{
+  const Triple<Real>* points;
+  const std::uint8_t* flags;
+  TreeView<Real> tree;
+  Local* siteOfPoint;
+
+  HALVIX_PORTABLE void operator()(Index point) const
+  {
+    if (flags[point] & hiddenFlag)
+    {
+      siteOfPoint[point] = hiddenPoint;
+    }
+    else if (flags[point] & ghostFlag)
+    {
+      siteOfPoint[point] = isFinite(points[point]) ? find(snapped(points[point])) : ghostNotFinite;
+    }
+  }
+
+  [[nodiscard]] HALVIX_PORTABLE Local find(const Triple<Real>& position) const
+  {
+    const Site<Real> sought{ position.x, position.y, position.z, 0 };
+    Local first = 0;
+    for (Local end = tree.count; first < end;)
+    {
+      const Local middle = first + (end - first) / 2;
+      InZOrder{}(tree.sites[middle], sought) ? first = middle + 1 : end = middle;
+    }
+    return first < tree.count && !InZOrder{}(sought, tree.sites[first]) ? first : ownerlessGhost;
+  }
+};
+
 /// Tags each point with its index. Points that are not finite become +infinity, to sort last.
 template <class Real>
 struct TagPoints

@@ -4,7 +4,7 @@
 from inspect import signature
 from typing import Any
 
-from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet, vtkPolyData, vtkUnstructuredGrid
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from .._analysis import count_neighbors, find_clusters
@@ -15,12 +15,14 @@ from .._gridding import parameters_of, particles_to_grid
 from .._holes import fill_holes
 from .._labels import label_surfaces
 from .._relaxation import relax
+from .._scans import denoise, point_normals, remove_outliers
 from .._smoothing import smooth_points
 from .._surfaces import decimate, smooth_surface, surface_parts
 from .._vtk import leaves_of
 from .._vtk.arrays import Choice
 from .._vtk.datasets import composite_for
 from .._vtk.labels import would_be_averaged
+from .._vtk.removal import loses_its_structure
 from .._vtk.smoothing import graph_like
 from .algorithm import Filter
 from .outline import Outline
@@ -76,6 +78,26 @@ class HalvixPointSmoother(Filter):
     def empty_output(self, data: Any) -> Any:
         is_graph = self.values["GenerateGraph"] and data.IsA("vtkPointSet")
         return graph_like(data) if is_graph else data.NewInstance()
+
+
+class HalvixOutliers(Filter):
+    function = remove_outliers
+
+    def empty_output(self, data: Any) -> Any:
+        is_unstructured = self.values["Remove"] and loses_its_structure(data)
+        return vtkUnstructuredGrid() if is_unstructured else data.NewInstance()
+
+    def announce(self, information: Any) -> None:
+        if self.values["Remove"]:
+            information.Remove(Pipeline.WHOLE_EXTENT())
+
+
+class HalvixPointNormals(Filter):
+    function = point_normals
+
+
+class HalvixDenoise(Filter):
+    function = denoise
 
 
 class HalvixFieldRelaxation(Filter):

@@ -14,13 +14,18 @@ from .._structs import filled
 from ..errors import BadInputError
 from . import arrays, datasets, leaves_of
 from .arrays import POINTS, Choice
+from .no_data import with_ghost_bits
+
+_TAKE_NO_PART = vtkDataSetAttributes.DUPLICATEPOINT | vtkDataSetAttributes.HIDDENPOINT
 
 
-def _read(_call: Call, data: Any, pinned: Choice | None) -> list[Any]:
-    sources, leaves, has_pins = [], leaves_of(data), False
+def read_sources(_call: Call, data: Any, pinned: Choice | None, kind: type) -> list[Any]:
+    """A PointSource or a ScanSource for each leaf."""
+    sources: list[Any] = []
+    leaves, has_pins = leaves_of(data), False
     for leaf in leaves:
         if not datasets.has_elements(leaf):
-            sources.append(_core.PointSource())
+            sources.append(kind())
             continue
         if not leaf.IsA("vtkPointSet"):
             raise BadInputError(
@@ -30,7 +35,12 @@ def _read(_call: Call, data: Any, pinned: Choice | None) -> list[Any]:
         pins = None
         if pinned and (array := pinned.find_in(leaf)[0]) is not None:
             pins, has_pins = arrays.scalars_of(pinned, array, leaf.GetNumberOfPoints()), True
-        sources.append(filled(_core.PointSource, positions=datasets.points_of(leaf), pinned=pins))
+        fields = {"positions": datasets.points_of(leaf), "pinned": pins}
+        if kind is _core.ScanSource and with_ghost_bits(leaf, POINTS, _TAKE_NO_PART) is not None:
+            flags = leaf.GetPointData().GetArray(arrays.GHOSTS)
+            values = arrays.numbers_of(flags, leaf.GetNumberOfPoints())[:, 0]
+            fields["ghost_flags"] = _core.View(values.astype(np.uint8, copy=False))
+        sources.append(filled(kind, **fields))
     if pinned and not has_pins and any(map(datasets.has_elements, leaves)):
         raise pinned.missing_in(leaves)
     return sources
@@ -78,20 +88,23 @@ def _graph_of(moved: Any, smoothed: Any) -> Any:
     return graph
 
 
+def with_moved_points(leaf: Any, moved: Any) -> Any:
+    output = datasets.shallow_copy_of(leaf)
+    if moved.positions.size > 0:
+        name = leaf.GetPoints().GetData().GetName()
+        output.SetPoints(datasets.points_from(moved.positions, name))
+    if moved.displacements.size > 0:
+        output.GetPointData().AddArray(arrays.adopted(moved.displacements, 3, "Displacement"))
+    return output
+
+
 def smooth_dataset(call: Call, pinned: Any, parameters: Any) -> Any:
     choice = None if pinned is None else Choice.of("Pinned", pinned).on(POINTS)
-    sources = call.prepare(_read, call.dataset, choice)
+    sources = call.prepare(read_sources, call.dataset, choice, _core.PointSource)
     results = call.run(sources, parameters).sources
     outputs = []
     for leaf, smoothed in zip(leaves_of(call.dataset), results, strict=True):
-        output = datasets.shallow_copy_of(leaf)
-        if smoothed.positions.size > 0:
-            name = leaf.GetPoints().GetData().GetName()
-            output.SetPoints(datasets.points_from(smoothed.positions, name))
-        if smoothed.displacements.size > 0:
-            output.GetPointData().AddArray(
-                arrays.adopted(smoothed.displacements, 3, "Displacement")
-            )
+        output = with_moved_points(leaf, smoothed)
         is_graph = parameters.graph and leaf.IsA("vtkPointSet")
         outputs.append(_graph_of(output, smoothed) if is_graph else output)
     datasets.warn_of_replacing(call, ["Displacement"] * parameters.displacement)

@@ -23,6 +23,14 @@ def noise(count: int) -> Any:
     return (mixed(bits) >> np.uint64(11)) / 2**53
 
 
+def sphere(count: int) -> Any:
+    """Points on the unit sphere in random order, with radial noise of half their mean spacing."""
+    random = np.random.default_rng(1)
+    directions = random.normal(size=(count, 3))
+    radii = 1 + np.sqrt(np.pi / count) * random.normal(size=count)
+    return (directions * (radii / np.linalg.norm(directions, axis=1))[:, None]).astype(np.float32)
+
+
 def holes(size: int) -> tuple[Any, Any]:
     """The wave of Testing/Support/Systems.h, and where its holes are."""
     y, x = np.ogrid[:size, :size]

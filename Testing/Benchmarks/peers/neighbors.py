@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from generated import sphere
 from timing import report, timed
 
 # The point itself is among those that the peers find.
@@ -71,10 +72,7 @@ def is_right(points: Any, indices: Any) -> bool:
 
 def main() -> None:
     count = int(sys.argv[2])
-    random = np.random.default_rng(1)
-    directions = random.normal(size=(count, 3))
-    radii = 1 + np.sqrt(np.pi / count) * random.normal(size=count)
-    points = (directions * (radii / np.linalg.norm(directions, axis=1))[:, None]).astype(np.float32)
+    points = sphere(count)
     peers = {"scipy": with_scipy, "cupy": with_cupy, "jztree": with_jztree}
     label, search = peers[sys.argv[1]](points)
     milliseconds, found = timed(search)

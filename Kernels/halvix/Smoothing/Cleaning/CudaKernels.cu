@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/Cleaning/KernelList.h"
+
+#include "halvix/Primitives/Cuda/Launch.cuh"
+
+namespace halvix
+{
+
+HALVIX_CLEANING_KERNELS
+
+} // namespace halvix

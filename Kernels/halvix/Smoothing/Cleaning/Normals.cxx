@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Core/Choices.h"
+#include "halvix/Smoothing/Cleaning/Orientation.h"
+
+namespace halvix
+{
+namespace cleaning
+{
+namespace
+{
+
+void validate(const NormalParameters& parameters)
+{
+  smoothing::require(parameters.neighbors >= 3 && parameters.neighbors <= spatial::mostNeighbors,
+    "Neighbors", parameters.neighbors, text("3 to ", spatial::mostNeighbors));
+  requireChoice("Orientation", parameters.orientation, { "Consistent", "Viewpoint", "Direction" });
+  const auto refuse = [](const char* name, const Point& value, const char* allowed)
+  {
+    throw BadInput(
+      text(name, " is ", value[0], ", ", value[1], ", ", value[2], ". Use ", allowed, "."));
+  };
+  if (parameters.orientation == NormalOrientation::Viewpoint &&
+    !isFinite(vectorOf(parameters.viewpoint)))
+  {
+    refuse("Viewpoint", parameters.viewpoint, "the scanner's position");
+  }
+  if (parameters.orientation == NormalOrientation::Direction &&
+    (!isFinite(vectorOf(parameters.direction)) || parameters.direction == Point{}))
+  {
+    refuse("Direction", parameters.direction, "a vector that has a length, such as 0, 0, 1");
+  }
+}
+
+template <class Real>
+std::vector<std::string> warningsOf(const Scan<Real>& scan, PerSubdomain<Local> onLines)
+{
+  std::vector<std::string> warnings = scan.warnings();
+  const Index sites = scan.cloud().siteCount();
+  const Index count = scan
+                        .reduceSites(
+                          [&](int local) {
+                            return CountEqual{ scan.subdomains().address(onLines, local), 1 };
+                          })
+                        .value;
+  if (warnings.empty() && 2 * count > sites)
+  {
+    warnings.push_back(text("The neighbours of ", count, " of ", sites,
+      " distinct points lie on a line, which leaves their normals free to turn about it. If the "
+      "scan's lines lie far apart, raise Neighbors."));
+  }
+  return warnings;
+}
+
+template <class Real>
+std::vector<std::string> estimateNormalsOf(
+  Scan<Real>& scan, const NormalParameters& parameters, NormalResult& result)
+{
+  const Subdomains& subdomains = scan.subdomains();
+  subdomains.team().beginPhase("planes");
+  const bool isConsistent = parameters.orientation == NormalOrientation::Consistent;
+  const Point target = isConsistent                          ? Point{}
+    : parameters.orientation == NormalOrientation::Viewpoint ? parameters.viewpoint
+                                                             : parameters.direction;
+  auto normals = scan.template allocate<Triple<Real>>();
+  auto curvatures = scan.template allocate<Real>();
+  auto onLines = scan.template allocate<Local>();
+  auto weighted =
+    isConsistent ? scan.template allocate<WeightedNormal>() : PerSubdomain<WeightedNormal>();
+  auto radii = isConsistent ? scan.template allocate<Real>() : PerSubdomain<Real>();
+  scan.forEachRow(parameters.neighbors - 1,
+    [&](int local, const Neighborhoods<Real>& around)
+    {
+      return FitPlanes<Real>{ around, vectorOf(target),
+        parameters.orientation != NormalOrientation::Viewpoint, subdomains.address(normals, local),
+        subdomains.address(curvatures, local), subdomains.address(onLines, local),
+        subdomains.address(weighted, local), subdomains.address(radii, local) };
+    });
+  std::vector<std::string> warnings = warningsOf(scan, std::move(onLines));
+  if (isConsistent)
+  {
+    scan.exchange(weighted);
+    orientConsistently(scan, parameters.neighbors - 1, std::exchange(weighted, {}),
+      std::exchange(radii, {}), normals);
+  }
+
+  subdomains.team().beginPhase("download");
+  constexpr ScalarType type = scalarTypeOf<Real>();
+  result.normals = smoothing::download(subdomains, scan.toPoints(std::move(normals), {}, {}), type);
+  result.curvatures = smoothing::download(
+    subdomains, scan.template toPoints<Real>(std::move(curvatures), NAN, NAN), type);
+  subdomains.team().deliver({ &result.normals, &result.curvatures });
+  return warnings;
+}
+
+} // namespace
+} // namespace cleaning
+
+NormalResult ScanCleaner::estimateNormals(const Execution& execution,
+  const std::vector<ScanSource>& sources, const NormalParameters& parameters)
+{
+  cleaning::validate(parameters);
+  const bool isConsistent = parameters.orientation == NormalOrientation::Consistent;
+  NormalResult result;
+  const auto driver = [&](Team& team, ScalarType type)
+  {
+    return withReal(type,
+      [&](auto zero)
+      {
+        const auto scan = cleaning::Scan<decltype(zero)>::of(
+          team, execution, sources, parameters.neighbors - 1, isConsistent ? 0.45 : 0.8);
+        return cleaning::estimateNormalsOf(*scan, parameters, result);
+      });
+  };
+  result.report = cleaning::runStep(
+    executor(), execution, sources, { parameters.neighbors, isConsistent ? 14.0 : 3.0 }, driver);
+  return result;
+}
+
+} // namespace halvix

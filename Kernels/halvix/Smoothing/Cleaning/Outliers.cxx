@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Smoothing/Cleaning/OutlierKernels.h"
+#include "halvix/Smoothing/Cleaning/Scan.h"
+
+namespace halvix
+{
+namespace cleaning
+{
+namespace
+{
+
+template <class Real>
+double thresholdOf(const Scan<Real>& scan, const PerSubdomain<Real>& means, double deviations)
+{
+  const auto sum = [&](double centre, bool squares)
+  {
+    return scan.reduceSites(
+      [&](int local)
+      {
+        return SumDeviations<Real>{ scan.sitesOn(local), scan.subdomains().address(means, local),
+          centre, squares };
+      });
+  };
+  const auto plain = sum(0, false);
+  const auto points = static_cast<double>(plain.points);
+  const double mean = plain.sum.value() / std::max(points, 1.0);
+  const double deviation = std::sqrt(sum(mean, true).sum.value() / std::max(points - 1, 1.0));
+  // Distances that are equal but for rounding, as on a ring, make no outliers.
+  const double rounding =
+    std::numeric_limits<Real>::epsilon() * (magnitudeOf(scan.cloud().bounds()) + 8 * mean);
+  return mean + std::max(deviations * deviation, rounding);
+}
+
+template <class Real>
+void findOutliersIn(Scan<Real>& scan, const OutlierParameters& parameters, OutlierResult& result)
+{
+  const Subdomains& subdomains = scan.subdomains();
+  subdomains.team().beginPhase("outliers");
+  PerSubdomain<Real> means = scan.template allocate<Real>();
+  scan.forEachRow(parameters.neighbors,
+    [&](int local, const Neighborhoods<Real>& around) {
+      return FindMeanDistances<Real>{ around, subdomains.address(means, local) };
+    });
+  result.threshold = thresholdOf(scan, means, parameters.deviations);
+  result.count = scan.countPoints(spatial::noSite);
+  result.count += scan
+                    .reduceSites(
+                      [&](int local)
+                      {
+                        return CountOutliers<Real>{ scan.sitesOn(local),
+                          subdomains.address(means, local), result.threshold };
+                      })
+                    .value;
+
+  subdomains.team().beginPhase("download");
+  means = scan.template toPoints<Real>(std::move(means), NAN, INFINITY);
+  auto outliers = subdomains.allocate<std::uint8_t>(mapped(means, &Buffer<Real>::size));
+  for (int local = 0; local < subdomains.size(); ++local)
+  {
+    launch(subdomains[local], means[local].size(),
+      FlagOutliers<Real>{
+        subdomains.address(means, local), result.threshold, subdomains.address(outliers, local) });
+  }
+  result.outliers = smoothing::download(subdomains, std::move(outliers), ScalarType::UInt8);
+  if (parameters.generateDistances)
+  {
+    result.meanDistances = smoothing::download(subdomains, std::move(means), scalarTypeOf<Real>());
+  }
+  subdomains.team().deliver({ &result.outliers, &result.meanDistances });
+}
+
+} // namespace
+} // namespace cleaning
+
+OutlierResult ScanCleaner::findOutliers(const Execution& execution,
+  const std::vector<ScanSource>& sources, const OutlierParameters& parameters)
+{
+  smoothing::require(parameters.neighbors >= 1 && parameters.neighbors <= spatial::mostNeighbors,
+    "Neighbors", parameters.neighbors, text("1 to ", spatial::mostNeighbors));
+  smoothing::require(parameters.deviations >= 0 && std::isfinite(parameters.deviations),
+    "Deviations", parameters.deviations, "0 or more, such as 2");
+  OutlierResult result;
+  const auto driver = [&](Team& team, ScalarType type)
+  {
+    return withReal(type,
+      [&](auto zero)
+      {
+        const auto scan =
+          cleaning::Scan<decltype(zero)>::of(team, execution, sources, parameters.neighbors, 0.85);
+        cleaning::findOutliersIn(*scan, parameters, result);
+        return scan->warnings();
+      });
+  };
+  result.report =
+    cleaning::runStep(executor(), execution, sources, { parameters.neighbors, 1 }, driver);
+  return result;
+}
+
+} // namespace halvix

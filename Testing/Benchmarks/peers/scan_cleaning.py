@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: BSD-3-Clause
+"""Outliers or normals of a sphere's points, with 20 neighbours.
+
+The arguments are the library (vtk or open3d), the step (outliers or normals) and the point count.
+"""
+
+import importlib
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from generated import sphere
+from timing import report, timed
+
+NEIGHBORS = 20
+
+# A name with its version, and a step that gives the remaining points or the normals.
+Peer = tuple[str, Callable[[int], Any]]
+
+
+def with_vtk(points: Any, step: str) -> Peer:
+    data = importlib.import_module("vtk_data")
+    filters = importlib.import_module("vtkmodules.vtkFiltersPoints")
+    to_numpy = importlib.import_module("vtkmodules.util.numpy_support").vtk_to_numpy
+    cloud = importlib.import_module("vtkmodules.vtkCommonDataModel").vtkPolyData()
+    cloud.SetPoints(data.points_of(points))
+
+    def work(_: int) -> Any:
+        if step == "outliers":
+            peer = filters.vtkStatisticalOutlierRemoval(standard_deviation_factor=2)
+        else:
+            peer = filters.vtkPCANormalEstimation()
+            peer.SetNormalOrientationToPoint()
+        peer.SetSampleSize(NEIGHBORS)
+        peer.SetInputData(cloud)
+        peer.Update()
+        output = peer.GetOutput()
+        is_points = step == "outliers"
+        return to_numpy(
+            output.GetPoints().GetData() if is_points else output.GetPointData().GetNormals()
+        )
+
+    return data.use_all_cores(), work
+
+
+def with_open3d(points: Any, step: str) -> Peer:
+    open3d = importlib.import_module("open3d")
+    positions = open3d.core.Tensor(points)
+
+    def work(_: int) -> Any:
+        cloud = open3d.t.geometry.PointCloud(positions)
+        if step == "outliers":
+            # Its count includes the point itself.
+            return cloud.remove_statistical_outliers(NEIGHBORS + 1, 2)[0].point.positions.numpy()
+        cloud.estimate_normals(max_nn=NEIGHBORS)
+        cloud.orient_normals_towards_camera_location()
+        return cloud.point.normals.numpy()
+
+    return f"Open3D {open3d.__version__}", work
+
+
+def main() -> None:
+    library, step, points = sys.argv[1], sys.argv[2], sphere(int(sys.argv[3]))
+    label, work = {"vtk": with_vtk, "open3d": with_open3d}[library](points, step)
+    milliseconds, found = timed(work)
+    right = len(found) if step == "outliers" else ((found * points).sum(axis=1) < -0.7).sum()
+    if not 0.9 < right / len(points) < 1 + (step == "normals"):
+        raise SystemExit(f"{label} gave wrong {step}.")
+    report(milliseconds, label)
+
+
+main()
