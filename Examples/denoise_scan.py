@@ -28,16 +28,7 @@ simple.LoadPalette("BlueGrayBackground")
 view = simple.CreateRenderView(OrientationAxesVisibility=0, ViewSize=[800, 400])
 for source, shift in ((scan, -1.15), (smoothed, 1.15)):
     # Points have no shading of their own. Normals that are fitted to a few show how rough they lie.
-    shaded = simple.ProgrammableFilter(Input=source)
-    shaded.Script = """
-from vtkmodules.vtkFiltersPoints import vtkPCANormalEstimation
-normals = vtkPCANormalEstimation()
-normals.SetInputData(self.GetInput())
-normals.SetSampleSize(10)
-normals.FlipNormalsOn()
-normals.Update()
-self.GetOutput().ShallowCopy(normals.GetOutput())
-"""
+    shaded = simple.HalvixPointNormals(source, Neighbors=10)
     cloud = simple.Transform(Input=simple.ConvertToPointCloud(Input=shaded))
     cloud.Transform.Translate = [shift, 0, 0]
     simple.Show(cloud, view, PointSize=4, DiffuseColor=[0.95, 0.85, 0.7])

@@ -34,6 +34,7 @@ halvix_sources_together(HalvixFiltersTests EveryFilter
   LongDayTest.cxx
   OutputRangesTest.cxx
   PipelineTest.cxx
+  ScanFiltersTest.cxx
   StorageTest.cxx)
 
 if(HALVIX_MPI_LAUNCHER)

@@ -25,6 +25,7 @@ halvix_add_script(Particles test_particles.py)
 halvix_add_script(Pipelines test_pipelines.py)
 halvix_add_script(Relaxation test_relaxation.py)
 halvix_add_script(SavedWork test_saved_work.py WARNS)
+halvix_add_script(Scans test_scans.py)
 halvix_add_script(Smoother test_smoother.py)
 halvix_add_script(Surfaces test_surfaces.py SCREEN)
 halvix_add_script(Warnings test_warnings.py)
@@ -42,10 +43,10 @@ halvix_add_test(ParaView.TwoMaterials SCREEN
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS
       Clusters Conductivity Contour GhostExchange Gradient Holes Labels Neighbors ParticleGhosts
-      ParticlesToGrid Relaxation Smoother Surfaces)
-    # The tests of ghosts leave their periodic Box at the bounds.
+      ParticlesToGrid Relaxation Scans Smoother Surfaces)
+    # The tests of ghosts leave their periodic Box at the bounds, and that of scans replaces normals.
     set(warns)
-    if(filter MATCHES Ghost)
+    if(filter MATCHES "Ghost|Scans")
       set(warns WARNS)
     endif()
     halvix_add_test(ParaView.${filter}Gui SCREEN ${warns}
@@ -66,6 +67,7 @@ if(HALVIX_MPI_LAUNCHER)
   halvix_add_script_on_ranks(Particles test_particles.py 3)
   halvix_add_script_on_ranks(Relaxation test_relaxation_on_ranks.py 4)
   halvix_add_script_on_ranks(SavedWork test_saved_work.py 2 WARNS)
+  halvix_add_script_on_ranks(Scans test_scans.py 3)
   halvix_add_script_on_ranks(Smoother test_smoother.py 4)
   halvix_add_script_on_ranks(Surfaces test_surfaces.py 3)
   halvix_add_test(ParaView.SplashOnRanks SCREEN RANKS 4

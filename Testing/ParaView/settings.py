@@ -72,6 +72,25 @@ FILTERS = {
             "GenerateGraph": 1,
         },
     ),
+    "HalvixOutliers": ("points", {"Neighbors": 7, "Deviations": 1.5, "Remove": 0}),
+    "HalvixPointNormals": (
+        "points",
+        {
+            "Neighbors": 9,
+            "Orientation": "Direction",
+            "Viewpoint": [1, 2, 3],
+            "Direction": [0, 1, 0],
+        },
+    ),
+    "HalvixDenoise": (
+        "points",
+        {
+            "Noise": 0.03,
+            "MaximumDisplacement": 0.02,
+            "Pinned": ["POINTS", "Result"],
+            "GenerateDisplacement": 1,
+        },
+    ),
     "HalvixGradient": (
         "points",
         {

@@ -52,6 +52,9 @@ class SavedWork(unittest.TestCase):
     def test_the_state_files_of_all_releases_open(self):
         newer = {
             "HalvixClusters",
+            "HalvixDenoise",
+            "HalvixOutliers",
+            "HalvixPointNormals",
             "HalvixNeighbors",
             "HalvixEffectiveConductivity",
             "HalvixFillHoles",

@@ -18,6 +18,7 @@ SUITES = [
     "particles",
     "pipelines",
     "relaxation",
+    "scans",
     "smoother",
     "surfaces",
     "warnings",

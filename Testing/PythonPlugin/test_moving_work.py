@@ -22,7 +22,7 @@ with tempfile.TemporaryDirectory() as folder:
         return pickle.loads(Path(folder, name).read_bytes())
 
     expected = work(compiled, "compiled")
-    assert len(expected) == 26
+    assert len(expected) == 32
     np.testing.assert_equal(work("", "python"), expected)
     np.testing.assert_equal(work("", "opened in python", "compiled"), expected)
     np.testing.assert_equal(work(compiled, "opened in compiled", "python"), expected)

@@ -52,7 +52,8 @@ std::vector<std::string> warningsOf(const Review& review, const Box& bounds)
   {
     warnings.push_back(text(review.movedFar, " of ", review.sites, " points moved by more than ",
       ReviewMotions::manySpacings, " point spacings, and one by ", std::round(review.farthest),
-      ". If they are outliers, remove them first. Otherwise set MaximumDisplacement to the size of "
+      ". If they are outliers, remove them first, with Halvix Outliers. Otherwise set "
+      "MaximumDisplacement to the size of "
       "the noise."));
   }
   return warnings;

@@ -40,27 +40,30 @@ std::vector<NoiseSample> sampleNoiseOf(const Scan<Real>& scan)
 }
 
 template <class Real>
-PerSubdomain<Estimate> pinnedEstimatesOf(
+PerSubdomain<std::uint32_t> pinnedSitesOf(
   const Scan<Real>& scan, const std::vector<PointSource>& sources)
 {
   const Subdomains& subdomains = scan.subdomains();
-  auto estimates = subdomains.allocateZeros<Estimate>(scan.sizes());
+  auto marks = subdomains.allocateZeros<std::uint32_t>(
+    mapped(scan.sizes(), [](Index sites) { return divideUp(sites, marksPerWord); }));
   const auto pinned = scan.cloud().toOwners(
     smoothing::uploadFlags(subdomains, sources, mapped(sources, &PointSource::pinned)));
   for (int local = 0; local < static_cast<int>(pinned.size()); ++local)
   {
     const Buffer<Local>& siteOfPoint = scan.cloud().tree(local).siteOfPoint;
     launch(subdomains[local], siteOfPoint.size(),
-      PinEstimates{ subdomains.address(pinned, local), subdomains[local].address(siteOfPoint),
-        subdomains.address(estimates, local) });
+      MarkPinned{ subdomains.address(pinned, local), subdomains[local].address(siteOfPoint),
+        subdomains.address(marks, local) });
   }
-  return estimates;
+  return marks;
 }
 
 template <class Real>
-void runRounds(Scan<Real>& scan, const DenoisingPlan& plan, const PerSubdomain<Estimate>& estimates)
+PerSubdomain<Estimate> runRounds(
+  Scan<Real>& scan, const DenoisingPlan& plan, const PerSubdomain<std::uint32_t>& pinned)
 {
   const Subdomains& subdomains = scan.subdomains();
+  auto estimates = subdomains.allocateZeros<Estimate>(scan.sizes());
   const auto patches = scan.template allocate<Patch>();
   for (int number = 0; number < plan.rounds; ++number)
   {
@@ -74,14 +77,17 @@ void runRounds(Scan<Real>& scan, const DenoisingPlan& plan, const PerSubdomain<E
       { return FitPatches<Real>{ roundOn(local, around) }; });
     scan.exchange(patches);
     scan.forEachRow(patchNeighbors,
-      [&](int local, const Neighborhoods<Real>& around) {
-        return ProjectSites<Real>{ roundOn(local, around), plan.thicknessOfVolume };
+      [&](int local, const Neighborhoods<Real>& around)
+      {
+        return ProjectSites<Real>{ roundOn(local, around), plan.thicknessOfVolume,
+          subdomains.address(pinned, local) };
       });
     scan.exchange(estimates);
     // Waiting for each round lets a GPU's run report its progress, and be aborted.
     subdomains.finish(Stream::Compute);
     subdomains.team().progress().advance(0.55 / plan.rounds);
   }
+  return estimates;
 }
 
 template <class Real>
@@ -96,12 +102,9 @@ std::vector<std::string> denoiseScan(Scan<Real>& scan, const std::vector<PointSo
   result.noise = plan.noise;
 
   team.beginPhase("patches");
-  PerSubdomain<Estimate> estimates;
-  if (plan.rounds > 0)
-  {
-    estimates = pinnedEstimatesOf(scan, sources);
-    runRounds(scan, plan, estimates);
-  }
+  PerSubdomain<Estimate> estimates = plan.rounds > 0
+    ? runRounds(scan, plan, pinnedSitesOf(scan, sources))
+    : PerSubdomain<Estimate>();
 
   team.beginPhase("download");
   auto positions = scan.template allocate<Triple<Real>>();

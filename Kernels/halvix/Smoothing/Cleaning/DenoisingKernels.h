@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Primitives/Selection.h"
 #include "halvix/Smoothing/Cleaning/Covariance.h"
 #include "halvix/Smoothing/Cleaning/Neighborhoods.h"
 #include "halvix/Smoothing/Cleaning/Patch.h"
@@ -124,26 +125,26 @@ struct SampleNoise
 };
 
 /// Where a site has got to, in units of the noise. It starts as zeros.
-struct alignas(16) Estimate
+struct alignas(8) Estimate
 {
   Offset move;
-  Local isPinned;
 
   /// After the first round, zeros mean that the site lies on no surface.
-  alignas(16) Offset normal;
+  Offset normal;
 };
 
-struct PinEstimates
+/// For each point: sets its site's bit if it is pinned.
+struct MarkPinned
 {
   const std::uint8_t* pinned;
   const Local* siteOfPoint;
-  Estimate* estimates;
+  std::uint32_t* marks;
 
   HALVIX_PORTABLE void operator()(Index point) const
   {
     if (const Local site = siteOfPoint[point]; pinned[point] && site >= 0)
     {
-      atomic::store(&estimates[site].isPinned, 1);
+      atomic::setBits(marks + site / marksPerWord, 1U << site % marksPerWord);
     }
   }
 };
@@ -236,6 +237,9 @@ struct ProjectSites
   /// Patches that are this thick on average fill a volume.
   float thicknessOfVolume;
 
+  /// A bit for each site.
+  const std::uint32_t* pinned;
+
   HALVIX_PORTABLE void operator()(Index row) const
   {
     const Surroundings<Real> near(round.around, row, round.perNoise);
@@ -269,9 +273,10 @@ struct ProjectSites
       });
     if (round.isFirst ? support > 1e-4F && excess < 0 : support > 1e-20F)
     {
+      const bool isPinned = pinned[near.own() / marksPerWord] >> near.own() % marksPerWord & 1U;
       // Going too far widens the support in fewer rounds.
       own.move =
-        own.isPinned ? own.move : fusedSum(step, (round.isFirst ? 1 : 1.4F) / support, own.move);
+        isPinned ? own.move : fusedSum(step, (round.isFirst ? 1 : 1.4F) / support, own.move);
       own.normal = normalized(normal * (1 / support));
       round.estimates[near.own()] = own;
     }

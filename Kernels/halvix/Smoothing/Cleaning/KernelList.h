@@ -36,4 +36,4 @@
   HALVIX_LONE_KERNEL(cleaning::CopyLabels)                                                         \
   HALVIX_LONE_KERNEL(cleaning::FindTurns)                                                          \
   HALVIX_LONE_KERNEL(cleaning::AdoptRoots)                                                         \
-  HALVIX_LONE_KERNEL(cleaning::PinEstimates)
+  HALVIX_LONE_KERNEL(cleaning::MarkPinned)
