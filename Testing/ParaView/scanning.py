@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Scans of known surfaces, with lengths in mean point spacings."""
 
+from pathlib import Path
+
 import numpy as np
 from scipy.spatial import cKDTree
 
@@ -17,8 +19,7 @@ def rms(values):
 
 def mesh_in(path):
     """The vertices and triangles of an OBJ file."""
-    with open(path) as lines:
-        rows = [line.split() for line in lines if line.strip()]
+    rows = [line.split() for line in Path(path).read_text().splitlines() if line.strip()]
     vertices = np.array([row[1:4] for row in rows if row[0] == "v"], float)
     faces = [[int(word.split("/")[0]) - 1 for word in row[1:]] for row in rows if row[0] == "f"]
     return vertices, np.array(faces)

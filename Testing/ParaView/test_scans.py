@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Halvix Outliers, Point Normals and Denoise on real files and known surfaces, alone or on ranks."""
+"""Outliers, Point Normals and Denoise on real files and known surfaces, alone or on ranks."""
 
 import runpy
 import sys
