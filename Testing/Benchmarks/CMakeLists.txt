@@ -17,6 +17,7 @@ halvix_sources_together(HalvixBenchmarks All
   FieldScenes.cxx
   Gyroid.cxx
   Harness.cxx
+  Jobs.cxx
   LabelScenes.cxx
   Main.cxx
   MeshScenes.cxx

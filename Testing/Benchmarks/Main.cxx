@@ -60,7 +60,7 @@ int main(int argc, char** argv)
   {
     std::for_each(scenes.begin(), scenes.end(), addTrials);
   }
-  addFinishingTrial();
+  addJobTrials();
   addParticleSetTrials();
   addDeviceTrials();
   benchmark::RunSpecifiedBenchmarks();

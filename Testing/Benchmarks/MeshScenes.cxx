@@ -182,6 +182,11 @@ Scene vorticesOf(const std::string& name, const LatticeMesh& mesh)
 
 } // namespace
 
+vtkSmartPointer<vtkDataObject> flowMeshOf(Index size)
+{
+  return LatticeMesh{ VTK_HEXAHEDRON, size, false, true }.dataset();
+}
+
 std::vector<Scene> meshScenes()
 {
   return { contourOf("tetrahedra 192", { VTK_TETRA, 192 }),

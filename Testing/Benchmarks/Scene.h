@@ -61,10 +61,13 @@ std::vector<Scene> relaxationScenes();
 std::vector<Scene> smootherScenes();
 std::vector<Scene> surfaceScenes();
 
+/// The hexahedra of a lattice, with a flow as their scalars.
+vtkSmartPointer<vtkDataObject> flowMeshOf(Index size);
+
 vtkSmartPointer<vtkHalvixFilter> contourAt(double isovalue);
 
 void addTrials(const Scene& scene);
-void addFinishingTrial();
+void addJobTrials();
 void addParticleSetTrials();
 void addDeviceTrials();
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "Gyroid.h"
-#include "Harness.h"
 #include "Scene.h"
 
 #include "halvix/Primitives/Bits.h"
@@ -110,44 +109,6 @@ Scene decimationScene(int size)
     });
 }
 
-/// From a new volume in host memory to its largest part, smoothed and reduced to a tenth.
-void timeFinishing(benchmark::State& state)
-{
-  const auto volume = Gyroid{ Gyroid::Floats, 1024, 1 }.dataset();
-  const auto parts = vtkSmartPointer<vtkHalvixSurfaceParts>::New();
-  parts->SetKeepLargest(1);
-  const std::vector<vtkSmartPointer<vtkHalvixFilter>> chain{ contourAt(0.3), parts,
-    vtkSmartPointer<vtkHalvixSmoothSurface>::New(), vtkSmartPointer<vtkHalvixDecimate>::New() };
-  chain[0]->SetInputDataObject(volume);
-  for (std::size_t link = 0; link < chain.size(); ++link)
-  {
-    chain[link]->SetBackendToCUDA();
-    if (link > 0)
-    {
-      chain[link]->SetInputConnection(chain[link - 1]->GetOutputPort());
-    }
-  }
-  const auto update = [&](int /*step*/)
-  {
-    chain[0]->Modified();
-    double total = 0;
-    for (const auto& filter : chain)
-    {
-      const double seconds = secondsFor([&] { filter->Update(); });
-      state.counters[filter->GetClassName()] = 1e3 * seconds;
-      total += seconds;
-    }
-    return total;
-  };
-  state.counters["first"] = 1e3 * update(0);
-  reportMedian(state, 5, update);
-  const double left = state.counters["result"] = cellsOf(*chain[3]->GetOutputDataObject(0));
-  if (left < 9e5 || std::abs(left - cellsOf(*parts->GetOutputDataObject(0)) / 10) > 3)
-  {
-    state.SkipWithError("The result is wrong.");
-  }
-}
-
 } // namespace
 
 std::vector<Scene> surfaceScenes()
@@ -155,11 +116,6 @@ std::vector<Scene> surfaceScenes()
   return { partsScene("parts of gyroid 1024", [] { return gyroidSurface(1024); }),
     partsScene("parts of noise 242", noiseSurface), smoothingScene(1024), decimationScene(512),
     decimationScene(1024) };
-}
-
-void addFinishingTrial()
-{
-  add("finish gyroid 1024", "gpu", timeFinishing);
 }
 
 } // namespace halvix::benchmarks

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Halvix beside other programs for the same job, and the README's choice of those rows."""
+"""Halvix beside other programs for the same step."""
 
 from dataclasses import dataclass
 
@@ -19,23 +19,20 @@ class Comparison:
     work: str = "filter"
     needs_gpu: bool = False
 
-    # The job's name in the README, if it is there.
-    headline: str = ""
+
+def flying_edges(scene: str, arguments: str, work: str = "filter") -> Comparison:
+    return Comparison(scene, "Flying Edges", f"vtk_contour.py {arguments}", work)
 
 
-def flying_edges(scene: str, arguments: str, work: str = "filter", job: str = "") -> Comparison:
-    return Comparison(scene, "Flying Edges", f"vtk_contour.py {arguments}", work, headline=job)
-
-
-def on_gpu(scene: str, peer: str, call: str, work: str, job: str = "") -> Comparison:
-    return Comparison(scene, peer, call, work, True, job)
+def on_gpu(scene: str, peer: str, call: str, work: str) -> Comparison:
+    return Comparison(scene, peer, call, work, True)
 
 
 COMPARISONS = [
     flying_edges("gyroid 256 x 1", "floats 256 1"),
     flying_edges("gyroid 512 x 8", "floats 512 8"),
-    flying_edges("gyroid 1024 x 1", "floats 1024 1", job="Contour a new 1024³ volume"),
-    flying_edges("gyroid 1024 x 1", "floats 1024 1", "kept", "The same at a new isovalue"),
+    flying_edges("gyroid 1024 x 1", "floats 1024 1"),
+    flying_edges("gyroid 1024 x 1", "floats 1024 1", "kept"),
     flying_edges("gyroid 1024 x 1, 16-bit", "shorts 1024 1"),
     flying_edges("gyroid 384, two more arrays", "arrays 384 1"),
     flying_edges("512 blocks of 64^3", "blocks 505 1"),
@@ -46,7 +43,6 @@ COMPARISONS = [
         "marching cubes on the GPU",
         "warp_contour.py 800",
         "kept",
-        "A new isovalue in 800³, without normals",
     ),
     Comparison("sphere 1 M", "k-d tree", "neighbors.py scipy 1000000", "search"),
     on_gpu("sphere 10 M", "k-d tree on the GPU", "neighbors.py cupy 10000000", "search"),
@@ -55,7 +51,6 @@ COMPARISONS = [
         "search on the GPU",
         "neighbors.py jztree 10000000",
         "search",
-        "The smoother's search alone: 40 neighbours of 10 million points",
     ),
     Comparison("holes 1024^2", "multigrid, one core", "hole_solvers.py pyamg 1024"),
     on_gpu("holes 1024^2", "conjugate gradients on the GPU", "hole_solvers.py cupy 1024", "filter"),
@@ -64,13 +59,11 @@ COMPARISONS = [
         "conjugate gradients on the GPU",
         "hole_solvers.py cupy 4096",
         "filter",
-        "Fill the holes of a 4096² image",
     ),
     Comparison(
         "box 8 M onto 256^3",
         "SPH interpolator",
         "sph.py 8000000 256",
-        headline="Put 8 million particles on a 256³ grid",
     ),
 ]
 SUFFIXES = {"filter": "", "kept": ", input kept", "search": ", search alone"}
@@ -100,16 +93,9 @@ def cells_of(bench: Bench, comparison: Comparison) -> list[str]:
     return cells
 
 
-def headline_of(bench: Bench, comparison: Comparison) -> list[str]:
-    cells = cells_of(bench, comparison) if comparison.headline else []
-    return cells and [comparison.headline, cells[1], *cells[3:]]
-
-
 def tables(bench: Bench) -> dict[str, str]:
     heads = ["its time", "Halvix, GPU", "Halvix, CPU"]
     rows = bench.rows(COMPARISONS, lambda comparison: cells_of(bench, comparison))
-    headlines = bench.rows(COMPARISONS, lambda comparison: headline_of(bench, comparison))
     return {
         "peers": table(["scene", "peer", "its first run", *heads], rows, 2),
-        "headlines": table(["job", "peer", *heads], headlines, 2),
     }

@@ -13,6 +13,7 @@ import fields
 import filters
 import functions
 import halos
+import jobs
 import labels
 import meshes
 import scans
@@ -21,6 +22,7 @@ import uses
 from results import GIB, Bench, NoResultError, NotMeasuredError, number, table
 
 PARTS = {
+    "jobs": jobs.tables,
     "peers": comparisons.tables,
     "filters": filters.tables,
     "meshes": meshes.tables,
@@ -39,7 +41,7 @@ PARTS_WITHOUT_GPU = ["peers", "filters"]
 # These need a display, and a program that was built on another VTK.
 PARTS_ON_REQUEST = ["drawing"]
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "docs/performance.md", ROOT / "README.md"]
+PAGES = [ROOT / "docs/performance.md", ROOT / "docs/benchmarks.md", ROOT / "README.md"]
 CEILINGS = {
     "down": "down the link",
     "up": "up it, from ordinary memory",

@@ -10,7 +10,6 @@ ROWS = [
     ("smooth gyroid 1024", "smooth gyroid 1024", "vtkWindowedSincPolyDataFilter"),
     ("decimate gyroid 512", "decimate gyroid 512", "vtkQuadricDecimation"),
 ]
-CHAIN = ["Contour", "SurfaceParts", "SmoothSurface", "Decimate"]
 
 
 def tables(bench: Bench) -> dict[str, str]:
@@ -37,15 +36,7 @@ def tables(bench: Bench) -> dict[str, str]:
             number(gpu.counters["peak"] / gpu.counters["triangles"]),
         ]
 
-    def chain_of(scene: str) -> list[str]:
-        own = bench.measure(scene, ["gpu"])["gpu"]
-        steps = [own.counters[f"vtkHalvix{name}"] for name in CHAIN]
-        return [scene, *map(number, [own.counters["first"], own.milliseconds, *steps])]
-
     heads = ["job", "peer", "M triangles", "its time", "CPU", "GPU", "input kept"]
     return {
         "surfaces": table([*heads, "bytes a triangle"], bench.rows(ROWS, cells_of), 2),
-        "finishing": table(
-            ["job", "first run", "later runs", *CHAIN], bench.rows(["finish gyroid 1024"], chain_of)
-        ),
     }

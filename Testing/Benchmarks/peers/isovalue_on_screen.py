@@ -86,7 +86,7 @@ def main() -> None:
     if differing > 1e-4 or covered < 0.1:
         sys.exit(f"{differing:%} of the pixels differ, {covered:%} are covered. {way}: {medians}")
     triangles = contour.GetDataInformation().GetNumberOfCells()
-    report([*map(total_of, runs)], way, **medians, stock=stock, triangles=triangles)
+    report([*map(total_of, runs)], way, **medians, stock=stock, result=triangles)
 
 
 main()

@@ -1,18 +1,17 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """freud's radial distribution, or jz-tree's friends of friends, in the periodic unit cube.
 
-The arguments are the library (freud or jztree) and the number of particles.
+The arguments are the job (freud, jztree, or halos with jz-tree) and the number of particles.
 """
 
 import importlib
 import importlib.metadata
 import sys
-import time
 from typing import Any
 
 import numpy as np
 from generated import noise
-from timing import report, timed
+from timing import report, timed, timed_once
 
 
 def with_freud(points: Any) -> None:
@@ -20,10 +19,12 @@ def with_freud(points: Any) -> None:
     freud = importlib.import_module("freud")
     radius = (50 / (4 * np.pi / 3) / len(points)) ** (1 / 3)
     box, centred = freud.box.Box.cube(1), points - np.float32(0.5)
-    start = time.perf_counter()
-    found = freud.density.RDF(50, radius).compute(freud.locality.AABBQuery(box, centred))
-    pairs = float(found.bin_counts.sum(dtype=float))
-    report([1e3 * (time.perf_counter() - start)] * 2, f"freud {freud.__version__}", result=pairs)
+    distribution = freud.density.RDF(50, radius)
+    milliseconds, _ = timed_once(
+        lambda: distribution.compute(freud.locality.AABBQuery(box, centred))
+    )
+    pairs = float(distribution.bin_counts.sum(dtype=float))
+    report(milliseconds, f"freud {freud.__version__}", result=pairs)
 
 
 def with_jztree(points: Any) -> None:
@@ -40,6 +41,21 @@ def with_jztree(points: Any) -> None:
     report(milliseconds, f"jz-tree {importlib.metadata.version('jztree')}", result=clusters)
 
 
-{"freud": with_freud, "jztree": with_jztree}[sys.argv[1]](
+def halos_with_jztree(points: Any) -> None:
+    """The whole job, from the host to a table there. Unlike Halvix, it downloads no labels."""
+    jax, fof, data = map(importlib.import_module, ("jax", "jztree.fof", "jztree.data"))
+    length = 0.7 / len(points) ** (1 / 3)
+
+    def find(_step: int) -> Any:
+        particles = data.ParticleData(pos=jax.device_put(points), mass=jax.numpy.float32(1))
+        _, found = fof.fof_and_catalogue.jit(particles, rlink=length, boxsize=1.0)
+        count = int(found.ngroups.sum())
+        return jax.device_get([found.count[:count], found.mass[:count], found.com_pos[:count]])
+
+    milliseconds, halos = timed(find)
+    report(milliseconds, f"jz-tree {importlib.metadata.version('jztree')}", result=len(halos[0]))
+
+
+{"freud": with_freud, "jztree": with_jztree, "halos": halos_with_jztree}[sys.argv[1]](
     noise(3 * int(sys.argv[2])).astype(np.float32).reshape(-1, 3)
 )

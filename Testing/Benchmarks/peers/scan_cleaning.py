@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Outliers or normals of a sphere's points, with 20 neighbours.
 
-The arguments are the library (vtk or open3d), the step (outliers or normals) and the point count.
+The arguments are the library (vtk or open3d), the step (outliers, normals or all) and the count.
 """
 
 import importlib
@@ -9,8 +9,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from generated import sphere
-from timing import report, timed
+from timing import report, timed, timed_once
 
 NEIGHBORS = 20
 
@@ -59,8 +60,29 @@ def with_open3d(points: Any, step: str) -> Peer:
     return f"Open3D {open3d.__version__}", work
 
 
+def clean_with_open3d(points: Any) -> None:
+    """The whole job. Its moving least squares fit one plane, which is less than Denoise does."""
+    open3d = importlib.import_module("open3d")
+
+    def work() -> Any:
+        cloud = open3d.t.geometry.PointCloud(open3d.core.Tensor(points))
+        cloud = cloud.remove_statistical_outliers(NEIGHBORS + 1, 2)[0]
+        cloud = cloud.smooth_mls(radius=4 * (4 * np.pi / len(points)) ** 0.5, max_nn=48)
+        cloud.estimate_normals(max_nn=NEIGHBORS)
+        cloud.orient_normals_towards_camera_location()
+        return cloud.point.positions.numpy(), cloud.point.normals.numpy()
+
+    milliseconds, (left, normals) = timed_once(work)
+    if ((left * normals).sum(axis=1) < -0.98).mean() < 0.95:
+        raise SystemExit("Open3D left the points rough.")
+    report(milliseconds, f"Open3D {open3d.__version__}", result=len(left))
+
+
 def main() -> None:
     library, step, points = sys.argv[1], sys.argv[2], sphere(int(sys.argv[3]))
+    if step == "all":
+        clean_with_open3d(points)
+        return
     label, work = {"vtk": with_vtk, "open3d": with_open3d}[library](points, step)
     milliseconds, found = timed(work)
     right = len(found) if step == "outliers" else ((found * points).sum(axis=1) < -0.7).sum()

@@ -25,6 +25,13 @@ def timed(work: Callable[[int], Output]) -> tuple[list[float], Output]:
     return milliseconds, output
 
 
+def timed_once(work: Callable[[], Output]) -> tuple[list[float], Output]:
+    """For a peer that takes so long that one run has to do."""
+    start = time.perf_counter()
+    output = work()
+    return [1e3 * (time.perf_counter() - start)] * 2, output
+
+
 def report(milliseconds: list[float], label: str = "", **counters: float) -> None:
     first, *later = milliseconds
     result = {"milliseconds": statistics.median(later), "label": label}

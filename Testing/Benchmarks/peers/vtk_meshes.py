@@ -2,12 +2,11 @@
 """VTK's contour or Q-criterion of a mesh. The arguments are the job, the cells and the size."""
 
 import sys
-import time
 from typing import Any
 
 import numpy as np
 from generated import gyroid_values, isovalue
-from timing import report, timed
+from timing import report, timed, timed_once
 from vtk_data import array_of, points_of, use_all_cores
 from vtkmodules import vtkCommonDataModel as Data
 from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
@@ -76,31 +75,54 @@ def time_contour(mesh: Any, label: str) -> None:
     )
 
 
-def time_q_criterion(mesh: Any, label: str) -> None:
+def q_criterion_of(mesh: Any) -> Any:
     peer = vtkGradientFilter()
     peer.ComputeGradientOff()
     peer.ComputeQCriterionOn()
     peer.SetQCriterionArrayName("Q")
     peer.SetInputData(mesh)
     peer.SetInputScalars(0, "values")
-    # As for Halvix, a new field finds the lists of each point's cells made. One run has to do.
+    return peer
+
+
+def time_q_criterion(mesh: Any, label: str) -> None:
+    peer = q_criterion_of(mesh)
+    # As for Halvix, a new field finds the lists of each point's cells made.
     mesh.BuildLinks()
-    start = time.perf_counter()
-    peer.Update()
-    milliseconds = 1e3 * (time.perf_counter() - start)
+    milliseconds, _ = timed_once(peer.Update)
     found = vtk_to_numpy(peer.GetOutput().GetPointData().GetArray("Q"))
-    report([milliseconds] * 2, f"vtkGradientFilter, {label}", result=np.abs(found).sum(dtype=float))
+    report(milliseconds, f"vtkGradientFilter, {label}", result=np.abs(found).sum(dtype=float))
+
+
+def time_vortices(mesh: Any, label: str) -> None:
+    """The whole job: the surfaces of the Q-criterion of ten flows."""
+    flow = np.roll(vtk_to_numpy(mesh.GetPointData().GetScalars()), -1, axis=1)
+    steps = [array_of(flow * np.float32(1 + step / 32), "values") for step in range(10)]
+    contour = vtkContour3DLinearGrid(compute_normals=True, interpolate_attributes=False)
+    gradient = q_criterion_of(mesh)
+    contour.SetInputConnection(gradient.GetOutputPort())
+    contour.SetInputArrayToProcess(0, 0, 0, 0, "Q")
+    contour.SetValue(0, 0.001)
+
+    def triangles_of(step: Any) -> int:
+        mesh.GetPointData().SetScalars(step)
+        contour.Update()
+        return int(contour.GetOutput().GetNumberOfCells())
+
+    milliseconds, triangles = timed_once(lambda: sum(map(triangles_of, steps)))
+    report(milliseconds, label, result=triangles)
 
 
 def main() -> None:
     label = use_all_cores()
     job, kind, size = sys.argv[1], sys.argv[2], int(sys.argv[3])
-    if job == "q":
+    if job in ("q", "vortices"):
         z, y, x = np.ix_(*[np.linspace(0, 4 * np.pi, size)] * 3)
         flow = np.empty((size, size, size, 3), np.float32)
         for axis, (one, other) in enumerate([(x, y), (y, z), (z, x)]):
             flow[..., axis] = np.sin(one) * np.cos(other)
-        time_q_criterion(mesh_of(kind, size, flow.reshape(-1, 3), False), label)
+        work = time_q_criterion if job == "q" else time_vortices
+        work(mesh_of(kind, size, flow.reshape(-1, 3), False), label)
     else:
         values = gyroid_values(size, 2).ravel()
         time_contour(mesh_of(kind, size, values, job == "shuffled"), label)

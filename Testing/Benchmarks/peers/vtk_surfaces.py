@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """VTK's filter for a job on a surface. The arguments are the job, the volume and its size."""
 
+import importlib
 import sys
-import time
 from typing import Any
 
 import numpy as np
 from generated import gyroid_values, mixed
-from timing import report, timed
+from timing import report, timed, timed_once
 from vtk_data import image_of, use_all_cores
 from vtkmodules import vtkFiltersCore as Filters
+from vtkmodules.util.numpy_support import vtk_to_numpy
 
 
 def noise_values(size: int) -> Any:
@@ -33,6 +34,18 @@ def filter_for(job: str) -> Any:
     return peer
 
 
+def reduced_part(contour: Any) -> int:
+    """The whole job. fast-simplification takes the place of VTK's slower decimation."""
+    parts, smooth = Filters.vtkPolyDataConnectivityFilter(), filter_for("smooth")
+    parts.SetExtractionModeToLargestRegion()
+    parts.SetInputConnection(contour.GetOutputPort())
+    smooth.SetInputConnection(parts.GetOutputPort())
+    smooth.Update()
+    points = vtk_to_numpy(smooth.GetOutput().GetPoints().GetData())
+    faces = vtk_to_numpy(smooth.GetOutput().GetPolys().GetConnectivityArray()).reshape(-1, 3)
+    return len(importlib.import_module("fast_simplification").simplify(points, faces, 0.9)[1])
+
+
 def main() -> None:
     label = use_all_cores()
     job, volume, size = sys.argv[1:]
@@ -42,6 +55,10 @@ def main() -> None:
     contour.SetInputData(image_of(values))
     contour.SetValue(0, 0.3 if is_gyroid else 89.5)
     contour.ComputeScalarsOff()
+    if job == "part":
+        milliseconds, triangles = timed_once(lambda: reduced_part(contour))
+        report(milliseconds, f"{label} and fast-simplification", result=triangles)
+        return
     contour.Update()
     peer = filter_for(job)
     peer.SetInputData(contour.GetOutput())
@@ -51,14 +68,7 @@ def main() -> None:
         peer.Update()
 
     if job == "decimate":
-        # It takes so long that one run has to do.
-        start = time.perf_counter()
-        update(0)
-        report(
-            [1e3 * (time.perf_counter() - start)] * 2,
-            label,
-            result=peer.GetOutput().GetNumberOfCells(),
-        )
+        report(timed_once(peer.Update)[0], label, result=peer.GetOutput().GetNumberOfCells())
     elif job == "parts":
         report(timed(update)[0], label, result=peer.GetNumberOfExtractedRegions())
     else:
