@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixOutliers.h"
 
+#include "Common/Gather.h"
 #include "Scans/Steps.h"
 
 #include <vtkDoubleArray.h>
@@ -64,8 +65,10 @@ void vtkHalvixOutliers::Execute(vtkHalvixUpdate& update)
       setFieldData<vtkDoubleArray>(points, "OutlierThreshold", { found.threshold });
       if (this->Remove)
       {
-        halvix::Progress unwatched;
-        return withoutPoints(points, flags, unwatched);
+        vtkSmartPointer<vtkPointSet> remaining;
+        runWatched([&](double /*fraction*/) { return update.execution.progress(1); }, count,
+          [&](halvix::Progress& progress) { remaining = withoutPoints(points, flags, progress); });
+        return remaining;
       }
       points.GetPointData()->AddArray(adopt(flags, 1, "Outlier"));
       points.GetPointData()->AddArray(

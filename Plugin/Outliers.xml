@@ -24,8 +24,7 @@
                          number_of_elements="1" default_values="20">
         <IntRangeDomain name="range" min="1" max="128"/>
         <Documentation>
-          The number of nearest points whose mean distance is taken. A clump of fewer points than
-          this counts as stray.
+          The number of nearest points whose mean distance is taken. Raise it to find larger clumps of stray points.
         </Documentation>
       </IntVectorProperty>
 

@@ -3,6 +3,8 @@
 
 #include "../Common/Grids.h"
 
+#include "halvix/Mesh/Cells.h"
+
 #include <vtkPointData.h>
 #include <vtkPointSet.h>
 
@@ -17,7 +19,7 @@ PointSource pointSourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>&
   if (!set && hasElements(leaf))
   {
     throw BadInput(text("The input is or holds a ", leaf.GetClassName(),
-      ", which has no points that can move. Put Table To Points or Convert To Point Cloud before "
+      ", which is no point set. Put Table To Points or Convert To Point Cloud before "
       "this filter."));
   }
   if (!set || set->GetNumberOfPoints() == 0)
@@ -37,6 +39,34 @@ PointSource pointSourceOf(vtkDataObject& leaf, const std::optional<ArrayChoice>&
     source.pinned = hold(viewValues(array), held).slice(0, source.count());
   }
   return source;
+}
+
+/// Pieces of a structured grid repeat the points of their seams, and readers flag neither copy. So
+/// this makes ghosts of all points but those at the low corners of the piece's own cells.
+Flags withSeamsFlagged(const vtkHalvixUpdate& update, const Flags& given, Held& held)
+{
+  const std::optional<Extent> piece = extentOf(*update.input);
+  const Bounds whole = PieceRequest(*update.inputInformation).announced;
+  if (!piece || piece->samples() == extentFrom(whole.data()).value_or(*piece).samples())
+  {
+    return given;
+  }
+  constexpr int ghost = vtkDataSetAttributes::DUPLICATEPOINT;
+  const Extent owned = ownedExtent(*piece,
+    { ghostFlagsOf(*update.input, true, cellsOf(*piece).samples(), held),
+      vtkDataSetAttributes::DUPLICATECELL });
+  return { computeValues<std::uint8_t>(piece->samples(), held,
+    [&](Index point)
+    {
+      int flags = given.bytes ? given.bytes[point] & ~ghost : 0;
+      for (int axis = 0; axis < 3; ++axis)
+      {
+        const Index at = piece->placeOf(point)[axis];
+        const Index end = owned.end(axis) - (owned.end(axis) <= whole.at(2 * axis + 1) ? 1 : 0);
+        flags |= at < owned.first[axis] || at >= end ? ghost : 0;
+      }
+      return flags;
+    }) };
 }
 
 } // namespace
@@ -70,10 +100,11 @@ std::vector<ScanSource> scanSourcesOf(
   for (const PointSource& points : pointSourcesOf(update, pinned, held))
   {
     const Index count = points.count();
-    const Flags flags = emptyIfNoneSet(
+    Flags flags = emptyIfNoneSet(
       { count > 0 ? ghostFlagsOf(*leaves[sources.size()], false, count, held) : nullptr,
         vtkDataSetAttributes::DUPLICATEPOINT | vtkDataSetAttributes::HIDDENPOINT },
       count);
+    flags = count > 0 && update.ranks.size() > 1 ? withSeamsFlagged(update, flags, held) : flags;
     sources.push_back({ points, flags.bytes ? ArrayView::of(flags.bytes, count) : ArrayView{} });
   }
   return sources;

@@ -41,7 +41,7 @@ def _read(_call: Call, points: Any, pinned: Any) -> Any:
 def _require_three_columns(points: Any) -> Any:
     if len(points.shape) == 2 and points.shape[1] == 2 and points.shape[0] != 3:
         raise BadInputError(
-            f"points has the shape {points.shape}. Points on a surface need 3 coordinates each."
+            f"points has the shape {points.shape}. A point on a surface needs 3 coordinates."
         )
     return points
 

@@ -369,7 +369,7 @@ TEST_P(ScanCleaning, EvenSpacingMakesNoOutliers)
   EXPECT_EQ(ScanCleaner().findOutliers(execution(), { { sourceOf(ring) } }, {}).count, 0);
   EXPECT_THAT(
     ScanCleaner().estimateNormals(execution(), { { sourceOf(ring) } }, {}).report.warnings,
-    ElementsAre(HasSubstr("1000 of 1000 distinct points lie on a line")));
+    ElementsAre(HasSubstr("1000 of 1000 distinct points lie along a line")));
 }
 
 TEST_P(ScanCleaning, OneTreeServesAllSteps)
@@ -404,9 +404,111 @@ TEST_P(ScanCleaning, DenoisingSaysWhyNothingMoves)
     return result.report.warnings;
   };
   EXPECT_THAT(warningsOf(cubeScan<float>(5000, 1, 1)), ElementsAre(HasSubstr("fill a volume")));
-  EXPECT_THAT(warningsOf(sphereScan<float>(48)), ElementsAre(HasSubstr("too few")));
+  EXPECT_THAT(warningsOf(sphereScan<float>(48)), ElementsAre(HasSubstr("more than 48")));
+  EXPECT_THAT(warningsOf(sphereScan<float>(300, 0.02, 1)), ElementsAre(HasSubstr("too few")));
   EXPECT_THAT(warningsOf(sphereScan<float>(5000, 0, 1)), IsEmpty());
   EXPECT_THAT(warningsOf(latticeScan<float>(30, 30, 1)), IsEmpty());
+}
+
+/// A square of 10,000 points about one apart, with `reshape(point, index)` applied after the noise.
+template <class Reshape>
+Scan<float> sheetOf(double noise, const Reshape& reshape)
+{
+  return scanOf<float>(10'000, 1,
+    [&](auto& random, Index index)
+    {
+      std::uniform_real_distribution<double> along(0, 100);
+      std::array point{ along(random), along(random), noise * normalVector(random)[0] };
+      reshape(point, index);
+      return point;
+    });
+}
+
+TEST_P(ScanCleaning, TheNoiseIsFoundBesideExactPlanesAndAmongNearTwins)
+{
+  const auto noiseOf = [](const Scan<float>& scan)
+  { return ScanCleaner().denoise(execution(), { { sourceOf(scan) } }, {}).noise; };
+  EXPECT_NEAR(
+    noiseOf(sheetOf(0.2, [](auto& point, Index /*index*/) { point[2] *= point[0] < 60 ? 0 : 1; })),
+    0.2, 0.03);
+  Scan<float> twice = sheetOf(0.2, [](auto& /*point*/, Index /*index*/) {});
+  for (Index point = 0; point < 10'000; ++point)
+  {
+    twice.push_back({ twice[point][0] + 1e-3F, twice[point][1], twice[point][2] });
+  }
+  EXPECT_NEAR(noiseOf(twice), 0.2, 0.03);
+}
+
+TEST_P(ScanCleaning, AwkwardScansAreNamedAndTheAdviceWorks)
+{
+  const auto denoised = [](const Scan<float>& scan, double noise = 0)
+  { return ScanCleaner().denoise(execution(), { { sourceOf(scan) } }, { noise }); };
+  const auto ofNormals = [](const Scan<float>& scan, const NormalParameters& parameters)
+  {
+    return ScanCleaner()
+      .estimateNormals(execution(), { { sourceOf(scan) } }, parameters)
+      .report.warnings;
+  };
+  const auto roughnessOf = [](const DenoisingResult& result)
+  {
+    const Scan<float> moved = scanIn<float>(result.sources[0].positions);
+    return std::accumulate(moved.begin(), moved.end(), 0.0,
+             [](double sum, const auto& point) { return sum + std::abs(point[2]); }) /
+      10'000;
+  };
+  const auto linesOf = [](double gap)
+  {
+    return sheetOf(0.3,
+      [=](auto& point, Index index)
+      {
+        point = { std::floor(static_cast<double>(index) / 20),
+          gap * static_cast<double>(index % 20), point[2] };
+      });
+  };
+  EXPECT_THAT(denoised(linesOf(30)).report.warnings, ElementsAre(HasSubstr("single scan line")));
+  EXPECT_LT(roughnessOf(denoised(linesOf(5))), 0.1);
+  EXPECT_THAT(ofNormals(linesOf(30), {}), ElementsAre(HasSubstr("raise Neighbors")));
+  EXPECT_THAT(ofNormals(linesOf(30), { 100 }), IsEmpty());
+
+  const Scan<float> rounded = sheetOf(0.8,
+    [](auto& point, Index /*index*/) {
+      point = { std::round(point[0]), std::round(point[1]), std::round(point[2]) };
+    });
+  EXPECT_THAT(
+    denoised(rounded).report.warnings, ElementsAre(HasSubstr("set Noise to about the step")));
+  EXPECT_LT(roughnessOf(denoised(rounded, 1)), 0.2);
+
+  const Scan<float> onMap = sheetOf(0.1,
+    [](auto& point, Index /*index*/) {
+      point = { 5e5 + point[0] / 5, 5e6 + point[1] / 5, point[2] / 5 };
+    });
+  EXPECT_THAT(ofNormals(onMap, {}), ElementsAre(HasSubstr("lost to rounding")));
+  const Scan<float> withZeros = sheetOf(0.1,
+    [](auto& point, Index index) {
+      point = index < 50 ? std::array{ 0.0, 0.0, 0.0 } : point;
+    });
+  EXPECT_THAT(
+    ScanCleaner().findOutliers(execution(), { { sourceOf(withZeros) } }, {}).report.warnings,
+    ElementsAre(HasSubstr("50 points coincide at 0, 0, 0")));
+  EXPECT_THAT(ofNormals(withZeros, { 20, NormalOrientation::Direction, {}, { 1, 0, 0 } }),
+    ElementsAre(HasSubstr("Direction lies nearly within")));
+}
+
+TEST_P(ScanCleaning, AStreetBetweenHighHousesFacesTheSky)
+{
+  const Scan<float> street = sheetOf(0.05,
+    [](auto& point, Index /*index*/)
+    {
+      const double across = point[0] - 50;
+      point = { std::clamp(across, -8.0, 8.0) + point[2], point[1],
+        std::max(std::abs(across) - 8, 0.0) + point[2] };
+    });
+  const Scan<float> normals =
+    scanIn<float>(ScanCleaner().estimateNormals(execution(), { { sourceOf(street) } }, {}).normals);
+  for (std::size_t point = 0; point < street.size(); ++point)
+  {
+    ASSERT_TRUE(std::abs(street[point][0]) > 5 || normals[point][2] > 0.9);
+  }
 }
 
 TEST_P(ScanCleaning, DenoisingFindsTheGroundUnderMuchFoliage)

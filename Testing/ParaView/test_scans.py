@@ -23,6 +23,9 @@ from support import (
     run,
     size_of,
 )
+from vtkmodules.numpy_interface import dataset_adapter
+from vtkmodules.vtkCommonDataModel import vtkStructuredGrid
+from vtkmodules.vtkIOXML import vtkXMLStructuredGridWriter
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
 
@@ -65,6 +68,24 @@ class Scans(unittest.TestCase):
             np.testing.assert_array_equal(points[flags == 0], kept)
             expected = cKDTree(points).query(points, 21)[0][:, 1:].mean(axis=1)
             np.testing.assert_allclose(means, expected, rtol=2e-6)
+
+    def test_the_seams_of_an_organised_scan_count_once(self):
+        path, grid = str(self.folder / "scan.vts"), vtkStructuredGrid()
+        points = np.indices((1, 60, 80))[::-1].reshape(3, -1).T + self.random.normal(
+            0, 0.3, (4800, 3)
+        )
+        grid.SetDimensions(80, 60, 1)
+        dataset_adapter.WrapDataObject(grid).Points = points
+        writer = vtkXMLStructuredGridWriter()
+        writer.SetInputData(grid)
+        writer.SetFileName(path)
+        writer.SetDataModeToBinary()
+        writer.Write()
+        outliers = self.made("Outliers", simple.OpenDataFile(path))
+        outliers.UpdatePipeline()
+        means = cKDTree(points).query(points, 21)[0][:, 1:].mean(axis=1)
+        expected = (means > means.mean() + 2 * means.std(ddof=1)).sum()
+        self.assertEqual(outliers.FieldData["OutlierCount"].GetRange()[0], expected)
 
     def test_the_normals_of_a_meshs_vertices(self):
         vertices, faces = scanning.mesh_in(real_data(self, "points", "spot.obj"))

@@ -29,8 +29,8 @@ def read_sources(_call: Call, data: Any, pinned: Choice | None, kind: type) -> l
             continue
         if not leaf.IsA("vtkPointSet"):
             raise BadInputError(
-                f"The input is or holds a {leaf.GetClassName()}, which has no points that can "
-                "move. Put Table To Points or Convert To Point Cloud before this filter."
+                f"The input is or holds a {leaf.GetClassName()}, which is no point set. "
+                "Put Table To Points or Convert To Point Cloud before this filter."
             )
         pins = None
         if pinned and (array := pinned.find_in(leaf)[0]) is not None:

@@ -14,6 +14,9 @@ struct PrincipalAxes
 {
   Triple<Real> axes[3] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
   Real variances[3];
+
+  /// Whether the offsets lie along a line, even a noisy one, and so fix no plane.
+  [[nodiscard]] HALVIX_PORTABLE bool isLine() const { return 12 * variances[1] <= variances[2]; }
 };
 
 /// The weighted moments of some offsets, which must be of about unit size.

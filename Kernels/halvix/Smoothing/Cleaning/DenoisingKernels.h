@@ -50,15 +50,19 @@ public:
     around_.rows.forEachIn(row_, count, [&](Local site) { visit(site, offsetTo(site)); });
   }
 
-  /// A patch through the own site and its `count` nearest, which all weigh the same.
-  [[nodiscard]] HALVIX_PORTABLE Patch plainPatch(int count, bool isRound) const
+  [[nodiscard]] HALVIX_PORTABLE PrincipalAxes<float> axesOf(int count) const
   {
-    const float radius = radiusOf(count);
-    const float perRadius = 1 / radius;
+    const float perRadius = 1 / radiusOf(count);
     Covariance<float> covariance;
     forEach(
       count, [&](Local /*site*/, const Offset& offset) { covariance.add(offset * perRadius); });
-    PatchFit fit(covariance.principalAxes().axes[0], radius, isRound);
+    return covariance.principalAxes();
+  }
+
+  /// A patch through the own site and its `count` nearest, which all weigh the same.
+  [[nodiscard]] HALVIX_PORTABLE Patch plainPatch(int count, bool isRound) const
+  {
+    PatchFit fit(axesOf(count).axes[0], radiusOf(count), isRound);
     forEach(count, [&](Local /*site*/, const Offset& offset) { fit.add(offset, 1); });
     return fit.solve(6);
   }
@@ -90,6 +94,12 @@ struct NoiseSample
 
   /// By what fraction the second neighbour is further than the first.
   double tie;
+
+  /// The distance to the first neighbour, over the radius.
+  double nearest;
+
+  /// 1 if the neighbours lie along a line.
+  Index isLine;
 };
 
 /// For each row: lists a sample if its site is among one in `stride`.
@@ -119,7 +129,8 @@ struct SampleNoise
       const double length = unit;
       samples[place] = { length * fine.radius * fine.thickness,
         length * whole.radius * whole.thickness, length * whole.radius, whole.thickness,
-        near.radiusOf(2) / std::max(near.radiusOf(1), 1e-12F) - 1 };
+        near.radiusOf(2) / std::max(near.radiusOf(1), 1e-12F) - 1, near.radiusOf(1) / whole.radius,
+        near.axesOf(patchNeighbors).isLine() };
     }
   }
 };

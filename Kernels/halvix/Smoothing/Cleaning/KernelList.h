@@ -9,6 +9,8 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_CLEANING_KERNELS_IN(Real)                                                           \
   HALVIX_LONE_KERNEL(cleaning::CopySites<Real>)                                                    \
+  HALVIX_LONE_KERNEL(cleaning::FlagRounded<Real>)                                                  \
+  HALVIX_REDUCTION(cleaning::FindLargestPile<Real>)                                                \
   HALVIX_LONE_KERNEL(cleaning::SpreadToPoints<Real>)                                               \
   HALVIX_LONE_KERNEL(cleaning::SpreadToPoints<Triple<Real>>)                                       \
   HALVIX_LONE_KERNEL(cleaning::FindMeanDistances<Real>)                                            \

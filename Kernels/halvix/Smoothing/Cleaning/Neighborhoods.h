@@ -99,6 +99,22 @@ struct CopySites
   HALVIX_PORTABLE void operator()(Index site) const { to[site] = from[site]; }
 };
 
+/// For each row: 1 if its last neighbour is only a few steps of the floating-point type away.
+template <class Real>
+struct FlagRounded
+{
+  Neighborhoods<Real> around;
+  Local* flags;
+
+  HALVIX_PORTABLE void operator()(Index row) const
+  {
+    const Triple<Real> own = around.sites[around.rows.vertexOf(row)].position();
+    const Real reach = largestComponentOf(around.farthestIn(row).position() - own);
+    flags[around.rows.vertexOf(row)] =
+      reach > 0 && reach < 3 * std::numeric_limits<Real>::epsilon() * largestComponentOf(own);
+  }
+};
+
 /// For each point: copies its site's value, or `absent` if it has no site.
 template <class T>
 struct SpreadToPoints

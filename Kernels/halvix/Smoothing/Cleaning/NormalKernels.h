@@ -17,6 +17,18 @@ struct alignas(16) WeightedNormal
   std::uint32_t hash;
 };
 
+/// Why a normal is unsure.
+enum Doubt : Local
+{
+  NoDoubt,
+
+  /// The neighbours lie along a line.
+  OnLine,
+
+  /// The plane nearly holds the direction that is to choose its side.
+  EdgeOn
+};
+
 /// For each row: fits a plane to the site and its neighbours.
 template <class Real>
 struct FitPlanes
@@ -29,9 +41,7 @@ struct FitPlanes
 
   Triple<Real>* normals;
   Real* curvatures;
-
-  /// 1 where the neighbours lie on a line.
-  Local* onLines;
+  Local* doubts;
 
   /// Both are optional.
   WeightedNormal* weighted;
@@ -51,12 +61,15 @@ struct FitPlanes
     const Real least = std::max<Real>(found.variances[0], 0);
     const Real total = least + found.variances[1] + found.variances[2] + Real{ 1e-20F };
 
-    const Real side =
-      dot(vectorOf(found.axes[0]), isDirection ? target : target - vectorOf(site)) < 0 ? -1 : 1;
+    const Vector way = isDirection ? target : target - vectorOf(site);
+    const double along = dot(vectorOf(found.axes[0]), way);
+    const Real side = along < 0 ? -1 : 1;
     const Triple<Real> normal = found.axes[0] * (side / std::sqrt(squaredLength(found.axes[0])));
     normals[own] = normal;
     curvatures[own] = least / total;
-    onLines[own] = found.variances[1] <= total / 1000;
+    doubts[own] = found.isLine()                               ? OnLine
+      : !weighted && 100 * along * along <= squaredLength(way) ? EdgeOn
+                                                               : NoDoubt;
     if (weighted)
     {
       const Real clarity =

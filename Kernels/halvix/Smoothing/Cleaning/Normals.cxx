@@ -32,21 +32,33 @@ void validate(const NormalParameters& parameters)
 }
 
 template <class Real>
-std::vector<std::string> warningsOf(const Scan<Real>& scan, PerSubdomain<Local> onLines)
+std::vector<std::string> warningsOf(
+  const Scan<Real>& scan, PerSubdomain<Local> doubts, NormalOrientation orientation)
 {
   std::vector<std::string> warnings = scan.warnings();
   const Index sites = scan.cloud().siteCount();
-  const Index count = scan
-                        .reduceSites(
-                          [&](int local) {
-                            return CountEqual{ scan.subdomains().address(onLines, local), 1 };
-                          })
-                        .value;
-  if (warnings.empty() && 2 * count > sites)
+  const auto countOf = [&](Doubt doubt)
+  {
+    return scan
+      .reduceSites(
+        [&](int local) {
+          return CountEqual{ scan.subdomains().address(doubts, local), doubt };
+        })
+      .value;
+  };
+  if (const Index count = countOf(OnLine); warnings.empty() && 5 * count > sites)
   {
     warnings.push_back(text("The neighbours of ", count, " of ", sites,
-      " distinct points lie on a line, which leaves their normals free to turn about it. If the "
+      " distinct points lie along a line, which leaves their normals free to turn about it. If the "
       "scan's lines lie far apart, raise Neighbors."));
+  }
+  if (const Index count = countOf(EdgeOn); 2 * count > sites)
+  {
+    const char* const name =
+      orientation == NormalOrientation::Viewpoint ? "Viewpoint" : "Direction";
+    warnings.push_back(text(name, " lies nearly within the surface at ", count, " of ", sites,
+      " distinct points, so it may choose either side there. Give another, or set Orientation to "
+      "Consistent."));
   }
   return warnings;
 }
@@ -63,7 +75,7 @@ std::vector<std::string> estimateNormalsOf(
                                                              : parameters.direction;
   auto normals = scan.template allocate<Triple<Real>>();
   auto curvatures = scan.template allocate<Real>();
-  auto onLines = scan.template allocate<Local>();
+  auto doubts = scan.template allocate<Local>();
   auto weighted =
     isConsistent ? scan.template allocate<WeightedNormal>() : PerSubdomain<WeightedNormal>();
   auto radii = isConsistent ? scan.template allocate<Real>() : PerSubdomain<Real>();
@@ -72,10 +84,10 @@ std::vector<std::string> estimateNormalsOf(
     {
       return FitPlanes<Real>{ around, vectorOf(target),
         parameters.orientation != NormalOrientation::Viewpoint, subdomains.address(normals, local),
-        subdomains.address(curvatures, local), subdomains.address(onLines, local),
+        subdomains.address(curvatures, local), subdomains.address(doubts, local),
         subdomains.address(weighted, local), subdomains.address(radii, local) };
     });
-  std::vector<std::string> warnings = warningsOf(scan, std::move(onLines));
+  std::vector<std::string> warnings = warningsOf(scan, std::move(doubts), parameters.orientation);
   if (isConsistent)
   {
     scan.exchange(weighted);

@@ -26,7 +26,9 @@ bool mustTurn(const SurfaceSums& sums)
   const double openness = length / static_cast<double>(sums.area + 1);
   const double fullness =
     static_cast<double>(std::abs(sums.flux)) / static_cast<double>(sums.distance + 1);
-  if (openness < 0.25 && fullness > 2 * openness)
+  // A street between high houses is nearly closed, but opens upwards.
+  if (openness < 0.25 && fullness > 2 * openness &&
+    std::abs(normal.z) < 0.1 * static_cast<double>(sums.area))
   {
     return sums.flux < 0;
   }

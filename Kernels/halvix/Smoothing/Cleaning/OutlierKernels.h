@@ -81,6 +81,36 @@ struct CountOutliers
   }
 };
 
+/// The site with the most points, and of several such the least.
+template <class Real>
+struct FindLargestPile
+{
+  struct Value
+  {
+    Index count = 0;
+    Vector position{};
+
+    HALVIX_PORTABLE void merge(const Value& other)
+    {
+      const Vector& at = other.position;
+      const bool isLess = at.x != position.x ? at.x < position.x
+        : at.y != position.y                 ? at.y < position.y
+                                             : at.z < position.z;
+      *this = other.count > count || (other.count == count && isLess) ? other : *this;
+    }
+  };
+
+  const Site<Real>* sites;
+
+  HALVIX_PORTABLE void operator()(Index site, Value& largest) const
+  {
+    if (sites[site].tag > 1)
+    {
+      largest.merge({ sites[site].tag, vectorOf(sites[site]) });
+    }
+  }
+};
+
 /// For each point. One that is not finite comes with an infinite mean, and leaves with NaN.
 template <class Real>
 struct FlagOutliers

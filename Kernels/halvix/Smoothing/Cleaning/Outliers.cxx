@@ -69,6 +69,23 @@ void findOutliersIn(Scan<Real>& scan, const OutlierParameters& parameters, Outli
   subdomains.team().deliver({ &result.outliers, &result.meanDistances });
 }
 
+/// Scanners store a missing return as the origin. Such points are each other's neighbours, so they
+/// stay, and they widen the threshold.
+template <class Real>
+std::vector<std::string> warningsOfPiles(const Scan<Real>& scan, int neighbors)
+{
+  std::vector<std::string> warnings = scan.warnings();
+  const auto [count, at] =
+    scan.reduceSites([&](int local) { return FindLargestPile<Real>{ scan.sitesOn(local) }; });
+  if (count > std::max(neighbors, 20))
+  {
+    warnings.push_back(text(count, " points coincide at ", at.x, ", ", at.y, ", ", at.z,
+      ", so none of them is an outlier. If that position marks missing returns, remove those "
+      "points first, or make them NaN."));
+  }
+  return warnings;
+}
+
 } // namespace
 } // namespace cleaning
 
@@ -88,7 +105,7 @@ OutlierResult ScanCleaner::findOutliers(const Execution& execution,
         const auto scan =
           cleaning::Scan<decltype(zero)>::of(team, execution, sources, parameters.neighbors, 0.85);
         cleaning::findOutliersIn(*scan, parameters, result);
-        return scan->warnings();
+        return cleaning::warningsOfPiles(*scan, parameters.neighbors);
       });
   };
   result.report =

@@ -106,6 +106,25 @@ Index Scan<Real>::countPoints(Local kind) const
 }
 
 template <class Real>
+Index Scan<Real>::countRoundedSites() const
+{
+  if (longestSideOf(cloud_.bounds()) >= magnitudeOf(cloud_.bounds()))
+  {
+    return 0;
+  }
+  const auto flags = allocate<Local>();
+  forEachRow(4,
+    [&](int local, const Neighborhoods<Real>& around) {
+      return FlagRounded<Real>{ around, subdomains().address(flags, local) };
+    });
+  return reduceSites(
+    [&](int local) {
+      return CountEqual{ subdomains().address(flags, local), 1 };
+    })
+    .value;
+}
+
+template <class Real>
 std::vector<std::string> Scan<Real>::warnings() const
 {
   std::vector<std::string> warnings;
@@ -117,6 +136,14 @@ std::vector<std::string> Scan<Real>::warnings() const
       " in Z, so neighbours are chosen by height alone. If X and Y are degrees, project them "
       "first, "
       "or scale them to the unit of Z with Transform."));
+  }
+  if (2 * countRoundedSites() > cloud_.siteCount())
+  {
+    warnings.push_back(text("The coordinates reach ", magnitudeOf(bounds), ", where ",
+      sizeof(Real) == 4 ? "floats" : "doubles",
+      " are about as coarse as the points' spacing, so the shape is lost to rounding. Read the "
+      "scan "
+      "in double precision, or export it nearer to the origin."));
   }
   if (ownerlessGhosts_ > 0)
   {

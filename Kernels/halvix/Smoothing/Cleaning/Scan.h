@@ -119,6 +119,7 @@ public:
 
 private:
   void connect(int neighbors, double progress);
+  [[nodiscard]] Index countRoundedSites() const;
 
   spatial::SiteCloud<Real> cloud_;
 
