@@ -7,7 +7,7 @@
  * potential is 0 and 1 on the sample's two outer faces across Axis. Output port 0 is the input with
  * the arrays `Potential` and `Flux`. Port 1 is a vtkTable with a row for each axis, and the columns
  * `Axis`, `EffectiveConductivity`, `VolumeFraction`, `Tortuosity` and `FluxImbalance`. Under MPI,
- * rank 0 has the whole table. docs/conductivity.md has the details.
+ * rank 0 has the whole table. docs/fields.md has the details.
  */
 
 #ifndef vtkHalvixEffectiveConductivity_h

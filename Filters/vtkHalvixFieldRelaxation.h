@@ -5,7 +5,7 @@
  *
  * It fills holes, finds steady temperatures and potentials, and runs Jacobi sweeps on a stencil of
  * the caller's. The output is the input with the field replaced, and the field data `Iterations`,
- * `Residual`, `Converged` and `ResidualHistory`. docs/relaxation.md gives the rules.
+ * `Residual`, `Converged` and `ResidualHistory`. docs/fields.md gives the rules.
  *
  * Arrays are chosen with SetInputArrayToProcess, at the indices of Arrays. The field is the active
  * scalars by default. The others are unset, and share its association.

@@ -7,7 +7,7 @@
  * grid or a curvilinear grid. Its holes are NaN, infinity, MissingValue, hidden samples, those that
  * vtkValidPointMask marks, and those where the optional MASK_ARRAY is not 0. The array keeps its
  * type. The output also has the array `Filled`, and the field data `Holes` and `FilledSamples`.
- * docs/holes.md has the details.
+ * docs/fields.md has the details.
  */
 
 #ifndef vtkHalvixFillHoles_h

@@ -6,7 +6,7 @@
  * The output is the input with the new arrays, beside the point or cell array that
  * SetInputArrayToProcess(0, ...) chooses. The values are those of ParaView's Gradient at its
  * defaults: central differences on a grid, and on a mesh the mean of the gradients that a point's
- * cells have there. Samples without data are left out. docs/gradient.md has the details.
+ * cells have there. Samples without data are left out. docs/surfaces.md has the details.
  *
  * A vtkHalvixContour that follows takes the mesh and the result from the GPU.
  */

@@ -11,7 +11,7 @@
  * `Volume` and `Area`. Under MPI, rank 0 has the whole table.
  *
  * The method is surface nets: a point between each eight voxels that differ, a quadrilateral for
- * each two, and a smoothing that keeps each point between its voxels. docs/labels.md has the
+ * each two, and a smoothing that keeps each point between its voxels. docs/surfaces.md has the
  * details.
  */
 

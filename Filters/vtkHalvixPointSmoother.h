@@ -5,7 +5,7 @@
  *
  * It needs neither a mesh nor normals: it takes Taubin's steps on the elliptic Gabriel graph of
  * each point's nearest neighbours (Agathos and others, 2022 and 2024). The output is the input with
- * its points moved. docs/smoother.md gives the method, and advice on the settings.
+ * its points moved. docs/scans.md gives the method, and advice on the settings.
  *
  * The blocks of a composite dataset, and the pieces of all ranks, are one cloud. Coincident points
  * move together, and points that are not finite stay.

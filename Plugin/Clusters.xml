@@ -81,7 +81,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/Clusters.svg"/>
+        <ShowInMenu category="Halvix Particles" icon=":/Halvix/Clusters.svg"/>
         <View type="None" port="1"/>
       </Hints>
     </HalvixFilterProxy>

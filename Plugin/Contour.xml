@@ -230,7 +230,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/Contour.svg"/>
+        <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/Contour.svg"/>
         <RepresentationType view="RenderView" type="Halvix Surface"/>
         <Visibility replace_input="2"/>
       </Hints>

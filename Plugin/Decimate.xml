@@ -42,7 +42,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/Decimate.svg"/>
+        <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/Decimate.svg"/>
         <RepresentationType view="RenderView" type="Halvix Surface"/>
       </Hints>
     </HalvixFilterProxy>

@@ -120,7 +120,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/EffectiveConductivity.svg"/>
+        <ShowInMenu category="Halvix Fields" icon=":/Halvix/EffectiveConductivity.svg"/>
         <View type="SpreadSheetView" port="1"/>
       </Hints>
     </HalvixFilterProxy>

@@ -311,7 +311,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/FieldRelaxation.svg"/>
+        <ShowInMenu category="Halvix Fields" icon=":/Halvix/FieldRelaxation.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

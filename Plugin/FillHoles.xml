@@ -145,7 +145,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/FillHoles.svg"/>
+        <ShowInMenu category="Halvix Fields" icon=":/Halvix/FillHoles.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

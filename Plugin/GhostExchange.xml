@@ -73,7 +73,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/GhostExchange.svg"/>
+        <ShowInMenu category="Halvix Particles" icon=":/Halvix/GhostExchange.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

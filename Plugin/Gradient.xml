@@ -123,7 +123,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/Gradient.svg"/>
+        <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/Gradient.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

@@ -82,7 +82,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/LabelSurfaces.svg"/>
+        <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/LabelSurfaces.svg"/>
         <RepresentationType view="RenderView" type="Halvix Surface" port="0"/>
         <Visibility replace_input="2"/>
         <View type="None" port="1"/>

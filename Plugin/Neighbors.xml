@@ -75,7 +75,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/Neighbors.svg"/>
+        <ShowInMenu category="Halvix Particles" icon=":/Halvix/Neighbors.svg"/>
         <View type="None" port="1"/>
       </Hints>
     </HalvixFilterProxy>

@@ -48,7 +48,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/Outliers.svg"/>
+        <ShowInMenu category="Halvix Scans" icon=":/Halvix/Outliers.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

@@ -124,7 +124,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/ParticleGhosts.svg"/>
+        <ShowInMenu category="Halvix Particles" icon=":/Halvix/ParticleGhosts.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

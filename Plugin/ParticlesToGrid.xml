@@ -173,7 +173,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/ParticlesToGrid.svg"/>
+        <ShowInMenu category="Halvix Particles" icon=":/Halvix/ParticlesToGrid.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

@@ -36,7 +36,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/SmoothSurface.svg"/>
+        <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/SmoothSurface.svg"/>
         <RepresentationType view="RenderView" type="Halvix Surface"/>
       </Hints>
     </HalvixFilterProxy>

@@ -37,7 +37,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix" icon=":/Halvix/SurfaceParts.svg"/>
+        <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/SurfaceParts.svg"/>
         <RepresentationType view="RenderView" type="Halvix Surface" port="0"/>
         <!-- A new spreadsheet would become the active view, and show the next filter as rows. -->
         <View type="None" port="1"/>

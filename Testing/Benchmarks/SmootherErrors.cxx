@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-// Prints the tables of docs/smoother.md: the error that is left on known surfaces, beside CGAL's.
+// Prints the tables of docs/scans.md: the error that is left on known surfaces, beside CGAL's.
 
 #include "Support/Scans.h"
 

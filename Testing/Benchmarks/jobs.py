@@ -66,7 +66,7 @@ JOBS = [
     Job(
         "Particles to a halo table",
         "64 M particles",
-        "halos",
+        "find_halos",
         "halos of box 64 M",
         "particle_pairs.py halos 64000000",
     ),

@@ -6,7 +6,7 @@
 namespace halvix::test
 {
 
-/// docs/relaxation.md for one component, written out plainly in double, with nothing of Halvix's.
+/// docs/fields.md for one component, written out plainly in double, with nothing of Halvix's.
 class PlainRelaxation
 {
 public:

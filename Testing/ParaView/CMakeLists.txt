@@ -1,6 +1,5 @@
 set(here "${CMAKE_CURRENT_SOURCE_DIR}")
 set(baselines "${PROJECT_SOURCE_DIR}/Testing/Baseline")
-set(examples "${PROJECT_SOURCE_DIR}/Examples")
 set(pictures "${CMAKE_CURRENT_BINARY_DIR}/pictures")
 
 function(halvix_add_script name script)
@@ -23,6 +22,7 @@ halvix_add_script(NoData test_no_data.py)
 halvix_add_script(ParticleAnalysis test_particle_analysis.py)
 halvix_add_script(Particles test_particles.py)
 halvix_add_script(Pipelines test_pipelines.py)
+halvix_add_script(Recipes test_recipes.py SCREEN)
 halvix_add_script(Relaxation test_relaxation.py)
 halvix_add_script(SavedWork test_saved_work.py WARNS)
 halvix_add_script(Scans test_scans.py)
@@ -33,12 +33,11 @@ halvix_add_script(Warnings test_warnings.py)
 halvix_add_test(ParaView.ContourPicture SCREEN
   COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_contour_picture.py"
     "${baselines}/Contour.png" "${CMAKE_CURRENT_BINARY_DIR}/Contour.png")
-halvix_add_test(ParaView.Demo SCREEN
-  COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_example_picture.py" "${examples}/demo.py"
+halvix_add_test(ParaView.Pictures SCREEN
+  COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_example_picture.py"
     "${pictures}" gyroid denoise_scan fill_holes splash)
 halvix_add_test(ParaView.TwoMaterials SCREEN
-  COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_example_picture.py" "${examples}/two_materials.py"
-    "${pictures}")
+  COMMAND ${HALVIX_PVPYTHON} --dr "${here}/test_example_picture.py" "${pictures}" two_materials)
 
 if(HALVIX_PARAVIEW)
   foreach(filter IN ITEMS
@@ -71,8 +70,8 @@ if(HALVIX_MPI_LAUNCHER)
   halvix_add_script_on_ranks(Smoother test_smoother.py 4)
   halvix_add_script_on_ranks(Surfaces test_surfaces.py 3)
   halvix_add_test(ParaView.SplashOnRanks SCREEN RANKS 4
-    COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_example_picture.py" "${examples}/splash.py"
-      "${pictures}-on-ranks")
+    COMMAND ${HALVIX_PVBATCH} --dr "${here}/test_example_picture.py"
+      "${pictures}-on-ranks" splash)
 endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

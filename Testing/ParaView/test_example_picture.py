@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Runs an example, and compares its pictures with the manual's.
+"""Runs examples, and compares their pictures with the manual's.
 
-The arguments are the script, the folder to draw into, and for the demo the names of its pictures.
+The arguments are the folder to draw into, and the examples' names.
 """
 
 import runpy
@@ -9,24 +9,24 @@ import sys
 import unittest
 from pathlib import Path
 
+from paraview import simple
 from support import assert_same_picture, run
 
-SCRIPT, FOLDER, *NAMES = sys.argv[1:]
-BASELINES = Path(__file__).resolve().parents[2] / "docs" / "pictures"
+FOLDER, *NAMES = sys.argv[1:]
+ROOT = Path(__file__).resolve().parents[2]
 
 
 class ExamplePicture(unittest.TestCase):
     def test_the_pictures_match_the_manuals(self):
-        pictures = [Path(FOLDER, f"{name}.png") for name in NAMES or [Path(SCRIPT).stem]]
         Path(FOLDER).mkdir(exist_ok=True)
-        for picture in pictures:
-            picture.unlink(missing_ok=True)
-        options = ["--size=32", f"--pictures={FOLDER}"] if NAMES else [str(pictures[0])]
-        sys.argv = [SCRIPT, *options]
-        runpy.run_path(SCRIPT)
-        for picture in pictures:
-            with self.subTest(picture.name):
-                assert_same_picture(self, str(picture), str(BASELINES / picture.name))
+        for name in NAMES:
+            with self.subTest(name):
+                picture = Path(FOLDER, f"{name}.png")
+                picture.unlink(missing_ok=True)
+                simple.ResetSession()
+                sys.argv = [str(ROOT / "Examples" / f"{name}.py"), str(picture)]
+                runpy.run_path(sys.argv[0])
+                assert_same_picture(self, str(picture), str(ROOT / "docs/pictures" / picture.name))
 
 
 run(ExamplePicture)

@@ -119,7 +119,7 @@ struct ContourResult
 /// The size of the range that a grid's global ids are drawn from.
 HALVIX_EXPORT Index globalIdCount(const Grid& grid, Index isovalues);
 
-/// Marching cubes with shared vertices. docs/contour.md gives the rules and the method.
+/// Marching cubes with shared vertices. docs/surfaces.md gives the rules and the method.
 ///
 /// On one backend the result is the same, bit for bit, for every Execution.
 class HALVIX_EXPORT Contour : public Algorithm

@@ -8,7 +8,7 @@ namespace halvix
 {
 
 /// Contours of unstructured meshes, with one vertex for each crossed edge. Solids give triangles,
-/// flat cells give segments, and lines give points. docs/contour.md gives the rules.
+/// flat cells give segments, and lines give points. docs/surfaces.md gives the rules.
 ///
 /// The result is the same, bit for bit, on both backends and for every Execution. With a
 /// communicator, all ranks call run(), and the pieces of a block give the surface of the whole.

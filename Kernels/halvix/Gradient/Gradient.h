@@ -48,7 +48,7 @@ struct GradientResult
 };
 
 /// The derivatives of vtkGradientFilter: central differences on a grid, and on a mesh the mean of
-/// the gradients that a point's cells have there. docs/gradient.md gives the rules.
+/// the gradients that a point's cells have there. docs/surfaces.md gives the rules.
 ///
 /// The result is the same, bit for bit, on both backends and for every Execution. With a
 /// communicator, all ranks call run(), and the pieces of a mesh give the result of the whole.

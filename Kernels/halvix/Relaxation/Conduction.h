@@ -91,7 +91,7 @@ struct ConductionResult
   Report report;
 };
 
-/// Finds the effective conductivity of a sample of voxels. docs/conductivity.md gives the rules.
+/// Finds the effective conductivity of a sample of voxels. docs/fields.md gives the rules.
 /// The results of different Executions agree to the solver's accuracy.
 class HALVIX_EXPORT Conduction : public Algorithm
 {

@@ -75,7 +75,7 @@ struct HoleResult
   Report report;
 };
 
-/// Fills the holes of a field, and never changes a known value. docs/holes.md gives the rules.
+/// Fills the holes of a field, and never changes a known value. docs/fields.md gives the rules.
 /// The results of different Executions agree to the solver's accuracy.
 class HALVIX_EXPORT HoleFilling : public Algorithm
 {

@@ -150,7 +150,7 @@ struct RelaxationResult
 };
 
 /// Solves five- and seven-point linear systems on images, by Jacobi sweeps or by conjugate
-/// gradients with multigrid. docs/relaxation.md gives the rules and the methods.
+/// gradients with multigrid. docs/fields.md gives the rules and the methods.
 ///
 /// On one backend, Jacobi's result is the same, bit for bit, for every Execution.
 class HALVIX_EXPORT Relaxation : public Algorithm

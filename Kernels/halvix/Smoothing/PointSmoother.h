@@ -29,7 +29,7 @@ enum class SmoothingWeights
   Regularized
 };
 
-/// docs/smoother.md describes the method, and gives advice on these values.
+/// docs/scans.md describes the method, and gives advice on these values.
 struct SmoothingParameters
 {
   int iterations = 75;

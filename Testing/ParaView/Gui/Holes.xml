@@ -11,7 +11,7 @@
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Function/Function/OneLiner" command="set_string" arguments="if(mag(coords) &lt; 5, -9999, RTData)"/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/Accept" command="activate" arguments=""/>
   <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menuFilters"/>
-  <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix" command="activate" arguments="HalvixFillHoles"/>
+  <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix Fields" command="activate" arguments="HalvixFillHoles"/>
   <pqcheck object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/MissingValue" property="visible" arguments="false"/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/UseMissingValue/CheckBox" command="set_boolean" arguments="true"/>
   <pqcheck object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/MissingValue" property="visible" arguments="true"/>

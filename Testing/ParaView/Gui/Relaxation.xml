@@ -7,7 +7,7 @@
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/WholeExtent/LineEdit5" command="set_string" arguments="0"/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/Accept" command="activate" arguments=""/>
   <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menuFilters"/>
-  <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix" command="activate" arguments="HalvixFieldRelaxation"/>
+  <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix Fields" command="activate" arguments="HalvixFieldRelaxation"/>
   <pqcheck object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Field/ComboBox" property="currentText" arguments="RTData"/>
   <pqcheck object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Source/ComboBox" property="currentText" arguments="None"/>
   <pqcheck object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Conductivity" property="visible" arguments="true"/>
