@@ -34,3 +34,6 @@ if picture:
     simple.GetColorTransferFunction("Result").RGBPoints = [-1, 0.1, 0.15, 0.1, 1, 1, 0.97, 0.85]
     layout.SetSize(800, 400)
     simple.SaveScreenshot(picture[0], layout)
+    # ParaView 5.11 would mix up the graphics contexts of these views and of later ones.
+    for view in simple.GetRenderViews():
+        simple.Delete(view)
