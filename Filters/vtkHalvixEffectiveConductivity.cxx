@@ -146,10 +146,7 @@ vtkTable* vtkHalvixEffectiveConductivity::GetTable()
 int vtkHalvixEffectiveConductivity::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
-  vtkInformation* const output = outputVector->GetInformationObject(0);
-  return input ? provideOutputLike(*input, output)
-               : SetOutputDataObject(VTK_IMAGE_DATA, output, true);
+  return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_IMAGE_DATA);
 }
 
 int vtkHalvixEffectiveConductivity::RequestUpdateExtent(vtkInformation* /*request*/,

@@ -89,10 +89,7 @@ vtkImageData* vtkHalvixFieldRelaxation::GetOutput()
 int vtkHalvixFieldRelaxation::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
-  vtkInformation* output = outputVector->GetInformationObject(0);
-  return input ? provideOutputLike(*input, output)
-               : SetOutputDataObject(VTK_IMAGE_DATA, output, true);
+  return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_IMAGE_DATA);
 }
 
 int vtkHalvixFieldRelaxation::RequestInformation(vtkInformation* /*request*/,

@@ -52,10 +52,7 @@ vtkDataSet* vtkHalvixFillHoles::GetOutput()
 int vtkHalvixFillHoles::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
-  vtkInformation* const output = outputVector->GetInformationObject(0);
-  return input ? provideOutputLike(*input, output)
-               : SetOutputDataObject(VTK_IMAGE_DATA, output, true);
+  return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_IMAGE_DATA);
 }
 
 int vtkHalvixFillHoles::RequestUpdateExtent(vtkInformation* /*request*/,

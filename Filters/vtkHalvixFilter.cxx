@@ -164,6 +164,14 @@ int vtkHalvixFilter::FillOutputPortInformation(int port, vtkInformation* informa
   return 1;
 }
 
+int vtkHalvixFilter::ProvideOutput(
+  vtkInformationVector* outputVector, vtkDataObject* model, int otherwise)
+{
+  vtkInformation* const output = outputVector->GetInformationObject(0);
+  return model ? halvix::filters::provideOutputLike(*model, output)
+               : SetOutputDataObject(otherwise, output, true);
+}
+
 void vtkHalvixFilter::RequestOwnPieceOfWhole(vtkInformation* inputInformation) const
 {
   using Pipeline = vtkStreamingDemandDrivenPipeline;

@@ -171,6 +171,12 @@ protected:
     vtkInformationVector* outputVector) final;
 
   /**
+   * For RequestDataObject: gives the first output the class of `model` or, if that is null, this
+   * type.
+   */
+  static int ProvideOutput(vtkInformationVector* outputVector, vtkDataObject* model, int otherwise);
+
+  /**
    * For RequestUpdateExtent of a filter whose result depends on the other ranks: asks for this
    * rank's piece of the whole, whatever was asked of the filter.
    */

@@ -196,11 +196,9 @@ vtkPolyData* vtkHalvixGhostExchange::GetOutput()
 int vtkHalvixGhostExchange::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
-  const bool keepsType = !this->RemoveGhosts && vtkDataSet::SafeDownCast(input);
-  vtkInformation* output = outputVector->GetInformationObject(0);
-  return keepsType ? provideOutputLike(*input, output)
-                   : SetOutputDataObject(polyDataTypeFor(input), output, true);
+  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
+  return ProvideOutput(outputVector, this->RemoveGhosts ? nullptr : vtkDataSet::SafeDownCast(input),
+    polyDataTypeFor(input));
 }
 
 int vtkHalvixGhostExchange::RequestUpdateExtent(vtkInformation* /*request*/,

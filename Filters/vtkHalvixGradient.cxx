@@ -120,10 +120,7 @@ vtkDataSet* vtkHalvixGradient::GetOutput()
 int vtkHalvixGradient::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
-  return input
-    ? provideOutputLike(*input, outputVector->GetInformationObject(0))
-    : SetOutputDataObject(VTK_UNSTRUCTURED_GRID, outputVector->GetInformationObject(0), true);
+  return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_UNSTRUCTURED_GRID);
 }
 
 int vtkHalvixGradient::RequestUpdateExtent(vtkInformation* /*request*/,

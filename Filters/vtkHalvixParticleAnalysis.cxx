@@ -27,10 +27,7 @@ vtkTable* vtkHalvixParticleAnalysis::GetTable()
 int vtkHalvixParticleAnalysis::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
-  vtkInformation* const output = outputVector->GetInformationObject(0);
-  return input ? halvix::filters::provideOutputLike(*input, output)
-               : SetOutputDataObject(VTK_POLY_DATA, output, true);
+  return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_POLY_DATA);
 }
 
 int vtkHalvixParticleAnalysis::RequestInformation(

@@ -154,11 +154,9 @@ vtkPointSet* vtkHalvixPointSmoother::GetOutput()
 int vtkHalvixPointSmoother::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
-  vtkDataObject* input = vtkDataObject::GetData(inputVector[0]);
-  vtkInformation* output = outputVector->GetInformationObject(0);
-  return keepsItsType(input, this->GenerateGraph)
-    ? provideOutputLike(*input, output)
-    : SetOutputDataObject(polyDataTypeFor(input), output, true);
+  vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
+  return ProvideOutput(outputVector, keepsItsType(input, this->GenerateGraph) ? input : nullptr,
+    polyDataTypeFor(input));
 }
 
 int vtkHalvixPointSmoother::RequestUpdateExtent(vtkInformation* /*request*/,

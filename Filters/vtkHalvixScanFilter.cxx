@@ -30,10 +30,7 @@ int vtkHalvixScanFilter::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   vtkDataObject* const input = vtkDataObject::GetData(inputVector[0]);
-  vtkInformation* const output = outputVector->GetInformationObject(0);
-  return vtkPointSet::SafeDownCast(input)
-    ? provideOutputLike(*input, output)
-    : SetOutputDataObject(polyDataTypeFor(input), output, true);
+  return ProvideOutput(outputVector, vtkPointSet::SafeDownCast(input), polyDataTypeFor(input));
 }
 
 int vtkHalvixScanFilter::RequestUpdateExtent(vtkInformation* /*request*/,

@@ -123,13 +123,20 @@ const T* computeValues(Index count, Held& held, const ValueAt& valueAt)
   return values;
 }
 
-/// An array of `valueAt(index)`, in that function's type.
-template <class ValueAt, class T = std::invoke_result_t<ValueAt, Index>>
-vtkSmartPointer<vtkDataArray> tabulatedArray(Index count, const char* name, const ValueAt& valueAt)
+/// The same as an array of its own.
+template <class T, class ValueAt>
+Array computedArray(Index count, const ValueAt& valueAt)
 {
   Held held;
   computeValues<T>(count, held, valueAt);
-  return adopt({ held[0], scalarTypeOf<T>(), count }, 1, name);
+  return { held[0], scalarTypeOf<T>(), count };
+}
+
+/// A VTK array of `valueAt(index)`, in that function's type.
+template <class ValueAt, class T = std::invoke_result_t<ValueAt, Index>>
+vtkSmartPointer<vtkDataArray> tabulatedArray(Index count, const char* name, const ValueAt& valueAt)
+{
+  return adopt(computedArray<T>(count, valueAt), 1, name);
 }
 
 template <class Array>

@@ -74,7 +74,7 @@ void fillWithoutParticles(const Schema& schema, const GridParameters& parameters
   placeGrid(parameters, box, result);
   result.whole = extentFrom(request.announced.data()).value_or(Extent{});
   result.extent = request.of(result.whole, true);
-  result.density.type = densityType == VTK_DOUBLE ? ScalarType::Float64 : ScalarType::Float32;
+  result.density.type = realType(densityType == VTK_DOUBLE);
   result.density.size = result.reached.size = result.extent.samples();
   std::vector<HostArray*> arrays{ &result.density, &result.reached };
   for (std::size_t index = 0; index < result.averages.size(); ++index)

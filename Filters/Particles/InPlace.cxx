@@ -124,16 +124,16 @@ std::vector<std::pair<Index, Point>> ParticlesInPlace::findCopies() const
     {
       for (Index point = 0; skipped.bytes && point < dataset.GetNumberOfPoints(); ++point)
       {
-        if (skipped.bytes[point] == vtkDataSetAttributes::DUPLICATEPOINT)
+        if (skipped.bytes[point] != vtkDataSetAttributes::DUPLICATEPOINT)
         {
-          copies.emplace_back(first + point, positionIn(dataset, point));
+          continue;
+        }
+        if (const Point at = positionIn(dataset, point); std::isfinite(at[0] + at[1] + at[2]))
+        {
+          copies.emplace_back(first + point, at);
         }
       }
     });
-  const auto isFinite = [](const Point& at) { return std::isfinite(at[0] + at[1] + at[2]); };
-  copies.erase(std::remove_if(copies.begin(), copies.end(),
-                 [&](const auto& copy) { return !isFinite(copy.second); }),
-    copies.end());
   return copies;
 }
 
@@ -183,7 +183,7 @@ void ParticlesInPlace::fillCopies(std::vector<Named>& arrays) const
     }
     words = update_.ranks.allReduce(words, std::bit_or());
     // A device may hold the twin of the array that it delivered, so that one must not change.
-    Array filled{ acquireHostMemory(array.values.bytes()), array.values.type, array.values.size };
+    const Array filled = hostArrayOf(array.values.type, array.values.size);
     std::copy_n(array.values.as<std::byte>(), filled.bytes(), filled.as<std::byte>());
     for (const auto& [point, position] : copies)
     {

@@ -228,7 +228,7 @@ std::vector<ArrayView> ParticleInput::viewsOf(std::size_t leaf)
 
 ParticleLayout ParticleInput::layout() const
 {
-  return { 3, schema.doublePositions ? ScalarType::Float64 : ScalarType::Float32, properties() };
+  return { 3, realType(schema.doublePositions), properties() };
 }
 
 Flags ParticleInput::ghostsOf(const Leaf& leaf)

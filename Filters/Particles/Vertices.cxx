@@ -138,7 +138,7 @@ std::vector<vtkSmartPointer<vtkPolyData>> verticesAt(const std::vector<PointBloc
   const bool isWide = std::any_of(blocks.begin(), blocks.end(),
     [](const PointBlock& block)
     { return block.positions->GetNumberOfTuples() >= std::numeric_limits<std::int32_t>::max(); });
-  const ScalarType idType = isWide ? ScalarType::Int64 : ScalarType::Int32;
+  const ScalarType idType = indexType(isWide);
   const std::vector<HostArray> offsets = arraysFor(blocks, idType, 1);
   const std::vector<HostArray> connectivity = arraysFor(blocks, idType, 0);
   const std::vector<HostArray> pointFlags = arraysFor(blocks, ScalarType::UInt8, 0);

@@ -23,14 +23,6 @@ vtkSmartPointer<vtkDataArray> adoptAs(vtkAbstractArray& model, const Array& valu
   return array;
 }
 
-template <class T, class ValueAt>
-Array computedArray(Index count, const ValueAt& valueAt)
-{
-  Held held;
-  computeValues<T>(count, held, valueAt);
-  return { held.back(), scalarTypeOf<T>(), count };
-}
-
 void unhideFilled(const ImageProblem& grid, const std::uint8_t* filled, vtkDataObject& copy)
 {
   using Ghost = vtkDataSetAttributes;

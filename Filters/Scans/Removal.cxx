@@ -72,8 +72,7 @@ Array keepCellsOf(vtkPolyData& from, PointRemoval& removal, vtkPolyData& to, Pro
     progress,
     [&](Index cell, int /*component*/)
     {
-      const auto kind =
-        std::upper_bound(firstLeft.begin(), firstLeft.end(), cell) - firstLeft.begin() - 1;
+      const int kind = rangeOf(firstLeft, cell);
       return firstGiven[kind] + sources[kind].as<Index>()[cell - firstLeft[kind]];
     });
 }

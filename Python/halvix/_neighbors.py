@@ -51,7 +51,7 @@ def nearest_neighbors(points: Any, k: int, **execution: Any) -> Any:
     """
     with Call(nearest_neighbors, _core.NearestNeighbors, points, execution) as call:
         if abs(k := operator.index(k)) >= 2**31:
-            raise BadInputError(f"k is {k}. Use 1 to 128.")
+            raise BadInputError(f"k is {k}. Give 1 to 128.")
         if call.dataset is not None:
             from ._vtk.neighbors import neighbors_in_dataset
 

@@ -4,8 +4,9 @@
 from typing import Any, NamedTuple
 
 from . import _core
-from ._arrays import per_axis, positions_of, with_shape
+from ._arrays import per_axis
 from ._calls import Call
+from ._smoothing import read_points
 from ._structs import filled
 from .errors import BadInputError
 
@@ -29,13 +30,6 @@ class Denoised(NamedTuple):
 
     points: Any
     noise: float
-
-
-def _read(_call: Call, points: Any, pinned: Any) -> Any:
-    positions = positions_of(points)
-    if pinned is not None:
-        pinned = with_shape(pinned, points.shape[:1], "pinned").reshaped([-1])
-    return filled(_core.ScanSource, positions=positions, pinned=pinned)
 
 
 def _require_three_columns(points: Any) -> Any:
@@ -98,7 +92,11 @@ def remove_outliers(
             return call.give(outliers_of_dataset(call, parameters))
 
         view = call.view(points, "points")
-        found = call.run([call.prepare(_read, view, None)], parameters, method="find_outliers")
+        found = call.run(
+            [call.prepare(read_points, _core.ScanSource, view, None)],
+            parameters,
+            method="find_outliers",
+        )
         is_outlier = call.give(found.outliers.shaped([-1]).as_bool())
         if remove:
             return call.give(view)[~is_outlier]
@@ -166,7 +164,9 @@ def point_normals(
 
             return call.give(normals_of_dataset(call, parameters))
 
-        source = call.prepare(_read, _require_three_columns(call.view(points, "points")), None)
+        source = call.prepare(
+            read_points, _core.ScanSource, _require_three_columns(call.view(points, "points")), None
+        )
         found = call.run([source], parameters, method="estimate_normals")
         return Normals(
             call.give(found.normals.shaped([-1, 3])), call.give(found.curvatures.shaped([-1]))
@@ -229,6 +229,8 @@ def denoise(
 
         call.refuse(displacement=displacement)
         view = _require_three_columns(call.view(points, "points"))
-        source = call.prepare(_read, view, call.optional_view(pinned, "pinned", masked_as=0))
+        source = call.prepare(
+            read_points, _core.ScanSource, view, call.optional_view(pinned, "pinned", masked_as=0)
+        )
         found = call.run([source], parameters, method="denoise")
         return Denoised(call.give(found.sources[0].positions.shaped([-1, 3])), found.noise)

@@ -9,11 +9,12 @@ from ._calls import Call
 from ._structs import filled
 
 
-def _read(_call: Call, points: Any, pinned: Any) -> Any:
+def read_points(_call: Call, kind: type, points: Any, pinned: Any) -> Any:
+    """A PointSource or a ScanSource."""
     positions = positions_of(points)
     if pinned is not None:
         pinned = with_shape(pinned, points.shape[:1], "pinned").reshaped([-1])
-    return filled(_core.PointSource, positions=positions, pinned=pinned)
+    return filled(kind, positions=positions, pinned=pinned)
 
 
 def smooth_points(
@@ -95,7 +96,9 @@ def smooth_points(
 
         call.refuse(displacement=displacement)
         view = call.view(points, "points")
-        source = call.prepare(_read, view, call.optional_view(pinned, "pinned", masked_as=0))
+        source = call.prepare(
+            read_points, _core.PointSource, view, call.optional_view(pinned, "pinned", masked_as=0)
+        )
         (smoothed,) = call.run([source], parameters).sources
         moved = call.give(smoothed.positions.shaped([-1, 3]).sliced(1, 0, view.shape[1]))
         return (moved, call.give(smoothed.edges.shaped([-1, 2]))) if graph else moved

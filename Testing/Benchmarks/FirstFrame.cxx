@@ -3,6 +3,8 @@
 // Its arguments are the gyroid's size and its periods. It needs a display.
 #include "Gyroid.h"
 
+#include "halvix/Primitives/Lists.h"
+
 #include "vtkHalvixContour.h"
 #include "vtkHalvixSurfaceMapper.h"
 
@@ -30,12 +32,6 @@ using halvix::benchmarks::Gyroid;
 constexpr int width = 1920;
 constexpr int height = 1080;
 constexpr int runs = 5;
-
-double medianOf(std::vector<double> values)
-{
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
-}
 
 class Stage
 {

@@ -15,12 +15,6 @@ void add(const std::string& scene, const std::string& trial,
     ->Unit(benchmark::kMillisecond);
 }
 
-double medianOf(std::vector<double> values)
-{
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
-}
-
 void reportMedian(benchmark::State& state, int runs, const std::function<double(int)>& update)
 {
   std::vector<double> seconds;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Primitives/Lists.h"
+
 #include <benchmark/benchmark.h>
 
 #include <chrono>
@@ -14,8 +16,6 @@ namespace halvix::benchmarks
 /// The benchmark is named "scene/trial".
 void add(const std::string& scene, const std::string& trial,
   const std::function<void(benchmark::State&)>& body);
-
-double medianOf(std::vector<double> values);
 
 /// Runs `update(step)` with steps that count down to 0, and reports their median.
 void reportMedian(benchmark::State& state, int runs, const std::function<double(int)>& update);

@@ -15,14 +15,13 @@ halvix_sources_together(HalvixKernelsTests Runtime
   SortTest.cxx)
 halvix_sources_together(HalvixKernelsTests Arrays CacheTest.cxx GpuArraysTest.cxx)
 target_sources(HalvixKernelsTests PRIVATE
-  NearestNeighborsTest.cxx ParticleAnalysisTest.cxx ScanCleanerTest.cxx)
+  NearestNeighborsTest.cxx ParticleAnalysisTest.cxx ScaleTest.cxx ScanCleanerTest.cxx)
 halvix_sources_together(HalvixKernelsTests Contour
   ContourExecutionTest.cxx ContourLargeTest.cxx ContourOptionsTest.cxx ContourResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Particles
   ParticleGhostsTest.cxx ParticleSetTest.cxx ParticlesToGridTest.cxx)
 halvix_sources_together(HalvixKernelsTests Relaxation
-  PlainRelaxation.cxx RelaxationCasesTest.cxx RelaxationExecutionTest.cxx RelaxationResultTest.cxx
-  ScaleTest.cxx)
+  PlainRelaxation.cxx RelaxationCasesTest.cxx RelaxationExecutionTest.cxx RelaxationResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Sparse ConductionTest.cxx HoleFillingTest.cxx)
 halvix_sources_together(HalvixKernelsTests Smoothing
   NeighborsTest.cxx SmoothingExecutionTest.cxx SmoothingResultTest.cxx)

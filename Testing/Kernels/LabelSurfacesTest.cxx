@@ -309,7 +309,7 @@ TEST_P(LabelSurfacesOn, SaysWhatIsWrong)
   const LabelResult result = LabelSurfaces().run(execution(), { image }, parameters);
   EXPECT_EQ(result.surfaces[0].connectivity.size, 36);
   EXPECT_THAT(result.report.warnings, testing::ElementsAre(testing::HasSubstr("Labels lists 5,")));
-  EXPECT_THAT([&] { run(image, 101); }, fails<BadInput>("Use 0 to 100."));
+  EXPECT_THAT([&] { run(image, 101); }, fails<BadInput>("Give 0 to 100."));
   EXPECT_THAT([&] { run(image, -1); }, fails<BadInput>("Iterations is -1"));
   EXPECT_THAT(
     [&] {

@@ -5,11 +5,23 @@
 #include "Support/Swarms.h"
 #include "Support/Systems.h"
 
+#include "halvix/Contour/MeshContour.h"
 #include "halvix/Core/Progress.h"
+#include "halvix/Gradient/Gradient.h"
+#include "halvix/Labels/LabelSurfaces.h"
 #include "halvix/Particles/GhostExchange.h"
+#include "halvix/Particles/ParticleClusters.h"
 #include "halvix/Particles/ParticleGhosts.h"
+#include "halvix/Particles/ParticleNeighbors.h"
 #include "halvix/Particles/ParticlesToGrid.h"
+#include "halvix/Primitives/Lists.h"
+#include "halvix/Relaxation/Conduction.h"
+#include "halvix/Relaxation/HoleFilling.h"
 #include "halvix/Smoothing/PointSmoother.h"
+#include "halvix/Smoothing/ScanCleaner.h"
+#include "halvix/Surfaces/Decimator.h"
+#include "halvix/Surfaces/SurfaceParts.h"
+#include "halvix/Surfaces/SurfaceSmoother.h"
 
 #include <iostream>
 
@@ -24,6 +36,55 @@ struct Use
 {
   double seconds = HUGE_VAL;
   double bytes = 0;
+};
+
+template <class T>
+ArrayView viewOfAll(const std::vector<T>& values)
+{
+  return ArrayView::of(values.data(), static_cast<Index>(values.size()));
+}
+
+/// A wavy sheet of triangles, or a cube of hexahedra, with `side` points along each edge.
+struct RegularMesh
+{
+  RegularMesh(Index side, int dimensions)
+    : system(wave<float>(side, dimensions))
+  {
+    const bool isSheet = dimensions == 2;
+    const Index layer = side * side;
+    const std::vector<Index> steps = isSheet
+      ? std::vector<Index>{ 0, 1, side + 1, 0, side + 1, side }
+      : std::vector<Index>{ 0, 1, side + 1, side, layer, layer + 1, layer + side + 1,
+          layer + side };
+    for (Index point = 0; point < system.samples(); ++point)
+    {
+      const Place at = system.extent.placeOf(point);
+      const float height = isSheet ? system.field[point] * float(side) / 8 : float(at[2]);
+      points.insert(points.end(), { float(at[0]), float(at[1]), height });
+      if (*std::max_element(at.begin(), at.end()) + 1 < side)
+      {
+        std::transform(steps.begin(), steps.end(), std::back_inserter(corners),
+          [&](Index step) { return static_cast<std::int32_t>(point + step); });
+      }
+    }
+  }
+
+  [[nodiscard]] PolyMesh surface() const
+  {
+    PolyMesh mesh{ viewOfAll(points) };
+    mesh.cells[PolygonCells] = { viewOfAll(corners) };
+    return mesh;
+  }
+
+  [[nodiscard]] MeshField field() const
+  {
+    return { { viewOfAll(points), { viewOfAll(corners), {}, 8 }, {}, CellType::Hexahedron },
+      viewOfAll(system.field) };
+  }
+
+  System<float> system;
+  std::vector<float> points;
+  std::vector<std::int32_t> corners;
 };
 
 class Scale : public OnEachBackend
@@ -91,6 +152,34 @@ protected:
     EXPECT_LT(large.bytes, 10.5 * small.bytes);
   }
 
+  template <class Filter>
+  static void expectLinearOnSurfaces()
+  {
+    expectLinear(
+      [](double work)
+      {
+        const RegularMesh sheet(std::lround(2240 * std::sqrt(work)), 2);
+        Filter filter;
+        return useOf(
+          [&](const Execution& how) { return filter.run(how, { sheet.surface() }, {}); });
+      });
+  }
+
+  /// `run` gets the execution and the sources.
+  template <class Run>
+  static void expectLinearOnScans(const Run& run)
+  {
+    expectLinear(
+      [&](double work)
+      {
+        const Index count = std::lround(10e6 * work);
+        const Scan<float> scan = sphereScan<float>(count);
+        const std::vector sources{ ScanSource{
+          { ArrayView::of(scan.front().data(), 3 * count) } } };
+        return useOf([&](const Execution& how) { return run(how, sources); });
+      });
+  }
+
   static GhostParameters eightBlocks()
   {
     GhostParameters parameters;
@@ -114,6 +203,91 @@ TEST_P(Scale, Contour)
       grid.values = ArrayView::of(system.field.data(), system.samples());
       Contour contour;
       return useOf([&](const Execution& how) { return contour.run(how, { grid }, { { 0.3 } }); });
+    });
+}
+
+TEST_P(Scale, MeshContour)
+{
+  expectLinear(
+    [](double work)
+    {
+      const RegularMesh mesh(sideFor(200, work), 3);
+      MeshContour contour;
+      return useOf(
+        [&](const Execution& how) { return contour.run(how, { mesh.field() }, { { 0.3 } }); });
+    });
+}
+
+TEST_P(Scale, Gradient)
+{
+  expectLinear(
+    [](double work)
+    {
+      const RegularMesh mesh(sideFor(200, work), 3);
+      Gradient gradient;
+      return useOf(
+        [&](const Execution& how) { return gradient.run(how, {}, { mesh.field() }, {}); });
+    });
+}
+
+TEST_P(Scale, Labels)
+{
+  expectLinear(
+    [](double work)
+    {
+      const Extent extent = cube(sideFor(512, work), 3);
+      const auto labels = sampled<std::uint16_t>(
+        extent, [](const Place& at) { return at[0] / 51 + 32 * (at[1] / 51 + 32 * (at[2] / 51)); });
+      LabelSurfaces surfaces;
+      return useOf(
+        [&](const Execution& how) {
+          return surfaces.run(how, { { extent, viewOfAll(labels) } }, {});
+        });
+    });
+}
+
+TEST_P(Scale, Parts)
+{
+  expectLinearOnSurfaces<SurfaceParts>();
+}
+
+TEST_P(Scale, Fairing)
+{
+  expectLinearOnSurfaces<SurfaceSmoother>();
+}
+
+TEST_P(Scale, Decimation)
+{
+  expectLinearOnSurfaces<Decimator>();
+}
+
+TEST_P(Scale, Holes)
+{
+  expectLinear(
+    [](double work)
+    {
+      const System<float> system = holes<float>(sideFor(512, work), 3);
+      HoleProblem problem;
+      problem.extent = system.extent;
+      problem.field = { viewOfAll(system.field) };
+      HoleFilling filling;
+      return useOf([&](const Execution& how) { return filling.run(how, { problem }, {}); });
+    });
+}
+
+TEST_P(Scale, Conduction)
+{
+  expectLinear(
+    [](double work)
+    {
+      const System<float> system = wave<float>(sideFor(320, work), 3);
+      const auto pores =
+        mapped(system.field, [](float value) { return std::uint8_t(value < 0.3); });
+      ConductionProblem problem;
+      problem.extent = system.extent;
+      problem.material = viewOfAll(pores);
+      Conduction conduction;
+      return useOf([&](const Execution& how) { return conduction.run(how, { problem }, {}); });
     });
 }
 
@@ -157,6 +331,24 @@ TEST_P(Scale, Smoother)
       PointSmoother smoother;
       return useOf([&](const Execution& how) { return smoother.run(how, { source }, {}); });
     });
+}
+
+TEST_P(Scale, Outliers)
+{
+  expectLinearOnScans([](const Execution& how, const std::vector<ScanSource>& sources)
+    { return ScanCleaner().findOutliers(how, sources, {}); });
+}
+
+TEST_P(Scale, Normals)
+{
+  expectLinearOnScans([](const Execution& how, const std::vector<ScanSource>& sources)
+    { return ScanCleaner().estimateNormals(how, sources, {}); });
+}
+
+TEST_P(Scale, Denoise)
+{
+  expectLinearOnScans([](const Execution& how, const std::vector<ScanSource>& sources)
+    { return ScanCleaner().denoise(how, sources, {}); });
 }
 
 TEST_P(Scale, Ghosts)
@@ -207,6 +399,34 @@ TEST_P(Scale, Grid)
       ParticlesToGrid grid;
       return useOf([&](const Execution& how)
         { return grid.run(how, swarm.layout(), { swarm.source() }, parameters); });
+    });
+}
+
+TEST_P(Scale, Neighbors)
+{
+  expectLinear(
+    [](double work)
+    {
+      const Swarm<float> swarm = uniformSwarm<float>(std::lround(8e6 * work), 1);
+      const NeighborParameters parameters{ eightBlocks().distribution.domain,
+        0.0115 / std::cbrt(work), 8, 100 };
+      ParticleNeighbors neighbors;
+      return useOf([&](const Execution& how)
+        { return neighbors.run(how, swarm.layout(), { swarm.source() }, parameters); });
+    });
+}
+
+TEST_P(Scale, Clusters)
+{
+  expectLinear(
+    [](double work)
+    {
+      const Swarm<float> swarm = uniformSwarm<float>(std::lround(27e6 * work), 1);
+      const ClusterParameters parameters{ eightBlocks().distribution.domain,
+        0.7 / 300 / std::cbrt(work), 20 };
+      ParticleClusters clusters;
+      return useOf([&](const Execution& how)
+        { return clusters.run(how, swarm.layout(), { swarm.source() }, parameters); });
     });
 }
 

@@ -268,7 +268,7 @@ TEST(SmoothingInput, BadSettingsAreNamed)
   EXPECT_THAT(with(&Parameters::lambda, NAN), fails<BadInput>("Lambda is nan"));
   EXPECT_THAT(with(&Parameters::mu, INFINITY), fails<BadInput>("Mu is inf"));
   EXPECT_THAT(with(&Parameters::neighbors, 0), fails<BadInput>("Neighbors is 0"));
-  EXPECT_THAT(with(&Parameters::neighbors, 129), fails<BadInput>("Use 1 to 128"));
+  EXPECT_THAT(with(&Parameters::neighbors, 129), fails<BadInput>("Give 1 to 128"));
   EXPECT_THAT(with(&Parameters::ellipseRatio, 0), fails<BadInput>("EllipseRatio is 0"));
   EXPECT_THAT(with(&Parameters::ellipseRatio, 1.5), fails<BadInput>("EllipseRatio is 1.5"));
   EXPECT_THAT(with(&Parameters::weights, SmoothingWeights{ 2 }), fails<BadInput>("Weights is 2"));

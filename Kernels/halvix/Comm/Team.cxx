@@ -164,6 +164,7 @@ void Team::beginRun(Progress& progress, const Execution& execution)
   output_ = execution.output;
   ++run_.number;
   ranks_ = Collectives(execution.communicator, &progress);
+  warnings_.clear();
   inputRead_ = false;
   run_.progress = &progress;
   run_.isa = chooseVectorIsa();

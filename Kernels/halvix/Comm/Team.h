@@ -43,6 +43,16 @@ public:
   /// Names the step that begins now and lasts until the next, for the Report and for NVTX.
   HALVIX_EXPORT void beginPhase(const char* name);
 
+  /// What the Report of this run will warn of.
+  [[nodiscard]] std::vector<std::string>& warnings() { return warnings_; }
+
+  /// Adds warnings that are the same on all ranks, so that only rank 0 reports them.
+  void warnOnFirstRank(const std::vector<std::string>& shared)
+  {
+    warnings_.insert(
+      warnings_.end(), shared.begin(), ranks_.rank() == 0 ? shared.end() : shared.begin());
+  }
+
   /// Whether kernels can fill the output where the caller wants it, and that is on a GPU.
   [[nodiscard]] bool outputsToGpu() const { return output_.onGpu() && !onHost(); }
 
@@ -141,6 +151,7 @@ private:
   std::vector<std::shared_ptr<Device>> devices_;
   std::vector<std::unique_ptr<Partition>> partitions_;
   std::map<Index, std::any> kept_;
+  std::vector<std::string> warnings_;
   bool inputRead_ = false;
   bool directCopyFailed_ = false;
   std::optional<Stopwatch> phase_;

@@ -83,13 +83,12 @@ Surface shapeSurface(const Layout& layout, const ContourParameters& parameters,
   surface.points = shaped(true, layout.pointType, 3 * vertices);
   surface.normals =
     shaped(parameters.normals && !lattice.isFlat(), ScalarType::Float32, 3 * vertices);
-  surface.gradients =
-    shaped(parameters.gradients, doubles ? ScalarType::Float64 : ScalarType::Float32, 3 * vertices);
+  surface.gradients = shaped(parameters.gradients, realType(doubles), 3 * vertices);
   surface.edges =
     shaped(parameters.vertexSources || parameters.globalIds || parameters.closeBorders,
       ScalarType::Int64, vertices);
   surface.weights = shaped(parameters.vertexSources, ScalarType::Float64, vertices);
-  surface.connectivity = shaped(true, wide ? ScalarType::Int64 : ScalarType::Int32, corners);
+  surface.connectivity = shaped(true, indexType(wide), corners);
   surface.cellSources = shaped(parameters.cellSources, ScalarType::Int64, counts.primitives);
   return surface;
 }

@@ -287,7 +287,7 @@ void writeVertices(const Layout& layout, const std::vector<Index>& samples, cons
 {
   const Field<T> field = layout.hostField<T>();
   const auto output = [](const HostArray& array) {
-    return VectorOutput{ array.as<void>(), array.type == ScalarType::Float64 };
+    return mesh::Triples{ array.as<void>(), array.type == ScalarType::Float64 };
   };
   parallelFor(static_cast<Index>(samples.size()), cellsPerPatch,
     [&](Index begin, Index end)
@@ -297,14 +297,14 @@ void writeVertices(const Layout& layout, const std::vector<Index>& samples, cons
         const Index vertex = firstVertex + index;
         const Site site = field.lattice.siteOf(samples[index]);
         surface.edges.as<Index>()[vertex] = edgeKey(site.sample, noAxis);
-        output(surface.points).store(vertex, field.geometry.position(site));
+        output(surface.points).set(vertex, field.geometry.position(site));
         if (surface.normals.memory)
         {
-          output(surface.normals).store(vertex, outwardNormal(layout, field, site));
+          output(surface.normals).set(vertex, outwardNormal(layout, field, site));
         }
         if (surface.gradients.memory)
         {
-          output(surface.gradients).store(vertex, field.gradientAt(site));
+          output(surface.gradients).set(vertex, field.gradientAt(site));
         }
         if (surface.weights.memory)
         {
@@ -360,9 +360,9 @@ void Caps::write(const Surface& surface, Index rimBegin, Index rimEnd, const Cou
         const Index cell = start.primitives + index;
         for (int corner = 0; corner < surface.cornersPerCell; ++corner)
         {
-          IndexOutput{ surface.connectivity.as<void>(),
+          mesh::Indices{ surface.connectivity.as<void>(),
             surface.connectivity.type == ScalarType::Int64 }
-            .store(cell * surface.cornersPerCell + corner, vertexOf(cells_[index].corners[corner]));
+            .set(cell * surface.cornersPerCell + corner, vertexOf(cells_[index].corners[corner]));
         }
         if (surface.cellSources.memory)
         {

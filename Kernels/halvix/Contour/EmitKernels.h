@@ -3,6 +3,7 @@
 
 #include "halvix/Contour/Crossings.h"
 #include "halvix/Contour/Field.h"
+#include "halvix/Mesh/Views.h"
 
 /// The kernels that write one chunk of a surface. Their cost scales with the size of the surface.
 namespace halvix::contour
@@ -93,45 +94,6 @@ struct ListGroups
   }
 };
 
-/// An output array of three floats or doubles per vertex. `data` is null if it is not wanted.
-struct VectorOutput
-{
-  void* data = nullptr;
-  bool doubles = false;
-
-  HALVIX_PORTABLE void store(Index vertex, const Vector& value) const
-  {
-    if (doubles)
-    {
-      static_cast<Vector*>(data)[vertex] = value;
-    }
-    else
-    {
-      static_cast<Triple<float>*>(data)[vertex] = { static_cast<float>(value.x),
-        static_cast<float>(value.y), static_cast<float>(value.z) };
-    }
-  }
-};
-
-/// An output array of 32-bit or 64-bit vertex indices.
-struct IndexOutput
-{
-  void* data = nullptr;
-  bool wide = false;
-
-  HALVIX_PORTABLE void store(Index at, Index vertex) const
-  {
-    if (wide)
-    {
-      static_cast<std::int64_t*>(data)[at] = vertex;
-    }
-    else
-    {
-      static_cast<std::int32_t*>(data)[at] = static_cast<std::int32_t>(vertex);
-    }
-  }
-};
-
 /// For each vertex: its position and, if requested, its weight, gradient and normal.
 template <class T>
 struct PlaceVertices
@@ -139,9 +101,9 @@ struct PlaceVertices
   Field<T> field;
   Level<T> level;
   const Index* edges;
-  VectorOutput points;
-  VectorOutput normals;
-  VectorOutput gradients;
+  mesh::Triples points;
+  mesh::Triples normals;
+  mesh::Triples gradients;
   double* weights;
   bool insideOut;
   bool avoidSamples;
@@ -157,9 +119,9 @@ struct PlaceVertices
     {
       weight = awayFromEnds(weight,
         fractionThatFloatsResolve(field.geometry.position(from), field.geometry.position(to)),
-        points.doubles);
+        points.isDouble);
     }
-    points.store(vertex, field.geometry.between(from, to, weight));
+    points.set(vertex, field.geometry.between(from, to, weight));
     if (weights)
     {
       weights[vertex] = weight;
@@ -171,7 +133,7 @@ struct PlaceVertices
     Vector gradient = field.gradientAt(from) * (1 - weight) + field.gradientAt(to) * weight;
     if (gradients.data)
     {
-      gradients.store(vertex, gradient);
+      gradients.set(vertex, gradient);
     }
     if (normals.data)
     {
@@ -182,7 +144,7 @@ struct PlaceVertices
           (field.geometry.position(to) - field.geometry.position(from)) * (atTo > atFrom ? 1 : -1);
         gradient = normalise(gradient) ? gradient : Vector{ 0, 0, 1 };
       }
-      normals.store(vertex, gradient * (insideOut ? 1 : -1));
+      normals.set(vertex, gradient * (insideOut ? 1 : -1));
     }
   }
 };
@@ -199,7 +161,7 @@ struct Connect
   Index vertexShift;
 
   bool mirrored;
-  IndexOutput connectivity;
+  mesh::Indices connectivity;
   Index* cellSources;
 
   HALVIX_PORTABLE void operator()(Index primitive) const
@@ -212,7 +174,7 @@ struct Connect
       const int edge = static_cast<int>(entry >> 4 * corner & 15);
       const Index vertex =
         vertexOn(cell + lattice.cornerOffset(firstCornerOfEdge(edge)), axisOfEdge(edge));
-      connectivity.store(primitive * corners + (mirrored ? corners - 1 - corner : corner), vertex);
+      connectivity.set(primitive * corners + (mirrored ? corners - 1 - corner : corner), vertex);
     }
     if (cellSources)
     {

@@ -181,7 +181,7 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
   const auto perCell = [&](const HostArray& array, Index width)
   { return stage(array, width, chunk.placement.firstCell, chunk.own.primitives); };
   const auto vectors = [&](const HostArray& array) {
-    return VectorOutput{ perVertex(array, 3), array.type == ScalarType::Float64 };
+    return mesh::Triples{ perVertex(array, 3), array.type == ScalarType::Float64 };
   };
 
   const Index record = slab.firstGroup + chunk.beginGroup;
@@ -205,7 +205,7 @@ void Emitter::addChunk(const Survey& survey, const Chunk& chunk, Round& round)
           static_cast<double*>(perVertex(surface.weights, 1)), parameters.insideOut,
           parameters.avoidSamples });
     });
-  const IndexOutput connectivity{ perCell(surface.connectivity, surface.cornersPerCell),
+  const mesh::Indices connectivity{ perCell(surface.connectivity, surface.cornersPerCell),
     surface.connectivity.type == ScalarType::Int64 };
   round.write.add(chunk.own.primitives,
     Connect{ layout.lattice, groups, round.edgeWords, round.primitives,

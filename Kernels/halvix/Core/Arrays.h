@@ -93,6 +93,16 @@ constexpr decltype(auto) withScalarType(ScalarType type, Function&& function)
   return function(double{});
 }
 
+constexpr ScalarType realType(bool isDouble)
+{
+  return isDouble ? ScalarType::Float64 : ScalarType::Float32;
+}
+
+constexpr ScalarType indexType(bool isWide)
+{
+  return isWide ? ScalarType::Int64 : ScalarType::Int32;
+}
+
 /// Like withScalarType(), for a floating-point type.
 template <class Function>
 constexpr decltype(auto) withReal(ScalarType type, const Function& function)

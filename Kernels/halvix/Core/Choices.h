@@ -8,6 +8,16 @@
 namespace halvix
 {
 
+/// Throws BadInput unless `holds`. `allowed` completes the sentence "Give ...".
+template <class Value>
+void require(bool holds, const char* property, const Value& value, const std::string& allowed)
+{
+  if (!holds)
+  {
+    throw BadInput(text(property, " is ", value, ". Give ", allowed, "."));
+  }
+}
+
 /// Throws BadInput unless the property's value `choice` is a valid index into `names`.
 template <class Choice>
 void requireChoice(const char* property, Choice choice, std::initializer_list<const char*> names)

@@ -74,4 +74,10 @@ struct HostPoolUsage
 
 HALVIX_EXPORT HostPoolUsage hostPoolUsage();
 
+/// Uninitialised, in ordinary pages.
+inline Array hostArrayOf(ScalarType type, Index size)
+{
+  return { acquireHostMemory(size * sizeOf(type)), type, size };
+}
+
 } // namespace halvix

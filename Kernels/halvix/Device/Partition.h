@@ -236,6 +236,16 @@ public:
     return tabulate(static_cast<Index>(values.size()), [&](Index index) { return values[index]; });
   }
 
+  /// Copies a buffer to the start of another, after the kernels so far.
+  template <class T>
+  void copyInto(const Buffer<T>& to, const Buffer<T>& from)
+  {
+    if (from)
+    {
+      copy(Stream::Compute, address(to), gpu(), address(from), gpu(), from.size() * bytesOf<T>);
+    }
+  }
+
   /// Null for an empty array.
   template <class T>
   [[nodiscard]] const T* address(const Mirror& mirror) const

@@ -26,10 +26,8 @@ DerivedArrays shapeOf(
                         "with 3 components, and this one has ",
       components, ". Choose a vector, or turn them off."));
   }
-  const auto shaped = [&](bool isWanted, Index width)
-  {
-    return Array{ nullptr, sizeOf(values.type) == 8 ? ScalarType::Float64 : ScalarType::Float32,
-      isWanted ? width * tuples : 0 };
+  const auto shaped = [&](bool isWanted, Index width) {
+    return Array{ nullptr, realType(sizeOf(values.type) == 8), isWanted ? width * tuples : 0 };
   };
   return { shaped(parameters.gradient, Index{ 3 } * components), shaped(parameters.divergence, 1),
     shaped(parameters.vorticity, 3), shaped(parameters.qCriterion, 1) };
@@ -124,10 +122,10 @@ void warnOfLonePoints(Input& input, const Job& job, std::vector<std::string>& wa
   }
 }
 
-void drive(Team& team, const Job& job, GradientResult& result, std::vector<std::string>& warnings)
+void drive(Team& team, const Job& job, GradientResult& result)
 {
   team.beginPhase("prepare");
-  warnings.clear();
+  std::vector<std::string>& warnings = team.warnings();
   unstructured::warnOfCoincidentPoints(team, job.meshes, warnings);
   const auto input = unstructured::keptInput<Input>(
     team, job.meshes, job.footprint, unstructured::Joining::PiecesOfABlock);
@@ -180,10 +178,8 @@ GradientResult Gradient::run(const Execution& execution, const std::vector<GridF
 {
   const gradient::Job job(grids, meshes, parameters);
   GradientResult result;
-  std::vector<std::string> warnings;
   result.report = executor().run(
-    execution, job.workload, [&](Team& team) { gradient::drive(team, job, result, warnings); });
-  result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
+    execution, job.workload, [&](Team& team) { gradient::drive(team, job, result); });
   return result;
 }
 

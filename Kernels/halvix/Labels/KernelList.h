@@ -3,6 +3,7 @@
 
 #include "halvix/Labels/NodeKernels.h"
 #include "halvix/Labels/QuadKernels.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/Selection.h"
 
 /// Instantiates all kernels for the backend whose Launch header was included.
@@ -18,6 +19,6 @@
   HALVIX_LONE_KERNEL(labels::SmoothNodes)                                                          \
   HALVIX_LONE_KERNEL(labels::PlaceVertices)                                                        \
   HALVIX_LONE_KERNEL(labels::EmitQuads)                                                            \
-  HALVIX_LONE_KERNEL(labels::TakeRows)                                                             \
+  HALVIX_LONE_KERNEL(Gather<labels::Row, Slot>)                                                    \
   HALVIX_LONE_KERNEL(Mark<labels::IsUsedRow>)                                                      \
   HALVIX_MERGE_SORT(labels::Row, labels::ByLabel)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Labels/LabelSurfaces.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Labels/Steps.h"
 #include "halvix/Mesh/Cells.h"
 #include "halvix/Mesh/WindowedSinc.h"
@@ -16,10 +17,8 @@ namespace
 void validate(const std::vector<LabelImage>& images, const LabelParameters& parameters)
 {
   // More would push so many points against their cubes' walls that the steps come back.
-  if (parameters.iterations < 0 || parameters.iterations > 100)
-  {
-    throw BadInput(text("Iterations is ", parameters.iterations, ". Use 0 to 100."));
-  }
+  require(parameters.iterations >= 0 && parameters.iterations <= 100, "Iterations",
+    parameters.iterations, "0 to 100");
   for (const LabelImage& image : images)
   {
     const auto& size = image.extent.size;
@@ -123,7 +122,7 @@ LabelSurface describeSurface(
     quads += slab.quadCount();
   }
   const auto integers = [](bool isWide, Index size) {
-    return Array{ nullptr, isWide ? ScalarType::Int64 : ScalarType::Int32, size };
+    return Array{ nullptr, indexType(isWide), size };
   };
   const bool isWide = parameters.wideConnectivity || 6 * quads > std::numeric_limits<Local>::max();
   const bool hasWideLabels = input.image.labels.type > ScalarType::Int32 ||
@@ -303,7 +302,6 @@ LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<Lab
   const Index halo = settings.iterations + 4;
 
   LabelResult result;
-  std::vector<std::string> warnings;
   result.report = executor().run(execution, workloadOf(images, settings.iterations),
     [&](Team& team)
     {
@@ -331,7 +329,7 @@ LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<Lab
         ranks.alone() ? std::move(findings.rows) : ranks.concatenate(findings.rows);
       result.areUnsigned = needUnsigned(rows, layout, settings);
       result.table = tableOf(std::move(rows), layout, settings.background);
-      warnings = warningsOf(result, settings,
+      std::vector<std::string> warnings = warningsOf(result, settings,
         std::any_of(layout.pieces.begin(), layout.pieces.end(),
           [](const Piece& piece) { return !piece.owned.empty(); }));
       if (ranks.any(findings.hasHugeValues))
@@ -349,7 +347,7 @@ LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<Lab
           "Make the blocks the partitions of one dataset that fill a box, with one spacing and "
           "type, or resample them to one image.");
       }
-      warnings.resize(ranks.rank() == 0 ? warnings.size() : 0);
+      team.warnOnFirstRank(warnings);
     });
   if (result.areUnsigned)
   {
@@ -361,7 +359,6 @@ LabelResult LabelSurfaces::run(const Execution& execution, const std::vector<Lab
       type = type == ScalarType::Int64 ? ScalarType::UInt64 : type;
     }
   }
-  result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
   return result;
 }
 

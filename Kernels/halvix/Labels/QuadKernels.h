@@ -204,16 +204,6 @@ struct IsUsedRow
   HALVIX_PORTABLE bool operator()(Index row) const { return rows[row].key != 0; }
 };
 
-/// For each used row.
-struct TakeRows
-{
-  const Row* rows;
-  const Slot* used;
-  Row* taken;
-
-  HALVIX_PORTABLE void operator()(Index index) const { taken[index] = rows[used[index]]; }
-};
-
 struct ByLabel
 {
   Index background;

@@ -2,6 +2,7 @@
 #include "halvix/Labels/Steps.h"
 
 #include "halvix/Core/Errors.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/MergeSort.h"
 #include "halvix/Primitives/Selection.h"
 #include "halvix/Primitives/Strided.h"
@@ -164,7 +165,8 @@ void Slab::fetchRows()
     Selection(partition_, rows.size(), IsUsedRow{ partition_.address(rows) }).list();
   Buffer<Row> taken = partition_.allocate<Row>(used.size());
   launch(partition_, used.size(),
-    TakeRows{ partition_.address(rows), partition_.address(used), partition_.address(taken) });
+    Gather<Row, Slot>{
+      partition_.address(rows), partition_.address(used), partition_.address(taken) });
   mergeSort(partition_, taken, ByLabel{ voxels_.background });
   rows_.emplace(taken.size(), partition_.onHost() ? Pages::Ordinary : Pages::Locked);
   partition_.readInto(rows_->data(), taken);

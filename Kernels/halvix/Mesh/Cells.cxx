@@ -46,8 +46,7 @@ HostArray average(const ArrayView& cells, const Flags& hidden, double missing,
   const std::array<Index, 3>& samples, Progress& progress)
 {
   using Mean = FloatingFor<T>;
-  HostArray means{ nullptr, scalarTypeOf<Mean>(), samples[0] * samples[1] * samples[2] };
-  means.memory = acquireHostMemory(means.bytes());
+  HostArray means = hostArrayOf(scalarTypeOf<Mean>(), samples[0] * samples[1] * samples[2]);
   const auto cellsAlong = [&](int axis) { return std::max<Index>(samples[axis] - 1, 1); };
   const Index rowCells = cellsAlong(0);
   parallelFor(samples[1] * samples[2], divideUp(lightGrain, samples[0]),

@@ -33,7 +33,7 @@ Triples HostCopies::triplesOf(const ArrayView& values)
 Indices HostCopies::indicesOf(const ArrayView& values)
 {
   const bool isWide = sizeOf(values.type) == 8;
-  return { packed(values, isWide ? ScalarType::Int64 : ScalarType::Int32), isWide };
+  return { packed(values, indexType(isWide)), isWide };
 }
 
 CellView HostCopies::cellsOf(const CellList& cells)

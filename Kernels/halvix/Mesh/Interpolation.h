@@ -91,8 +91,7 @@ template <class ValueAt>
 HostArray gatherTuples(Index count, int width, Progress& progress, const ValueAt& valueAt)
 {
   using T = decltype(valueAt(Index{}, 0));
-  HostArray values{ acquireHostMemory(count * width * bytesOf<T>), scalarTypeOf<T>(),
-    count * width };
+  HostArray values = hostArrayOf(scalarTypeOf<T>(), count * width);
   // The grain is small because reading each tuple is likely a cache miss.
   parallelFor(count, 8 * KiB,
     [&, out = values.as<T>()](Index begin, Index end)

@@ -11,7 +11,6 @@
   HALVIX_LONE_KERNEL(mesh::NumberInRank)                                                           \
   HALVIX_LONE_KERNEL(mesh::CheckFinite)                                                            \
   HALVIX_LONE_KERNEL(mesh::SpreadFaces)                                                            \
-  HALVIX_LONE_KERNEL(mesh::Renumber)                                                               \
   HALVIX_LONE_KERNEL(mesh::CountCorners)                                                           \
   HALVIX_LONE_KERNEL(mesh::ListCorners)                                                            \
   HALVIX_LONE_KERNEL(mesh::ListEdges)                                                              \

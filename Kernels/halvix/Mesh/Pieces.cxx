@@ -199,12 +199,6 @@ std::vector<Index> firstCellsOf(const std::vector<PolyMesh>& pieces)
   return firsts;
 }
 
-int rangeOf(const std::vector<Index>& starts, Index number)
-{
-  return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), number) - starts.begin()) -
-    1;
-}
-
 bool isPlain(const PolyMesh& piece)
 {
   const CellList& polygons = piece.cells[PolygonCells];

@@ -4,6 +4,7 @@
 #include "halvix/Core/Progress.h"
 #include "halvix/Device/CopySegment.h"
 #include "halvix/Mesh/HostCopies.h"
+#include "halvix/Primitives/Lists.h"
 
 /// The caller's pieces, as the host reads them.
 namespace halvix::mesh
@@ -15,9 +16,6 @@ void validate(const std::vector<PolyMesh>& pieces);
 /// The number of the first point or cell of each of a rank's pieces, and then their total.
 std::vector<Index> firstPointsOf(const std::vector<PolyMesh>& pieces);
 std::vector<Index> firstCellsOf(const std::vector<PolyMesh>& pieces);
-
-/// The index of the range that holds `number`, given the start of each.
-int rangeOf(const std::vector<Index>& starts, Index number);
 
 /// Whether it has only triangles, of which none is skipped.
 bool isPlain(const PolyMesh& piece);

@@ -25,11 +25,6 @@ std::vector<Index> startsOfRuns(Index items, const CountIn& countIn)
   return starts;
 }
 
-Array hostArrayOf(ScalarType type, Index size)
-{
-  return { acquireHostMemory(size * sizeOf(type)), type, size };
-}
-
 mesh::Indices packedIndicesOf(const ArrayView& values)
 {
   if (values &&
@@ -134,7 +129,7 @@ PointRemoval::Cells PointRemoval::remainingOf(
     });
   exclusiveSumOnHost(firstCorners.data(), static_cast<Index>(firstCorners.size()));
 
-  const ScalarType type = filter.cells.connectivity.isWide ? ScalarType::Int64 : ScalarType::Int32;
+  const ScalarType type = indexType(filter.cells.connectivity.isWide);
   Cells left{ hostArrayOf(type, firstCells.back() + 1), hostArrayOf(type, firstCorners.back()),
     hostArrayOf(ScalarType::Int64, firstCells.back()) };
   const mesh::Indices offsets = packedIndicesOf(left.offsets);

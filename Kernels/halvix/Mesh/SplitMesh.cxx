@@ -4,6 +4,7 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Mesh/TopologyKernels.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/Launch.h"
 
 #include <map>
@@ -260,7 +261,8 @@ Buffer<Local> WeldedPieces::replacePoints(const std::function<Local(const Weld&)
   Partition& partition = *mesh.partition;
   Buffer<Local> replacements = partition.copyOf(table);
   launch(partition, mesh.facePoints.size(),
-    Renumber{ partition.address(mesh.facePoints), partition.address(replacements) });
+    Gather<Local, Local>{ partition.address(replacements), partition.address(mesh.facePoints),
+      partition.address(mesh.facePoints) });
   return replacements;
 }
 

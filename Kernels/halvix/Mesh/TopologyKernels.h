@@ -3,6 +3,7 @@
 
 #include "halvix/Mesh/Views.h"
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Primitives/PartitionPoint.h"
 #include "halvix/Primitives/SerialSort.h"
 
 namespace halvix::mesh
@@ -22,14 +23,8 @@ struct NumberInRank
 
   HALVIX_PORTABLE void operator()(Index face) const
   {
-    Index piece = 0;
-    for (Index beyond = pieces; beyond - piece > 1;)
-    {
-      const Index middle = (piece + beyond) / 2;
-      const bool isLater = firstFaces[middle] <= face;
-      piece = isLater ? middle : piece;
-      beyond = isLater ? beyond : middle;
-    }
+    const Index piece =
+      partitionPoint(pieces - 1, [&](Index other) { return firstFaces[other + 1] <= face; });
     const Index first = firstPoints[piece];
     for (Index corner = 3 * face; corner < 3 * face + 3; ++corner)
     {
@@ -73,15 +68,6 @@ struct SpreadFaces
       faceOfCorner[corner] = static_cast<Local>(face);
     }
   }
-};
-
-/// For each index: replaces it by its entry in a table.
-struct Renumber
-{
-  Local* indices;
-  const Local* table;
-
-  HALVIX_PORTABLE void operator()(Index at) const { indices[at] = table[indices[at]]; }
 };
 
 /// For each corner: counts it at its point, and notes how many came before it there.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Neighbors/NearestNeighbors.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Neighbors/Kernels.h"
@@ -139,10 +140,8 @@ NeighborLists NearestNeighbors::run(
     throw BadInput(text("There are ", positions ? positions.size : 0,
       " coordinates in memory. Give three for each point."));
   }
-  if (count < 1 || count > spatial::mostNeighbors)
-  {
-    throw BadInput(text("Neighbors is ", count, ". Use 1 to ", spatial::mostNeighbors, "."));
-  }
+  require(count >= 1 && count <= spatial::mostNeighbors, "Neighbors", count,
+    text("1 to ", spatial::mostNeighbors));
   const Index points = positions.size / 3;
   if (constexpr Index most = std::numeric_limits<Local>::max() - 1; points > most)
   {

@@ -147,11 +147,10 @@ void validate(const ParticleDistribution& distribution, const ParticleLayout& la
   validate(distribution.domain, layout);
   requireChoice("Decomposition", distribution.decomposition, { "Balanced", "Uniform", "Given" });
   requireChoice("OutsideParticles", distribution.outside, { "Keep", "Remove", "Error" });
-  if (distribution.blocksPerProcess < 1 || distribution.blocksPerProcess > mostBlocksPerProcess)
-  {
-    throw BadInput(text("BlocksPerProcess is ", distribution.blocksPerProcess,
-      ". Give a count from 1 to ", mostBlocksPerProcess, "."));
-  }
+  require(
+    distribution.blocksPerProcess >= 1 && distribution.blocksPerProcess <= mostBlocksPerProcess,
+    "BlocksPerProcess", distribution.blocksPerProcess,
+    text("a count from 1 to ", mostBlocksPerProcess));
   if (distribution.decomposition == Kind::Given)
   {
     if (!distribution.domain.box)
@@ -172,10 +171,7 @@ void validate(Merge merge)
 
 void validateWidth(const char* name, double width)
 {
-  if (!(width >= 0) || std::isinf(width))
-  {
-    throw BadInput(text(name, " is ", width, ". Give a finite distance of at least 0."));
-  }
+  require(width >= 0 && std::isfinite(width), name, width, "a finite distance of at least 0");
 }
 
 const ParticleProperty& requireProperty(const ParticleLayout& layout, int property)

@@ -66,4 +66,16 @@ HALVIX_PORTABLE double doubleOf(std::uint64_t bits)
   return value;
 }
 
+/// An integer above 0 that is ordered as the doubles are, for atomic maxima.
+HALVIX_PORTABLE std::uint64_t orderedKeyOf(double value)
+{
+  const std::uint64_t bits = bitsOf(value);
+  return bits >> 63U != 0 ? ~bits : bits | std::uint64_t{ 1 } << 63U;
+}
+
+HALVIX_PORTABLE double doubleOfKey(std::uint64_t key)
+{
+  return doubleOf(key >> 63U != 0 ? key ^ std::uint64_t{ 1 } << 63U : ~key);
+}
+
 } // namespace halvix

@@ -29,7 +29,7 @@ void forEachOnHost(Index count, const Visit& visit)
 template <class T, class ValueOf>
 Array tabulateOnHost(Index count, const ValueOf& valueOf)
 {
-  Array values{ acquireHostMemory(count * bytesOf<T>), scalarTypeOf<T>(), count };
+  Array values = hostArrayOf(scalarTypeOf<T>(), count);
   forEachOnHost(
     count, [&, to = values.as<T>()](Index index) { to[index] = static_cast<T>(valueOf(index)); });
   return values;
@@ -86,7 +86,7 @@ inline Array pickOnHost(const ArrayView& values, Index width, const std::vector<
     [&](auto zero)
     {
       using T = decltype(zero);
-      Array picked{ acquireHostMemory(count * width * bytesOf<T>), values.type, count * width };
+      Array picked = hostArrayOf(values.type, count * width);
       forEachOnHost(count,
         [&, from = static_cast<const T*>(values.data), to = picked.as<T>()](Index tuple)
         {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <type_traits>
 #include <vector>
@@ -27,6 +28,23 @@ auto mapped(Items& items, const ValueOf& valueOf)
 {
   return tabulated(
     items.size(), [&](std::size_t index) { return std::invoke(valueOf, items[index]); });
+}
+
+/// The range that holds a number, given the ascending first number of each range.
+template <class Starts, class Number>
+int rangeOf(const Starts& starts, Number number)
+{
+  return static_cast<int>(std::upper_bound(starts.begin(), starts.end(), number) - starts.begin()) -
+    1;
+}
+
+/// The upper of the two middle values, if their number is even. There must be some.
+template <class T>
+T medianOf(std::vector<T> values)
+{
+  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
 }
 
 /// The lists, end to end.

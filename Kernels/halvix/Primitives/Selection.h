@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Bits.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/Launch.h"
 #include "halvix/Primitives/Slot.h"
 
@@ -72,11 +73,12 @@ private:
   Buffer<Slot> firsts_;
 };
 
-/// Instantiates the scans, and the kernel that all selections share.
+/// Instantiates the scans, and the kernels that several algorithms share.
 #define HALVIX_PRIMITIVE_KERNELS                                                                   \
   HALVIX_EXCLUSIVE_SUM(std::int32_t)                                                               \
   HALVIX_EXCLUSIVE_SUM(std::uint32_t)                                                              \
   HALVIX_EXCLUSIVE_SUM(Index)                                                                      \
+  HALVIX_LONE_KERNEL(Gather<Local, Local>)                                                         \
   HALVIX_LONE_KERNEL(ListMarked)
 
 } // namespace halvix

@@ -82,21 +82,12 @@ void validate(const Parameters& parameters)
     throw BadInput("Method is Multigrid, which the equation Stencil does not have. Set Method to "
                    "Automatic or Jacobi.");
   }
-  if (!usesMultigrid(parameters) && !(parameters.weight >= 1e-6 && parameters.weight <= 1e6))
-  {
-    throw BadInput(text("Weight is ", parameters.weight,
-      ". Give a value of at least 1e-6, and as a rule at most 1."));
-  }
-  if (parameters.maximumIterations < 0)
-  {
-    throw BadInput(
-      text("MaximumIterations is ", parameters.maximumIterations, ". Give 0 or more."));
-  }
-  if (!(parameters.tolerance >= 0) || std::isinf(parameters.tolerance))
-  {
-    throw BadInput(text("Tolerance is ", parameters.tolerance,
-      ". Give a small positive value, or 0 to run exactly MaximumIterations."));
-  }
+  require(usesMultigrid(parameters) || (parameters.weight >= 1e-6 && parameters.weight <= 1e6),
+    "Weight", parameters.weight, "a value of at least 1e-6, and as a rule at most 1");
+  require(parameters.maximumIterations >= 0, "MaximumIterations", parameters.maximumIterations,
+    "0 or more");
+  require(parameters.tolerance >= 0 && std::isfinite(parameters.tolerance), "Tolerance",
+    parameters.tolerance, "a small positive value, or 0 to run exactly MaximumIterations");
 }
 
 void validate(const RelaxationProblem& problem, const Parameters& parameters)

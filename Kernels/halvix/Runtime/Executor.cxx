@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Runtime/Executor.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Core/FaultInjection.h"
 #include "halvix/Device/Cache.h"
 #include "halvix/Device/Cuda/Backend.h"
@@ -25,11 +26,8 @@ constexpr double idleSeconds = 5;
 
 void validate(const Execution& execution)
 {
-  if (execution.partitions < 0)
-  {
-    throw BadInput(
-      text("Partitions is ", execution.partitions, ". Give a positive count, or 0 to choose."));
-  }
+  require(execution.partitions >= 0, "Partitions", execution.partitions,
+    "a positive count, or 0 to choose");
   if (execution.memoryLimit < 0)
   {
     throw BadInput(text("MemoryLimit is ", execution.memoryLimit / MiB,
@@ -259,7 +257,7 @@ Report Executor::runAuto(
   Report report = runOn(Backend::Cpu, execution, workload, driver);
   report.summary += fallback.empty() ? "" : fallbackNote(fallback);
   report.reason = fallback.empty() ? reason : fallback;
-  report.warnings = warnings;
+  report.warnings.insert(report.warnings.begin(), warnings.begin(), warnings.end());
   return report;
 }
 
@@ -360,6 +358,7 @@ Report Executor::attemptOn(Backend backend, const Execution& execution, const Wo
   }
   Report report = describe(*team_, reusedInput);
   report.phases = progress.phases();
+  report.warnings = team_->warnings();
   return report;
 }
 

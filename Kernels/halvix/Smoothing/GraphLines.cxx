@@ -18,12 +18,6 @@ using spatial::SiteCloud;
 template <class T>
 using Lists = std::vector<std::vector<T>>;
 
-/// The index of the range that contains `id`, given the first id of each range.
-Index rangeOf(const std::vector<Index>& starts, Index id)
-{
-  return std::upper_bound(starts.begin(), starts.end(), id) - starts.begin() - 1;
-}
-
 /// A loop that can be aborted.
 template <class T, class Visit>
 void forEach(T* items, std::size_t count, Progress& progress, const Visit& visit)

@@ -63,8 +63,8 @@ void connectSites(Prepared<Real>& prepared, const SmoothingParameters& parameter
 }
 
 template <class Real>
-std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& sources,
-  const SmoothingParameters& parameters, std::vector<std::string>& warnings)
+std::vector<SmoothedPoints> smooth(
+  Team& team, const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
   const auto prepared =
     team.reuseOrBuild<Prepared<Real>>([](const Prepared<Real>& /*old*/) { return true; },
@@ -84,7 +84,10 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   Stepper<Real> stepper(cloud, *prepared->graph,
     uploadFlags(cloud.subdomains(), sources, mapped(sources, &PointSource::pinned)));
   stepper.iterate(parameters, 0.48);
-  warnings = warningsOf(stepper.review(parameters), cloud.bounds());
+  // An amplification explains any unusual motion, so its warning replaces the others.
+  const std::optional<std::string> amplified = amplificationWarning(parameters);
+  team.warnOnFirstRank(
+    amplified ? std::vector{ *amplified } : warningsOf(stepper.review(parameters), cloud.bounds()));
   auto points = stepper.finish();
   team.beginPhase("download");
   const bool needsInput =
@@ -107,8 +110,8 @@ std::vector<SmoothedPoints> smooth(Team& team, const std::vector<PointSource>& s
   return smoothed;
 }
 
-std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& sources,
-  const SmoothingParameters& parameters, std::vector<std::string>& warnings)
+std::vector<SmoothedPoints> drive(
+  Team& team, const std::vector<PointSource>& sources, const SmoothingParameters& parameters)
 {
   if (team.ranks().all(parameters.iterations == 0 && !parameters.generateGraph))
   {
@@ -122,8 +125,8 @@ std::vector<SmoothedPoints> drive(Team& team, const std::vector<PointSource>& so
     }
     return copies;
   }
-  return fitInFloats(team, sources) ? smooth<float>(team, sources, parameters, warnings)
-                                    : smooth<double>(team, sources, parameters, warnings);
+  return fitInFloats(team, sources) ? smooth<float>(team, sources, parameters)
+                                    : smooth<double>(team, sources, parameters);
 }
 
 } // namespace
@@ -134,7 +137,6 @@ SmoothingResult PointSmoother::run(const Execution& execution,
   validate(sources);
   validate(parameters);
   SmoothingResult result;
-  std::vector<std::string> warnings;
   Workload workload = workloadOf(sources, parameters);
   for (const auto& [positions, pinned] : sources)
   {
@@ -143,21 +145,12 @@ SmoothingResult PointSmoother::run(const Execution& execution,
   result.report = executor().run(execution, workload,
     [&](Team& team)
     {
-      result.sources = drive(team, sources, parameters, warnings);
+      result.sources = drive(team, sources, parameters);
       for (SmoothedPoints& own : result.sources)
       {
         team.deliver({ &own.positions, &own.displacements, &own.edges, &own.farEnds });
       }
     });
-  if (const std::optional<std::string> warning = amplificationWarning(parameters))
-  {
-    // The amplification explains any unusual motion, so this warning replaces the others.
-    warnings = { *warning };
-  }
-  if (!execution.communicator || execution.communicator->rank() == 0)
-  {
-    result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
-  }
   return result;
 }
 

@@ -14,7 +14,6 @@ namespace halvix::smoothing
 constexpr const char* waysToFit = "Use more GPUs or ranks.";
 
 // These throw BadInput.
-void require(bool holds, const char* name, double value, const std::string& allowed);
 void validate(const std::vector<PointSource>& sources);
 void validate(const SmoothingParameters& parameters);
 void validateSpan(double longestSide);

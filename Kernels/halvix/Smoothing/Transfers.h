@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
-#include "halvix/Comm/Subdomains.h"
-#include "halvix/Device/DownloadQueue.h"
+#include "halvix/Comm/Download.h"
 #include "halvix/Primitives/Lists.h"
 #include "halvix/Primitives/Vector.h"
 #include "halvix/Smoothing/PointSmoother.h"
 
-/// Moves points to and from the subdomains. A rank's sources are concatenated, and divided evenly.
+/// Moves points to the subdomains. A rank's sources are concatenated, and divided evenly.
 namespace halvix::smoothing
 {
 
@@ -68,32 +67,6 @@ inline PerSubdomain<std::uint8_t> uploadFlags(const Subdomains& subdomains,
   }
   flags.resize(sources.size());
   return upload<std::uint8_t>(subdomains, sources, flags, ScalarType::UInt8, 0);
-}
-
-/// The values of all of this rank's points. Unless `isFinal` is set, they go to host memory, for
-/// the steps that follow there.
-template <class T>
-Array download(
-  const Subdomains& subdomains, PerSubdomain<T> values, ScalarType type, bool isFinal = true)
-{
-  const Index width = bytesOf<T> / sizeOf(type);
-  std::vector<Index> starts{ 0 };
-  for (const Buffer<T>& own : values)
-  {
-    starts.push_back(starts.back() + width * own.size());
-  }
-  Array all{ nullptr, type, starts.back() };
-  subdomains.team().allocateOutput({ &all }, isFinal);
-  subdomains.team().forEach(
-    [&](Partition& partition)
-    {
-      const Buffer<T>& own = values[partition.index()];
-      DownloadQueue downloads(partition);
-      downloads.add(all.slice(starts[partition.index()], width * own.size()), partition.share(own));
-      downloads.send();
-      downloads.finish();
-    });
-  return all;
 }
 
 } // namespace halvix::smoothing

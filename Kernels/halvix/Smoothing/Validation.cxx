@@ -7,14 +7,6 @@
 namespace halvix::smoothing
 {
 
-void require(bool holds, const char* name, double value, const std::string& allowed)
-{
-  if (!holds)
-  {
-    throw BadInput(text(name, " is ", value, ". Use ", allowed, "."));
-  }
-}
-
 void validate(const std::vector<PointSource>& sources)
 {
   for (const PointSource& source : sources)

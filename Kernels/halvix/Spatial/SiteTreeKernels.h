@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Primitives/PartitionPoint.h"
 #include "halvix/Spatial/BoxTree.h"
 #include "halvix/Spatial/SiteTree.h"
 #include "halvix/Spatial/ZOrder.h"
@@ -81,12 +82,8 @@ struct PlaceFlagged
   [[nodiscard]] HALVIX_PORTABLE Local find(const Triple<Real>& position) const
   {
     const Site<Real> sought{ position.x, position.y, position.z, 0 };
-    Local first = 0;
-    for (Local end = tree.count; first < end;)
-    {
-      const Local middle = first + (end - first) / 2;
-      InZOrder{}(tree.sites[middle], sought) ? first = middle + 1 : end = middle;
-    }
+    const Local first =
+      partitionPoint(tree.count, [&](Local site) { return InZOrder{}(tree.sites[site], sought); });
     return first < tree.count && !InZOrder{}(sought, tree.sites[first]) ? first : ownerlessGhost;
   }
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Surfaces/Decimator.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Mesh/Extraction.h"
 #include "halvix/Surfaces/Decimation/Collapser.h"
 #include "halvix/Surfaces/Decimation/Rounds.h"
@@ -135,16 +136,10 @@ MeshResult Decimator::run(const Execution& execution, const std::vector<PolyMesh
   const DecimationParameters& parameters)
 {
   using namespace surfaces;
-  if (!(parameters.targetReduction >= 0 && parameters.targetReduction <= 1))
-  {
-    throw BadInput(text("TargetReduction is ", parameters.targetReduction,
-      ". Give the fraction of the triangles to remove, from 0 to 1."));
-  }
-  if (!(parameters.maximumError >= 0))
-  {
-    throw BadInput(
-      text("MaximumError is ", parameters.maximumError, ". Give a distance, or 0 for no limit."));
-  }
+  require(parameters.targetReduction >= 0 && parameters.targetReduction <= 1, "TargetReduction",
+    parameters.targetReduction, "the fraction of the triangles to remove, from 0 to 1");
+  require(parameters.maximumError >= 0, "MaximumError", parameters.maximumError,
+    "a distance, or 0 for no limit");
   constexpr Rates rates{ 2500e-9, 3e-9, 40, 12e-3 };
   MeshResult result;
   runOnMesh(executor(), execution, pieces, rates, 1, result,

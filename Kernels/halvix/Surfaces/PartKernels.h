@@ -59,16 +59,10 @@ struct Greatest
 {
   std::uint64_t key = 0;
 
-  HALVIX_PORTABLE void add(double value)
-  {
-    const std::uint64_t bits = bitsOf(value + 0);
-    key = std::max(key, bits >> 63 != 0 ? ~bits : bits | signBit);
-  }
+  HALVIX_PORTABLE void add(double value) { key = std::max(key, orderedKeyOf(value + 0)); }
 
   HALVIX_PORTABLE void addTo(Greatest& total) const { atomic::max(&total.key, key); }
-  [[nodiscard]] double value() const { return doubleOf(key >> 63 != 0 ? key & ~signBit : ~key); }
-
-  static constexpr std::uint64_t signBit = std::uint64_t{ 1 } << 63;
+  [[nodiscard]] double value() const { return doubleOfKey(key); }
 };
 
 /// A sum of terms below 4 in fixed point, which is the same in any order.

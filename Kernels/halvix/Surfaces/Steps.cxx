@@ -35,20 +35,16 @@ void runOnMesh(Executor& executor, const Execution& execution, const std::vector
   // calls for more GPUs.
   workload.exchangeSeconds = workload.cost.onGpu + workload.cost.upload;
 
-  std::vector<std::string> warnings;
-  Report report = executor.run(execution, workload,
+  result.report = executor.run(execution, workload,
     [&](Team& team)
     {
       result.pieces.assign(pieces.size(), {});
-      warnings = driver(team);
-      warnings.resize(team.ranks().rank() == 0 ? warnings.size() : 0);
+      team.warnOnFirstRank(driver(team));
       for (MeshOutput& output : result.pieces)
       {
         team.deliver(output.arrays());
       }
     });
-  report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
-  result.report = std::move(report);
 }
 
 Components componentsOf(mesh::SplitMesh& mesh)

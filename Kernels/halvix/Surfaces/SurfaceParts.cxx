@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Surfaces/SurfaceParts.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Mesh/Extraction.h"
 #include "halvix/Primitives/Host/MergeSort.h"
 #include "halvix/Surfaces/PartKernels.h"
@@ -286,15 +287,9 @@ PartsResult SurfaceParts::run(const Execution& execution, const std::vector<Poly
   const PartsParameters& parameters)
 {
   using namespace surfaces;
-  if (parameters.keepLargest < 0)
-  {
-    throw BadInput(
-      text("KeepLargest is ", parameters.keepLargest, ". Give a number of parts, or 0 for all."));
-  }
-  if (!(parameters.minimumArea >= 0))
-  {
-    throw BadInput(text("MinimumArea is ", parameters.minimumArea, ". Use 0 or more."));
-  }
+  require(parameters.keepLargest >= 0, "KeepLargest", parameters.keepLargest,
+    "a number of parts, or 0 for all");
+  require(parameters.minimumArea >= 0, "MinimumArea", parameters.minimumArea, "0 or more");
   PartsResult result;
   runOnMesh(executor(), execution, pieces, { 80e-9, 0.45e-9, 28 }, mesh::mostPoints, result,
     [&](Team& team)

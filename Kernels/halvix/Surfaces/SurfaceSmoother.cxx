@@ -2,6 +2,7 @@
 #include "halvix/Surfaces/SurfaceSmoother.h"
 
 #include "halvix/Comm/AllReduce.h"
+#include "halvix/Core/Choices.h"
 #include "halvix/Device/DownloadQueue.h"
 #include "halvix/Mesh/Extraction.h"
 #include "halvix/Mesh/WindowedSinc.h"
@@ -231,14 +232,10 @@ MeshResult SurfaceSmoother::run(const Execution& execution, const std::vector<Po
   const SurfaceSmoothingParameters& parameters)
 {
   using namespace surfaces;
-  if (parameters.iterations < 0 || parameters.iterations > 10'000)
-  {
-    throw BadInput(text("Iterations is ", parameters.iterations, ". Use 0 to 10000."));
-  }
-  if (!(parameters.passBand >= 0 && parameters.passBand <= 2))
-  {
-    throw BadInput(text("PassBand is ", parameters.passBand, ". Use 0 to 2."));
-  }
+  require(parameters.iterations >= 0 && parameters.iterations <= 10'000, "Iterations",
+    parameters.iterations, "0 to 10000");
+  require(parameters.passBand >= 0 && parameters.passBand <= 2, "PassBand", parameters.passBand,
+    "0 to 2");
   const Rates rates{ (60 + 3 * parameters.iterations) * 1e-9,
     (0.35 + 0.004 * parameters.iterations) * 1e-9, 50 };
   MeshResult result;

@@ -24,14 +24,13 @@ void Chunk::load()
   if (!partition->onHost())
   {
     const Index cells = view.cells.count;
-    const ScalarType real = view.positions.isDouble ? ScalarType::Float64 : ScalarType::Float32;
+    const ScalarType real = realType(view.positions.isDouble);
     view.positions.data = upload(view.positions.data, real, 3 * view.pointCount, real);
     for (const auto& [indices, size] : { std::pair(&view.cells.connectivity, view.connectivitySize),
            std::pair(&view.cells.offsets, cells + 1), std::pair(&view.faceLocations, cells),
            std::pair(&view.faceStream, view.streamSize) })
     {
-      *indices = { upload(indices->data, indices->isWide ? ScalarType::Int64 : ScalarType::Int32,
-                     size, ScalarType::Int32),
+      *indices = { upload(indices->data, indexType(indices->isWide), size, ScalarType::Int32),
         false };
     }
     view.types =

@@ -113,9 +113,7 @@ Submesh Submesh::around(mesh::OwnRange range) const
   UnstructuredMesh part;
   part.memory = arrays;
   part.points = held(pickOnHost(
-    { view.positions.data, view.positions.isDouble ? ScalarType::Float64 : ScalarType::Float32,
-      3 * view.pointCount },
-    3, ownPoints));
+    { view.positions.data, realType(view.positions.isDouble), 3 * view.pointCount }, 3, ownPoints));
   const auto [offsets, connectivity] = copyLists(ownCells, renumbered,
     [&](Index cell, const auto& visit) { forEachInConnectivity(view, cell, visit); });
   part.cells = { held(connectivity), held(offsets) };

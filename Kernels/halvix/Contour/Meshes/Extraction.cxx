@@ -2,6 +2,7 @@
 #include "halvix/Contour/Meshes/KernelList.h"
 #include "halvix/Contour/Meshes/Steps.h"
 #include "halvix/Core/Errors.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/RadixSort.h"
 
 namespace halvix::mesh_contour
@@ -103,7 +104,7 @@ mesh::Lists weld(Partition& partition, Corners corners, Index points, Fragment& 
   const Index count = corners.order.size();
   sortPairs(partition, corners.keys, corners.order, bitsFor(points));
   launch(partition, count,
-    TakeKeys{ partition.address(corners.order), partition.address(corners.below),
+    Gather<Slot, Slot>{ partition.address(corners.below), partition.address(corners.order),
       partition.address(corners.keys) });
   corners.below = {};
   sortPairs(partition, corners.keys, corners.order, bitsFor(points));
@@ -170,7 +171,7 @@ ScalarType pointTypeOf(const MeshView& mesh, const ContourParameters& parameters
   const bool isDouble = parameters.precision == Precision::Automatic
     ? mesh.positions.isDouble
     : parameters.precision == Precision::Double;
-  return isDouble ? ScalarType::Float64 : ScalarType::Float32;
+  return realType(isDouble);
 }
 
 Fragment extract(Chunk& chunk, const Samples& samples, double isovalue,

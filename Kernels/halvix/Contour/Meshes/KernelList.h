@@ -3,6 +3,7 @@
 
 #include "halvix/Contour/Meshes/CellKernels.h"
 #include "halvix/Contour/Meshes/VertexKernels.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/Selection.h"
 
 /// Instantiates all kernels for the backend whose Launch header was included.
@@ -14,7 +15,7 @@
   HALVIX_LONE_KERNEL(Mark<mesh_contour::IsCrossed>)                                                \
   HALVIX_LONE_KERNEL(mesh_contour::FindLoops)                                                      \
   HALVIX_LONE_KERNEL(mesh_contour::ListPrimitives)                                                 \
-  HALVIX_LONE_KERNEL(mesh_contour::TakeKeys)                                                       \
+  HALVIX_LONE_KERNEL(Gather<Slot, Slot>)                                                           \
   HALVIX_LONE_KERNEL(Mark<mesh_contour::StartsVertex>)                                             \
   HALVIX_LONE_KERNEL(mesh_contour::NumberVertices)                                                 \
   HALVIX_LONE_KERNEL(mesh_contour::ScaleNormals)                                                   \

@@ -52,8 +52,7 @@ void findGradients(Team& team, Input& input, const std::vector<MeshField>& field
   for (std::size_t mesh = 0; mesh < fields.size(); ++mesh)
   {
     const bool isDouble = fields[mesh].values.type == ScalarType::Float64;
-    gradients[mesh][0] = { nullptr, isDouble ? ScalarType::Float64 : ScalarType::Float32,
-      fields[mesh].mesh.points.size };
+    gradients[mesh][0] = { nullptr, realType(isDouble), fields[mesh].mesh.points.size };
     allocateArrays({ gradients[mesh].data() }, team.outputPages());
   }
   differentiate(team, input.meshes, input.shared, input.samples, gradients,
@@ -93,8 +92,7 @@ std::vector<std::string> warningsOfBlocks(Team& team, Input& input,
     all = { std::min(all.low, range.low), std::max(all.high, range.high),
       all.onCells || range.onCells };
   }
-  return team.ranks().rank() == 0 ? warningsOfSeams({ all }, parameters)
-                                  : std::vector<std::string>();
+  return warningsOfSeams({ all }, parameters);
 }
 
 /// Whether the host has anything to add to the fragments, to join or to take away.
@@ -203,13 +201,13 @@ std::shared_ptr<Input> prepare(
 }
 
 void drive(Team& team, const std::vector<MeshField>& given, const ContourParameters& parameters,
-  std::vector<Surface>& surfaces, std::vector<std::string>& warnings)
+  std::vector<Surface>& surfaces)
 {
   team.beginPhase("prepare");
-  warnings.clear();
-  const std::vector<MeshField> fields = unstructured::withPointsMerged(team, given, warnings);
+  const std::vector<MeshField> fields =
+    unstructured::withPointsMerged(team, given, team.warnings());
   const std::shared_ptr<Input> input = prepare(team, fields, parameters);
-  warnings = joined(std::vector{ warnings, warningsOfBlocks(team, *input, fields, parameters) });
+  team.warnOnFirstRank(warningsOfBlocks(team, *input, fields, parameters));
 
   team.beginPhase("extract");
   const bool hostTakesPart = team.ranks().any(needsHost(*input, parameters));
@@ -247,7 +245,8 @@ void drive(Team& team, const std::vector<MeshField>& given, const ContourParamet
       team.deliver({ &surface.lowerOffsets[kind], &surface.lowerConnectivity[kind] });
     }
   }
-  contour::warnOfMerging("mesh", hasTinyCells, capsOverlap && parameters.avoidSamples, warnings);
+  contour::warnOfMerging(
+    "mesh", hasTinyCells, capsOverlap && parameters.avoidSamples, team.warnings());
 }
 
 } // namespace
@@ -266,10 +265,8 @@ ContourResult MeshContour::run(const Execution& execution, const std::vector<Mes
     }
   }
   ContourResult result;
-  std::vector<std::string> warnings;
   result.report = executor().run(execution, mesh_contour::workloadOf(fields, parameters),
-    [&](Team& team) { mesh_contour::drive(team, fields, parameters, result.surfaces, warnings); });
-  result.report.warnings.insert(result.report.warnings.end(), warnings.begin(), warnings.end());
+    [&](Team& team) { mesh_contour::drive(team, fields, parameters, result.surfaces); });
   return result;
 }
 

@@ -27,7 +27,6 @@ Surface shapeOf(const std::vector<Fragment>& levels, const MeshView& mesh, const
     return Array{ nullptr, type, isWanted ? size : 0 };
   };
   const bool isWide = parameters.wideIndices || corners > std::numeric_limits<Local>::max();
-  const ScalarType indexType = isWide ? ScalarType::Int64 : ScalarType::Int32;
   Surface surface;
   surface.cornersPerCell = std::max(mesh.dimension, 1);
   const Index cells = corners / surface.cornersPerCell;
@@ -35,8 +34,8 @@ Surface shapeOf(const std::vector<Fragment>& levels, const MeshView& mesh, const
   surface.normals =
     shaped(parameters.normals && mesh.dimension == 3, ScalarType::Float32, 3 * vertices);
   surface.scalars = shaped(parameters.scalars, floatingTypeFor(field.values.type), vertices);
-  surface.offsets = shaped(true, indexType, cells + 1);
-  surface.connectivity = shaped(true, indexType, corners);
+  surface.offsets = shaped(true, indexType(isWide), cells + 1);
+  surface.connectivity = shaped(true, indexType(isWide), corners);
   surface.edgeEnds = shaped(parameters.vertexSources, ScalarType::Int32, 2 * vertices);
   surface.weights = shaped(parameters.vertexSources, ScalarType::Float64, vertices);
   surface.cellSources = shaped(parameters.cellSources, ScalarType::Int64, cells);

@@ -8,16 +8,6 @@
 namespace halvix::mesh_contour
 {
 
-/// For each place in the order: takes that corner's next key.
-struct TakeKeys
-{
-  const Slot* order;
-  const Slot* from;
-  Slot* keys;
-
-  HALVIX_PORTABLE void operator()(Index at) const { keys[at] = from[order[at]]; }
-};
-
 /// Holds for the first corner of each vertex, and for the end of the last.
 struct StartsVertex
 {

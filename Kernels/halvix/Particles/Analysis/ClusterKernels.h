@@ -87,13 +87,4 @@ struct LinkRuns
   }
 };
 
-/// For each site: replaces its run by that one's label.
-struct LabelSites
-{
-  const Local* labelsOfRuns;
-  Local* runs;
-
-  HALVIX_PORTABLE void operator()(Index site) const { runs[site] = labelsOfRuns[runs[site]]; }
-};
-
 } // namespace halvix::particles

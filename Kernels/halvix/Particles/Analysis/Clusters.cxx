@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/ParticleClusters.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Particles/Analysis/ClusterKernels.h"
 #include "halvix/Particles/Analysis/ClusterTable.h"
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Primitives/Sequence.h"
 #include "halvix/Runtime/Executor.h"
 
@@ -66,7 +68,8 @@ Components linkSites(const Sorted<Real>& sorted, const spatial::Balls<Real>& bal
   for (int local = 0; local < subdomains.size(); ++local)
   {
     launch(subdomains[local], labels[local].size(),
-      LabelSites{ components.labelsOn(local), subdomains.address(labels, local) });
+      Gather<Local, Local>{ components.labelsOn(local), subdomains.address(labels, local),
+        subdomains.address(labels, local) });
   }
   components.dropLabels();
   return components;
@@ -151,10 +154,7 @@ ClusterResult ParticleClusters::run(const Execution& execution, const ParticleLa
   validate(layout, sources);
   validate(parameters.domain, layout);
   validateWidth("LinkingLength", parameters.linkingLength);
-  if (parameters.minimumSize < 1)
-  {
-    throw BadInput(text("MinimumSize is ", parameters.minimumSize, ". Give at least 1."));
-  }
+  require(parameters.minimumSize >= 1, "MinimumSize", parameters.minimumSize, "at least 1");
   if (parameters.mass)
   {
     requireScalar(layout, *parameters.mass);

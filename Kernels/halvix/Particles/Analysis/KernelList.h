@@ -34,6 +34,5 @@
   HALVIX_ANALYSIS_KERNELS_IN(double)                                                               \
   HALVIX_LONE_KERNEL(particles::SpreadToPoints<std::uint32_t>)                                     \
   HALVIX_LONE_KERNEL(particles::SpreadToPoints<std::uint64_t>)                                     \
-  HALVIX_LONE_KERNEL(particles::LabelSites)                                                        \
   HALVIX_LONE_KERNEL(particles::FindCuts)                                                          \
   HALVIX_LONE_KERNEL(particles::NameSites)

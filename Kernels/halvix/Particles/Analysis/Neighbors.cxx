@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Particles/ParticleNeighbors.h"
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Device/Parallel.h"
 #include "halvix/Particles/Analysis/NeighborKernels.h"
 #include "halvix/Particles/Analysis/Sorted.h"
@@ -108,9 +109,8 @@ NeighborResult findNeighbors(
   const double factor = splineNormalisation(countOf(sorted.thick), result.radius);
   const bool inDouble = sizeof(Real) == 8 || !(factor > 1e-32 && factor < 1e28);
   team.beginPhase("sums");
-  NeighborSums sums = sumNeighbors(sorted, result.radius, factor,
-    inDouble ? ScalarType::Float64 : ScalarType::Float32, parameters.bins,
-    parameters.nearest > 0 ? 0.3 : 0.6);
+  NeighborSums sums = sumNeighbors(sorted, result.radius, factor, realType(inDouble),
+    parameters.bins, parameters.nearest > 0 ? 0.3 : 0.6);
   result.pairs = std::move(sums.pairs);
   findDistribution(particles, result);
   if (parameters.bins > 0 && particles.warningOfVolume)
@@ -120,7 +120,7 @@ NeighborResult findNeighbors(
 
   team.beginPhase("download");
   deliver(subdomains, sorted.atParticles(std::move(sums.counts), Index{}), result.counts);
-  withReal(inDouble ? ScalarType::Float64 : ScalarType::Float32,
+  withReal(realType(inDouble),
     [&](auto zero)
     {
       using T = decltype(zero);
@@ -232,10 +232,7 @@ NeighborResult ParticleNeighbors::run(const Execution& execution, const Particle
     { std::tuple("Nearest", parameters.nearest, spatial::mostNeighbors),
       { "Bins", parameters.bins, mostBins } })
   {
-    if (value < 0 || value > most)
-    {
-      throw BadInput(text(name, " is ", value, ". Give 1 to ", most, ", or 0 for none."));
-    }
+    require(value >= 0 && value <= most, name, value, text("1 to ", most, ", or 0 for none"));
   }
   const auto [bare, positions] = withOnly(std::nullopt, layout, sources);
   NeighborResult result;

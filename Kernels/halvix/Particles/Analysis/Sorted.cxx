@@ -226,30 +226,6 @@ std::shared_ptr<Analysed<Real>> analysed(Team& team, const ParticleLayout& layou
     [&] { return analyse<Real>(team, layout, sources, domain, radius); });
 }
 
-void deliver(const Subdomains& subdomains, const PerSubdomain<std::byte>& values, ScalarType type,
-  Array& array)
-{
-  const std::vector<Index> sizes =
-    mapped(values, [&](const auto& own) { return own.size() / sizeOf(type); });
-  array = { nullptr, type, std::accumulate(sizes.begin(), sizes.end(), Index{}) };
-  subdomains.team().allocateOutput({ &array });
-  subdomains.team().forEach(
-    [&](Partition& partition)
-    {
-      const int local = partition.index();
-      DownloadQueue downloads(partition);
-      if (sizes[local] > 0)
-      {
-        downloads.add(
-          array.slice(std::accumulate(sizes.begin(), sizes.begin() + local, Index{}), sizes[local]),
-          partition.share(values[local]));
-      }
-      downloads.send();
-      downloads.finish();
-    });
-  subdomains.team().deliver({ &array });
-}
-
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_SORTED_IN(Real)                                                                     \
   template struct Sorted<Real>;                                                                    \

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Comm/Download.h"
 #include "halvix/Particles/Steps.h"
 #include "halvix/Spatial/GhostSites.h"
 
@@ -103,15 +104,11 @@ std::shared_ptr<Analysed<Real>> analysed(Team& team, const ParticleLayout& layou
   const std::vector<ParticleSource>& sources, const ParticleDomain& domain, double radius);
 
 /// Allocates `array`, and downloads the subdomains' values into it, end to end.
-void deliver(const Subdomains& subdomains, const PerSubdomain<std::byte>& values, ScalarType type,
-  Array& array);
-
 template <class T>
 void deliver(const Subdomains& subdomains, PerSubdomain<T> values, Array& array)
 {
-  deliver(subdomains,
-    mapped(values, [](auto& own) { return std::move(own).template as<std::byte>(); }),
-    scalarTypeOf<T>(), array);
+  array = download(subdomains, std::move(values), scalarTypeOf<T>());
+  subdomains.team().deliver({ &array });
 }
 
 /// Launches a kernel that has a `firstSite` on a tree's sites, in rounds that are short enough for

@@ -118,11 +118,9 @@ void requireRoomForSampledGhosts(const Cloud& cloud, const Margin& margin,
     const Buffer<Index> counts = subdomains[subdomain].allocateZeros<Index>(samples);
     launch(subdomains[subdomain], stride > 0 ? samples : 0,
       CountImages<Real>{ searches[subdomain], subdomains[subdomain].address(counts), stride });
-    std::vector<Index> found = subdomains[subdomain].read(counts);
     // Almost certainly, a quarter of the candidates have at least the sample's median count.
-    std::nth_element(found.begin(), found.begin() + samples / 2, found.end());
     const Index quarter = stride * (samples / 4);
-    fewest.push_back(static_cast<double>(found[samples / 2] * quarter));
+    fewest.push_back(static_cast<double>(medianOf(subdomains[subdomain].read(counts)) * quarter));
   }
   requireRoomForEntries(cloud, fewest, margin);
   requirePooledMemory(

@@ -5,6 +5,7 @@
 #include "halvix/Particles/ParticlesToGrid.h"
 #include "halvix/Particles/Spline.h"
 #include "halvix/Particles/SubdomainView.h"
+#include "halvix/Primitives/PartitionPoint.h"
 
 namespace halvix::particles
 {
@@ -68,15 +69,7 @@ struct FindCellStarts
 
   HALVIX_PORTABLE void operator()(Index cell) const
   {
-    Slot low = 0;
-    for (Slot high = count; low < high;)
-    {
-      const Slot middle = low + (high - low) / 2;
-      const bool isBefore = keys[middle] < cell;
-      low = isBefore ? middle + 1 : low;
-      high = isBefore ? high : middle;
-    }
-    starts[cell] = low;
+    starts[cell] = partitionPoint(count, [&](Slot at) { return keys[at] < cell; });
   }
 };
 

@@ -47,11 +47,8 @@ RelaxationParameters limitsOf(const ConductionParameters& conduction)
   requireChoice("Axis", conduction.axis, { "X", "Y", "Z", "All" });
   requireChoice("Sides", conduction.sides, { "Insulated", "Periodic" });
   validateLabels(conduction);
-  if (!(conduction.tolerance > 0 && conduction.tolerance < 1))
-  {
-    throw BadInput(
-      text("Tolerance is ", conduction.tolerance, ". Give a small positive value, such as 1e-5."));
-  }
+  require(conduction.tolerance > 0 && conduction.tolerance < 1, "Tolerance", conduction.tolerance,
+    "a small positive value, such as 1e-5");
   RelaxationParameters parameters;
   parameters.periodic.fill(conduction.sides == ConductionParameters::Sides::Periodic);
   parameters.tolerance = conduction.tolerance;

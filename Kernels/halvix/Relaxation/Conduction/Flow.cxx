@@ -191,7 +191,7 @@ void Flow::writeFields(const Tiling& tiling, const Frame& axes)
     // The flux would leave the range of a float.
     inDouble |= job_.whole.size[axis] > 1 && scale > 0 && (scale < 1e-24 || scale > 1e36);
   }
-  const ScalarType type = inDouble ? ScalarType::Float64 : ScalarType::Float32;
+  const ScalarType type = realType(inDouble);
   const auto liesInOnePiece = [&](const Tile& tile) { return isConsecutive(tile.own, held); };
   result.potential = { nullptr, type, held.samples() };
   result.flux = { nullptr, type, 3 * held.samples() };

@@ -38,13 +38,10 @@ RelaxationProblem relaxationOf(const HoleProblem& holes, bool layers)
 RelaxationParameters relaxationOf(const HoleParameters& holes)
 {
   requireChoice("Method", holes.method, { "Harmonic", "Biharmonic" });
-  if (holes.maximumHoleSize < 0 || !(holes.tolerance > 0 && holes.tolerance < 1))
-  {
-    throw BadInput(holes.maximumHoleSize < 0
-        ? text("MaximumHoleSize is ", holes.maximumHoleSize,
-            ". Give a number of samples, or 0 for no limit.")
-        : text("Tolerance is ", holes.tolerance, ". Give a small positive value, such as 1e-6."));
-  }
+  require(holes.maximumHoleSize >= 0, "MaximumHoleSize", holes.maximumHoleSize,
+    "a number of samples, or 0 for no limit");
+  require(holes.tolerance > 0 && holes.tolerance < 1, "Tolerance", holes.tolerance,
+    "a small positive value, such as 1e-6");
   RelaxationParameters parameters;
   parameters.periodic = holes.periodic;
   parameters.periodic[2] = holes.periodic[2] && !holes.layers;

@@ -129,19 +129,10 @@ struct RimRange
   std::uint64_t ofNegatedLeast = 0;
   std::uint64_t ofGreatest = 0;
 
-  static constexpr std::uint64_t signBit = 1ULL << 63;
-
-  HALVIX_PORTABLE static std::uint64_t keyOf(double value)
-  {
-    const std::uint64_t bits = bitsOf(value);
-    return bits & signBit ? ~bits : bits | signBit;
-  }
-
   [[nodiscard]] Range range() const
   {
-    const auto valueOf = [](std::uint64_t key)
-    { return doubleOf(key & signBit ? key ^ signBit : ~key); };
-    return ofGreatest == 0 ? Range{} : Range{ -valueOf(ofNegatedLeast), valueOf(ofGreatest) };
+    return ofGreatest == 0 ? Range{}
+                           : Range{ -doubleOfKey(ofNegatedLeast), doubleOfKey(ofGreatest) };
   }
 
   HALVIX_PORTABLE void addTo(RimRange& total) const
@@ -165,8 +156,8 @@ struct FindRimRanges
                end = node < ownNodes ? firsts[node + 1] : 0;
          term < end; ++term)
     {
-      range.ofNegatedLeast = std::max(range.ofNegatedLeast, RimRange::keyOf(-values[term]));
-      range.ofGreatest = std::max(range.ofGreatest, RimRange::keyOf(values[term]));
+      range.ofNegatedLeast = std::max(range.ofNegatedLeast, orderedKeyOf(-values[term]));
+      range.ofGreatest = std::max(range.ofGreatest, orderedKeyOf(values[term]));
     }
   }
 };

@@ -84,12 +84,8 @@ std::optional<double> HoleSamples::packedMarker() const
   {
     return std::nullopt;
   }
-  const auto medianOf = [](std::vector<double>& values)
-  {
-    const auto middle = values.begin() + static_cast<Index>(values.size() / 2);
-    std::nth_element(values.begin(), middle, values.end());
-    return values.size() < 4 ? 0 : *middle;
-  };
+  const auto medianOf = [](const std::vector<double>& values)
+  { return values.size() < 4 ? 0 : halvix::medianOf(values); };
   std::optional<double> found;
   double steepest = 10;
   for (const double extreme : rangeOfData(field[0], {}, Marker(NAN), stride))

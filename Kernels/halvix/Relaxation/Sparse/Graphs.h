@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Relaxation/Sparse/NodeKernels.h"
 #include "halvix/Relaxation/Sparse/Nodes.h"
 
@@ -22,7 +23,7 @@ PerSubdomain<std::uint8_t> flagsByRegion(
   for (int local = 0; local < subdomains.size(); ++local)
   {
     launch(subdomains[local], nodes.sizes[local],
-      SpreadFlags{ regions.labelsOn(local), subdomains.address(tables, local),
+      Gather<std::uint8_t, Local>{ subdomains.address(tables, local), regions.labelsOn(local),
         subdomains.address(flags, local) });
   }
   return flags;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Primitives/Gather.h"
 #include "halvix/Relaxation/Conduction/FlowKernels.h"
 #include "halvix/Relaxation/Holes/BiharmonicKernels.h"
 
@@ -10,7 +11,7 @@
   HALVIX_LONE_KERNEL(relaxation::ListSamples)                                                      \
   HALVIX_LONE_KERNEL(relaxation::UniteNodes)                                                       \
   HALVIX_LONE_KERNEL(relaxation::WriteDiffusionRows)                                               \
-  HALVIX_LONE_KERNEL(relaxation::SpreadFlags)                                                      \
+  HALVIX_LONE_KERNEL(Gather<std::uint8_t, Local>)                                                  \
   HALVIX_REDUCTION(relaxation::FindNodeResidual<relaxation::GraphOperator>)                        \
   HALVIX_REDUCTION(relaxation::FindNodeResidual<relaxation::StencilOperator>)                      \
   HALVIX_LONE_KERNEL(relaxation::FindContacts)                                                     \

@@ -153,14 +153,4 @@ struct FindNodeResidual
   }
 };
 
-/// For each node: its region's byte.
-struct SpreadFlags
-{
-  const Local* labels;
-  const std::uint8_t* ofRegions;
-  std::uint8_t* flags;
-
-  HALVIX_PORTABLE void operator()(Index node) const { flags[node] = ofRegions[labels[node]]; }
-};
-
 } // namespace halvix::relaxation

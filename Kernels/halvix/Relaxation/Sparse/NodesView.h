@@ -3,6 +3,7 @@
 
 #include "halvix/Core/Extent.h"
 #include "halvix/Primitives/Bits.h"
+#include "halvix/Primitives/PartitionPoint.h"
 #include "halvix/Relaxation/Metric.h"
 #include "halvix/Relaxation/Multigrid/CoarseningKernels.h"
 
@@ -81,12 +82,8 @@ struct NodesView
       return upToOwn >> 63 != 0 ? before[sample / samplesPerWord] + countBits(upToOwn) - 1 : noNode;
     }
     const Index sample = lattice.whole.numberOf(place);
-    Local low = 0;
-    for (Local high = ghostCount; low < high;)
-    {
-      const Local middle = low + (high - low) / 2;
-      (ghosts[middle] < sample ? low : high) = middle + (ghosts[middle] < sample ? 1 : 0);
-    }
+    const Local low =
+      partitionPoint(ghostCount, [&](Local ghost) { return ghosts[ghost] < sample; });
     return low < ghostCount && ghosts[low] == sample ? count + low : noNode;
   }
 

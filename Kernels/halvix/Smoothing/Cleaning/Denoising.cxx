@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Core/Choices.h"
 #include "halvix/Smoothing/Cleaning/NoiseEstimate.h"
 #include "halvix/Smoothing/Cleaning/Scan.h"
 
@@ -120,7 +121,7 @@ std::vector<std::string> denoiseScan(Scan<Real>& scan, const std::vector<PointSo
     parameters.maximumDisplacement > 0 || parameters.generateDisplacements;
   const Triple<Real> unplaced{ NAN, NAN, NAN };
   result.sources = smoothing::splitBySource(
-    smoothing::download(subdomains, scan.toPoints(std::move(positions), unplaced, unplaced),
+    download(subdomains, scan.toPoints(std::move(positions), unplaced, unplaced),
       scalarTypeOf<Real>(), !needsInput),
     sources, team.progress());
   if (needsInput)
@@ -142,9 +143,9 @@ std::vector<std::string> denoiseScan(Scan<Real>& scan, const std::vector<PointSo
 DenoisingResult ScanCleaner::denoise(const Execution& execution,
   const std::vector<ScanSource>& sources, const DenoisingParameters& parameters)
 {
-  smoothing::require(parameters.noise >= 0 && std::isfinite(parameters.noise), "Noise",
-    parameters.noise, "a length, or 0 to estimate it");
-  smoothing::require(parameters.maximumDisplacement >= 0, "MaximumDisplacement",
+  require(parameters.noise >= 0 && std::isfinite(parameters.noise), "Noise", parameters.noise,
+    "a length, or 0 to estimate it");
+  require(parameters.maximumDisplacement >= 0, "MaximumDisplacement",
     parameters.maximumDisplacement, "a distance, or 0 for no limit");
   DenoisingResult result;
   const auto driver = [&](Team& team, ScalarType type)

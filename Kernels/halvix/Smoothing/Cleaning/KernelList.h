@@ -8,7 +8,6 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_CLEANING_KERNELS_IN(Real)                                                           \
-  HALVIX_LONE_KERNEL(cleaning::CopySites<Real>)                                                    \
   HALVIX_LONE_KERNEL(cleaning::FlagRounded<Real>)                                                  \
   HALVIX_REDUCTION(cleaning::FindLargestPile<Real>)                                                \
   HALVIX_LONE_KERNEL(cleaning::SpreadToPoints<Real>)                                               \
@@ -35,7 +34,6 @@
   HALVIX_REDUCTION(cleaning::CountEqual)                                                           \
   HALVIX_LONE_KERNEL(cleaning::StartRound)                                                         \
   HALVIX_LONE_KERNEL(cleaning::HoldSets)                                                           \
-  HALVIX_LONE_KERNEL(cleaning::CopyLabels)                                                         \
   HALVIX_LONE_KERNEL(cleaning::FindTurns)                                                          \
   HALVIX_LONE_KERNEL(cleaning::AdoptRoots)                                                         \
   HALVIX_LONE_KERNEL(cleaning::MarkPinned)

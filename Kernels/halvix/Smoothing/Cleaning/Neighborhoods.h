@@ -90,15 +90,6 @@ struct Neighborhoods
   }
 };
 
-template <class Real>
-struct CopySites
-{
-  const Site<Real>* from;
-  Site<Real>* to;
-
-  HALVIX_PORTABLE void operator()(Index site) const { to[site] = from[site]; }
-};
-
 /// For each row: 1 if its last neighbour is only a few steps of the floating-point type away.
 template <class Real>
 struct FlagRounded

@@ -15,10 +15,7 @@ constexpr double usualThicknessOfVolume = 0.345;
 
 double medianOf(const std::vector<NoiseSample>& samples, double NoiseSample::*member)
 {
-  std::vector<double> values = mapped(samples, member);
-  const auto middle = values.begin() + static_cast<Index>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
+  return halvix::medianOf(mapped(samples, member));
 }
 
 template <class Holds>

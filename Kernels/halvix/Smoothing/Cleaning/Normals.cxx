@@ -11,24 +11,17 @@ namespace
 
 void validate(const NormalParameters& parameters)
 {
-  smoothing::require(parameters.neighbors >= 3 && parameters.neighbors <= spatial::mostNeighbors,
-    "Neighbors", parameters.neighbors, text("3 to ", spatial::mostNeighbors));
+  require(parameters.neighbors >= 3 && parameters.neighbors <= spatial::mostNeighbors, "Neighbors",
+    parameters.neighbors, text("3 to ", spatial::mostNeighbors));
   requireChoice("Orientation", parameters.orientation, { "Consistent", "Viewpoint", "Direction" });
-  const auto refuse = [](const char* name, const Point& value, const char* allowed)
-  {
-    throw BadInput(
-      text(name, " is ", value[0], ", ", value[1], ", ", value[2], ". Use ", allowed, "."));
-  };
-  if (parameters.orientation == NormalOrientation::Viewpoint &&
-    !isFinite(vectorOf(parameters.viewpoint)))
-  {
-    refuse("Viewpoint", parameters.viewpoint, "the scanner's position");
-  }
-  if (parameters.orientation == NormalOrientation::Direction &&
-    (!isFinite(vectorOf(parameters.direction)) || parameters.direction == Point{}))
-  {
-    refuse("Direction", parameters.direction, "a vector that has a length, such as 0, 0, 1");
-  }
+  const auto listed = [](const Point& value)
+  { return text(value[0], ", ", value[1], ", ", value[2]); };
+  require(parameters.orientation != NormalOrientation::Viewpoint ||
+      isFinite(vectorOf(parameters.viewpoint)),
+    "Viewpoint", listed(parameters.viewpoint), "the scanner's position");
+  require(parameters.orientation != NormalOrientation::Direction ||
+      (isFinite(vectorOf(parameters.direction)) && parameters.direction != Point{}),
+    "Direction", listed(parameters.direction), "a vector that has a length, such as 0, 0, 1");
 }
 
 template <class Real>
@@ -97,9 +90,9 @@ std::vector<std::string> estimateNormalsOf(
 
   subdomains.team().beginPhase("download");
   constexpr ScalarType type = scalarTypeOf<Real>();
-  result.normals = smoothing::download(subdomains, scan.toPoints(std::move(normals), {}, {}), type);
-  result.curvatures = smoothing::download(
-    subdomains, scan.template toPoints<Real>(std::move(curvatures), NAN, NAN), type);
+  result.normals = download(subdomains, scan.toPoints(std::move(normals), {}, {}), type);
+  result.curvatures =
+    download(subdomains, scan.template toPoints<Real>(std::move(curvatures), NAN, NAN), type);
   subdomains.team().deliver({ &result.normals, &result.curvatures });
   return warnings;
 }

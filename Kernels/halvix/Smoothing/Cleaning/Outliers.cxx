@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
+#include "halvix/Core/Choices.h"
 #include "halvix/Smoothing/Cleaning/OutlierKernels.h"
 #include "halvix/Smoothing/Cleaning/Scan.h"
 
@@ -61,10 +62,10 @@ void findOutliersIn(Scan<Real>& scan, const OutlierParameters& parameters, Outli
       FlagOutliers<Real>{
         subdomains.address(means, local), result.threshold, subdomains.address(outliers, local) });
   }
-  result.outliers = smoothing::download(subdomains, std::move(outliers), ScalarType::UInt8);
+  result.outliers = download(subdomains, std::move(outliers), ScalarType::UInt8);
   if (parameters.generateDistances)
   {
-    result.meanDistances = smoothing::download(subdomains, std::move(means), scalarTypeOf<Real>());
+    result.meanDistances = download(subdomains, std::move(means), scalarTypeOf<Real>());
   }
   subdomains.team().deliver({ &result.outliers, &result.meanDistances });
 }
@@ -92,10 +93,10 @@ std::vector<std::string> warningsOfPiles(const Scan<Real>& scan, int neighbors)
 OutlierResult ScanCleaner::findOutliers(const Execution& execution,
   const std::vector<ScanSource>& sources, const OutlierParameters& parameters)
 {
-  smoothing::require(parameters.neighbors >= 1 && parameters.neighbors <= spatial::mostNeighbors,
-    "Neighbors", parameters.neighbors, text("1 to ", spatial::mostNeighbors));
-  smoothing::require(parameters.deviations >= 0 && std::isfinite(parameters.deviations),
-    "Deviations", parameters.deviations, "0 or more, such as 2");
+  require(parameters.neighbors >= 1 && parameters.neighbors <= spatial::mostNeighbors, "Neighbors",
+    parameters.neighbors, text("1 to ", spatial::mostNeighbors));
+  require(parameters.deviations >= 0 && std::isfinite(parameters.deviations), "Deviations",
+    parameters.deviations, "0 or more, such as 2");
   OutlierResult result;
   const auto driver = [&](Team& team, ScalarType type)
   {

@@ -79,12 +79,10 @@ void Scan<Real>::connect(int neighbors, double progress)
     return;
   }
   sites_ = allocate<Site<Real>>();
-  forEachSite(
-    [&](int local)
-    {
-      return CopySites<Real>{ subdomains()[local].address(cloud_.tree(local).sites),
-        subdomains().address(sites_, local) };
-    });
+  for (int local = 0; local < subdomains().size(); ++local)
+  {
+    subdomains()[local].copyInto(sites_[local], cloud_.tree(local).sites);
+  }
   exchange(sites_);
 }
 
@@ -172,18 +170,9 @@ Report runStep(Executor& executor, const Execution& execution,
         " points. Give one unsigned byte for each point."));
     }
   }
-  std::vector<std::string> warnings;
-  Report report = executor.run(execution, workloadOf(sources, cost),
+  return executor.run(execution, workloadOf(sources, cost),
     [&](Team& team)
-    {
-      warnings = driver(
-        team, smoothing::fitInFloats(team, points) ? ScalarType::Float32 : ScalarType::Float64);
-    });
-  if (!execution.communicator || execution.communicator->rank() == 0)
-  {
-    report.warnings.insert(report.warnings.end(), warnings.begin(), warnings.end());
-  }
-  return report;
+    { team.warnOnFirstRank(driver(team, realType(!smoothing::fitInFloats(team, points)))); });
 }
 
 } // namespace halvix::cleaning

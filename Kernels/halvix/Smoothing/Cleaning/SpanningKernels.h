@@ -2,6 +2,7 @@
 #pragma once
 
 #include "halvix/Primitives/Atomics.h"
+#include "halvix/Primitives/PartitionPoint.h"
 #include "halvix/Smoothing/Cleaning/NormalKernels.h"
 
 // A label is twice a site's index, plus 1 if the labelled normal must turn to agree with that
@@ -193,14 +194,6 @@ struct ChooseEdges
   }
 };
 
-struct CopyLabels
-{
-  const Local* from;
-  Local* to;
-
-  HALVIX_PORTABLE void operator()(Index site) const { to[site] = from[site]; }
-};
-
 /// For each site: whether it must turn. `turnedSets` lists first members, in ascending order.
 struct FindTurns
 {
@@ -212,12 +205,8 @@ struct FindTurns
   HALVIX_PORTABLE void operator()(Index site) const
   {
     const Local root = labels[site] / 2;
-    Index first = 0;
-    for (Index end = turnedCount; first < end;)
-    {
-      const Index middle = (first + end) / 2;
-      turnedSets[middle] < root ? first = middle + 1 : end = middle;
-    }
+    const Index first =
+      partitionPoint(turnedCount, [&](Index at) { return turnedSets[at] < root; });
     turns[site] = (first < turnedCount && turnedSets[first] == root) != (labels[site] % 2 == 1);
   }
 };

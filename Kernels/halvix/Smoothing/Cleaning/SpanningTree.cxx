@@ -213,8 +213,7 @@ private:
       ForestBuffers& forest = forests_[local];
       forest.bridges = partition.allocateZeros<Bridge>(std::exchange(forest.held, {}).size());
       forest.earlierLabels = partition.allocate<Local>(forest.labels.size());
-      launch(partition, forest.labels.size(),
-        CopyLabels{ partition.address(forest.labels), partition.address(forest.earlierLabels) });
+      partition.copyInto(forest.earlierLabels, forest.labels);
     }
     joinSets();
     for (int local = 0; local < subdomains_.size(); ++local)

@@ -19,7 +19,7 @@ DecimationInput::DecimationInput(
     mapped(pieces, [](const PolyMesh& piece) { return HostView(piece.textureCoordinates); });
   const auto textureAt = [&](Local point)
   {
-    const int piece = mesh::rangeOf(firsts, point);
+    const int piece = rangeOf(firsts, point);
     const Index width = textures[piece].size / pieces[piece].pointCount();
     std::uint64_t hash = 0;
     for (Index at = 0; at < width; ++at)

@@ -4,6 +4,7 @@
 #include "halvix/Mesh/Normals.h"
 #include "halvix/Primitives/Atomics.h"
 #include "halvix/Primitives/Bits.h"
+#include "halvix/Primitives/PartitionPoint.h"
 #include "halvix/Primitives/SerialSort.h"
 #include "halvix/Surfaces/Decimation/Proposals.h"
 
@@ -278,20 +279,7 @@ struct FindFirstTriangles
 
   HALVIX_PORTABLE void operator()(Index index) const
   {
-    Index low = 0;
-    for (Index high = count; low < high;)
-    {
-      const Index middle = (low + high) / 2;
-      if (cells[middle] < firsts[index])
-      {
-        low = middle + 1;
-      }
-      else
-      {
-        high = middle;
-      }
-    }
-    firsts[index] = low;
+    firsts[index] = partitionPoint(count, [&](Index at) { return cells[at] < firsts[index]; });
   }
 };
 
