@@ -76,11 +76,12 @@ protected:
   }
 
   template <class Real>
-  static double spreadOf(const Swarm<Real>& swarm, int blocks, int ranks)
+  static double spreadOf(
+    const Swarm<Real>& swarm, int blocks, int ranks, const ParticleDomain& domain = {})
   {
     std::vector<Index> counts;
     for (const HostParticles& block :
-      blocksOf(swarm, { { {}, Kind::Balanced, blocks, {}, {} }, 0, {} }, ranks, 2))
+      blocksOf(swarm, { { domain, Kind::Balanced, blocks, {}, {} }, 0, {} }, ranks, 2))
     {
       counts.push_back(block.owned);
     }
@@ -150,6 +151,8 @@ TEST_P(ParticleGhostsOn, BalancedBlocksOwnEqualCounts)
   withOutliers.positions[0] = 1e300;
   withOutliers.positions[4] = -1e300;
   EXPECT_EQ(spreadOf(withOutliers, 6, 1), 0);
+  const ParticleDomain tilted{ unitCube, { true, true, true }, { 0.5, -0.25, 1.25 } };
+  EXPECT_EQ(spreadOf(uniformSwarm<double>(840, 4), 7, 3, tilted), 0);
 }
 
 TEST_P(ParticleGhostsOn, BoxesDependOnNeitherOrderNorRanks)

@@ -77,8 +77,7 @@ struct Descend
     else if (cells[item] != nowhere)
     {
       const Cut<Real> cut = cuts[cells[item]];
-      const Real coordinate = positions.values[slot * positions.dimensions + cut.axis];
-      cell = coordinate < cut.position ? cut.below : cut.above;
+      cell = point[cut.axis] < cut.position ? cut.below : cut.above;
     }
     cells[item] = cell;
     HALVIX_UNROLL
@@ -123,7 +122,7 @@ struct CountKeys
     }
     const KeyRange range = ranges[cell];
     const Index slot = positions.blockTable.slotOf(item);
-    const Key key = keys.of(positions.values[slot * positions.dimensions + range.axis], range.axis);
+    const Key key = keys.of(positions.at(slot)[range.axis], range.axis);
     if (key >= range.first && key <= range.last)
     {
       counts.add(cell * bins + static_cast<Index>((key - range.first) >> range.shift), 1);
