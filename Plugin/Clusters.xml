@@ -62,14 +62,14 @@
       </StringVectorProperty>
 
 @DOMAIN_PROPERTIES@
-      <PropertyGroup label="Clusters (a length of 0 chooses)">
+      <PropertyGroup label="Clusters (length 0: automatic)">
         <Property name="LinkingLength"/>
         <Property name="MinimumSize"/>
         <Property name="RemoveSmall"/>
         <Property name="Mass"/>
       </PropertyGroup>
 
-      <PropertyGroup label="Domain">
+      <PropertyGroup label="Domain (periodic axes need a box)">
         <Property name="UseBox"/>
         <Property name="Box"/>
         <Property name="Tilt"/>

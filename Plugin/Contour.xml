@@ -227,6 +227,11 @@
       <PropertyGroup label="Isosurfaces">
         <Property name="ContourValues"/>
       </PropertyGroup>
+      <PropertyGroup label="A Solid, to Print or Measure">
+        <Property name="CloseBorders"/>
+        <Property name="InsideOut"/>
+        <Property name="AvoidSamples"/>
+      </PropertyGroup>
 
 @EXECUTION_PROPERTIES@
       <Hints>

@@ -104,7 +104,7 @@
       </DoubleVectorProperty>
 
       <!-- ParaView shows no label beside a list, so each has a group. -->
-      <PropertyGroup label="Labels That Conduct">
+      <PropertyGroup label="Labels That Conduct (none: Material is the conductivity)">
         <Property name="Labels"/>
       </PropertyGroup>
 

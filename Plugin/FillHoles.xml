@@ -135,12 +135,17 @@
         <Property name="MissingValue"/>
         <Property name="Mask"/>
         <Property name="KeepOpenGaps"/>
-        <Property name="MaximumHoleSize"/>
       </PropertyGroup>
 
       <PropertyGroup label="Periodic in X, Y, Z (1 for yes)">
         <Property name="Periodic"/>
         <Property name="RepeatedLastPlane"/>
+      </PropertyGroup>
+      <PropertyGroup label="Largest Hole in Samples (0 for any)">
+        <Property name="MaximumHoleSize"/>
+      </PropertyGroup>
+      <PropertyGroup label="Fill Each Z Plane by Itself">
+        <Property name="Layers"/>
       </PropertyGroup>
 
 @EXECUTION_PROPERTIES@

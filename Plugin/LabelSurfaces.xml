@@ -79,6 +79,9 @@
       <PropertyGroup label="Labels to Keep (none: all)">
         <Property name="Labels"/>
       </PropertyGroup>
+      <PropertyGroup label="Smoothing (0 keeps the voxels' faces)">
+        <Property name="Iterations"/>
+      </PropertyGroup>
 
 @EXECUTION_PROPERTIES@
       <Hints>

@@ -51,7 +51,7 @@
       </IntVectorProperty>
 
 @DOMAIN_PROPERTIES@
-      <PropertyGroup label="Counts (a radius of 0 chooses)">
+      <PropertyGroup label="Counts (radius 0: automatic)">
         <Property name="Radius"/>
       </PropertyGroup>
 
@@ -63,7 +63,7 @@
         <Property name="Bins"/>
       </PropertyGroup>
 
-      <PropertyGroup label="Domain">
+      <PropertyGroup label="Domain (periodic axes need a box)">
         <Property name="UseBox"/>
         <Property name="Box"/>
         <Property name="Tilt"/>

@@ -46,6 +46,13 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Threshold (lower finds more)">
+        <Property name="Deviations"/>
+      </PropertyGroup>
+      <PropertyGroup label="Remove Outliers, or Only Mark Them">
+        <Property name="Remove"/>
+      </PropertyGroup>
+
 @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="Halvix Scans" icon=":/Halvix/Outliers.svg"/>

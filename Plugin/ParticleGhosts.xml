@@ -101,7 +101,7 @@
         </Documentation>
       </StringVectorProperty>
 
-      <PropertyGroup label="Domain">
+      <PropertyGroup label="Domain (periodic axes need a box)">
         <Property name="UseBox"/>
         <Property name="Box"/>
         <Property name="Tilt"/>

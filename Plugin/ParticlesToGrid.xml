@@ -147,7 +147,7 @@
         <Property name="Spacing"/>
       </PropertyGroup>
 
-      <PropertyGroup label="Kernel (a radius of 0 chooses)">
+      <PropertyGroup label="Kernel (radius 0: automatic)">
         <Property name="Radius"/>
         <Property name="RadiusArray"/>
         <Property name="Weighting"/>
@@ -155,7 +155,7 @@
         <Property name="ConserveMass"/>
       </PropertyGroup>
 
-      <PropertyGroup label="Domain">
+      <PropertyGroup label="Domain (periodic axes need a box)">
         <Property name="UseBox"/>
         <Property name="Box"/>
         <Property name="Tilt"/>

@@ -34,6 +34,11 @@
         </Documentation>
       </IntVectorProperty>
 
+      <PropertyGroup label="Smoothing (a lower pass band smooths more)">
+        <Property name="Iterations"/>
+        <Property name="PassBand"/>
+      </PropertyGroup>
+
 @EXECUTION_PROPERTIES@
       <Hints>
         <ShowInMenu category="Halvix Surfaces" icon=":/Halvix/SmoothSurface.svg"/>

@@ -173,7 +173,8 @@ TEST_P(ContourOfMeshes, NoiseGivesSolidsThatFillTheBoxAndTheSameBitsForAnySplit)
       {
         own->SetInsideOut(insideOut);
         const Output solid = surfaceFrom(*own, mesh, { isovalue });
-        EXPECT_TRUE(isClosed(*solid) && usesEveryPoint(*solid));
+        // A small mesh can lie on one side of the isovalue.
+        EXPECT_TRUE((solid->GetNumberOfCells() == 0 || isClosed(*solid)) && usesEveryPoint(*solid));
         EXPECT_GE(contentOf(*solid), -1e-9);
         volume += contentOf(*solid);
       }

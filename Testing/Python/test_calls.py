@@ -51,7 +51,7 @@ def endless_call(**options):
         (lambda: smooth_points(np.ones((3, 9))), "Transpose it"),
         (lambda: smooth_points(POINTS, ellipse_ratio=2), "ellipse_ratio is 2"),
         (lambda: smooth_points(POINTS, neighbors=0), "neighbors is 0"),
-        (lambda: nearest_neighbors(POINTS, 129), "k is 129. Use 1 to 128"),
+        (lambda: nearest_neighbors(POINTS, 129), "k is 129. Give 1 to 128"),
         (lambda: nearest_neighbors(POINTS * 1e200, 1), "distances overflow"),
         (lambda: relax(np.ones((2, 2, 2, 3))), "channel_axis"),
         (lambda: relax(IMAGE, max_iterations=-1), "max_iterations is -1"),
