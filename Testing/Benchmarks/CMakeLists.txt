@@ -1,7 +1,7 @@
 if(HALVIX_WITH_RENDERING)
   add_executable(HalvixFirstFrame FirstFrame.cxx Gyroid.cxx)
   halvix_warn(HalvixFirstFrame)
-  target_link_libraries(HalvixFirstFrame PRIVATE Halvix::Filters Halvix::Rendering)
+  target_link_libraries(HalvixFirstFrame PRIVATE Halvix::Filters Halvix::Kernels Halvix::Rendering)
   vtk_module_autoinit(TARGETS HalvixFirstFrame MODULES VTK::RenderingOpenGL2)
 endif()
 

@@ -3,6 +3,7 @@
 #include "Support/Seeds.h"
 #include "ThreadRanks.h"
 
+#include "halvix/Primitives/Bits.h"
 #include "halvix/Primitives/Vector.h"
 #include "halvix/Smoothing/ScanCleaner.h"
 
@@ -260,7 +261,8 @@ void expectRandomCleaning(const Execution& execution, unsigned seed)
   {
     EXPECT_TRUE(cloud.hasResult(point)
         ? isFinite(vectorAt(moved, point))
-        : std::memcmp(&moved[point], &cloud.points[point], sizeof moved[0]) == 0);
+        : std::equal(moved[point].begin(), moved[point].end(), cloud.points[point].begin(),
+            [](Real one, Real other) { return bitsOf(one) == bitsOf(other); }));
   }
 
   const int ranks = dice.among({ 1, 1, 2, 3 });
