@@ -79,9 +79,9 @@ public:
       renderer_->RemoveActor(actor);
     }
     std::cout << '"' << name << R"(": {"milliseconds": )"
-              << medianOf({ fresh.begin() + 1, fresh.end() }) << R"(, "label": ")" << label
-              << R"(", "counters": {"first": )" << fresh[0] << R"(, "next": )" << medianOf(next)
-              << R"(, "redraw": )" << medianOf(redraws) << "}}";
+              << halvix::medianOf<double>({ fresh.begin() + 1, fresh.end() }) << R"(, "label": ")"
+              << label << R"(", "counters": {"first": )" << fresh[0] << R"(, "next": )"
+              << halvix::medianOf(next) << R"(, "redraw": )" << halvix::medianOf(redraws) << "}}";
     return { pixels->Begin(), pixels->End() };
   }
 
