@@ -29,6 +29,9 @@ def contents_of(data):
             array = arrays.GetAbstractArray(index)
             texts = map(array.GetValue, range(array.GetNumberOfValues()))
             values = vtk_to_numpy(array) if array.IsNumeric() else list(map(str, texts))
+            if array.GetName() == "HalvixBackend":
+                # Only the compiled scan filters lend each other their neighbours.
+                values = [text.removesuffix(", input kept") for text in values]
             found[on, array.GetName()] = on < 2 and arrays.IsArrayAnAttribute(index), values
     return found
 
