@@ -2,9 +2,11 @@
 """What the ParaView tests share."""
 
 import os
+import runpy
 import sys
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from paraview import servermanager, simple
@@ -35,6 +37,13 @@ def real_data(test, kind, name):
 
 def real_volume(test, name):
     return real_data(test, "volumes", name)
+
+
+def run_example(name, *arguments):
+    """Runs a script of Examples/, and returns its variables."""
+    script = Path(__file__).resolve().parents[2] / "Examples" / f"{name}.py"
+    with mock.patch.object(sys, "argv", [name, *map(str, arguments)]):
+        return runpy.run_path(str(script))
 
 
 def wavelet():

@@ -1,20 +1,24 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Halvix Fill Holes and Halvix Effective Conductivity on real files, alone or on ranks."""
 
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
-from unittest import mock
 
 import maps
 import numpy as np
 from paraview import simple
-from support import BACKEND, RANKS, blocks_of, fetched_table, listen_to, real_volume, run
+from support import (
+    BACKEND,
+    RANKS,
+    blocks_of,
+    fetched_table,
+    listen_to,
+    real_volume,
+    run,
+    run_example,
+)
 from vtkmodules.util.numpy_support import vtk_to_numpy
-
-EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
 
 
 def whole(source, name):
@@ -48,10 +52,6 @@ class Fields(unittest.TestCase):
     def setUp(self):
         simple.ResetSession()
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def run_example(self, name, *arguments):
-        with mock.patch.object(sys, "argv", ["", *map(str, arguments)]):
-            return runpy.run_path(str(EXAMPLES / name))
 
     def test_a_volcano_comes_back_as_in_scikit_image(self):
         volcano = simple.OpenDataFile(real_volume(self, "SainteHelens.dem"))
@@ -208,21 +208,21 @@ class Fields(unittest.TestCase):
     @unittest.skipIf(RANKS > 1, "They run in one process.")
     def test_the_examples_on_maps(self):
         file, plane, _, collar = self.geotiff()
-        self.run_example("fill_geotiff.py", file, self.folder / "map.vti")
+        run_example("fill_geotiff", file, self.folder / "map.vti")
         saved = whole(simple.OpenDataFile(str(self.folder / "map.vti")), "Elevation")
         np.testing.assert_array_equal(saved[~collar], plane[~collar])
         axes = {"lat": np.arange(-60.0, 61, 10), "lon": np.arange(0.0, 360, 10)}
         lat, lon = np.meshgrid(*axes.values(), indexing="ij")
         values = np.where((abs(lat) < 25) & (abs(lon - 180) > 150), np.nan, lat)
         file = maps.write_netcdf(self.folder / "world.nc", values, **axes)
-        self.run_example("fill_netcdf.py", file, "t", self.folder / "world.vtk")
+        run_example("fill_netcdf", file, "t", self.folder / "world.vtk")
         saved = whole(simple.OpenDataFile(str(self.folder / "world.vtk")), "t")
         np.testing.assert_allclose(saved, lat, atol=1e-3)
 
     @unittest.skipIf(RANKS > 1, "It runs in one process.")
     def test_the_example_on_a_scan(self):
         table = self.folder / "pores.csv"
-        self.run_example("tortuosity.py", real_volume(self, "electrode64.mhd"), table)
+        run_example("tortuosity", real_volume(self, "electrode64.mhd"), table)
         self.assertRegex(table.read_text().splitlines()[3], r'^"Z",0\.203006\d*,0\.4357\d*,2\.1463')
 
 

@@ -5,8 +5,6 @@ The values are SciPy's, freud's and splashsurf's.
 """
 
 import math
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -24,11 +22,11 @@ from support import (
     particles,
     real_data,
     run,
+    run_example,
     size_of,
 )
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
 LIQUID = {"UseBox": 1, "Box": [-10, 10] * 3, "Periodic": [1, 1, 1]}
 COSMOS = {"UseBox": 1, "Box": [0, 100, 0, 100, 0, 0], "Periodic": [1, 1, 0]}
 
@@ -68,10 +66,7 @@ class ParticleAnalysis(unittest.TestCase):
 
     def run_example(self, name, file, length):
         saved = self.folder / "table.csv"
-        with mock.patch.object(
-            sys, "argv", ["", real_data(self, "points", file), length, str(saved)]
-        ):
-            return runpy.run_path(str(EXAMPLES / f"{name}.py")), saved
+        return run_example(name, real_data(self, "points", file), length, saved), saved
 
     def test_a_liquid_has_its_pairs_and_clusters(self):
         atoms = self.opened("lj_lastframe.vtp")

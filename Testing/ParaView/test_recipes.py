@@ -1,15 +1,20 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The demo, and those of the manual's recipes that no other test runs on a real file."""
 
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
-from unittest import mock
 
 from paraview import simple
-from support import assert_same_picture, pixels_of, real_data, real_volume, run, size_of
+from support import (
+    assert_same_picture,
+    pixels_of,
+    real_data,
+    real_volume,
+    run,
+    run_example,
+    size_of,
+)
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -19,23 +24,19 @@ class Recipes(unittest.TestCase):
         simple.ResetSession()
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def run_example(self, name, *arguments):
-        with mock.patch.object(sys, "argv", [name, *map(str, arguments)]):
-            return runpy.run_path(str(ROOT / "Examples" / f"{name}.py"))
-
     def check_picture(self, name, *arguments):
-        self.run_example(name, *arguments, picture := self.folder / "picture.png")
+        run_example(name, *arguments, picture := self.folder / "picture.png")
         assert_same_picture(self, str(picture), str(ROOT / "docs" / "pictures" / f"{name}.png"))
 
     def test_the_demo_draws_seven_jobs(self):
-        self.run_example("demo", "--size=48", f"--pictures={self.folder}")
+        run_example("demo", "--size=48", f"--pictures={self.folder}")
         pictures = [pixels_of(str(file)) for file in self.folder.glob("*.png")]
         self.assertEqual(len(pictures), 7)
         for pixels in pictures:
             self.assertGreater((pixels != pixels[0]).any(axis=1).mean(), 0.005)
 
     def test_isovalues(self):
-        made = self.run_example("isovalues", real_volume(self, "ironProt.vtk"))
+        made = run_example("isovalues", real_volume(self, "ironProt.vtk"))
         made["surface"].Isosurfaces = [153.5]
         stock = simple.Contour(made["volume"], Isosurfaces=[153.5])
         self.assertEqual(size_of(made["surface"]), size_of(stock))

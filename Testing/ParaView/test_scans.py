@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Outliers, Point Normals and Denoise on real files and known surfaces, alone or on ranks."""
 
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -21,13 +19,12 @@ from support import (
     particles,
     real_data,
     run,
+    run_example,
     size_of,
 )
 from vtkmodules.numpy_interface import dataset_adapter
 from vtkmodules.vtkCommonDataModel import vtkStructuredGrid
 from vtkmodules.vtkIOXML import vtkXMLStructuredGridWriter
-
-EXAMPLES = Path(__file__).resolve().parents[2] / "Examples"
 
 
 class Scans(unittest.TestCase):
@@ -176,11 +173,10 @@ class Scans(unittest.TestCase):
         strays = self.random.uniform(points.min(axis=0) - 30, points.max(axis=0) + 30, (1200, 3))
         scan = self.noisy(np.r_[points, strays], 0.25)
         with (
-            mock.patch.object(sys, "argv", ["", "scan", "surface"]),
             mock.patch.object(simple, "OpenDataFile", return_value=scan),
             mock.patch.object(simple, "SaveData"),
         ):
-            made = runpy.run_path(str(EXAMPLES / "scan_to_surface.py"))
+            made = run_example("scan_to_surface", "scan", "surface")
         corners = fetched_triangles(made["surface"]).reshape(-1, 3, 3).astype(float)
         vertices, faces = scanning.mesh_in(path)
         area = lengths(scanning.area_normals(vertices[faces])).sum()
