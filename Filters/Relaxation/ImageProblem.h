@@ -30,7 +30,8 @@ struct RelaxationArrays
   {
     Images,
     Rectilinear,
-    Curvilinear
+    Curvilinear,
+    Unstructured
   };
 
   /// The most general kind that is taken.

@@ -38,16 +38,16 @@ Images findImages(vtkHalvixUpdate& update, const RelaxationArrays& arrays, bool 
     {
       continue;
     }
-    const int kind = leaf.IsA("vtkImageData") ? 0
-      : leaf.IsA("vtkRectilinearGrid")        ? 1
-      : extentOf(leaf)                        ? 2
-                                              : 3;
+    const auto kind = leaf.IsA("vtkImageData") ? RelaxationArrays::Images
+      : leaf.IsA("vtkRectilinearGrid")         ? RelaxationArrays::Rectilinear
+      : extentOf(leaf)                         ? RelaxationArrays::Curvilinear
+                                               : RelaxationArrays::Unstructured;
     if (kind > arrays.grids)
     {
       throw BadInput(text("The input is or holds a ", leaf.GetClassName(), ", and only images",
         std::array{ "", " and rectilinear grids", " and other grids" }[arrays.grids],
         " are taken. Put Resample To Image before this filter.",
-        kind == 2 ? " Halvix Fill Holes takes it as it is." : ""));
+        kind == RelaxationArrays::Curvilinear ? " Halvix Fill Holes takes it as it is." : ""));
     }
     if (!hasField)
     {

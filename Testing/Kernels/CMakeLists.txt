@@ -15,7 +15,8 @@ halvix_sources_together(HalvixKernelsTests Runtime
   SortTest.cxx)
 halvix_sources_together(HalvixKernelsTests Arrays CacheTest.cxx GpuArraysTest.cxx)
 target_sources(HalvixKernelsTests PRIVATE
-  NearestNeighborsTest.cxx ParticleAnalysisTest.cxx ScaleTest.cxx ScanCleanerTest.cxx)
+  NearestNeighborsTest.cxx ParticleAnalysisTest.cxx ScaleTest.cxx)
+halvix_sources_together(HalvixKernelsTests Scans ScanCleanerCasesTest.cxx ScanCleanerRandomTest.cxx)
 halvix_sources_together(HalvixKernelsTests Contour
   ContourExecutionTest.cxx ContourLargeTest.cxx ContourOptionsTest.cxx ContourResultTest.cxx)
 halvix_sources_together(HalvixKernelsTests Particles

@@ -18,6 +18,8 @@ def write_geotiff(path, rows, no_data):
     fields[279] = 4, 1, struct.pack("<I", rows.nbytes)
     fields[33550] = 12, 3, struct.pack("<3d", 30, 30, 0)
     fields[33922] = 12, 6, struct.pack("<6d", 0, 0, 0, 5e5, 4e6, 0)
+    # UTM zone 10N. The reader of ParaView 6.1 crashes on a map without a projection.
+    fields[34735] = 3, 12, struct.pack("<12H", 1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32610)
     fields[42113] = 2, len(f"{no_data}\0"), f"{no_data}\0".encode()
     body, directory = rows[::-1].tobytes(), struct.pack("<H", len(fields))
     for tag, (kind, count, value) in sorted(fields.items()):

@@ -4,6 +4,7 @@
 #include "halvix/Core/Basics.h"
 
 #include <functional>
+#include <vector>
 
 namespace halvix
 {
@@ -21,6 +22,17 @@ HALVIX_EXPORT void onHostThreads(const std::function<void()>& work);
 /// together cover [0, count).
 HALVIX_EXPORT void parallelFor(
   Index count, Index grain, const std::function<void(Index, Index)>& body);
+
+/// What `resultOf(begin, end)` returns for each of those ranges, in order. Merging these afterwards
+/// is quicker than under a lock, on which the threads would go to sleep.
+template <class ResultOf>
+auto mapRanges(Index count, Index grain, const ResultOf& resultOf)
+{
+  std::vector<decltype(resultOf(count, count))> results(divideUp(count, grain));
+  parallelFor(
+    count, grain, [&](Index begin, Index end) { results[begin / grain] = resultOf(begin, end); });
+  return results;
+}
 
 /// A grain for loops that do a few instructions an element.
 constexpr Index lightGrain = 64 * KiB;

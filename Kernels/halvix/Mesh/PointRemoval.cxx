@@ -18,9 +18,8 @@ constexpr std::uint8_t polyVertexType = 2;
 template <class CountIn>
 std::vector<Index> startsOfRuns(Index items, const CountIn& countIn)
 {
-  std::vector<Index> starts(divideUp(items, removalGrain) + 1);
-  parallelFor(items, removalGrain,
-    [&](Index begin, Index end) { starts[begin / removalGrain] = countIn(begin, end); });
+  std::vector<Index> starts = mapRanges(items, removalGrain, countIn);
+  starts.push_back(0);
   exclusiveSumOnHost(starts.data(), static_cast<Index>(starts.size()));
   return starts;
 }

@@ -64,10 +64,8 @@ public:
   template <class Result, class Visit>
   [[nodiscard]] std::vector<Result> collect(const Visit& visit) const
   {
-    const Index ownChunks = divideUp(ownFaces_, lightGrain);
-    std::vector<Result> results(ownChunks + 1);
     const FaceView faces{ points_.get(), offsets_.get(), nullptr };
-    parallelFor(ownFaces_, lightGrain,
+    std::vector<Result> results = mapRanges(ownFaces_, lightGrain,
       [&](Index begin, Index end)
       {
         progress_.advance();
@@ -80,8 +78,9 @@ public:
             numbers.begin(), [&](Local point) { return numberOf(point); });
           visit(Span<const Index>{ numbers.data(), numbers.data() + numbers.size() }, result);
         }
-        results[begin / lightGrain] = std::move(result);
+        return result;
       });
+    results.emplace_back();
     for (const Index* at = received_.data(); at < received_.data() + received_.size();
          at += 1 + *at)
     {

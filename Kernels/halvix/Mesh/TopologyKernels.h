@@ -115,7 +115,7 @@ struct ListEdges
     Edge* const list = edges.edges + 2 * Index{ edges.starts[point] };
     unsigned traits = 0;
     const Index uses = listUses(point, list, traits);
-    sortSerially(list, uses, [](Edge one, Edge other) { return one.bits < other.bits; });
+    sortNumbersSerially<24>(list, uses);
     Local count = 0;
     for (Index next = 0; next < uses;)
     {

@@ -50,8 +50,7 @@ struct Bounds
 
 Bounds boundsOf(const HostPiece& piece)
 {
-  std::vector<Bounds> parts(divideUp(piece.pointCount, lightGrain));
-  parallelFor(piece.pointCount, lightGrain,
+  const std::vector<Bounds> parts = mapRanges(piece.pointCount, lightGrain,
     [&](Index begin, Index end)
     {
       Bounds part;
@@ -59,7 +58,7 @@ Bounds boundsOf(const HostPiece& piece)
       {
         part.merge({ piece.positions[point], piece.positions[point] });
       }
-      parts[begin / lightGrain] = part;
+      return part;
     });
   Bounds all;
   std::for_each(parts.begin(), parts.end(), [&](const Bounds& part) { all.merge(part); });
@@ -348,7 +347,7 @@ std::vector<Verdict> matchAll(std::vector<Offer> offers, bool stitchBorders, Pro
   sortOnHost(
     offers, [&](const Offer& one, const Offer& other) { return keyOf(one) < keyOf(other); },
     progress);
-  constexpr Index grain = 4 * KiB;
+  constexpr Index grain = KiB;
   const auto count = static_cast<Index>(offers.size());
   std::vector<std::vector<Verdict>> verdicts(divideUp(count, grain));
   const auto continues = [&](Index at)

@@ -140,8 +140,7 @@ NeighborLists NearestNeighbors::run(
     throw BadInput(text("There are ", positions ? positions.size : 0,
       " coordinates in memory. Give three for each point."));
   }
-  require(count >= 1 && count <= spatial::mostNeighbors, "Neighbors", count,
-    text("1 to ", spatial::mostNeighbors));
+  spatial::requireNeighbors(count);
   const Index points = positions.size / 3;
   if (constexpr Index most = std::numeric_limits<Local>::max() - 1; points > most)
   {

@@ -1,5 +1,6 @@
 halvix_kernel_sources(
   SOURCES
+    FiniteRanges.cxx
     NoData.cxx
     Selection.cxx
     Strided.cxx

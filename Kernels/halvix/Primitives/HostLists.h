@@ -49,9 +49,7 @@ Array offsetsOnHost(Index count, const SizeOf& sizeOf)
 template <class T, class Append>
 std::vector<T> collectOnHost(Index count, const Append& append)
 {
-  constexpr Index grain = 16 * KiB;
-  std::vector<std::vector<T>> lists(divideUp(count, grain));
-  parallelFor(count, grain,
+  return joined(mapRanges(count, 16 * KiB,
     [&](Index begin, Index end)
     {
       std::vector<T> list;
@@ -59,9 +57,8 @@ std::vector<T> collectOnHost(Index count, const Append& append)
       {
         append(index, list);
       }
-      lists[begin / grain] = std::move(list);
-    });
-  return joined(std::move(lists));
+      return list;
+    }));
 }
 
 /// The indices that satisfy `holds`, in ascending order.

@@ -3,6 +3,7 @@
 
 #include "halvix/Core/Errors.h"
 #include "halvix/Device/Parallel.h"
+#include "halvix/Primitives/FiniteRanges.h"
 #include "halvix/Primitives/Launch.h"
 
 #include <algorithm>
@@ -66,12 +67,10 @@ std::optional<double> Marker::findIn(const ArrayView& values) const
 std::array<double, 2> rangeOfData(
   const ArrayView& values, const Flags& hidden, const Marker& skipped, Index stride)
 {
-  std::array range{ HUGE_VAL, -HUGE_VAL };
-  std::mutex mutex;
-  withScalarType(values.type,
+  const auto parts = withScalarType(values.type,
     [&](auto zero)
     {
-      parallelFor(divideUp(values.size, stride), lightGrain,
+      return mapRanges(divideUp(values.size, stride), lightGrain,
         [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
         {
           double low = HUGE_VAL;
@@ -86,10 +85,14 @@ std::array<double, 2> rangeOfData(
               high = std::max(high, value);
             }
           }
-          const std::lock_guard lock(mutex);
-          range = { std::min(range[0], low), std::max(range[1], high) };
+          return std::array{ low, high };
         });
     });
+  std::array range{ HUGE_VAL, -HUGE_VAL };
+  for (const auto& [low, high] : parts)
+  {
+    range = { std::min(range[0], low), std::max(range[1], high) };
+  }
   return range;
 }
 
@@ -114,7 +117,15 @@ std::optional<double> likelyMarkerIn(
   const ArrayView& values, const Flags& hidden, std::optional<Index> givenStride)
 {
   const Index stride = givenStride.value_or(strideForMarkers(values.size, 16 * MiB));
-  for (const double extreme : rangeOfData(values, hidden, Marker(NAN), stride))
+  std::vector<double> extremes = stride == 1 && values.stride == 1 && !hidden.bytes
+    ? finiteRanges(values, 1, false).components
+    : std::vector<double>();
+  if (extremes.empty())
+  {
+    const auto [low, high] = rangeOfData(values, hidden, Marker(NAN), stride);
+    extremes = { low, high };
+  }
+  for (const double extreme : extremes)
   {
     const bool isHuge = std::abs(extreme) >= 0.999e20 && std::isfinite(extreme);
     const bool isUsual =

@@ -27,12 +27,10 @@ void validate(const std::vector<PointSource>& sources)
 
 void validate(const SmoothingParameters& parameters)
 {
-  using spatial::mostNeighbors;
   require(parameters.iterations >= 0, "Iterations", parameters.iterations, "0 or more");
   require(std::isfinite(parameters.lambda), "Lambda", parameters.lambda, "a number such as 0.63");
   require(std::isfinite(parameters.mu), "Mu", parameters.mu, "a number such as -0.64");
-  require(parameters.neighbors >= 1 && parameters.neighbors <= mostNeighbors, "Neighbors",
-    parameters.neighbors, text("1 to ", mostNeighbors));
+  spatial::requireNeighbors(parameters.neighbors);
   require(parameters.ellipseRatio > 0 && parameters.ellipseRatio <= 1, "EllipseRatio",
     parameters.ellipseRatio, "more than 0, and at most 1");
   requireChoice("Weights", parameters.weights, { "Gaussian", "Regularized" });

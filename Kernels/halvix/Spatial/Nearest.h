@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #pragma once
 
+#include "halvix/Core/Choices.h"
 #include "halvix/Spatial/Probe.h"
 #include "halvix/Spatial/SiteTree.h"
 
@@ -8,6 +9,12 @@ namespace halvix::spatial
 {
 
 constexpr int mostNeighbors = 128;
+
+inline void requireNeighbors(int count, int fewest = 1)
+{
+  require(count >= fewest && count <= mostNeighbors, "Neighbors", count,
+    text(fewest, " to ", mostNeighbors));
+}
 
 struct alignas(8) Candidate
 {

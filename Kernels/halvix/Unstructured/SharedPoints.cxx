@@ -64,8 +64,7 @@ struct Outline
 
 Outline measured(const MeshView& view, Outline outline)
 {
-  std::vector<Outline> parts(divideUp(view.pointCount, lightGrain));
-  parallelFor(view.pointCount, lightGrain,
+  const std::vector<Outline> parts = mapRanges(view.pointCount, lightGrain,
     [&](Index begin, Index end)
     {
       Outline part;
@@ -74,7 +73,7 @@ Outline measured(const MeshView& view, Outline outline)
         const Vector position = mesh::withoutResidues(view.positions[point]);
         part.add(position, position);
       }
-      parts[begin / lightGrain] = part;
+      return part;
     });
   for (const Outline& part : parts)
   {

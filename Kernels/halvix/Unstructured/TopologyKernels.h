@@ -157,7 +157,7 @@ struct SortLinks
 
   HALVIX_PORTABLE void operator()(Index point) const
   {
-    sortSerially(links[point].first, links[point].size(), [](Local a, Local b) { return a < b; });
+    sortNumbersSerially<24>(links[point].first, links[point].size());
   }
 };
 

@@ -5,6 +5,7 @@
 #include "halvix/Primitives/Host/MergeSort.h"
 #include "halvix/Primitives/HostLists.h"
 #include "halvix/Primitives/MergeSort.h"
+#include "halvix/Primitives/Selection.h"
 
 namespace halvix::particles
 {
@@ -36,16 +37,16 @@ public:
   {
     subdomains_.team().beginPhase("number");
     rows_.resize(subdomains_.size());
+    PerSubdomain<IdAndSize> byLabel = subdomains_.allocate<IdAndSize>(counts_);
     subdomains_.team().forEach(
       [&](Partition& partition)
       {
-        Buffer<Key>& keys = keys_[partition.index()];
-        mergeSort(partition, keys, ByFallingSize{});
-        const Buffer<Index> rows = partition.allocateZeros<Index>(1);
-        launch(partition, keys.size(),
-          CountRows<Real>{
-            partition.address(keys), keys.size(), minimumSize, partition.address(rows) });
-        rows_[partition.index()] = partition.readLast(rows);
+        const int local = partition.index();
+        launch(
+          partition, counts_[local], MeasureLabels<Real>{ at(keys_, local), at(byLabel, local) });
+        keepRows(partition, keys_[local], minimumSize);
+        mergeSort(partition, keys_[local], ByFallingSize{});
+        rows_[local] = keys_[local].size();
       });
     const PerSubdomain<Index> ids = subdomains_.total() > 1 ? mergeRows() : PerSubdomain<Index>();
     if (subdomains_.total() == 1)
@@ -55,11 +56,10 @@ public:
     }
     subdomains_.team().deliver({ &result_.clusterSizes, &result_.masses, &result_.centers });
     moments_.clear();
-    PerSubdomain<IdAndSize> byLabel = subdomains_.allocate<IdAndSize>(counts_);
     for (int local = 0; local < subdomains_.size(); ++local)
     {
-      launch(subdomains_[local], counts_[local],
-        NameLabels<Real>{ at(keys_, local), rows_[local], at(ids, local), at(byLabel, local) });
+      launch(subdomains_[local], rows_[local],
+        NameLabels<Real>{ at(keys_, local), at(ids, local), at(byLabel, local) });
     }
     components_.share(byLabel,
       [](IdAndSize& total, const IdAndSize& other) { total.id = std::max(total.id, other.id); });
@@ -76,6 +76,18 @@ private:
   [[nodiscard]] const spatial::SiteTree<Real>& tree(int local) const
   {
     return particles_.sorted.sites.tree(local);
+  }
+
+  static void keepRows(Partition& partition, Buffer<Key>& keys, Index minimumSize)
+  {
+    const Buffer<Slot> labels =
+      Selection(partition, keys.size(), HasRow<Real>{ partition.address(keys), minimumSize })
+        .list();
+    Buffer<Key> kept = partition.allocate<Key>(labels.size());
+    launch(partition, kept.size(),
+      Gather<Key, Slot>{
+        partition.address(keys), partition.address(labels), partition.address(kept) });
+    keys = std::move(kept);
   }
 
   void findKeys()
@@ -265,7 +277,7 @@ private:
   std::vector<Index> counts_;
   std::vector<Index> rows_;
 
-  /// By label, until number() sorts the keys.
+  /// By label, until number() keeps the rows' keys and sorts them.
   PerSubdomain<Key> keys_;
   PerSubdomain<Moments> moments_;
 };

@@ -6,6 +6,7 @@
 #include "halvix/Particles/Analysis/NeighborKernels.h"
 #include "halvix/Particles/Analysis/SortedKernels.h"
 #include "halvix/Particles/Analysis/TableKernels.h"
+#include "halvix/Primitives/Selection.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define HALVIX_ANALYSIS_KERNELS_IN(Real)                                                           \
@@ -15,7 +16,9 @@
   HALVIX_LONE_KERNEL(particles::LinkRuns<Real>)                                                    \
   HALVIX_LONE_KERNEL(particles::FinishKeys<Real>)                                                  \
   HALVIX_LONE_KERNEL(particles::FinishMoments<Real>)                                               \
-  HALVIX_LONE_KERNEL(particles::CountRows<Real>)                                                   \
+  HALVIX_LONE_KERNEL(Mark<particles::HasRow<Real>>)                                                \
+  HALVIX_LONE_KERNEL(Gather<particles::ClusterKey<Real>, Slot>)                                    \
+  HALVIX_LONE_KERNEL(particles::MeasureLabels<Real>)                                               \
   HALVIX_LONE_KERNEL(particles::WriteClusterRows<Real>)                                            \
   HALVIX_LONE_KERNEL(particles::NameLabels<Real>)                                                  \
   HALVIX_LONE_KERNEL(particles::ListSlots<Real>)                                                   \

@@ -353,31 +353,23 @@ struct FinishMoments
       ? least
       : frame.wrapped(frame.unwrapped(least, spread) +
           Vector{ sum(1), sum(2), sum(3) } * (frame.extentOf(size) / sum(0)));
-    const MassAndCenter row{ hasMasses && spread.heaviest == 0
-        ? 0
-        : std::ldexp(sum(0), ClusterFrame::unitOf(size, spread)),
-      center + flat };
-    static_assert(sizeof row == sizeof(Moments));
-    std::memcpy(static_cast<void*>(moments + label), &row, sizeof row);
+    const double mass = hasMasses && spread.heaviest == 0
+      ? 0
+      : std::ldexp(sum(0), ClusterFrame::unitOf(size, spread));
+    const auto bits = [](double value) { return static_cast<Index>(bitsOf(value)); };
+    static_assert(sizeof(MassAndCenter) == sizeof(Moments));
+    moments[label] = { { bits(mass), bits(center.x + flat.x), bits(center.y + flat.y),
+      bits(center.z + flat.z) } };
   }
 };
 
-/// For each sorted key: the last that is large enough stores their number.
 template <class Real>
-struct CountRows
+struct HasRow
 {
   const ClusterKey<Real>* keys;
-  Index count;
   Index minimumSize;
-  Index* rows;
 
-  HALVIX_PORTABLE void operator()(Index row) const
-  {
-    if (keys[row].size >= minimumSize && (row + 1 == count || keys[row + 1].size < minimumSize))
-    {
-      *rows = row + 1;
-    }
-  }
+  HALVIX_PORTABLE bool operator()(Index label) const { return keys[label].size >= minimumSize; }
 };
 
 /// For each sorted key: writes its row of the table.
@@ -405,22 +397,30 @@ struct alignas(16) IdAndSize
   Index size;
 };
 
-/// For each sorted key: stores its id and size by its label. Without `ids`, a row's id is its
-/// number.
+/// For each label: stores its size, and no id yet.
+template <class Real>
+struct MeasureLabels
+{
+  const ClusterKey<Real>* keys;
+  IdAndSize* byLabel;
+
+  HALVIX_PORTABLE void operator()(Index label) const
+  {
+    byLabel[label] = { -1, std::abs(keys[label].size) };
+  }
+};
+
+/// For each sorted key: stores its id by its label. Without `ids`, a row's id is its number.
 template <class Real>
 struct NameLabels
 {
   const ClusterKey<Real>* keys;
-  Index rows;
   const Index* ids;
   IdAndSize* byLabel;
 
   HALVIX_PORTABLE void operator()(Index row) const
   {
-    byLabel[keys[row].label] = { row >= rows ? -1
-        : ids                                ? ids[row]
-                                             : row,
-      std::abs(keys[row].size) };
+    byLabel[keys[row].label].id = ids ? ids[row] : row;
   }
 };
 

@@ -16,8 +16,9 @@ void mergeSortItems(Items& items, const Less& less, Progress& progress, const Al
   const AddressOf& addressOf)
 {
   using T = std::remove_pointer_t<decltype(addressOf(items))>;
-  constexpr Index grain = 16 * KiB;
   const auto count = static_cast<Index>(items.size());
+  // It does not follow the number of threads, since it decides the order of ties.
+  const Index grain = std::clamp(count / 32, 2 * KiB, 16 * KiB);
   const auto forEachRange = [&](const auto& work)
   {
     parallelFor(count, grain,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "halvix/Relaxation/Conduction/Material.h"
 
+#include <cstring>
 #include <mutex>
 
 namespace halvix::relaxation
@@ -10,6 +11,23 @@ namespace
 
 // The matrix's weights are floats.
 constexpr double mostConductivityRatio = 1e30;
+
+/// Gives `mark` to the values that equal the first, and returns their number.
+template <class T>
+Index markEqual(const T* values, Index count, std::uint8_t mark, std::uint8_t* marks)
+{
+  static_assert(longestMarkedRun <= std::numeric_limits<std::uint16_t>::max());
+  const T sought = values[0];
+  std::uint16_t number = 0;
+  HALVIX_INDEPENDENT
+  for (Index index = 0; index < count; ++index)
+  {
+    const std::uint8_t isEqual = values[index] == sought ? 0xFF : 0;
+    marks[index] = (mark & isEqual) | (marks[index] & ~isEqual);
+    number += isEqual & 1;
+  }
+  return number;
+}
 
 /// Turns the material's values into conductivities, with NaN for no data.
 class Conductivities
@@ -30,16 +48,36 @@ public:
     std::sort(labels_.begin(), labels_.end());
   }
 
-  /// Calls `visit(begin, end, conductivity)` for the stretches of equal voxels from `first` on.
+  /// Marks those of the voxels from `first` on that conduct. Calls `visit(earliest, number,
+  /// conductivity)` for sets of equal voxels, which together hold each once.
   template <class Visit>
-  void forEachStretch(Index first, Index count, const Visit& visit)
+  void mark(Index first, Index count, std::uint8_t* marks, const Visit& visit)
   {
+    constexpr std::uint8_t open = 2;
+    std::fill_n(marks, count, open);
+    const auto nextOpen = [&](Index from)
+    {
+      const void* const found = std::memchr(marks + from, open, count - from);
+      return found ? static_cast<const std::uint8_t*>(found) - marks : count;
+    };
     withScalarType(values_.type,
       [&, stride = values_.stride](auto zero)
       {
         const auto* const values =
           static_cast<const decltype(zero)*>(values_.data) + first * stride;
-        for (Index begin = 0, end = 1; begin < count; begin = end++)
+        Index begin = 0;
+        // Few labels in short stretches are quickest with one vectorised pass for each.
+        const bool arePlain =
+          std::is_integral_v<decltype(zero)> && stride == 1 && !withoutData_.bytes;
+        for (int passes = arePlain ? 4 : 0; passes > 0 && begin < count; --passes)
+        {
+          const double conductivity = of(static_cast<double>(values[begin]));
+          const Index number =
+            markEqual(values + begin, count - begin, conductivity > 0, marks + begin);
+          visit(begin, number, conductivity);
+          begin = nextOpen(begin);
+        }
+        for (Index end = begin + 1; begin < count; begin = nextOpen(end), end = begin + 1)
         {
           const bool lacksData = isSet(withoutData_, first + begin);
           while (end < count && values[end * stride] == values[begin * stride] &&
@@ -47,7 +85,10 @@ public:
           {
             ++end;
           }
-          visit(begin, end, lacksData ? NAN : of(static_cast<double>(values[begin * stride])));
+          const double conductivity =
+            lacksData ? NAN : of(static_cast<double>(values[begin * stride]));
+          std::fill(marks + begin, marks + end, conductivity > 0);
+          visit(begin, end - begin, conductivity);
         }
       });
   }
@@ -130,18 +171,17 @@ Material::Material(const Job& job, const Tiling& tiling, const ConductionProblem
   const Subdomains& subdomains = tiling.subdomains;
   const Extent& held = job.held[job.rank];
   Conductivities conductivities(problem, parameters);
-  MaterialSurvey survey;
-  std::mutex mutex;
+  // With one lock for all, the threads would mostly sleep on it.
+  std::vector<std::pair<std::mutex, MaterialSurvey>> parts(256);
   const auto mark = [&, share = 1 / static_cast<double>(job.whole.samples())](
                       Index first, Index count, std::uint8_t* marks)
   {
     MaterialSurvey own;
     double sum = 0;
-    conductivities.forEachStretch(first, count,
-      [&](Index begin, Index end, double conductivity)
+    conductivities.mark(first, count, marks,
+      [&](Index begin, Index number, double conductivity)
       {
-        std::fill(marks + begin, marks + end, conductivity > 0);
-        own.withoutData += std::isnan(conductivity) ? end - begin : 0;
+        own.withoutData += std::isnan(conductivity) ? number : 0;
         if (conductivity < 0 || std::isinf(conductivity))
         {
           own.merge({ {}, {}, 0, job.whole.numberOf(held.placeOf(first + begin)), conductivity });
@@ -149,16 +189,22 @@ Material::Material(const Job& job, const Tiling& tiling, const ConductionProblem
         else if (conductivity > 0)
         {
           own.conducting.add(conductivity);
-          sum += conductivity * (static_cast<double>(end - begin) * share);
+          sum += conductivity * (static_cast<double>(number) * share);
         }
       });
     own.sum.add(sum);
+    auto& [mutex, part] = parts[first / longestMarkedRun % parts.size()];
     const std::lock_guard lock(mutex);
-    survey.merge(own);
+    part.merge(own);
   };
   std::vector<Array> words = mapped(tiling.tiles,
     [&](const Tile& tile)
     { return markSamples(tile.own, held, mark, subdomains.team().progress()); });
+  MaterialSurvey survey;
+  for (const auto& [mutex, part] : parts)
+  {
+    survey.merge(part);
+  }
   survey = subdomains.ranks().allReduce(survey);
   review(job, survey, warnings);
   const std::vector<Index> isFound = subdomains.ranks().maximum(conductivities.isFound);

@@ -148,18 +148,10 @@ DenoisingResult ScanCleaner::denoise(const Execution& execution,
   require(parameters.maximumDisplacement >= 0, "MaximumDisplacement",
     parameters.maximumDisplacement, "a distance, or 0 for no limit");
   DenoisingResult result;
-  const auto driver = [&](Team& team, ScalarType type)
-  {
-    return withReal(type,
-      [&](auto zero)
-      {
-        const auto scan = cleaning::Scan<decltype(zero)>::of(
-          team, execution, sources, cleaning::patchNeighbors, 0.35);
-        return cleaning::denoiseScan(*scan, cleaning::pointSourcesOf(sources), parameters, result);
-      });
-  };
-  result.report =
-    cleaning::runStep(executor(), execution, sources, { cleaning::patchNeighbors, 20 }, driver);
+  result.report = cleaning::runStep(executor(), execution, sources,
+    { cleaning::patchNeighbors, 20, 0.35 },
+    [&](auto& scan)
+    { return cleaning::denoiseScan(scan, cleaning::pointSourcesOf(sources), parameters, result); });
   return result;
 }
 

@@ -25,12 +25,16 @@ double shareOf(const std::vector<NoiseSample>& samples, const Holds& holds)
     static_cast<double>(samples.size());
 }
 
+bool isLine(const NoiseSample& sample)
+{
+  return sample.isLine == 1;
+}
+
 /// Foliage would raise the medians, and exact planes and single scan lines would lower them.
 void keepTellingSamples(std::vector<NoiseSample>& samples)
 {
   const auto drop = [&](const auto& holds)
   { samples.erase(std::remove_if(samples.begin(), samples.end(), holds), samples.end()); };
-  const auto isLine = [](const NoiseSample& sample) { return sample.isLine == 1; };
   if (shareOf(samples, isLine) < 0.9)
   {
     drop(isLine);
@@ -90,9 +94,7 @@ DenoisingPlan planDenoising(std::vector<NoiseSample> samples, Index sites, doubl
     }
     return plan;
   }
-  if (const double lines =
-        shareOf(samples, [](const NoiseSample& sample) { return sample.isLine == 1; });
-      lines > 0.25)
+  if (const double lines = shareOf(samples, isLine); lines > 0.25)
   {
     plan.warnings.push_back(text("The neighbours of about ", std::round(100 * lines),
       "% of the points lie along a single scan line, so those points keep most of their noise. "

@@ -11,8 +11,7 @@ namespace
 
 void validate(const NormalParameters& parameters)
 {
-  require(parameters.neighbors >= 3 && parameters.neighbors <= spatial::mostNeighbors, "Neighbors",
-    parameters.neighbors, text("3 to ", spatial::mostNeighbors));
+  spatial::requireNeighbors(parameters.neighbors, 3);
   requireChoice("Orientation", parameters.orientation, { "Consistent", "Viewpoint", "Direction" });
   const auto listed = [](const Point& value)
   { return text(value[0], ", ", value[1], ", ", value[2]); };
@@ -45,7 +44,8 @@ std::vector<std::string> warningsOf(
       " distinct points lie along a line, which leaves their normals free to turn about it. If the "
       "scan's lines lie far apart, raise Neighbors."));
   }
-  if (const Index count = countOf(EdgeOn); 2 * count > sites)
+  if (const Index count = orientation == NormalOrientation::Consistent ? 0 : countOf(EdgeOn);
+      2 * count > sites)
   {
     const char* const name =
       orientation == NormalOrientation::Viewpoint ? "Viewpoint" : "Direction";
@@ -106,18 +106,10 @@ NormalResult ScanCleaner::estimateNormals(const Execution& execution,
   cleaning::validate(parameters);
   const bool isConsistent = parameters.orientation == NormalOrientation::Consistent;
   NormalResult result;
-  const auto driver = [&](Team& team, ScalarType type)
-  {
-    return withReal(type,
-      [&](auto zero)
-      {
-        const auto scan = cleaning::Scan<decltype(zero)>::of(
-          team, execution, sources, parameters.neighbors - 1, isConsistent ? 0.45 : 0.8);
-        return cleaning::estimateNormalsOf(*scan, parameters, result);
-      });
-  };
-  result.report = cleaning::runStep(
-    executor(), execution, sources, { parameters.neighbors, isConsistent ? 14.0 : 3.0 }, driver);
+  const int others = parameters.neighbors - 1;
+  result.report = cleaning::runStep(executor(), execution, sources,
+    isConsistent ? cleaning::StepCost{ others, 14, 0.45 } : cleaning::StepCost{ others, 3, 0.8 },
+    [&](auto& scan) { return cleaning::estimateNormalsOf(scan, parameters, result); });
   return result;
 }
 

@@ -93,24 +93,17 @@ std::vector<std::string> warningsOfPiles(const Scan<Real>& scan, int neighbors)
 OutlierResult ScanCleaner::findOutliers(const Execution& execution,
   const std::vector<ScanSource>& sources, const OutlierParameters& parameters)
 {
-  require(parameters.neighbors >= 1 && parameters.neighbors <= spatial::mostNeighbors, "Neighbors",
-    parameters.neighbors, text("1 to ", spatial::mostNeighbors));
+  spatial::requireNeighbors(parameters.neighbors);
   require(parameters.deviations >= 0 && std::isfinite(parameters.deviations), "Deviations",
     parameters.deviations, "0 or more, such as 2");
   OutlierResult result;
-  const auto driver = [&](Team& team, ScalarType type)
-  {
-    return withReal(type,
-      [&](auto zero)
-      {
-        const auto scan =
-          cleaning::Scan<decltype(zero)>::of(team, execution, sources, parameters.neighbors, 0.85);
-        cleaning::findOutliersIn(*scan, parameters, result);
-        return cleaning::warningsOfPiles(*scan, parameters.neighbors);
-      });
-  };
   result.report =
-    cleaning::runStep(executor(), execution, sources, { parameters.neighbors, 1 }, driver);
+    cleaning::runStep(executor(), execution, sources, { parameters.neighbors, 1, 0.85 },
+      [&](auto& scan)
+      {
+        cleaning::findOutliersIn(scan, parameters, result);
+        return cleaning::warningsOfPiles(scan, parameters.neighbors);
+      });
   return result;
 }
 

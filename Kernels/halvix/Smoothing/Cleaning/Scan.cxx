@@ -6,12 +6,20 @@
 
 namespace halvix::cleaning
 {
-namespace
-{
 
 /// The rates are those of docs/performance.md, rounded.
 Workload workloadOf(const std::vector<ScanSource>& sources, const StepCost& cost)
 {
+  smoothing::validate(pointSourcesOf(sources));
+  for (const ScanSource& source : sources)
+  {
+    if (const ArrayView& flags = source.ghostFlags;
+        flags && (flags.size != source.count() || flags.type != ScalarType::UInt8))
+    {
+      throw BadInput(text("There are ", flags.size, " ghost flags for ", source.count(),
+        " points. Give one unsigned byte for each point."));
+    }
+  }
   const Index count = smoothing::sourceStartsOf(pointSourcesOf(sources)).back();
   const auto points = static_cast<double>(count);
   const double searches = points * (cost.neighbors + 10);
@@ -26,8 +34,6 @@ Workload workloadOf(const std::vector<ScanSource>& sources, const StepCost& cost
   }
   return workload;
 }
-
-} // namespace
 
 template <class Real>
 Scan<Real>::Scan(spatial::SiteCloud<Real> cloud, std::vector<std::uint64_t> versions)
@@ -154,25 +160,5 @@ std::vector<std::string> Scan<Real>::warnings() const
 
 template class Scan<float>;
 template class Scan<double>;
-
-Report runStep(Executor& executor, const Execution& execution,
-  const std::vector<ScanSource>& sources, const StepCost& cost,
-  const std::function<std::vector<std::string>(Team&, ScalarType)>& driver)
-{
-  const std::vector<PointSource> points = pointSourcesOf(sources);
-  smoothing::validate(points);
-  for (const ScanSource& source : sources)
-  {
-    if (const ArrayView& flags = source.ghostFlags;
-        flags && (flags.size != source.count() || flags.type != ScalarType::UInt8))
-    {
-      throw BadInput(text("There are ", flags.size, " ghost flags for ", source.count(),
-        " points. Give one unsigned byte for each point."));
-    }
-  }
-  return executor.run(execution, workloadOf(sources, cost),
-    [&](Team& team)
-    { team.warnOnFirstRank(driver(team, realType(!smoothing::fitInFloats(team, points)))); });
-}
 
 } // namespace halvix::cleaning

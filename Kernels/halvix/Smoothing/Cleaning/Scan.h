@@ -139,19 +139,37 @@ inline std::vector<PointSource> pointSourcesOf(const std::vector<ScanSource>& so
   return { sources.begin(), sources.end() };
 }
 
-/// What a step costs for each point, beyond the search for its neighbours.
+/// What a step costs for each point.
 struct StepCost
 {
   int neighbors;
 
-  /// The visits of each neighbour.
+  /// The visits of each neighbour, after the search.
   double passes;
+
+  /// The search's fraction of the whole run.
+  double searchShare;
 };
 
-/// Checks the sources, and has the executor call `driver(team, type of the sites)`, which returns
-/// warnings that are the same on all ranks.
+/// Throws BadInput if the sources are malformed.
+Workload workloadOf(const std::vector<ScanSource>& sources, const StepCost& cost);
+
+/// Has the executor call `step(scan)`, which returns warnings that are the same on all ranks.
+template <class Step>
 Report runStep(Executor& executor, const Execution& execution,
-  const std::vector<ScanSource>& sources, const StepCost& cost,
-  const std::function<std::vector<std::string>(Team&, ScalarType)>& driver);
+  const std::vector<ScanSource>& sources, const StepCost& cost, const Step& step)
+{
+  return executor.run(execution, workloadOf(sources, cost),
+    [&](Team& team)
+    {
+      team.warnOnFirstRank(
+        withReal(realType(!smoothing::fitInFloats(team, pointSourcesOf(sources))),
+          [&](auto zero)
+          {
+            return step(*Scan<decltype(zero)>::of(
+              team, execution, sources, cost.neighbors, cost.searchShare));
+          }));
+    });
+}
 
 } // namespace halvix::cleaning

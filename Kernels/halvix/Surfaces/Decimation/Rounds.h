@@ -88,8 +88,7 @@ struct SortCorners
 
   HALVIX_PORTABLE void operator()(Index point) const
   {
-    sortSerially(corners[point].first, corners[point].size(),
-      [](Local one, Local other) { return one < other; });
+    sortNumbersSerially<12>(corners[point].first, corners[point].size());
   }
 };
 
