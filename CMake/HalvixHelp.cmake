@@ -10,7 +10,7 @@ function(halvix_render_page page)
   string(REGEX REPLACE "src=\"[a-z/]*/" "src=\"" body "${body}")
   string(REGEX REPLACE "(alt=\"[^\"]*\") />" "\\1 width=\"600\" />" body "${body}")
   # Links to source files lead nowhere in the help.
-  string(REGEX REPLACE "<a href=\"(\\.\\./|[A-Z])[^\"]*\">([^<]*)</a>" "\\2" body "${body}")
+  string(REGEX REPLACE "<a href=\"(\\.\\./|[A-Z])[^\"]*\">(<code>)?([^<]*)(</code>)?</a>" "\\3" body "${body}")
   string(REPLACE "<table>" "<table border=\"1\" cellspacing=\"0\" cellpadding=\"4\">" body "${body}")
 
   string(REGEX MATCHALL "<h[23]>[^<]*" headings "${body}")
@@ -41,7 +41,8 @@ function(halvix_write_filter_pages folder page html)
     string(REGEX REPLACE "</?h2>| " "" filter "${heading}")
     file(WRITE "${folder}/filters.${filter}.html"
       "<html><head><meta charset=\"utf-8\"><title>${filter}</title></head><body>"
-      "<p><a href=\"./${page}.html\">The whole page</a></p><h2>${section}</body></html>")
+      "<p><a href=\"./${page}.html\">The whole page</a> | <a href=\"./recipes.html\">Recipes</a> | "
+      "<a href=\"./execution.html\">The properties that all filters share</a></p><h2>${section}</body></html>")
   endforeach()
 endfunction()
 
@@ -52,10 +53,16 @@ function(halvix_write_help folder result)
     return()
   endif()
 
-  file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md")
+  # The contents follow the README's list of the manual.
+  file(READ "${PROJECT_SOURCE_DIR}/README.md" readme)
+  string(REGEX REPLACE "^.*\n## Manual\n" "" manual "${readme}")
+  string(REGEX MATCHALL "docs/[a-z-]+\\.md" pages "${manual}")
+  list(REMOVE_DUPLICATES pages)
+  list(TRANSFORM pages PREPEND "${PROJECT_SOURCE_DIR}/")
   file(GLOB pictures CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/pictures/*.png")
   list(PREPEND pages "${PROJECT_SOURCE_DIR}/README.md")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages} ${pictures})
+  file(REMOVE_RECURSE "${folder}")
   file(COPY ${pictures} DESTINATION "${folder}")
 
   set(contents "<toc>")

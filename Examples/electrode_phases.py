@@ -13,18 +13,21 @@ COLOURS = ([0.95, 0.85, 0.7], [0.9, 0.4, 0.2], [0.4, 0.7, 0.4])
 
 file, *picture = sys.argv[1:]
 
-scan = simple.OpenDataFile(file)
+is_stack = file.lower().endswith((".tif", ".tiff"))
+scan = simple.TIFFReader(FileName=file) if is_stack else simple.OpenDataFile(file)
 scan.UpdatePipeline()
 phases = simple.HalvixLabelSurfaces(scan, SplitByLabel=1)
 
 table = servermanager.Fetch(phases, idx=1)
+on_points = phases.LabelArray[1] in scan.PointData.keys()  # noqa: SIM118
+total = scan.GetDataInformation().GetNumberOfElements(0 if on_points else 1)
 shares = {}
 for row in range(table.GetNumberOfRows()):
     label, voxels, volume, area = (
         table.GetColumnByName(name).GetValue(row) for name in ("Label", "Voxels", "Volume", "Area")
     )
-    shares[label] = voxels / scan.GetDataInformation().GetNumberOfPoints()
-    print(f"Phase {label}: {shares[label]:.1%} of the voxels, volume {volume:.0f}, area {area:.0f}")
+    shares[label] = voxels / total
+    print(f"Phase {label}: {shares[label]:.1%} of the voxels, volume {volume:g}, area {area:g}")
 
 if picture:
     simple.LoadPalette("BlueGrayBackground")

@@ -8,11 +8,11 @@ import sys
 
 from paraview import simple
 
-file, side, table, *picture = sys.argv[1:]
+file, side, csv, *picture = sys.argv[1:]
 
 snapshot, box = simple.OpenDataFile(file), [0, float(side)] * 3
 halos = simple.HalvixClusters(snapshot, UseBox=1, Box=box, Periodic=[1, 1, 1], MinimumSize=20)
-simple.SaveData(table, simple.OutputPort(halos, 1), Precision=9)
+simple.SaveData(csv, simple.OutputPort(halos, 1), Precision=9)
 
 if picture:
     simple.LoadPalette("BlueGrayBackground")

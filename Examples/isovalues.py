@@ -10,10 +10,12 @@ from paraview import simple
 
 file, *picture = sys.argv[1:]
 
-volume = simple.OpenDataFile(file)
+is_stack = file.lower().endswith((".tif", ".tiff"))
+volume = simple.TIFFReader(FileName=file) if is_stack else simple.OpenDataFile(file)
 volume.UpdatePipeline()
-low, high = volume.PointData[0].GetRange()
-surface = simple.HalvixContour(volume, ContourBy=["POINTS", volume.PointData[0].Name])
+surface = simple.HalvixContour(volume)
+name = surface.ContourBy[1]
+low, high = (volume.PointData[name] or volume.CellData[name]).GetRange()
 simple.Show(surface)
 for fraction in (0.4, 0.5, 0.6):
     surface.Isosurfaces = [low + fraction * (high - low)]

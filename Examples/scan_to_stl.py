@@ -10,12 +10,20 @@ from paraview import servermanager, simple
 
 file, isovalue, stl, *picture = sys.argv[1:]
 
-scan = simple.OpenDataFile(file)
+is_stack = file.lower().endswith((".tif", ".tiff"))
+scan = simple.TIFFReader(FileName=file) if is_stack else simple.OpenDataFile(file)
 scan.UpdatePipeline()
 surface = simple.HalvixContour(scan, Isosurfaces=[float(isovalue)], CloseBorders=1, AvoidSamples=1)
+data = scan.GetDataInformation()
+surface.JoinBlocks = int(data.IsCompositeDataSet() and data.GetNumberOfDataSets() > 1)
 largest = simple.HalvixSurfaceParts(surface, KeepLargest=1)
 smoothed = simple.HalvixSmoothSurface(largest)
 part = simple.HalvixDecimate(smoothed, TargetReduction=0.8)
+part.UpdatePipeline()
+if part.GetDataInformation().GetNumberOfCells() == 0:
+    sys.exit(f"No value of {file} reaches {isovalue}.")
+if part.GetDataInformation().IsCompositeDataSet():
+    part = simple.ExtractSurface(simple.MergeBlocks(part))
 simple.SaveData(stl, part, FileType="Binary")
 
 # What counts is the file, so this measures what a reader makes of it.
@@ -23,7 +31,7 @@ saved = simple.HalvixSurfaceParts(simple.OpenDataFile(stl))
 table = servermanager.Fetch(saved, idx=1)
 closed, volume = (table.GetColumnByName(name).GetValue(0) for name in ("Closed", "Volume"))
 triangles = saved.GetDataInformation().GetNumberOfCells()
-print(f"{stl}: {triangles} triangles, {'watertight' if closed else 'open'}, volume {volume:.0f}")
+print(f"{stl}: {triangles} triangles, {'watertight' if closed else 'open'}, volume {volume:.6g}")
 
 if picture:
     simple.LoadPalette("BlueGrayBackground")

@@ -8,11 +8,13 @@ import sys
 
 from paraview import simple
 
-file, table, *picture = sys.argv[1:]
+file, csv, *picture = sys.argv[1:]
 
-scan = simple.OpenDataFile(file)
+is_stack = file.lower().endswith((".tif", ".tiff"))
+scan = simple.TIFFReader(FileName=file) if is_stack else simple.OpenDataFile(file)
+scan.UpdatePipeline()
 flow = simple.HalvixEffectiveConductivity(scan, Labels=[0], Conductivities=[1], Axis="All")
-simple.SaveData(table, simple.OutputPort(flow, 1), Precision=8)
+simple.SaveData(csv, simple.OutputPort(flow, 1), Precision=8)
 
 if picture:
     flow.Axis = "X"

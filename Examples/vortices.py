@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-3-Clause
-"""Shows the vortices of a flow in an Exodus file, as a surface of its Q-criterion.
+"""Shows the vortices of a flow, as a surface of its Q-criterion.
 
 Run it with pvpython, the file, the velocity's name, a value of Q, and perhaps a picture's name.
 """
@@ -12,7 +12,9 @@ file, velocity, level, *picture = sys.argv[1:]
 
 flow = simple.OpenDataFile(file)
 flow.UpdatePipeline()
-rates = simple.HalvixGradient(flow, ScalarArray=["POINTS", velocity], ComputeQCriterion=1)
+rates = simple.HalvixGradient(
+    flow, ScalarArray=["POINTS", velocity], ComputeQCriterion=1, ComputeGradient=0
+)
 rates.UpdatePipeline()
 vortices = simple.HalvixContour(
     rates, ContourBy=["POINTS", "Q Criterion"], Isosurfaces=[float(level)]

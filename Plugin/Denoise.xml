@@ -75,7 +75,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix Scans" icon=":/Halvix/Denoise.svg"/>
+        <ShowInMenu category="Halvix Point Clouds" icon=":/Halvix/Denoise.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

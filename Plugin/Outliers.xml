@@ -55,7 +55,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix Scans" icon=":/Halvix/Outliers.svg"/>
+        <ShowInMenu category="Halvix Point Clouds" icon=":/Halvix/Outliers.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

@@ -65,7 +65,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix Scans" icon=":/Halvix/PointNormals.svg"/>
+        <ShowInMenu category="Halvix Point Clouds" icon=":/Halvix/PointNormals.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

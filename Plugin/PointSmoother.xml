@@ -142,7 +142,7 @@
 
 @EXECUTION_PROPERTIES@
       <Hints>
-        <ShowInMenu category="Halvix Scans" icon=":/Halvix/PointSmoother.svg"/>
+        <ShowInMenu category="Halvix Point Clouds" icon=":/Halvix/PointSmoother.svg"/>
       </Hints>
     </HalvixFilterProxy>
   </ProxyGroup>

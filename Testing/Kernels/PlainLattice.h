@@ -37,10 +37,10 @@ public:
         }
       }
     }
-    eliminate(rows);
+    const std::vector<long double> solution = solve(std::move(rows));
     for (std::size_t row = 0; row < count; ++row)
     {
-      values[unknown[row]] = static_cast<double>(rows[row][count] / rows[row][row]);
+      values[unknown[row]] = static_cast<double>(solution[row]);
     }
     double sum = 0;
     for (const auto& [weight, term] : terms_)
@@ -54,19 +54,28 @@ public:
   }
 
 private:
-  static void eliminate(std::vector<std::vector<long double>>& rows)
+  static std::vector<long double> solve(std::vector<std::vector<long double>> rows)
   {
-    for (std::size_t pivot = 0; pivot < rows.size(); ++pivot)
+    const std::size_t count = rows.size();
+    for (std::size_t pivot = 0; pivot < count; ++pivot)
     {
-      for (std::size_t row = 0; row < rows.size(); ++row)
+      for (std::size_t row = pivot + 1; row < count; ++row)
       {
-        const long double factor = row == pivot ? 0 : rows[row][pivot] / rows[pivot][pivot];
-        for (std::size_t column = pivot; factor != 0 && column <= rows.size(); ++column)
+        const long double factor = rows[row][pivot] / rows[pivot][pivot];
+        for (std::size_t column = pivot; factor != 0 && column <= count; ++column)
         {
           rows[row][column] -= factor * rows[pivot][column];
         }
       }
     }
+    std::vector<long double> solution(count);
+    for (std::size_t row = count; row-- > 0;)
+    {
+      const long double known =
+        std::inner_product(solution.begin(), solution.end(), rows[row].begin(), 0.0L);
+      solution[row] = (rows[row][count] - known) / rows[row][row];
+    }
+    return solution;
   }
 
   std::vector<std::pair<double, Term>> terms_;

@@ -105,7 +105,7 @@ class Consumer:
         if self.is_writer:
             hint = proxy.GetHints().FindNestedElementByName("WriterFactory")
             suffix = hint.GetAttribute("extensions").split()[0]
-            vtkSMPropertyHelper(proxy, "FileName").Set(f"written.{suffix}")
+            vtkSMPropertyHelper(proxy, "FileName").Set(f"./written.{suffix}")
         controller.PostInitializeProxy(proxy)
         for path, values in SETTINGS.get(self.name, {}).items():
             holder, _, name = path.rpartition(".")

@@ -172,6 +172,16 @@ class Fields(unittest.TestCase):
             found = fetched_table(flow, "EffectiveConductivity")["EffectiveConductivity"]
             np.testing.assert_allclose(found, [along, along, across], rtol=1e-5)
 
+    def test_labels_that_pass_for_conductivities_are_named(self):
+        labels = self.formula("if(coordsZ < 12, 85, 170)")
+        labels.ResultArrayType = "Unsigned Char"
+        flow = simple.HalvixEffectiveConductivity(labels, Material=["POINTS", "f"], Backend=BACKEND)
+        said = listen_to(flow)
+        flow.UpdatePipeline()
+        flow.Labels, flow.Conductivities = [85, 170], [1, 2]
+        flow.UpdatePipeline()
+        self.assertEqual(["up to 170, which look like labels" in one for one in said], [True])
+
     def test_blocks_that_adjoin_get_a_warning(self):
         for first, count in (0, 1), (5, 0):
             halves = [

@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """Halvix Label Surfaces, alone or on ranks."""
 
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 from paraview import servermanager, simple
@@ -19,6 +16,7 @@ from support import (
     listen_to,
     real_volume,
     run,
+    run_example,
     size_of,
     wavelet,
 )
@@ -68,9 +66,7 @@ class Labels(unittest.TestCase):
     def test_the_example_measures_and_draws_the_phases(self):
         with tempfile.TemporaryDirectory() as folder:
             picture = str(Path(folder, "phases.png"))
-            arguments = ["", real_volume(self, "electrode64.mhd"), picture]
-            with mock.patch.object(sys, "argv", arguments):
-                found = runpy.run_path(str(ROOT / "Examples/electrode_phases.py"))
+            found = run_example("electrode_phases", real_volume(self, "electrode64.mhd"), picture)
             assert_same_picture(self, picture, str(ROOT / "docs/pictures/electrode_phases.png"))
         self.assertEqual(found["shares"], {85: 111747 / 64**3, 170: 36173 / 64**3})
 

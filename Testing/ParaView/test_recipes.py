@@ -5,6 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import numpy as np
 from paraview import simple
 from support import (
     assert_same_picture,
@@ -15,8 +16,24 @@ from support import (
     run_example,
     size_of,
 )
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkMultiBlockDataSet
+from vtkmodules.vtkIOImage import vtkTIFFWriter
+from vtkmodules.vtkIOXML import vtkXMLImageDataWriter, vtkXMLMultiBlockDataWriter
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def pipe_image(on_cells=False):
+    """12³ labels in metres, with a straight pore of 4 x 4 voxels along z. No array is active."""
+    labels = np.full((12, 12, 12), 85, np.uint8)
+    labels[:, 4:8, 4:8] = 0
+    image, array = vtkImageData(), numpy_to_vtk(labels.ravel(), deep=True)
+    image.SetDimensions([12 + on_cells] * 3)
+    image.SetSpacing([1e-6] * 3)
+    array.SetName("phase")
+    image.GetAttributes(int(on_cells)).AddArray(array)
+    return image
 
 
 class Recipes(unittest.TestCase):
@@ -40,6 +57,39 @@ class Recipes(unittest.TestCase):
         made["surface"].Isosurfaces = [153.5]
         stock = simple.Contour(made["volume"], Isosurfaces=[153.5])
         self.assertEqual(size_of(made["surface"]), size_of(stock))
+
+    def saved(self, writer, data, name):
+        writer.SetInputData(data)
+        writer.SetFileName(str(self.folder / name))
+        writer.Write()
+        return self.folder / name
+
+    def test_volumes_as_people_save_them(self):
+        stack = pipe_image()
+        stack.GetPointData().SetActiveScalars("phase")
+        for file in (
+            self.saved(vtkTIFFWriter(), stack, "stack.TIF"),
+            self.saved(vtkXMLImageDataWriter(), pipe_image(), "points.vti"),
+            self.saved(vtkXMLImageDataWriter(), pipe_image(on_cells=True), "cells.vti"),
+        ):
+            with self.subTest(file.name):
+                self.assertEqual(run_example("electrode_phases", file)["shares"], {85: 8 / 9})
+                self.assertGreater(size_of(run_example("isovalues", file)["surface"])[0], 0)
+                run_example("tortuosity", file, csv := self.folder / "factors.csv")
+                factors = np.genfromtxt(csv, delimiter=",", names=True)["Tortuosity"]
+                np.testing.assert_allclose(factors, [np.inf, np.inf, 1], rtol=1e-5)
+
+    def test_a_part_of_blocks_is_one_file(self):
+        blocks = vtkMultiBlockDataSet()
+        for index in range(2):
+            blocks.SetBlock(index, block := pipe_image())
+            block.SetOrigin(0, 0, 11e-6 * index)
+        file = self.saved(vtkXMLMultiBlockDataWriter(), blocks, "blocks.vtm")
+        made = run_example("scan_to_stl", file, 42.5, self.folder / "part.stl")
+        self.assertTrue(made["closed"])
+        self.assertAlmostEqual(made["volume"] / (22 * (121 - 16) * 1e-18), 1, delta=0.03)
+        with self.assertRaisesRegex(SystemExit, "reaches 900"):
+            run_example("scan_to_stl", file, 900, self.folder / "none.stl")
 
     def test_a_clean_scan(self):
         saved = self.folder / "clean.vtk"

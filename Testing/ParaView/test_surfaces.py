@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The filters on surfaces, alone or on ranks, on ParaView's sources and readers."""
 
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 from paraview import simple
@@ -20,6 +17,7 @@ from support import (
     real_data,
     real_volume,
     run,
+    run_example,
     size_of,
 )
 from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
@@ -201,9 +199,9 @@ class Surfaces(unittest.TestCase):
             self.skipTest("It runs in one process.")
         with tempfile.TemporaryDirectory() as folder:
             stl, picture = (str(Path(folder, name)) for name in ("skull.stl", "skull.png"))
-            arguments = ["", real_volume(self, "headsq/quarter.nhdr"), "1150", stl, picture]
-            with mock.patch.object(sys, "argv", arguments):
-                found = runpy.run_path(str(ROOT / "Examples/scan_to_stl.py"))
+            found = run_example(
+                "scan_to_stl", real_volume(self, "headsq/quarter.nhdr"), "1150", stl, picture
+            )
             assert_same_picture(self, picture, str(ROOT / "docs/pictures/scan_to_stl.png"))
             reader = vtkSTLReader()
             reader.SetFileName(stl)

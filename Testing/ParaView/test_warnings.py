@@ -157,6 +157,17 @@ class Warnings(Case):
             made.Box = [0, 1] * 3
             self.output(made)
 
+    def test_a_box_in_another_unit_is_named(self):
+        source = cloud(self.random.random((3000, 3)))
+        halos = self.make("Clusters", source, UseBox=1, Box=[0, 1] * 3, Periodic=[1, 1, 1])
+        self.output(halos)
+        halos.Box = [0, 1e-3] * 3
+        self.output(halos, "periods of Box or more")
+        halos.Box = [0, 1e3] * 3
+        self.output(halos, "Check that Box is in the unit of their positions")
+        halos.LinkingLength = 0.01
+        self.output(halos)
+
     def test_thin_parts_that_collapse_are_counted(self):
         turn, along = self.random.random((2, 500)) * [[2 * np.pi], [60]]
         pipe = np.c_[1.3 * np.cos(turn), 1.3 * np.sin(turn), along]

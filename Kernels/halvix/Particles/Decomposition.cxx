@@ -240,8 +240,13 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Period
   }
   const Box bounds = positionStatsOf(cloud, {}).bounds;
   std::string axes;
+  double fewestPeriods = HUGE_VAL;
   for (int axis = 0; axis < 3; ++axis)
   {
+    if (space.period[axis] > 0 && sideOf(bounds, axis) > 0)
+    {
+      fewestPeriods = std::min(fewestPeriods, sideOf(bounds, axis) / space.period[axis]);
+    }
     const auto isSame = [](double one, double other)
     { return static_cast<float>(one) == static_cast<float>(other); };
     if (space.period[axis] > 0 && isSame(bounds.low[axis], space.box.low[axis]) &&
@@ -249,6 +254,13 @@ std::optional<std::string> warningOfPeriodicBox(const Cloud& cloud, const Period
     {
       axes += text(axes.empty() ? "" : ", ", "XYZ"[axis]);
     }
+  }
+  // An unwrapped trajectory seldom strays so far.
+  if (fewestPeriods > 100 && std::isfinite(fewestPeriods))
+  {
+    return text("The particles span ", std::round(fewestPeriods),
+      " periods of Box or more, and were wrapped into it. Unless they are unwrapped trajectories, "
+      "give Box in the unit of their positions.");
   }
   if (axes.empty())
   {

@@ -7,7 +7,7 @@
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/PhiResolution/LineEdit0" command="set_string" arguments="12"/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/Accept" command="activate" arguments=""/>
   <pqevent object="pqClientMainWindow/menubar" command="activate" arguments="menuFilters"/>
-  <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix Scans" command="activate" arguments="HalvixPointSmoother"/>
+  <pqevent object="pqClientMainWindow/menubar/menuFilters/Halvix Point Clouds" command="activate" arguments="HalvixPointSmoother"/>
   <pqcheck object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/Pinned/ComboBox" property="currentText" arguments="None"/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/Accept" command="activate" arguments=""/>
   <pqevent object="pqClientMainWindow/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/GenerateGraph/CheckBox" command="set_boolean" arguments="true"/>

@@ -88,6 +88,12 @@ std::optional<std::string> warningOfVolume(const ParticleDomain& domain, const T
         ". Widen Box, or remove those outside with Clip.");
     }
   }
+  if (domain.box && longestSideOf(bounds) > 0 &&
+    20 * longestSideOf(bounds) < longestSideOf(*domain.box))
+  {
+    return text("That of Box was used, but they span only ", longestSideOf(bounds), " of its ",
+      longestSideOf(*domain.box), ". Check that Box is in the unit of their positions.");
+  }
   if (bulk && !domain.box)
   {
     return "A few particles lie far from the rest, so the bounds of the rest were used. To choose "

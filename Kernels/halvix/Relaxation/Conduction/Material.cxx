@@ -213,6 +213,14 @@ Material::Material(const Job& job, const Tiling& tiling, const ConductionProblem
     warnings.push_back(text(
       "No voxel has the label ", parameters.labels[lacking - isFound.begin()], ". Check Labels."));
   }
+  const bool hasSmallIntegers = !problem.extent.empty() && sizeOf(problem.material.type) <= 2;
+  if (subdomains.ranks().any(hasSmallIntegers) && parameters.labels.empty() &&
+    survey.conducting.high > 1)
+  {
+    warnings.push_back(text("Material holds integers up to ", survey.conducting.high,
+      ", which look like labels and were taken as conductivities. Set Labels and Conductivities, "
+      "for example to the pores' label and 1."));
+  }
   greatest = std::max(survey.conducting.high, 0.0);
   mean = survey.sum.value();
 
