@@ -4,6 +4,7 @@
 #include "Harness.h"
 #include "Support/ScanDatasets.h"
 #include "Swarms.h"
+#include "Trace.h"
 
 #include "vtkHalvixClusters.h"
 #include "vtkHalvixDecimate.h"
@@ -68,6 +69,12 @@ public:
     };
     state_.counters["first"] = 1e3 * run(0);
     reportMedian(state_, 5, run);
+    const benchmark::UserCounters steps = state_.counters;
+    trace([&] { run(0); }, state_.counters);
+    for (const auto& [name, untraced] : steps)
+    {
+      state_.counters[name] = untraced;
+    }
   }
 
   [[nodiscard]] vtkDataObject& outputOf(std::size_t link) const

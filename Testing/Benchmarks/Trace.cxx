@@ -23,6 +23,7 @@ using Span = std::pair<std::int64_t, std::int64_t>;
 struct Records
 {
   std::vector<Span> kernels;
+  std::vector<Span> transfers;
   double copies = 0;
   double copiedBytes = 0;
   std::map<std::string, double> byKernel;
@@ -51,12 +52,18 @@ void note(const CUpti_Activity* record)
     cuptiGetCallbackName(CUPTI_CB_DOMAIN_RUNTIME_API, call.cbid, &name);
     records.calls[name].push_back(millisecondsOf(Span(call.start, call.end)));
   }
-  else if (const auto& copy = *reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
-           record->kind == CUPTI_ACTIVITY_KIND_MEMCPY &&
-           copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
+  else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
   {
-    ++records.copies;
-    records.copiedBytes += static_cast<double>(copy.bytes);
+    const auto& copy = *reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
+    if (copy.copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOD)
+    {
+      ++records.copies;
+      records.copiedBytes += static_cast<double>(copy.bytes);
+    }
+    else
+    {
+      records.transfers.emplace_back(copy.start, copy.end);
+    }
   }
 }
 
@@ -97,9 +104,8 @@ void collect(const std::function<void()>& work, bool opensGraphs)
   std::for_each(kinds.begin(), kinds.end(), cuptiActivityDisable);
 }
 
-double busyMilliseconds()
+double busyMilliseconds(std::vector<Span> all)
 {
-  std::vector<Span> all = records.kernels;
   std::sort(all.begin(), all.end());
   double busy = 0;
   std::int64_t reached = 0;
@@ -118,7 +124,9 @@ void trace(const std::function<void()>& work, benchmark::UserCounters& counters)
   collect(work, true);
   counters["halo copies"] = records.copies;
   counters["halo bytes"] = records.copiedBytes;
-  counters["kernels"] = busyMilliseconds();
+  counters["kernels"] = busyMilliseconds(records.kernels);
+  counters["link"] = busyMilliseconds(records.transfers);
+  counters["busy"] = busyMilliseconds(joined<Span>({ records.kernels, records.transfers }));
   for (const auto& [symbol, milliseconds] : records.byKernel)
   {
     const std::shared_ptr<char> name(

@@ -107,11 +107,33 @@ def tables(bench: Bench) -> dict[str, str]:
             for name, time in counters.items()
             if name.startswith("vtkHalvix")
         ]
+        steps += [
+            f"{name} {number(counters[name])}"
+            for name in ("filter", "geometry", "frame", "redraw")
+            if name in counters
+        ]
         return [job.name, ", ".join(steps)] if len(steps) > 1 else []
 
+    def profile_of(job: Job) -> list[str]:
+        if ".py " in job.own:
+            return []
+        own = measure(bench, job)[0]
+        if "busy" not in own.counters:
+            own = bench.measure(job.own, ["trace 1"])["trace 1"]
+        counters = own.counters
+        kernels = sorted(
+            (name for name in counters if name.startswith("kernel ")), key=lambda k: -counters[k]
+        )
+        largest = [f"{name.removeprefix('kernel ')} {number(counters[name])}" for name in kernels]
+        idle = max(0, own.milliseconds - counters["busy"])
+        parts = [own.milliseconds, counters["link"], counters["kernels"], idle]
+        return [job.name, ", ".join(largest[:3]), *map(number, parts)]
+
+    profile_heads = ["job", "largest kernels", "all", "link", "kernels", "host alone"]
     heads = ["job", "data", "peers", "their time", "Halvix, first run", "later runs", "lead"]
     return {
         "jobs": table(heads, bench.rows(JOBS, row_of), 3),
         "headlines": table(["", "job", "time", "lead"], bench.rows(JOBS, headline_of), 4),
-        "job steps": table(["job", "its filters"], bench.rows(JOBS, steps_of), 2),
+        "job profiles": table(profile_heads, bench.rows(JOBS, profile_of), 2),
+        "job steps": table(["job", "its steps"], bench.rows(JOBS, steps_of), 2),
     }
