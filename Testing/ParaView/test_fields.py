@@ -136,8 +136,8 @@ class Fields(unittest.TestCase):
             FileName=maps.write_geotiff(self.folder / "a.tif", holed, 0)
         )
         reader.UpdatePipeline()
-        filled, name = simple.HalvixFillHoles(reader, Backend=BACKEND), reader.CellData[0].Name
-        np.testing.assert_array_equal(whole(filled, name), photo)
+        filled = simple.HalvixFillHoles(reader, Backend=BACKEND)
+        np.testing.assert_array_equal(whole(filled, "Elevation"), photo)
         self.assertFalse(whole(filled, "vtkGhostType").any())
 
         marked = simple.Calculator(simple.Wavelet(), Function="mag(coords) < 3")
