@@ -9,6 +9,7 @@
 #include <vtkNew.h>
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
+#include <vtkVersion.h>
 
 namespace halvix::filters
 {
@@ -58,6 +59,23 @@ void requireCellsWithinPoints(vtkDataObject& dataset)
         ", and it has ", points, ". Correct the mesh."));
     }
   }
+}
+
+void requireUsableCells(vtkDataObject& dataset)
+{
+  requireCellsWithinPoints(dataset);
+#if VTK_MAJOR_VERSION == 9 && VTK_MINOR_VERSION == 3 && VTK_BUILD_VERSION >= 20240000
+  auto* const grid = vtkUnstructuredGrid::SafeDownCast(&dataset);
+  for (Index cell = 0; grid && cell < grid->GetNumberOfCells(); ++cell)
+  {
+    if (grid->GetCellType(cell) == VTK_CONVEX_POINT_SET)
+    {
+      throw BadInput(
+        "The mesh has convex point sets, on which the VTK of ParaView 5.13 corrupts memory. "
+        "Save these cells as polyhedra, or use another ParaView.");
+    }
+  }
+#endif
 }
 
 vtkSmartPointer<vtkDataArray> withNanForNoData(

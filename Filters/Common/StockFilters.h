@@ -20,6 +20,9 @@ void updateStock(vtkAlgorithm& filter, const ProgressCallback& progress);
 /// Throws BadInput if a cell has an invalid point id, since VTK's filters would read out of bounds.
 void requireCellsWithinPoints(vtkDataObject& dataset);
 
+/// The same, and also if it has cells that this VTK cannot interpolate in.
+void requireUsableCells(vtkDataObject& dataset);
+
 /// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
 vtkSmartPointer<vtkDataArray> withNanForNoData(
   vtkDataArray& array, std::optional<double> missingValue, const Flags& hidden, Index tuples);

@@ -69,7 +69,7 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
 /// that should reach the output.
 vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSettings& settings)
 {
-  requireCellsWithinPoints(*block.dataset);
+  requireUsableCells(*block.dataset);
   auto copy = shallowCopyOf(*block.dataset);
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;
   for (const bool onCells : { false, true })

@@ -86,7 +86,7 @@ vtkSmartPointer<vtkDataObject> differentiateWithVtk(
     throw BadInput(text("A ", block.dataset->GetClassName(),
       " has no gradient here. Use ParaView's Gradient, or convert it to an unstructured grid."));
   }
-  requireCellsWithinPoints(*block.dataset);
+  requireUsableCells(*block.dataset);
   Held held;
   const Flags hidden = block.onCells ? hiddenCellsOf(*block.dataset, held)
                                      : hiddenPointsOf(*block.dataset, block.array, held);

@@ -119,6 +119,7 @@ TEST_P(ContourOfDatasets, OtherDatasetsGoToVtkAndSaySo)
 
 TEST_P(ContourOfDatasets, VtkGetsComponentsOfCellArraysAndTheSwitches)
 {
+  HALVIX_NEEDS_CONVEX_CELLS();
   const auto grid = withConvexCell(unstructuredFrom(noiseImage({ 6, 6, 6 }, 1)));
   const auto heat = [](Index cell, int component) { return component * (cell % 7); };
   grid->GetPointData()->Initialize();
@@ -145,6 +146,7 @@ TEST_P(ContourOfDatasets, VtkGetsComponentsOfCellArraysAndTheSwitches)
 
 TEST_P(ContourOfDatasets, OptionsThatVtkLacksGiveOneWarning)
 {
+  HALVIX_NEEDS_CONVEX_CELLS();
   const auto grid = withConvexCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1)));
   filter->CloseBordersOn();
   filter->ComputeGradientsOn();
@@ -207,6 +209,7 @@ TEST_P(ContourOfDatasets, VtkGetsTheSettingsForHyperTreeGridsThatItHas)
 
 TEST_P(ContourOfDatasets, AMixedTreeKeepsItsShapeAndNames)
 {
+  HALVIX_NEEDS_CONVEX_CELLS();
   const auto image = noiseImage({ 8, 7, 6 }, 1);
   const auto bare = noiseImage({ 3, 3, 3 }, 1);
   bare->GetPointData()->Initialize();

@@ -138,6 +138,7 @@ TEST_P(ContourSolids, InsideOutIsFlyingEdgesReversed)
 
 TEST_P(ContourSolids, InsideOutTurnsWhatVtksFilterGives)
 {
+  HALVIX_NEEDS_CONVEX_CELLS();
   const Mesh mesh = withConvexCell(unstructuredFrom(distanceToBall()));
   vtkNew<vtkReverseSense> reverse;
   reverse->SetInputData(contour(mesh, { 0 }));

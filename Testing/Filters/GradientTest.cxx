@@ -127,6 +127,7 @@ TEST_P(Gradients, OfMeshesAreParaViews)
 
 TEST_P(Gradients, OfCellsThatOnlyVtkTakesComeFromVtk)
 {
+  HALVIX_NEEDS_CONVEX_CELLS();
   expectParaViewsValues(
     withNoisyFlow(withConvexCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1))), 1),
     vtkDataObject::POINT);

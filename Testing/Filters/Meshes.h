@@ -4,6 +4,7 @@
 #include "Datasets.h"
 
 #include <vtkUnstructuredGrid.h>
+#include <vtkVersion.h>
 
 namespace halvix::test
 {
@@ -39,6 +40,10 @@ Mesh unstructuredFrom(vtkDataSet* dataset);
 
 /// Makes the last cell a convex point set, which only VTK's filters take.
 Mesh withConvexCell(const Mesh& mesh);
+
+#define HALVIX_NEEDS_CONVEX_CELLS()                                                                \
+  if (VTK_MAJOR_VERSION == 9 && VTK_MINOR_VERSION == 3 && VTK_BUILD_VERSION >= 20240000)           \
+  GTEST_SKIP() << "The VTK of ParaView 5.13 corrupts memory on convex point sets."
 
 /// Gives the points active scalars, named "value", from 0 to 100 at random.
 void addNoise(vtkDataSet& dataset, unsigned seed);

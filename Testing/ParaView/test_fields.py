@@ -10,6 +10,7 @@ import numpy as np
 from paraview import simple
 from support import (
     BACKEND,
+    PARAVIEW,
     RANKS,
     blocks_of,
     fetched_table,
@@ -225,7 +226,8 @@ class Fields(unittest.TestCase):
         lat, lon = np.meshgrid(*axes.values(), indexing="ij")
         values = np.where((abs(lat) < 25) & (abs(lon - 180) > 150), np.nan, lat)
         file = maps.write_netcdf(self.folder / "world.nc", values, **axes)
-        run_example("fill_netcdf", file, "t", self.folder / "world.vtk")
+        marker = [1e20] if PARAVIEW == (5, 13) else []
+        run_example("fill_netcdf", file, "t", self.folder / "world.vtk", *marker)
         saved = whole(simple.OpenDataFile(str(self.folder / "world.vtk")), "t")
         np.testing.assert_allclose(saved, lat, atol=1e-3)
 

@@ -13,6 +13,7 @@ import numpy as np
 from paraview import simple
 from support import (
     BACKEND,
+    PARAVIEW,
     RANKS,
     assert_same_picture,
     blocks_of,
@@ -24,7 +25,12 @@ from support import (
     size_of,
 )
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import VTK_HEXAHEDRON, VTK_POLYHEDRON
+from vtkmodules.vtkCommonDataModel import (
+    VTK_CONVEX_POINT_SET,
+    VTK_HEXAHEDRON,
+    VTK_POLYHEDRON,
+    vtkUnstructuredGrid,
+)
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -176,6 +182,19 @@ class Meshes(unittest.TestCase):
         )
         for time in foam_case.TIMES:
             self.assertTrue(is_closed(corners_of(surface, time)))
+
+    @unittest.skipIf(RANKS > 1, "It runs in one process.")
+    def test_convex_point_sets_are_refused_where_vtk_would_crash(self):
+        mesh, source = vtkUnstructuredGrid(), simple.TrivialProducer()
+        mesh.DeepCopy(next(blocks_of(simple.AppendDatasets(Input=simple.Wavelet()))))
+        mesh.InsertNextCell(VTK_CONVEX_POINT_SET, 4, [900, 901, 921, 1341])
+        source.GetClientSideObject().SetOutput(mesh)
+        source.UpdatePipeline()
+        for made in simple.HalvixContour(source), simple.HalvixGradient(source):
+            said = listen_to(made)
+            is_empty = size_of(made)[0] == 0
+            is_refused = any("convex point sets" in one for one in said)
+            self.assertEqual([is_empty, is_refused], [PARAVIEW == (5, 13)] * 2)
 
 
 run(Meshes)

@@ -4,7 +4,9 @@
 from typing import Any
 
 import numpy as np
-from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkVersion
+from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET
 
 from .. import _core
 from ..errors import BadInputError
@@ -46,3 +48,10 @@ def require_valid_cells(leaf: Any) -> None:
                     f"The input's cells name points {low:.0f} to {high:.0f}, and it has "
                     f"{leaf.GetNumberOfPoints()}. Correct the mesh."
                 )
+    if vtkVersion.GetVTKVersion().startswith("9.3.2024") and leaf.IsA("vtkUnstructuredGrid"):
+        types = vtk_to_numpy(leaf.GetCellTypesArray()) if leaf.GetNumberOfCells() else ()
+        if VTK_CONVEX_POINT_SET in types:
+            raise BadInputError(
+                "The mesh has convex point sets, on which the VTK of ParaView 5.13 corrupts "
+                "memory. Save these cells as polyhedra, or use another ParaView."
+            )
