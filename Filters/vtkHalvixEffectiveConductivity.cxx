@@ -7,11 +7,13 @@
 #include "halvix/Relaxation/Conduction.h"
 
 #include <vtkDoubleArray.h>
+#include <vtkFloatArray.h>
 #include <vtkIdTypeArray.h>
 #include <vtkImageData.h>
 #include <vtkInformationVector.h>
 #include <vtkMatrix3x3.h>
 #include <vtkObjectFactory.h>
+#include <vtkPointData.h>
 #include <vtkStringArray.h>
 #include <vtkTable.h>
 
@@ -199,6 +201,17 @@ void vtkHalvixEffectiveConductivity::Execute(vtkHalvixUpdate& update)
         }
       }
     });
+  // Imaging filters crash if the array that they were given is gone, or has no memory.
+  if (auto* const image = vtkImageData::SafeDownCast(update.output);
+      image && names.empty() && update.ranks.size() == 1)
+  {
+    vtkDataArray* const given = image->GetPointData()->GetScalars();
+    const auto none = vtk::TakeSmartPointer(given ? given->NewInstance() : vtkFloatArray::New());
+    none->Allocate(1);
+    none->SetName(this->Axis == ALL_AXES ? "PotentialX" : "Potential");
+    image->GetPointData()->AddArray(none);
+    image->GetPointData()->SetActiveScalars(none->GetName());
+  }
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   set.warnOfReplacing(mapped(names, [](const std::string& name) { return name.c_str(); }));

@@ -16,6 +16,7 @@
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
 
 #include <cmath>
 
@@ -113,7 +114,13 @@ void removeEmptyArrays(vtkDataObject& output)
 
 void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
 {
-  if (auto* const partitions = vtkPartitionedDataSet::SafeDownCast(&output))
+  if (auto* const mesh = vtkUnstructuredGrid::SafeDownCast(&output))
+  {
+    // The XDMF writer crashes on a mesh without lists of points and cells.
+    mesh->SetPoints(vtkNew<vtkPoints>());
+    mesh->AllocateExact(0, 0);
+  }
+  else if (auto* const partitions = vtkPartitionedDataSet::SafeDownCast(&output))
   {
     partitions->SetPartition(0, vtkNew<vtkPolyData>());
   }

@@ -28,7 +28,7 @@ void forgetOldBounds(vtkDataObject& output);
 void removeEmptyArrays(vtkDataObject& output);
 
 /// Gives an empty composite output the input's structure, or else one leaf, with empty datasets.
-/// Some of ParaView's filters hang on a composite dataset without any.
+/// Some of ParaView's filters hang on a composite dataset without any. A mesh gets empty lists.
 void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output);
 
 /// An image with the arrays of `data` but no samples, or null if `data` is no image with samples.

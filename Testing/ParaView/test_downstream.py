@@ -36,7 +36,9 @@ IMAGE_WRITERS = ["JPEGWriter", "PNGWriter", "TIFFWriter", "*ImageWriter", "*Imag
 
 # These trust what an image announces, or have gone wrong on empty data or on 32-bit cells.
 SAMPLE = {
+    "conduction": ["GradientMagnitude", "Median", "TIFFWriter"],
     "contour*": ["ComputeQuartiles", "StreamTracer"],
+    "gradient-mesh": ["XdmfWriter"],
     "grid*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset", "CellSize"],
     "labels-blocks": ["OverlappingCellsDetector"],
     "relaxation*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset"],
