@@ -9,6 +9,7 @@ halvix_sources_together(HalvixKernelsTests Runtime
   GpuChoiceTest.cxx
   HaloPlanTest.cxx
   HostPoolTest.cxx
+  NoDataTest.cxx
   NodeShareTest.cxx
   PartitionTest.cxx
   ReproducibleSumTest.cxx

@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
 """The contour and the gradient of real meshes, through ParaView's readers, alone or on ranks."""
 
-import runpy
-import sys
 import tempfile
 import unittest
 from pathlib import Path
-from unittest import mock
 
 import foam_case
 import numpy as np
@@ -22,6 +19,7 @@ from support import (
     real_volume,
     report_of,
     run,
+    run_example,
     size_of,
 )
 from vtkmodules.util.numpy_support import vtk_to_numpy
@@ -108,9 +106,8 @@ class Meshes(unittest.TestCase):
     def test_the_example_draws_the_vortices(self):
         with tempfile.TemporaryDirectory() as folder:
             picture = str(Path(folder, "vortices.png"))
-            arguments = ["", real_volume(self, "disk_out_ref.ex2"), "V", "1", picture]
-            with mock.patch.object(sys, "argv", arguments):
-                found = runpy.run_path(str(ROOT / "Examples/vortices.py"))
+            mesh = real_volume(self, "disk_out_ref.ex2")
+            found = run_example("vortices", mesh, "V", 1, picture)
             assert_same_picture(self, picture, str(ROOT / "docs/pictures/vortices.png"))
         self.assertEqual(size_of(found["vortices"])[1], 4068)
 

@@ -109,7 +109,7 @@ Extremes extremesOfSquares(const T* values, Index tuples, Width width)
 FiniteRanges finiteRanges(const ArrayView& values, int width, bool withLengths)
 {
   const VectorIsa isa = chooseVectorIsa();
-  const auto parts = mapRanges(values.size / width, 32 * KiB,
+  const auto parts = mapRanges(values.size / width, finiteRangesGrain,
     [&](Index begin, Index end)
     {
       std::pair<Extremes, Extremes> part;

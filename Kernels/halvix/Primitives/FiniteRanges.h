@@ -17,6 +17,9 @@ struct FiniteRanges
   std::vector<double> lengths;
 };
 
+/// Up to this many tuples are read on the calling thread.
+constexpr Index finiteRangesGrain = 32 * KiB;
+
 /// For packed tuples in host memory. It reads them once, on all cores.
 HALVIX_EXPORT FiniteRanges finiteRanges(const ArrayView& values, int width, bool withLengths);
 

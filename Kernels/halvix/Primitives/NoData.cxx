@@ -67,12 +67,22 @@ std::optional<double> Marker::findIn(const ArrayView& values) const
 std::array<double, 2> rangeOfData(
   const ArrayView& values, const Flags& hidden, const Marker& skipped, Index stride)
 {
+  const bool isPlain = stride == 1 && values.stride == 1 && !hidden.bytes;
   const auto parts = withScalarType(values.type,
     [&](auto zero)
     {
-      return mapRanges(divideUp(values.size, stride), lightGrain,
+      return mapRanges(divideUp(values.size, stride), finiteRangesGrain,
         [&, typed = static_cast<const decltype(zero)*>(values.data)](Index begin, Index end)
         {
+          // The vectorised pass settles most stretches, and leaves the others in the cache.
+          if (isPlain)
+          {
+            const auto ends = finiteRanges(values.slice(begin, end - begin), 1, false).components;
+            if (!ends.empty() && !skipped.matches(ends[0]) && !skipped.matches(ends[1]))
+            {
+              return std::array{ ends[0], ends[1] };
+            }
+          }
           double low = HUGE_VAL;
           double high = -HUGE_VAL;
           for (Index index = begin * stride; index < end * stride; index += stride)
@@ -117,15 +127,7 @@ std::optional<double> likelyMarkerIn(
   const ArrayView& values, const Flags& hidden, std::optional<Index> givenStride)
 {
   const Index stride = givenStride.value_or(strideForMarkers(values.size, 16 * MiB));
-  std::vector<double> extremes = stride == 1 && values.stride == 1 && !hidden.bytes
-    ? finiteRanges(values, 1, false).components
-    : std::vector<double>();
-  if (extremes.empty())
-  {
-    const auto [low, high] = rangeOfData(values, hidden, Marker(NAN), stride);
-    extremes = { low, high };
-  }
-  for (const double extreme : extremes)
+  for (const double extreme : rangeOfData(values, hidden, Marker(NAN), stride))
   {
     const bool isHuge = std::abs(extreme) >= 0.999e20 && std::isfinite(extreme);
     const bool isUsual =

@@ -36,7 +36,6 @@ public:
   PerSubdomain<IdAndSize> number(Index minimumSize)
   {
     subdomains_.team().beginPhase("number");
-    rows_.resize(subdomains_.size());
     PerSubdomain<IdAndSize> byLabel = subdomains_.allocate<IdAndSize>(counts_);
     subdomains_.team().forEach(
       [&](Partition& partition)
@@ -46,19 +45,18 @@ public:
           partition, counts_[local], MeasureLabels<Real>{ at(keys_, local), at(byLabel, local) });
         keepRows(partition, keys_[local], minimumSize);
         mergeSort(partition, keys_[local], ByFallingSize{});
-        rows_[local] = keys_[local].size();
       });
     const PerSubdomain<Index> ids = subdomains_.total() > 1 ? mergeRows() : PerSubdomain<Index>();
     if (subdomains_.total() == 1)
     {
-      allocateTable(rows_[0], result_, true);
+      allocateTable(rowsOf(0), result_, true);
       downloadRows(0, result_);
     }
     subdomains_.team().deliver({ &result_.clusterSizes, &result_.masses, &result_.centers });
     moments_.clear();
     for (int local = 0; local < subdomains_.size(); ++local)
     {
-      launch(subdomains_[local], rows_[local],
+      launch(subdomains_[local], rowsOf(local),
         NameLabels<Real>{ at(keys_, local), at(ids, local), at(byLabel, local) });
     }
     components_.share(byLabel,
@@ -77,6 +75,9 @@ private:
   {
     return particles_.sorted.sites.tree(local);
   }
+
+  /// Once number() has kept their keys.
+  [[nodiscard]] Index rowsOf(int local) const { return keys_[local].size(); }
 
   static void keepRows(Partition& partition, Buffer<Key>& keys, Index minimumSize)
   {
@@ -189,9 +190,9 @@ private:
     constexpr Index round = 2 * MiB;
     constexpr Index rowBytes = bytesOf<Index> + bytesOf<MassAndCenter>;
     DownloadQueue downloads(subdomains_[local], 2 * round * rowBytes + KiB);
-    for (Index first = 0; first < rows_[local]; first += round)
+    for (Index first = 0; first < rowsOf(local); first += round)
     {
-      const Index count = std::min(round, rows_[local] - first);
+      const Index count = std::min(round, rowsOf(local) - first);
       downloads.open(count * rowBytes, 3);
       launch(subdomains_[local], count,
         WriteClusterRows<Real>{ at(keys_, local) + first,
@@ -219,10 +220,10 @@ private:
     for (int local = 0; local < subdomains_.size(); ++local)
     {
       ClusterResult own;
-      allocateTable(rows_[local], own, false);
+      allocateTable(rowsOf(local), own, false);
       downloadRows(local, own);
       const std::vector<Key> keys = subdomains_[local].read(keys_[local]);
-      for (Index row = 0; row < rows_[local]; ++row)
+      for (Index row = 0; row < rowsOf(local); ++row)
       {
         rows.push_back(
           { keys[row], { own.masses.as<double>()[row], own.centers.as<Vector>()[row] }, 0 });
@@ -263,8 +264,8 @@ private:
     };
     ids = joined(ranks.allToAll(mapped(sizes, take)));
     next = ids.begin();
-    return tabulated(
-      subdomains_.size(), [&](int local) { return subdomains_[local].copyOf(take(rows_[local])); });
+    return tabulated(subdomains_.size(),
+      [&](int local) { return subdomains_[local].copyOf(take(rowsOf(local))); });
   }
 
   const Analysed<Real>& particles_;
@@ -273,9 +274,8 @@ private:
   const PerSubdomain<Local>& labels_;
   ClusterResult& result_;
 
-  /// Each subdomain's labels, and the rows of the table that it writes.
+  /// Each subdomain's labels.
   std::vector<Index> counts_;
-  std::vector<Index> rows_;
 
   /// By label, until number() keeps the rows' keys and sorts them.
   PerSubdomain<Key> keys_;
