@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixClusters.h"
 
+#include "Common/Pipeline.h"
 #include "Particles/InPlace.h"
 
 #include "halvix/Particles/ParticleClusters.h"
@@ -41,6 +42,13 @@ int vtkHalvixClusters::RequestDataObject(
     ? SetOutputDataObject(polyDataTypeFor(vtkDataObject::GetData(inputVector[0])),
         outputVector->GetInformationObject(0), true)
     : this->Superclass::RequestDataObject(request, inputVector, outputVector);
+}
+
+int vtkHalvixClusters::RequestInformation(vtkInformation* /*request*/,
+  vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
+{
+  announceScalars(*outputVector->GetInformationObject(0), "ClusterId", VTK_LONG_LONG);
+  return 1;
 }
 
 void vtkHalvixClusters::Execute(vtkHalvixUpdate& update)

@@ -2,18 +2,18 @@
 #include "vtkHalvixEffectiveConductivity.h"
 
 #include "Common/NoData.h"
+#include "Common/Pipeline.h"
 #include "Relaxation/ImageSet.h"
 
 #include "halvix/Relaxation/Conduction.h"
 
 #include <vtkDoubleArray.h>
-#include <vtkFloatArray.h>
 #include <vtkIdTypeArray.h>
 #include <vtkImageData.h>
+#include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkMatrix3x3.h>
 #include <vtkObjectFactory.h>
-#include <vtkPointData.h>
 #include <vtkStringArray.h>
 #include <vtkTable.h>
 
@@ -151,6 +151,26 @@ int vtkHalvixEffectiveConductivity::RequestDataObject(vtkInformation* /*request*
   return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_IMAGE_DATA);
 }
 
+int vtkHalvixEffectiveConductivity::RequestInformation(vtkInformation* /*request*/,
+  vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
+{
+  vtkInformation* const information = outputVector->GetInformationObject(0);
+  const ArrayChoice material(*this, 0);
+  auto* const input = vtkImageData::SafeDownCast(this->GetPresentInput());
+  const ArrayChoice::Found found = input ? material.findIn(*input) : ArrayChoice::Found();
+  if (found.array ? !found.onCells
+                  : material.mayBePointScalars(nullptr) && vtkImageData::HasScalarType(information))
+  {
+    const int type =
+      found.array ? found.array->GetDataType() : vtkImageData::GetScalarType(information);
+    const Bounds whole = PieceRequest(*information).announced;
+    const char* const ending = whole[0] != whole[1] ? "X" : whole[2] != whole[3] ? "Y" : "Z";
+    announceScalars(*information, text("Potential", this->Axis == ALL_AXES ? ending : "").c_str(),
+      type == VTK_DOUBLE ? VTK_DOUBLE : VTK_FLOAT);
+  }
+  return 1;
+}
+
 int vtkHalvixEffectiveConductivity::RequestUpdateExtent(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* /*outputVector*/)
 {
@@ -201,17 +221,6 @@ void vtkHalvixEffectiveConductivity::Execute(vtkHalvixUpdate& update)
         }
       }
     });
-  // Imaging filters crash if the array that they were given is gone, or has no memory.
-  if (auto* const image = vtkImageData::SafeDownCast(update.output);
-      image && names.empty() && update.ranks.size() == 1)
-  {
-    vtkDataArray* const given = image->GetPointData()->GetScalars();
-    const auto none = vtk::TakeSmartPointer(given ? given->NewInstance() : vtkFloatArray::New());
-    none->Allocate(1);
-    none->SetName(this->Axis == ALL_AXES ? "PotentialX" : "Potential");
-    image->GetPointData()->AddArray(none);
-    image->GetPointData()->SetActiveScalars(none->GetName());
-  }
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   set.warnOfReplacing(mapped(names, [](const std::string& name) { return name.c_str(); }));

@@ -2,12 +2,15 @@
 #include "vtkHalvixFillHoles.h"
 
 #include "Common/NoData.h"
+#include "Common/Pipeline.h"
 #include "Relaxation/FilledGrid.h"
 #include "Relaxation/ImageSet.h"
 
 #include <vtkDataSet.h>
+#include <vtkImageData.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
+#include <vtkPointData.h>
 
 #include <set>
 
@@ -53,6 +56,25 @@ int vtkHalvixFillHoles::RequestDataObject(vtkInformation* /*request*/,
   vtkInformationVector** inputVector, vtkInformationVector* outputVector)
 {
   return ProvideOutput(outputVector, vtkDataObject::GetData(inputVector[0]), VTK_IMAGE_DATA);
+}
+
+int vtkHalvixFillHoles::RequestInformation(vtkInformation* /*request*/,
+  vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
+{
+  // Field takes the place of a Mask that is the active scalars.
+  auto* const input = vtkImageData::SafeDownCast(this->GetPresentInput());
+  const std::optional<ArrayChoice> mask = ArrayChoice::ifSet(*this, MASK_ARRAY);
+  if (input && mask)
+  {
+    const auto [field, onCells] = ArrayChoice(*this, FIELD_ARRAY).findIn(*input);
+    const vtkAbstractArray* const scalars = input->GetPointData()->GetScalars();
+    if (field && !onCells && scalars && mask->findIn(*input).array == scalars)
+    {
+      announceScalars(*outputVector->GetInformationObject(0), field->GetName(),
+        field->GetDataType(), field->GetNumberOfComponents());
+    }
+  }
+  return 1;
 }
 
 int vtkHalvixFillHoles::RequestUpdateExtent(vtkInformation* /*request*/,

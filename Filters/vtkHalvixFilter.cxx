@@ -312,6 +312,11 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
       this->Execute(update);
       update.warnOfReplacedFieldData();
       halvix::filters::forgetOldBounds(*update.output);
+      if (isConnectedImage(update))
+      {
+        halvix::filters::addAnnouncedScalars(
+          static_cast<vtkImageData&>(*update.output), *update.outputInformation);
+      }
       if (this->InParaView)
       {
         finishForParaView(update);
@@ -337,7 +342,7 @@ int vtkHalvixFilter::RequestData(vtkInformation* /*request*/, vtkInformationVect
   }
   if (failure && this->InParaView)
   {
-    halvix::filters::addEmptyBlocks(update.input, *update.output);
+    halvix::filters::addEmptyStructure(update.input, *update.output);
   }
   // After a 0, views go on showing the last result, and writers of a series never end. But if there
   // is no room for the announced image, only a 0 keeps a filter from reading past its end.

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "vtkHalvixNeighbors.h"
 
+#include "Common/Pipeline.h"
 #include "Particles/InPlace.h"
 
 #include "halvix/Particles/ParticleNeighbors.h"
 
+#include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
 #include <vtkTable.h>
 
@@ -31,6 +33,13 @@ void vtkHalvixNeighbors::PrintSelf(ostream& os, vtkIndent indent)
   os << indent << "Radius: " << this->Radius << "\n";
   os << indent << "Nearest: " << this->Nearest << "\n";
   os << indent << "Bins: " << this->Bins << "\n";
+}
+
+int vtkHalvixNeighbors::RequestInformation(vtkInformation* /*request*/,
+  vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
+{
+  announceScalars(*outputVector->GetInformationObject(0), "NeighborCount", VTK_LONG_LONG);
+  return 1;
 }
 
 void vtkHalvixNeighbors::Execute(vtkHalvixUpdate& update)

@@ -55,6 +55,8 @@ protected:
   vtkHalvixNeighbors();
   ~vtkHalvixNeighbors() override;
 
+  int RequestInformation(vtkInformation* request, vtkInformationVector** inputVector,
+    vtkInformationVector* outputVector) override;
   void Execute(vtkHalvixUpdate& update) override;
 
 private:

@@ -44,23 +44,39 @@ void addArraysLike(vtkImageData& model, vtkImageData& image)
   }
 }
 
-void setAnnouncedScalars(vtkInformation& outputInformation, vtkPointData& arrays)
+/// An empty array like the announced point scalars, or null. It may have no name.
+vtkSmartPointer<vtkDataArray> announcedScalars(vtkInformation& outputInformation)
 {
   vtkInformation* const announced = vtkDataObject::GetActiveFieldInformation(
     &outputInformation, vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS);
   if (!announced || !vtkImageData::HasScalarType(&outputInformation))
   {
+    return nullptr;
+  }
+  auto scalars = vtk::TakeSmartPointer(
+    vtkDataArray::CreateDataArray(vtkImageData::GetScalarType(&outputInformation)));
+  scalars->SetName(announced->Get(vtkDataObject::FIELD_NAME()));
+  scalars->SetNumberOfComponents(vtkImageData::GetNumberOfScalarComponents(&outputInformation));
+  return scalars;
+}
+
+void setAnnouncedScalars(vtkInformation& outputInformation, vtkPointData& arrays)
+{
+  const auto scalars = announcedScalars(outputInformation);
+  if (!scalars)
+  {
     return;
   }
-  const auto scalars = vtk::TakeSmartPointer(
-    vtkDataArray::CreateDataArray(vtkImageData::GetScalarType(&outputInformation)));
-  vtkDataArray* const known = arrays.GetScalars();
-  const char* const name = announced->Get(vtkDataObject::FIELD_NAME());
-  // Some writers cannot take an array without a name.
-  scalars->SetName(known ? known->GetName() : name ? name : "ImageScalars");
-  scalars->SetNumberOfComponents(known
-      ? known->GetNumberOfComponents()
-      : vtkImageData::GetNumberOfScalarComponents(&outputInformation));
+  if (vtkDataArray* const known = arrays.GetScalars())
+  {
+    scalars->SetName(known->GetName());
+    scalars->SetNumberOfComponents(known->GetNumberOfComponents());
+  }
+  else if (!scalars->GetName())
+  {
+    // Some writers cannot take an array without a name.
+    scalars->SetName("ImageScalars");
+  }
   arrays.SetScalars(scalars);
 }
 
@@ -112,7 +128,7 @@ void removeEmptyArrays(vtkDataObject& output)
   }
 }
 
-void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
+void addEmptyStructure(vtkDataObject* input, vtkDataObject& output)
 {
   if (auto* const mesh = vtkUnstructuredGrid::SafeDownCast(&output))
   {
@@ -135,6 +151,19 @@ void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output)
     blocks->SetBlock(0, vtkNew<vtkPolyData>());
   }
   forgetOldBounds(output);
+}
+
+void addAnnouncedScalars(vtkImageData& image, vtkInformation& outputInformation)
+{
+  const auto scalars = hasElements(image) ? nullptr : announcedScalars(outputInformation);
+  if (scalars && scalars->GetName() && !image.GetPointData()->HasArray(scalars->GetName()))
+  {
+    // Imaging filters ask even an empty array for its memory.
+    scalars->SetNumberOfTuples(1);
+    scalars->Reset();
+    image.GetPointData()->AddArray(scalars);
+    image.GetPointData()->SetActiveScalars(scalars->GetName());
+  }
 }
 
 vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data)

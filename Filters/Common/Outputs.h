@@ -29,7 +29,11 @@ void removeEmptyArrays(vtkDataObject& output);
 
 /// Gives an empty composite output the input's structure, or else one leaf, with empty datasets.
 /// Some of ParaView's filters hang on a composite dataset without any. A mesh gets empty lists.
-void addEmptyBlocks(vtkDataObject* input, vtkDataObject& output);
+void addEmptyStructure(vtkDataObject* input, vtkDataObject& output);
+
+/// Gives an image without samples the scalars that were announced by name, unless it has them.
+/// Imaging filters crash if the array that they were given is gone.
+void addAnnouncedScalars(vtkImageData& image, vtkInformation& outputInformation);
 
 /// An image with the arrays of `data` but no samples, or null if `data` is no image with samples.
 vtkSmartPointer<vtkImageData> arraysOfImage(vtkDataObject* data);

@@ -3,6 +3,7 @@
 
 #include <vtkAlgorithm.h>
 #include <vtkAlgorithmOutput.h>
+#include <vtkDataSetAttributes.h>
 #include <vtkExecutive.h>
 #include <vtkExtentTranslator.h>
 #include <vtkImageData.h>
@@ -52,6 +53,16 @@ void PieceRequest::markAsPiece(vtkDataSet& image) const
 {
   // Otherwise the pipeline would find the piece too small, and update it again on this rank alone.
   image.GetInformation()->Set(vtkDataObject::ALL_PIECES_EXTENT(), extent.data(), 6);
+}
+
+void announceScalars(vtkInformation& outputInformation, const char* name, int type, int components)
+{
+  if (vtkImageData::GetData(&outputInformation))
+  {
+    vtkDataObject::SetActiveAttributeInfo(&outputInformation,
+      vtkDataObject::FIELD_ASSOCIATION_POINTS, vtkDataSetAttributes::SCALARS, name, type,
+      components, -1);
+  }
 }
 
 int consumersOf(vtkInformation& outputInformation)

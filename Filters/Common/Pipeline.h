@@ -31,6 +31,11 @@ struct PieceRequest
   Bounds extent{};
 };
 
+/// Announces an image's point scalars, and leaves any other output alone. VTK's imaging filters
+/// allocate by what is announced, and not by what arrives.
+void announceScalars(
+  vtkInformation& outputInformation, const char* name, int type, int components = 1);
+
 /// The number of filters connected to an output. VTK also counts those that were deleted.
 int consumersOf(vtkInformation& outputInformation);
 

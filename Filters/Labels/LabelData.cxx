@@ -201,7 +201,7 @@ void fillLabelBlocks(vtkHalvixUpdate& update, const LabelResult& result)
   if (surfaces.empty())
   {
     // Overlapping Cells Detector hangs on a dataset without any block.
-    addEmptyBlocks(nullptr, blocks);
+    addEmptyStructure(nullptr, blocks);
   }
   labelWithBackend(blocks, update.report.summary);
   passOtherFieldData(update.input, blocks);

@@ -155,13 +155,25 @@ def relaxation(stock, on="POINTS"):
     return output
 
 
-def relaxation_of_integers(stock):
+def integers(stock):
     image, _ = volume(depth=0)
-    # A reader announces the integers, which the relaxation turns into floats.
+    # A reader announces the integers, which a solver turns into floats.
     image.ResultArrayType = "Float" if stock else "Unsigned Char"
     file = str(Path.cwd() / f"picture{stock:d}.vti")
     simple.SaveData(file, image, DataMode="Binary")
-    return relaxation_of(simple.OpenDataFile(file), stock)
+    return simple.OpenDataFile(file)
+
+
+def relaxation_of_integers(stock):
+    return relaxation_of(integers(stock), stock)
+
+
+def conduction_of_labels(stock):
+    if stock:
+        return relaxation_of_integers(stock)
+    result = simple.HalvixEffectiveConductivity(integers(stock), Material=["POINTS", "f"], **CPU)
+    result.Labels, result.Conductivities = [1, 2, 3], [1, 2, 3]
+    return Output(result, {"failed": (result, "Tolerance", -1)})
 
 
 def ghosts(stock, blocks=1, exchange=None):
@@ -249,6 +261,7 @@ OUTPUTS = {
     "labels-blocks": partial(label_surfaces, SplitByLabel=1),
     "holes": partial(solved, name="HalvixFillHoles", array="Field"),
     "conduction": partial(solved, name="HalvixEffectiveConductivity", array="Material"),
+    "conduction-labels": conduction_of_labels,
     "outliers": partial(finished, name="HalvixOutliers", Deviations=0.5),
     "point-normals": partial(finished, name="HalvixPointNormals"),
     "denoise": partial(finished, name="HalvixDenoise", Noise=0.05),

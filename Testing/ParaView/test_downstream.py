@@ -36,7 +36,7 @@ IMAGE_WRITERS = ["JPEGWriter", "PNGWriter", "TIFFWriter", "*ImageWriter", "*Imag
 
 # These trust what an image announces, or have gone wrong on empty data or on 32-bit cells.
 SAMPLE = {
-    "conduction": ["GradientMagnitude", "Median", "TIFFWriter"],
+    "conduction*": ["GradientMagnitude", "Median", "TIFFWriter"],
     "contour*": ["ComputeQuartiles", "StreamTracer"],
     "gradient-mesh": ["XdmfWriter"],
     "grid*": [*IMAGING, *IMAGE_WRITERS, "ExtractSubset", "CellSize"],

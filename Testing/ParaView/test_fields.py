@@ -183,6 +183,26 @@ class Fields(unittest.TestCase):
         flow.UpdatePipeline()
         self.assertEqual(["up to 170, which look like labels" in one for one in said], [True])
 
+    @unittest.skipIf(RANKS > 1, "ParaView's imaging filters read past the end of any piece.")
+    def test_imaging_filters_take_the_potential_of_labels_and_of_nothing(self):
+        labels = self.formula("if(coordsZ < 12, 1, 2)")
+        labels.ResultArrayType = "Unsigned Char"
+        # A reader announces the bytes, and the potential is float.
+        simple.SaveData(str(self.folder / "labels.vti"), labels)
+        labels = simple.OpenDataFile(str(self.folder / "labels.vti"))
+        labels.UpdatePipeline()
+        part = simple.ExtractSubset(labels)
+        flow = simple.HalvixEffectiveConductivity(part, Material=["POINTS", "f"], Axis="All")
+        flow.Labels, flow.Conductivities, flow.Backend = [1, 2], [1, 2], BACKEND
+        flow.UpdatePipeline()
+        median = simple.Median(flow, SelectInputScalars=["POINTS", "PotentialX"])
+        slope = simple.GradientMagnitude(flow)
+        for part.VOI in [0, 23] * 3, [98, 99] * 3, [0, 23] * 3:
+            for made in median, slope:
+                made.UpdatePipeline()
+        self.assertAlmostEqual(median.PointData["PotentialX"].GetRange()[1], 1, delta=0.1)
+        self.assertAlmostEqual(slope.PointData["PotentialX"].GetRange()[1], 1 / 24, delta=1e-4)
+
     def test_blocks_that_adjoin_get_a_warning(self):
         for first, count in (0, 1), (5, 0):
             halves = [

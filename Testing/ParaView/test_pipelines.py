@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from paraview import simple
 from samples import Case, cloud, image
-from support import BACKEND, CONNECTED_SURFACES, report_of, run
+from support import BACKEND, CONNECTED_SURFACES, listen_to, report_of, run
 
 
 class Pipelines(Case):
@@ -20,6 +20,28 @@ class Pipelines(Case):
         parts = getattr(simple, CONNECTED_SURFACES)(Input=surface)
         parts.UpdatePipeline()
         np.testing.assert_allclose(parts.FieldData["ObjectVolumes"].GetRange(), 64, rtol=0.01)
+
+    def test_a_median_takes_the_scalars_that_replace_a_readers_bytes(self):
+        z, _, x = np.mgrid[:6, :6, :6]
+        marked = image(height=x * 1.0, hole=((x == 3) & (z == 3)).astype(np.uint8))
+        marked.GetClientSideObject().GetOutputDataObject(0).GetPointData().SetActiveScalars("hole")
+        with tempfile.TemporaryDirectory() as folder:
+            simple.SaveData(f"{folder}/marked.vti", marked)
+            reader = simple.OpenDataFile(f"{folder}/marked.vti")
+            reader.UpdatePipeline()
+            for name, settings, scalars, greatest in (
+                ("FillHoles", {"Field": "height", "Mask": "hole"}, "height", 5),
+                ("Neighbors", {"Radius": 1.1}, "NeighborCount", 6),
+                ("Clusters", {"LinkingLength": 1.1}, "ClusterId", 0),
+            ):
+                with self.subTest(name):
+                    made = self.make(name, reader, **settings)
+                    self.output(made)
+                    median = simple.Median(made, SelectInputScalars=["POINTS", scalars])
+                    said = listen_to(median)
+                    median.UpdatePipeline()
+                    self.assertEqual(said, [])
+                    self.assertEqual(median.PointData[scalars].GetRange()[1], greatest)
 
     def test_data_information_reads_no_array(self):
         contour = self.make("Contour", simple.Wavelet(), ContourBy="RTData", Isosurfaces=[150])

@@ -4,6 +4,7 @@
 from inspect import signature
 from typing import Any
 
+from vtkmodules.vtkCommonCore import VTK_LONG_LONG
 from vtkmodules.vtkCommonDataModel import (
     vtkImageData,
     vtkMultiBlockDataSet,
@@ -31,7 +32,13 @@ from .._vtk.removal import loses_its_structure
 from .._vtk.smoothing import graph_like
 from .algorithm import Filter
 from .outline import Outline
-from .outputs import announce_floating_scalars, announce_grid
+from .outputs import (
+    announce_field_for_mask,
+    announce_floating_scalars,
+    announce_grid,
+    announce_potential,
+    announce_scalars,
+)
 from .panels import Panel
 
 
@@ -115,6 +122,10 @@ class HalvixFieldRelaxation(Filter):
 class HalvixFillHoles(Filter):
     function = fill_holes
 
+    def announce(self, information: Any) -> None:
+        field, mask = self.values["Field"], self.values["Mask"]
+        announce_field_for_mask(information, self.present_input(), field, mask)
+
     def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
         return choice.lies_elsewhere_in(leaves_of(data))
 
@@ -122,6 +133,10 @@ class HalvixFillHoles(Filter):
 class HalvixEffectiveConductivity(Filter):
     function = effective_conductivity
     has_table = True
+
+    def announce(self, information: Any) -> None:
+        has_all_axes = self.keywords()["axis"].lower() == "all"
+        announce_potential(information, self.present_input(), self.values["Material"], has_all_axes)
 
     def avoids_averages(self, data: Any, choice: Choice, keywords: dict[str, Any]) -> bool:
         return choice.lies_elsewhere_in(leaves_of(data))
@@ -131,10 +146,16 @@ class HalvixNeighbors(Filter):
     function = count_neighbors
     has_table = True
 
+    def announce(self, information: Any) -> None:
+        announce_scalars(information, "NeighborCount", VTK_LONG_LONG)
+
 
 class HalvixClusters(Filter):
     function = find_clusters
     has_table = True
+
+    def announce(self, information: Any) -> None:
+        announce_scalars(information, "ClusterId", VTK_LONG_LONG)
 
     def empty_output(self, data: Any) -> Any:
         return _poly_data_for(self, data) if self.values["RemoveSmall"] else data.NewInstance()

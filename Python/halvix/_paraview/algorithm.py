@@ -20,7 +20,8 @@ from .._vtk.datasets import bounds_of, has_elements
 from ..errors import BadInputError, HalvixError
 from .outputs import (
     ArrayModel,
-    add_empty_blocks,
+    add_announced_scalars,
+    add_empty_structure,
     arrays_like,
     fill_announced_image,
     make_empty_leaves_safe,
@@ -256,7 +257,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
             has_failed = False
         except (HalvixError, MemoryError, TypeError) as error:
             self._tell("Error", str(error))
-            add_empty_blocks(data, output)
+            add_empty_structure(data, output)
         except _AbortedError:
             self.SetAbortExecute(0)
         if is_image and has_elements(output):
@@ -265,6 +266,7 @@ class Filter(VTKPythonAlgorithmBase):  # type: ignore[misc]
                 self._tell("Warning", advice)
         elif is_image and _processes() == 1:
             fill_announced_image(asked, output, self._image_arrays or arrays_like(data), has_failed)
+            add_announced_scalars(asked, output)
         make_empty_leaves_safe(output)
         # After a 0, views go on showing the last result, and writers of a series never end.
         return 1
