@@ -129,6 +129,8 @@ def fill_announced_image(
         return
     image.SetExtent(extent)
     image.CopyInformationFromPipeline(information)
+    # The scalars of an empty input would keep their role.
+    image.GetPointData().Initialize()
     if (scalars := _announced_scalars(information)) is not None:
         models = [*models, (scalars, POINTS, [_SCALARS])]
     for model, on, roles in models:
