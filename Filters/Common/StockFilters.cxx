@@ -6,13 +6,77 @@
 
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkConvexPointSet.h>
+#include <vtkMath.h>
 #include <vtkNew.h>
+#include <vtkPointData.h>
 #include <vtkPolyData.h>
 #include <vtkUnstructuredGrid.h>
-#include <vtkVersion.h>
+#include <vtkVector.h>
+
+#include <algorithm>
 
 namespace halvix::filters
 {
+namespace
+{
+
+/// Replaces the ids of a convex set's points by its outward triangles, or by none if it is flat.
+void replaceByFaceStream(vtkIdList& ids, vtkPoints& points, vtkConvexPointSet& hull)
+{
+  // Sorted, so that neighbours split their common face alike.
+  std::vector<vtkIdType> corners(ids.begin(), ids.end());
+  std::sort(corners.begin(), corners.end());
+  corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
+  hull.GetPointIds()->Reset();
+  hull.GetPoints()->Reset();
+  vtkVector3d centre(0.0);
+  for (const vtkIdType corner : corners)
+  {
+    // VTK is safe only where the ids count from 0.
+    vtkVector3d point;
+    points.GetPoint(corner, point.GetData());
+    hull.GetPointIds()->InsertNextId(hull.GetPoints()->InsertNextPoint(point.GetData()));
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      centre[axis] += point[axis] / static_cast<double>(corners.size());
+    }
+  }
+  hull.GetPoints()->Modified();
+  ids.Reset();
+  if (corners.size() < 4 || !std::isfinite(centre.Norm()))
+  {
+    return;
+  }
+  hull.Initialize();
+  const int faces = hull.GetNumberOfFaces();
+  if (faces > 0)
+  {
+    ids.InsertNextId(faces);
+  }
+  for (int face = 0; face < faces; ++face)
+  {
+    vtkIdList& local = *hull.GetFace(face)->GetPointIds();
+    std::array<vtkIdType, 3> triangle{};
+    std::array<vtkVector3d, 3> rays;
+    for (int at = 0; at < 3; ++at)
+    {
+      triangle[at] = corners[local.GetId(at)];
+      vtkMath::Subtract(points.GetPoint(triangle[at]), centre.GetData(), rays[at].GetData());
+    }
+    if (rays[0].Cross(rays[1]).Dot(rays[2]) < 0)
+    {
+      std::swap(triangle[0], triangle[1]);
+    }
+    for (const vtkIdType id : { vtkIdType(3), triangle[0], triangle[1], triangle[2] })
+    {
+      ids.InsertNextId(id);
+    }
+  }
+}
+
+} // namespace
 
 void updateStock(vtkAlgorithm& filter, const ProgressCallback& progress)
 {
@@ -61,21 +125,39 @@ void requireCellsWithinPoints(vtkDataObject& dataset)
   }
 }
 
-void requireUsableCells(vtkDataObject& dataset)
+void replaceConvexPointSets(vtkDataObject& copy)
 {
-  requireCellsWithinPoints(dataset);
-#if VTK_MAJOR_VERSION == 9 && VTK_MINOR_VERSION == 3 && VTK_BUILD_VERSION >= 20240000
-  auto* const grid = vtkUnstructuredGrid::SafeDownCast(&dataset);
-  for (Index cell = 0; grid && cell < grid->GetNumberOfCells(); ++cell)
+  auto* const grid = vtkUnstructuredGrid::SafeDownCast(&copy);
+  const Index cells = grid ? grid->GetNumberOfCells() : 0;
+  Index first = 0;
+  while (first < cells && grid->GetCellType(first) != VTK_CONVEX_POINT_SET)
   {
-    if (grid->GetCellType(cell) == VTK_CONVEX_POINT_SET)
-    {
-      throw BadInput(
-        "The mesh has convex point sets, on which the VTK of ParaView 5.13 corrupts memory. "
-        "Save these cells as polyhedra, or use another ParaView.");
-    }
+    ++first;
   }
-#endif
+  if (first == cells)
+  {
+    return;
+  }
+  const vtkNew<vtkUnstructuredGrid> changed;
+  changed->SetPoints(grid->GetPoints());
+  changed->AllocateEstimate(cells, 8);
+  const vtkNew<vtkConvexPointSet> hull;
+  const vtkNew<vtkIdList> ids;
+  for (Index cell = 0; cell < cells; ++cell)
+  {
+    int type = grid->GetCellType(cell);
+    grid->GetFaceStream(cell, ids);
+    if (type == VTK_CONVEX_POINT_SET)
+    {
+      replaceByFaceStream(*ids, *grid->GetPoints(), *hull);
+      type = ids->GetNumberOfIds() > 0 ? VTK_POLYHEDRON : VTK_EMPTY_CELL;
+    }
+    changed->InsertNextCell(type, ids);
+  }
+  changed->GetPointData()->ShallowCopy(grid->GetPointData());
+  changed->GetCellData()->ShallowCopy(grid->GetCellData());
+  changed->GetFieldData()->ShallowCopy(grid->GetFieldData());
+  grid->ShallowCopy(changed);
 }
 
 vtkSmartPointer<vtkDataArray> withNanForNoData(

@@ -20,8 +20,9 @@ void updateStock(vtkAlgorithm& filter, const ProgressCallback& progress);
 /// Throws BadInput if a cell has an invalid point id, since VTK's filters would read out of bounds.
 void requireCellsWithinPoints(vtkDataObject& dataset);
 
-/// The same, and also if it has cells that this VTK cannot interpolate in.
-void requireUsableCells(vtkDataObject& dataset);
+/// Makes polyhedra of a working copy's convex point sets. VTK differentiates those wrongly, and
+/// from ParaView 5.13 on it reads out of bounds in them.
+void replaceConvexPointSets(vtkDataObject& copy);
 
 /// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
 vtkSmartPointer<vtkDataArray> withNanForNoData(

@@ -69,8 +69,9 @@ vtkSmartPointer<vtkDataArray> valuesOf(const Block& block, int component)
 /// that should reach the output.
 vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSettings& settings)
 {
-  requireUsableCells(*block.dataset);
+  requireCellsWithinPoints(*block.dataset);
   auto copy = shallowCopyOf(*block.dataset);
+  replaceConvexPointSets(*copy);
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;
   for (const bool onCells : { false, true })
   {

@@ -86,7 +86,7 @@ vtkSmartPointer<vtkDataObject> differentiateWithVtk(
     throw BadInput(text("A ", block.dataset->GetClassName(),
       " has no gradient here. Use ParaView's Gradient, or convert it to an unstructured grid."));
   }
-  requireUsableCells(*block.dataset);
+  requireCellsWithinPoints(*block.dataset);
   Held held;
   const Flags hidden = block.onCells ? hiddenCellsOf(*block.dataset, held)
                                      : hiddenPointsOf(*block.dataset, block.array, held);
@@ -95,6 +95,7 @@ vtkSmartPointer<vtkDataObject> differentiateWithVtk(
   values->SetName("HalvixValues");
   const auto bare = vtk::TakeSmartPointer(vtkDataSet::SafeDownCast(block.dataset)->NewInstance());
   bare->CopyStructure(vtkDataSet::SafeDownCast(block.dataset));
+  replaceConvexPointSets(*bare);
   attributesOf(*bare, block.onCells)->AddArray(values);
 
   const vtkNew<vtkGradientFilter> filter;

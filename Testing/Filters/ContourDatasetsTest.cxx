@@ -119,8 +119,7 @@ TEST_P(ContourOfDatasets, OtherDatasetsGoToVtkAndSaySo)
 
 TEST_P(ContourOfDatasets, VtkGetsComponentsOfCellArraysAndTheSwitches)
 {
-  HALVIX_NEEDS_CONVEX_CELLS();
-  const auto grid = withConvexCell(unstructuredFrom(noiseImage({ 6, 6, 6 }, 1)));
+  const auto grid = withLagrangeCell(unstructuredFrom(noiseImage({ 6, 6, 6 }, 1)));
   const auto heat = [](Index cell, int component) { return component * (cell % 7); };
   grid->GetPointData()->Initialize();
   grid->GetCellData()->SetScalars(
@@ -144,10 +143,26 @@ TEST_P(ContourOfDatasets, VtkGetsComponentsOfCellArraysAndTheSwitches)
     bare->GetPointData()->GetNumberOfArrays() + bare->GetCellData()->GetNumberOfArrays(), 0);
 }
 
+TEST_P(ContourOfDatasets, ConvexPointSetsWithoutVolumeGiveNothing)
+{
+  const Mesh mesh = withConvexPointSets(unstructuredFrom(noiseImage({ 3, 3, 3 }, 1)), 1);
+  const vtkIdType nowhere = mesh->GetPoints()->InsertNextPoint(NAN, 0, 0);
+  sample(*mesh, [](const Vector& point) { return point[0] + 0.1 * point[1]; });
+  const auto expected = sizeOf(*contour(mesh, { 0.55 }));
+  ASSERT_GT(expected.second, 0);
+  for (const std::vector<vtkIdType>& corners : std::vector<std::vector<vtkIdType>>{
+         {}, { 0, 1, 3 }, { 0, 1, 1, 3, 3 }, { 0, 1, 3, 4 }, { 0, 1, 3, 9, nowhere } })
+  {
+    mesh->InsertNextCell(
+      VTK_CONVEX_POINT_SET, static_cast<vtkIdType>(corners.size()), corners.data());
+    mesh->Modified();
+    EXPECT_EQ(sizeOf(*contour(mesh, { 0.55 })), expected) << corners.size();
+  }
+}
+
 TEST_P(ContourOfDatasets, OptionsThatVtkLacksGiveOneWarning)
 {
-  HALVIX_NEEDS_CONVEX_CELLS();
-  const auto grid = withConvexCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1)));
+  const auto grid = withLagrangeCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1)));
   filter->CloseBordersOn();
   filter->ComputeGradientsOn();
   EXPECT_GT(contour(grid, { 50.5 })->GetNumberOfCells(), 0);
@@ -209,13 +224,12 @@ TEST_P(ContourOfDatasets, VtkGetsTheSettingsForHyperTreeGridsThatItHas)
 
 TEST_P(ContourOfDatasets, AMixedTreeKeepsItsShapeAndNames)
 {
-  HALVIX_NEEDS_CONVEX_CELLS();
   const auto image = noiseImage({ 8, 7, 6 }, 1);
   const auto bare = noiseImage({ 3, 3, 3 }, 1);
   bare->GetPointData()->Initialize();
   const std::vector<vtkSmartPointer<vtkDataSet>> blocks{ image,
     curvilinearFrom(*noiseImage({ 5, 9, 4 }, 2, VTK_DOUBLE)),
-    withConvexCell(unstructuredFrom(image)), nullptr, bare };
+    withLagrangeCell(unstructuredFrom(image)), nullptr, bare };
   vtkNew<vtkMultiBlockDataSet> inner;
   for (unsigned index = 0; index < blocks.size(); ++index)
   {

@@ -138,8 +138,7 @@ TEST_P(ContourSolids, InsideOutIsFlyingEdgesReversed)
 
 TEST_P(ContourSolids, InsideOutTurnsWhatVtksFilterGives)
 {
-  HALVIX_NEEDS_CONVEX_CELLS();
-  const Mesh mesh = withConvexCell(unstructuredFrom(distanceToBall()));
+  const Mesh mesh = withLagrangeCell(unstructuredFrom(distanceToBall()));
   vtkNew<vtkReverseSense> reverse;
   reverse->SetInputData(contour(mesh, { 0 }));
   reverse->ReverseNormalsOn();
@@ -153,6 +152,16 @@ TEST_P(ContourSolids, InsideOutTurnsWhatVtksFilterGives)
   filter->JoinBlocksOn();
   contour(mesh, { 0 });
   expectWarning("ignores AvoidSamples, JoinBlocks");
+}
+
+TEST_P(ContourSolids, ConvexPointSetsGiveAClosedBall)
+{
+  const Mesh mesh = withConvexPointSets(unstructuredFrom(distanceToBall()), 1);
+  filter->InsideOutOn();
+  const Output ball = contour(mesh, { 0 });
+  EXPECT_TRUE(isClosed(*ball));
+  EXPECT_NEAR(contentOf(*ball), 905, 0.03 * 905);
+  EXPECT_EQ(mesh->GetCellType(0), VTK_CONVEX_POINT_SET);
 }
 
 TEST_P(ContourSolids, RandomInsidesAndOutsidesAreClosedAndFillTheGrid)

@@ -127,11 +127,28 @@ TEST_P(Gradients, OfMeshesAreParaViews)
 
 TEST_P(Gradients, OfCellsThatOnlyVtkTakesComeFromVtk)
 {
-  HALVIX_NEEDS_CONVEX_CELLS();
   expectParaViewsValues(
-    withNoisyFlow(withConvexCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1))), 1),
+    withNoisyFlow(withLagrangeCell(unstructuredFrom(noiseImage({ 4, 4, 4 }, 1))), 1),
     vtkDataObject::POINT);
   EXPECT_EQ(reportOf(*filter->GetOutput()), "VTK (vtkGradientFilter)");
+}
+
+TEST_P(Gradients, OfALinearFieldAreRightOnConvexPointSetsAmongOtherCells)
+{
+  const Vector slope(0.3, -0.4, 1.2);
+  for (const int step : { 1, 3 })
+  {
+    const Mesh mesh = withConvexPointSets(filledBox({ { 4, 4, 4 }, 1, true, false, true }), step);
+    mesh->GetPointData()->AddArray(arrayOf("flow", VTK_DOUBLE, mesh->GetNumberOfPoints(), 1,
+      [&](Index point, int) { return Vector(mesh->GetPoint(point)).Dot(slope); }));
+    const Dataset output = differentiated(*filter, mesh);
+    EXPECT_EQ(output->GetCellType(0), VTK_CONVEX_POINT_SET);
+    for (Index point = 0; point < mesh->GetNumberOfPoints(); ++point)
+    {
+      const Vector found(output->GetPointData()->GetArray("Gradient")->GetTuple(point));
+      ASSERT_LT((found - slope).Norm(), 1e-3) << "step " << step << ", point " << point;
+    }
+  }
 }
 
 TEST_P(Gradients, OfALinearFieldAreExactInAnyUnitsAlsoBesideGaps)

@@ -186,16 +186,37 @@ Mesh unstructuredFrom(vtkDataSet* dataset)
   return append->GetOutput();
 }
 
-Mesh withConvexCell(const Mesh& mesh)
+Mesh withConvexPointSets(const Mesh& mesh, int step)
 {
-  const vtkNew<vtkUnsignedCharArray> types;
+  auto changed = Mesh::New();
+  changed->SetPoints(mesh->GetPoints());
+  changed->GetPointData()->ShallowCopy(mesh->GetPointData());
+  changed->GetCellData()->ShallowCopy(mesh->GetCellData());
+  changed->AllocateEstimate(mesh->GetNumberOfCells(), 8);
+  const vtkNew<vtkIdList> ids;
   for (Index cell = 0; cell < mesh->GetNumberOfCells(); ++cell)
   {
-    types->InsertNextValue(
-      cell + 1 < mesh->GetNumberOfCells() ? mesh->GetCellType(cell) : VTK_CONVEX_POINT_SET);
+    cell % step == 0 ? mesh->GetCellPoints(cell, ids) : mesh->GetFaceStream(cell, ids);
+    changed->InsertNextCell(cell % step == 0 ? VTK_CONVEX_POINT_SET : mesh->GetCellType(cell), ids);
+  }
+  return changed;
+}
+
+Mesh withLagrangeCell(const Mesh& mesh)
+{
+  const Index last = mesh->GetNumberOfCells() - 1;
+  const vtkNew<vtkUnsignedCharArray> types;
+  for (Index cell = 0; cell <= last; ++cell)
+  {
+    types->InsertNextValue(cell < last ? mesh->GetCellType(cell) : VTK_LAGRANGE_HEXAHEDRON);
   }
   auto changed = Mesh::New();
   changed->DeepCopy(mesh);
+  const vtkNew<vtkIdList> corners;
+  changed->GetCellPoints(last, corners);
+  std::swap(corners->begin()[2], corners->begin()[3]);
+  std::swap(corners->begin()[6], corners->begin()[7]);
+  changed->GetCells()->ReplaceCellAtId(last, corners);
   changed->SetCells(types, vtkSmartPointer<vtkCellArray>(changed->GetCells()));
   return changed;
 }

@@ -38,12 +38,11 @@ Mesh filledBox(const Filling& filling);
 /// Each of a dataset's cells, with the arrays.
 Mesh unstructuredFrom(vtkDataSet* dataset);
 
-/// Makes the last cell a convex point set, which only VTK's filters take.
-Mesh withConvexCell(const Mesh& mesh);
+/// Makes the last cell, a voxel, a Lagrange hexahedron, which only VTK's filters take.
+Mesh withLagrangeCell(const Mesh& mesh);
 
-#define HALVIX_NEEDS_CONVEX_CELLS()                                                                \
-  if (VTK_MAJOR_VERSION == 9 && VTK_MINOR_VERSION == 3 && VTK_BUILD_VERSION >= 20240000)           \
-  GTEST_SKIP() << "The VTK of ParaView 5.13 corrupts memory on convex point sets."
+/// Keeps only the corners of every `step`-th cell, as a convex point set.
+Mesh withConvexPointSets(const Mesh& mesh, int step);
 
 /// Gives the points active scalars, named "value", from 0 to 100 at random.
 void addNoise(vtkDataSet& dataset, unsigned seed);

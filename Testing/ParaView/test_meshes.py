@@ -10,7 +10,6 @@ import numpy as np
 from paraview import simple
 from support import (
     BACKEND,
-    PARAVIEW,
     RANKS,
     assert_same_picture,
     blocks_of,
@@ -22,7 +21,7 @@ from support import (
     run_example,
     size_of,
 )
-from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import (
     VTK_CONVEX_POINT_SET,
     VTK_HEXAHEDRON,
@@ -181,17 +180,26 @@ class Meshes(unittest.TestCase):
             self.assertTrue(is_closed(corners_of(surface, time)))
 
     @unittest.skipIf(RANKS > 1, "It runs in one process.")
-    def test_convex_point_sets_are_refused_where_vtk_would_crash(self):
+    def test_convex_point_sets_give_the_plane_and_the_slope_of_a_linear_field(self):
+        box = simple.AppendDatasets(Input=simple.Wavelet(WholeExtent=[0, 4] * 3))
+        voxels = next(blocks_of(box))
         mesh, source = vtkUnstructuredGrid(), simple.TrivialProducer()
-        mesh.DeepCopy(next(blocks_of(simple.AppendDatasets(Input=simple.Wavelet()))))
-        mesh.InsertNextCell(VTK_CONVEX_POINT_SET, 4, [900, 901, 921, 1341])
+        mesh.SetPoints(voxels.GetPoints())
+        for cell in range(voxels.GetNumberOfCells()):
+            mesh.InsertNextCell(VTK_CONVEX_POINT_SET, voxels.GetCell(cell).GetPointIds())
+        slope = np.array([0.3, -0.4, 1.2])
+        height = numpy_to_vtk(vtk_to_numpy(mesh.GetPoints().GetData()) @ slope, deep=True)
+        height.SetName("height")
+        mesh.GetPointData().SetScalars(height)
         source.GetClientSideObject().SetOutput(mesh)
         source.UpdatePipeline()
-        for made in simple.HalvixContour(source), simple.HalvixGradient(source):
-            said = listen_to(made)
-            is_empty = size_of(made)[0] == 0
-            is_refused = any("convex point sets" in one for one in said)
-            self.assertEqual([is_empty, is_refused], [PARAVIEW == (5, 13)] * 2)
+
+        plane = simple.HalvixContour(source, Isosurfaces=[2.25])
+        said = listen_to(plane)
+        self.assertAlmostEqual(area_of(corners_of(plane)), 16 * 1.3 / 1.2, 4)
+        self.assertEqual(said, [])
+        gradient = next(blocks_of(simple.HalvixGradient(source))).GetPointData()
+        self.assertLess(np.abs(vtk_to_numpy(gradient.GetArray("Gradient")) - slope).max(), 1e-3)
 
 
 run(Meshes)

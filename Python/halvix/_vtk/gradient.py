@@ -80,7 +80,14 @@ def _read(call: Call, data: Any, choice: Choice, given: float | None) -> _Input:
 def _by_vtk(block: _Block, names: dict[str, str]) -> list[Any]:
     from vtkmodules.vtkFiltersGeneral import vtkGradientFilter
 
-    from .stock import VALUES, add_array, output_of, require_valid_cells, with_nan
+    from .stock import (
+        VALUES,
+        add_array,
+        output_of,
+        replace_convex_point_sets,
+        require_valid_cells,
+        with_nan,
+    )
 
     if not block.leaf.IsA("vtkDataSet"):
         raise BadInputError(
@@ -90,6 +97,7 @@ def _by_vtk(block: _Block, names: dict[str, str]) -> list[Any]:
     require_valid_cells(block.leaf)
     bare, stock = block.leaf.NewInstance(), vtkGradientFilter()
     bare.CopyStructure(block.leaf)
+    replace_convex_point_sets(bare)
     values = with_nan(block.values.to_numpy(), block.marker, block.hidden)
     add_array(bare.GetAttributes(block.on), VALUES, values)
     stock.SetInputScalars(block.on, VALUES)

@@ -5,8 +5,14 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkVersion
-from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET
+from vtkmodules.vtkCommonCore import vtkIdList
+from vtkmodules.vtkCommonDataModel import (
+    VTK_CONVEX_POINT_SET,
+    VTK_EMPTY_CELL,
+    VTK_POLYHEDRON,
+    vtkConvexPointSet,
+    vtkUnstructuredGrid,
+)
 
 from .. import _core
 from ..errors import BadInputError
@@ -48,10 +54,52 @@ def require_valid_cells(leaf: Any) -> None:
                     f"The input's cells name points {low:.0f} to {high:.0f}, and it has "
                     f"{leaf.GetNumberOfPoints()}. Correct the mesh."
                 )
-    if vtkVersion.GetVTKVersion().startswith("9.3.2024") and leaf.IsA("vtkUnstructuredGrid"):
-        types = vtk_to_numpy(leaf.GetCellTypesArray()) if leaf.GetNumberOfCells() else ()
-        if VTK_CONVEX_POINT_SET in types:
-            raise BadInputError(
-                "The mesh has convex point sets, on which the VTK of ParaView 5.13 corrupts "
-                "memory. Save these cells as polyhedra, or use another ParaView."
-            )
+
+
+def _face_stream(corners: list[int], points: Any, hull: Any) -> list[int]:
+    """The outward triangles of a convex set of points, or nothing if it is flat."""
+    # Sorted, so that neighbours split their common face alike.
+    ids = np.unique(np.array(corners, int))
+    places = points[ids].astype(float)
+    if len(ids) < 4 or not np.isfinite(places).all():
+        return []
+    hull.GetPointIds().Reset()
+    hull.GetPoints().Reset()
+    for place in places:
+        # VTK is safe only where the ids count from 0.
+        hull.GetPointIds().InsertNextId(hull.GetPoints().InsertNextPoint(place))
+    hull.GetPoints().Modified()
+    hull.Initialize()
+    rays, stream = places - places.mean(0), []
+    for face in range(hull.GetNumberOfFaces()):
+        a, b, c = map(hull.GetFace(face).GetPointId, range(3))
+        is_outward = np.linalg.det(rays[[a, b, c]]) >= 0
+        stream += [3, *ids[[a, b, c] if is_outward else [b, a, c]].tolist()]
+    return [len(stream) // 4, *stream] if stream else []
+
+
+def replace_convex_point_sets(copy: Any) -> None:
+    """Makes polyhedra of a working copy's convex point sets.
+
+    VTK differentiates those wrongly, and from ParaView 5.13 on it reads out of bounds in them.
+    """
+    cells = range(copy.GetNumberOfCells() if copy.IsA("vtkUnstructuredGrid") else 0)
+    if not cells or VTK_CONVEX_POINT_SET not in map(copy.GetCellType, cells):
+        return
+    changed, hull, ids = vtkUnstructuredGrid(), vtkConvexPointSet(), vtkIdList()
+    changed.SetPoints(copy.GetPoints())
+    changed.AllocateEstimate(len(cells), 8)
+    points = vtk_to_numpy(copy.GetPoints().GetData())
+    for cell in cells:
+        copy.GetFaceStream(cell, ids)
+        if (kind := copy.GetCellType(cell)) == VTK_CONVEX_POINT_SET:
+            stream = _face_stream([*map(ids.GetId, range(ids.GetNumberOfIds()))], points, hull)
+            kind = VTK_POLYHEDRON if stream else VTK_EMPTY_CELL
+            ids.Reset()
+            for value in stream:
+                ids.InsertNextId(value)
+        changed.InsertNextCell(kind, ids)
+    changed.GetPointData().ShallowCopy(copy.GetPointData())
+    changed.GetCellData().ShallowCopy(copy.GetCellData())
+    changed.GetFieldData().ShallowCopy(copy.GetFieldData())
+    copy.ShallowCopy(changed)

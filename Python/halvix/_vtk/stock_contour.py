@@ -16,7 +16,14 @@ from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, no_data
 from .arrays import CELLS, POINTS
 from .contour import Block
-from .stock import VALUES, add_array, output_of, require_valid_cells, with_nan
+from .stock import (
+    VALUES,
+    add_array,
+    output_of,
+    replace_convex_point_sets,
+    require_valid_cells,
+    with_nan,
+)
 
 _VALID_SHARES = "HalvixValidShares"
 
@@ -24,6 +31,7 @@ _VALID_SHARES = "HalvixValidShares"
 def _working_copy(block: Block, carries: bool) -> Any:
     """The leaf with the array VALUES, and otherwise only the arrays for the output."""
     copy, is_tree = datasets.shallow_copy_of(block.leaf), block.leaf.IsA("vtkHyperTreeGrid")
+    replace_convex_point_sets(copy)
     for on in (POINTS, CELLS):
         for index, array in reversed(list(enumerate(arrays_of(copy.GetAttributes(on))))):
             is_replaced = array is block.array and (is_tree or on == POINTS)
