@@ -22,7 +22,7 @@ namespace halvix::filters
 namespace
 {
 
-/// Replaces the ids of a convex set's points by its outward triangles, or by none if it is flat.
+/// Replaces the ids of points by the outward triangles of their hull, or by none if that is flat.
 void replaceByFaceStream(vtkIdList& ids, vtkPoints& points, vtkConvexPointSet& hull)
 {
   // Sorted, so that neighbours split their common face alike.
@@ -125,12 +125,12 @@ void requireCellsWithinPoints(vtkDataObject& dataset)
   }
 }
 
-void replaceConvexPointSets(vtkDataObject& copy)
+void replaceByHulls(vtkDataObject& copy, const std::set<int>& types)
 {
   auto* const grid = vtkUnstructuredGrid::SafeDownCast(&copy);
   const Index cells = grid ? grid->GetNumberOfCells() : 0;
   Index first = 0;
-  while (first < cells && grid->GetCellType(first) != VTK_CONVEX_POINT_SET)
+  while (first < cells && types.count(grid->GetCellType(first)) == 0)
   {
     ++first;
   }
@@ -146,9 +146,13 @@ void replaceConvexPointSets(vtkDataObject& copy)
   for (Index cell = 0; cell < cells; ++cell)
   {
     int type = grid->GetCellType(cell);
-    grid->GetFaceStream(cell, ids);
-    if (type == VTK_CONVEX_POINT_SET)
+    if (types.count(type) == 0)
     {
+      grid->GetFaceStream(cell, ids);
+    }
+    else
+    {
+      grid->GetCellPoints(cell, ids);
       replaceByFaceStream(*ids, *grid->GetPoints(), *hull);
       type = ids->GetNumberOfIds() > 0 ? VTK_POLYHEDRON : VTK_EMPTY_CELL;
     }

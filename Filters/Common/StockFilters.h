@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 
 /// For the datasets that a filter hands to one of VTK's own.
 namespace halvix::filters
@@ -20,9 +21,8 @@ void updateStock(vtkAlgorithm& filter, const ProgressCallback& progress);
 /// Throws BadInput if a cell has an invalid point id, since VTK's filters would read out of bounds.
 void requireCellsWithinPoints(vtkDataObject& dataset);
 
-/// Makes polyhedra of a working copy's convex point sets. VTK differentiates those wrongly, and
-/// from ParaView 5.13 on it reads out of bounds in them.
-void replaceConvexPointSets(vtkDataObject& copy);
+/// Replaces a working copy's cells of these types by their convex hulls, as polyhedra of triangles.
+void replaceByHulls(vtkDataObject& copy, const std::set<int>& types);
 
 /// The array itself, or a copy with NaN in place of the marker and at the hidden tuples.
 vtkSmartPointer<vtkDataArray> withNanForNoData(

@@ -71,7 +71,8 @@ vtkSmartPointer<vtkDataObject> workingCopy(const Block& block, const ContourSett
 {
   requireCellsWithinPoints(*block.dataset);
   auto copy = shallowCopyOf(*block.dataset);
-  replaceConvexPointSets(*copy);
+  // From ParaView 5.13 on, VTK reads out of bounds in these.
+  replaceByHulls(*copy, { VTK_CONVEX_POINT_SET });
   const bool isTree = vtkHyperTreeGrid::SafeDownCast(copy) != nullptr;
   for (const bool onCells : { false, true })
   {

@@ -95,7 +95,8 @@ vtkSmartPointer<vtkDataObject> differentiateWithVtk(
   values->SetName("HalvixValues");
   const auto bare = vtk::TakeSmartPointer(vtkDataSet::SafeDownCast(block.dataset)->NewInstance());
   bare->CopyStructure(vtkDataSet::SafeDownCast(block.dataset));
-  replaceConvexPointSets(*bare);
+  // VTK's gradient is wrong in these, but for polyhedra of triangles.
+  replaceByHulls(*bare, { VTK_CONVEX_POINT_SET, VTK_POLYHEDRON });
   attributesOf(*bare, block.onCells)->AddArray(values);
 
   const vtkNew<vtkGradientFilter> filter;

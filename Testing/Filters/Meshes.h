@@ -4,7 +4,6 @@
 #include "Datasets.h"
 
 #include <vtkUnstructuredGrid.h>
-#include <vtkVersion.h>
 
 namespace halvix::test
 {

@@ -22,6 +22,7 @@ from support import (
     size_of,
 )
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkIdList
 from vtkmodules.vtkCommonDataModel import (
     VTK_CONVEX_POINT_SET,
     VTK_HEXAHEDRON,
@@ -185,7 +186,13 @@ class Meshes(unittest.TestCase):
         voxels = next(blocks_of(box))
         mesh, source = vtkUnstructuredGrid(), simple.TrivialProducer()
         mesh.SetPoints(voxels.GetPoints())
-        for cell in range(voxels.GetNumberOfCells()):
+        corner = voxels.GetCell(0)
+        faces = [[corner.GetFace(face).GetPointId(at) for at in (0, 1, 3, 2)] for face in range(6)]
+        stream = vtkIdList()
+        for value in [6, *np.insert(faces, 0, 4, axis=1).ravel().tolist()]:
+            stream.InsertNextId(value)
+        mesh.InsertNextCell(VTK_POLYHEDRON, stream)
+        for cell in range(1, voxels.GetNumberOfCells()):
             mesh.InsertNextCell(VTK_CONVEX_POINT_SET, voxels.GetCell(cell).GetPointIds())
         slope = np.array([0.3, -0.4, 1.2])
         height = numpy_to_vtk(vtk_to_numpy(mesh.GetPoints().GetData()) @ slope, deep=True)

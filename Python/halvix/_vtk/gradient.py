@@ -78,16 +78,10 @@ def _read(call: Call, data: Any, choice: Choice, given: float | None) -> _Input:
 
 
 def _by_vtk(block: _Block, names: dict[str, str]) -> list[Any]:
+    from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET, VTK_POLYHEDRON
     from vtkmodules.vtkFiltersGeneral import vtkGradientFilter
 
-    from .stock import (
-        VALUES,
-        add_array,
-        output_of,
-        replace_convex_point_sets,
-        require_valid_cells,
-        with_nan,
-    )
+    from .stock import VALUES, add_array, output_of, replace_by_hulls, require_valid_cells, with_nan
 
     if not block.leaf.IsA("vtkDataSet"):
         raise BadInputError(
@@ -97,7 +91,8 @@ def _by_vtk(block: _Block, names: dict[str, str]) -> list[Any]:
     require_valid_cells(block.leaf)
     bare, stock = block.leaf.NewInstance(), vtkGradientFilter()
     bare.CopyStructure(block.leaf)
-    replace_convex_point_sets(bare)
+    # VTK's gradient is wrong in these, but for polyhedra of triangles.
+    replace_by_hulls(bare, {VTK_CONVEX_POINT_SET, VTK_POLYHEDRON})
     values = with_nan(block.values.to_numpy(), block.marker, block.hidden)
     add_array(bare.GetAttributes(block.on), VALUES, values)
     stock.SetInputScalars(block.on, VALUES)

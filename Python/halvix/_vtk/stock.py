@@ -7,7 +7,6 @@ import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkIdList
 from vtkmodules.vtkCommonDataModel import (
-    VTK_CONVEX_POINT_SET,
     VTK_EMPTY_CELL,
     VTK_POLYHEDRON,
     vtkConvexPointSet,
@@ -57,7 +56,7 @@ def require_valid_cells(leaf: Any) -> None:
 
 
 def _face_stream(corners: list[int], points: Any, hull: Any) -> list[int]:
-    """The outward triangles of a convex set of points, or nothing if it is flat."""
+    """The outward triangles of the hull of points, or nothing if that is flat."""
     # Sorted, so that neighbours split their common face alike.
     ids = np.unique(np.array(corners, int))
     places = points[ids].astype(float)
@@ -78,21 +77,20 @@ def _face_stream(corners: list[int], points: Any, hull: Any) -> list[int]:
     return [len(stream) // 4, *stream] if stream else []
 
 
-def replace_convex_point_sets(copy: Any) -> None:
-    """Makes polyhedra of a working copy's convex point sets.
-
-    VTK differentiates those wrongly, and from ParaView 5.13 on it reads out of bounds in them.
-    """
+def replace_by_hulls(copy: Any, kinds: set[int]) -> None:
+    """Replaces a working copy's cells of these types by their convex hulls, as polyhedra."""
     cells = range(copy.GetNumberOfCells() if copy.IsA("vtkUnstructuredGrid") else 0)
-    if not cells or VTK_CONVEX_POINT_SET not in map(copy.GetCellType, cells):
+    if not cells or kinds.isdisjoint(map(copy.GetCellType, cells)):
         return
     changed, hull, ids = vtkUnstructuredGrid(), vtkConvexPointSet(), vtkIdList()
     changed.SetPoints(copy.GetPoints())
     changed.AllocateEstimate(len(cells), 8)
     points = vtk_to_numpy(copy.GetPoints().GetData())
     for cell in cells:
-        copy.GetFaceStream(cell, ids)
-        if (kind := copy.GetCellType(cell)) == VTK_CONVEX_POINT_SET:
+        if (kind := copy.GetCellType(cell)) not in kinds:
+            copy.GetFaceStream(cell, ids)
+        else:
+            copy.GetCellPoints(cell, ids)
             stream = _face_stream([*map(ids.GetId, range(ids.GetNumberOfIds()))], points, hull)
             kind = VTK_POLYHEDRON if stream else VTK_EMPTY_CELL
             ids.Reset()

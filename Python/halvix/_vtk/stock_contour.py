@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkDataSetAttributes, vtkPolyData
+from vtkmodules.vtkCommonDataModel import VTK_CONVEX_POINT_SET, vtkDataSetAttributes, vtkPolyData
 from vtkmodules.vtkFiltersCore import vtkCellDataToPointData, vtkContourFilter, vtkThreshold
 from vtkmodules.vtkFiltersHyperTree import vtkHyperTreeGridContour
 
@@ -16,14 +16,7 @@ from ..errors import BadInputError
 from . import arrays, arrays_of, datasets, no_data
 from .arrays import CELLS, POINTS
 from .contour import Block
-from .stock import (
-    VALUES,
-    add_array,
-    output_of,
-    replace_convex_point_sets,
-    require_valid_cells,
-    with_nan,
-)
+from .stock import VALUES, add_array, output_of, replace_by_hulls, require_valid_cells, with_nan
 
 _VALID_SHARES = "HalvixValidShares"
 
@@ -31,7 +24,8 @@ _VALID_SHARES = "HalvixValidShares"
 def _working_copy(block: Block, carries: bool) -> Any:
     """The leaf with the array VALUES, and otherwise only the arrays for the output."""
     copy, is_tree = datasets.shallow_copy_of(block.leaf), block.leaf.IsA("vtkHyperTreeGrid")
-    replace_convex_point_sets(copy)
+    # From ParaView 5.13 on, VTK reads out of bounds in these.
+    replace_by_hulls(copy, {VTK_CONVEX_POINT_SET})
     for on in (POINTS, CELLS):
         for index, array in reversed(list(enumerate(arrays_of(copy.GetAttributes(on))))):
             is_replaced = array is block.array and (is_tree or on == POINTS)
