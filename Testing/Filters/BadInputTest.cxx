@@ -12,6 +12,7 @@
 #include "vtkHalvixFillHoles.h"
 #include "vtkHalvixGhostExchange.h"
 #include "vtkHalvixLabelSurfaces.h"
+#include "vtkHalvixNeighbors.h"
 #include "vtkHalvixOutliers.h"
 #include "vtkHalvixParticleGhosts.h"
 #include "vtkHalvixParticlesToGrid.h"
@@ -422,7 +423,12 @@ TEST_P(TooMuch, IsRefusedWithinASecondUnderAMemoryCap)
     { Job::Ghosts, setting(&Ghosts::SetGhostWidth, 5e4) },
     { Job::Grid, setting<Grid, int, int, int>(&Grid::SetDimensions, 1000, 1000, 300) },
     { Job::Grid, setting<Grid, int, int, int>(&Grid::SetDimensions, INT_MAX, 1, 1) },
-    { Job::Ghosts, hugeImage }, { Job::Grid, hugeImage }, { Job::Contour, manyValues }
+    { Job::Ghosts, hugeImage }, { Job::Grid, hugeImage }, { Job::Contour, manyValues },
+    { Job::Neighbors, hugeImage }, { Job::Clusters, hugeImage },
+    { Job::Neighbors, setting(&vtkHalvixNeighbors::SetBins, INT_MAX) },
+    { Job::Neighbors, setting(&vtkHalvixNeighbors::SetNearest, INT_MAX) },
+    { Job::Outliers, setting(&vtkHalvixOutliers::SetNeighbors, INT_MAX) },
+    { Job::Normals, setting(&vtkHalvixPointNormals::SetNeighbors, INT_MAX) }
   };
   int number = 0;
   for (const auto& [job, ask] : requests)
@@ -436,8 +442,8 @@ TEST_P(TooMuch, IsRefusedWithinASecondUnderAMemoryCap)
     const Stopwatch stopwatch;
     subject.filter->Update();
     EXPECT_LT(stopwatch.seconds(), secondsAllowed());
-    EXPECT_THAT(
-      subject.errors.take(), testing::ElementsAre(testing::ContainsRegex("MiB|GhostWidth")));
+    EXPECT_THAT(subject.errors.take(),
+      testing::ElementsAre(testing::ContainsRegex("MiB|GhostWidth|2147483647")));
     subject.reset();
     EXPECT_TRUE(agree(subject.update(input), expected));
   }

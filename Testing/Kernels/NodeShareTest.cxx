@@ -7,6 +7,7 @@
 #include "halvix/Device/HostPool.h"
 #include "halvix/Device/Parallel.h"
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -129,6 +130,28 @@ TEST_F(NodeSharing, ARankIsRefusedMoreThanItsShareOfMemory)
   EXPECT_NO_THROW(requireHostMemory(half / 4));
   shareAmong(1);
   EXPECT_NO_THROW(requireHostMemory(half));
+}
+
+TEST_F(NodeSharing, ManySmallAllocationsEndAtTheShareToo)
+{
+  constexpr Index share = 384 * MiB;
+  const NodeClaim own = claimOfThisProcess();
+  for (const Index piece : { 32 * KiB, 1 * MiB })
+  {
+    // A refusal empties the pool, whose idle memory would add to the share.
+    EXPECT_THROW(requireHostMemory(Index(1) << 60), OutOfHostMemory);
+    limitToShare(NodeShare(own, std::vector(availableHostMemory() / share + 2, own)));
+    const auto fill = [&]
+    {
+      std::vector<std::shared_ptr<void>> held;
+      for (Index bytes = 0; bytes < 4 * share; bytes += piece)
+      {
+        std::memset(held.emplace_back(acquireHostMemory(piece)).get(), 1, piece);
+      }
+    };
+    EXPECT_THAT(fill, fails<OutOfHostMemory>("host memory")) << piece;
+    shareAmong(1);
+  }
 }
 
 } // namespace

@@ -30,6 +30,7 @@ constexpr std::size_t mostIdleAllocations = 256;
 
 // Smaller requests skip the check of available memory, which would take too long for their size.
 constexpr Index checkedFrom = 256 * MiB;
+constexpr Index checkedEvery = 64 * MiB;
 
 [[noreturn]] void refuse(Index bytes, Index available)
 {
@@ -224,11 +225,9 @@ struct Loan
   }
 };
 
-} // namespace
-
-void requireHostMemory(Index bytes)
+void requireAvailable(Index bytes)
 {
-  if (bytes < checkedFrom || bytes <= availableHostMemory())
+  if (bytes <= availableHostMemory())
   {
     return;
   }
@@ -240,11 +239,33 @@ void requireHostMemory(Index bytes)
   }
 }
 
+/// Small allocations add up, and the system would kill the process before it refused one of them.
+void requireRoomForNew(Index bytes)
+{
+  static std::atomic<Index> unchecked = 0;
+  if ((unchecked += bytes) >= checkedEvery)
+  {
+    unchecked = 0;
+    requireAvailable(std::max(bytes, 2 * checkedEvery));
+  }
+}
+
+} // namespace
+
+void requireHostMemory(Index bytes)
+{
+  if (bytes >= checkedFrom)
+  {
+    requireAvailable(bytes);
+  }
+}
+
 std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages)
 {
   faults.countHostOperation();
   if (bytes < smallestPooledBytes && pages == Pages::Ordinary)
   {
+    requireRoomForNew(bytes);
     static constexpr auto alignment = static_cast<std::align_val_t>(cacheLine);
     return { ::operator new(bytes, alignment),
       [](void* memory) { ::operator delete(memory, alignment); } };
@@ -253,7 +274,7 @@ std::shared_ptr<void> acquireHostMemory(Index bytes, Pages pages)
   loan->block = Pool::instance().take(bytes, pages);
   if (loan->block.empty())
   {
-    requireHostMemory(bytes);
+    requireRoomForNew(bytes);
     // Headroom lets the next, slightly larger result reuse the allocation.
     loan->block.emplace_back(bytes + std::min(bytes / 4, 128 * MiB) + 1);
   }
