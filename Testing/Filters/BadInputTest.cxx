@@ -418,20 +418,23 @@ TEST_P(TooMuch, IsRefusedWithinASecondUnderAMemoryCap)
     filter.SetInputDataObject(noiseImage({ 64, 64, 64 }, 1));
     vtkHalvixContour::SafeDownCast(&filter)->GenerateValues(100'000, 30, 70);
   };
-  const std::vector<std::pair<Job, decltype(Spoiler::spoil)>> requests{
-    { Job::Ghosts, setting(&Ghosts::SetGhostWidth, 1e6) },
-    { Job::Ghosts, setting(&Ghosts::SetGhostWidth, 5e4) },
-    { Job::Grid, setting<Grid, int, int, int>(&Grid::SetDimensions, 1000, 1000, 300) },
-    { Job::Grid, setting<Grid, int, int, int>(&Grid::SetDimensions, INT_MAX, 1, 1) },
-    { Job::Ghosts, hugeImage }, { Job::Grid, hugeImage }, { Job::Contour, manyValues },
-    { Job::Neighbors, hugeImage }, { Job::Clusters, hugeImage },
-    { Job::Neighbors, setting(&vtkHalvixNeighbors::SetBins, INT_MAX) },
-    { Job::Neighbors, setting(&vtkHalvixNeighbors::SetNearest, INT_MAX) },
-    { Job::Outliers, setting(&vtkHalvixOutliers::SetNeighbors, INT_MAX) },
-    { Job::Normals, setting(&vtkHalvixPointNormals::SetNeighbors, INT_MAX) }
+  const char* const memory = "MiB|GhostWidth";
+  const char* const value = "2147483647";
+  const std::vector<std::tuple<Job, decltype(Spoiler::spoil), const char*>> requests{
+    { Job::Ghosts, setting(&Ghosts::SetGhostWidth, 1e6), memory },
+    { Job::Ghosts, setting(&Ghosts::SetGhostWidth, 5e4), memory },
+    { Job::Grid, setting<Grid, int, int, int>(&Grid::SetDimensions, 1000, 1000, 300), memory },
+    { Job::Grid, setting<Grid, int, int, int>(&Grid::SetDimensions, INT_MAX, 1, 1), memory },
+    { Job::Ghosts, hugeImage, memory }, { Job::Grid, hugeImage, memory },
+    { Job::Contour, manyValues, memory }, { Job::Neighbors, hugeImage, memory },
+    { Job::Clusters, hugeImage, memory },
+    { Job::Neighbors, setting(&vtkHalvixNeighbors::SetBins, INT_MAX), value },
+    { Job::Neighbors, setting(&vtkHalvixNeighbors::SetNearest, INT_MAX), value },
+    { Job::Outliers, setting(&vtkHalvixOutliers::SetNeighbors, INT_MAX), value },
+    { Job::Normals, setting(&vtkHalvixPointNormals::SetNeighbors, INT_MAX), value }
   };
   int number = 0;
-  for (const auto& [job, ask] : requests)
+  for (const auto& [job, ask, cause] : requests)
   {
     SCOPED_TRACE(text("request ", number++));
     Subject subject(job, GetParam());
@@ -442,8 +445,7 @@ TEST_P(TooMuch, IsRefusedWithinASecondUnderAMemoryCap)
     const Stopwatch stopwatch;
     subject.filter->Update();
     EXPECT_LT(stopwatch.seconds(), secondsAllowed());
-    EXPECT_THAT(subject.errors.take(),
-      testing::ElementsAre(testing::ContainsRegex("MiB|GhostWidth|2147483647")));
+    EXPECT_THAT(subject.errors.take(), testing::ElementsAre(testing::ContainsRegex(cause)));
     subject.reset();
     EXPECT_TRUE(agree(subject.update(input), expected));
   }
