@@ -2,13 +2,13 @@
 #include "vtkHalvixParticlesToGrid.h"
 
 #include "Common/Grids.h"
+#include "Common/Pipeline.h"
 #include "Common/Update.h"
 #include "Particles/Steps.h"
 
 #include "halvix/Spatial/Geometry.h"
 
 #include <vtkAlgorithmOutput.h>
-#include <vtkDataSetAttributes.h>
 #include <vtkExecutive.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
@@ -172,8 +172,7 @@ void announceGrid(const GridParameters& parameters, const ParticleOutline& parti
   outputInformation.Set(vtkDataObject::DIRECTION(), directionMatrixOf(grid).data(), 9);
   outputInformation.Remove(vtkDataObject::POINT_DATA_VECTOR());
   outputInformation.Remove(vtkDataObject::CELL_DATA_VECTOR());
-  vtkDataObject::SetActiveAttributeInfo(&outputInformation, vtkDataObject::FIELD_ASSOCIATION_POINTS,
-    vtkDataSetAttributes::SCALARS, densityName, isDouble ? VTK_DOUBLE : VTK_FLOAT, 1, -1);
+  announceScalars(outputInformation, densityName, isDouble ? VTK_DOUBLE : VTK_FLOAT);
 }
 
 } // namespace

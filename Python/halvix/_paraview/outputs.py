@@ -40,8 +40,7 @@ def announce_grid(information: Any, grid: Any, scalars: str, is_double: bool) ->
     information.Set(vtkDataObject.DIRECTION(), matrix, 9)
     for key in ("POINT_DATA_VECTOR", "CELL_DATA_VECTOR"):
         information.Remove(getattr(vtkDataObject, key)())
-    kind = VTK_DOUBLE if is_double else VTK_FLOAT
-    vtkDataObject.SetActiveAttributeInfo(information, POINTS, _SCALARS, scalars, kind, 1, -1)
+    announce_scalars(information, scalars, VTK_DOUBLE if is_double else VTK_FLOAT)
 
 
 def announce_floating_scalars(information: Any, data: Any, chosen: Any) -> None:
