@@ -13,6 +13,8 @@
 using namespace halvix;
 using namespace halvix::filters;
 
+constexpr const char* clusterIdName = "ClusterId";
+
 struct vtkHalvixClusters::vtkInternals
 {
   ParticleClusters Kernels;
@@ -47,7 +49,7 @@ int vtkHalvixClusters::RequestDataObject(
 int vtkHalvixClusters::RequestInformation(vtkInformation* /*request*/,
   vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
 {
-  announceScalars(*outputVector->GetInformationObject(0), "ClusterId", VTK_LONG_LONG);
+  announceScalars(*outputVector->GetInformationObject(0), clusterIdName, VTK_LONG_LONG);
   return 1;
 }
 
@@ -58,7 +60,7 @@ void vtkHalvixClusters::Execute(vtkHalvixUpdate& update)
     ClusterParameters{
       this->GetDomain(), this->LinkingLength, this->MinimumSize, particles.property },
     this->LinkingLength);
-  particles.fillOutput({ { "ClusterId", result.ids }, { "ClusterSize", result.sizes } },
+  particles.fillOutput({ { clusterIdName, result.ids }, { "ClusterSize", result.sizes } },
     { "LinkingLength", result.linkingLength }, this->RemoveSmall ? &result.ids : nullptr);
   if (this->RemoveSmall && this->MinimumSize == 1)
   {
@@ -66,7 +68,7 @@ void vtkHalvixClusters::Execute(vtkHalvixUpdate& update)
   }
 
   vtkTable& table = *vtkTable::GetData(this->GetOutputInformation(1));
-  table.AddColumn(tabulatedArray(result.masses.size, "ClusterId", [](Index id) { return id; }));
+  table.AddColumn(tabulatedArray(result.masses.size, clusterIdName, [](Index id) { return id; }));
   table.AddColumn(adopt(result.clusterSizes, 1, "Size"));
   table.AddColumn(adopt(result.masses, 1, "Mass"));
   table.AddColumn(adopt(result.centers, 3, "Center"));

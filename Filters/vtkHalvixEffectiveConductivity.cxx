@@ -42,6 +42,8 @@ ConductionProblem sampleIn(const ImageProblem& image, std::optional<double> mark
   return sample;
 }
 
+constexpr const char* potentialName = "Potential";
+
 constexpr std::array conductionColumns{ "EffectiveConductivity", "VolumeFraction", "Tortuosity",
   "FluxImbalance" };
 
@@ -165,7 +167,7 @@ int vtkHalvixEffectiveConductivity::RequestInformation(vtkInformation* /*request
       found.array ? found.array->GetDataType() : vtkImageData::GetScalarType(information);
     const Bounds whole = PieceRequest(*information).announced;
     const char* const ending = whole[0] != whole[1] ? "X" : whole[2] != whole[3] ? "Y" : "Z";
-    announceScalars(*information, text("Potential", this->Axis == ALL_AXES ? ending : "").c_str(),
+    announceScalars(*information, text(potentialName, this->Axis == ALL_AXES ? ending : "").c_str(),
       type == VTK_DOUBLE ? VTK_DOUBLE : VTK_FLOAT);
   }
   return 1;
@@ -210,7 +212,7 @@ void vtkHalvixEffectiveConductivity::Execute(vtkHalvixUpdate& update)
       for (const AxialConduction& flow : result.samples[index].axes)
       {
         for (const auto& [stem, values, width] :
-          { std::tuple("Potential", flow.potential, 1), { "Flux", flow.flux, 3 } })
+          { std::tuple(potentialName, flow.potential, 1), { "Flux", flow.flux, 3 } })
         {
           names.push_back(this->Axis == ALL_AXES ? text(stem, "XYZ"[flow.axis]) : stem);
           attributesOf(copy, image.onCells())->AddArray(adopt(values, width, names.back().c_str()));

@@ -13,6 +13,8 @@
 using namespace halvix;
 using namespace halvix::filters;
 
+constexpr const char* neighborCountName = "NeighborCount";
+
 struct vtkHalvixNeighbors::vtkInternals
 {
   ParticleNeighbors Kernels;
@@ -38,7 +40,7 @@ void vtkHalvixNeighbors::PrintSelf(ostream& os, vtkIndent indent)
 int vtkHalvixNeighbors::RequestInformation(vtkInformation* /*request*/,
   vtkInformationVector** /*inputVector*/, vtkInformationVector* outputVector)
 {
-  announceScalars(*outputVector->GetInformationObject(0), "NeighborCount", VTK_LONG_LONG);
+  announceScalars(*outputVector->GetInformationObject(0), neighborCountName, VTK_LONG_LONG);
   return 1;
 }
 
@@ -47,7 +49,7 @@ void vtkHalvixNeighbors::Execute(vtkHalvixUpdate& update)
   ParticlesInPlace particles(update, std::nullopt);
   const NeighborResult result = particles.run(this->Internals->Kernels,
     NeighborParameters{ this->GetDomain(), this->Radius, this->Nearest, this->Bins }, this->Radius);
-  std::vector<ParticlesInPlace::Named> arrays{ { "NeighborCount", result.counts },
+  std::vector<ParticlesInPlace::Named> arrays{ { neighborCountName, result.counts },
     { "NumberDensity", result.densities } };
   if (this->Nearest > 0)
   {
