@@ -69,12 +69,16 @@ def around(name: str) -> tuple[Path, str, str, str]:
 
 
 def with_machine(part: str, bench: Bench) -> str:
-    """The other parts' rows stay, as their tables do."""
+    """The other parts keep their machines, as they keep their tables. One run gets one row."""
     lines = around("machine")[2].strip().splitlines()[2:]
-    rows = {cells[0]: cells for cells in (line.strip("| ").split(" | ") for line in lines)}
-    rows[part] = [part, bench.hardware(), *rates_of(bench)]
-    heads = ["part", "measured on", *CEILINGS.values()]
-    return table(heads, [rows[name] for name in PARTS if name in rows], 2)
+    rows = (line.strip("| ").split(" | ") for line in lines)
+    machines = {name: tuple(cells) for names, *cells in rows for name in names.split(", ")}
+    machines[part] = (bench.hardware(), *rates_of(bench))
+    runs: dict[tuple[str, ...], list[str]] = {}
+    for name in filter(machines.__contains__, PARTS):
+        runs.setdefault(machines[name], []).append(name)
+    heads = ["parts", "measured on", *CEILINGS.values()]
+    return table(heads, [[", ".join(names), *cells] for cells, names in runs.items()], 2)
 
 
 def measure(bench: Bench, parts: list[str]) -> None:
