@@ -7,8 +7,13 @@
 #include "halvix/Core/Errors.h"
 #include "halvix/Core/FaultInjection.h"
 
+extern "C" HALVIX_EXPORT int halvixCountTrials()
+{
+  return static_cast<int>(halvix::check::makeTrials().size());
+}
+
 /// Runs them all. Gives a line for each: "right" or "wrong" with its report and any warning, or its
-/// error.
+/// error, and then its name.
 extern "C" HALVIX_EXPORT const char* halvixRunTrials(int backend)
 {
   using namespace halvix;
@@ -26,12 +31,13 @@ extern "C" HALVIX_EXPORT const char* halvixRunTrials(int backend)
       const auto [arrays, report] = trial.run(chosen);
       const bool isRight = check::differenceOf(arrays, trial.run(onCpu).arrays) <= trial.tolerance;
       lines += text(isRight ? "right on " : "wrong on ", report.summary,
-        report.warnings.empty() ? "" : " (warned)", "\n");
+        report.warnings.empty() ? "" : " (warned)");
     }
     catch (const Error& error)
     {
-      lines += text("error: ", error.what(), "\n");
+      lines += text("error: ", error.what());
     }
+    lines += text(" [", trial.name, "]\n");
   }
   return lines.c_str();
 }

@@ -4,6 +4,7 @@
 import ctypes
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 import unittest
@@ -39,9 +40,9 @@ def trials(backend):
 
 class SharedGpu(unittest.TestCase):
     def assert_all(self, lines, pattern):
-        self.assertEqual(len(lines), 7)
-        for line in lines:
-            self.assertRegex(line, pattern)
+        self.assertEqual(len(lines), TRIALS.halvixCountTrials())
+        others = [line for line in lines if not re.search(pattern, line)]
+        self.assertFalse(others, f"These do not match {pattern}")
 
     def check_with_hog(self, free):
         command = [sys.executable, "-c", HOG, str(free)]
