@@ -113,7 +113,7 @@ LevelMatrix assemble(const LevelMatrix& split, const std::vector<std::vector<Loc
     whole.graphs.push_back(
       { partition.copyOf(firstLinks), partition.copyOf(links), partition.copyOf(rowSums) });
     whole.codes.push_back(partition.copyOf(codes));
-    whole.sizes = { split.unknowns };
+    whole.sizes.assign(1, split.unknowns);
     whole.unknowns = split.unknowns;
   }
   return whole;
