@@ -40,6 +40,7 @@ def trials(backend):
 
 class SharedGpu(unittest.TestCase):
     def assert_all(self, lines, pattern):
+        self.assertGreaterEqual(len(lines), 21)
         self.assertEqual(len(lines), TRIALS.halvixCountTrials())
         others = [line for line in lines if not re.search(pattern, line)]
         self.assertFalse(others, f"These do not match {pattern}")
