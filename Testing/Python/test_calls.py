@@ -89,6 +89,8 @@ def test_a_warning_points_at_the_caller_and_its_advice_works():
 
 
 def test_ctrl_c_ends_a_call_that_has_released_the_gil(backend):
+    # A shell starts its background jobs with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread could not run if the call held the GIL.
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     start = time.monotonic()
