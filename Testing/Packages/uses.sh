@@ -29,7 +29,13 @@ work_apart() {
   trap 'rm -rf "$work"' EXIT
   cp -r "$1/Examples" "$work/"
   cd "$work" || exit
+  local folder folders
+  IFS=: read -ra folders <<<"${LD_LIBRARY_PATH:-}"
   unset PV_PLUGIN_PATH PYTHONPATH LD_LIBRARY_PATH
+  # Containers and clusters may name NVIDIA's driver nowhere else.
+  for folder in "${folders[@]}"; do
+    [[ ! -e $folder/libcuda.so.1 ]] || export LD_LIBRARY_PATH=$folder
+  done
 }
 
 use_tree_in() {
@@ -40,8 +46,10 @@ use_tree_in() {
 }
 
 use_check() {
+  local options=()
+  [[ ${HALVIX_REQUIRE_GPU:-0} == 0 ]] || options=(--require-gpu)
   {
-    halvix-check
+    halvix-check "${options[@]}"
   } | expect 'All checks passed'
 }
 
