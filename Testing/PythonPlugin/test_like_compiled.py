@@ -26,6 +26,7 @@ SUITES = [
 
 # These differ as docs/python-plugin.md says.
 DIFFERENT = {
+    "test_a_grid_is_handed_to_its_contour_past_the_post_filter",
     "test_a_likely_marker_is_named_and_huge_data_is_not",
     "test_an_array_that_an_output_replaces_is_named",
     "test_data_information_reads_no_array",
