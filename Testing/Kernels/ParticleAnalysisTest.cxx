@@ -170,6 +170,35 @@ std::vector<PlainCluster> clustersOf(const PlainParticles& plain, double length)
   return clusters;
 }
 
+/// The greatest share of a periodic edge that a cluster spans.
+double spanOf(const PlainParticles& plain, const PlainCluster& cluster)
+{
+  Box bounds = emptyBounds();
+  for (auto [point, left] : cluster.members)
+  {
+    Vector shares{};
+    for (int axis = plain.dimensions - 1; axis >= 0; --axis)
+    {
+      Vector edges{};
+      edges[axis] = left[axis] / sideOf(*plain.domain.box, axis);
+      left = left - plain.shiftBy(edges);
+      shares[axis] = plain.domain.periodic[axis] ? edges[axis] : 0;
+    }
+    include(bounds, shares);
+  }
+  return longestSideOf(bounds);
+}
+
+Index doubtfulCentersIn(const ClusterResult& result)
+{
+  Index count = 0;
+  for (const std::string& warning : result.warnings)
+  {
+    std::sscanf(warning.c_str(), "The centre may be wrong for %ld", &count);
+  }
+  return count;
+}
+
 void checkClusters(Backend backend, unsigned seed)
 {
   Dice dice(seed);
@@ -183,24 +212,24 @@ void checkClusters(Backend backend, unsigned seed)
       const ClusterResult own =
         ParticleClusters().run(execution, plain.layout(), plain.sourcesOf(rank, ranks), parameters);
       return std::vector{ numbersOf(own.ids), numbersOf(own.sizes), numbersOf(own.clusterSizes),
-        numbersOf(own.masses), numbersOf(own.centers) };
+        numbersOf(own.masses), numbersOf(own.centers),
+        std::vector<double>(rank == 0 ? 1 : 0, static_cast<double>(doubtfulCentersIn(own))) };
     });
   std::vector<double> ids(plain.size(), -1);
   std::vector<double> sizes(plain.size());
   std::size_t rows = 0;
+  int wrongCenters = 0;
   for (const PlainCluster& cluster : clustersOf(plain, parameters.linkingLength))
   {
     const auto size = static_cast<Index>(cluster.members.size());
     double mass = 0;
     Vector moment{};
-    Box bounds = emptyBounds();
     for (const auto& [point, at] : cluster.members)
     {
       ids[point] = size < parameters.minimumSize ? -1 : static_cast<double>(rows);
       sizes[point] = static_cast<double>(size);
       mass += parameters.mass ? plain.masses[point] : 1;
       moment = moment + at * (parameters.mass ? plain.masses[point] : 1);
-      include(bounds, at);
     }
     if (size >= parameters.minimumSize && rows < found[2].size())
     {
@@ -209,23 +238,40 @@ void checkClusters(Backend backend, unsigned seed)
       // A cluster that winds round the cell has no centre.
       PlainParticles center = plain;
       center.points = { moment * (1 / mass) };
-      bool isNear = longestSideOf(bounds) > 0.3 * plain.unit &&
-        (plain.domain.tilt != Point{} || longestSideOf(bounds) > 0.9 * plain.unit) &&
-        plain.domain.periodic != std::array<bool, 3>{};
+      bool isNear = spanOf(plain, cluster) > 0.9;
       center.forEachWithin({ found[4][3 * rows], found[4][3 * rows + 1], found[4][3 * rows + 2] },
         1e-11 * plain.unit, [&](Index, const Vector&) { isNear = true; });
-      EXPECT_TRUE(isNear) << rows;
+      wrongCenters += isNear ? 0 : 1;
     }
     rows += size >= parameters.minimumSize ? 1 : 0;
   }
   EXPECT_EQ(found[0], ids);
   EXPECT_EQ(found[1], sizes);
   EXPECT_EQ(found[2].size(), rows);
+  EXPECT_LE(wrongCenters, found[5].at(0));
 }
 
 TEST_P(ParticleAnalysis, ClustersAreThoseOfABreadthFirstSearch)
 {
   forEachSeed(64, [](unsigned seed) { checkClusters(GetParam(), seed); });
+}
+
+TEST_P(ParticleAnalysis, OnlyACentreThatALinkRoundTheCellCouldMoveIsDoubted)
+{
+  // Along x, the chain's last gap is the narrowest. Its ends are too far apart in y to be linked.
+  const std::vector<Vector> points{ { 0.05, 0, 0 }, { 0.35, 0.15, 0 }, { 0.6, 0.3, 0 },
+    { 0.85, 0.45, 0 }, { 0.1, 5, 0 }, { 0.9, 5, 0 }, { 0.5, 8, 1 } };
+  const auto run = [&](double period, Index minimumSize)
+  {
+    return ParticleClusters().run(executionOn(GetParam(), 2), {},
+      { { 7, ArrayView::of(&points[0].x, 21), {}, {} } },
+      { { Box{ {}, { period, 9, 9 } }, { true, false, false } }, 0.35, minimumSize });
+  };
+  EXPECT_THAT(numbersOf(run(1, 1).clusterSizes), testing::ElementsAre(4, 2, 1));
+  EXPECT_EQ(doubtfulCentersIn(run(1, 1)), 1);
+  EXPECT_THAT(run(1, 5).warnings, testing::IsEmpty());
+  EXPECT_THAT(run(1.3, 1).warnings, testing::IsEmpty());
+  EXPECT_NEAR(numbersOf(run(1.3, 1).centers)[0], 0.4625, 1e-6);
 }
 
 TEST_P(ParticleAnalysis, AWindingChainAndAMillionCopiesAreEachOneCluster)

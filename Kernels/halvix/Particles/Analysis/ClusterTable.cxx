@@ -19,11 +19,12 @@ public:
   using Key = ClusterKey<Real>;
 
   ClusterTable(const Analysed<Real>& particles, const Components& components,
-    const PerSubdomain<Local>& labels, ClusterResult& result)
+    const PerSubdomain<Local>& labels, Index minimumSize, ClusterResult& result)
     : particles_(particles)
     , subdomains_(particles.sorted.subdomains())
     , components_(components)
     , labels_(labels)
+    , minimumSize_(minimumSize)
     , result_(result)
     , counts_(
         tabulated(subdomains_.size(), [&](int local) { return components.labelCount(local); }))
@@ -33,7 +34,7 @@ public:
     findCenters();
   }
 
-  PerSubdomain<IdAndSize> number(Index minimumSize)
+  PerSubdomain<IdAndSize> number()
   {
     subdomains_.team().beginPhase("number");
     PerSubdomain<IdAndSize> byLabel = subdomains_.allocate<IdAndSize>(counts_);
@@ -43,7 +44,7 @@ public:
         const int local = partition.index();
         launch(
           partition, counts_[local], MeasureLabels<Real>{ at(keys_, local), at(byLabel, local) });
-        keepRows(partition, keys_[local], minimumSize);
+        keepRows(partition, keys_[local], minimumSize_);
         mergeSort(partition, keys_[local], ByFallingSize{});
       });
     const PerSubdomain<Index> ids = subdomains_.total() > 1 ? mergeRows() : PerSubdomain<Index>();
@@ -127,6 +128,44 @@ private:
     return made;
   }
 
+  void findCuts(const PerSubdomain<Spread>& spreads)
+  {
+    const ClusterFrame cell = frame();
+    Point reach = cell.shear.reachOf(cell.linkingLength);
+    for (int axis = 0; axis < 3; ++axis)
+    {
+      reach[axis] *= cell.slicesPerLength[axis];
+    }
+    const PerSubdomain<Index> doubtful =
+      subdomains_.allocateZeros<Index>(std::vector<Index>(subdomains_.size(), 1));
+    for (int local = 0; local < subdomains_.size(); ++local)
+    {
+      launch(subdomains_[local], counts_[local],
+        FindCuts<Real>{ at(keys_, local), at(spreads, local), reach, at(doubtful, local),
+          std::max<Index>(minimumSize_, 2) });
+    }
+    // Reading the count waits for the device, and the usual short link can leave no doubt.
+    const bool isLong = *std::max_element(reach.begin(), reach.end()) > Spread::leastGap;
+    if (const Index all = isLong ? sumOf(doubtful) : 0; all > 0)
+    {
+      result_.warnings.push_back(text("The centre may be wrong for ", all,
+        " of the clusters. They reach so far round the periodic domain that one link could span "
+        "the rest, so it is unclear where they begin. Their other results are right. A shorter "
+        "LinkingLength or a larger domain avoids this."));
+    }
+  }
+
+  /// The sum of one counter on each subdomain, over all ranks.
+  [[nodiscard]] Index sumOf(const PerSubdomain<Index>& counters) const
+  {
+    Index own = 0;
+    for (int local = 0; local < subdomains_.size(); ++local)
+    {
+      own += subdomains_[local].readLast(counters[local]);
+    }
+    return subdomains_.ranks().sum(own);
+  }
+
   void findCenters()
   {
     const bool hasMasses = !particles_.values.empty();
@@ -150,10 +189,10 @@ private:
           { membersOn(local), at(spreads, local), at(unknown, local) } });
     }
     components_.share(spreads, merge);
+    findCuts(spreads);
     moments_ = subdomains_.allocateZeros<Moments>(counts_);
     for (int local = 0; local < subdomains_.size(); ++local)
     {
-      launch(subdomains_[local], counts_[local], FindCuts{ at(spreads, local) });
       launch(subdomains_[local], itemsOn(local),
         SumByLabel<CountMoments<Real>>{
           { membersOn(local), at(keys_, local), at(spreads, local), at(moments_, local) } });
@@ -161,15 +200,13 @@ private:
     components_.share(moments_, merge);
     const auto flat = [&](int axis)
     { return particles_.sorted.thick[axis] ? 0 : particles_.box.low[axis]; };
-    Index unknownMasses = 0;
     for (int local = 0; local < subdomains_.size(); ++local)
     {
       launch(subdomains_[local], counts_[local],
         FinishMoments<Real>{ frame(), hasMasses, { flat(0), flat(1), flat(2) }, at(keys_, local),
           at(spreads, local), at(moments_, local) });
-      unknownMasses += subdomains_[local].readLast(unknown[local]);
     }
-    if (const Index all = subdomains_.ranks().sum(unknownMasses); all > 0)
+    if (const Index all = sumOf(unknown); all > 0)
     {
       result_.warnings.push_back(text("Mass is not finite for ", all,
         " of the particles, and counts as 0. Correct the array, or remove them with Threshold."));
@@ -272,6 +309,7 @@ private:
   const Subdomains& subdomains_;
   const Components& components_;
   const PerSubdomain<Local>& labels_;
+  Index minimumSize_;
   ClusterResult& result_;
 
   /// Each subdomain's labels.
@@ -289,7 +327,7 @@ PerSubdomain<IdAndSize> tabulateClusters(const Analysed<Real>& particles,
   const Components& components, const PerSubdomain<Local>& labels, Index minimumSize,
   ClusterResult& result)
 {
-  return ClusterTable<Real>(particles, components, labels, result).number(minimumSize);
+  return ClusterTable<Real>(particles, components, labels, minimumSize, result).number();
 }
 
 template PerSubdomain<IdAndSize> tabulateClusters(

@@ -15,6 +15,7 @@
   HALVIX_LONE_KERNEL(particles::MarkRunEnds<Real>)                                                 \
   HALVIX_LONE_KERNEL(particles::LinkRuns<Real>)                                                    \
   HALVIX_LONE_KERNEL(particles::FinishKeys<Real>)                                                  \
+  HALVIX_LONE_KERNEL(particles::FindCuts<Real>)                                                    \
   HALVIX_LONE_KERNEL(particles::FinishMoments<Real>)                                               \
   HALVIX_LONE_KERNEL(Mark<particles::HasRow<Real>>)                                                \
   HALVIX_LONE_KERNEL(Gather<particles::ClusterKey<Real>, Slot>)                                    \
@@ -37,5 +38,4 @@
   HALVIX_ANALYSIS_KERNELS_IN(double)                                                               \
   HALVIX_LONE_KERNEL(particles::SpreadToPoints<std::uint32_t>)                                     \
   HALVIX_LONE_KERNEL(particles::SpreadToPoints<std::uint64_t>)                                     \
-  HALVIX_LONE_KERNEL(particles::FindCuts)                                                          \
   HALVIX_LONE_KERNEL(particles::NameSites)

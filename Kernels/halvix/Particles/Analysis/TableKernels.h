@@ -105,6 +105,10 @@ struct Spread
 {
   static constexpr int slices = 32;
 
+  /// A cluster that spans nine tenths of the period leaves so many empty slices. With fewer, it is
+  /// taken to wind round the cell.
+  static constexpr int leastGap = 2;
+
   /// For each periodic axis, a bit for each slice of the cell in which the cluster has a particle.
   /// FindCuts replaces that by the slice in which the cluster begins.
   std::array<std::uint32_t, 3> occupied{};
@@ -261,13 +265,23 @@ struct CountSpreads : Members<Real>
 };
 
 /// A cluster begins after the longest stretch of empty slices, counted round the period.
+template <class Real>
 struct FindCuts
 {
+  const ClusterKey<Real>* keys;
   Spread* spreads;
+
+  /// How many slices a link can cross, along each axis.
+  Point reach;
+
+  /// Counts the clusters of at least `minimumSize` whose cut a link may cross.
+  Index* doubtful;
+  Index minimumSize;
 
   HALVIX_PORTABLE void operator()(Index label) const
   {
     Spread spread = spreads[label];
+    bool isDoubtful = false;
     HALVIX_UNROLL
     for (int axis = 0; axis < 3; ++axis)
     {
@@ -282,8 +296,14 @@ struct FindCuts
         longest = std::max(longest, slice - last);
         last = slice;
       }
+      const int gap = longest - 1;
+      isDoubtful |= gap >= Spread::leastGap && gap < reach[axis];
     }
     spreads[label] = spread;
+    if (isDoubtful && keys[label].size >= minimumSize)
+    {
+      atomic::add(doubtful, Index{ 1 });
+    }
   }
 };
 
