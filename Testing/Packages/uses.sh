@@ -46,11 +46,12 @@ use_tree_in() {
 }
 
 use_check() {
-  local options=()
-  [[ ${HALVIX_REQUIRE_GPU:-0} == 0 ]] || options=(--require-gpu)
+  local passed='All checks passed'
+  # Without a GPU, the sentence goes on.
+  [[ ${HALVIX_REQUIRE_GPU:-0} == 0 ]] || passed+='\.$'
   {
-    halvix-check "${options[@]}"
-  } | expect 'All checks passed'
+    halvix-check
+  } | expect "$passed"
 }
 
 use_paraview() {
