@@ -170,21 +170,32 @@ std::vector<PlainCluster> clustersOf(const PlainParticles& plain, double length)
   return clusters;
 }
 
-/// The greatest share of a periodic edge that a cluster spans.
-double spanOf(const PlainParticles& plain, const PlainCluster& cluster)
+/// In periodic edges, and 0 along the others.
+Vector sharesOf(const PlainParticles& plain, Vector offset)
+{
+  Vector shares{};
+  for (int axis = plain.dimensions - 1; axis >= 0; --axis)
+  {
+    Vector edges{};
+    edges[axis] = offset[axis] / sideOf(*plain.domain.box, axis);
+    offset = offset - plain.shiftBy(edges);
+    shares[axis] = plain.domain.periodic[axis] ? edges[axis] : 0;
+  }
+  return shares;
+}
+
+/// The greatest share of a periodic edge that a cluster spans, together with a link of `length`.
+double spanOf(const PlainParticles& plain, const PlainCluster& cluster, double length)
 {
   Box bounds = emptyBounds();
-  for (auto [point, left] : cluster.members)
+  for (const auto& [point, at] : cluster.members)
   {
-    Vector shares{};
-    for (int axis = plain.dimensions - 1; axis >= 0; --axis)
-    {
-      Vector edges{};
-      edges[axis] = left[axis] / sideOf(*plain.domain.box, axis);
-      left = left - plain.shiftBy(edges);
-      shares[axis] = plain.domain.periodic[axis] ? edges[axis] : 0;
-    }
-    include(bounds, shares);
+    include(bounds, sharesOf(plain, at));
+  }
+  for (int axis = 0; axis < 3; ++axis)
+  {
+    bounds.high[axis] += std::hypot(sharesOf(plain, { length, 0, 0 })[axis],
+      sharesOf(plain, { 0, length, 0 })[axis], sharesOf(plain, { 0, 0, length })[axis]);
   }
   return longestSideOf(bounds);
 }
@@ -219,6 +230,7 @@ void checkClusters(Backend backend, unsigned seed)
   std::vector<double> sizes(plain.size());
   std::size_t rows = 0;
   int wrongCenters = 0;
+  int tight = 0;
   for (const PlainCluster& cluster : clustersOf(plain, parameters.linkingLength))
   {
     const auto size = static_cast<Index>(cluster.members.size());
@@ -235,20 +247,23 @@ void checkClusters(Backend backend, unsigned seed)
     {
       EXPECT_EQ(found[2][rows], size);
       EXPECT_NEAR(found[3][rows], mass, 1e-12 * mass);
-      // A cluster that winds round the cell has no centre.
       PlainParticles center = plain;
       center.points = { moment * (1 / mass) };
-      bool isNear = spanOf(plain, cluster) > 0.9;
+      bool isNear = false;
       center.forEachWithin({ found[4][3 * rows], found[4][3 * rows + 1], found[4][3 * rows + 2] },
         1e-11 * plain.unit, [&](Index, const Vector&) { isNear = true; });
-      wrongCenters += isNear ? 0 : 1;
+      const bool isTight = spanOf(plain, cluster, parameters.linkingLength) > 0.9;
+      EXPECT_TRUE(isNear || isTight) << rows;
+      tight += isTight ? 1 : 0;
+      wrongCenters += isNear || spanOf(plain, cluster, 0) > 0.9 ? 0 : 1;
     }
     rows += size >= parameters.minimumSize ? 1 : 0;
   }
   EXPECT_EQ(found[0], ids);
   EXPECT_EQ(found[1], sizes);
   EXPECT_EQ(found[2].size(), rows);
-  EXPECT_LE(wrongCenters, found[5].at(0));
+  EXPECT_GE(found[5].at(0), wrongCenters);
+  EXPECT_LE(found[5].at(0), tight);
 }
 
 TEST_P(ParticleAnalysis, ClustersAreThoseOfABreadthFirstSearch)
@@ -261,17 +276,28 @@ TEST_P(ParticleAnalysis, OnlyACentreThatALinkRoundTheCellCouldMoveIsDoubted)
   // Along x, the chain's last gap is the narrowest. Its ends are too far apart in y to be linked.
   const std::vector<Vector> points{ { 0.05, 0, 0 }, { 0.35, 0.15, 0 }, { 0.6, 0.3, 0 },
     { 0.85, 0.45, 0 }, { 0.1, 5, 0 }, { 0.9, 5, 0 }, { 0.5, 8, 1 } };
-  const auto run = [&](double period, Index minimumSize)
+  const auto run = [&](int periods, Index minimumSize)
   {
+    const Index count = Index{ 7 } * periods;
+    const std::vector<Vector> tiled = tabulated(count,
+      [&](Index point)
+      {
+        const Index tile = point / 7;
+        return points[point % 7] + Vector{ static_cast<double>(tile), 0, 0 };
+      });
     return ParticleClusters().run(executionOn(GetParam(), 2), {},
-      { { 7, ArrayView::of(&points[0].x, 21), {}, {} } },
-      { { Box{ {}, { period, 9, 9 } }, { true, false, false } }, 0.35, minimumSize });
+      { { count, ArrayView::of(&tiled[0].x, 3 * count), {}, {} } },
+      { { Box{ {}, { 1.0 * periods, 9, 9 } }, { true, false, false } }, 0.35, minimumSize });
   };
   EXPECT_THAT(numbersOf(run(1, 1).clusterSizes), testing::ElementsAre(4, 2, 1));
-  EXPECT_EQ(doubtfulCentersIn(run(1, 1)), 1);
+  EXPECT_THAT(run(1, 1).warnings,
+    testing::ElementsAre(testing::ContainsRegex("wrong for 1 of the clusters.* along x")));
   EXPECT_THAT(run(1, 5).warnings, testing::IsEmpty());
-  EXPECT_THAT(run(1.3, 1).warnings, testing::IsEmpty());
-  EXPECT_NEAR(numbersOf(run(1.3, 1).centers)[0], 0.4625, 1e-6);
+
+  const ClusterResult asAdvised = run(2, 1);
+  EXPECT_THAT(asAdvised.warnings, testing::IsEmpty());
+  EXPECT_THAT(numbersOf(asAdvised.clusterSizes), testing::ElementsAre(4, 4, 2, 2, 1, 1));
+  EXPECT_NEAR(numbersOf(asAdvised.centers)[0], 0.4625, 1e-6);
 }
 
 TEST_P(ParticleAnalysis, AWindingChainAndAMillionCopiesAreEachOneCluster)

@@ -145,13 +145,15 @@ private:
           std::max<Index>(minimumSize_, 2) });
     }
     // Reading the count waits for the device, and the usual short link can leave no doubt.
-    const bool isLong = *std::max_element(reach.begin(), reach.end()) > Spread::leastGap;
-    if (const Index all = isLong ? sumOf(doubtful) : 0; all > 0)
+    const auto axis = std::max_element(reach.begin(), reach.end()) - reach.begin();
+    if (const Index all = reach[axis] > Spread::leastGap ? sumOf(doubtful) : 0; all > 0)
     {
       result_.warnings.push_back(text("The centre may be wrong for ", all,
-        " of the clusters. They reach so far round the periodic domain that one link could span "
-        "the rest, so it is unclear where they begin. Their other results are right. A shorter "
-        "LinkingLength or a larger domain avoids this."));
+        " of the clusters. They span most of the periodic domain, which is only a few links wide "
+        "along ",
+        "xyz"[axis],
+        ". Their other results are right. To find these centres, repeat the "
+        "particles along that edge, and enlarge Box to match."));
     }
   }
 
