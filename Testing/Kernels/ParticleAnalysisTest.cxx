@@ -200,6 +200,14 @@ double spanOf(const PlainParticles& plain, const PlainCluster& cluster, double l
   return longestSideOf(bounds);
 }
 
+bool isImageOf(PlainParticles plain, const Vector& point, const Vector& image)
+{
+  plain.points = { point };
+  bool isNear = false;
+  plain.forEachWithin(image, 1e-11 * plain.unit, [&](Index, const Vector&) { isNear = true; });
+  return isNear;
+}
+
 Index doubtfulCentersIn(const ClusterResult& result)
 {
   Index count = 0;
@@ -240,18 +248,16 @@ void checkClusters(Backend backend, unsigned seed)
     {
       ids[point] = size < parameters.minimumSize ? -1 : static_cast<double>(rows);
       sizes[point] = static_cast<double>(size);
-      mass += parameters.mass ? plain.masses[point] : 1;
-      moment = moment + at * (parameters.mass ? plain.masses[point] : 1);
+      const double own = parameters.mass ? plain.masses[point] : 1;
+      mass += own;
+      moment = moment + at * own;
     }
     if (size >= parameters.minimumSize && rows < found[2].size())
     {
       EXPECT_EQ(found[2][rows], size);
       EXPECT_NEAR(found[3][rows], mass, 1e-12 * mass);
-      PlainParticles center = plain;
-      center.points = { moment * (1 / mass) };
-      bool isNear = false;
-      center.forEachWithin({ found[4][3 * rows], found[4][3 * rows + 1], found[4][3 * rows + 2] },
-        1e-11 * plain.unit, [&](Index, const Vector&) { isNear = true; });
+      const bool isNear = isImageOf(plain, moment * (1 / mass),
+        { found[4][3 * rows], found[4][3 * rows + 1], found[4][3 * rows + 2] });
       const bool isTight = spanOf(plain, cluster, parameters.linkingLength) > 0.9;
       EXPECT_TRUE(isNear || isTight) << rows;
       tight += isTight ? 1 : 0;
