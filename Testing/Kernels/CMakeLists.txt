@@ -15,8 +15,9 @@ halvix_sources_together(HalvixKernelsTests Runtime
   ReproducibleSumTest.cxx
   SortTest.cxx)
 halvix_sources_together(HalvixKernelsTests Arrays CacheTest.cxx GpuArraysTest.cxx)
-target_sources(HalvixKernelsTests PRIVATE
-  NearestNeighborsTest.cxx ParticleAnalysisTest.cxx ScaleTest.cxx)
+target_sources(HalvixKernelsTests PRIVATE NearestNeighborsTest.cxx ScaleTest.cxx)
+halvix_sources_together(HalvixKernelsTests ParticleAnalysis
+  GridSumsTest.cxx PairListsTest.cxx ParticleClustersTest.cxx ParticleNeighborsTest.cxx)
 halvix_sources_together(HalvixKernelsTests Scans ScanCleanerCasesTest.cxx ScanCleanerRandomTest.cxx)
 halvix_sources_together(HalvixKernelsTests Contour
   ContourExecutionTest.cxx ContourLargeTest.cxx ContourOptionsTest.cxx ContourResultTest.cxx)
